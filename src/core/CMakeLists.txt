@@ -1,0 +1,1 @@
+fluence_module(core SOURCES error.cpp text.cpp USES fmt::fmt-header-only)

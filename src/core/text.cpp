@@ -1,0 +1,59 @@
+#include "core/text.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "core/error.hpp"
+
+namespace fluence {
+
+std::string read_file(std::filesystem::path const& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) {
+    throw InputError({path.string()}, "this is a directory", "name a file");
+  }
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream) {
+    throw InputError({path.string()}, fmt::format("cannot open the file: {}", std::strerror(errno)),
+                     "check the path and its permissions");
+  }
+  std::ostringstream buffer;
+  buffer << stream.rdbuf();
+  std::string text = std::move(buffer).str();
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blank = " \t\r\n";
+  std::size_t const first = text.find_first_not_of(blank);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blank) - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  while (true) {
+    std::size_t const end = text.find_first_of(separators);
+    pieces.push_back(trim(text.substr(0, end)));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  char const* const last = text.data() + text.size();
+  auto const [end, status] = std::from_chars(text.data(), last, value);
+  if (status != std::errc{} || end != last || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+}  // namespace fluence

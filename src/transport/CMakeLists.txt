@@ -1,0 +1,3 @@
+add_subdirectory(material)
+add_subdirectory(geometry)
+add_subdirectory(gdml)

@@ -1,0 +1,1 @@
+fluence_module(geometry SOURCES solid.cpp USES fluence_core)

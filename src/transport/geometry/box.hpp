@@ -1,0 +1,26 @@
+#pragma once
+
+#include "transport/geometry/chord.hpp"
+
+namespace fluence::transport {
+
+/// A cuboid at the origin.
+///
+/// Every solid has these two functions. `height` is negative inside and positive outside, and its
+/// size is never more than the distance to the surface.
+struct Box {
+  Vec3 half_size;
+
+  FLUENCE_FUNCTION double height(Vec3 p) const {
+    return max(max(std::fabs(p.x) - half_size.x, std::fabs(p.y) - half_size.y),
+               std::fabs(p.z) - half_size.z);
+  }
+
+  FLUENCE_FUNCTION Passage<0> passage(Ray const& ray) const {
+    auto const& [p, d] = ray;
+    return {within_slab(p.x, d.x, half_size.x) & within_slab(p.y, d.y, half_size.y) &
+            within_slab(p.z, d.z, half_size.z)};
+  }
+};
+
+}  // namespace fluence::transport

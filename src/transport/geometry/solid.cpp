@@ -1,0 +1,123 @@
+#include "transport/geometry/solid.hpp"
+
+#include <array>
+#include <stdexcept>
+
+namespace fluence::transport {
+namespace {
+
+/// Angles this close are the same: files round pi.
+constexpr double angle_tolerance = 1e-9;
+
+/// Corners this far off their side's plane (cm) make it non-planar. Geant4 allows the same.
+constexpr double plane_tolerance = 1e-7;
+
+void require(bool condition, char const* cause) {
+  if (!condition) throw std::invalid_argument(cause);
+}
+
+Wedge make_wedge(AngleRange phi) {
+  require(phi.width > 0, "the range of phi must be positive");
+  if (phi.width >= 2 * pi - angle_tolerance) return {};
+  double const end = phi.start + phi.width;
+  return {phi.width <= pi ? Wedge::Kind::convex : Wedge::Kind::reflex, std::sin(phi.start),
+          -std::cos(phi.start), -std::sin(end), std::cos(end)};
+}
+
+/// The limit that excludes everything within `angle` of a pole.
+Sphere::Cap exclude_near_pole(double pole, double angle) {
+  using Role = Sphere::Cap::Role;
+  if (angle < angle_tolerance) return {};
+  if (std::fabs(angle - pi / 2) < angle_tolerance) return {Role::kept, 1, 0, -pole};
+  if (angle < pi / 2) return {Role::removed, std::sin(angle), std::cos(angle), pole};
+  return {Role::kept, std::sin(angle), -std::cos(angle), -pole};
+}
+
+Cone::Wall make_wall(double half_z, double low, double high) {
+  double const slope = (high - low) / (2 * half_z);
+  return {(low + high) / 2, slope, 1 / std::sqrt(1 + square(slope))};
+}
+
+/// The corners of an end, anticlockwise from (-x, -y).
+std::array<Vec3, 4> corners_of(TrapezoidEnd const& end, Vec3 centre) {
+  require(end.half_y >= 0 && end.half_x_low >= 0 && end.half_x_high >= 0,
+          "its lengths must not be negative");
+  Vec3 const up{end.half_y * std::tan(end.shear), end.half_y, 0};
+  Vec3 const low{end.half_x_low, 0, 0};
+  Vec3 const high{end.half_x_high, 0, 0};
+  return {centre - up - low, centre - up + low, centre + up + high, centre + up - high};
+}
+
+/// The side through four corners, which run anticlockwise seen from outside.
+Trapezoid::Side make_side(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
+  Vec3 const area = cross(c - a, d - b);
+  require(norm(area) > 0, "one of its sides has no area");
+  Vec3 const normal = unit(area);
+  Trapezoid::Side const side{normal, dot(normal, 0.25 * (a + b + c + d))};
+  require(std::fabs(side.height(a)) < plane_tolerance, "one of its sides is not planar");
+  return side;
+}
+
+Vec3 half_size_of(Box const& box) { return box.half_size; }
+Vec3 half_size_of(Trapezoid const& solid) { return {solid.half_x, solid.half_y, solid.half_z}; }
+Vec3 half_size_of(Sphere const& sphere) { return {sphere.outer, sphere.outer, sphere.outer}; }
+
+Vec3 half_size_of(Cone const& cone) {
+  double const radius = cone.outer.radius + std::fabs(cone.outer.slope) * cone.half_z;
+  return {radius, radius, cone.half_z};
+}
+
+}  // namespace
+
+Solid make_box(Vec3 half_size) {
+  require(half_size.x > 0 && half_size.y > 0 && half_size.z > 0, "its lengths must be positive");
+  return Box{half_size};
+}
+
+Solid make_trapezoid(double half_z, TrapezoidEnd low, TrapezoidEnd high, double theta, double phi) {
+  require(half_z > 0, "its length along z must be positive");
+  Vec3 const axis =
+      half_z * Vec3{std::tan(theta) * std::cos(phi), std::tan(theta) * std::sin(phi), 1};
+  std::array const bottom = corners_of(low, -axis);
+  std::array const top = corners_of(high, axis);
+  Trapezoid solid;
+  solid.half_z = half_z;
+  for (std::size_t i = 0; i < 4; ++i) {
+    std::size_t const next = (i + 1) % 4;
+    solid.sides[i] = make_side(bottom[i], bottom[next], top[next], top[i]);
+    for (Vec3 const& corner : {bottom[i], top[i]}) {
+      solid.half_x = max(solid.half_x, std::fabs(corner.x));
+      solid.half_y = max(solid.half_y, std::fabs(corner.y));
+    }
+  }
+  return solid;
+}
+
+Solid make_cone(double half_z, Radii low, Radii high, AngleRange phi) {
+  require(half_z > 0, "its length along z must be positive");
+  require(low.inner >= 0 && high.inner >= 0, "its radii must not be negative");
+  require(low.inner <= low.outer && high.inner <= high.outer &&
+              low.inner + high.inner < low.outer + high.outer,
+          "its outer radius must be greater than its inner radius");
+  return Cone{half_z, make_wall(half_z, low.inner, high.inner),
+              make_wall(half_z, low.outer, high.outer), make_wedge(phi)};
+}
+
+Solid make_sphere(Radii radii, AngleRange phi, AngleRange theta) {
+  require(radii.inner >= 0, "its radii must not be negative");
+  require(radii.inner < radii.outer, "its outer radius must be greater than its inner radius");
+  require(theta.start >= 0 && theta.start < pi, "theta must start between 0 and 180 degrees");
+  require(theta.width > 0, "the range of theta must be positive");
+  return Sphere{
+      radii.inner,
+      radii.outer,
+      make_wedge(phi),
+      {exclude_near_pole(1, theta.start), exclude_near_pole(-1, pi - theta.start - theta.width)}};
+}
+
+Extent extent_of(Solid const& solid) {
+  Vec3 const half = std::visit([](auto const& shape) { return half_size_of(shape); }, solid);
+  return {-half, half};
+}
+
+}  // namespace fluence::transport

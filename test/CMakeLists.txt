@@ -1,0 +1,30 @@
+find_package(Catch2 REQUIRED)
+
+set(FLUENCE_REFERENCE_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
+  "Reference detectors and Geant4 results; tests that need them are skipped without it")
+
+add_library(fluence_test_support STATIC support/main.cpp support/files.cpp)
+fluence_configure(fluence_test_support)
+target_include_directories(fluence_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fluence_test_support PUBLIC fluence_core Catch2::Catch2)
+target_compile_definitions(fluence_test_support
+  PUBLIC FLUENCE_CATCH_MAJOR=${Catch2_VERSION_MAJOR}
+  PRIVATE FLUENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+          FLUENCE_REFERENCE_DIR="${FLUENCE_REFERENCE_DIR}")
+
+# fluence_test(NAME SOURCES ... USES ... [REFERENCE])
+# Builds bin/test_NAME. With REFERENCE, its cases tagged [reference] are a ctest test of their own,
+# NAME.reference, which ctest lists as skipped when the reference data are absent.
+function(fluence_test name)
+  cmake_parse_arguments(ARG "REFERENCE" "" "SOURCES;USES" ${ARGN})
+  add_executable(test_${name} ${ARG_SOURCES})
+  fluence_configure(test_${name})
+  target_link_libraries(test_${name} PRIVATE fluence_test_support ${ARG_USES})
+  add_test(NAME ${name} COMMAND test_${name} "~[reference]")
+  if(ARG_REFERENCE)
+    add_test(NAME ${name}.reference COMMAND test_${name} "[reference]")
+    set_tests_properties(${name}.reference PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: no reference")
+  endif()
+endfunction()
+
+add_subdirectory(transport)

@@ -1,0 +1,2 @@
+add_subdirectory(material)
+add_subdirectory(gdml)
