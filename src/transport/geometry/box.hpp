@@ -19,7 +19,8 @@ struct Box {
   FLUENCE_FUNCTION Passage<0> passage(Ray const& ray) const {
     auto const& [p, d] = ray;
     return {within_slab(p.x, d.x, half_size.x) & within_slab(p.y, d.y, half_size.y) &
-            within_slab(p.z, d.z, half_size.z)};
+                within_slab(p.z, d.z, half_size.z),
+            {}};
   }
 };
 

@@ -29,7 +29,7 @@ struct Trapezoid {
     for (Side const& side : sides) {
       hull = hull & below_plane(side.height(ray.origin), dot(side.normal, ray.direction));
     }
-    return {hull};
+    return {hull, {}};
   }
 };
 
