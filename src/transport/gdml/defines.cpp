@@ -1,0 +1,124 @@
+#include "transport/gdml/defines.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "core/text.hpp"
+
+namespace fluence::transport::gdml {
+namespace {
+
+bool is_reference(Node const& node) { return node.tag().ends_with("ref"); }
+
+double unit_size(Node const& node, char const* attribute, Dimension dimension) {
+  std::string_view const name = node.find(attribute).value_or(default_unit(dimension));
+  std::optional const unit = find_unit(name);
+  if (!unit || unit->dimension != dimension) {
+    node.refuse(fmt::format("{}=\"{}\" is not a unit of {}", attribute, name, name_of(dimension)),
+                suggest(name, unit_names(dimension),
+                        fmt::format("use one such as '{}'", default_unit(dimension))));
+  }
+  return unit->size;
+}
+
+double times_unit(Node const& node, double value, double unit) {
+  if (!std::isfinite(value * unit)) {
+    node.refuse(fmt::format("{} times its unit is not finite", value), "use a smaller value");
+  }
+  return value * unit;
+}
+
+}  // namespace
+
+void Defines::read(Node const& section) {
+  section.allow_children({"constant", "variable", "quantity", "expression", "position", "rotation",
+                          "scale", "matrix"});
+  for (Node const& node : section.children()) {
+    if (node.tag() == "position") {
+      positions_.add(node, position(node));
+    } else if (node.tag() == "rotation") {
+      rotations_.add(node, rotation(node));
+    } else if (node.tag() == "scale") {
+      scales_.add(node, scale(node));
+    } else if (node.tag() != "matrix") {
+      if (find_built_in(node.get("name"))) {
+        node.refuse("this is the name of a built-in unit or constant", "choose another");
+      }
+      scalars_.add(node, read_scalar(node));
+    }
+  }
+}
+
+Defines::Scalar Defines::read_scalar(Node const& node) const {
+  if (node.tag() == "expression") return {evaluate(node, trim(node.text()))};
+  if (node.tag() != "quantity") return {number(node, "value")};
+
+  node.allow_attributes({"name", "type", "value", "unit"});
+  std::string_view const unit_name = node.find("unit").value_or("1");
+  std::optional<Unit> unit = find_unit(unit_name);
+  if (!unit) unit = Unit{evaluate(node, unit_name), std::nullopt};  // a compound, such as MeV/cm
+  return {times_unit(node, number(node, "value"), unit->size), unit->dimension};
+}
+
+double Defines::evaluate(Node const& node, std::string_view text) const {
+  auto const look_up = [&](std::string_view name) {
+    if (std::optional const own = scalars_.names.find(name)) return scalars_.values[*own].value;
+    if (std::optional const built_in = find_built_in(name)) return *built_in;
+    scalars_.names.refuse_undefined(node, name, built_in_names());
+  };
+  try {
+    return evaluator_.evaluate(text, look_up);
+  } catch (std::invalid_argument const& error) {
+    node.refuse(fmt::format("cannot evaluate \"{:.100}\": {}", text, error.what()),
+                "write a number, or an expression such as 2.5*cm");
+  }
+}
+
+double Defines::number(Node const& node, char const* attribute) const {
+  return evaluate(node, node.get(attribute));
+}
+
+double Defines::measure(Node const& node, char const* attribute, char const* unit_attribute,
+                        Dimension dimension) const {
+  double const unit = unit_size(node, unit_attribute, dimension);
+  return to_fluence(times_unit(node, number(node, attribute), unit), dimension);
+}
+
+double Defines::quantity(Node const& node, Dimension dimension) const {
+  if (!is_reference(node)) {
+    node.allow_attributes({"type", "value", "unit"});
+    return measure(node, "value", "unit", dimension);
+  }
+  Scalar const& scalar = scalars_.resolve(node);
+  if (scalar.dimension.value_or(dimension) != dimension) {
+    node.refuse(fmt::format("'{}' does not have a unit of {}", node.get("ref"), name_of(dimension)),
+                fmt::format("give it one such as '{}'", default_unit(dimension)));
+  }
+  return to_fluence(scalar.value, dimension);
+}
+
+Vec3 Defines::read_vector(Node const& node, Dimension dimension) const {
+  node.allow_attributes({"name", "unit", "type", "x", "y", "z"});
+  auto const component = [&](char const* axis) {
+    return node.find(axis) ? measure(node, axis, "unit", dimension) : 0;
+  };
+  return {component("x"), component("y"), component("z")};
+}
+
+Vec3 Defines::position(Node const& node) const {
+  return is_reference(node) ? positions_.resolve(node) : read_vector(node, Dimension::length);
+}
+
+Vec3 Defines::rotation(Node const& node) const {
+  return is_reference(node) ? rotations_.resolve(node) : read_vector(node, Dimension::angle);
+}
+
+Vec3 Defines::scale(Node const& node) const {
+  if (is_reference(node)) return scales_.resolve(node);
+  node.allow_attributes({"name", "type", "x", "y", "z"});
+  auto const component = [&](char const* axis) { return node.find(axis) ? number(node, axis) : 1; };
+  return {component("x"), component("y"), component("z")};
+}
+
+}  // namespace fluence::transport::gdml

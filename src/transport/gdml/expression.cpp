@@ -1,0 +1,125 @@
+#include "transport/gdml/expression.hpp"
+
+#include <muParser.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "core/text.hpp"
+
+namespace fluence::transport::gdml {
+namespace {
+
+using Unary = double (*)(double);
+using Binary = double (*)(double, double);
+
+constexpr Binary power = [](double a, double b) { return std::pow(a, b); };
+
+template <class Operation>
+double apply(double a, double b) {
+  return Operation{}(a, b);
+}
+
+/// Replaces muparser's operators, which include assignment and group powers from the right.
+/// In CLHEP, 2^3^2 is 64.
+void define_operators(mu::Parser& parser) {
+  parser.EnableBuiltInOprt(false);
+  auto const define = [&](char const* sign, Binary function, unsigned precedence) {
+    parser.DefineOprt(sign, function, precedence, mu::oaLEFT);
+  };
+  define("||", apply<std::logical_or<>>, 0);
+  define("&&", apply<std::logical_and<>>, 1);
+  define("==", apply<std::equal_to<>>, 2);
+  define("!=", apply<std::not_equal_to<>>, 2);
+  define("<", apply<std::less<>>, 3);
+  define("<=", apply<std::less_equal<>>, 3);
+  define(">", apply<std::greater<>>, 3);
+  define(">=", apply<std::greater_equal<>>, 3);
+  define("+", apply<std::plus<>>, mu::prADD_SUB);
+  define("-", apply<std::minus<>>, mu::prADD_SUB);
+  define("*", apply<std::multiplies<>>, mu::prMUL_DIV);
+  define("/", apply<std::divides<>>, mu::prMUL_DIV);
+  define("^", power, mu::prPOW);
+  define("**", power, mu::prPOW);
+}
+
+/// Replaces muparser's functions, which differ between its versions.
+void define_functions(mu::Parser& parser) {
+  parser.ClearFun();
+  auto const unary = [&](char const* name, Unary function) { parser.DefineFun(name, function); };
+  auto const binary = [&](char const* name, Binary function) { parser.DefineFun(name, function); };
+  unary("abs", std::fabs);
+  unary("sqrt", std::sqrt);
+  unary("exp", std::exp);
+  unary("log", std::log);
+  unary("log10", std::log10);
+  unary("sin", std::sin);
+  unary("cos", std::cos);
+  unary("tan", std::tan);
+  unary("asin", std::asin);
+  unary("acos", std::acos);
+  unary("atan", std::atan);
+  unary("sinh", std::sinh);
+  unary("cosh", std::cosh);
+  unary("tanh", std::tanh);
+  binary("atan2", std::atan2);
+  binary("min", [](double a, double b) { return a < b ? a : b; });
+  binary("max", [](double a, double b) { return a > b ? a : b; });
+  binary("pow", power);
+}
+
+/// Rewrites what CLHEP allows and muparser does not: space before a function's bracket, and runs
+/// of signs.
+std::string normalise(std::string_view text) {
+  auto const is_sign = [](char c) { return c == '+' || c == '-'; };
+  std::string result;
+  for (char const c : text) {
+    if (c == '(' || is_sign(c)) result.erase(result.find_last_not_of(" \t\r\n") + 1);
+    if (is_sign(c) && !result.empty() && is_sign(result.back())) {
+      result.back() = result.back() == c ? '+' : '-';
+    } else {
+      result += c;
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+Evaluator::Evaluator() : parser_(std::make_unique<mu::Parser>()) {
+  parser_->ClearConst();
+  parser_->SetVarFactory(bind, this);
+  define_operators(*parser_);
+  define_functions(*parser_);
+}
+
+Evaluator::~Evaluator() = default;
+
+double* Evaluator::bind(char const* name, void* self) {
+  auto& evaluator = *static_cast<Evaluator*>(self);
+  return &evaluator.bound_values_.emplace_back((*evaluator.look_up_)(name));
+}
+
+double Evaluator::evaluate(std::string_view text, LookUp const& look_up) {
+  if (std::optional const number = parse_number(text)) return *number;
+  if (trim(text).empty()) throw std::invalid_argument("it is empty");
+  if (text.find('[') != text.npos) throw std::invalid_argument("matrix elements are not supported");
+
+  look_up_ = &look_up;
+  parser_->ClearVar();
+  bound_values_.clear();
+  double value = 0;
+  try {
+    parser_->SetExpr(normalise(text));
+    value = parser_->Eval();
+  } catch (mu::ParserError const& error) {
+    throw std::invalid_argument(error.GetMsg());
+  }
+  if (parser_->GetNumResults() != 1) {
+    throw std::invalid_argument("it has a comma outside a function's brackets");
+  }
+  if (!std::isfinite(value)) throw std::invalid_argument("its value is not finite");
+  return value;
+}
+
+}  // namespace fluence::transport::gdml

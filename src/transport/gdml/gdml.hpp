@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "transport/geometry/detector.hpp"
+
+namespace fluence::transport {
+
+/// The volumes inside a GDML file's world and their materials, read as Geant4 reads them.
+/// docs/geometry.md lists what is read, ignored and refused. Throws InputError.
+Detector read_gdml(std::filesystem::path const& path);
+
+}  // namespace fluence::transport

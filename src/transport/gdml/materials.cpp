@@ -1,0 +1,250 @@
+#include "transport/gdml/materials.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "transport/material/nist.hpp"
+
+namespace fluence::transport::gdml {
+namespace {
+
+/// Geant4 raises lower densities to this (g/cm^3), the mean density of the universe.
+constexpr double least_density = 1e-25;
+
+/// A density above this (g/cm^3) has had its unit applied twice, as in <D value="2.7*g/cm3"/>.
+constexpr double greatest_density = 1e12;
+
+MatterState read_state(Node const& node) {
+  std::string_view const state = node.find("state").value_or("unknown");
+  if (state == "solid") return MatterState::solid;
+  if (state == "liquid") return MatterState::liquid;
+  if (state == "gas") return MatterState::gas;
+  if (state == "unknown") return MatterState::unspecified;
+  node.refuse(fmt::format("unknown state '{}'", state), "use solid, liquid, gas or unknown");
+}
+
+std::vector<Node> components_of(Node const& node) {
+  std::vector<Node> components = node.children();
+  std::erase_if(components, [](Node const& child) {
+    return child.tag() != "fraction" && child.tag() != "composite";
+  });
+  return components;
+}
+
+void require_content(Node const& node, double total) {
+  if (total > 0 && std::isfinite(total)) return;
+  node.refuse(fmt::format("its components sum to {}", total), "give them positive amounts");
+}
+
+bool has_physics_data(double z) {
+  return z >= 1 && z <= max_atomic_number && std::fabs(z - std::round(z)) < 1e-6;
+}
+
+}  // namespace
+
+void Materials::read(Node const& section) {
+  section.allow_children({"define", "isotope", "element", "material"});
+  for (Node const& node : section.children()) {
+    if (node.tag() == "define") {
+      defines_.read(node);
+    } else if (node.tag() == "isotope") {
+      isotopes_.add(node, read_atom(node));
+    } else if (node.tag() == "element") {
+      elements_.add(node, read_element(node));
+      if (std::optional const formula = node.find("formula")) {
+        elements_by_formula_.emplace(*formula, elements_.values.back());
+      }
+    } else {
+      Entry entry{node, {}, read_properties(node), std::nullopt};
+      entry.shares = read_shares(node);  // this may add NIST materials to entries_
+      own_materials_.add(node, static_cast<std::uint32_t>(entries_.size()));
+      entries_.push_back(std::move(entry));
+    }
+  }
+}
+
+Materials::Atom Materials::read_atom(Node const& node) const {
+  return {defines_.number(node, "Z"),
+          defines_.quantity(node.required_child({"atom"}), Dimension::molar_mass)};
+}
+
+Materials::Atom Materials::read_element(Node const& node) const {
+  node.allow_children({"atom", "fraction", "property"});
+  std::vector<Node> const fractions = components_of(node);
+  if (fractions.empty()) return read_atom(node);
+
+  std::optional<double> z;
+  double mass = 0;
+  double atoms = 0;
+  for (Node const& fraction : fractions) {
+    std::optional const number = isotopes_.names.find_loosely(fraction.get("ref"));
+    if (!number) isotopes_.names.refuse_undefined(fraction, fraction.get("ref"));
+    Atom const& isotope = isotopes_.values[*number];
+    if (z && isotope.z != *z) {
+      fraction.refuse(
+          fmt::format("this isotope has Z = {} and the first has Z = {}", isotope.z, *z),
+          "mix different elements in a <material>");
+    }
+    z = isotope.z;
+    double const abundance = read_amount(fraction);
+    mass += abundance * isotope.molar_mass;
+    atoms += abundance;
+  }
+  require_content(node, atoms);
+  return {*z, mass / atoms};
+}
+
+MaterialRecipe Materials::read_properties(Node const& node) const {
+  node.allow_children({"D", "Dref", "T", "Tref", "P", "Pref", "MEE", "MEEref", "atom", "fraction",
+                       "composite", "RL", "RLref", "AL", "ALref", "property"});
+  auto const value_of = [&](Node const& property, Dimension dimension) {
+    double const value = defines_.quantity(property, dimension);
+    if (value < 0) property.refuse("its value is negative", "give a positive one");
+    return value;
+  };
+
+  MaterialRecipe recipe;
+  recipe.name = plain_name(node.get("name"));
+  recipe.state = read_state(node);
+  Node const density = node.required_child({"D", "Dref"});
+  recipe.density = std::max(value_of(density, Dimension::density), least_density);
+  if (recipe.density > greatest_density) {
+    density.refuse(fmt::format("the density is {:.3g} g/cm3", recipe.density),
+                   "give its unit once, in the 'unit' attribute");
+  }
+  if (std::optional const child = node.child({"T", "Tref"})) {
+    recipe.temperature = value_of(*child, Dimension::temperature);
+  }
+  if (std::optional const child = node.child({"P", "Pref"})) {
+    recipe.pressure = value_of(*child, Dimension::pressure);
+  }
+  if (std::optional const child = node.child({"MEE", "MEEref"})) {
+    double const energy = value_of(*child, Dimension::energy);
+    if (energy > 0) recipe.mean_excitation = energy;
+  }
+  return recipe;
+}
+
+std::vector<Materials::Share> Materials::read_shares(Node const& node) {
+  std::vector<Node> const components = components_of(node);
+  if (components.empty()) {
+    if (!node.find("Z")) node.refuse("it has no content", "give it Z and <atom>, or <fraction>s");
+    // Geant4 takes the natural element nearest to Z, whatever <atom> says.
+    double const z = std::round(read_atom(node).z);
+    return {{{z, has_physics_data(z) ? natural_molar_mass(static_cast<int>(z)) : 0}, 1}};
+  }
+
+  std::vector<Share> shares;
+  std::map<Atom, std::size_t> places;
+  double total = 0;
+  for (Node const& component : components) {
+    if (component.tag() != components.front().tag()) {
+      component.refuse("a material cannot mix <fraction> and <composite>", "use one kind");
+    }
+    for (Share const& share : read_component(component)) {
+      if (share.mass == 0) continue;
+      auto const [place, is_new] = places.emplace(share.atom, shares.size());
+      if (is_new) shares.push_back({share.atom, 0});
+      shares[place->second].mass += share.mass;
+      total += share.mass;
+    }
+  }
+  require_content(node, total);
+  for (Share& share : shares) share.mass /= total;
+  return shares;
+}
+
+std::vector<Materials::Share> Materials::read_component(Node const& node) {
+  std::string_view const name = node.get("ref");
+  double const amount = read_amount(node);
+  std::optional const element = find_element(name);
+  if (node.tag() == "composite") {
+    if (!element) elements_.names.refuse_undefined(node, name);
+    return {{*element, amount * element->molar_mass}};
+  }
+
+  if (amount > 1) node.refuse(fmt::format("n is {}", amount), "give a mass fraction, from 0 to 1");
+  // An element hides a material of the same name, as in Geant4, unless an address tells them apart.
+  bool const addresses_material =
+      name != plain_name(name) && own_materials_.names.find(name) && !elements_.names.find(name);
+  if (element && !addresses_material) return {{*element, amount}};
+
+  std::optional const material = find_material(node);
+  if (!material) {
+    std::vector<std::string> known = elements_.names.list();
+    std::ranges::move(own_materials_.names.list(), std::back_inserter(known));
+    std::ranges::move(nist_material_names(), std::back_inserter(known));
+    Names("element or material").refuse_undefined(node, name, std::move(known));
+  }
+  std::vector<Share> shares = entries_[*material].shares;
+  for (Share& share : shares) share.mass *= amount;
+  return shares;
+}
+
+double Materials::read_amount(Node const& component) const {
+  double const amount = defines_.number(component, "n");
+  if (amount < 0) component.refuse("n is negative", "give a positive amount");
+  return amount;
+}
+
+std::optional<Materials::Atom> Materials::find_element(std::string_view name) const {
+  if (std::optional const own = elements_.names.find_loosely(name)) return elements_.values[*own];
+  std::string_view const symbol = plain_name(name);
+  if (elements_by_formula_.contains(symbol)) return elements_by_formula_.at(symbol);
+  std::optional const z = atomic_number(symbol);
+  if (!z) return std::nullopt;
+  return Atom{static_cast<double>(*z), natural_molar_mass(*z)};
+}
+
+std::optional<std::uint32_t> Materials::find_material(Node const& reference) {
+  std::string_view const name = reference.get("ref");
+  if (std::optional const own = own_materials_.names.find_loosely(name)) {
+    return own_materials_.values[*own];
+  }
+  std::string const nist_name(plain_name(name));
+  if (!nist_materials_.contains(nist_name)) {
+    Entry entry{reference, {}, {}, nist_material(nist_name)};
+    if (!entry.nist) return std::nullopt;
+    for (auto const& [z, molar_mass, mass_fraction] : entry.nist->constituents) {
+      entry.shares.push_back({{static_cast<double>(z), molar_mass}, mass_fraction});
+    }
+    nist_materials_.emplace(nist_name, entries_.size());
+    entries_.push_back(std::move(entry));
+  }
+  return nist_materials_.at(nist_name);
+}
+
+std::uint32_t Materials::resolve(Node const& reference) {
+  std::optional const number = find_material(reference);
+  if (!number) {
+    own_materials_.names.refuse_undefined(reference, reference.get("ref"), nist_material_names());
+  }
+  return *number;
+}
+
+Material Materials::build(std::uint32_t number) const {
+  Entry const& entry = entries_[number];
+  if (entry.nist) return *entry.nist;
+
+  MaterialRecipe recipe = entry.recipe;
+  for (auto const& [atom, mass] : entry.shares) {
+    if (!has_physics_data(atom.z)) {
+      entry.source.refuse(fmt::format("it has an element with Z = {}", atom.z),
+                          fmt::format("use whole numbers from 1 to {}", max_atomic_number));
+    }
+    if (!(atom.molar_mass > 0 && std::max(atom.molar_mass, 1.0) >= atom.z)) {
+      entry.source.refuse(fmt::format("its element with Z = {} has a molar mass of {:g} g/mole",
+                                      atom.z, atom.molar_mass),
+                          "give that element an <atom> of at least Z g/mole");
+    }
+    recipe.constituents.push_back({static_cast<int>(std::lround(atom.z)), atom.molar_mass, mass});
+  }
+  bool const condensed = recipe.state == MatterState::solid || recipe.state == MatterState::liquid;
+  if (!condensed && (recipe.temperature == 0 || recipe.pressure == 0)) {
+    entry.source.refuse("its temperature or pressure is zero", "give a positive one, or none");
+  }
+  return make_material(recipe);
+}
+
+}  // namespace fluence::transport::gdml

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "transport/gdml/defines.hpp"
+#include "transport/gdml/structure.hpp"
+
+namespace fluence::transport::gdml {
+
+/// The regions in the <userinfo> sections so far, in the form that Geant4 exports.
+class Regions {
+ public:
+  explicit Regions(Defines const& defines) : defines_(defines) {}
+
+  void read(Node const& section);
+
+  /// Gives each volume the cuts of the region that it is a root of, or else those of its mother.
+  void assign_cuts(Hierarchy& hierarchy) const;
+
+ private:
+  struct Region {
+    std::string_view name;
+    std::vector<Node> roots;  ///< the auxiliaries that name its volumes
+    RangeCuts cuts;
+  };
+
+  void read_region(Node const& node, Region& region) const;
+  double read_cut(Node const& node) const;
+
+  /// For each of the detector's volumes, the index of the region that it is a root of.
+  std::vector<std::optional<std::size_t>> find_roots(Hierarchy const& hierarchy) const;
+
+  Defines const& defines_;
+  std::vector<Region> regions_{Region{}};  ///< the first is the world's default region
+};
+
+}  // namespace fluence::transport::gdml
