@@ -69,6 +69,7 @@ void refuse_unsupported(Node const& root) {
   pugi::xml_node const found = root.xml().find_node([&](pugi::xml_node xml) {
     refuse_entities(document, xml, xml.value());
     for (pugi::xml_attribute const attribute : xml.attributes()) {
+      if (std::string_view(attribute.name()) == "auxvalue") continue;  // may be free text
       refuse_entities(document, xml, attribute.value());
     }
     return remedies.contains(xml.name());

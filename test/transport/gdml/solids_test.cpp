@@ -1,0 +1,73 @@
+#include <array>
+
+#include "sample.hpp"
+
+namespace fluence::test {
+namespace {
+
+/// Checks the distances from `point` to the surface of the solid "s" along +x, -x, +y, -y, +z, -z.
+void check_surface(std::string const& xml, Vec3 point, std::array<double, 6> const& distances) {
+  Sample const sample{.solids = xml,
+                      .volumes = "<volume name='a'><solidref ref='s'/></volume>",
+                      .world = physvol("a")};
+  transport::Solid const solid = sample.read().volumes.front().solid;
+  std::array<Vec3, 6> const axes{
+      {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}};
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    auto const height_at = [&](double distance) {
+      return std::visit([&](auto const& s) { return s.height(point + distance * axes[i]); }, solid);
+    };
+    CAPTURE(xml, i);
+    CHECK(height_at(distances[i] - 1e-6) < 0);
+    CHECK(height_at(distances[i] + 1e-6) > 0);
+  }
+}
+
+TEST_CASE("Solids default to millimetres, radians and no hole") {
+  check_surface("<box name='s' x='20' y='40' z='60'/>", {}, {1, 1, 2, 2, 3, 3});
+  check_surface("<orb name='s' r='20'/>", {}, {2, 2, 2, 2, 2, 2});
+  check_surface("<tube name='s' rmax='20' z='60' deltaphi='2*pi'/>", {}, {2, 2, 2, 2, 3, 3});
+  check_surface("<cone name='s' rmax1='10' rmax2='30' z='60' deltaphi='2*pi'/>", {},
+                {2, 2, 2, 2, 3, 3});
+  check_surface("<sphere name='s' rmax='50' deltaphi='2*pi' deltatheta='pi/2'/>", {0, 0, 3},
+                {4, 4, 4, 4, 2, 3});
+}
+
+// The distances are from DistanceToOut of Geant4 11.4, which read the same GDML.
+TEST_CASE("Each parameter of a solid means what it does in Geant4") {
+  std::string const head = " name='s' lunit='cm' aunit='deg' ";
+  check_surface("<trd" + head + "x1='6' x2='2' y1='4' y2='10' z='12'/>", {0.5, 1, 0.7},
+                {1.3833333, 2.3833333, 2.675, 4.675, 5.3, 6.7});
+  check_surface("<trap" + head +
+                    "z='12' theta='20' phi='35' y1='8' x1='6' x2='8' alpha1='10' "
+                    "y2='4' x3='3' x4='4' alpha2='10'/>",
+                {0.5, 1, 0.7}, {2.4889120, 2.7703875, 2.0294687, 3.7371980, 5.3, 6.7});
+  check_surface("<para" + head + "x='6' y='8' z='12' alpha='15' theta='25' phi='40'/>",
+                {0.5, 2, 0.7}, {3.2297271, 2.7702729, 2.2098157, 5.7901843, 5.3, 6.7});
+  check_surface("<tube" + head + "rmin='1' rmax='5' z='8' startphi='30' deltaphi='100'/>",
+                {0.5, 2.5, 0.7}, {3.8301270, 2.5977491, 2.4749372, 1.6339746, 3.3, 4.7});
+  check_surface("<cone" + head +
+                    "rmin1='1' rmax1='4' rmin2='2' rmax2='7' z='8' startphi='30' deltaphi='100'/>",
+                {0.5, 2.5, 0.7}, {3.8301270, 2.5977491, 3.2407670, 0.9932962, 3.3, 4.7});
+  check_surface(
+      "<sphere" + head +
+          "rmin='1' rmax='5' startphi='30' deltaphi='100' starttheta='20' deltatheta='90'/>",
+      {0.5, 2.5, 0.7}, {3.7731721, 2.5977491, 2.4254441, 1.9900980, 3.6011626, 1.6279457});
+}
+
+TEST_CASE("Bad solids are refused") {
+  check_refused({.solids = "<box name='b' x='1' y='0' z='1'/>"}, 4,
+                "box 'b': its lengths must be positive");
+  check_refused({.solids = "<tube name='t' rmin='2' rmax='1' z='1' deltaphi='1'/>"}, 4,
+                "tube 't': its outer radius");
+  check_refused({.solids = "<tube name='t' rmax='1' z='1'/>"}, 4, "'deltaphi' is missing");
+  check_refused({.solids = "<orb name='o' r='1' lunits='cm'/>"}, 4,
+                "orb 'o': unknown attribute 'lunits'; did you mean 'lunit'?");
+  check_refused({.solids = "<tube name='t' rmax='1' z='1' deltaphi='1' aunit='mm'/>"}, 4,
+                "aunit=\"mm\" is not a unit of angle");
+  check_refused({.solids = "<tubs name='t'/>"}, 4, "did you mean 'tube'?");
+  check_refused({.solids = "<orb name='cube' r='1'/>"}, 4, "already defined on line 4");
+}
+
+}  // namespace
+}  // namespace fluence::test
