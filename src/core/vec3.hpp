@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/math.hpp"
 
 namespace fluence {
@@ -21,6 +23,13 @@ FLUENCE_FUNCTION Vec3 unit(Vec3 a) { return (1 / norm(a)) * a; }
 
 FLUENCE_FUNCTION Vec3 cross(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/// The unit vector along a user's vector of any length; none if that is zero or not finite.
+inline std::optional<Vec3> direction_along(Vec3 a) {
+  double const largest = max(max(std::fabs(a.x), std::fabs(a.y)), std::fabs(a.z));
+  if (largest == 0 || !std::isfinite(a.x) || !std::isfinite(a.y) || !std::isfinite(a.z)) return {};
+  return unit({a.x / largest, a.y / largest, a.z / largest});
 }
 
 /// The vector whose components are `local` in an orthonormal frame with the unit vector `axis` as

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "core/math.hpp"
+#include "exec/runtime.hpp"
+
+#ifdef FLUENCE_NATIVE_CUDA
+#include "exec/launcher_cuda.hpp"
+#else
+#include "exec/launcher_kokkos.hpp"
+#endif
+
+/// A kernel is a trivially copyable functor, called once for each index in no particular order.
+/// A source that includes this header is added with fluence_kernel_sources in CMake.
+namespace fluence::exec {
+
+/// A number of items that only the device knows, because an earlier kernel counted them.
+struct DeviceCount {
+  std::uint32_t const* value = nullptr;
+  std::uint32_t limit = 0;  ///< the most it can be
+};
+
+namespace detail {
+
+/// One of `workers` threads, which share the items by striding over them.
+template <class Kernel>
+struct Worker {
+  Kernel kernel;
+  DeviceCount count;
+  std::uint32_t workers;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t worker) const {
+    std::uint32_t const end = count.value != nullptr ? *count.value : count.limit;
+    for (std::uint32_t i = worker; i < end; i += workers) kernel(i);
+  }
+};
+
+}  // namespace detail
+
+/// Queues `kernel(i)` for each i below `count`, which is under 2^31.
+template <class Kernel>
+void launch(char const* name, DeviceCount count, Kernel const& kernel) {
+  static_assert(std::is_trivially_copyable_v<Kernel>);
+  if (count.limit == 0) return;
+#ifdef __CUDACC__
+  std::uint32_t const workers = min(count.limit, cuda::resident_threads());
+  launcher::run(name, workers, detail::Worker<Kernel>{kernel, count, workers});
+#else
+  launcher::run(name, count.value != nullptr ? *count.value : count.limit, kernel);
+#endif
+  ++runtime::submissions;
+}
+
+template <class Kernel>
+void launch(char const* name, std::uint32_t count, Kernel const& kernel) {
+  launch(name, DeviceCount{nullptr, count}, kernel);
+}
+
+/// Adds to a number that other threads add to as well, and returns what it was.
+template <class T>
+FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
+  return launcher::fetch_add(target, amount);
+}
+
+/// Takes the next ticket from a counter. The threads of a warp that use the same counter share one
+/// atomic operation, and get consecutive tickets.
+FLUENCE_FUNCTION std::uint32_t take_ticket(std::uint32_t* counter) {
+#ifdef __CUDA_ARCH__
+  unsigned const peers = __match_any_sync(__activemask(), reinterpret_cast<std::uint64_t>(counter));
+  unsigned lanes_below = 0;
+  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes_below));
+  unsigned const place = __popc(peers & lanes_below);
+  std::uint32_t first = 0;
+  if (place == 0) first = atomicAdd(counter, __popc(peers));
+  return __shfl_sync(peers, first, __ffs(peers) - 1) + place;
+#else
+  return fetch_add(counter, std::uint32_t{1});
+#endif
+}
+
+}  // namespace fluence::exec

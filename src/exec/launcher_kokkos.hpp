@@ -1,0 +1,42 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+
+#include "core/portable.hpp"
+
+#ifdef KOKKOS_ENABLE_CUDA
+#include "exec/cuda.hpp"
+#endif
+
+/// Launches kernels in Kokkos's default execution space.
+namespace fluence::exec::launcher {
+
+using Space = Kokkos::DefaultExecutionSpace;
+
+/// The instance that works on the runtime's stream.
+Space const& space();
+
+template <class Body>
+void run(char const* name, std::uint32_t count, Body const& body) {
+  if (count == 0) return;
+  // The hint passes the functor as an argument; through constant memory each launch would wait.
+  using Policy =
+      Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint32_t>, Kokkos::LaunchBounds<128, 4>,
+                          Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+  Kokkos::parallel_for(name, Policy(space(), 0, count), body);
+}
+
+template <class T>
+FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
+#ifdef KOKKOS_ENABLE_SERIAL
+  if constexpr (std::is_same_v<Space, Kokkos::Serial>) {
+    T const before = *target;
+    *target += amount;
+    return before;
+  }
+#endif
+  return Kokkos::atomic_fetch_add(target, amount);
+}
+
+}  // namespace fluence::exec::launcher

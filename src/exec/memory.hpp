@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+#include "core/span.hpp"
+
+namespace fluence::exec {
+
+/// A zero-filled block of device memory.
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(std::size_t bytes);
+
+  void* data() const { return memory_.get(); }
+
+ private:
+  struct Release {
+    void operator()(void* memory) const noexcept;
+  };
+  std::unique_ptr<void, Release> memory_;
+};
+
+/// How many buffers this process has allocated.
+std::uint64_t allocation_count();
+
+/// Copies between host and device memory in any direction, after the work in the stream, and waits.
+void copy_bytes(void* to, void const* from, std::size_t bytes);
+
+/// An array in device memory, zero-filled at first.
+template <class T>
+class Array {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  Array() = default;
+  explicit Array(std::size_t size) : buffer_(size * sizeof(T)), size_(size) {}
+
+  explicit Array(std::vector<T> const& values) : Array(values.size()) {
+    copy_bytes(data(), values.data(), size_ * sizeof(T));
+  }
+
+  T* data() const { return static_cast<T*>(buffer_.data()); }
+  std::size_t size() const { return size_; }
+
+  Span<T> span() const {
+    assert(size_ <= std::numeric_limits<std::uint32_t>::max());
+    return {data(), static_cast<std::uint32_t>(size_)};
+  }
+
+  /// Makes room for `size` elements and keeps those it has.
+  void grow(std::size_t size) {
+    Array larger(size);
+    copy_bytes(larger.data(), data(), size_ * sizeof(T));
+    *this = std::move(larger);
+  }
+
+  std::vector<T> download() const {
+    std::vector<T> values(size_);
+    copy_bytes(values.data(), data(), size_ * sizeof(T));
+    return values;
+  }
+
+ private:
+  Buffer buffer_;
+  std::size_t size_ = 0;
+};
+
+/// Copies a table's vectors to the device, and keeps them for as long as it lives.
+class Uploader {
+ public:
+  template <class T>
+  Span<T const> operator()(std::vector<T> const& values) {
+    std::size_t const bytes = values.size() * sizeof(T);
+    void* const memory = buffers_.emplace_back(bytes).data();
+    copy_bytes(memory, values.data(), bytes);
+    return {static_cast<T const*>(memory), static_cast<std::uint32_t>(values.size())};
+  }
+
+ private:
+  std::vector<Buffer> buffers_;
+};
+
+}  // namespace fluence::exec

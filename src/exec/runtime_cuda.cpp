@@ -1,0 +1,127 @@
+#include <nvtx3/nvToolsExt.h>
+
+#include <cub/device/device_radix_sort.cuh>
+#include <stdexcept>
+#include <string>
+
+#include "exec/cuda.hpp"
+#include "exec/device.hpp"
+#include "exec/runtime.hpp"
+#include "exec/sort.hpp"
+
+namespace fluence::exec {
+namespace {
+
+cudaStream_t the_stream = nullptr;
+cudaDeviceProp properties;
+
+nvtxDomainHandle_t domain() {
+  static nvtxDomainHandle_t const handle = nvtxDomainCreateA("fluence");
+  return handle;
+}
+
+cudaEvent_t native(runtime::Event* event) { return reinterpret_cast<cudaEvent_t>(event); }
+
+}  // namespace
+
+using cuda::check;
+
+cudaStream_t cuda::stream() { return the_stream; }
+
+unsigned cuda::resident_threads() {
+  return properties.multiProcessorCount * properties.maxThreadsPerMultiProcessor;
+}
+
+void cuda::check(cudaError_t status, char const* what) {
+  if (status == cudaSuccess) return;
+  throw std::runtime_error(std::string("CUDA failed in ") + what + ": " +
+                           cudaGetErrorString(status));
+}
+
+std::string device_name() { return properties.name; }
+
+bool is_gpu() { return true; }
+
+void synchronize() { check(cudaStreamSynchronize(the_stream), "a kernel"); }
+
+int runtime::start(int local_rank) {
+  int count = 0;
+  if (cudaError_t const status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    throw std::runtime_error(std::string("no GPU can be used (") + cudaGetErrorString(status) +
+                             "); run on a GPU node, or build with -DFLUENCE_GPU=off");
+  }
+  int const device = local_rank % count;
+  check(cudaSetDevice(device), "choosing the GPU");
+  check(cudaGetDeviceProperties(&properties, device), "describing the GPU");
+  check(cudaStreamCreateWithFlags(&the_stream, cudaStreamNonBlocking), "creating a stream");
+  return device;
+}
+
+void runtime::stop() noexcept { cudaStreamDestroy(the_stream); }
+
+void* runtime::allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  cudaError_t const status = cudaMalloc(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
+  check(status, "allocating memory");
+  check(cudaMemsetAsync(memory, 0, bytes, the_stream), "clearing memory");
+  ++submissions;
+  return memory;
+}
+
+void runtime::release(void* memory) noexcept { cudaFree(memory); }
+
+void runtime::copy(void* to, void const* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, the_stream), "a copy");
+  ++submissions;
+  synchronize();
+}
+
+runtime::Event* runtime::create_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreate(&event), "creating an event");
+  return reinterpret_cast<Event*>(event);
+}
+
+void runtime::destroy_event(Event* event) noexcept { cudaEventDestroy(native(event)); }
+
+void runtime::record(Event* event) {
+  check(cudaEventRecord(native(event), the_stream), "recording an event");
+}
+
+double runtime::seconds_between(Event* first, Event* last) {
+  float milliseconds = 0;
+  check(cudaEventSynchronize(native(last)), "a kernel");
+  check(cudaEventElapsedTime(&milliseconds, native(first), native(last)), "reading an event");
+  return 1e-3 * milliseconds;
+}
+
+void runtime::push_range(char const* name) {
+  nvtxEventAttributes_t attributes{};
+  attributes.version = NVTX_VERSION;
+  attributes.size = NVTX_EVENT_ATTRIB_STRUCT_SIZE;
+  attributes.messageType = NVTX_MESSAGE_TYPE_ASCII;
+  attributes.message.ascii = name;
+  nvtxDomainRangePushEx(domain(), &attributes);
+}
+
+void runtime::pop_range() noexcept { nvtxDomainRangePop(domain()); }
+
+std::size_t PairSorter::scratch_bytes(std::uint32_t size) {
+  std::size_t bytes = 0;
+  std::uint32_t* const none = nullptr;
+  check(cub::DeviceRadixSort::SortPairs(nullptr, bytes, none, none, none, none, size),
+        "sizing a sort");
+  return bytes;
+}
+
+void PairSorter::sort() {
+  std::size_t bytes = scratch_.size();
+  check(cub::DeviceRadixSort::SortPairs(scratch_.data(), bytes, keys_.data(), sorted_keys_.data(),
+                                        values_.data(), sorted_values_.data(), keys().size, 0, 32,
+                                        the_stream),
+        "a sort");
+  ++runtime::submissions;
+}
+
+}  // namespace fluence::exec
