@@ -1,1 +1,1 @@
-fluence_module(geometry SOURCES solid.cpp USES fluence_core)
+fluence_module(geometry SOURCES bvh.cpp geometry.cpp solid.cpp trace.cpp USES fluence_core)

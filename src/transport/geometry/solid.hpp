@@ -4,6 +4,7 @@
 
 #include "transport/geometry/box.hpp"
 #include "transport/geometry/cone.hpp"
+#include "transport/geometry/extent.hpp"
 #include "transport/geometry/sphere.hpp"
 #include "transport/geometry/trapezoid.hpp"
 
@@ -44,11 +45,6 @@ Solid make_cone(double half_z, Radii low, Radii high, AngleRange phi);
 Solid make_sphere(Radii radii, AngleRange phi, AngleRange theta);
 
 /// A box that holds a solid, in the solid's own frame.
-struct Extent {
-  Vec3 low;
-  Vec3 high;
-};
-
 Extent extent_of(Solid const& solid);
 
 }  // namespace fluence::transport
