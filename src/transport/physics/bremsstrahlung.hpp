@@ -1,0 +1,84 @@
+#pragma once
+
+#include "transport/physics/bremsstrahlung_spectra.hpp"
+#include "transport/physics/quadrature.hpp"
+#include "transport/physics/tsai.hpp"
+
+/// Bremsstrahlung. Photons above a cut are emitted one by one; those below it are a continuous
+/// loss.
+namespace fluence::transport {
+
+/// The photons above a cut in each cm, and the energy of those below it.
+struct RadiationRates {
+  double cross_section = 0;
+  double loss = 0;
+};
+
+template <class Spectrum>
+RadiationRates radiation_rates(Spectrum const& spectrum, RadiatingMedium const& medium,
+                               double energy, double cut) {
+  double const dielectric = medium.dielectric_scale(energy);
+  auto const intensity = [&](double k) {
+    double sum = 0;
+    for (Radiator const& radiator : medium.radiators)
+      sum += radiator.density * spectrum(radiator, k);
+    return sum / (1 + dielectric / (k * k));
+  };
+  double const soft = min(cut, energy);
+  RadiationRates rates;
+  rates.loss =
+      integrate(intensity, 0, soft, 3 + static_cast<int>(20 * soft / (energy + electron_mass)));
+  if (cut < energy) {
+    double const range = std::log(energy / cut);
+    rates.cross_section = integrate([&](double x) { return intensity(cut * std::exp(x)); }, 0,
+                                    range, 4 + static_cast<int>(0.45 * range));
+  }
+  return rates;
+}
+
+/// The energy of a photon above `cut`, or 0 if there can be none. The element and the energy are
+/// proposed and accepted together, so choosing the element needs no table.
+template <class Spectrum>
+FLUENCE_FUNCTION double sample_radiation(Spectrum const& spectrum, RadiatingMedium const& medium,
+                                         double energy, double cut, Rng& rng) {
+  // Only a positron whose cross section has all but vanished can use these up.
+  constexpr int most_attempts = 1000;
+  double total = 0;
+  for (Radiator const& each : medium.radiators) total += each.density * spectrum.bound(each);
+  if (total <= 0) return 0;
+
+  double const dielectric = medium.dielectric_scale(energy);
+  double const base = square(cut) + dielectric;
+  double const log_range = std::log((square(energy) + dielectric) / base);
+  for (int attempt = 0; attempt < most_attempts; ++attempt) {
+    // Once the element is found, what is left of `level` is uniform below its bound.
+    double level = total * rng.uniform();
+    Radiator const* radiator = medium.radiators.begin();
+    for (; radiator + 1 != medium.radiators.end(); ++radiator) {
+      double const weight = radiator->density * spectrum.bound(*radiator);
+      if (level < weight) break;
+      level -= weight;
+    }
+    double const k =
+        min(std::sqrt(square(cut) + base * std::expm1(log_range * rng.uniform())), energy);
+    if (level <= radiator->density * spectrum(*radiator, k)) return k;
+  }
+  return 0;
+}
+
+FLUENCE_FUNCTION Outcome radiate(Particle const& incident, RadiatingMedium const& medium,
+                                 SeltzerBergerTables const& tables, double cut, Rng& rng) {
+  double const energy = incident.energy;
+  if (energy <= cut) return {incident};
+  double const k =
+      energy > relativistic_bremsstrahlung_energy
+          ? sample_radiation(RelativisticSpectrum(medium, energy), medium, energy, cut, rng)
+          : sample_radiation(TabulatedSpectrum(tables, incident.species, energy, cut), medium,
+                             energy, cut, rng);
+  if (k == 0) return {incident};
+  double const versine = sample_tsai_versine(energy, rng);
+  Particle const photon{deflect(incident.direction, versine, rng.angle()), k, Species::photon};
+  return {{recoil_direction(incident, photon), energy - k, incident.species}, photon, true};
+}
+
+}  // namespace fluence::transport

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "transport/physics/particle.hpp"
+#include "transport/physics/random.hpp"
+
+/// Compton scattering off a free electron at rest (Klein and Nishina, 1929).
+namespace fluence::transport {
+
+/// The cross section per atom: Geant4's fit to evaluated data, which allows for binding.
+inline double compton_cross_section(int z, double energy) {
+  auto const fit = [z](double e) {
+    double const x = e / electron_mass;
+    double const p1 = polynomial(z, 2.7965e-1, 1.9756e-5, -3.9178e-7);
+    double const p2 = polynomial(z, -1.8300e-1, -1.0205e-2, 6.8241e-5);
+    double const p3 = polynomial(z, 6.7527, -7.3913e-2, 6.0480e-5);
+    double const p4 = polynomial(z, -1.9798e+1, 2.7079e-2, 3.0274e-4);
+    return z * units::barn *
+           (p1 * std::log1p(2 * x) / x +
+            polynomial(x, p2, p3, p4) / polynomial(x, 1, 20, 230, 440));
+  };
+  double const joint = (z == 1 ? 40 : 15) * units::kev;
+  if (energy >= joint) return fit(energy);
+  // Below the fit, a parabola in log-log that starts with the fit's slope.
+  double const slope = (fit(joint + units::kev) / fit(joint) - 1) * joint / units::kev;
+  double const bend = z == 1 ? 0.150 : 0.375 - 0.0556 * std::log(z);
+  double const y = std::log(energy / joint);
+  return fit(joint) * std::exp(y * (slope - bend * y));
+}
+
+/// The fraction f of its energy that the photon keeps has the density
+/// (1/f + f) (1 - f sin^2(theta) / (1 + f^2)), sampled as by Butcher and Messel (1960).
+FLUENCE_FUNCTION Outcome scatter_compton(Particle const& photon, Rng& rng) {
+  double const k = photon.energy / electron_mass;
+  double const least = 1 / (1 + 2 * k);
+  double const inverse_weight = std::log(1 + 2 * k);
+  double const linear_weight = 0.5 * (1 - square(least));
+  double f = 1;
+  double versine = 0;
+  do {
+    bool const inverse = rng.uniform() * (inverse_weight + linear_weight) < inverse_weight;
+    double const u = rng.uniform();
+    f = inverse ? std::exp(-inverse_weight * u) : std::sqrt(1 - 2 * linear_weight * u);
+    versine = min((1 - f) / (f * k), 2.0);
+  } while (rng.uniform() * (1 + f * f) < f * versine * (2 - versine));
+
+  Particle const scattered{deflect(photon.direction, versine, rng.angle()), f * photon.energy,
+                           Species::photon};
+  Particle const electron{recoil_direction(photon, scattered), photon.energy - scattered.energy,
+                          Species::electron};
+  return {scattered, electron, true};
+}
+
+}  // namespace fluence::transport

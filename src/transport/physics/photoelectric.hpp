@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/span.hpp"
+#include "transport/material/element_data.hpp"
+#include "transport/physics/particle.hpp"
+#include "transport/physics/random.hpp"
+
+/// Photoelectric absorption. The atom does not relax: its binding energy is deposited on the spot.
+namespace fluence::transport {
+
+/// The versine of a photoelectron's angle, from Sauter's K-shell distribution (Ann. Phys. 11 (1931)
+/// 454), sampled as in PENELOPE. In v = 1 - cos(theta), with a = 1/beta - 1, the density is
+/// v (2 - v) / (a + v)^3 * (b + 1 / (a + v)).
+FLUENCE_FUNCTION double sample_sauter_versine(double energy, Rng& rng) {
+  double const tau = max(energy, 1 * units::ev) / electron_mass;
+  double const gamma = 1 + tau;
+  double const beta_gamma = std::sqrt(tau * (tau + 2));
+  double const a = 1 / (beta_gamma * (gamma + beta_gamma));
+  double const b = 0.5 * beta_gamma * tau * (gamma - 2);
+  while (true) {
+    double const root = std::sqrt(rng.uniform());
+    double const v = 2 * a * root / (a + 2 * (1 - root));
+    if (2 * (b + 1 / a) * rng.uniform() <= (2 - v) * (b + 1 / (a + v))) return v;
+  }
+}
+
+/// Each open shell, deepest first, takes its share of what the deeper ones leave.
+FLUENCE_FUNCTION double sample_binding_energy(Span<AbsorptionEdge const> edges, double energy,
+                                              Rng& rng) {
+  for (AbsorptionEdge const& edge : edges) {
+    if (energy >= edge.energy && rng.uniform() < edge.share) return edge.energy;
+  }
+  return 0;  // an outer shell, whose binding is negligible
+}
+
+FLUENCE_FUNCTION Outcome absorb_photon(Particle const& photon, Span<AbsorptionEdge const> edges,
+                                       Rng& rng) {
+  double const binding = sample_binding_energy(edges, photon.energy, rng);
+  double const energy = photon.energy - binding;
+  double const versine = sample_sauter_versine(energy, rng);
+  return {.first = {deflect(photon.direction, versine, rng.angle()), energy, Species::electron},
+          .deposit = binding};
+}
+
+}  // namespace fluence::transport

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/span.hpp"
+#include "transport/physics/grid.hpp"
+
+namespace fluence::transport {
+
+/// From 122 eV to 134 TeV, with 106 bins in a decade: absorption falls as steeply as 1/E^3.
+using PhotonGrid = OctaveGrid<5, -13, 27>;
+
+/// Macroscopic cross sections, in 1/cm.
+struct PhotonCrossSections {
+  double photoelectric = 0;
+  double compton = 0;
+  double pair = 0;
+  double rayleigh = 0;
+
+  FLUENCE_FUNCTION double total() const { return photoelectric + compton + pair + rayleigh; }
+};
+
+struct PhotonKnot {
+  double energy = 0;
+  PhotonCrossSections cross_sections;
+};
+
+/// One element's part of each process whose outcome depends on the element.
+struct ElementShare {
+  float photoelectric = 0;
+  float pair = 0;
+  float rayleigh = 0;
+};
+
+/// Photons in one medium. The knots are the edges of PhotonGrid, the pair threshold and both sides
+/// of each absorption edge, and cross sections are linear in energy between them.
+struct PhotonTable {
+  Span<PhotonKnot const> knots;
+  Span<std::uint32_t const> first_knots;  ///< of each bin of PhotonGrid
+  Span<ElementShare const> shares;        ///< [knot][element]
+  std::uint32_t elements = 0;
+
+  /// The knot that starts the interval holding `energy`.
+  FLUENCE_FUNCTION std::uint32_t knot_below(double energy) const {
+    std::uint32_t knot = first_knots[PhotonGrid::bin(energy)];
+    while (knots[knot + 1].energy <= energy) ++knot;
+    return knot;
+  }
+
+  FLUENCE_FUNCTION PhotonCrossSections cross_sections(double energy) const {
+    std::uint32_t const knot = knot_below(energy);
+    auto const& [low_energy, low] = knots[knot];
+    auto const& [high_energy, high] = knots[knot + 1];
+    double const part = max(energy - low_energy, 0.0) / (high_energy - low_energy);
+    return {interpolate(low.photoelectric, high.photoelectric, part),
+            interpolate(low.compton, high.compton, part), interpolate(low.pair, high.pair, part),
+            interpolate(low.rayleigh, high.rayleigh, part)};
+  }
+
+  /// The index, within the medium, of the element that a process acts on; `u` is uniform.
+  FLUENCE_FUNCTION std::uint32_t choose_element(float ElementShare::*process, double energy,
+                                                double u) const {
+    if (elements == 1) return 0;
+    // The upper knot, since at a threshold the lower one has nothing to share.
+    std::uint32_t const first = (knot_below(energy) + 1) * elements;
+    std::uint32_t element = 0;
+    for (; element + 1 < elements; ++element) {
+      u -= shares[first + element].*process;
+      if (u < 0) break;
+    }
+    return element;
+  }
+};
+
+}  // namespace fluence::transport

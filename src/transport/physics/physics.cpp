@@ -1,0 +1,72 @@
+#include "transport/physics/physics.hpp"
+
+#include <algorithm>
+
+#include "transport/physics/rayleigh.hpp"
+#include "transport/physics/tabulate.hpp"
+
+namespace fluence::transport {
+namespace {
+
+template <class T>
+Slice append(std::vector<T>& all, std::vector<T> const& more) {
+  Slice const slice{static_cast<std::uint32_t>(all.size()),
+                    static_cast<std::uint32_t>(more.size())};
+  all.insert(all.end(), more.begin(), more.end());
+  return slice;
+}
+
+}  // namespace
+
+std::uint32_t Physics::element_index(int z) {
+  auto const [entry, is_new] = element_indices_.try_emplace(z, elements_.size());
+  if (!is_new) return entry->second;
+
+  Element& element = elements_.emplace_back();
+  element.edges = append(edges_, absorption_edges(z));
+  if (rayleigh_) {
+    element.form_factor_integral = append(form_factor_integrals_, integrate_form_factor(z));
+  }
+
+  SeltzerBerger const& table = seltzer_berger(z);
+  if (fractions_.empty()) {
+    fractions_ = table.fractions;
+    for (double const energy : table.energies) log_energies_.push_back(std::log(energy));
+  }
+  append(spectra_, table.values);
+  for (auto row = table.values.begin(); row != table.values.end(); row += fractions_.size()) {
+    peaks_.push_back(*std::max_element(row, row + fractions_.size()));
+  }
+  return entry->second;
+}
+
+std::uint32_t Physics::add_medium(Material const& material, double photon_cut,
+                                  double electron_cut) {
+  Medium medium;
+  medium.photon_cut = photon_cut;
+  medium.electron_cut = electron_cut;
+  medium.mean_excitation = material.mean_excitation;
+  medium.electron_density = material.electron_density;
+  medium.radiation_length = material.radiation_length;
+  medium.urban = make_urban_medium(material);
+
+  std::vector<Radiator> radiators;
+  for (Constituent const& part : material.constituents) {
+    radiators.push_back({make_atom(part.z), material.atom_density(part), element_index(part.z)});
+  }
+  medium.radiators = append(radiators_, radiators);
+
+  for (Species const species : {Species::electron, Species::positron}) {
+    medium.charged_rows[static_cast<int>(species)] =
+        append(charged_rows_, tabulate_charged(view(), medium, material, species));
+  }
+  PhotonRows const photons = tabulate_photons(material, rayleigh_);
+  medium.photon_knots = append(photon_knots_, photons.knots);
+  medium.first_knots = append(first_knots_, photons.first_knots);
+  medium.shares = append(shares_, photons.shares);
+
+  media_.push_back(medium);
+  return media_.size() - 1;
+}
+
+}  // namespace fluence::transport

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "transport/material/material.hpp"
+#include "transport/physics/physics_view.hpp"
+
+namespace fluence::transport {
+
+/// Builds and owns the physics tables on the host.
+class Physics {
+ public:
+  explicit Physics(bool rayleigh) : rayleigh_(rayleigh) {}
+
+  /// Tabulates a material, with production cuts in MeV, and returns the index of its medium.
+  /// Throws std::invalid_argument if the material is not one that the models can describe.
+  std::uint32_t add_medium(Material const& material, double photon_cut, double electron_cut);
+
+  template <class Place = InPlace>
+  PhysicsView view(Place&& place = {}) const {
+    return {place(media_),
+            place(elements_),
+            place(radiators_),
+            place(charged_rows_),
+            place(photon_knots_),
+            place(first_knots_),
+            place(shares_),
+            place(edges_),
+            place(form_factor_integrals_),
+            {place(log_energies_), place(fractions_), place(spectra_), place(peaks_)}};
+  }
+
+ private:
+  std::uint32_t element_index(int z);
+
+  bool rayleigh_;
+  std::map<int, std::uint32_t> element_indices_;
+  std::vector<Medium> media_;
+  std::vector<Element> elements_;
+  std::vector<Radiator> radiators_;
+  std::vector<ChargedRow> charged_rows_;
+  std::vector<PhotonKnot> photon_knots_;
+  std::vector<std::uint32_t> first_knots_;
+  std::vector<ElementShare> shares_;
+  std::vector<AbsorptionEdge> edges_;
+  std::vector<double> form_factor_integrals_;
+  std::vector<double> log_energies_;  // this and the rest: SeltzerBergerTables
+  std::vector<double> fractions_;
+  std::vector<double> spectra_;
+  std::vector<double> peaks_;
+};
+
+}  // namespace fluence::transport

@@ -1,0 +1,119 @@
+#include <stdexcept>
+
+#include "transport/physics/annihilation.hpp"
+#include "transport/physics/ionisation.hpp"
+#include "transport/physics/tabulate.hpp"
+
+namespace fluence::transport {
+namespace {
+
+/// Bremsstrahlung, with the step between its two models spread over the energies above them.
+class JoinedRadiation {
+ public:
+  JoinedRadiation(PhysicsView const& physics, Medium const& medium, Species species)
+      : physics_(physics), medium_(medium), species_(species) {
+    RadiationRates const below = bremsstrahlung_rates(physics, medium, species, joint);
+    RadiationRates const above =
+        bremsstrahlung_rates(physics, medium, species, std::nextafter(joint, infinity));
+    // With a cut near the joint, both cross sections are near zero and their ratio means nothing.
+    if (medium.photon_cut < joint / 2)
+      step_.cross_section = below.cross_section / above.cross_section - 1;
+    step_.loss = below.loss / above.loss - 1;
+  }
+
+  RadiationRates operator()(double energy) const {
+    RadiationRates const rates = bremsstrahlung_rates(physics_, medium_, species_, energy);
+    if (energy <= joint) return rates;
+    return {rates.cross_section * (1 + step_.cross_section * joint / energy),
+            rates.loss * (1 + step_.loss * joint / energy)};
+  }
+
+ private:
+  static constexpr double joint = relativistic_bremsstrahlung_energy;
+
+  PhysicsView const& physics_;
+  Medium const& medium_;
+  Species species_;
+  RadiationRates step_;
+};
+
+double transport_mfp(Material const& material, Species species, double energy) {
+  double per_cm = 0;
+  for (Constituent const& part : material.constituents) {
+    per_cm += material.atom_density(part) * transport_cross_section(part.z, species, energy);
+  }
+  return 1 / per_cm;
+}
+
+/// As in Geant4, the range at 100 eV is that of a loss which grows as the root of the energy.
+double range_at_foot(Material const& material, Species species, double cut) {
+  constexpr double start = 100 * units::ev;
+  auto const inverse_loss = [&](double e) {
+    return 1 / ionisation_loss(material, species, e, cut);
+  };
+  return 2 * start * inverse_loss(start) + integrate(inverse_loss, start, ChargedGrid::edge(0), 1);
+}
+
+void fill_ranges(std::vector<ChargedRow>& rows, double first_range) {
+  rows[0].slowing.range = first_range;
+  for (std::uint32_t i = 1; i < rows.size(); ++i) {
+    Slowing const& below = rows[i - 1].slowing;
+    rows[i].slowing.range = below.range + 0.5 *
+                                              (below.inverse_loss + rows[i].slowing.inverse_loss) /
+                                              ChargedGrid::inverse_width(i - 1);
+  }
+}
+
+void fill_majorants(std::vector<ChargedRow>& rows) {
+  ChargedTable const table{InPlace{}(rows)};
+  for (std::uint32_t i = 0; i < rows.size(); ++i) {
+    double const lowest = 0.8 * ChargedGrid::edge(i);
+    double majorant = table.cross_sections(lowest).total();
+    for (std::uint32_t j = ChargedGrid::bin(lowest) + 1; j <= i; ++j) {
+      majorant = max(majorant, rows[j].cross_sections.total());
+    }
+    rows[i].slowing.majorant = majorant;
+  }
+}
+
+}  // namespace
+
+RadiationRates bremsstrahlung_rates(PhysicsView const& physics, Medium const& medium,
+                                    Species species, double energy) {
+  if (energy <= lowest_energy) return {};
+  RadiatingMedium const radiating = physics.radiating(medium);
+  double const cut = medium.photon_cut;
+  if (energy > relativistic_bremsstrahlung_energy) {
+    return radiation_rates(RelativisticSpectrum(radiating, energy), radiating, energy, cut);
+  }
+  return radiation_rates(TabulatedSpectrum(physics.seltzer_berger, species, energy, 0), radiating,
+                         energy, cut);
+}
+
+std::vector<ChargedRow> tabulate_charged(PhysicsView const& physics, Medium const& medium,
+                                         Material const& material, Species species) {
+  JoinedRadiation const radiation(physics, medium, species);
+  double const cut = medium.electron_cut;
+  std::vector<ChargedRow> rows(ChargedGrid::bins + 1);
+  for (std::uint32_t i = 0; i < rows.size(); ++i) {
+    double const energy = ChargedGrid::edge(i);
+    RadiationRates const radiated = radiation(energy);
+    auto& [slowing, sigma] = rows[i];
+    slowing.inverse_loss = 1 / (ionisation_loss(material, species, energy, cut) + radiated.loss);
+    if (!(slowing.inverse_loss > 0 && slowing.inverse_loss < 1e100)) {
+      throw std::invalid_argument("it has no stopping power");
+    }
+    slowing.transport_mfp = transport_mfp(material, species, energy);
+    sigma.ionisation =
+        material.electron_density * CollisionSpectrum(species, energy).cross_section(cut);
+    sigma.bremsstrahlung = radiated.cross_section;
+    if (species == Species::positron) {
+      sigma.annihilation = material.electron_density * annihilation_cross_section(energy);
+    }
+  }
+  fill_ranges(rows, range_at_foot(material, species, cut));
+  fill_majorants(rows);
+  return rows;
+}
+
+}  // namespace fluence::transport
