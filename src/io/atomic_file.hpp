@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+
+namespace fluence::io {
+
+/// A file that appears whole or not at all. It is written under another name in the same
+/// directory, and whatever was at its path stays until `commit`.
+class AtomicFile {
+ public:
+  /// Creates the temporary file. Throws InputError if the path cannot be written.
+  explicit AtomicFile(std::filesystem::path const& path);
+  ~AtomicFile();
+  AtomicFile(AtomicFile const&) = delete;
+  AtomicFile& operator=(AtomicFile const&) = delete;
+
+  std::filesystem::path const& temporary() const { return temporary_; }
+
+  /// Flushes the temporary file to disk, and gives it its name.
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+};
+
+}  // namespace fluence::io

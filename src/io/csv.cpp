@@ -1,0 +1,117 @@
+#include "io/csv.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace fluence::io {
+namespace {
+
+/// The cells of a line, without their quotes.
+std::vector<std::string> cells_of(std::string_view line, char separator) {
+  std::vector<std::string> cells(1);
+  bool quoted = false;
+  for (char const letter : line) {
+    if (letter == '"') {
+      quoted = !quoted;
+    } else if (letter == separator && !quoted) {
+      cells.emplace_back();
+    } else {
+      cells.back() += letter;
+    }
+  }
+  for (std::string& cell : cells) cell = std::string(trim(cell));
+  return cells;
+}
+
+/// Where the wanted columns are.
+struct Header {
+  char separator = ',';
+  std::size_t width = 0;
+  std::vector<std::size_t> positions;
+};
+
+Header read_header(std::string_view line, std::vector<std::string> const& columns,
+                   Location const& where) {
+  std::string lower(line);
+  for (char& letter : lower) letter = std::tolower(static_cast<unsigned char>(letter));
+  Header header;
+  if (std::size_t const first = line.find_first_of(",;\t"); first != std::string_view::npos) {
+    header.separator = line[first];
+  }
+  std::vector<std::string> const names = cells_of(lower, header.separator);
+  header.width = names.size();
+  for (std::string const& column : columns) {
+    auto const count = std::count(names.begin(), names.end(), column);
+    if (count != 1) {
+      throw InputError(
+          where,
+          fmt::format("the header has {} column '{}'", count == 0 ? "no" : "more than one", column),
+          fmt::format("start the file with the line {}", fmt::join(columns, ",")));
+    }
+    header.positions.push_back(std::find(names.begin(), names.end(), column) - names.begin());
+  }
+  return header;
+}
+
+CsvRow read_row(std::string_view line, Header const& header, Location const& where) {
+  std::vector<std::string> const cells = cells_of(line, header.separator);
+  if (cells.size() != header.width) {
+    throw InputError(
+        where, fmt::format("this row has {} cells, and the header {}", cells.size(), header.width),
+        "give every column a value");
+  }
+  CsvRow row{where.line, {}};
+  for (std::size_t const position : header.positions) {
+    auto const value = parse_number(cells[position]);
+    if (!value) {
+      throw InputError(where, fmt::format("'{}' is not a finite number", cells[position]),
+                       "write numbers like -1.5 or 2e-3");
+    }
+    row.values.push_back(*value);
+  }
+  return row;
+}
+
+}  // namespace
+
+std::vector<CsvRow> read_csv_columns(std::filesystem::path const& file,
+                                     std::vector<std::string> const& columns) {
+  std::string const text = read_file(file);
+  Location where{file.string()};
+  std::optional<Header> header;
+  std::vector<CsvRow> rows;
+  for (std::string_view rest = text; !rest.empty();) {
+    std::string_view const line = rest.substr(0, rest.find_first_of("\r\n"));
+    rest.remove_prefix(line.size());
+    rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
+    ++where.line;
+    if (line.find_first_not_of(" \t,;") == std::string_view::npos || trim(line).starts_with('#'))
+      continue;
+    if (header) {
+      rows.push_back(read_row(line, *header, where));
+    } else {
+      header = read_header(line, columns, where);
+    }
+  }
+  if (!header) {
+    throw InputError({file.string()}, "the file is empty",
+                     fmt::format("start it with the line {}", fmt::join(columns, ",")));
+  }
+  return rows;
+}
+
+std::string csv_cell(std::string_view text) {
+  std::string cell = fmt::format("{}{}", text.find_first_of("=+-@\t\r") == 0 ? "'" : "", text);
+  if (text.find_first_of(",\"\r\n") == std::string_view::npos) return cell;
+  std::string quoted = "\"";
+  for (char const letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+}  // namespace fluence::io

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/vec3.hpp"
+#include "io/quantity.hpp"
+
+namespace fluence::io {
+
+struct Document;
+
+/// A table of a TOML input. Anything wrong throws InputError with the file and line, and each
+/// default that is used is written in, so that `text` is the input as run.
+class Section {
+ public:
+  /// Reads a file, and applies `overrides` of the form section.key=value.
+  static Section load(std::filesystem::path const& file, std::vector<std::string> const& overrides);
+
+  /// The whole input.
+  std::string text() const;
+
+  /// A table within this one, which is empty if the user left it out.
+  Section section(std::string_view key) const;
+
+  /// Refuses every key but these.
+  void allow(std::vector<std::string> const& keys) const;
+
+  bool has(std::string_view key) const;
+
+  /// Whether a key holds this very word.
+  bool is(std::string_view key, std::string_view word) const;
+
+  void set_default(std::string_view key, std::string_view value) const;
+
+  bool flag(std::string_view key, bool otherwise) const;
+  std::int64_t integer(std::string_view key, std::int64_t least, std::int64_t most,
+                       std::int64_t otherwise) const;
+  double quantity(std::string_view key, Dimension dimension) const;
+  double positive_quantity(std::string_view key, Dimension dimension) const;
+  Vec3 vector(std::string_view key, Dimension dimension) const;
+
+  /// A unit vector along three numbers. `alternative` is what else the key may hold, for messages.
+  Vec3 direction(std::string_view key, std::string_view alternative) const;
+
+  /// A file that exists. The path is relative to the input; one from the command line may also be
+  /// relative to the working directory.
+  std::filesystem::path file(std::string_view key) const;
+
+  template <class T>
+  T choice(std::string_view key, std::vector<std::pair<std::string, T>> const& options) const {
+    std::vector<std::string> words;
+    words.reserve(options.size());
+    for (auto const& option : options) words.push_back(option.first);
+    return options[choose(key, words)].second;
+  }
+
+  /// Throws "FILE:LINE: section.key = VALUE CAUSE; REMEDY".
+  [[noreturn]] void refuse(std::string_view key, std::string_view cause,
+                           std::string_view remedy) const;
+
+ private:
+  Section(std::shared_ptr<Document> document, std::string prefix)
+      : document_(std::move(document)), prefix_(std::move(prefix)) {}
+
+  std::string full_name(std::string_view key) const { return prefix_ + std::string(key); }
+  std::size_t choose(std::string_view key, std::vector<std::string> const& words) const;
+  std::string string(std::string_view key, std::string_view remedy) const;
+  std::vector<double> quantities(std::string_view key, Dimension dimension,
+                                 std::size_t count) const;
+
+  std::shared_ptr<Document> document_;
+  std::string prefix_;  ///< such as "source."
+};
+
+}  // namespace fluence::io

@@ -1,0 +1,119 @@
+#include "io/result_file.hpp"
+
+#include <hdf5.h>
+
+#include <cerrno>
+#include <cstring>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+namespace fluence::io {
+namespace {
+
+static_assert(std::is_same_v<hid_t, std::int64_t>, "HDF5 1.10 or later is needed");
+
+template <class Status>
+Status check(Status status) {
+  if (status >= 0) return status;
+  throw std::runtime_error(std::string("cannot write the results: ") +
+                           (errno != 0 ? std::strerror(errno) : "HDF5 failed"));
+}
+
+/// Owns any HDF5 object.
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(check(id)) {}
+  ~Handle() { H5Idec_ref(id_); }
+  Handle(Handle const&) = delete;
+  Handle& operator=(Handle const&) = delete;
+
+  operator hid_t() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+/// The type of a UTF-8 string of any length, which is passed as a pointer to its characters.
+struct TextType : Handle {
+  TextType() : Handle(H5Tcopy(H5T_C_S1)) {
+    check(H5Tset_size(*this, H5T_VARIABLE));
+    check(H5Tset_cset(*this, H5T_CSET_UTF8));
+  }
+};
+
+void write_attribute(hid_t object, char const* name, hid_t type, void const* value) {
+  Handle const space(H5Screate(H5S_SCALAR));
+  Handle const attribute(H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Awrite(attribute, type, value));
+}
+
+/// With no `size`, the dataset is a scalar.
+void write_dataset(hid_t file, std::string const& path, hid_t type, std::optional<hsize_t> size,
+                   void const* values, char const* units) {
+  Handle const links(H5Pcreate(H5P_LINK_CREATE));
+  check(H5Pset_create_intermediate_group(links, 1));
+  Handle const space(size ? H5Screate_simple(1, &*size, nullptr) : H5Screate(H5S_SCALAR));
+  Handle const dataset(
+      H5Dcreate2(file, path.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+  write_attribute(dataset, "units", TextType(), &units);
+}
+
+constexpr char const* text_units = "none";
+
+}  // namespace
+
+ResultFile::ResultFile(std::filesystem::path const& path) : target_(path) {
+  H5dont_atexit();  // it would try again, and crash, to close a file that filled the disk
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  errno = 0;
+  file_ = check(H5Fcreate(target_.temporary().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+}
+
+ResultFile::~ResultFile() {
+  if (file_ >= 0) H5Fclose(file_);
+}
+
+void ResultFile::describe(char const* name, std::string const& value) {
+  char const* const characters = value.c_str();
+  write_attribute(file_, name, TextType(), &characters);
+}
+
+void ResultFile::describe(char const* name, std::int64_t value) {
+  write_attribute(file_, name, H5T_NATIVE_INT64, &value);
+}
+
+void ResultFile::write(std::string const& path, double value, char const* units) {
+  write_dataset(file_, path, H5T_NATIVE_DOUBLE, std::nullopt, &value, units);
+}
+
+void ResultFile::write(std::string const& path, std::uint64_t value, char const* units) {
+  auto const count =
+      static_cast<std::int64_t>(value);  // signed, so that differences of counts work
+  write_dataset(file_, path, H5T_NATIVE_INT64, std::nullopt, &count, units);
+}
+
+void ResultFile::write(std::string const& path, std::vector<double> const& values,
+                       char const* units) {
+  write_dataset(file_, path, H5T_NATIVE_DOUBLE, values.size(), values.data(), units);
+}
+
+void ResultFile::write(std::string const& path, std::string const& text) {
+  char const* const characters = text.c_str();
+  write_dataset(file_, path, TextType(), std::nullopt, &characters, text_units);
+}
+
+void ResultFile::write(std::string const& path, std::vector<std::string> const& texts) {
+  std::vector<char const*> pointers;
+  pointers.reserve(texts.size());
+  for (std::string const& text : texts) pointers.push_back(text.c_str());
+  write_dataset(file_, path, TextType(), pointers.size(), pointers.data(), text_units);
+}
+
+void ResultFile::commit() {
+  check(H5Fclose(std::exchange(file_, -1)));
+  target_.commit();
+}
+
+}  // namespace fluence::io

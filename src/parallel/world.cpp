@@ -1,0 +1,62 @@
+#include "parallel/world.hpp"
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+
+// MPI's default error handler ends the job, so no call here returns an error.
+namespace fluence::parallel {
+
+World::World() {
+  int started = 0;
+  MPI_Initialized(&started);
+  owns_mpi_ = started == 0;
+  if (owns_mpi_) {
+    int provided = 0;  // CUDA and OpenMP have threads of their own, which never call MPI
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  }
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+  MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
+  MPI_Comm_rank(node, &local_rank_);
+  MPI_Comm_free(&node);
+}
+
+World::~World() {
+  if (owns_mpi_) MPI_Finalize();
+}
+
+std::vector<double> World::gather(double value) const {
+  std::vector<double> values(size_);
+  MPI_Allgather(&value, 1, MPI_DOUBLE, values.data(), 1, MPI_DOUBLE, MPI_COMM_WORLD);
+  return values;
+}
+
+void World::sum_to_root(std::vector<Uint128>& values) const {
+  if (size_ == 1) return;
+  // MPI has no 128-bit integer, so each travels as 32-bit digits with room for their carries.
+  constexpr std::size_t digits = 4;
+  constexpr std::size_t chunk = 1 << 18;
+  for (std::size_t first = 0; first < values.size(); first += chunk) {
+    std::vector<std::uint64_t> parts(digits * std::min(chunk, values.size() - first));
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      parts[i] = static_cast<std::uint32_t>(values[first + i / digits] >> (32 * (i % digits)));
+    }
+    MPI_Reduce(is_root() ? MPI_IN_PLACE : parts.data(), is_root() ? parts.data() : nullptr,
+               static_cast<int>(parts.size()), MPI_UINT64_T, MPI_SUM, 0, MPI_COMM_WORLD);
+    std::fill_n(values.begin() + first, parts.size() / digits, 0);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      values[first + i / digits] += Uint128{parts[i]} << (32 * (i % digits));
+    }
+  }
+}
+
+void World::abort(int status) {
+  MPI_Abort(MPI_COMM_WORLD, status);
+  std::exit(status);
+}
+
+}  // namespace fluence::parallel

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "core/portable.hpp"
+
+namespace fluence::parallel {
+
+/// The ranks of a job. It starts MPI unless the caller has, and then ends it too.
+class World {
+ public:
+  World();
+  ~World();
+  World(World const&) = delete;
+  World& operator=(World const&) = delete;
+
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+  bool is_root() const { return rank_ == 0; }
+
+  /// The rank among those on this node, which chooses its GPU.
+  int local_rank() const { return local_rank_; }
+
+  /// Every rank's value, in rank order, on every rank.
+  std::vector<double> gather(double value) const;
+
+  /// Adds all ranks' values into the root's, exactly.
+  void sum_to_root(std::vector<Uint128>& values) const;
+
+  /// Ends every rank at once, for a failure that the others cannot know of.
+  [[noreturn]] static void abort(int status);
+
+ private:
+  bool owns_mpi_ = false;
+  int rank_ = 0;
+  int size_ = 1;
+  int local_rank_ = 0;
+};
+
+}  // namespace fluence::parallel
