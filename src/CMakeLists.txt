@@ -1,2 +1,6 @@
 add_subdirectory(core)
+add_subdirectory(exec)
+add_subdirectory(parallel)
+add_subdirectory(io)
 add_subdirectory(transport)
+add_subdirectory(app)

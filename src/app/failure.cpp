@@ -1,0 +1,42 @@
+#include "app/failure.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace fluence {
+
+int Failure::report() const {
+  if (status != exit_done) std::fputs(fmt::format("fluence: error: {}\n", message).c_str(), stderr);
+  return status;
+}
+
+Failure attempt(std::function<void()> const& work) {
+  try {
+    work();
+    return {};
+  } catch (InputError const& fault) {
+    return {exit_bad_input, fault.what()};
+  } catch (std::bad_alloc const&) {
+    return {exit_failure, "the host is out of memory"};
+  } catch (std::exception const& fault) {
+    return {exit_failure, fault.what()};
+  }
+}
+
+int attempt_together(parallel::World const& world, std::function<void()> const& work) {
+  Failure failure = attempt(work);
+  std::vector<double> const statuses = world.gather(failure.status);
+  auto const first =
+      std::find_if(statuses.begin(), statuses.end(), [](double status) { return status > 0; });
+  if (first == statuses.end()) return exit_done;
+  if (first - statuses.begin() == world.rank()) {
+    if (!world.is_root()) failure.message += fmt::format(" (on rank {})", world.rank());
+    failure.report();
+  }
+  return static_cast<int>(*first);
+}
+
+}  // namespace fluence

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "app/fluence.hpp"
+#include "parallel/world.hpp"
+
+/// Turns exceptions into messages and exit statuses.
+namespace fluence {
+
+struct Failure {
+  int status = exit_done;
+  std::string message;
+
+  /// Prints the message, if there is one, and returns the status.
+  int report() const;
+};
+
+Failure attempt(std::function<void()> const& work);
+
+/// For work that every rank finishes soon, and in which none waits for another. If any rank fails,
+/// the lowest of those reports it, and all return its status.
+int attempt_together(parallel::World const& world, std::function<void()> const& work);
+
+}  // namespace fluence

@@ -1,0 +1,55 @@
+#include "transport/geometry/trace.hpp"
+
+#include <fmt/format.h>
+
+#include "app/failure.hpp"
+#include "io/csv.hpp"
+#include "transport/gdml/gdml.hpp"
+#include "transport/geometry/geometry.hpp"
+
+namespace fluence {
+namespace {
+
+using transport::Ray;
+
+std::vector<Ray> read_rays(std::filesystem::path const& file,
+                           transport::Navigator const& navigator) {
+  std::vector<Ray> rays;
+  for (auto const& [line, v] : io::read_csv_columns(file, {"x", "y", "z", "dx", "dy", "dz"})) {
+    Location const where{file.string(), line};
+    Vec3 const origin{v[0], v[1], v[2]};
+    auto const direction = direction_along({v[3], v[4], v[5]});
+    if (!direction)
+      throw InputError(where, "the ray has no direction", "make dx, dy or dz non-zero");
+    if (!navigator.locate(origin).in_world()) {
+      throw InputError(where, "the ray starts outside the world",
+                       "move it inside; x, y and z are in cm");
+    }
+    rays.push_back({origin, *direction});
+  }
+  return rays;
+}
+
+void print_segments(std::filesystem::path const& geometry_file,
+                    std::filesystem::path const& ray_file) {
+  transport::Detector const detector = transport::read_gdml(geometry_file);
+  transport::Geometry const geometry(detector);
+  transport::Navigator const navigator = geometry.view();
+  std::vector<Ray> const rays = read_rays(ray_file, navigator);
+
+  fmt::print("ray,volume,length_cm\n");
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    for (auto const& [volume, length] : transport::trace(navigator, rays[i])) {
+      fmt::print("{},{},{:.12g}\n", i, io::csv_cell(detector.volumes[volume].name), length);
+    }
+  }
+  if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+}
+
+}  // namespace
+
+int trace(std::filesystem::path const& geometry, std::filesystem::path const& rays) {
+  return attempt([&] { print_segments(geometry, rays); }).report();
+}
+
+}  // namespace fluence

@@ -1,0 +1,56 @@
+#include "transport/stepping/actions.hpp"
+
+#include "transport/stepping/kernels.hpp"
+
+namespace fluence::transport {
+namespace {
+
+/// Makes the actions that run a kernel over a count in the ledger.
+struct ActionMaker {
+  Params const& params;
+  State const& state;
+
+  template <class Kernel>
+  Action over(std::uint32_t const& count, char const* name, char const* after) const {
+    return {name, {after}, {}, [maker = *this, count = &count, name] {
+              exec::launch(name, exec::DeviceCount{count, maker.state.slot_count()},
+                           Kernel{{maker.params, maker.state}});
+            }};
+  }
+
+  template <class Kernel>
+  Action over(Queue queue, char const* name, char const* after) const {
+    return over<Kernel>(state.ledger->size(queue), name, after);
+  }
+
+  template <Process Which>
+  Action interaction(char const* name, char const* after) const {
+    return over<Interact<Which>>(queue_of(Which), name, after);
+  }
+};
+
+}  // namespace
+
+std::vector<Action> standard_actions(Params const& params, State const& state, bool rayleigh) {
+  ActionMaker const make{params, state};
+  char const* const start = "start_tracks";
+  char const* const photons = "advance_photons";
+  char const* const charged = "advance_charged";
+  std::vector<Action> actions{
+      {"plan", {}, {}, [&state] { exec::launch("plan", 1, PlanStep{state.ledger}); }},
+      make.over<StartTracks>(state.ledger->starting, start, "plan"),
+      make.over<AdvancePhotons>(Queue::photons, photons, start),
+      params.field.strength > 0 ? make.over<AdvanceCharged<true>>(Queue::charged, charged, start)
+                                : make.over<AdvanceCharged<false>>(Queue::charged, charged, start),
+      make.interaction<Process::photoelectric>("photoelectric", photons),
+      make.interaction<Process::compton>("compton", photons),
+      make.interaction<Process::pair_production>("pair_production", photons),
+      make.interaction<Process::ionisation>("ionisation", charged),
+      make.interaction<Process::bremsstrahlung>("bremsstrahlung", charged),
+      make.interaction<Process::annihilation>("annihilation", charged),
+  };
+  if (rayleigh) actions.push_back(make.interaction<Process::rayleigh>("rayleigh", photons));
+  return actions;
+}
+
+}  // namespace fluence::transport

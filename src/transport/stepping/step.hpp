@@ -1,0 +1,40 @@
+#pragma once
+
+#include "transport/field/flight.hpp"
+#include "transport/physics/interaction.hpp"
+#include "transport/stepping/params.hpp"
+#include "transport/stepping/track.hpp"
+
+namespace fluence::transport {
+
+/// What became of a track in one step.
+struct Step {
+  enum class Fate : std::uint8_t { alive, stopped, escaped, looping, stuck };
+
+  Fate fate = Fate::alive;
+  Process process = Process::none;  ///< the interaction that is now due
+  double length = 0;                ///< the true path of a charged track
+  double deposit = 0;
+};
+
+/// Puts a track at the end of its flight, and into the next volume if it reached one.
+FLUENCE_FUNCTION Step::Fate land(Navigator const& navigator, Flight const& flight, Track& track) {
+  constexpr int most_stalls = 200;
+  track.position = flight.ray.origin;
+  track.particle.direction = flight.ray.direction;
+  bool const stalled = flight.end != Flight::End::arrived && flight.length < 0.1 * units::nm;
+  track.stalls = stalled ? track.stalls + 1 : 0;
+  if (flight.end == Flight::End::boundary) {
+    track.site = navigator.cross(track.site, track.position, track.particle.direction);
+    if (!track.site.in_world()) return Step::Fate::escaped;
+  }
+  return track.stalls > most_stalls ? Step::Fate::stuck : Step::Fate::alive;
+}
+
+/// The distance to an interaction. Its distribution has no memory, so each step samples it afresh.
+FLUENCE_FUNCTION double sample_free_path(double cross_section, Rng& rng) {
+  double const paths = rng.exponential();
+  return cross_section > 0 ? paths / cross_section : infinity;
+}
+
+}  // namespace fluence::transport

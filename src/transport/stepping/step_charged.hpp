@@ -1,0 +1,151 @@
+#pragma once
+
+#include "transport/physics/fluctuation.hpp"
+#include "transport/physics/urban_scatter.hpp"
+#include "transport/stepping/step.hpp"
+
+namespace fluence::transport {
+
+/// One step of an electron or positron: choose a length, fly, lose energy, scatter.
+class ChargedStep {
+ public:
+  FLUENCE_FUNCTION ChargedStep(Params const& params, Track& track, History& history)
+      : params_(params),
+        track_(track),
+        history_(history),
+        medium_(params.medium_at(track.site)),
+        table_(params.physics.charged_table(medium_, track.particle.species)),
+        energy_(track.particle.energy),
+        start_(table_.slowing(energy_)),
+        rng_(track.next_rng(params.seed)) {}
+
+  template <bool InField>
+  FLUENCE_FUNCTION Step take() {
+    if (energy_ <= lowest_energy) return stop({});
+
+    Navigator const& navigator = params_.navigator;
+    Ray const ray{track_.position, track_.particle.direction};
+    Ray const local = navigator.localise(track_.site.path, ray);
+    double const safety =
+        history_.on_boundary ? 0 : navigator.safety(track_.site.volume, local.origin);
+    bool const contained = stays_within(medium_.urban, start_.range, safety);
+
+    double const free_path = sample_free_path(start_.majorant, rng_);
+    double path = min(free_path, loss_step_limit(start_.range));
+    if (params_.msc && !contained) path = limit_by_scattering(path, safety);
+    PathConversion const winding =
+        params_.msc ? PathConversion(path, energy_, start_, table_) : PathConversion(path);
+
+    Flight const flight =
+        InField
+            ? fly_helix(navigator, track_.site, helix(), ray, safety, winding.advance())
+            : fly_straight(navigator, track_.site.volume, ray, local, safety, winding.advance());
+    bool const arrived = flight.end == Flight::End::arrived;
+    if (!arrived) path = winding.true_path(flight.length);
+    history_.on_boundary = flight.end == Flight::End::boundary;
+    Step step{.fate = land(navigator, flight, track_), .length = path};
+
+    if (path >= start_.range) return stop(step);
+    double const mean_loss = table_.mean_loss(energy_, start_, path);
+    double const loss = sample_loss(mean_loss);
+    if (params_.msc && path > 0.05 * units::nm && mean_loss < energy_ - 1 * units::ev) {
+      double const azimuth = rng_.angle();
+      if (!contained && !history_.on_boundary) {
+        displace(lateral_distance(path, flight.length), azimuth, safety - flight.length);
+      }
+      scatter(path, energy_ - mean_loss, azimuth);
+    }
+    if (energy_ - loss <= lowest_energy) return stop(step);
+    step.deposit = loss;
+    track_.particle.energy = energy_ - loss;
+
+    if (InField && step.fate == Step::Fate::alive && is_looping(step))
+      step.fate = Step::Fate::looping;
+    if (arrived && path == free_path) {
+      step.process = choose_process(table_.cross_sections(track_.particle.energy), start_.majorant,
+                                    rng_.uniform());
+    }
+    return step;
+  }
+
+ private:
+  FLUENCE_FUNCTION bool is_positron() const { return track_.particle.species == Species::positron; }
+
+  FLUENCE_FUNCTION Helix helix() const {
+    return {params_.field, is_positron() ? 1.0 : -1.0, track_.particle.momentum()};
+  }
+
+  FLUENCE_FUNCTION double limit_by_scattering(double path, double safety) {
+    if (history_.on_boundary || history_.limits.longest == 0) {
+      history_.limits = urban_limits(medium_.urban, track_.particle, start_);
+    }
+    return limit_path(path, history_.limits, start_.range, safety, rng_);
+  }
+
+  FLUENCE_FUNCTION double sample_loss(double mean) {
+    double const greatest_transfer = is_positron() ? energy_ : energy_ / 2;
+    return sample_energy_loss(mean, min(medium_.electron_cut, greatest_transfer),
+                              medium_.mean_excitation, rng_);
+  }
+
+  /// Shifts the track sideways, but never out of its volume. `safety` is a bound already known.
+  FLUENCE_FUNCTION void displace(double distance, double azimuth, double safety) {
+    constexpr double margin = 0.99;
+    if (distance <= 0.05 * units::nm) return;
+    Vec3 const direction = track_.particle.direction;
+    if (distance > margin * safety) {
+      Navigator const& navigator = params_.navigator;
+      Ray const local = navigator.localise(track_.site.path, {track_.position, direction});
+      distance = min(distance, margin * navigator.safety(track_.site.volume, local.origin));
+    }
+    track_.position =
+        track_.position + distance * deflect(direction, 1, azimuth + sample_lateral_azimuth(rng_));
+  }
+
+  FLUENCE_FUNCTION void scatter(double path, double end_energy, double azimuth) {
+    UrbanAngles const angles(
+        medium_.urban,
+        {track_.particle.species, path, history_.limits.shortest, energy_, end_energy,
+         start_.transport_mfp, table_.slowing(end_energy).transport_mfp});
+    track_.particle.direction =
+        deflect(track_.particle.direction, angles.sample_versine(rng_), azimuth);
+  }
+
+  /// A track loops if it circles on and on in a vacuum. Each step counts as one turn at most, so a
+  /// tight spiral that drifts quickly along the field is spared.
+  FLUENCE_FUNCTION bool is_looping(Step const& step) {
+    constexpr double least_loss_per_radian = 1e-6;
+    constexpr double most_turns = 256;
+    double const turn = helix().turn_rate() * step.length;
+    if (step.deposit > least_loss_per_radian * energy_ * turn) {
+      history_.idle_turn = 0;
+    } else {
+      history_.idle_turn += min(turn, 2 * pi);
+    }
+    return history_.idle_turn > most_turns * 2 * pi;
+  }
+
+  /// Deposits all the kinetic energy. A positron lives on, to annihilate at rest.
+  FLUENCE_FUNCTION Step stop(Step step) {
+    step.deposit = energy_;
+    track_.particle.energy = 0;
+    if (step.fate != Step::Fate::alive) return step;
+    if (is_positron()) {
+      step.process = Process::annihilation;
+    } else {
+      step.fate = Step::Fate::stopped;
+    }
+    return step;
+  }
+
+  Params const& params_;
+  Track& track_;
+  History& history_;
+  Medium const& medium_;
+  ChargedTable table_;
+  double energy_;  ///< at the start
+  Slowing start_;
+  Rng rng_;
+};
+
+}  // namespace fluence::transport

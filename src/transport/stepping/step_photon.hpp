@@ -1,0 +1,22 @@
+#pragma once
+
+#include "transport/stepping/step.hpp"
+
+namespace fluence::transport {
+
+/// Flies a photon to its next interaction or boundary.
+FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track) {
+  Rng rng = track.next_rng(params.seed);
+  PhotonCrossSections const sigma = params.physics.photon_table(params.medium_at(track.site))
+                                        .cross_sections(track.particle.energy);
+  double const free_path = sample_free_path(sigma.total(), rng);
+  Process const process = choose_process(sigma, rng.uniform());
+
+  Ray const ray{track.position, track.particle.direction};
+  Flight const flight = fly_straight(params.navigator, track.site.volume, ray,
+                                     params.navigator.localise(track.site.path, ray), 0, free_path);
+  return {land(params.navigator, flight, track),
+          flight.end == Flight::End::arrived ? process : Process::none};
+}
+
+}  // namespace fluence::transport

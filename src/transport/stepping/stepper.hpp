@@ -1,0 +1,69 @@
+#pragma once
+
+#include "exec/memory.hpp"
+#include "exec/profile.hpp"
+#include "transport/stepping/actions.hpp"
+
+namespace fluence::transport {
+
+/// The primaries that one rank transports.
+struct PrimaryRange {
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+};
+
+struct Counters {
+  std::uint64_t primaries = 0;
+  std::uint64_t tracks = 0;
+  std::uint64_t steps = 0;
+};
+
+/// Owns the state on the device, and runs steps on it.
+class Stepper {
+ public:
+  /// `params` refers to device memory, which must outlive this.
+  Stepper(Params const& params, SteppingOptions const& options, bool rayleigh,
+          PrimaryRange primaries, exec::Profile& profile);
+  Stepper(Stepper const&) = delete;
+  Stepper& operator=(Stepper const&) = delete;
+
+  /// The device memory that it starts with.
+  static std::size_t bytes_needed(SteppingOptions const& options, TallyLayout const& tallies);
+
+  /// Puts one step of every track in the stream. It allocates nothing, and does not wait.
+  void step();
+
+  /// Waits for the steps so far, enlarges the stack if they filled it, and says if work remains.
+  bool has_work();
+
+  /// Complete once no work remains.
+  Counters counters() const { return {books_.primaries, books_.tracks, books_.steps}; }
+
+  std::uint32_t stack_capacity() const { return books_.stack_capacity; }
+  std::vector<FixedSum> sums() const { return sums_.download(); }
+
+ private:
+  struct TrackStorage {
+    exec::Array<TrackArray::Motion> motions;
+    exec::Array<TrackArray::Place> places;
+    exec::Array<TrackArray::Identity> identities;
+
+    TrackArray grow(std::uint32_t size);
+  };
+
+  void resize_stack(std::uint32_t capacity);
+
+  exec::Profile& profile_;
+  Params params_;
+  State state_;
+  Ledger books_;  ///< the host's latest copy
+  exec::Array<Ledger> ledger_;
+  TrackStorage slots_;
+  TrackStorage stack_;
+  exec::Array<History> histories_;
+  exec::Array<std::uint32_t> queues_;
+  exec::Array<FixedSum> sums_;
+  std::vector<Action> actions_;
+};
+
+}  // namespace fluence::transport

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "transport/geometry/navigator.hpp"
+#include "transport/physics/random.hpp"
+#include "transport/physics/urban_step.hpp"
+
+namespace fluence::transport {
+
+/// A particle in flight, as a kernel holds it in registers.
+struct Track {
+  Particle particle;
+  Vec3 position;
+  Site site;
+  std::uint64_t primary = 0;
+  std::uint64_t id = 0;       ///< see RandomKey
+  std::uint32_t actions = 0;  ///< how many have drawn random numbers for it
+  std::uint8_t stalls = 0;    ///< steps in a row that went nowhere
+
+  FLUENCE_FUNCTION bool is_primary() const { return id == 0; }
+
+  FLUENCE_FUNCTION Rng next_rng(std::uint64_t seed) { return Rng({seed, primary, id, actions++}); }
+
+  /// A new track that starts where this one is.
+  FLUENCE_FUNCTION Track spawn(Particle const& product, Rng& rng) const {
+    return {product, position, site, primary, rng.identifier()};
+  }
+};
+
+/// What a charged track remembers from one step to the next.
+struct alignas(32) History {
+  UrbanLimits limits;
+  double idle_turn = 0;  ///< the radians it has circled since it last lost energy
+  bool on_boundary = false;
+};
+
+/// Tracks in memory, as a structure of arrays. Queues visit slots in no particular order, so each
+/// array holds 32 bytes of a track: one sector of GPU memory, of which no byte is fetched in vain.
+struct TrackArray {
+  struct alignas(32) Motion {
+    Vec3 direction;
+    double energy;
+  };
+
+  struct alignas(32) Place {
+    Vec3 position;
+    std::uint32_t volume;
+    std::uint32_t actions;
+  };
+
+  struct alignas(32) Identity {
+    Path path;
+    std::uint64_t id;
+    std::uint64_t packed;  ///< the primary, the stalls and the species, from the top down
+  };
+
+  static constexpr std::size_t bytes_per_track = sizeof(Motion) + sizeof(Place) + sizeof(Identity);
+
+  Span<Motion> motions;
+  Span<Place> places;
+  Span<Identity> identities;
+
+  FLUENCE_FUNCTION Track load(std::uint32_t index) const {
+    auto const [direction, energy] = motions[index];
+    auto const [position, volume, actions] = places[index];
+    auto const [path, id, packed] = identities[index];
+    return {{direction, energy, static_cast<Species>(packed & 0xff)},
+            position,
+            {path, volume},
+            packed >> 16,
+            id,
+            actions,
+            static_cast<std::uint8_t>(packed >> 8)};
+  }
+
+  FLUENCE_FUNCTION void store(std::uint32_t index, Track const& track) const {
+    motions[index] = {track.particle.direction, track.particle.energy};
+    places[index] = {track.position, track.site.volume, track.actions};
+    identities[index] = {track.site.path, track.id,
+                         track.primary << 16 | std::uint64_t{track.stalls} << 8 |
+                             static_cast<std::uint64_t>(track.particle.species)};
+  }
+};
+
+}  // namespace fluence::transport

@@ -1,0 +1,1 @@
+fluence_module(tally SOURCES tallies.cpp USES fluence_core)

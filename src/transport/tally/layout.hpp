@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/math.hpp"
+
+namespace fluence::transport {
+
+/// A sum in fixed point, so that the order of its terms cannot change it. It counts in units of
+/// 2^-48 MeV, cm or particles, and reaches 2^56 of them.
+struct FixedSum {
+  static constexpr double unit = 0x1p-48;
+  static constexpr std::uint64_t high_limit = std::uint64_t{1} << 40;  ///< leaves room to add ranks
+
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+};
+
+/// Equal bins from zero to `end`, and one more for all beyond. The first also takes all below zero.
+struct Axis {
+  std::uint32_t bins = 0;  ///< none turns the tally off
+  double end = 0;
+
+  FLUENCE_FUNCTION std::uint32_t size() const { return bins > 0 ? bins + 1 : 0; }
+
+  FLUENCE_FUNCTION std::uint32_t bin(double value) const {
+    return static_cast<std::uint32_t>(clamp<double>(value / end * bins, 0, bins));
+  }
+};
+
+/// The optional tallies, all measured from each primary's own start and direction.
+struct Scoring {
+  Axis depth;
+  Axis radius;
+  Axis exit_angle;  ///< of the primary itself, as it leaves the world
+};
+
+/// Where each sum lies. Primaries are dealt in turn to batches, each with all the sums; the spread
+/// between batches gives the statistical errors.
+struct TallyLayout {
+  /// The sums that every run has; the rest follow them.
+  enum Fixed : std::uint32_t {
+    escaped_energy,
+    killed_energy,
+    looping_tracks,
+    stuck_tracks,
+    overflows,
+    transmitted,
+    transmitted_energy,
+    backscattered,
+    backscattered_energy,
+    exit_angle_sum,
+    fixed_count,
+  };
+
+  std::uint32_t batches = 1;  ///< a power of two
+  std::uint32_t volumes = 0;
+  Scoring scoring;
+
+  FLUENCE_FUNCTION static std::uint32_t deposit(std::uint32_t volume) {
+    return fixed_count + 2 * volume;
+  }
+  FLUENCE_FUNCTION static std::uint32_t length(std::uint32_t volume) { return deposit(volume) + 1; }
+  FLUENCE_FUNCTION std::uint32_t first_depth() const { return deposit(volumes); }
+  FLUENCE_FUNCTION std::uint32_t first_radius() const {
+    return first_depth() + scoring.depth.size();
+  }
+  FLUENCE_FUNCTION std::uint32_t first_angle() const {
+    return first_radius() + scoring.radius.size();
+  }
+  FLUENCE_FUNCTION std::uint32_t per_batch() const {
+    return first_angle() + scoring.exit_angle.size();
+  }
+
+  std::size_t size() const { return std::size_t{batches} * per_batch(); }
+};
+
+}  // namespace fluence::transport

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/span.hpp"
+#include "core/units.hpp"
+#include "exec/launch.hpp"
+#include "transport/geometry/chord.hpp"
+#include "transport/tally/layout.hpp"
+
+namespace fluence::transport {
+
+/// Adds to the tallies, from a kernel, on behalf of one primary.
+class Scorer {
+ public:
+  FLUENCE_FUNCTION Scorer(TallyLayout const& layout, Span<FixedSum> sums, std::uint64_t primary)
+      : layout_(layout),
+        sums_(sums.subspan((primary & (layout.batches - 1)) * layout.per_batch(),
+                           layout.per_batch())) {}
+
+  FLUENCE_FUNCTION void add(std::uint32_t index, double value) const {
+    if (value == 0) return;
+    constexpr double high_unit = 0x1p64 * FixedSum::unit;
+    if (!(value > 0 && value < FixedSum::high_limit * high_unit)) return flag_overflow();
+    double const whole = std::floor(value / high_unit);
+    auto const low = static_cast<std::uint64_t>((value - whole * high_unit) / FixedSum::unit + 0.5);
+    FixedSum& sum = sums_[index];
+    bool const carry = exec::fetch_add(&sum.low, low) + low < low;
+    if (whole == 0 && !carry) return;
+    std::uint64_t const high = static_cast<std::uint64_t>(whole) + (carry ? 1 : 0);
+    if (exec::fetch_add(&sum.high, high) + high >= FixedSum::high_limit) flag_overflow();
+  }
+
+  FLUENCE_FUNCTION bool has_profile() const {
+    return layout_.scoring.depth.bins + layout_.scoring.radius.bins > 0;
+  }
+
+  /// `axis` is the primary's start and direction.
+  FLUENCE_FUNCTION void add_to_profile(Ray const& axis, Vec3 point, double energy) const {
+    Scoring const& scoring = layout_.scoring;
+    Vec3 const offset = point - axis.origin;
+    if (scoring.depth.bins > 0) {
+      add(layout_.first_depth() + scoring.depth.bin(dot(offset, axis.direction)), energy);
+    }
+    if (scoring.radius.bins > 0) {
+      add(layout_.first_radius() + scoring.radius.bin(norm(cross(offset, axis.direction))), energy);
+    }
+  }
+
+  FLUENCE_FUNCTION bool has_exit() const { return layout_.scoring.exit_angle.bins > 0; }
+
+  FLUENCE_FUNCTION void add_exit(Vec3 first_direction, Vec3 direction, double energy) const {
+    double const angle =
+        std::atan2(norm(cross(first_direction, direction)), dot(first_direction, direction));
+    bool const forward = angle < pi / 2;
+    add(layout_.first_angle() + layout_.scoring.exit_angle.bin(angle), 1);
+    add(TallyLayout::exit_angle_sum, angle);
+    add(forward ? TallyLayout::transmitted : TallyLayout::backscattered, 1);
+    add(forward ? TallyLayout::transmitted_energy : TallyLayout::backscattered_energy, energy);
+  }
+
+ private:
+  /// A value that is negative or not a number is flagged too, so that none is lost in silence.
+  FLUENCE_FUNCTION void flag_overflow() const {
+    exec::fetch_add(&sums_[TallyLayout::overflows].low, std::uint64_t{1});
+  }
+
+  TallyLayout const& layout_;
+  Span<FixedSum> sums_;
+};
+
+}  // namespace fluence::transport
