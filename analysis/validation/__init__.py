@@ -1,0 +1,1 @@
+"""Compares Fluence with reference results from Geant4."""
