@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "support/files.hpp"
+#include "support/main.hpp"
 
 int main(int argc, char** argv) {
   bool const needs_reference = argc > 1 && std::string_view(argv[1]).starts_with("[reference]");
@@ -17,5 +18,7 @@ int main(int argc, char** argv) {
     std::cout << "SKIPPED: no reference data; configure with -DFLUENCE_REFERENCE_DIR=DIR\n";
     return 0;
   }
-  return Catch::Session().run(argc, argv);
+  int const status = Catch::Session().run(argc, argv);
+  fluence::test::after_tests();
+  return status;
 }

@@ -28,44 +28,46 @@ FLUENCE_FUNCTION Flight fly_straight(Navigator const& navigator, std::uint32_t v
           flown < length ? Flight::End::boundary : Flight::End::arrived};
 }
 
-/// Follows a helix, looking for boundaries along its chords.
+/// Follows a helix. Chords only show that an arc is clear, since a chord can cut a surface that the
+/// path turns away from. A boundary is met on a piece so short that it is taken along the tangent,
+/// so a track always enters a volume heading into it, and never dithers on a surface.
 FLUENCE_FUNCTION Flight fly_helix(Navigator const& navigator, Site const& site, Helix const& helix,
                                   Ray const& ray, double safety, double length) {
-  constexpr double most_sagitta = 0.25 * units::mm;  // Geant4's "delta chord"
-  constexpr double most_miss = 10 * units::nm;       // between a crossing and the true path
-  constexpr double least_arc = 1 * units::nm;
-  constexpr double most_turn = 64 * 2 * pi;  // in one move; a flat circle has no other limit
-  constexpr int most_chords = 16;
+  constexpr double most_sagitta = 0.25 * units::mm;  // of a chord: Geant4's "delta chord"
+  constexpr double most_miss = 10 * units::nm;       // between a tangent and the path
+  constexpr double most_turn = 8 * 2 * pi;  // in one piece; a flat circle has no other limit
+  constexpr int most_pieces = 16;
 
-  double const curvature = helix.curvature(ray.direction);
-  double const longest_arc = min(std::sqrt(8 * most_sagitta / curvature), 1 / curvature);
+  double const radius = 1 / helix.curvature(ray.direction);
+  double const longest_chord = min(std::sqrt(8 * most_sagitta * radius), radius);
+  double const longest_tangent = min(std::sqrt(2 * most_miss * radius), 0.01 * radius);
   Flight flight{ray, 0, Flight::End::paused};
-  double bracket = infinity;  // an arc whose chord is known to meet a boundary
-  for (int chords = 0; chords < most_chords; ++chords) {
+  double trial = infinity;  // the arc to try next
+  bool closing_in = false;  // whether the last chord met a boundary
+  for (int pieces = 0; pieces < most_pieces; ++pieces) {
     auto const [position, direction] = flight.ray;
     double const remaining = length - flight.length;
-    double const free_arc =
+    double const safe_arc =
         min(helix.path_within(safety, direction), max(safety, most_turn / helix.turn_rate()));
-    double const arc = min(remaining, max(free_arc, min(longest_arc, bracket)));
-    Ray const turn = helix.advance(direction, arc);
+    double const arc = min(remaining, max(safe_arc, min(longest_chord, trial)));
+    bool const tangent = arc > safe_arc && arc <= longest_tangent;
+    Ray turn = helix.advance(direction, arc);
 
-    if (arc > free_arc) {
-      double const span = norm(turn.origin);
-      Ray const chord{position, span > 0 ? (1 / span) * turn.origin : direction};
-      double const hit =
-          navigator.distance(site.volume, navigator.localise(site.path, chord), span);
-      if (hit < span) {
-        double const hit_arc = arc * hit / span;
-        double const miss = 0.5 * curvature * hit_arc * (arc - hit_arc);
-        // A chord that leaves at once may cut a surface that the path itself moves away from.
-        bool const doubtful = hit_arc < least_arc && arc > 2 * least_arc;
-        if (miss > most_miss || doubtful) {
-          bracket = doubtful ? 2 * least_arc : hit_arc;
-          continue;
-        }
-        return {{chord.at(hit), helix.advance(direction, hit_arc).direction},
-                flight.length + hit_arc,
+    if (arc > safe_arc) {
+      if (tangent) turn.origin = arc * direction;
+      double const span = tangent ? arc : norm(turn.origin);
+      Ray const line{position, tangent ? direction : (1 / span) * turn.origin};
+      double const hit = navigator.distance(site.volume, navigator.localise(site.path, line), span);
+      if (hit < span && tangent) {
+        return {{line.at(hit), helix.advance(direction, hit).direction},
+                flight.length + hit,
                 Flight::End::boundary};
+      }
+      if (hit < span) {  // aim just short of the boundary, and well short if that has failed
+        double const estimate = arc * hit / span;
+        trial = max(closing_in ? 0.9 * estimate : estimate - longest_tangent / 2, longest_tangent);
+        closing_in = true;
+        continue;
       }
     }
 
@@ -73,7 +75,8 @@ FLUENCE_FUNCTION Flight fly_helix(Navigator const& navigator, Site const& site, 
     if (arc == remaining) return {flight.ray, length, Flight::End::arrived};
     flight.length += arc;
     safety = navigator.safety(site.volume, navigator.localise(site.path, flight.ray).origin);
-    bracket = 8 * arc;
+    trial = closing_in && !tangent ? longest_tangent : 16 * arc;
+    closing_in = false;
   }
   return flight;
 }
