@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-type Array = NDArray[np.float64]
+Array = NDArray[np.float64]
 
 
 def log_grid(low: float, high: float, per_decade: int) -> Array:

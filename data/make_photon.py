@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-import xraylib  # type: ignore[import-untyped]
-from scipy.interpolate import PchipInterpolator  # type: ignore[import-untyped]
+import xraylib
+from scipy.interpolate import PchipInterpolator
 
 from curve import Array, Curve, log_grid
 from table_file import ATOMIC_NUMBERS, write_table
@@ -112,12 +112,22 @@ def rayleigh_energies(edges: Array) -> Array:
     return np.unique([LOWEST_ENERGY, *(float(f"{energy:.4g}") for energy in grid[clear])])
 
 
+def lowest_m_edge(z: int) -> float:
+    """Return the binding energy of the M5 shell, or 0 if the atom has none."""
+    try:
+        return float(xraylib.EdgeEnergy(z, xraylib.M5_SHELL))
+    except ValueError:
+        return 0
+
+
 def rayleigh(z: int, form: Curve) -> Curve:
     """Return the Thomson cross section times |F + f' + i f''|^2, integrated over angle."""
     energies = rayleigh_energies(np.array(edge_energies(z)))
     # xraylib's f' tends to a constant, a relativistic correction to forward scattering. Applied at
-    # all angles it would keep the cross section from falling, so it is taken out.
-    f1 = np.array([xraylib.Fi(z, e) for e in energies.tolist()]) - xraylib.Fi(z, LAST_RAYLEIGH)
+    # all angles it would keep the cross section from falling, so it is taken out. Below the M edges
+    # it stays: scattering is all but forward there, and f' cancels much of F.
+    f1 = np.array([xraylib.Fi(z, e) for e in energies.tolist()])
+    f1[energies > lowest_m_edge(z)] -= xraylib.Fi(z, LAST_RAYLEIGH)
     f2 = np.array([xraylib.Fii(z, e) for e in energies.tolist()])
 
     sine = log_grid(1e-7, 1, 200)  # of half the angle

@@ -89,12 +89,6 @@ void check_within_5_percent(double (*per_atom)(int, double), Row const& row, cha
   CHECK_THAT(per_cm / row.number(column), WithinAbs(1, 0.05));
 }
 
-/// Rayleigh scattering in lead tungstate at 1 keV is 5.3% above Geant4's: the two evaluations of
-/// tungsten's anomalous scattering differ below its M edges.
-bool is_known_rayleigh_miss(Row const& row) {
-  return row.text("material") == "G4_PbWO4" && row.number("energy_MeV") == units::kev;
-}
-
 TEST_CASE("Materials have Geant4's properties", "[reference]") {
   for (Row const& row : reference_rows("materials.csv")) {
     CAPTURE(row.text("source"), row.text("material"));
@@ -107,14 +101,6 @@ TEST_CASE("Photon cross sections are within 5% of Geant4's away from edges", "[r
   for (Row const& row : reference_rows("tables/nist.gamma.csv")) {
     if (near_an_edge(predefined(row), row.number("energy_MeV"))) continue;
     check_within_5_percent(photoelectric_cross_section, row, "photoelectric_per_cm");
-    if (is_known_rayleigh_miss(row)) continue;
-    check_within_5_percent(rayleigh_cross_section, row, "rayleigh_per_cm");
-  }
-}
-
-TEST_CASE("Rayleigh scattering in lead tungstate at 1 keV", "[reference][!shouldfail]") {
-  for (Row const& row : reference_rows("tables/nist.gamma.csv")) {
-    if (!is_known_rayleigh_miss(row)) continue;
     check_within_5_percent(rayleigh_cross_section, row, "rayleigh_per_cm");
   }
 }
