@@ -30,26 +30,31 @@ struct ElementShare {
   float rayleigh = 0;
 };
 
-/// Photons in one medium. The knots are the edges of PhotonGrid, the pair threshold and both sides
-/// of each absorption edge, and cross sections are linear in energy between them.
+/// Photons in one medium. The knots are the edges of PhotonGrid, the pair threshold, and points on
+/// both sides of each absorption edge; cross sections are linear in energy between them.
 struct PhotonTable {
   Span<PhotonKnot const> knots;
   Span<std::uint32_t const> first_knots;  ///< of each bin of PhotonGrid
   Span<ElementShare const> shares;        ///< [knot][element]
   std::uint32_t elements = 0;
 
-  /// The knot that starts the interval holding `energy`.
-  FLUENCE_FUNCTION std::uint32_t knot_below(double energy) const {
+  /// A place in the table: `part` of the way from a knot to the next.
+  struct Position {
+    std::uint32_t knot;
+    double part;
+  };
+
+  FLUENCE_FUNCTION Position find(double energy) const {
     std::uint32_t knot = first_knots[PhotonGrid::bin(energy)];
     while (knots[knot + 1].energy <= energy) ++knot;
-    return knot;
+    double const low = knots[knot].energy;
+    return {knot, max(energy - low, 0.0) / (knots[knot + 1].energy - low)};
   }
 
   FLUENCE_FUNCTION PhotonCrossSections cross_sections(double energy) const {
-    std::uint32_t const knot = knot_below(energy);
-    auto const& [low_energy, low] = knots[knot];
-    auto const& [high_energy, high] = knots[knot + 1];
-    double const part = max(energy - low_energy, 0.0) / (high_energy - low_energy);
+    auto const [knot, part] = find(energy);
+    PhotonCrossSections const& low = knots[knot].cross_sections;
+    PhotonCrossSections const& high = knots[knot + 1].cross_sections;
     return {interpolate(low.photoelectric, high.photoelectric, part),
             interpolate(low.compton, high.compton, part), interpolate(low.pair, high.pair, part),
             interpolate(low.rayleigh, high.rayleigh, part)};
@@ -59,11 +64,11 @@ struct PhotonTable {
   FLUENCE_FUNCTION std::uint32_t choose_element(float ElementShare::*process, double energy,
                                                 double u) const {
     if (elements == 1) return 0;
-    // The upper knot, since at a threshold the lower one has nothing to share.
-    std::uint32_t const first = (knot_below(energy) + 1) * elements;
+    auto const [knot, part] = find(energy);
     std::uint32_t element = 0;
     for (; element + 1 < elements; ++element) {
-      u -= shares[first + element].*process;
+      std::uint32_t const index = knot * elements + element;
+      u -= interpolate(shares[index].*process, shares[index + elements].*process, part);
       if (u < 0) break;
     }
     return element;

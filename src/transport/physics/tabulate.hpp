@@ -8,9 +8,28 @@
 /// Evaluates the models on the grids of the tables.
 namespace fluence::transport {
 
-/// From whichever model of bremsstrahlung holds at this energy.
-RadiationRates bremsstrahlung_rates(PhysicsView const& physics, Medium const& medium,
-                                    Species species, double energy);
+/// The bremsstrahlung of one species in one medium, at any energy.
+class Radiation {
+ public:
+  Radiation(PhysicsView const& physics, Medium const& medium, Species species);
+
+  /// From whichever of the two models holds.
+  RadiationRates modelled(double energy) const;
+
+  /// The same, with the step between the models spread over the energies above it.
+  RadiationRates joined(double energy) const;
+
+ private:
+  static constexpr double joint = relativistic_bremsstrahlung_energy;
+
+  SeltzerBergerTables tables_;
+  RadiatingMedium medium_;
+  double cut_;
+  Species species_;
+  RadiationRates step_;
+};
+
+double transport_mfp(Material const& material, Species species, double energy);
 
 /// `physics` must already hold the medium's elements.
 std::vector<ChargedRow> tabulate_charged(PhysicsView const& physics, Medium const& medium,

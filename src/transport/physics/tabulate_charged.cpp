@@ -7,44 +7,6 @@
 namespace fluence::transport {
 namespace {
 
-/// Bremsstrahlung, with the step between its two models spread over the energies above them.
-class JoinedRadiation {
- public:
-  JoinedRadiation(PhysicsView const& physics, Medium const& medium, Species species)
-      : physics_(physics), medium_(medium), species_(species) {
-    RadiationRates const below = bremsstrahlung_rates(physics, medium, species, joint);
-    RadiationRates const above =
-        bremsstrahlung_rates(physics, medium, species, std::nextafter(joint, infinity));
-    // With a cut near the joint, both cross sections are near zero and their ratio means nothing.
-    if (medium.photon_cut < joint / 2)
-      step_.cross_section = below.cross_section / above.cross_section - 1;
-    step_.loss = below.loss / above.loss - 1;
-  }
-
-  RadiationRates operator()(double energy) const {
-    RadiationRates const rates = bremsstrahlung_rates(physics_, medium_, species_, energy);
-    if (energy <= joint) return rates;
-    return {rates.cross_section * (1 + step_.cross_section * joint / energy),
-            rates.loss * (1 + step_.loss * joint / energy)};
-  }
-
- private:
-  static constexpr double joint = relativistic_bremsstrahlung_energy;
-
-  PhysicsView const& physics_;
-  Medium const& medium_;
-  Species species_;
-  RadiationRates step_;
-};
-
-double transport_mfp(Material const& material, Species species, double energy) {
-  double per_cm = 0;
-  for (Constituent const& part : material.constituents) {
-    per_cm += material.atom_density(part) * transport_cross_section(part.z, species, energy);
-  }
-  return 1 / per_cm;
-}
-
 /// As in Geant4, the range at 100 eV is that of a loss which grows as the root of the energy.
 double range_at_foot(Material const& material, Species species, double cut) {
   constexpr double start = 100 * units::ev;
@@ -78,26 +40,48 @@ void fill_majorants(std::vector<ChargedRow>& rows) {
 
 }  // namespace
 
-RadiationRates bremsstrahlung_rates(PhysicsView const& physics, Medium const& medium,
-                                    Species species, double energy) {
+Radiation::Radiation(PhysicsView const& physics, Medium const& medium, Species species)
+    : tables_(physics.seltzer_berger),
+      medium_(physics.radiating(medium)),
+      cut_(medium.photon_cut),
+      species_(species) {
+  RadiationRates const below = modelled(joint);
+  RadiationRates const above = modelled(std::nextafter(joint, infinity));
+  // With a cut near the joint, both cross sections are near zero and their ratio means nothing.
+  if (cut_ < joint / 2) step_.cross_section = below.cross_section / above.cross_section - 1;
+  step_.loss = below.loss / above.loss - 1;
+}
+
+RadiationRates Radiation::modelled(double energy) const {
   if (energy <= lowest_energy) return {};
-  RadiatingMedium const radiating = physics.radiating(medium);
-  double const cut = medium.photon_cut;
-  if (energy > relativistic_bremsstrahlung_energy) {
-    return radiation_rates(RelativisticSpectrum(radiating, energy), radiating, energy, cut);
+  if (energy > joint)
+    return radiation_rates(RelativisticSpectrum(medium_, energy), medium_, energy, cut_);
+  return radiation_rates(TabulatedSpectrum(tables_, species_, energy, 0), medium_, energy, cut_);
+}
+
+RadiationRates Radiation::joined(double energy) const {
+  RadiationRates const rates = modelled(energy);
+  if (energy <= joint) return rates;
+  return {rates.cross_section * (1 + step_.cross_section * joint / energy),
+          rates.loss * (1 + step_.loss * joint / energy)};
+}
+
+double transport_mfp(Material const& material, Species species, double energy) {
+  double per_cm = 0;
+  for (Constituent const& part : material.constituents) {
+    per_cm += material.atom_density(part) * transport_cross_section(part.z, species, energy);
   }
-  return radiation_rates(TabulatedSpectrum(physics.seltzer_berger, species, energy, 0), radiating,
-                         energy, cut);
+  return 1 / per_cm;
 }
 
 std::vector<ChargedRow> tabulate_charged(PhysicsView const& physics, Medium const& medium,
                                          Material const& material, Species species) {
-  JoinedRadiation const radiation(physics, medium, species);
+  Radiation const radiation(physics, medium, species);
   double const cut = medium.electron_cut;
   std::vector<ChargedRow> rows(ChargedGrid::bins + 1);
   for (std::uint32_t i = 0; i < rows.size(); ++i) {
     double const energy = ChargedGrid::edge(i);
-    RadiationRates const radiated = radiation(energy);
+    RadiationRates const radiated = radiation.joined(energy);
     auto& [slowing, sigma] = rows[i];
     slowing.inverse_loss = 1 / (ionisation_loss(material, species, energy, cut) + radiated.loss);
     if (!(slowing.inverse_loss > 0 && slowing.inverse_loss < 1e100)) {

@@ -13,7 +13,9 @@ std::set<double> knot_energies(Material const& material) {
   for (Constituent const& part : material.constituents) {
     for (AbsorptionEdge const& edge : absorption_edges(part.z)) {
       if (edge.energy <= PhotonGrid::edge(0)) continue;
-      energies.insert({edge.energy * (1 - 1e-12), edge.energy});
+      // The jump itself, and the peak that may follow it.
+      for (double const factor : {1 - 1e-12, 1.0, 1.005, 1.01, 1.02})
+        energies.insert(factor * edge.energy);
     }
   }
   return energies;
@@ -47,6 +49,12 @@ PhotonRows tabulate_photons(Material const& material, bool rayleigh) {
       rows.first_knots.push_back(rows.knots.size());
     }
     rows.knots.push_back({energy, sum});
+  }
+  // Up to the pair threshold there is nothing to share, so those knots take the next one's shares.
+  std::size_t const elements = material.constituents.size();
+  for (std::size_t i = rows.shares.size() - elements; i-- > 0;) {
+    if (rows.knots[i / elements].cross_sections.pair == 0)
+      rows.shares[i].pair = rows.shares[i + elements].pair;
   }
   return rows;
 }

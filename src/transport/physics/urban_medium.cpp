@@ -117,6 +117,8 @@ double fast_cross_section(int z, double energy) {
 }  // namespace
 
 double transport_cross_section(int z, Species species, double energy) {
+  // Below this, where no particle is tracked, the extrapolation past lead turns negative.
+  energy = max(energy, 400 * units::ev);
   double const sigma = energy <= energies.back() ? slow_cross_section(z, species, energy)
                                                  : fast_cross_section(z, energy);
   return sigma * (1 + 0.3 / (1 + std::sqrt(energy / units::kev)));

@@ -89,6 +89,18 @@ class UrbanAngles {
     return clamp(broad ? 2 - 2 * root : scale_ * (power_ * (root - 1) + joint_), 0.0, 2.0);
   }
 
+  /// The probability density that `sample_versine` follows, for a step that scatters at all.
+  double density(double v) const {
+    double shape = (power_ + 1) / 2 * std::pow(1 - v / 2, power_);
+    if (form_ == Form::core_and_tail) {
+      double const y = v / scale_;
+      shape = y < joint_ ? core_ * std::exp(-y) / (scale_ * (1 - core_end_))
+                         : (1 - core_) * (power_ - 1) / (scale_ * power_ * (1 - tail_end_)) *
+                               std::pow(1 + (y - joint_) / power_, -power_);
+    }
+    return interpolate(0.5, shape, min(forward_, 1.0));
+  }
+
  private:
   enum class Form { unscattered, core_and_tail, broad };
 

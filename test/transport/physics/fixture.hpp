@@ -1,0 +1,50 @@
+#pragma once
+
+#include "support/catch.hpp"
+#include "support/statistics.hpp"
+#include "transport/material/nist.hpp"
+#include "transport/physics/cuts.hpp"
+#include "transport/physics/interaction.hpp"
+#include "transport/physics/physics.hpp"
+
+namespace fluence::test {
+
+using namespace transport;
+
+/// The most standard deviations by which a statistical test may miss.
+inline constexpr double most_sigmas = 4;
+
+/// Not along an axis, so that rotations are tested too.
+inline constexpr Vec3 beam{0.36, -0.48, 0.8};
+
+inline double versine_of(Particle const& particle) {
+  return 0.5 * square(norm(particle.direction - beam));
+}
+
+/// A fresh generator for each sample, as in a run.
+inline Rng next_rng(std::uint64_t& count) { return Rng({.seed = 7, .track = count++}); }
+
+/// The tables of one NIST material.
+struct Target {
+  explicit Target(std::string const& name, double range_cut = 0.7 * units::mm)
+      : material(nist_material(name).value()) {
+    tables.add_medium(material, cut_energy(material, Species::photon, range_cut),
+                      cut_energy(material, Species::electron, range_cut));
+    physics = tables.view();
+    medium = physics.media[0];
+  }
+
+  template <Process Which>
+  Outcome hit(Species species, double energy) {
+    Rng rng = next_rng(count);
+    return interact<Which>(physics, medium, {beam, energy, species}, rng);
+  }
+
+  Material material;
+  Physics tables{true};
+  PhysicsView physics;
+  Medium medium;
+  std::uint64_t count = 0;
+};
+
+}  // namespace fluence::test

@@ -1,0 +1,55 @@
+#include <set>
+
+#include "transport/physics/fixture.hpp"
+
+namespace fluence::test {
+
+TEST_CASE("The chi-square test can fail") {
+  Rng rng({});
+  auto const tilted = [](double x) { return 1 + 0.05 * x; };
+  CHECK(chi_square_sigmas([&] { return rng.uniform(); }, tilted, linear_edges(0, 1, 5)) >
+        most_sigmas);
+}
+
+TEST_CASE("The basic distributions have their densities") {
+  std::uint64_t count = 0;
+  auto const flat = [](double) { return 1.0; };
+  CHECK(chi_square_sigmas([&] { return next_rng(count).uniform(); }, flat,
+                          linear_edges(0, 1, 100)) < most_sigmas);
+  CHECK(chi_square_sigmas([&] { return next_rng(count).exponential(); },
+                          [](double x) { return std::exp(-x); },
+                          linear_edges(0, 24, 96)) < most_sigmas);
+  CHECK(chi_square_sigmas([&] { return next_rng(count).normal(); },
+                          [](double x) { return std::exp(-x * x / 2); },
+                          linear_edges(-7, 7, 70)) < most_sigmas);
+  CHECK(chi_square_sigmas(
+            [&] { return next_rng(count).poisson(6.5) + 0.5; },
+            [](double x) { return std::pow(6.5, std::floor(x)) / std::tgamma(std::floor(x) + 1); },
+            linear_edges(0, 40, 40)) < most_sigmas);
+  Rng rng({});
+  CHECK(chi_square_sigmas([&] { return dot(sample_isotropic(rng), beam); }, flat,
+                          linear_edges(-1, 1, 50)) < most_sigmas);
+}
+
+TEST_CASE("Every part of a key changes the numbers") {
+  std::set<std::uint64_t> seen;
+  std::uint64_t const high = std::uint64_t{1} << 35;
+  std::vector<RandomKey> const keys{
+      {},           {1, 0, 0, 0},    {0, 1, 0, 0},    {0, 0, 1, 0},
+      {0, 0, 0, 1}, {high, 0, 0, 0}, {0, high, 0, 0}, {0, 0, high, 0}};
+  for (RandomKey const& key : keys) seen.insert(Rng(key).identifier());
+  CHECK(seen.size() == keys.size());
+}
+
+TEST_CASE("A deflection has the angle asked for, however small") {
+  Rng rng({});
+  for (int i = 0; i < 1000; ++i) {
+    Vec3 const axis = i < 2 ? Vec3{0, 0, 1.0 - 2 * i} : sample_isotropic(rng);
+    double const versine = 2 * std::pow(10, -18 * rng.uniform());
+    Vec3 const turned = deflect(axis, versine, rng.angle());
+    REQUIRE_THAT(norm(turned), WithinAbs(1, 1e-14));
+    REQUIRE_THAT(0.5 * square(norm(turned - axis)), WithinRel(versine, 1e-5));
+  }
+}
+
+}  // namespace fluence::test
