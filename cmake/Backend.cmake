@@ -79,9 +79,14 @@ else()  # Debian's Kokkos is a part of Trilinos, and its target has the wrong in
 endif()
 
 # fluence_kernel_sources(TARGET SOURCE...): adds sources that launch kernels to a target.
+# They are compiled apart, because Kokkos sends every source of a target that uses it through nvcc.
 function(fluence_kernel_sources target)
-  target_sources(${target} PRIVATE ${ARGN})
-  target_link_libraries(${target} PRIVATE fluence_kernels)
+  get_target_property(dependencies ${target} LINK_LIBRARIES)
+  add_library(${target}_kernels OBJECT ${ARGN})
+  fluence_configure(${target}_kernels)
+  target_link_libraries(${target}_kernels PRIVATE ${dependencies} fluence_kernels)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_kernels>)
+  target_link_libraries(${target} INTERFACE $<LINK_ONLY:fluence_kernels>)
   if(FLUENCE_LAUNCHER STREQUAL cuda)
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)
   endif()

@@ -3,7 +3,8 @@ find_package(Catch2 REQUIRED)
 set(FLUENCE_REFERENCE_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
   "Reference detectors and Geant4 results; tests that need them are skipped without it")
 
-add_library(fluence_test_support STATIC support/main.cpp support/files.cpp)
+add_library(fluence_test_support STATIC support/main.cpp support/files.cpp
+  support/statistics.cpp)
 fluence_configure(fluence_test_support)
 target_include_directories(fluence_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fluence_test_support PUBLIC fluence_core Catch2::Catch2)
@@ -11,6 +12,10 @@ target_compile_definitions(fluence_test_support
   PUBLIC FLUENCE_CATCH_MAJOR=${Catch2_VERSION_MAJOR}
   PRIVATE FLUENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
           FLUENCE_REFERENCE_DIR="${FLUENCE_REFERENCE_DIR}")
+
+add_library(fluence_test_device STATIC support/device.cpp)
+fluence_configure(fluence_test_device)
+target_link_libraries(fluence_test_device PUBLIC fluence_test_support fluence_exec)
 
 # fluence_test(NAME SOURCES ... USES ... [REFERENCE])
 # Builds bin/test_NAME. With REFERENCE, its cases tagged [reference] are a ctest test of their own,
@@ -27,4 +32,9 @@ function(fluence_test name)
   endif()
 endfunction()
 
+add_subdirectory(core)
+add_subdirectory(exec)
+add_subdirectory(io)
 add_subdirectory(transport)
+add_subdirectory(app)
+add_subdirectory(validation)

@@ -1,2 +1,7 @@
 add_subdirectory(material)
+add_subdirectory(geometry)
 add_subdirectory(gdml)
+add_subdirectory(physics)
+add_subdirectory(field)
+add_subdirectory(tally)
+add_subdirectory(stepping)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace fluence::test {
+
+/// What a command left behind.
+struct Exit {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+/// Runs the fluence program in a scratch directory that holds a small valid problem: in.toml, and
+/// its detector, testem3.gdml.
+class Program : public Scratch {
+ public:
+  Program();
+
+  /// `arguments` are read by the shell.
+  Exit run(std::string const& arguments) const;
+
+  /// Each rank also prints "status N" when it ends.
+  Exit run_on(int ranks, std::string const& arguments) const;
+
+  /// Replaces the first `from` in a file.
+  void edit(std::string const& file, std::string const& from, std::string const& to) const;
+
+ private:
+  Exit shell(std::string const& command) const;
+};
+
+/// A dataset, or an attribute of the root.
+struct Item {
+  std::vector<double> numbers;
+  std::vector<std::string> texts;
+  std::string units;
+
+  bool operator==(Item const&) const = default;
+};
+
+/// Datasets by their paths without the first slash, and attributes by name.
+std::map<std::string, Item> read_results(std::filesystem::path const& file);
+
+}  // namespace fluence::test

@@ -1,0 +1,1 @@
+fluence_test(core SOURCES core_test.cpp)

@@ -1,0 +1,37 @@
+#include "core/error.hpp"
+#include "core/progress.hpp"
+#include "core/text.hpp"
+#include "core/vec3.hpp"
+#include "support/catch.hpp"
+
+namespace fluence::test {
+
+TEST_CASE("An input error names the file, the line, the cause and the remedy") {
+  CHECK(std::string(InputError({"a.toml", 3}, "it is wrong", "mend it").what()) ==
+        "a.toml:3: it is wrong; mend it");
+}
+
+TEST_CASE("Only a near miss is suggested") {
+  CHECK(suggest("enrgy", {"position", "energy"}, "none") == "did you mean 'energy'?");
+  CHECK(suggest("colour", {"position", "energy"}, "none") == "none");
+}
+
+TEST_CASE("A number is the whole text, and finite") {
+  CHECK(parse_number("+1.5e3") == 1500);
+  for (char const* text : {"", "1x", "1,5", "nan", "inf", "1e999", "+-1"})
+    CHECK(!parse_number(text));
+}
+
+TEST_CASE("A direction may have any length") {
+  for (double const scale : {1e-300, 1.0, 1e300}) {
+    CHECK(norm(direction_along({3 * scale, 0, 4 * scale}).value() - Vec3{0.6, 0, 0.8}) < 1e-15);
+  }
+  CHECK(!direction_along({}));
+}
+
+TEST_CASE("Progress gives the rate and the time left") {
+  CHECK(progress_text(0.25, 10, 1000, "primaries") == " 25.0%  25.0 primaries/s  30 s left");
+  CHECK_THAT(progress_text(0.001, 36, 1000, "primaries"), mentions("10.0 h left"));
+}
+
+}  // namespace fluence::test

@@ -1,0 +1,2 @@
+fluence_test(exec SOURCES exec_test.cpp USES fluence_test_device)
+fluence_kernel_sources(test_exec kernels.cpp)

@@ -1,0 +1,128 @@
+#include "support/catch.hpp"
+#include "support/detectors.hpp"
+#include "support/files.hpp"
+#include "transport/gdml/gdml.hpp"
+#include "transport/geometry/geometry.hpp"
+#include "transport/geometry/trace.hpp"
+#include "transport/physics/random.hpp"
+
+namespace fluence::test {
+namespace {
+
+using namespace transport;
+
+/// Each level holds `copies` of the one below, side by side along x.
+Detector make_nest(int levels, int copies) {
+  Detector detector;
+  double half = 0.5;
+  add_volume(detector, "G4_Pb", make_box({half, 1, 1}));
+  for (int level = 0; level < levels; ++level) {
+    std::vector<Daughter> row;
+    row.reserve(copies);
+    for (int i = 0; i < copies; ++i) {
+      row.push_back({static_cast<std::uint32_t>(level), {{(2 * i + 1 - copies) * half, 0, 0}}});
+    }
+    half *= copies;
+    add_volume(detector, "G4_AIR", make_box({half, 1, 1}), row);
+  }
+  return detector;
+}
+
+}  // namespace
+
+TEST_CASE("Touching layers at inexact offsets leave their mother no path") {
+  Geometry const geometry(make_stack("G4_Pb", 0.1 / 3, 50));
+  Vec3 const direction = unit({GENERATE(1.0, 0.1), 0.3, -0.2});
+  std::vector<Segment> const segments = trace(geometry.view(), {{-1, 0, 0}, direction});
+  REQUIRE(segments.size() == 52);
+  for (int i = 1; i <= 50; ++i) {
+    CHECK(segments[i].volume == 0);
+    CHECK_THAT(segments[i].length, WithinAbs(0.1 / 3 / direction.x, 1e-11));
+  }
+}
+
+TEST_CASE("A ray along a face or an edge goes its whole length") {
+  Detector detector = make_stack("G4_Pb", 1, 3);
+  double const angle = GENERATE(0.0, 0.3, 1.1);
+  Transform const turn{
+      {}, {std::cos(angle), std::sin(angle), 0}, {-std::sin(angle), std::cos(angle), 0}};
+  add_volume(detector, "G4_AIR", make_sphere({0, 500}, {0, 2 * pi}, {0, pi}), {{1, turn}});
+  Geometry const geometry(detector);
+  Vec3 const start = GENERATE(Vec3{0, 0, 0}, Vec3{1, 0, 0}, Vec3{2, 0, 50});
+  double length = 0;
+  for (Segment const& each : trace(geometry.view(), {turn.point_out(start), turn.y_axis}))
+    length += each.length;
+  CHECK_THAT(length, WithinAbs(std::sqrt(square(500) - dot(start, start)), 1e-6));
+}
+
+TEST_CASE("The bounding-volume hierarchy finds what trying every daughter finds") {
+  int const count = GENERATE(1, 2, 3, 7, 100);
+  Rng rng({.seed = 5});
+  Detector detector;
+  add_volume(detector, "G4_Pb", make_sphere({0, 0.4}, {0, 2 * pi}, {0, pi}));
+  std::vector<Daughter> balls(count);
+  for (int i = 0; i < count; ++i) {  // one in each cell of a grid, so that none overlap
+    auto const [rest, x] = std::div(i, 5);
+    auto const [z, y] = std::div(rest, 5);
+    balls[i].transform.origin = Vec3{x - 2.0, y - 2.0, z - 2.0} + 0.09 * sample_isotropic(rng);
+  }
+  add_volume(detector, "G4_AIR", make_sphere({0, 9}, {0, 2 * pi}, {0, pi}), balls);
+  Geometry const geometry(detector);
+  Navigator const navigator = geometry.view();
+
+  for (int i = 0; i < 3000; ++i) {
+    Ray const ray{4 * rng.uniform() * sample_isotropic(rng), sample_isotropic(rng)};
+    double safety = 9 - norm(ray.origin);
+    double distance = within_ball(ray, 9).exit;
+    for (Daughter const& ball : balls) {
+      Ray const local{ray.origin - ball.transform.origin, ray.direction};
+      safety = min(safety, norm(local.origin) - 0.4);
+      if (Chord const chord = within_ball(local, 0.4); chord.lies_ahead())
+        distance = min(distance, chord.enter);
+    }
+    REQUIRE(navigator.locate(ray.origin).volume == (safety > 0 ? 1 : 0));
+    if (safety < 0) continue;
+    REQUIRE_THAT(navigator.safety(1, ray.origin), WithinAbs(safety, 1e-12));
+    REQUIRE_THAT(navigator.distance(1, ray, infinity), WithinAbs(distance, 1e-12));
+  }
+}
+
+TEST_CASE("A billion placed volumes are navigated without being flattened") {
+  Geometry const geometry(make_nest(9, 10));
+  Navigator const navigator = geometry.view();
+  CHECK(geometry.placed_volumes() == 1111111111);
+  CHECK(navigator.placements.size == 90);
+  Ray const ray{{123456789.25, 0, 0}, {1, 0, 0}};
+  Site const site = navigator.locate(ray.origin);
+  CHECK(site.volume == 0);
+  CHECK(navigator.localise(site.path, ray).origin.x == -0.25);
+  CHECK(!site.is(navigator.locate(ray.at(1))));
+}
+
+TEST_CASE("A path holds 128 bits, and a deeper hierarchy is refused") {
+  Geometry const geometry(make_nest(128, 1));
+  CHECK(geometry.view().locate({}).path == ~Path{0});
+  CHECK(trace(geometry.view(), {{}, {1, 0, 0}}).size() == 1);
+  CHECK_THROWS_WITH(Geometry(make_nest(129, 1)), mentions("nest too deeply"));
+}
+
+TEST_CASE("Rays cross the volumes that Geant4 finds", "[reference]") {
+  std::string const name = GENERATE("four-levels", "multi-level");
+  Detector const detector = read_gdml(reference_path("geometry/" + name + ".gdml"));
+  Geometry const geometry(detector);
+  for (Row const& row : read_csv(reference_path("reference/geant4/rays/" + name + ".csv"))) {
+    CAPTURE(name, row.text("ray"));
+    std::vector<Segment> const segments =
+        trace(geometry.view(), {{row.number("x_cm"), row.number("y_cm"), row.number("z_cm")},
+                                {row.number("dir_x"), row.number("dir_y"), row.number("dir_z")}});
+    std::vector<std::string> const volumes = row.texts("volumes");
+    REQUIRE(segments.size() == volumes.size());
+    for (std::size_t i = 0; i < segments.size(); ++i) {
+      CHECK(detector.volumes[segments[i].volume].name ==
+            volumes[i].substr(0, volumes[i].find("0x")));
+      CHECK_THAT(segments[i].length, WithinAbs(row.numbers("lengths_cm")[i], 1e-8));
+    }
+  }
+}
+
+}  // namespace fluence::test

@@ -1,0 +1,2 @@
+fluence_test(tally SOURCES tally_test.cpp USES fluence_tally fluence_test_device)
+fluence_kernel_sources(test_tally kernels.cpp)
