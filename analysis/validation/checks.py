@@ -83,14 +83,18 @@ def shower_checks(case: Case, result: Result) -> Iterator[Check]:
             if deposit(row).mean > 1e-12:
                 ours = our(result, "tallies/materials/energy_deposit", i)
                 yield Check("material deposit", name, ours, deposit(row), 0.01)
-            length = Value(float(row["charged_length_mean_cm"]), float(row["charged_length_sem_cm"]))
+            length = Value(
+                float(row["charged_length_mean_cm"]), float(row["charged_length_sem_cm"])
+            )
             if length.mean > 0:
                 ours = our(result, "tallies/materials/track_length", i)
                 yield Check("track length", name, ours, length, 0.02)
         elif row["scope"] == "volume" and deposit(row).mean > LEAST_SHARE * total.mean:
             i = index_of(result, "volumes", row["volume"])
             ours = our(result, "tallies/volumes/energy_deposit", i)
-            yield Check("volume deposit", result["tallies/volumes/name"][i], ours, deposit(row), 0.02)
+            yield Check(
+                "volume deposit", result["tallies/volumes/name"][i], ours, deposit(row), 0.02
+            )
 
     for axis in ("depth", "radius"):
         for i, row in enumerate(case.profile(axis)):
@@ -143,7 +147,9 @@ def foil_checks(case: Case, result: Result) -> Iterator[Check]:
         left = [left[0] - mine.mean, left[1] - other.mean]
         yield fraction(fate, "", mine, other)
     counts = result["counters/primaries"], case.settings["primaries"]
-    absorbed = [Value(f, math.sqrt(abs(f * (1 - f)) / n)) for f, n in zip(left, counts, strict=True)]
+    absorbed = [
+        Value(f, math.sqrt(abs(f * (1 - f)) / n)) for f, n in zip(left, counts, strict=True)
+    ]
     yield fraction("absorbed", "", *absorbed)
 
 
