@@ -88,12 +88,19 @@ double photoelectric_cross_section(int z, double energy) {
 }
 
 std::vector<AbsorptionEdge> absorption_edges(int z) {
-  auto const& points = read_once<Curve, read_photoelectric>(z).points;
+  auto const& curve = read_once<Curve, read_photoelectric>(z);
+  auto const& points = curve.points;
   std::vector<AbsorptionEdge> edges;
   for (std::size_t i = points.size() - 1; i > 0; --i) {
-    if (points[i - 1].x == points[i].x) {
-      edges.push_back({points[i].x, 1 - points[i - 1].y / points[i].y});
-    }
+    auto const [edge, outer] = points[i - 1];
+    if (edge != points[i].x) continue;
+    // A shell's share is least right at its edge, so it is taken some way above, where the outer
+    // shells have gone on falling as they did below.
+    double const above =
+        min(1.5 * edge, edges.empty() ? infinity : edges.back().energy * (1 - 1e-9));
+    double const slope = min(std::log(outer / curve(0.99 * edge)) / -std::log(0.99), 0.0);
+    double const share = 1 - outer * std::pow(above / edge, slope) / curve(above);
+    edges.push_back({edge, max(share, 1 - outer / points[i].y)});
   }
   return edges;
 }

@@ -12,7 +12,7 @@ double photoelectric_cross_section(int z, double energy);
 /// A discontinuity of the photoelectric cross section, where a shell opens.
 struct AbsorptionEdge {
   double energy = 0;  ///< MeV; the shell is open at this energy and above
-  double share = 0;   ///< 1 - sigma(just below) / sigma(just above)
+  double share = 0;   ///< its part of the absorption by itself and the shells outside it
 };
 
 /// Every discontinuity of photoelectric_cross_section, in descending order of energy.

@@ -48,11 +48,16 @@ TEST_CASE("Lead has its K and L edges") {
   auto const edges = absorption_edges(82);
   REQUIRE(edges.size() > 4);
   CHECK_THAT(edges[0].energy, WithinRel(88.0045 * kev, 1e-4));
-  CHECK_THAT(edges[0].share, WithinAbs(0.79, 0.01));
   CHECK_THAT(edges[3].energy, WithinRel(13.0352 * kev, 1e-4));
   CHECK(absorption_edges(1).empty());
   auto const sigma = [](double energy) { return photoelectric_cross_section(82, energy); };
   CHECK_FALSE(is_continuous(sigma, 80 * kev, 90 * kev));
+}
+
+TEST_CASE("The K shell takes the share of Kissel's partial cross sections") {
+  // At 1.5 times the edge, from xraylib.
+  auto const [z, share] = GENERATE(table<int, double>({{20, 0.898}, {53, 0.849}, {82, 0.803}}));
+  CHECK_THAT(absorption_edges(z)[0].share, WithinAbs(share, 0.01));
 }
 
 TEST_CASE("Photoelectric cross sections jump at the listed edges and nowhere else") {
@@ -64,8 +69,9 @@ TEST_CASE("Photoelectric cross sections jump at the listed edges and nowhere els
     REQUIRE(energy < top);
     CHECK(is_continuous(sigma, energy, top));
     top = std::nextafter(energy, 0);
-    CHECK(share > 0);
-    CHECK_THAT(1 - sigma(top) / sigma(energy), WithinAbs(share, 1e-9));
+    double const jump = 1 - sigma(top) / sigma(energy);
+    CHECK(jump > 0);
+    CHECK((share >= jump - 1e-9 && share < 1));
   }
   CAPTURE(z);
   CHECK(is_continuous(sigma, 100 * ev, top));

@@ -46,8 +46,7 @@ TEST_CASE("Absorption takes only open shells, and mostly the deepest") {
         .mean;
   };
   CHECK(k_share(0.087) == 0);
-  // XCOM's photoelectric cross section jumps from 1.547 to 7.32 cm^2/g there.
-  CHECK_THAT(k_share(0.1), WithinRel(1 - 1.547 / 7.32, 0.02));
+  CHECK_THAT(k_share(0.132), WithinAbs(0.803, 0.01));  // from Kissel's partial cross sections
 }
 
 TEST_CASE("The element that absorbs is chosen by its cross section") {
