@@ -90,7 +90,7 @@ class Run {
       fmt::print("Fluence {}: {}\n{} x {} ({})\n", version(), describe(task_->problem),
                  world_.size(), exec::device_name(), exec::backend_name());
       std::fflush(stdout);
-      progress.emplace(stdout, task_->problem.primaries, "primaries");
+      progress.emplace(stdout, world_.is_relayed(), task_->problem.primaries, "primaries");
     }
     results_ = simulation_->run(progress ? &*progress : nullptr);
     combine(world_, *results_);

@@ -28,11 +28,11 @@ std::string progress_text(double fraction, double seconds, double total, std::st
                      fraction > 0 ? duration_text(seconds * (1 - fraction) / fraction) : "? s");
 }
 
-Progress::Progress(std::FILE* stream, double total, std::string unit)
+Progress::Progress(std::FILE* stream, bool plain, double total, std::string unit)
     : stream_(stream),
       total_(total),
       unit_(std::move(unit)),
-      terminal_(isatty(fileno(stream)) != 0),
+      terminal_(!plain && isatty(fileno(stream)) != 0),
       next_(terminal_ ? redraw_seconds : first_line_seconds) {}
 
 double Progress::elapsed() const {

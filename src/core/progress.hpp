@@ -10,8 +10,8 @@ namespace fluence {
 /// redrawn, and otherwise as plain lines at growing intervals.
 class Progress {
  public:
-  /// The whole run is `total` of `unit`.
-  Progress(std::FILE* stream, double total, std::string unit);
+  /// The whole run is `total` of `unit`. With `plain`, a terminal gets plain lines too.
+  Progress(std::FILE* stream, bool plain, double total, std::string unit);
 
   /// Whether it is time to `show` again.
   bool is_due() const { return elapsed() >= next_; }

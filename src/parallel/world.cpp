@@ -9,7 +9,7 @@
 // MPI's default error handler ends the job, so no call here returns an error.
 namespace fluence::parallel {
 
-World::World() {
+World::World() : relayed_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
   int started = 0;
   MPI_Initialized(&started);
   owns_mpi_ = started == 0;

@@ -21,6 +21,9 @@ class World {
   /// The rank among those on this node, which chooses its GPU.
   int local_rank() const { return local_rank_; }
 
+  /// Whether mpirun relays the output. It poses as a terminal, whatever the output really goes to.
+  bool is_relayed() const { return relayed_; }
+
   /// Every rank's value, in rank order, on every rank.
   std::vector<double> gather(double value) const;
 
@@ -31,6 +34,7 @@ class World {
   [[noreturn]] static void abort(int status);
 
  private:
+  bool relayed_;
   bool owns_mpi_ = false;
   int rank_ = 0;
   int size_ = 1;

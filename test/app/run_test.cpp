@@ -79,7 +79,7 @@ TEST_CASE("One, two and three ranks give the same bits") {
       "--set 'source.position=1 0 0 cm' --set 'field.uniform=0 0 1 T' --set run.events=600");
   REQUIRE(program.run(arguments + " -o one.h5").status == 0);
   for (int const ranks : {2, 3}) {
-    REQUIRE_THAT(program.run_on(ranks, arguments).out, mentions("status 0"));
+    REQUIRE_THAT(program.run_on(ranks, arguments).out, mentions("status 0") && !mentions("\r"));
     CHECK(read_results(program.path() / "in.h5")["timings/solve"].numbers.size() ==
           static_cast<std::size_t>(ranks));
     CHECK((tallies_of(program.path() / "in.h5") == tallies_of(program.path() / "one.h5")));

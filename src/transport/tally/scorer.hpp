@@ -21,7 +21,8 @@ class Scorer {
     constexpr double high_unit = 0x1p64 * FixedSum::unit;
     if (!(value > 0 && value < FixedSum::high_limit * high_unit)) return flag_overflow();
     double const whole = std::floor(value / high_unit);
-    auto const low = static_cast<std::uint64_t>((value - whole * high_unit) / FixedSum::unit + 0.5);
+    auto const low =
+        static_cast<std::uint64_t>(std::rint((value - whole * high_unit) / FixedSum::unit));
     FixedSum& sum = sums_[index];
     bool const carry = exec::fetch_add(&sum.low, low) + low < low;
     if (whole == 0 && !carry) return;
