@@ -31,10 +31,9 @@ FLUENCE_FUNCTION Step::Fate land(Navigator const& navigator, Flight const& fligh
   return track.stalls > most_stalls ? Step::Fate::stuck : Step::Fate::alive;
 }
 
-/// The distance to an interaction. Its distribution has no memory, so each step samples it afresh.
-FLUENCE_FUNCTION double sample_free_path(double cross_section, Rng& rng) {
-  double const paths = rng.exponential();
-  return cross_section > 0 ? paths / cross_section : infinity;
+/// The length of a number of mean free paths.
+FLUENCE_FUNCTION double length_of(double free_paths, double cross_section) {
+  return cross_section > 0 ? free_paths / cross_section : infinity;
 }
 
 }  // namespace fluence::transport

@@ -30,7 +30,9 @@ class ChargedStep {
         history_.on_boundary ? 0 : navigator.safety(track_.site.volume, local.origin);
     bool const contained = stays_within(medium_.urban, start_.range, safety);
 
-    double const free_path = sample_free_path(start_.majorant, rng_);
+    // The scattering limit depends on the path proposed, so sampling this afresh would bias it.
+    if (history_.free_paths <= 0) history_.free_paths = rng_.exponential();
+    double const free_path = length_of(history_.free_paths, start_.majorant);
     double path = min(free_path, loss_step_limit(start_.range));
     if (params_.msc && !contained) path = limit_by_scattering(path, safety);
     PathConversion const winding =
@@ -61,7 +63,9 @@ class ChargedStep {
 
     if (InField && step.fate == Step::Fate::alive && is_looping(step))
       step.fate = Step::Fate::looping;
+    history_.free_paths -= path * start_.majorant;
     if (arrived && path == free_path) {
+      history_.free_paths = 0;
       step.process = choose_process(table_.cross_sections(track_.particle.energy), start_.majorant,
                                     rng_.uniform());
     }

@@ -4,12 +4,13 @@
 
 namespace fluence::transport {
 
-/// Flies a photon to its next interaction or boundary.
+/// Flies a photon to its next interaction or boundary. The distribution of its free path has no
+/// memory, so each step samples that afresh.
 FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track) {
   Rng rng = track.next_rng(params.seed);
   PhotonCrossSections const sigma = params.physics.photon_table(params.medium_at(track.site))
                                         .cross_sections(track.particle.energy);
-  double const free_path = sample_free_path(sigma.total(), rng);
+  double const free_path = length_of(rng.exponential(), sigma.total());
   Process const process = choose_process(sigma, rng.uniform());
 
   Ray const ray{track.position, track.particle.direction};

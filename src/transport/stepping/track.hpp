@@ -29,7 +29,8 @@ struct Track {
 /// What a charged track remembers from one step to the next.
 struct alignas(32) History {
   UrbanLimits limits;
-  double idle_turn = 0;  ///< the radians it has circled since it last lost energy
+  double free_paths = 0;  ///< left before its next interaction; zero until they are sampled
+  float idle_turn = 0;    ///< the radians it has circled since it last lost energy
   bool on_boundary = false;
 };
 

@@ -36,6 +36,14 @@ TEST_CASE("With no secondaries, an electron deposits its stopping power from NIS
   CHECK_THAT(tallies.per_primary({TallyLayout::deposit(0)}).mean, WithinRel(0.1 * 2.149, 0.01));
 }
 
+TEST_CASE("In an endless medium, multiple scattering changes no interaction rate") {
+  Problem problem = beam_into(make_stack("G4_Pb", 0.2, 400), Species::electron, 8, 40000);
+  problem.source.position = {40.1, 0, 0};  // the layers make the scattering limit act
+  double const scattered = simulate(problem).counters.tracks;
+  problem.msc = false;
+  CHECK_THAT(scattered / simulate(problem).counters.tracks, WithinAbs(1, 0.012));  // 4 errors
+}
+
 TEST_CASE("A stopped positron gives up two rest masses") {
   Problem problem = beam_into(make_stack("G4_Pb", 100, 1), Species::positron, lowest_energy, 100);
   problem.source.position = {50, 0, 0};
