@@ -1,6 +1,7 @@
 #include "transport/gdml/document.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "transport/gdml/solids.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <stdexcept>
