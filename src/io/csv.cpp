@@ -29,6 +29,15 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
   return cells;
 }
 
+bool is_blank_or_comment(std::string_view line) {
+  std::string_view const first = trim(line.substr(0, line.find_first_of(",;\t")));
+  // A spreadsheet writes a failed cell as #N/A, #REF! and the like: that is a row, and a bad one.
+  bool const failed_cell = first == "#N/A" || (first.find(' ') == std::string_view::npos &&
+                                               (first.ends_with('!') || first.ends_with('?')));
+  return line.find_first_not_of(" \t,;") == std::string_view::npos ||
+         (first.starts_with('#') && !failed_cell);
+}
+
 /// Where the wanted columns are.
 struct Header {
   char separator = ',';
@@ -91,8 +100,7 @@ std::vector<CsvRow> read_csv_columns(std::filesystem::path const& file,
     rest.remove_prefix(line.size());
     rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
     ++where.line;
-    if (line.find_first_not_of(" \t,;") == std::string_view::npos || trim(line).starts_with('#'))
-      continue;
+    if (is_blank_or_comment(line)) continue;
     if (header) {
       rows.push_back(read_row(line, *header, where));
     } else {

@@ -23,7 +23,9 @@ TEST_CASE("A bad CSV file is refused by line") {
       GENERATE(table<char const*, char const*>({{"", "is empty"},
                                                 {"1,2\n", ":1: the header has no column 'x'"},
                                                 {"x,y\n1,2\n\n1\n", ":4: this row has 1 cells"},
-                                                {"x,y\n1,nan\n", ":2: 'nan'"}}));
+                                                {"x,y\n1,nan\n", ":2: 'nan'"},
+                                                {"x,y\n#DIV/0!,1\n", ":2: '#DIV/0!'"},
+                                                {"x,y\n#N/A,1\n", ":2: '#N/A'"}}));
   CHECK_THROWS_WITH(io::read_csv_columns(scratch.write("in.csv", text), {"x", "y"}),
                     mentions(cause));
 }
