@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/vec3.hpp"
+
+namespace fluence::radiation {
+
+enum class Shape : std::uint8_t { tetrahedron, pyramid, prism, hexahedron };
+
+inline constexpr int most_corners = 8;
+inline constexpr int most_faces = 6;
+inline constexpr std::uint32_t no_zone = ~std::uint32_t{0};
+
+constexpr int corner_count(Shape shape) {
+  return std::array{4, 5, 6, 8}[static_cast<std::size_t>(shape)];
+}
+
+constexpr int face_count(Shape shape) {
+  return std::array{4, 5, 5, 6}[static_cast<std::size_t>(shape)];
+}
+
+struct Zone {
+  Shape shape = Shape::hexahedron;
+  std::array<std::uint32_t, most_corners> nodes{};     ///< in Gmsh's order: a pyramid's apex is last
+  std::array<std::uint32_t, most_faces> neighbours{};  ///< across each face, or no_zone
+};
+
+/// A named set of zones or faces. Sets may overlap, and need not cover the mesh.
+struct NamedSet {
+  std::string name;
+  std::vector<std::uint32_t> members;  ///< ascending
+};
+
+/// A conforming mesh whose corners all have positive volume. Lengths are in cm.
+struct Mesh {
+  std::vector<Vec3> nodes;  ///< each is used by a zone
+  std::vector<Zone> zones;
+  std::vector<NamedSet> regions;     ///< of zones
+  std::vector<NamedSet> boundaries;  ///< of exterior faces, each as most_faces * zone + face
+};
+
+}  // namespace fluence::radiation

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace fluence::radiation {
+
+/// Volume averages at one time, in the mesh's order of zones.
+struct Fields {
+  double time = 0;
+  std::vector<double> temperature;
+  std::vector<double> radiation_energy;
+  std::vector<double> spectrum;  ///< zones x groups, GJ/cm^3; empty unless asked for
+};
+
+/// A time step. Energies are GJ in the whole mesh; the flows of a steady solve are GJ/ns.
+struct StepRecord {
+  double time = 0;  ///< at its end
+  double step = 0;
+  double material_energy = 0;
+  double radiation_energy = 0;
+  double source_energy = 0;   ///< put in by volume sources during the step
+  double inflow_energy = 0;   ///< that came in through the boundary
+  double outflow_energy = 0;  ///< that left
+  double floor_energy = 0;    ///< added to keep temperatures from falling below zero
+  double energy_error = 0;    ///< relative
+  std::uint64_t iterations = 0;  ///< full sweeps, those of failed attempts included
+};
+
+/// How one rank held its angular flux.
+struct RankRecord {
+  std::uint64_t zones = 0;
+  bool streamed = false;
+  std::uint64_t batch_angles = 0;
+  std::uint64_t batch_groups = 0;
+  std::uint64_t angular_flux_bytes = 0;
+  std::uint64_t gpu_predicted_bytes = 0;
+  std::uint64_t gpu_peak_bytes = 0;
+  std::uint64_t host_predicted_bytes = 0;
+  std::uint64_t host_peak_bytes = 0;
+};
+
+/// Whole on the root rank alone.
+struct Results {
+  Fields last;
+  std::vector<Fields> snapshots;
+  std::vector<StepRecord> history;
+  double initial_material_energy = 0;
+  double initial_radiation_energy = 0;
+  std::uint64_t unknowns = 0;
+  std::uint64_t sweeps = 0;
+  std::uint64_t diffusion_iterations = 0;  ///< of the acceleration's conjugate gradients
+  std::uint64_t retries = 0;               ///< attempts at a step that did not converge
+  std::vector<RankRecord> ranks;
+};
+
+}  // namespace fluence::radiation

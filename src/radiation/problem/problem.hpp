@@ -1,0 +1,99 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "io/input.hpp"
+#include "radiation/material/heat.hpp"
+#include "radiation/mesh/mesh.hpp"
+#include "radiation/quadrature/quadrature.hpp"
+
+/// A checked description of a problem, in cm, ns, keV and GJ. Its functions throw InputError, with
+/// the place in the input, when a formula gives a value that is negative or not a number.
+namespace fluence::radiation {
+
+struct Material {
+  /// Fills in each group's opacity, in 1/cm, at a temperature from 0.
+  using Opacity = std::function<void(double temperature, std::span<double> groups)>;
+
+  Opacity absorption;
+  Opacity scattering;
+
+  /// Fills in each group's mean source between two times, in GJ/cm^3/ns; if they are equal, its
+  /// value at that time.
+  std::function<void(double start, double end, std::span<double> groups)> source;
+
+  double temperature = 0;
+  double radiation_temperature = 0;
+  Location heat_capacity_at;
+};
+
+struct Boundary {
+  bool reflects = false;
+  std::function<double(double time)> temperature;  ///< of what comes in; 0 for a vacuum
+};
+
+struct TimeControl {
+  double end = 0;
+  double step = 0;  ///< every step, or the first if they adapt
+  bool adapts = false;
+  double max_step = 0;
+  double max_change = 0;  ///< the relative change in a zone that adaptive steps aim for
+};
+
+struct Convergence {
+  double tolerance = 0;
+  int max_sweeps = 0;  ///< in one attempt at a step
+  int retries = 0;     ///< how many times a step may be halved
+  bool accelerate = true;
+  std::optional<int> history;  ///< the iterations that Anderson mixing remembers
+};
+
+enum class Residency { automatic, resident, streamed };
+
+/// How often a streamed angular flux goes to the device.
+enum class Streaming { automatic, per_step, per_iteration };
+
+struct SweepSettings {
+  Residency mode = Residency::automatic;
+  Streaming streaming = Streaming::automatic;
+  std::optional<std::size_t> gpu_memory;  ///< bytes
+  std::optional<std::uint32_t> batch_angles;
+  std::optional<std::uint32_t> batch_groups;
+  Location where;  ///< of gpu_memory, or else of the table
+};
+
+struct OutputSettings {
+  bool spectra = false;
+  bool xdmf = true;
+  std::vector<double> snapshots;  ///< ascending times, from 0 to the end
+};
+
+struct Problem {
+  Mesh mesh;
+  Quadrature quadrature;
+  std::vector<double> bounds;  ///< of the groups, as listed; empty if grey
+
+  std::vector<Material> materials;
+  HeatTable heat;                            ///< with an entry for each material
+  std::vector<std::uint32_t> zone_material;  ///< for each zone
+
+  std::vector<Boundary> boundaries;
+  std::vector<std::uint16_t> face_boundary;  ///< at most_faces * zone + face, for exterior faces
+
+  std::optional<TimeControl> time;  ///< none for a steady solve
+  Convergence convergence;
+  SweepSettings sweep;
+  OutputSettings output;
+
+  std::vector<std::filesystem::path> files;  ///< that the input names
+
+  std::uint32_t groups() const { return bounds.empty() ? 1 : bounds.size() - 1; }
+};
+
+/// Throws InputError.
+Problem read_problem(io::Section const& input);
+
+}  // namespace fluence::radiation

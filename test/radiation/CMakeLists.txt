@@ -1,0 +1,5 @@
+add_subdirectory(mesh)
+add_subdirectory(quadrature)
+add_subdirectory(material)
+add_subdirectory(problem)
+add_subdirectory(output)
