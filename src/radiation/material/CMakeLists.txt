@@ -1,0 +1,1 @@
+fluence_module(matter SOURCES heat.cpp USES fluence_core)

@@ -13,28 +13,95 @@ struct Heat {
   double capacity = 0;  ///< GJ/cm^3/keV
 };
 
-/// Every material's energy as a function of temperature, for kernels.
-struct HeatView {
-  /// For any temperature from 0. The energy is continuous and never falls.
-  FLUENCE_FUNCTION Heat operator()(std::uint32_t material, double temperature) const;
+/// The energy from one temperature up to the start of the next piece.
+struct HeatPiece {
+  double start = 0;
+  double energy = 0;  ///< added to what the terms give
+  double scale = 0;   ///< 1/keV
+
+  /// If this is 0, the terms are a polynomial in (T - start) * scale: the mean capacity between
+  /// `start` and T. Otherwise the capacity is the one term times (T * scale)^exponent.
+  double exponent = 0;
+
+  std::uint32_t first_term = 0;
+  std::uint32_t terms = 0;
+
+  FLUENCE_FUNCTION Heat at(Span<double const> all_terms, double temperature) const {
+    Span<double const> const own = all_terms.subspan(first_term, terms);
+    if (exponent != 0) {
+      // The floor keeps a capacity that diverges at T = 0 finite there.
+      double const capacity = own[0] * std::pow(max(temperature * scale, 1e-300), exponent);
+      return {energy + capacity * temperature / (exponent + 1), capacity};
+    }
+    double const rise = temperature - start;
+    double const s = rise * scale;
+    double mean = own[terms - 1];
+    double slope = 0;
+    for (std::uint32_t i = terms - 1; i-- > 0;) {
+      slope = slope * s + mean;
+      mean = mean * s + own[i];
+    }
+    return {energy + rise * mean, max(mean + s * slope, 0.0)};
+  }
 };
 
+/// Every material's energy as a function of temperature, for kernels.
+struct HeatView {
+  Span<std::uint32_t const> first_piece;  ///< of each material, and one past the last
+  Span<HeatPiece const> pieces;
+  Span<double const> terms;
+
+  /// For any temperature from 0. The energy is continuous and never falls.
+  FLUENCE_FUNCTION Heat operator()(std::uint32_t material, double temperature) const {
+    std::uint32_t low = first_piece[material];
+    std::uint32_t high = first_piece[material + 1];
+    while (high - low > 1) {
+      std::uint32_t const middle = (low + high) / 2;
+      if (temperature < pieces[middle].start) {
+        high = middle;
+      } else {
+        low = middle;
+      }
+    }
+    return pieces[low].at(terms, temperature);
+  }
+};
+
+/// Integrates heat capacities into piecewise polynomials, which are good to about 1e-13 from 1e-15
+/// to 1e6 keV and go on as power laws. A constant capacity is one piece, and is exact.
 class HeatTable {
  public:
   /// Adds the next material. `kinks` are temperatures at which the capacity is known not to be
   /// smooth. Throws std::invalid_argument, with the cause, if the capacity has no integral.
+  ///
+  /// Below 1e-6 keV, the power law takes over wherever the capacity is lost to rounding, negative
+  /// or not a number. A feature narrower than 0.2% of its temperature is seen only if it has kinks.
   void add(std::function<double(double)> const& capacity, std::vector<double> const& kinks = {});
 
   /// The temperature above which a material's capacity is negative or not a number; else infinity.
   /// The table goes on beyond it with a constant capacity.
-  double hottest(std::uint32_t material) const;
+  double hottest(std::uint32_t material) const { return hottest_.at(material); }
 
   /// `place` is InPlace or an exec::Uploader.
   template <class Place>
-  HeatView view(Place&& place) const;
+  HeatView view(Place&& place) const {
+    return {place(first_piece_), place(pieces_), place(terms_)};
+  }
 
   /// The size of what `view` places.
   std::size_t bytes() const;
+
+ private:
+  void add_polynomial(double start, double end, std::vector<double> const& terms);
+  void add_power_law(double start, double anchor, double capacity, double exponent);
+
+  /// By the last piece of the material being added.
+  double energy_at(double temperature) const;
+
+  std::vector<std::uint32_t> first_piece_{0};
+  std::vector<HeatPiece> pieces_;
+  std::vector<double> terms_;
+  std::vector<double> hottest_;
 };
 
 }  // namespace fluence::radiation

@@ -1,0 +1,1 @@
+fluence_module(quadrature SOURCES quadrature.cpp USES fluence_core)
