@@ -15,6 +15,9 @@ inline constexpr int most_corners = 8;
 inline constexpr int most_faces = 6;
 inline constexpr std::uint32_t no_zone = ~std::uint32_t{0};
 
+/// So that the corners of a mesh can be counted in a signed 32-bit integer.
+inline constexpr std::uint32_t most_zones = 250'000'000;
+
 constexpr int corner_count(Shape shape) {
   return std::array{4, 5, 6, 8}[static_cast<std::size_t>(shape)];
 }

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "radiation/mesh/topology.hpp"
+
+namespace fluence::radiation {
+
+/// Zones that have the nodes of a face in common, yet cannot be neighbours.
+struct Clash {
+  enum class Kind {
+    crowded,    ///< three zones have the face
+    same_side,  ///< two zones lie on one side of it
+    twisted     ///< two zones join its four nodes by different edges
+  };
+
+  Kind kind;
+  std::vector<std::uint32_t> zones;  ///< ascending
+};
+
+/// Sets every zone's neighbours from the nodes that they share, or stops at a clash.
+std::optional<Clash> connect(Mesh& mesh);
+
+/// The faces that have no neighbour, ascending.
+std::vector<FaceId> exterior_faces(Mesh const& mesh);
+
+/// The nodes in ascending order, which is the same from both sides of a face.
+FaceNodes sorted(FaceNodes nodes);
+
+}  // namespace fluence::radiation
