@@ -3,8 +3,8 @@
 #include <limits>
 #include <numbers>
 
-/// Fluence computes in cm, MeV, tesla, grams and radians. Multiply by a unit to bring a value in,
-/// and divide by one to take it out.
+/// Fluence computes in cm, ns, MeV, tesla, grams and radians. Multiply by a unit to bring a value
+/// in, and divide by one to take it out.
 namespace fluence::units {
 
 inline constexpr double cm = 1;
@@ -21,6 +21,9 @@ inline constexpr double kev = 1e-3 * mev;
 inline constexpr double gev = 1e3 * mev;
 inline constexpr double tev = 1e6 * mev;
 
+inline constexpr double kelvin = 8.617333262e-5 * ev;  ///< a temperature is the energy kT
+
+inline constexpr double ns = 1;
 inline constexpr double tesla = 1;
 inline constexpr double degree = std::numbers::pi / 180;
 

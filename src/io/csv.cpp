@@ -45,15 +45,30 @@ struct Header {
   std::vector<std::size_t> positions;
 };
 
+char separator_of(std::string_view header) {
+  std::size_t const first = header.find_first_of(",;\t");
+  return first == std::string_view::npos ? ',' : header[first];
+}
+
+std::vector<std::string> names_in(std::string_view header) {
+  std::string lower(header);
+  for (char& letter : lower) letter = std::tolower(static_cast<unsigned char>(letter));
+  return cells_of(lower, separator_of(header));
+}
+
+/// Removes the first line from `rest`, and returns it.
+std::string_view take_line(std::string_view& rest) {
+  std::string_view const line = rest.substr(0, rest.find_first_of("\r\n"));
+  rest.remove_prefix(line.size());
+  rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
+  return line;
+}
+
 Header read_header(std::string_view line, std::vector<std::string> const& columns,
                    Location const& where) {
-  std::string lower(line);
-  for (char& letter : lower) letter = std::tolower(static_cast<unsigned char>(letter));
   Header header;
-  if (std::size_t const first = line.find_first_of(",;\t"); first != std::string_view::npos) {
-    header.separator = line[first];
-  }
-  std::vector<std::string> const names = cells_of(lower, header.separator);
+  header.separator = separator_of(line);
+  std::vector<std::string> const names = names_in(line);
   header.width = names.size();
   for (std::string const& column : columns) {
     auto const count = std::count(names.begin(), names.end(), column);
@@ -96,9 +111,7 @@ std::vector<CsvRow> read_csv_columns(std::filesystem::path const& file,
   std::optional<Header> header;
   std::vector<CsvRow> rows;
   for (std::string_view rest = text; !rest.empty();) {
-    std::string_view const line = rest.substr(0, rest.find_first_of("\r\n"));
-    rest.remove_prefix(line.size());
-    rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
+    std::string_view const line = take_line(rest);
     ++where.line;
     if (is_blank_or_comment(line)) continue;
     if (header) {
@@ -112,6 +125,17 @@ std::vector<CsvRow> read_csv_columns(std::filesystem::path const& file,
                      fmt::format("start it with the line {}", fmt::join(columns, ",")));
   }
   return rows;
+}
+
+bool has_csv_column(std::filesystem::path const& file, std::string const& column) {
+  std::string const text = read_file(file);
+  for (std::string_view rest = text; !rest.empty();) {
+    std::string_view const line = take_line(rest);
+    if (is_blank_or_comment(line)) continue;
+    std::vector<std::string> const names = names_in(line);
+    return std::find(names.begin(), names.end(), column) != names.end();
+  }
+  return false;
 }
 
 std::string csv_cell(std::string_view text) {

@@ -18,6 +18,9 @@ struct CsvRow {
 std::vector<CsvRow> read_csv_columns(std::filesystem::path const& file,
                                      std::vector<std::string> const& columns);
 
+/// Whether the header has a column, named here in lower case.
+bool has_csv_column(std::filesystem::path const& file, std::string const& column);
+
 /// A user's text as one cell that stays text: quoted if need be, and never a spreadsheet formula.
 std::string csv_cell(std::string_view text);
 

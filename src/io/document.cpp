@@ -1,8 +1,9 @@
 #include "io/document.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
+#include <charconv>
 #include <sstream>
 
 #include "core/text.hpp"
@@ -12,12 +13,35 @@ namespace {
 
 constexpr std::string_view option = "--set";
 
+/// The index that a key such as "0" stands for.
+std::optional<std::size_t> index_from(std::string_view key) {
+  std::size_t index = 0;
+  char const* const last = key.data() + key.size();
+  auto const [end, status] = std::from_chars(key.data(), last, index);
+  if (status != std::errc{} || end != last) return std::nullopt;
+  return index;
+}
+
+/// Rewrites material[0].source or boundary.x+ as a TOML key, with every part in quotes. Text that
+/// has quotes already keeps them. An empty part stays empty, for the parser to refuse.
+std::string quote_key(std::string_view key) {
+  std::string dotted;
+  for (char const letter : key) {
+    if (letter != ']') dotted += letter == '[' ? '.' : letter;
+  }
+  if (dotted.find_first_of("\"'") != std::string::npos) return dotted;
+  std::vector<std::string> parts;
+  for (std::string_view const part : split(dotted, ".")) {
+    parts.push_back(part.empty() ? "" : fmt::format("'{}'", part));
+  }
+  return fmt::format("{}", fmt::join(parts, "."));
+}
+
 /// Parses one assignment. A value that is not TOML is taken as a string, since shells strip quotes.
-toml::table parse_override(std::string const& assignment) {
-  std::string const origin = fmt::format("{} {}", option, assignment);
+toml::table parse_override(std::string const& assignment, std::string const& origin) {
   std::size_t const equals = assignment.find('=');
   if (equals != std::string::npos && assignment.find('\n') == std::string::npos) {
-    std::string const key = assignment.substr(0, equals);
+    std::string const key = quote_key(assignment.substr(0, equals));
     std::string const value(trim(std::string_view(assignment).substr(equals + 1)));
     std::ostringstream quoted;
     quoted << toml::value(value);
@@ -32,17 +56,56 @@ toml::table parse_override(std::string const& assignment) {
   throw InputError({origin}, "this is not an assignment", "write --set section.key=value");
 }
 
-/// Moves each value of `from` into `into`. An inline table is a value, and replaces the old one.
-void merge(toml::table& from, toml::table& into) {
-  for (auto&& [key, node] : from) {
-    toml::table* const source = node.as_table();
-    toml::table* const target = into[key].as_table();
-    if (source != nullptr && target != nullptr && !source->is_inline()) {
-      merge(*source, *target);
-    } else {
-      node.visit([&, &name = key](auto& value) { into.insert_or_assign(name, std::move(value)); });
-    }
+/// Follows the dotted key of `change` down from `target` for as long as that has the tables and
+/// lists named, and moves the rest in.
+void merge(toml::table& change, toml::node& target, Location const& origin);
+
+/// The remainder of a dotted key, if there is any. An inline table is a value, and replaces the
+/// old.
+toml::table* rest_of_key(toml::node& node) {
+  toml::table* const table = node.as_table();
+  return table != nullptr && !table->is_inline() ? table : nullptr;
+}
+
+bool has_parts(toml::node const* node) {
+  return node != nullptr && (node->is_table() || node->is_array());
+}
+
+void merge_into_table(toml::table& change, toml::table& table, Location const& origin) {
+  std::string const key(change.begin()->first.str());
+  toml::node& value = *change.get(key);
+  if (toml::table* const rest = rest_of_key(value)) {
+    if (has_parts(table.get(key))) return merge(*rest, *table.get(key), origin);
+    // A lone [material] is entry 0, as if it were [[material]].
+    if (key == "0" && !table.contains(key)) return merge(*rest, table, origin);
   }
+  value.visit([&](auto& given) { table.insert_or_assign(key, std::move(given)); });
+}
+
+/// The index one past the end adds an entry.
+void merge_into_list(toml::table& change, toml::array& list, Location const& origin) {
+  std::string const key(change.begin()->first.str());
+  toml::node& value = *change.get(key);
+  std::optional const index = index_from(key);
+  if (!index && !list.is_array_of_tables()) {
+    throw InputError(origin, fmt::format("'{}' is looked for in a list, which has no keys", key),
+                     "set the whole value");
+  }
+  if (!index && list.size() == 1) return merge(change, list.front(), origin);
+  if (!index || *index > list.size()) {
+    throw InputError(origin, fmt::format("this does not pick one of the {} entries", list.size()),
+                     "number the entry from 0, as in --set material.0.absorption=3");
+  }
+  toml::table* const rest = rest_of_key(value);
+  if (rest != nullptr && has_parts(list.get(*index))) return merge(*rest, list[*index], origin);
+  auto place = list.cbegin() + static_cast<std::ptrdiff_t>(*index);
+  if (*index < list.size()) place = list.erase(place);
+  value.visit([&](auto& given) { list.insert(place, std::move(given)); });
+}
+
+void merge(toml::table& change, toml::node& target, Location const& origin) {
+  if (toml::table* const table = target.as_table()) merge_into_table(change, *table, origin);
+  if (toml::array* const list = target.as_array()) merge_into_list(change, *list, origin);
 }
 
 }  // namespace
@@ -57,17 +120,18 @@ Document::Document(std::filesystem::path path, std::vector<std::string> const& o
                      "correct the line; a value with a unit goes in quotes, as in \"10 GeV\"");
   }
   for (std::string const& assignment : overrides) {
-    toml::table changes = parse_override(assignment);
-    merge(changes, root);
+    std::string const origin = fmt::format("{} {}", option, assignment);
+    toml::table change = parse_override(assignment, origin);
+    merge(change, root, {origin});
   }
 }
 
-toml::table& Document::table_at(std::string_view prefix) {
-  toml::table* table = &root;
-  for (std::string_view const key : split(prefix, ".")) {
-    if (!key.empty()) table = table->get_as<toml::table>(key);
+toml::table& Document::table_at(std::vector<std::string> const& path) {
+  toml::node* node = &root;
+  for (std::string const& key : path) {
+    node = node->is_array() ? node->as_array()->get(*index_from(key)) : node->as_table()->get(key);
   }
-  return *table;
+  return *node->as_table();
 }
 
 bool Document::is_override(toml::node const& node) {

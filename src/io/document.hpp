@@ -14,8 +14,8 @@ namespace fluence::io {
 struct Document {
   Document(std::filesystem::path path, std::vector<std::string> const& overrides);
 
-  /// The table at a prefix such as "source.", which must exist.
-  toml::table& table_at(std::string_view prefix);
+  /// The table that a run of keys leads to, which must exist. In an array, the key is an index.
+  toml::table& table_at(std::vector<std::string> const& path);
 
   /// Whether the command line gave a value, or made a table.
   static bool is_override(toml::node const& node);

@@ -8,12 +8,16 @@
 #include <utility>
 #include <vector>
 
+#include "core/error.hpp"
 #include "core/vec3.hpp"
 #include "io/quantity.hpp"
 
 namespace fluence::io {
 
 struct Document;
+
+/// What a key holds.
+enum class Kind { nothing, number, string, list, table, other };
 
 /// A table of a TOML input. Anything wrong throws InputError with the file and line, and each
 /// default that is used is written in, so that `text` is the input as run.
@@ -28,22 +32,56 @@ class Section {
   /// A table within this one, which is empty if the user left it out.
   Section section(std::string_view key) const;
 
+  /// The entries of an array of tables, [[key]]. A lone table is one entry.
+  std::vector<Section> sections(std::string_view key) const;
+
+  /// In alphabetical order.
+  std::vector<std::string> keys() const;
+
   /// Refuses every key but these.
   void allow(std::vector<std::string> const& keys) const;
 
   bool has(std::string_view key) const;
+  Kind kind(std::string_view key) const;
+
+  /// Where a key was given, or else this table.
+  Location where(std::string_view key) const;
 
   /// Whether a key holds this very word.
   bool is(std::string_view key, std::string_view word) const;
 
   void set_default(std::string_view key, std::string_view value) const;
+  void set_default(std::string_view key, double value) const;
+  void set_default(std::string_view key, std::vector<double> const& values) const;
+
+  /// Makes the value of `other`, if it has one, the default of `key`.
+  void copy_default(std::string_view key, std::string_view other) const;
 
   bool flag(std::string_view key, bool otherwise) const;
   std::int64_t integer(std::string_view key, std::int64_t least, std::int64_t most,
                        std::int64_t otherwise) const;
+  std::int64_t integer(std::string_view key, std::int64_t least, std::int64_t most) const;
+  double number(std::string_view key, double least, double most, double otherwise) const;
+
+  /// A list of finite numbers. A list of equally long lists is read row by row.
+  std::vector<double> numbers(std::string_view key, std::string_view remedy) const;
+
+  std::string string(std::string_view key, std::string_view remedy) const;
+
+  /// A number or a string, or each in a list of them, as text. Numbers lose no digits.
+  std::vector<std::string> texts(std::string_view key, std::string_view remedy) const;
+
   double quantity(std::string_view key, Dimension dimension) const;
   double positive_quantity(std::string_view key, Dimension dimension) const;
   Vec3 vector(std::string_view key, Dimension dimension) const;
+
+  /// These convert straight to the unit named `wanted`.
+  double quantity(std::string_view key, Dimension dimension, std::string_view wanted) const;
+  Vec3 vector(std::string_view key, Dimension dimension, std::string_view wanted) const;
+
+  /// Any number of values, as "1 2 keV" or ["1 keV", "2 keV"].
+  std::vector<double> quantities(std::string_view key, Dimension dimension,
+                                 std::string_view wanted) const;
 
   /// A unit vector along three numbers. `alternative` is what else the key may hold, for messages.
   Vec3 direction(std::string_view key, std::string_view alternative) const;
@@ -65,17 +103,19 @@ class Section {
                            std::string_view remedy) const;
 
  private:
-  Section(std::shared_ptr<Document> document, std::string prefix)
-      : document_(std::move(document)), prefix_(std::move(prefix)) {}
+  Section(std::shared_ptr<Document> document, std::vector<std::string> path, std::string prefix)
+      : document_(std::move(document)), path_(std::move(path)), prefix_(std::move(prefix)) {}
 
   std::string full_name(std::string_view key) const { return prefix_ + std::string(key); }
   std::size_t choose(std::string_view key, std::vector<std::string> const& words) const;
-  std::string string(std::string_view key, std::string_view remedy) const;
-  std::vector<double> quantities(std::string_view key, Dimension dimension,
-                                 std::size_t count) const;
+
+  /// `count` is 1, 3, or 0 for any. With no `wanted` unit, values come in Fluence's own.
+  std::vector<double> measure(std::string_view key, Dimension dimension, std::string_view wanted,
+                              std::size_t count) const;
 
   std::shared_ptr<Document> document_;
-  std::string prefix_;  ///< such as "source."
+  std::vector<std::string> path_;  ///< the keys and indices that lead here
+  std::string prefix_;             ///< for messages, such as "material[0]."
 };
 
 }  // namespace fluence::io

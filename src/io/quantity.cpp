@@ -43,11 +43,33 @@ constexpr std::array known_units{
     Unit{angle, "deg", units::degree, "degree degrees"},
     Unit{angle, "rad", 1, "radian radians"},
     Unit{angle, "mrad", 1e-3, "milliradian"},
+    Unit{Dimension::time, "fs", 1e-6 * units::ns, "femtosecond femtoseconds"},
+    Unit{Dimension::time, "ps", 1e-3 * units::ns, "picosecond picoseconds"},
+    Unit{Dimension::time, "ns", units::ns, "nanosecond nanoseconds"},
+    Unit{Dimension::time, "sh", 10 * units::ns, "shake shakes"},
+    Unit{Dimension::time, "us", 1e3 * units::ns, "µs μs microsecond microseconds"},
+    Unit{Dimension::time, "ms", 1e6 * units::ns, "millisecond milliseconds"},
+    Unit{Dimension::time, "s", 1e9 * units::ns, "second seconds"},
+    Unit{temperature, "K", units::kelvin, "kelvin"},
+    Unit{memory, "B", 1, "byte bytes"},
+    Unit{memory, "kB", 1e3, "KB"},
+    Unit{memory, "MB", 1e6},
+    Unit{memory, "GB", 1e9},
+    Unit{memory, "TB", 1e12},
+    Unit{memory, "KiB", 0x1p10},
+    Unit{memory, "MiB", 0x1p20},
+    Unit{memory, "GiB", 0x1p30},
+    Unit{memory, "TiB", 0x1p40},
 };
 
 char const* name_of(Dimension dimension) {
-  constexpr std::array names{"length", "energy", "magnetic field", "angle"};
+  constexpr std::array names{"length", "energy",      "magnetic field", "angle",
+                             "time",   "temperature", "memory"};
   return names.at(static_cast<std::size_t>(dimension));
+}
+
+bool measures(Unit const& unit, Dimension dimension) {
+  return unit.dimension == dimension || (unit.dimension == energy && dimension == temperature);
 }
 
 double unit_value(std::string_view name, Dimension dimension) {
@@ -56,16 +78,20 @@ double unit_value(std::string_view name, Dimension dimension) {
     auto const others = split(unit.other_spellings, " ");
     if (name != unit.symbol && std::find(others.begin(), others.end(), name) == others.end())
       continue;
-    if (unit.dimension == dimension) return unit.value;
+    if (measures(unit, dimension)) return unit.value;
     throw std::invalid_argument(fmt::format("has a unit of {}, '{}', but needs one of {}",
                                             name_of(unit.dimension), name, name_of(dimension)));
   }
   throw std::invalid_argument(fmt::format("has an unknown unit, '{}'", name));
 }
 
-}  // namespace
+/// Numbers as written, and the size of their unit.
+struct Written {
+  std::vector<double> values;
+  double unit = 1;
+};
 
-std::vector<double> parse_quantity(std::string_view text, Dimension dimension) {
+Written read_written(std::string_view text, Dimension dimension) {
   text = trim(text);
   std::size_t const unit_start = text.find_last_of("0123456789. \t") + 1;
   std::vector<double> values;
@@ -78,18 +104,39 @@ std::vector<double> parse_quantity(std::string_view text, Dimension dimension) {
     values.push_back(*number);
   }
   if (values.empty()) throw std::invalid_argument("has no number");
-  double const unit = unit_value(text.substr(unit_start), dimension);
+  return {values, unit_value(text.substr(unit_start), dimension)};
+}
+
+std::vector<double> scaled(std::vector<double> values, double multiplier, double divisor) {
   for (double& value : values) {
-    value *= unit;
+    value = value * multiplier / divisor;
     if (std::abs(value) > 1e100) throw std::invalid_argument("is too large");
   }
   return values;
 }
 
+}  // namespace
+
+std::vector<double> parse_quantity(std::string_view text, Dimension dimension) {
+  auto const [values, unit] = read_written(text, dimension);
+  return scaled(values, unit, 1);
+}
+
+std::vector<double> parse_quantity(std::string_view text, Dimension dimension,
+                                   std::string_view wanted) {
+  auto const [values, unit] = read_written(text, dimension);
+  double const ratio = unit / unit_value(wanted, dimension);
+  // A double holds 1000 exactly but not 0.001, so a change of prefix uses the whole number.
+  double const larger = std::max(ratio, 1 / ratio);
+  double const whole = std::round(larger);
+  if (std::abs(larger - whole) > 1e-14 * whole) return scaled(values, ratio, 1);
+  return ratio >= 1 ? scaled(values, whole, 1) : scaled(values, 1, whole);
+}
+
 std::string unit_names(Dimension dimension) {
   std::vector<std::string_view> symbols;
   for (Unit const& unit : known_units) {
-    if (unit.dimension == dimension) symbols.push_back(unit.symbol);
+    if (measures(unit, dimension)) symbols.push_back(unit.symbol);
   }
   return fmt::format("{}", fmt::join(symbols, ", "));
 }

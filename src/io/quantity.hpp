@@ -6,11 +6,16 @@
 
 namespace fluence::io {
 
-enum class Dimension { length, energy, magnetic_field, angle };
+enum class Dimension { length, energy, magnetic_field, angle, time, temperature, memory };
 
 /// Reads numbers that share a unit, such as "-22 0 0 cm" or "10GeV", into Fluence's units. Throws
 /// std::invalid_argument with the cause, worded to follow the name of the key.
 std::vector<double> parse_quantity(std::string_view text, Dimension dimension);
+
+/// The same into the unit named `wanted`, in one step, so that "0.01 keV" and "10 eV" are both
+/// exactly 0.01 in keV.
+std::vector<double> parse_quantity(std::string_view text, Dimension dimension,
+                                   std::string_view wanted);
 
 /// The usual spellings of the units of a dimension, as a list for messages.
 std::string unit_names(Dimension dimension);

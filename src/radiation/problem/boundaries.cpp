@@ -1,0 +1,130 @@
+#include "radiation/problem/boundaries.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <limits>
+
+#include "core/text.hpp"
+#include "radiation/problem/formula.hpp"
+#include "radiation/problem/properties.hpp"
+#include "radiation/problem/regions.hpp"
+#include "radiation/problem/table.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+using io::Kind;
+using io::Section;
+
+constexpr char const* key = "temperature";
+
+struct Temperature {
+  std::function<double(double)> at;
+  std::string meaning;
+};
+
+Temperature constant(double value) {
+  return {[value](double) { return value; }, fmt::format("{}", value)};
+}
+
+/// Where the letters at the end of `text` begin.
+std::size_t last_word(std::string_view text) {
+  return text.find_last_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") + 1;
+}
+
+/// The size in keV of a unit of temperature, if `word` is one.
+std::optional<double> unit_size(std::string const& word) {
+  try {
+    return io::parse_quantity("1 " + word, io::Dimension::temperature, "keV")[0];
+  } catch (std::invalid_argument const&) {
+    return std::nullopt;
+  }
+}
+
+/// A unit at the end of the formula applies to the whole of it.
+Temperature read_formula(std::string text, Section const& input, Problem const& problem) {
+  constexpr char const* remedy =
+      "write a temperature such as \"1 keV\", a formula in t (ns) for keV, or a table";
+  std::optional const unit = unit_size(text.substr(last_word(text)));
+  if (unit) text.erase(last_word(text));
+  try {
+    Formula const formula(text, "t");
+    if (formula.uses_energy()) input.refuse(key, "depends on E", remedy);
+    Interval const span = formula.uses_variable() ? span_of(problem, input, key) : Interval{};
+    auto const in_kev = [formula, size = unit.value_or(1)](double t) { return size * formula(t); };
+    Waveform const waveform(in_kev, formula.numbers(), span, input, key);
+    if (!formula.uses_variable()) return constant(waveform(0));
+    std::erase(text, ' ');
+    return {waveform, fmt::format("({})*{}", text, unit.value_or(1))};
+  } catch (std::invalid_argument const& fault) {
+    input.refuse(key, fault.what(), remedy);
+  }
+}
+
+Temperature read_wall(Section const& input, Problem& problem) {
+  input.allow({key});
+  if (input.kind(key) == Kind::table) {
+    Table const table = read_curve(input, key, "t", Table::Scale::linear, problem);
+    return {Waveform(table, {}, span_of(problem, input, key), input, key),
+            fmt::format("{}: {}", table.knots(), table.values())};
+  }
+  if (input.kind(key) == Kind::string) {
+    std::string const text(trim(input.string(key, {})));
+    bool const is_quantity = parse_number(trim(text.substr(0, last_word(text)))).has_value();
+    if (!is_quantity) return read_formula(text, input, problem);
+  }
+  return constant(read_temperature(input, key));
+}
+
+BoundaryEntry read_entry(Section const& input, std::string const& name, Problem& problem) {
+  if (input.is(name, "reflecting")) return {name, {true, constant(0).at}, "reflecting"};
+  if (!input.is(name, "vacuum") && input.kind(name) != Kind::table) {
+    input.refuse(name, "is not a boundary condition",
+                 R"(use "vacuum", "reflecting" or { temperature = "1 keV" })");
+  }
+  Temperature const temperature =
+      input.is(name, "vacuum") ? constant(0) : read_wall(input.section(name), problem);
+  return {name, {false, temperature.at}, temperature.meaning};
+}
+
+}  // namespace
+
+std::vector<BoundaryEntry> read_boundaries(Section const& input, Problem& problem) {
+  input.set_default("default", "vacuum");
+  std::vector<BoundaryEntry> entries{read_entry(input, "default", problem)};
+  for (std::string const& name : input.keys()) {
+    if (name == "default") continue;
+    if (entries.size() > std::numeric_limits<std::uint16_t>::max()) {
+      input.refuse(name, "is one boundary too many", "name at most 65535");
+    }
+    entries.push_back(read_entry(input, name, problem));
+  }
+  return entries;
+}
+
+void assign_boundaries(std::vector<BoundaryEntry> const& entries, Section const& input,
+                       Problem& problem) {
+  for (BoundaryEntry const& entry : entries) problem.boundaries.push_back(entry.boundary);
+  problem.face_boundary.assign(most_faces * problem.mesh.zones.size(), 0);
+  for (std::size_t index = 1; index < entries.size(); ++index) {
+    BoundaryEntry const& entry = entries[index];
+    NamedSet const& faces =
+        find_set(problem.mesh.boundaries, entry.name, "boundaries", "default", input, entry.name);
+    if (faces.members.empty()) {
+      input.refuse(entry.name, "has no face on the outside of the mesh", "remove it");
+    }
+    for (std::uint32_t const face : faces.members) {
+      std::uint16_t& boundary = problem.face_boundary[face];
+      if (boundary != 0 && entries[boundary].meaning != entry.meaning) {
+        input.refuse(
+            entry.name,
+            fmt::format("shares faces with '{}', whose condition differs", entries[boundary].name),
+            "give both the same condition, or leave one to the default");
+      }
+      boundary = index;
+    }
+  }
+}
+
+}  // namespace fluence::radiation

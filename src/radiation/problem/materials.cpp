@@ -1,0 +1,200 @@
+#include "radiation/problem/materials.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "core/units.hpp"
+#include "radiation/mesh/corners.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+using io::Section;
+
+MaterialEntry read_entry(Section const& input, Problem& problem) {
+  input.allow({"region", "absorption", "scattering", "heat_capacity", "temperature",
+               "radiation_temperature", "source", "source_window"});
+  MaterialEntry entry{input, read_region(input)};
+  if (input.has("absorption")) entry.absorption = read_opacity(input, "absorption", problem);
+  if (input.has("scattering")) entry.scattering = read_opacity(input, "scattering", problem);
+  if (input.has("heat_capacity")) entry.heat_capacity = read_heat_capacity(input, problem);
+  if (input.has("temperature")) entry.temperature = read_temperature(input, "temperature");
+  if (input.has("radiation_temperature")) {
+    entry.radiation_temperature = read_temperature(input, "radiation_temperature");
+  }
+  if (input.has("source")) entry.source = read_source(input, problem);
+  if (input.has("source_window")) entry.source_window = read_source_window(input, problem);
+  return entry;
+}
+
+/// The entry from which some zones take each key; null where none gives it.
+struct Recipe {
+  MaterialEntry const* absorption = nullptr;
+  MaterialEntry const* scattering = nullptr;
+  MaterialEntry const* heat_capacity = nullptr;
+  MaterialEntry const* temperature = nullptr;
+  MaterialEntry const* radiation_temperature = nullptr;
+  MaterialEntry const* source = nullptr;
+  MaterialEntry const* source_window = nullptr;
+
+  auto operator<=>(Recipe const&) const = default;
+};
+
+Recipe overridden(Recipe recipe, MaterialEntry const& entry) {
+  if (entry.absorption) recipe.absorption = &entry;
+  if (entry.scattering) recipe.scattering = &entry;
+  if (entry.heat_capacity) recipe.heat_capacity = &entry;
+  if (entry.temperature) recipe.temperature = &entry;
+  if (entry.radiation_temperature) recipe.radiation_temperature = &entry;
+  if (entry.source) recipe.source = &entry;
+  if (entry.source_window) recipe.source_window = &entry;
+  return recipe;
+}
+
+/// The outcome of a run of entries. Layer 0 is that of no entry at all.
+struct Layer {
+  Recipe recipe;
+  MaterialEntry const* top = nullptr;
+};
+
+struct Layout {
+  std::vector<Layer> layers;
+  std::vector<std::uint32_t> zone_layer;
+};
+
+Layout lay_out(std::vector<MaterialEntry> const& entries, Mesh const& mesh) {
+  Layout layout{{Layer{}}, std::vector<std::uint32_t>(mesh.zones.size())};
+  ZoneFinder finder(mesh);
+  for (MaterialEntry const& entry : entries) {
+    std::map<std::uint32_t, std::uint32_t> layer_above;
+    for (std::uint32_t const zone : finder.zones_in(entry.region, entry.input)) {
+      std::uint32_t& layer = layout.zone_layer[zone];
+      auto const [above, is_new] = layer_above.try_emplace(layer, layout.layers.size());
+      if (is_new) layout.layers.push_back({overridden(layout.layers[layer].recipe, entry), &entry});
+      layer = above->second;
+    }
+  }
+  return layout;
+}
+
+void require_cover(Layout const& layout, Mesh const& mesh, Section const& first_entry) {
+  auto const& layers = layout.zone_layer;
+  auto const bare = std::find(layers.begin(), layers.end(), 0);
+  if (bare == layers.end()) return;
+  Vec3 const centre = geometry_of(mesh, mesh.zones[bare - layers.begin()]).centre;
+  throw InputError(
+      first_entry.where("region"),
+      fmt::format("no [[material]] covers {} of the {} zones, such as the one at {:g} {:g} {:g} cm",
+                  std::count(bare, layers.end(), 0), layers.size(), centre.x, centre.y, centre.z),
+      "start with an entry whose region is \"all\"");
+}
+
+/// Refuses a material that lacks what a time-dependent problem needs.
+void require_state(Layer const& layer) {
+  Recipe const& recipe = layer.recipe;
+  if (recipe.temperature == nullptr) {
+    layer.top->input.refuse("temperature", "",
+                            "give the temperature at the start, as in \"0.01 keV\"");
+  }
+  bool const absorbs = recipe.absorption != nullptr && !recipe.absorption->absorption->is_zero;
+  if (absorbs && recipe.heat_capacity == nullptr) {
+    recipe.absorption->input.refuse("heat_capacity", "",
+                                    "give one in GJ/cm^3/keV, since this material absorbs");
+  }
+}
+
+Material make_material(Layer const& layer, std::uint32_t groups) {
+  Recipe const& from = layer.recipe;
+  Material material;
+  material.absorption = from.absorption ? from.absorption->absorption->fill : Opacity{}.fill;
+  material.scattering = from.scattering ? from.scattering->scattering->fill : Opacity{}.fill;
+  material.temperature = from.temperature ? *from.temperature->temperature : 0;
+  material.radiation_temperature = from.radiation_temperature
+                                       ? *from.radiation_temperature->radiation_temperature
+                                       : material.temperature;
+  material.heat_capacity_at =
+      (from.heat_capacity ? from.heat_capacity : layer.top)->input.where("heat_capacity");
+  if (from.source) {
+    material.source = (*from.source->source)(from.source_window ? *from.source_window->source_window
+                                                                : Interval{0, infinity});
+  } else {
+    material.source = [](double, double, std::span<double> rates) {
+      std::fill(rates.begin(), rates.end(), 0);
+    };
+  }
+
+  // A formula that fails at the start is refused now, so that `fluence check` finds it.
+  std::vector<double> opacities(groups);
+  material.absorption(material.temperature, opacities);
+  material.scattering(material.temperature, opacities);
+  return material;
+}
+
+/// Tabulates the heat capacity of the problem's newest material, which `entry` gives.
+void add_heat(MaterialEntry const* entry, Problem& problem) {
+  if (entry == nullptr) return problem.heat.add(HeatCapacity{}.at);
+  try {
+    problem.heat.add(entry->heat_capacity->at, entry->heat_capacity->kinks);
+  } catch (std::invalid_argument const& fault) {
+    entry->input.refuse("heat_capacity", fmt::format("gives no energy: {}", fault.what()),
+                        "keep it from being negative, and its integral from T = 0 finite");
+  }
+  double const hottest = problem.heat.hottest(problem.materials.size() - 1);
+  double const temperature = problem.materials.back().temperature;
+  if (problem.time && temperature > hottest) {
+    entry->input.refuse(
+        "heat_capacity", fmt::format("is negative or not a number above {:g} keV", hottest),
+        fmt::format("make it valid from 0 to beyond the starting {:g} keV", temperature));
+  }
+}
+
+/// Writes a default only into entries where it cannot override what an earlier one gives.
+void write_defaults(std::vector<MaterialEntry> const& entries) {
+  auto const write = [&](char const* key, auto const& value) {
+    for (MaterialEntry const& entry : entries) {
+      if (entry.input.has(key)) return;
+      entry.input.set_default(key, value);
+    }
+  };
+  for (char const* key : {"absorption", "scattering", "heat_capacity", "source"}) write(key, 0.0);
+  write("temperature", "0 keV");
+
+  // Once any entry gives a radiation temperature, the others' depend on how the regions overlap.
+  auto const gives = [](auto const& entry) { return entry.radiation_temperature.has_value(); };
+  if (std::any_of(entries.begin(), entries.end(), gives)) return;
+  for (MaterialEntry const& entry : entries) {
+    entry.input.copy_default("radiation_temperature", "temperature");
+  }
+}
+
+}  // namespace
+
+std::vector<MaterialEntry> read_materials(Section const& input, Problem& problem) {
+  std::vector<MaterialEntry> entries;
+  for (Section const& entry : input.sections("material")) {
+    entries.push_back(read_entry(entry, problem));
+  }
+  if (entries.empty()) input.refuse("material", "", "add a [[material]] table");
+  return entries;
+}
+
+void assign_materials(std::vector<MaterialEntry> const& entries, Problem& problem) {
+  Layout layout = lay_out(entries, problem.mesh);
+  require_cover(layout, problem.mesh, entries.front().input);
+
+  std::map<Recipe, std::uint32_t> material_of;
+  problem.zone_material.reserve(layout.zone_layer.size());
+  for (std::uint32_t const index : layout.zone_layer) {
+    Layer const& layer = layout.layers[index];
+    auto const [material, is_new] = material_of.try_emplace(layer.recipe, material_of.size());
+    problem.zone_material.push_back(material->second);
+    if (!is_new) continue;
+    if (problem.time) require_state(layer);
+    problem.materials.push_back(make_material(layer, problem.groups()));
+    add_heat(layer.recipe.heat_capacity, problem);
+  }
+  write_defaults(entries);
+}
+
+}  // namespace fluence::radiation

@@ -1,0 +1,147 @@
+#include "radiation/problem/phase_space.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "radiation/mesh/generate.hpp"
+#include "radiation/mesh/gmsh.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+using io::Dimension;
+using io::Section;
+
+constexpr std::int64_t most_zones = 1 << 27;  // so that 32 bits number every corner
+
+void check_length(double length, Section const& input, std::string_view key) {
+  if (length < 1e-12 || length > 1e25) {
+    input.refuse(key, length > 0 ? "is out of range" : "is not positive",
+                 "use lengths from 1e-12 to 1e25 cm");
+  }
+}
+
+Mesh read_box(Section const& box) {
+  box.allow({"zones", "size", "grading"});
+  constexpr char const* three_counts = "give three whole numbers from 1, as in [200, 1, 1]";
+  std::vector<double> const zones = box.numbers("zones", three_counts);
+  auto const is_count = [](double count) { return count >= 1 && count == std::floor(count); };
+  if (zones.size() != 3 || !std::all_of(zones.begin(), zones.end(), is_count)) {
+    box.refuse("zones", "is not a count along each axis", three_counts);
+  }
+  if (zones[0] * zones[1] * zones[2] > most_zones) {
+    box.refuse("zones", "makes too many zones", fmt::format("use at most {} in all", most_zones));
+  }
+
+  Vec3 const size = box.vector("size", Dimension::length, "cm");
+  for (double const length : {size.x, size.y, size.z}) check_length(length, box, "size");
+
+  constexpr char const* three_ratios =
+      "give the last width over the first along each axis, from 1e-9 to 1e9, as in [10, 1, 1]";
+  box.set_default("grading", std::vector<double>{1, 1, 1});
+  std::vector<double> const grading = box.numbers("grading", three_ratios);
+  auto const is_ratio = [](double ratio) { return ratio >= 1e-9 && ratio <= 1e9; };
+  if (grading.size() != 3 || !std::all_of(grading.begin(), grading.end(), is_ratio)) {
+    box.refuse("grading", "is not three ratios in range", three_ratios);
+  }
+
+  auto const count = [&](int axis) { return static_cast<std::uint32_t>(zones[axis]); };
+  return make_box({count(0), count(1), count(2)}, size, {grading[0], grading[1], grading[2]});
+}
+
+Mesh read_sphere(Section const& sphere) {
+  sphere.allow({"zones", "radius"});
+  std::int64_t const zones = sphere.integer("zones", 1, most_zones);
+  double const radius = sphere.quantity("radius", Dimension::length, "cm");
+  check_length(radius, sphere, "radius");
+  return make_sphere(zones, radius);
+}
+
+/// The unit of a mesh file's coordinates, in cm.
+double read_unit(Section const& mesh) {
+  std::string const remedy = fmt::format("use one of {}", io::unit_names(Dimension::length));
+  mesh.set_default("unit", "cm");
+  try {
+    std::vector<double> const size =
+        io::parse_quantity("1 " + mesh.string("unit", remedy), Dimension::length, "cm");
+    if (size.size() != 1) mesh.refuse("unit", "is not the name of a unit", remedy);
+    return size[0];
+  } catch (std::invalid_argument const& fault) {
+    mesh.refuse("unit", fault.what(), remedy);
+  }
+}
+
+std::vector<double> read_spaced_bounds(Section const& groups) {
+  std::int64_t const count = groups.integer("count", 1, 10000);
+  double const low = groups.quantity("min", Dimension::energy, "keV");
+  double const high = groups.quantity("max", Dimension::energy, "keV");
+  if (!(low >= 1e-100)) {
+    groups.refuse("min", "is not above 0", "raise it: the groups are evenly spaced in its log");
+  }
+  if (high < low * (1 + 1e-9)) groups.refuse("max", "is not above min", "raise it");
+  std::vector<double> bounds(count + 1, high);
+  for (std::int64_t i = 0; i < count; ++i) bounds[i] = low * std::pow(high / low, 1.0 * i / count);
+  return bounds;
+}
+
+}  // namespace
+
+Mesh read_mesh(Section const& input, std::vector<std::filesystem::path>& files) {
+  input.allow({"file", "unit", "box", "sphere"});
+  constexpr char const* remedy = "give exactly one of mesh.file, mesh.box and mesh.sphere";
+  std::vector<std::string> given = input.keys();
+  std::erase(given, "unit");
+  if (given.empty()) throw InputError(input.where("file"), "there is no mesh", remedy);
+  if (given.size() > 1) input.refuse(given[1], fmt::format("comes with mesh.{}", given[0]), remedy);
+
+  if (input.has("file")) {
+    double const unit = read_unit(input);
+    return read_gmsh(files.emplace_back(input.file("file")), unit);
+  }
+  if (input.has("unit")) input.refuse("unit", "applies only to a mesh file", "remove it");
+  return input.has("box") ? read_box(input.section("box")) : read_sphere(input.section("sphere"));
+}
+
+Quadrature read_angles(Section const& input) {
+  input.allow({"order", "polar", "azimuthal"});
+  if (!input.has("polar") && !input.has("azimuthal")) {
+    std::int64_t const order = input.integer("order", 2, 16, 8);
+    if (order % 2 != 0) input.refuse("order", "is odd", "use an even number from 2 to 16");
+    return level_symmetric(order);
+  }
+  if (input.has("order")) {
+    input.refuse("order", "comes with a product quadrature's counts",
+                 "give either order, or polar and azimuthal");
+  }
+  constexpr std::int64_t most_per_octant = 4096;
+  std::int64_t const polar = input.integer("polar", 1, most_per_octant);
+  std::int64_t const azimuthal = input.integer("azimuthal", 1, most_per_octant);
+  if (polar * azimuthal > most_per_octant) {
+    input.refuse("azimuthal", fmt::format("makes {} angles per octant", polar * azimuthal),
+                 fmt::format("keep polar times azimuthal within {}", most_per_octant));
+  }
+  return product_quadrature(polar, azimuthal);
+}
+
+std::vector<double> read_groups(Section const& input) {
+  input.allow({"bounds", "count", "min", "max"});
+  if (input.keys().empty()) return {};
+  if (!input.has("bounds")) return read_spaced_bounds(input);
+  if (input.keys().size() > 1) {
+    input.refuse("bounds", "comes with an even spacing",
+                 "give either bounds, or count, min and max");
+  }
+  constexpr char const* remedy =
+      "list two or more rising energies, as in \"0.1 1 10 keV\", or leave it out for grey";
+  std::vector<double> bounds = input.quantities("bounds", Dimension::energy, "keV");
+  if (bounds.size() < 2) input.refuse("bounds", "makes no group", remedy);
+  if (bounds.front() < 0) input.refuse("bounds", "has a negative energy", remedy);
+  if (std::adjacent_find(bounds.begin(), bounds.end(), std::greater_equal()) != bounds.end()) {
+    input.refuse("bounds", "does not ascend", remedy);
+  }
+  return bounds;
+}
+
+}  // namespace fluence::radiation

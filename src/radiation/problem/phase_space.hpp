@@ -1,0 +1,16 @@
+#pragma once
+
+#include "radiation/problem/problem.hpp"
+
+/// Reads how space, direction and photon energy are divided.
+namespace fluence::radiation {
+
+/// Checks [mesh], and then builds or reads the mesh. Adds any file to `files`.
+Mesh read_mesh(io::Section const& input, std::vector<std::filesystem::path>& files);
+
+Quadrature read_angles(io::Section const& input);
+
+/// The bounds in keV; none for a grey problem.
+std::vector<double> read_groups(io::Section const& input);
+
+}  // namespace fluence::radiation

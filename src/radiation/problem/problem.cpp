@@ -1,0 +1,156 @@
+#include "radiation/problem/problem.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "radiation/problem/boundaries.hpp"
+#include "radiation/problem/materials.hpp"
+#include "radiation/problem/phase_space.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+using io::Dimension;
+using io::Section;
+
+double read_duration(Section const& input, std::string_view key) {
+  double const duration = input.quantity(key, Dimension::time, "ns");
+  if (duration < 1e-30 || duration > 1e30) {
+    input.refuse(key, duration > 0 ? "is out of range" : "is not positive",
+                 "use a time from 1e-30 to 1e30 ns");
+  }
+  return duration;
+}
+
+/// Reads the key that no step may exceed.
+double read_longest_step(Section const& input, std::string_view key, double end) {
+  double const step = read_duration(input, key);
+  if (end / step > 1e9) {
+    input.refuse(key, fmt::format("makes {:.3g} steps", end / step),
+                 "check its unit, and that of time.end: the most is 1e9 steps");
+  }
+  return step;
+}
+
+TimeControl read_time(Section const& input) {
+  input.allow({"end", "step", "initial_step", "max_step", "max_change"});
+  TimeControl time;
+  time.end = read_duration(input, "end");
+  time.adapts = input.has("initial_step") && !input.has("step");
+  if (time.adapts) {
+    input.copy_default("max_step", "end");
+    time.max_step = read_longest_step(input, "max_step", time.end);
+    time.step = std::min(read_duration(input, "initial_step"), time.max_step);
+    time.max_change = input.number("max_change", 1e-6, 10, 0.1);
+    return time;
+  }
+  constexpr char const* remedy = "give step for fixed steps, or initial_step for adaptive ones";
+  if (!input.has("step")) input.refuse("step", "", remedy);
+  for (char const* key : {"initial_step", "max_step", "max_change"}) {
+    if (input.has(key))
+      input.refuse(key, "is for adaptive steps, but time.step fixes them", remedy);
+  }
+  time.step = time.max_step = read_longest_step(input, "step", time.end);
+  return time;
+}
+
+/// A whole number, or none for "auto", which is the default.
+std::optional<std::int64_t> read_count(Section const& input, std::string_view key,
+                                       std::int64_t least, std::int64_t most) {
+  input.set_default(key, "auto");
+  if (input.is(key, "auto")) return std::nullopt;
+  if (input.kind(key) != io::Kind::number) {
+    input.refuse(key, "is not a count", "write \"auto\", or a whole number without quotes");
+  }
+  return input.integer(key, least, most);
+}
+
+Convergence read_convergence(Section const& input, bool is_steady) {
+  input.allow({"tolerance", "max_sweeps", "retries", "acceleration", "history"});
+  Convergence convergence;
+  convergence.tolerance = input.number("tolerance", 1e-14, 0.1, 1e-6);
+  convergence.max_sweeps = input.integer("max_sweeps", 1, 1'000'000'000, is_steady ? 5000 : 500);
+  convergence.retries = input.integer("retries", 0, 30, 8);
+  convergence.accelerate = input.flag("acceleration", true);
+  convergence.history = read_count(input, "history", 0, 10);
+  return convergence;
+}
+
+SweepSettings read_sweep(Section const& input, Problem const& problem) {
+  input.allow({"mode", "streaming", "gpu_memory", "batch_angles", "batch_groups"});
+  for (char const* key : {"mode", "streaming", "gpu_memory"}) input.set_default(key, "auto");
+  SweepSettings sweep;
+  sweep.mode = input.choice<Residency>("mode", {{"auto", Residency::automatic},
+                                                {"resident", Residency::resident},
+                                                {"streamed", Residency::streamed}});
+  sweep.streaming =
+      input.choice<Streaming>("streaming", {{"auto", Streaming::automatic},
+                                            {"per_step", Streaming::per_step},
+                                            {"per_iteration", Streaming::per_iteration}});
+  sweep.where = input.where("gpu_memory");
+  if (!input.is("gpu_memory", "auto")) {
+    double const bytes = input.quantity("gpu_memory", Dimension::memory, "B");
+    if (bytes < 1 || bytes > 1e18) {
+      input.refuse("gpu_memory", "is out of range", R"(write a size such as "8 GB", or "auto")");
+    }
+    sweep.gpu_memory = static_cast<std::size_t>(std::round(bytes));
+  }
+  auto const batch = [&](char const* key, std::int64_t all) -> std::optional<std::uint32_t> {
+    std::optional const count = read_count(input, key, 1, 1'000'000'000);
+    if (!count) return std::nullopt;
+    return std::min(*count, all);
+  };
+  sweep.batch_angles = batch("batch_angles", problem.quadrature.size());
+  sweep.batch_groups = batch("batch_groups", problem.groups());
+  return sweep;
+}
+
+std::vector<double> read_snapshots(Section const& input, std::optional<TimeControl> const& time) {
+  std::vector<double> times = input.quantities("snapshots", Dimension::time, "ns");
+  for (double& snapshot : times) {
+    if (!time) input.refuse("snapshots", "is for a problem with a [time] table", "remove it");
+    constexpr double rounding = 1 + 1e-12;  // of a change of unit
+    if (snapshot < 0 || snapshot > time->end * rounding) {
+      input.refuse("snapshots", "has a time outside the run",
+                   fmt::format("use times from 0 to {:g} ns", time->end));
+    }
+    if (snapshot * rounding > time->end) snapshot = time->end;
+  }
+  std::sort(times.begin(), times.end());
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  return times;
+}
+
+OutputSettings read_output(Section const& input, std::optional<TimeControl> const& time) {
+  input.allow({"spectra", "xdmf", "snapshots"});
+  OutputSettings output;
+  output.spectra = input.flag("spectra", false);
+  output.xdmf = input.flag("xdmf", true);
+  if (input.has("snapshots")) output.snapshots = read_snapshots(input, time);
+  return output;
+}
+
+}  // namespace
+
+Problem read_problem(Section const& input) {
+  input.allow({"solver", "mesh", "angles", "groups", "material", "boundary", "time", "convergence",
+               "sweep", "output"});
+  Problem problem;
+  problem.quadrature = read_angles(input.section("angles"));
+  if (input.has("groups")) problem.bounds = read_groups(input.section("groups"));
+  if (input.has("time")) problem.time = read_time(input.section("time"));
+  problem.convergence = read_convergence(input.section("convergence"), !problem.time);
+  problem.sweep = read_sweep(input.section("sweep"), problem);
+  problem.output = read_output(input.section("output"), problem.time);
+  std::vector<MaterialEntry> const materials = read_materials(input, problem);
+  std::vector<BoundaryEntry> const boundaries = read_boundaries(input.section("boundary"), problem);
+
+  // The mesh may be large, so it waits until all that can be checked without it has been.
+  problem.mesh = read_mesh(input.section("mesh"), problem.files);
+  assign_boundaries(boundaries, input.section("boundary"), problem);
+  assign_materials(materials, problem);
+  return problem;
+}
+
+}  // namespace fluence::radiation

@@ -1,0 +1,244 @@
+#include "radiation/problem/properties.hpp"
+
+#include <fmt/format.h>
+
+#include <cfenv>
+#include <cmath>
+
+#include "radiation/problem/formula.hpp"
+#include "radiation/problem/table.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+using io::Dimension;
+using io::Kind;
+using io::Section;
+
+// With these, an opacity such as 300 / T^3 serves down to T = 0.
+constexpr double lowest_opacity_temperature = 1e-6;
+constexpr double highest_opacity = 1e20;
+
+/// What E means in a group, for a key that depends on it.
+double energy_of(std::size_t group, Section const& input, std::string const& key,
+                 Problem const& problem) {
+  if (problem.bounds.empty()) {
+    input.refuse(key, "depends on E, but the problem is grey",
+                 "give groups.bounds, or leave E out");
+  }
+  if (problem.bounds[group] == 0) {
+    input.refuse(key, "depends on E, which is 0 in a group whose lower bound is 0",
+                 "start groups.bounds above 0: the first group takes the emission below it anyway");
+  }
+  return std::sqrt(problem.bounds[group] * problem.bounds[group + 1]);
+}
+
+/// Parses a formula, and refuses a constant one that is negative or not finite.
+Formula parse(std::string const& text, std::string const& variable, Section const& input,
+              std::string const& key, std::string_view remedy) {
+  try {
+    Formula formula(text, variable);
+    if (formula.uses_variable() || formula.uses_energy()) return formula;
+    if (!std::isfinite(formula(0))) input.refuse(key, "is not finite", remedy);
+    if (formula(0) < 0) input.refuse(key, "is negative", "use values from 0");
+    return formula;
+  } catch (std::invalid_argument const& fault) {
+    input.refuse(key, fault.what(), remedy);
+  }
+}
+
+/// A formula for each group, or just one if all groups are alike.
+std::vector<Formula> read_formulas(Section const& input, std::string const& key,
+                                   std::string const& variable, Problem const& problem,
+                                   std::string_view remedy) {
+  std::vector<Formula> formulas;
+  for (std::string const& text : input.texts(key, remedy)) {
+    formulas.push_back(parse(text, variable, input, key, remedy));
+  }
+  if (input.kind(key) != Kind::list) {
+    if (formulas[0].uses_energy()) formulas.resize(problem.groups(), Formula(formulas[0]));
+  } else if (formulas.size() != problem.groups()) {
+    input.refuse(key, fmt::format("has {} values for {} groups", formulas.size(), problem.groups()),
+                 "give one for each group, or a single number or formula for all");
+  }
+  for (std::size_t group = 0; group < formulas.size(); ++group) {
+    if (!formulas[group].uses_energy()) continue;
+    formulas[group] = formulas[group].at_energy(energy_of(group, input, key, problem));
+  }
+  return formulas;
+}
+
+bool any_varies(std::vector<Formula> const& formulas) {
+  return std::any_of(formulas.begin(), formulas.end(), std::mem_fn(&Formula::uses_variable));
+}
+
+/// Copies the first group's value to the rest, if `given` says that it stands for them all.
+void spread(std::size_t given, std::span<double> groups) {
+  if (given == 1) std::fill(groups.begin() + 1, groups.end(), groups[0]);
+}
+
+/// Whether an infinite value comes from leaving the range of a double, rather than from a pole.
+bool overflows(Formula const& formula, double temperature) {
+  std::feclearexcept(FE_OVERFLOW | FE_UNDERFLOW);
+  return formula(temperature) > 0 && std::fetestexcept(FE_OVERFLOW | FE_UNDERFLOW) != 0;
+}
+
+Material::Opacity opacity_from(std::vector<Formula> const& formulas, Section const& input,
+                               std::string const& key) {
+  return [=](double temperature, std::span<double> groups) {
+    temperature = std::max(temperature, lowest_opacity_temperature);
+    for (std::size_t group = 0; group < formulas.size(); ++group) {
+      double const value = formulas[group](temperature);
+      if (!(value >= 0) || (std::isinf(value) && !overflows(formulas[group], temperature))) {
+        std::string const place = formulas.size() > 1 ? fmt::format(" in group {}", group + 1) : "";
+        input.refuse(key, fmt::format("is {:g} at T = {:g} keV{}", value, temperature, place),
+                     "keep it finite and not negative at every temperature the problem reaches");
+      }
+      groups[group] = std::min(value, highest_opacity);
+    }
+    spread(formulas.size(), groups);
+  };
+}
+
+/// Interpolates in E once and for all, which leaves a column for each group.
+Table by_group(Grid const& grid, Section const& input, std::string const& key,
+               Problem const& problem) {
+  if (grid.energies.empty()) return {grid.knots, grid.values, Table::Scale::log_log};
+  std::vector<double> rows;
+  for (std::size_t knot = 0; knot < grid.knots.size(); ++knot) {
+    double const* const row = &grid.values[knot * grid.energies.size()];
+    Table const spectrum(grid.energies, {row, row + grid.energies.size()}, Table::Scale::log_log);
+    for (std::size_t group = 0; group < problem.groups(); ++group) {
+      rows.push_back(spectrum(energy_of(group, input, key, problem)));
+    }
+  }
+  return {grid.knots, rows, Table::Scale::log_log};
+}
+
+Material::Opacity opacity_from(Table const& table) {
+  return [table](double temperature, std::span<double> groups) {
+    std::span const row = groups.first(table.width());
+    table.interpolate(std::max(temperature, lowest_opacity_temperature), row);
+    for (double& value : row) value = std::min(value, highest_opacity);
+    spread(row.size(), groups);
+  };
+}
+
+/// The share of a step that lies in a window; for an instant, whether it does.
+double share_in(Interval window, Interval step) {
+  if (step.start == step.end) return step.start >= window.start && step.start < window.end ? 1 : 0;
+  double const overlap = std::min(step.end, window.end) - std::max(step.start, window.start);
+  return std::max(overlap, 0.0) / (step.end - step.start);
+}
+
+Source constant_source(std::vector<double> const& rates, Interval window) {
+  return [=](double start, double end, std::span<double> groups) {
+    double const share = share_in(window, {start, end});
+    for (std::size_t group = 0; group < rates.size(); ++group) groups[group] = share * rates[group];
+    spread(rates.size(), groups);
+  };
+}
+
+Source varying_source(std::vector<Waveform> const& rates, Interval window) {
+  return [=](double start, double end, std::span<double> groups) {
+    double const share = share_in(window, {start, end});
+    if (share == 0) return std::fill(groups.begin(), groups.end(), 0);
+    Interval const on{std::max(start, window.start), std::min(end, window.end)};
+    for (std::size_t group = 0; group < rates.size(); ++group) {
+      groups[group] = start == end ? rates[group](start) : share * rates[group].mean(on);
+    }
+    spread(rates.size(), groups);
+  };
+}
+
+}  // namespace
+
+double read_temperature(Section const& input, std::string const& key) {
+  double const temperature = input.quantity(key, Dimension::temperature, "keV");
+  if (temperature < 0) input.refuse(key, "is negative", "use a temperature from 0");
+  if (temperature > highest_temperature) {
+    input.refuse(key, fmt::format("is over {:g} keV", highest_temperature), "check its unit");
+  }
+  return temperature;
+}
+
+Opacity read_opacity(Section const& input, std::string const& key, Problem& problem) {
+  if (input.kind(key) == Kind::table) {
+    Grid const grid = read_grid(input.section(key), "T", problem);
+    return {opacity_from(by_group(grid, input, key, problem)), false};
+  }
+  std::vector<Formula> const formulas = read_formulas(
+      input, key, "T", problem,
+      "write a number in 1/cm, a formula in T and E (keV), a list per group, or a table");
+  Material::Opacity const fill = opacity_from(formulas, input, key);
+  if (any_varies(formulas)) return {fill, false};
+
+  std::vector<double> values(problem.groups());
+  fill(0, values);
+  auto const copy = [values](double, std::span<double> groups) {
+    std::copy(values.begin(), values.end(), groups.begin());
+  };
+  return {copy, *std::max_element(values.begin(), values.end()) == 0};
+}
+
+HeatCapacity read_heat_capacity(Section const& input, Problem& problem) {
+  std::string const key = "heat_capacity";
+  if (input.kind(key) == Kind::table) {
+    Table const table = read_curve(input, key, "T", Table::Scale::log_log, problem);
+    return {table, table.knots()};
+  }
+  constexpr char const* remedy = "write a number in GJ/cm^3/keV, a formula in T (keV), or a table";
+  if (input.kind(key) == Kind::list) input.refuse(key, "is a list", remedy);
+  Formula const formula = parse(input.texts(key, remedy)[0], "T", input, key, remedy);
+  if (formula.uses_energy()) input.refuse(key, "depends on E", remedy);
+  return {formula, {}};
+}
+
+SourceMaker read_source(Section const& input, Problem& problem) {
+  std::string const key = "source";
+  if (input.kind(key) == Kind::table) {
+    Table const table = read_curve(input, key, "t", Table::Scale::linear, problem);
+    Waveform const rate(table, table.knots(), span_of(problem, input, key), input, key);
+    return [rate](Interval window) { return varying_source({rate}, window); };
+  }
+  std::vector<Formula> const formulas =
+      read_formulas(input, key, "t", problem,
+                    "write a number in GJ/cm^3/ns, a formula in t (ns) and E (keV), a list per "
+                    "group, or a table");
+  if (!any_varies(formulas)) {
+    std::vector<double> rates;
+    for (Formula const& formula : formulas) {
+      double const rate = rates.emplace_back(formula(0));
+      if (rate >= 0 && std::isfinite(rate)) continue;
+      input.refuse(key, fmt::format("is {:g} in group {}", rate, rates.size()),
+                   "keep it finite and not negative");
+    }
+    return [rates](Interval window) { return constant_source(rates, window); };
+  }
+  Interval const run = span_of(problem, input, key);
+  return [=](Interval window) {
+    if (window.start > run.end) return constant_source({0}, window);
+    Interval const on{window.start, std::min(window.end, run.end)};
+    std::vector<Waveform> rates;
+    rates.reserve(formulas.size());
+    // The times at which a formula switches or peaks are usually written in it, and splitting the
+    // integral there finds pulses that are far shorter than a step.
+    for (Formula const& formula : formulas) {
+      rates.emplace_back(formula, formula.numbers(), on, input, key);
+    }
+    return varying_source(rates, window);
+  };
+}
+
+Interval read_source_window(Section const& input, Problem const& problem) {
+  std::string const key = "source_window";
+  span_of(problem, input, key);
+  std::vector<double> const times = input.quantities(key, Dimension::time, "ns");
+  if (times.size() != 2 || times[0] < 0 || times[1] <= times[0]) {
+    input.refuse(key, "is not an interval of time",
+                 "give a start from 0 and a later end, as in \"0 0.5 ns\"");
+  }
+  return {times[0], times[1]};
+}
+
+}  // namespace fluence::radiation

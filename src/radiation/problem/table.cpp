@@ -1,0 +1,143 @@
+#include "radiation/problem/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/csv.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+using io::Section;
+
+std::vector<double> distinct(std::vector<io::CsvRow> const& rows, std::size_t column) {
+  std::vector<double> values;
+  values.reserve(rows.size());
+  for (io::CsvRow const& row : rows) values.push_back(row.values[column]);
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+/// The rows may come in any order.
+Grid read_csv_grid(std::filesystem::path const& file, std::string const& variable) {
+  bool const has_energy = io::has_csv_column(file, "e");
+  // The header's case is ignored, so "t" finds T as well.
+  std::vector<std::string> columns{"t", "value"};
+  if (has_energy) columns.insert(columns.begin() + 1, "e");
+  std::vector<io::CsvRow> rows = io::read_csv_columns(file, columns);
+  if (rows.empty()) throw InputError({file.string()}, "the table has no rows", "add at least one");
+
+  auto const point_of = [&](io::CsvRow const& row) {
+    return std::pair(row.values[0], has_energy ? row.values[1] : 0);
+  };
+  std::stable_sort(rows.begin(), rows.end(), [&](auto const& left, auto const& right) {
+    return point_of(left) < point_of(right);
+  });
+  Grid grid{distinct(rows, 0), has_energy ? distinct(rows, 1) : std::vector<double>{}, {}};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    Location const where{file.string(), rows[i].line};
+    if (*std::min_element(rows[i].values.begin(), rows[i].values.end()) < 0) {
+      throw InputError(where, "this row has a negative number", "use numbers from 0");
+    }
+    if (i > 0 && point_of(rows[i]) == point_of(rows[i - 1])) {
+      throw InputError(where,
+                       fmt::format("this row repeats the point of line {}", rows[i - 1].line),
+                       "give each point one value");
+    }
+    grid.values.push_back(rows[i].values.back());
+  }
+  if (has_energy && rows.size() != grid.knots.size() * grid.energies.size()) {
+    throw InputError({file.string()},
+                     fmt::format("{} rows do not fill a grid of {} values of {} by {} of E",
+                                 rows.size(), grid.knots.size(), variable, grid.energies.size()),
+                     "give a value for every pair");
+  }
+  return grid;
+}
+
+std::vector<double> read_axis(Section const& table, std::string const& key) {
+  constexpr char const* remedy = "list numbers from 0 in ascending order, as in [0.1, 1, 10]";
+  std::vector<double> axis = table.numbers(key, remedy);
+  if (axis.empty()) table.refuse(key, "is empty", remedy);
+  if (axis.front() < 0) table.refuse(key, "has a negative number", remedy);
+  if (std::adjacent_find(axis.begin(), axis.end(), std::greater_equal()) != axis.end()) {
+    table.refuse(key, "does not ascend", remedy);
+  }
+  return axis;
+}
+
+Grid read_inline_grid(Section const& table, std::string const& variable) {
+  Grid grid;
+  grid.knots = read_axis(table, variable);
+  if (table.has("E")) grid.energies = read_axis(table, "E");
+  std::size_t const count = grid.knots.size() * std::max<std::size_t>(grid.energies.size(), 1);
+  std::string const remedy = fmt::format("list {} numbers from 0, one for each {}{}", count,
+                                         variable, table.has("E") ? " and E, with E fastest" : "");
+  grid.values = table.numbers("values", remedy);
+  if (grid.values.size() != count) {
+    table.refuse("values", fmt::format("has {} numbers", grid.values.size()), remedy);
+  }
+  if (*std::min_element(grid.values.begin(), grid.values.end()) < 0) {
+    table.refuse("values", "has a negative number", remedy);
+  }
+  return grid;
+}
+
+}  // namespace
+
+Table::Table(std::vector<double> knots, std::vector<double> rows, Scale scale)
+    : knots_(std::move(knots)), rows_(std::move(rows)) {
+  if (scale == Scale::linear) return;
+  for (double const value : rows_) logs_.push_back(value > 0 ? std::log(value) : 0);
+}
+
+void Table::interpolate(double x, std::span<double> row) const {
+  std::size_t const above = std::upper_bound(knots_.begin(), knots_.end(), x) - knots_.begin();
+  std::size_t const below = above == 0 ? 0 : above - 1;
+  std::size_t const stride = width();
+  if (above == 0 || above == knots_.size()) {
+    std::copy_n(&rows_[below * stride], row.size(), row.begin());
+    return;
+  }
+  double const from = knots_[below];
+  double const to = knots_[above];
+  bool const in_logs = !logs_.empty() && from > 0;
+  double const share = (x - from) / (to - from);
+  double const log_share = in_logs ? std::log(x / from) / std::log(to / from) : 0;
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    std::size_t const low = below * stride + column;
+    std::size_t const high = low + stride;
+    row[column] = in_logs && rows_[low] > 0 && rows_[high] > 0
+                      ? rows_[low] * std::exp(log_share * (logs_[high] - logs_[low]))
+                      : rows_[low] + share * (rows_[high] - rows_[low]);
+  }
+}
+
+double Table::operator()(double x) const {
+  double value = 0;
+  interpolate(x, {&value, 1});
+  return value;
+}
+
+Grid read_grid(Section const& table, std::string const& variable, Problem& problem) {
+  table.allow({"table", variable, "E", "values"});
+  if (!table.has("table")) return read_inline_grid(table, variable);
+  if (table.keys().size() > 1) {
+    table.refuse("table", "comes with inline values", "give either the file or the lists");
+  }
+  return read_csv_grid(problem.files.emplace_back(table.file("table")), variable);
+}
+
+Table read_curve(Section const& input, std::string const& key, std::string const& variable,
+                 Table::Scale scale, Problem& problem) {
+  Grid grid = read_grid(input.section(key), variable, problem);
+  if (!grid.energies.empty()) {
+    input.refuse(key, "depends on E", fmt::format("give a table in {} alone", variable));
+  }
+  return {std::move(grid.knots), std::move(grid.values), scale};
+}
+
+}  // namespace fluence::radiation
