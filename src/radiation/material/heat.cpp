@@ -58,10 +58,12 @@ struct Fit {
     return others <= chebyshev[0];
   }
 
-  /// The terms of a HeatPiece, without those that are only rounding.
+  /// The terms of a HeatPiece. High ones that are only noise are left out: as powers they would be
+  /// large and cancel, which would roughen the energy.
   std::vector<double> terms() const {
+    double const noise = max(error, 1e-15 * chebyshev[0]);
     int last = degree;
-    while (last > 0 && std::fabs(chebyshev[last]) <= 1e-15 * chebyshev[0]) --last;
+    while (last > 0 && std::fabs(chebyshev[last]) <= noise) --last;
     std::vector<double> result(last + 1);
     for (int k = 0; k <= last; ++k) {
       double power = k % 2 == 0 ? 1 : -1;  // the coefficient of s^i in T_k(2 s - 1)

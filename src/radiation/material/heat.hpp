@@ -68,7 +68,8 @@ struct HeatView {
 };
 
 /// Integrates heat capacities into piecewise polynomials, which are good to about 1e-13 from 1e-15
-/// to 1e6 keV and go on as power laws. A constant capacity is one piece, and is exact.
+/// to 1e6 keV and go on as power laws; a capacity that is falling at the top goes on as a constant.
+/// A constant capacity is one piece, and is exact.
 class HeatTable {
  public:
   /// Adds the next material. `kinks` are temperatures at which the capacity is known not to be
