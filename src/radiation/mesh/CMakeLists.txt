@@ -1,6 +1,7 @@
 find_package(METIS REQUIRED)
 
 fluence_module(mesh
-  SOURCES box.cpp connect.cpp corners.cpp partition.cpp sphere.cpp
+  SOURCES box.cpp connect.cpp contact.cpp corners.cpp face_tree.cpp gmsh.cpp msh_checks.cpp
+          msh_contents.cpp msh_stream.cpp partition.cpp sphere.cpp
   USES fluence_core
   HIDES METIS::METIS)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 namespace fluence::radiation {
 namespace {
@@ -32,6 +31,14 @@ FaceGroups group_faces(Mesh const& mesh) {
   return {std::move(faces), std::move(starts)};
 }
 
+/// The nodes in ascending order, which is the same from both sides of a face.
+FaceNodes sorted(FaceNodes nodes) {
+  for (auto const& [low, high] : {std::pair{0, 1}, {2, 3}, {0, 2}, {1, 3}, {1, 2}}) {
+    if (nodes[high] < nodes[low]) std::swap(nodes[low], nodes[high]);
+  }
+  return nodes;
+}
+
 /// Compares two faces of the same nodes. Those of neighbours run in opposite directions.
 std::optional<Clash::Kind> compare_windings(FaceNodes const& a, FaceNodes const& b) {
   std::size_t const count = a[3] == no_node ? 3 : 4;
@@ -47,13 +54,6 @@ std::optional<Clash::Kind> compare_windings(FaceNodes const& a, FaceNodes const&
 }
 
 }  // namespace
-
-FaceNodes sorted(FaceNodes nodes) {
-  for (auto const& [low, high] : {std::pair{0, 1}, {2, 3}, {0, 2}, {1, 3}, {1, 2}}) {
-    if (nodes[high] < nodes[low]) std::swap(nodes[low], nodes[high]);
-  }
-  return nodes;
-}
 
 std::optional<Clash> connect(Mesh& mesh) {
   for (Zone& zone : mesh.zones) zone.neighbours.fill(no_zone);
@@ -90,6 +90,19 @@ std::vector<FaceId> exterior_faces(Mesh const& mesh) {
     if (mesh.zones[zone_of(id)].neighbours[face_of(id)] == no_zone) exterior.push_back(id);
   });
   return exterior;
+}
+
+FaceIndex::FaceIndex(Mesh const& mesh, std::vector<FaceId> const& faces) {
+  entries_.reserve(faces.size());
+  for (FaceId const id : faces) entries_.emplace_back(sorted(face_nodes(mesh, id)), id);
+  std::sort(entries_.begin(), entries_.end());
+}
+
+std::optional<FaceId> FaceIndex::find(FaceNodes const& nodes) const {
+  std::pair const least{sorted(nodes), FaceId{0}};
+  auto const entry = std::lower_bound(entries_.begin(), entries_.end(), least);
+  if (entry == entries_.end() || entry->first != least.first) return {};
+  return entry->second;
 }
 
 }  // namespace fluence::radiation

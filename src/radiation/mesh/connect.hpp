@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "radiation/mesh/topology.hpp"
 
@@ -24,7 +25,15 @@ std::optional<Clash> connect(Mesh& mesh);
 /// The faces that have no neighbour, ascending.
 std::vector<FaceId> exterior_faces(Mesh const& mesh);
 
-/// The nodes in ascending order, which is the same from both sides of a face.
-FaceNodes sorted(FaceNodes nodes);
+/// Finds faces by their nodes, given in any order.
+class FaceIndex {
+ public:
+  FaceIndex(Mesh const& mesh, std::vector<FaceId> const& faces);
+
+  std::optional<FaceId> find(FaceNodes const& nodes) const;
+
+ private:
+  std::vector<std::pair<FaceNodes, FaceId>> entries_;
+};
 
 }  // namespace fluence::radiation

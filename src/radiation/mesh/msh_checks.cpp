@@ -1,0 +1,112 @@
+#include "radiation/mesh/msh_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "radiation/mesh/connect.hpp"
+#include "radiation/mesh/contact.hpp"
+#include "radiation/mesh/corners.hpp"
+
+namespace fluence::radiation::msh {
+namespace {
+
+constexpr std::string_view make_conforming =
+    "make the volumes share their surfaces, as with Gmsh's Coherence or BooleanFragments, and mesh "
+    "them again";
+
+/// The volume that rounding the coordinates could give to a corner that is really flat.
+double volume_noise(CornerGeometry const& corner, Vec3 node) {
+  double area = 0;
+  for (int k = 0; k < corner.degree; ++k) area += norm(corner.sides[k].outer);
+  return 4 * std::numeric_limits<double>::epsilon() * area * (norm(node) + std::sqrt(area));
+}
+
+void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
+  Zone const& zone = mesh.zones[index];
+  auto const refuse = [&](std::string_view fault, std::string_view remedy) {
+    Element const& element = origin.elements[index];
+    origin.stream.refuse_at(element.position, fmt::format("element {} {}", element.tag, fault),
+                            remedy);
+  };
+
+  int const corners = corner_count(zone.shape);
+  for (int k = 1; k < corners; ++k) {
+    if (std::count(zone.nodes.begin(), zone.nodes.begin() + k, zone.nodes[k]) > 0) {
+      refuse(fmt::format("is degenerate: it has node {} twice", origin.node_tags[zone.nodes[k]]),
+             "write a collapsed element as the prism, pyramid or tetrahedron that it is");
+    }
+  }
+
+  ZoneGeometry const geometry = geometry_of(mesh, zone);
+  for (int k = 0; k < corners; ++k) {
+    CornerGeometry const& corner = geometry.corners[k];
+    double const noise = volume_noise(corner, mesh.nodes[zone.nodes[k]]);
+    std::uint64_t const node = origin.node_tags[zone.nodes[k]];
+    if (!std::isfinite(corner.volume) || !std::isfinite(noise)) {
+      refuse("is too large for its volume to be computed", "check its coordinates and their unit");
+    } else if (corner.volume < -noise) {
+      refuse(fmt::format("is inverted: its corner at node {} has a volume of {:.3g} cm^3", node,
+                         corner.volume),
+             "list its nodes in Gmsh's order, or untangle the mesh");
+    } else if (corner.volume <= noise) {
+      refuse(fmt::format("is degenerate: its corner at node {} has no volume", node),
+             "move its nodes apart, or mesh again");
+    }
+  }
+}
+
+/// The message is "elements A and B are non-conforming: FAULT".
+[[noreturn]] void refuse_pair(Origin const& origin, std::uint32_t a, std::uint32_t b,
+                              std::string_view fault, std::string_view remedy) {
+  Element const& first = origin.elements[min(a, b)];
+  Element const& second = origin.elements[max(a, b)];
+  origin.stream.refuse_at(
+      second.position,
+      fmt::format("elements {} and {} are non-conforming: {}", first.tag, second.tag, fault),
+      remedy);
+}
+
+[[noreturn]] void refuse_clash(Clash const& clash, Origin const& origin) {
+  std::string fault = "they overlap, on the same side of a face that they share";
+  if (clash.kind == Clash::Kind::crowded) {
+    fault = fmt::format("they share a face with a third, element {}",
+                        origin.elements[clash.zones[2]].tag);
+  } else if (clash.kind == Clash::Kind::twisted) {
+    fault = "they join the four nodes of a face by different edges";
+  }
+  refuse_pair(origin, clash.zones[0], clash.zones[1], fault,
+              "remove the duplicate or misplaced element, or mesh again");
+}
+
+[[noreturn]] void refuse_contact(Mesh const& mesh, Contact contact, Origin const& origin) {
+  FaceNodes const face = face_nodes(mesh, contact.face);
+  Zone const& beyond = mesh.zones[contact.zone];
+  double const close = 1e-5 * norm(mesh.nodes[face[1]] - mesh.nodes[face[0]]);
+  std::string fault = "they overlap, or touch without sharing a whole face, as at a hanging node";
+  for (std::uint32_t const node : face) {
+    for (int k = 0; node != no_node && k < corner_count(beyond.shape); ++k) {
+      std::uint32_t const other = beyond.nodes[k];
+      if (other != node && norm(mesh.nodes[other] - mesh.nodes[node]) < close) {
+        fault = fmt::format("their nodes {} and {} coincide but are not merged",
+                            origin.node_tags[min(node, other)], origin.node_tags[max(node, other)]);
+      }
+    }
+  }
+  refuse_pair(origin, zone_of(contact.face), contact.zone, fault, make_conforming);
+}
+
+}  // namespace
+
+void connect_checked(Mesh& mesh, Origin const& origin) {
+  for (std::uint32_t zone = 0; zone < mesh.zones.size(); ++zone) check_zone(mesh, zone, origin);
+  if (std::optional const clash = connect(mesh)) refuse_clash(*clash, origin);
+  if (std::optional const split = find_split_quadrilateral(mesh)) {
+    refuse_pair(origin, zone_of(split->face), split->zone, "a quadrilateral face meets a triangle",
+                "put a pyramid between them");
+  }
+  if (std::optional const contact = find_covered_face(mesh)) refuse_contact(mesh, *contact, origin);
+}
+
+}  // namespace fluence::radiation::msh

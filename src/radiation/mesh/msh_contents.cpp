@@ -1,0 +1,313 @@
+#include "radiation/mesh/msh_contents.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fluence::radiation::msh {
+namespace {
+
+constexpr std::string_view save_as_4_1 = "save it with Gmsh's option -format msh41";
+
+struct ElementType {
+  std::int64_t number;
+  int dimension;
+  int nodes;
+};
+
+/// Point, line, triangle, quadrilateral, tetrahedron, hexahedron, prism and pyramid.
+constexpr ElementType first_order_types[]{{15, 0, 1}, {1, 1, 2}, {2, 2, 3}, {3, 2, 4},
+                                          {4, 3, 4},  {5, 3, 8}, {6, 3, 6}, {7, 3, 5}};
+
+class Parser {
+ public:
+  explicit Parser(Stream& stream) : in_(stream) {}
+
+  Contents parse() && {
+    read_format();
+    while (std::optional const section = in_.open_section()) {
+      if (read_section(*section)) {
+        in_.close_section();
+      } else {
+        in_.skip_section();
+      }
+    }
+    contents_.repeats_elements = version_2_;
+    return std::move(contents_);
+  }
+
+ private:
+  void read_format() {
+    std::optional section = in_.open_section();
+    for (; section && section->starts_with("Comment"); section = in_.open_section()) {
+      in_.skip_section();
+    }
+    if (section != "MeshFormat") {
+      in_.refuse_file("the file does not begin with $MeshFormat, so is not MSH 2.2 or 4.1",
+                      save_as_4_1);
+    }
+    double const version = in_.real();
+    version_2_ = version == 2.2;
+    if (!version_2_ && version != 4.1) {
+      in_.refuse(fmt::format("MSH version {} is not supported, only 2.2 and 4.1", version),
+                 save_as_4_1);
+    }
+    std::int64_t const file_type = in_.integer();
+    std::int64_t const data_size = in_.integer();
+    if (file_type == 1 && (data_size == 8 || (data_size == 4 && !version_2_))) {
+      in_.rest_of_line();
+      in_.begin_binary(data_size);
+    } else if (file_type != 0) {
+      in_.refuse(fmt::format("file type {} with data size {} is unknown", file_type, data_size),
+                 save_as_4_1);
+    }
+    in_.close_section();
+  }
+
+  /// Returns false for a section that says nothing about the mesh.
+  bool read_section(std::string_view name) {
+    if (name == "PhysicalNames") {
+      read_names();
+    } else if (name == "Nodes" || name == "ParametricNodes") {
+      version_2_ ? read_nodes_2(name != "Nodes") : read_nodes_4();
+      index_nodes();
+    } else if (name == "Elements") {
+      version_2_ ? read_elements_2() : read_elements_4();
+    } else if (!version_2_ && (name == "Entities" || name == "PartitionedEntities")) {
+      read_entities_4(name != "Entities");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void read_names() {
+    for (std::uint64_t left = count_line(3); left > 0; --left) {
+      std::int64_t const dimension = in_.text_integer();
+      std::int64_t const group = group_number(in_.text_integer());
+      std::string_view name = in_.rest_of_line();
+      if (name.size() >= 2 && name.starts_with('"') && name.ends_with('"')) {
+        name = name.substr(1, name.size() - 2);
+      }
+      if (!name.empty()) contents_.names[{dimension, group}] = name;
+    }
+  }
+
+  // MSH 2.2 lists nodes and elements one by one.
+
+  void read_nodes_2(bool parametric) {
+    for (std::uint64_t left = count_line(4); left > 0; --left) {
+      std::uint64_t const tag = read_tag();
+      contents_.nodes.push_back({tag, read_point(tag)});
+      if (parametric) {
+        std::int64_t const dimension = in_.integer();
+        skip_integers(1);
+        if (dimension == 1 || dimension == 2) skip_reals(dimension);
+      }
+    }
+  }
+
+  void read_elements_2() {
+    // A binary file gives the type and the number of labels once for a run of elements.
+    std::uint64_t run = 0;
+    std::int64_t type_number = 0;
+    std::uint64_t labels = 0;
+    for (std::uint64_t left = count_line(2); left > 0; --left) {
+      while (in_.binary() && run == 0) {
+        type_number = in_.integer();
+        run = in_.checked_count(in_.integer(), 2);
+        labels = in_.checked_count(in_.integer(), 1);
+      }
+      Element element = begin_element();
+      if (in_.binary()) {
+        --run;
+      } else {
+        type_number = in_.integer();
+        labels = in_.count(1);
+      }
+      ElementType const type = find_type(type_number, element);
+      if (labels > 0) {
+        element.entity = group_number(in_.integer());
+        skip_integers(labels - 1);
+      }
+      if (element.entity != 0) {
+        contents_.groups.try_emplace({type.dimension, element.entity}, 1, element.entity);
+      }
+      finish_element(element, type);
+    }
+  }
+
+  // MSH 4.1 lists them in blocks, one for each entity: a point, curve, surface or volume.
+
+  void read_entities_4(bool partitioned) {
+    if (partitioned) {
+      in_.size();                       // partitions
+      skip_integers(2 * in_.count(2));  // ghost entities
+    }
+    std::array<std::uint64_t, 4> counts{};
+    for (std::uint64_t& count : counts) count = in_.count(5);
+    for (int dimension = 0; dimension <= 3; ++dimension) {
+      for (std::uint64_t left = counts[dimension]; left > 0; --left) {
+        read_entity_4(dimension, partitioned);
+      }
+    }
+  }
+
+  void read_entity_4(int dimension, bool partitioned) {
+    std::int64_t const tag = in_.integer();
+    std::int64_t parent_dimension = dimension;
+    if (partitioned) {
+      parent_dimension = in_.integer();
+      skip_integers(1);             // the parent
+      skip_integers(in_.count(1));  // partitions
+    }
+    skip_reals(dimension == 0 ? 3 : 6);  // the bounding box
+    std::vector<std::int64_t> groups(in_.count(1));
+    for (std::int64_t& group : groups) group = group_number(in_.integer());
+    if (dimension > 0) skip_integers(in_.count(1));  // bounding entities
+
+    // A cut between partitions carries the groups of the volume that it cuts.
+    if (parent_dimension == dimension) contents_.groups[{dimension, tag}] = std::move(groups);
+  }
+
+  void read_nodes_4() {
+    std::vector<Node>& nodes = contents_.nodes;
+    read_blocks_4("nodes", [&](std::int64_t dimension, std::int64_t, std::int64_t parametric,
+                               std::uint64_t count) {
+      std::size_t const first = nodes.size();
+      for (; count > 0; --count) nodes.push_back({read_tag(), {}});
+      for (std::size_t node = first; node < nodes.size(); ++node) {
+        nodes[node].point = read_point(nodes[node].tag);
+        if (parametric != 0) skip_reals(dimension);
+      }
+    });
+  }
+
+  void read_elements_4() {
+    read_blocks_4("elements", [&](std::int64_t, std::int64_t entity, std::int64_t type_number,
+                                  std::uint64_t count) {
+      for (; count > 0; --count) {
+        Element element = begin_element();
+        element.entity = entity;
+        finish_element(element, find_type(type_number, element));
+      }
+    });
+  }
+
+  template <class ReadBlock>
+  void read_blocks_4(std::string_view things, ReadBlock read_block) {
+    std::uint64_t const blocks = in_.count(4);
+    std::uint64_t const declared = in_.count(2);
+    std::size_t const header = in_.position();
+    in_.size();  // the lowest tag
+    in_.size();  // the highest
+    std::uint64_t total = 0;
+    for (std::uint64_t block = 0; block < blocks; ++block) {
+      std::int64_t const dimension = in_.integer();
+      std::int64_t const entity = in_.integer();
+      std::int64_t const kind = in_.integer();
+      std::uint64_t const count = in_.count(2);
+      read_block(dimension, entity, kind, count);
+      total += count;
+    }
+    if (total != declared) {
+      in_.refuse_at(header,
+                    fmt::format("{} {} are declared, but {} follow", declared, things, total),
+                    write_again);
+    }
+  }
+
+  // The rest is common to both versions.
+
+  /// A count that has a line of text to itself, even in a binary file.
+  std::uint64_t count_line(std::size_t numbers) {
+    std::uint64_t const count = in_.checked_count(in_.text_integer(), numbers);
+    if (in_.binary()) in_.rest_of_line();
+    return count;
+  }
+
+  void skip_integers(std::uint64_t count) {
+    for (; count > 0; --count) in_.integer();
+  }
+
+  /// As text they are not parsed: Gmsh rounds the bounds of an empty box past the largest double.
+  void skip_reals(std::int64_t count) {
+    for (; count > 0; --count) {
+      if (in_.binary()) {
+        in_.real();
+      } else {
+        in_.word();
+      }
+    }
+  }
+
+  /// A sign gives only the orientation of an entity in its group.
+  static std::int64_t group_number(std::int64_t tag) { return std::abs(max(tag, -INT64_MAX)); }
+
+  std::uint64_t read_tag() {
+    return version_2_ && in_.binary() ? static_cast<std::uint32_t>(in_.integer()) : in_.size();
+  }
+
+  Vec3 read_point(std::uint64_t tag) {
+    Vec3 const point{in_.real(), in_.real(), in_.real()};
+    if (!std::isfinite(point.x) || !std::isfinite(point.y) || !std::isfinite(point.z)) {
+      in_.refuse(fmt::format("node {} has a coordinate that is not finite", tag),
+                 "correct the geometry and mesh it again");
+    }
+    return point;
+  }
+
+  void index_nodes() {
+    std::vector<Node> const& nodes = contents_.nodes;
+    for (std::size_t node = by_tag_.size(); node < nodes.size(); ++node) {
+      by_tag_.emplace_back(nodes[node].tag, node);
+    }
+    std::sort(by_tag_.begin(), by_tag_.end());
+    for (std::size_t k = 1; k < by_tag_.size(); ++k) {
+      if (by_tag_[k].first == by_tag_[k - 1].first) {
+        in_.refuse_file(fmt::format("node {} is defined twice", by_tag_[k].first),
+                        "give each node a number of its own");
+      }
+    }
+  }
+
+  std::uint32_t find_node(std::uint64_t tag, Element const& element) const {
+    // Tags usually run from 1 with no gaps.
+    if (tag - 1 < by_tag_.size() && by_tag_[tag - 1].first == tag) return by_tag_[tag - 1].second;
+    auto const entry = std::lower_bound(by_tag_.begin(), by_tag_.end(), std::pair{tag, 0U});
+    if (entry == by_tag_.end() || entry->first != tag) {
+      in_.refuse(fmt::format("element {} uses node {}, which is not defined", element.tag, tag),
+                 "list it in $Nodes, before $Elements");
+    }
+    return entry->second;
+  }
+
+  ElementType find_type(std::int64_t number, Element const& element) const {
+    for (ElementType const& type : first_order_types) {
+      if (type.number == number) return type;
+    }
+    in_.refuse(fmt::format("element {} has type {}, which is of higher order or unknown",
+                           element.tag, number),
+               "mesh with first-order elements, as with Gmsh's option -order 1");
+  }
+
+  Element begin_element() { return {.tag = read_tag(), .position = in_.position()}; }
+
+  void finish_element(Element& element, ElementType type) {
+    element.node_count = type.nodes;
+    for (int k = 0; k < type.nodes; ++k) element.nodes[k] = find_node(read_tag(), element);
+    if (type.dimension == 2) contents_.surfaces.push_back(element);
+    if (type.dimension == 3) contents_.volumes.push_back(element);
+  }
+
+  Stream& in_;
+  bool version_2_ = false;
+  Contents contents_;
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> by_tag_;  ///< nodes' tags and indices
+};
+
+}  // namespace
+
+Contents read_contents(Stream& stream) { return Parser(stream).parse(); }
+
+}  // namespace fluence::radiation::msh

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "radiation/mesh/mesh.hpp"
+#include "radiation/mesh/msh_stream.hpp"
+
+/// Gmsh's MSH format, as in the "File formats" chapter of its reference manual.
+namespace fluence::radiation::msh {
+
+struct Node {
+  std::uint64_t tag = 0;
+  Vec3 point;
+};
+
+struct Element {
+  std::uint64_t tag = 0;
+  std::size_t position = 0;  ///< in the file
+  std::int64_t entity = 0;   ///< in MSH 2.2 the physical group stands in for this
+  int node_count = 0;        ///< which, with the dimension, tells the shape
+  std::array<std::uint32_t, most_corners> nodes{};  ///< indices into Contents::nodes
+};
+
+/// A dimension and a tag, which together identify an entity or a physical group.
+using Key = std::pair<std::int64_t, std::int64_t>;
+
+/// What a file says, in its own order.
+struct Contents {
+  std::vector<Node> nodes;
+  std::vector<Element> surfaces;
+  std::vector<Element> volumes;
+  std::map<Key, std::vector<std::int64_t>> groups;  ///< the physical groups of each entity
+  std::map<Key, std::string> names;                 ///< of physical groups
+  bool repeats_elements = false;                    ///< once for each of their groups
+};
+
+Contents read_contents(Stream& stream);
+
+}  // namespace fluence::radiation::msh

@@ -1,0 +1,145 @@
+#include "radiation/mesh/msh_stream.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace fluence::radiation::msh {
+namespace {
+
+bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+/// The start of what may be any bytes, fit to show in a message.
+std::string excerpt(std::string_view text) {
+  std::string shown(text.substr(0, 24));
+  std::replace_if(
+      shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+  return shown;
+}
+
+}  // namespace
+
+Stream::Stream(std::filesystem::path const& file) : file_(file.string()), bytes_(read_file(file)) {}
+
+std::optional<std::string_view> Stream::open_section() {
+  while (next_ < bytes_.size()) {
+    std::string_view const line = rest_of_line();
+    if (line.starts_with('$')) return section_ = line.substr(1);
+  }
+  return {};
+}
+
+void Stream::close_section() {
+  std::string_view const found = word();
+  if (found == "$End" + section_) return;
+  if (next_ == bytes_.size()) refuse_truncated();
+  refuse(fmt::format("expected $End{}, but found '{}'", section_, excerpt(found)),
+         "check the section's counts, or write the file again");
+}
+
+void Stream::skip_section() {
+  std::size_t const end = bytes_.find("$End" + section_, next_);
+  if (end == std::string::npos) refuse_truncated();
+  next_ = end;
+  rest_of_line();
+}
+
+void Stream::begin_binary(std::size_t size_bytes) {
+  binary_ = true;
+  size_bytes_ = size_bytes;
+  auto const one = decode<std::uint32_t>();
+  swapped_ = one == 0x01000000;
+  if (one != 1 && !swapped_) refuse("the mark of the byte order is not 1", write_again);
+}
+
+template <class Number>
+Number Stream::parse(std::string_view expected) {
+  std::string_view const text = word();
+  char const* const end = text.data() + text.size();
+  Number value{};
+  auto const [stop, error] = std::from_chars(text.data() + (text[0] == '+' ? 1 : 0), end, value);
+  if (error != std::errc{} || stop != end) {
+    if (next_ == bytes_.size()) refuse_truncated();
+    refuse(fmt::format("expected {} in ${}, but found '{}'", expected, section_, excerpt(text)),
+           "check this line and the section's counts, or write the file again");
+  }
+  return value;
+}
+
+template <class Number>
+Number Stream::decode() {
+  std::array<char, sizeof(Number)> bytes{};
+  if (bytes_.size() - next_ < bytes.size()) refuse_truncated();
+  std::copy_n(bytes_.data() + next_, bytes.size(), bytes.begin());
+  if (swapped_) std::reverse(bytes.begin(), bytes.end());
+  last_ = next_;
+  next_ += bytes.size();
+  return std::bit_cast<Number>(bytes);
+}
+
+std::int64_t Stream::integer() { return binary_ ? decode<std::int32_t>() : text_integer(); }
+
+std::int64_t Stream::text_integer() { return parse<std::int64_t>("an integer"); }
+
+std::uint64_t Stream::size() {
+  if (!binary_) return parse<std::uint64_t>("a count or a tag");
+  return size_bytes_ == 4 ? decode<std::uint32_t>() : decode<std::uint64_t>();
+}
+
+double Stream::real() { return binary_ ? decode<double>() : parse<double>("a finite number"); }
+
+std::uint64_t Stream::count(std::size_t numbers) {
+  return checked_count(static_cast<std::int64_t>(size()), numbers);
+}
+
+std::uint64_t Stream::checked_count(std::int64_t count, std::size_t numbers) const {
+  // A number takes at least a digit and a space.
+  if (static_cast<std::uint64_t>(count) > (bytes_.size() - next_) / (2 * numbers)) {
+    refuse(fmt::format("${} has a count of {}, which the rest of the file cannot hold", section_,
+                       count),
+           "the file is truncated or damaged, so copy or write it again");
+  }
+  return count;
+}
+
+std::string_view Stream::word() {
+  while (next_ < bytes_.size() && is_space(bytes_[next_])) ++next_;
+  if (next_ == bytes_.size()) refuse_truncated();
+  last_ = next_;
+  while (next_ < bytes_.size() && !is_space(bytes_[next_])) ++next_;
+  return std::string_view(bytes_).substr(last_, next_ - last_);
+}
+
+std::string_view Stream::rest_of_line() {
+  last_ = next_;
+  next_ = std::min(bytes_.find('\n', next_), bytes_.size() - 1) + 1;
+  return trim(std::string_view(bytes_).substr(last_, next_ - last_));
+}
+
+void Stream::refuse(std::string_view cause, std::string_view remedy) const {
+  refuse_at(last_, cause, remedy);
+}
+
+void Stream::refuse_at(std::size_t position, std::string_view cause,
+                       std::string_view remedy) const {
+  if (binary_) refuse_file(cause, remedy);
+  auto const breaks = std::count(bytes_.data(), bytes_.data() + position, '\n');
+  throw InputError({file_, static_cast<int>(breaks + 1)}, cause, remedy);
+}
+
+void Stream::refuse_file(std::string_view cause, std::string_view remedy) const {
+  throw InputError({file_}, cause, remedy);
+}
+
+void Stream::refuse_truncated() const {
+  refuse(fmt::format("the file ends inside ${}", excerpt(section_)),
+         "it is truncated, so copy or write it again");
+}
+
+}  // namespace fluence::radiation::msh

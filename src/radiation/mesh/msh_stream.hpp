@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace fluence::radiation::msh {
+
+/// The sections of an MSH file, and the numbers in them, whether text or binary. Whatever is
+/// missing or malformed throws InputError.
+class Stream {
+ public:
+  explicit Stream(std::filesystem::path const& file);
+
+  /// Moves past the next line "$NAME" and gives the name; none at the end of the file.
+  std::optional<std::string_view> open_section();
+  /// Expects "$EndNAME".
+  void close_section();
+  void skip_section();
+
+  /// Reads the integer that shows the byte order. From here on numbers are binary.
+  void begin_binary(std::size_t size_bytes);
+  bool binary() const { return binary_; }
+
+  // The format's int, size_t and double.
+  std::int64_t integer();
+  std::uint64_t size();
+  double real();
+
+  /// A size that counts things of at least `numbers` numbers each, which the file must have room
+  /// for.
+  std::uint64_t count(std::size_t numbers);
+  std::uint64_t checked_count(std::int64_t count, std::size_t numbers) const;
+
+  // These are text even in a binary file.
+  std::string_view word();
+  std::int64_t text_integer();
+  std::string_view rest_of_line();
+
+  /// Where the last thing read begins.
+  std::size_t position() const { return last_; }
+
+  [[noreturn]] void refuse(std::string_view cause, std::string_view remedy) const;
+  [[noreturn]] void refuse_at(std::size_t position, std::string_view cause,
+                              std::string_view remedy) const;
+  [[noreturn]] void refuse_file(std::string_view cause, std::string_view remedy) const;
+
+ private:
+  template <class Number>
+  Number parse(std::string_view expected);
+  template <class Number>
+  Number decode();
+  [[noreturn]] void refuse_truncated() const;
+
+  std::string file_;
+  std::string bytes_;
+  std::string section_;
+  std::size_t next_ = 0;
+  std::size_t last_ = 0;
+  bool binary_ = false;
+  bool swapped_ = false;
+  std::size_t size_bytes_ = 8;
+};
+
+/// The remedy for a file that Gmsh cannot have written.
+inline constexpr std::string_view write_again = "the file is damaged, so write it again";
+
+}  // namespace fluence::radiation::msh
