@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <cstring>
-#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -48,12 +47,14 @@ void write_attribute(hid_t object, char const* name, hid_t type, void const* val
   check(H5Awrite(attribute, type, value));
 }
 
-/// With no `size`, the dataset is a scalar.
-void write_dataset(hid_t file, std::string const& path, hid_t type, std::optional<hsize_t> size,
-                   void const* values, char const* units) {
+/// With an empty `shape`, the dataset is a scalar.
+void write_dataset(hid_t file, std::string const& path, hid_t type,
+                   std::vector<hsize_t> const& shape, void const* values, char const* units) {
   Handle const links(H5Pcreate(H5P_LINK_CREATE));
   check(H5Pset_create_intermediate_group(links, 1));
-  Handle const space(size ? H5Screate_simple(1, &*size, nullptr) : H5Screate(H5S_SCALAR));
+  Handle const space(shape.empty()
+                         ? H5Screate(H5S_SCALAR)
+                         : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
   Handle const dataset(
       H5Dcreate2(file, path.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT));
   check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
@@ -85,30 +86,44 @@ void ResultFile::describe(char const* name, std::int64_t value) {
 }
 
 void ResultFile::write(std::string const& path, double value, char const* units) {
-  write_dataset(file_, path, H5T_NATIVE_DOUBLE, std::nullopt, &value, units);
+  write_dataset(file_, path, H5T_NATIVE_DOUBLE, {}, &value, units);
 }
 
 void ResultFile::write(std::string const& path, std::uint64_t value, char const* units) {
   auto const count =
       static_cast<std::int64_t>(value);  // signed, so that differences of counts work
-  write_dataset(file_, path, H5T_NATIVE_INT64, std::nullopt, &count, units);
+  write_dataset(file_, path, H5T_NATIVE_INT64, {}, &count, units);
 }
 
 void ResultFile::write(std::string const& path, std::vector<double> const& values,
                        char const* units) {
-  write_dataset(file_, path, H5T_NATIVE_DOUBLE, values.size(), values.data(), units);
+  write_dataset(file_, path, H5T_NATIVE_DOUBLE, {values.size()}, values.data(), units);
+}
+
+void ResultFile::write(std::string const& path, std::vector<std::int64_t> const& values,
+                       char const* units) {
+  write_dataset(file_, path, H5T_NATIVE_INT64, {values.size()}, values.data(), units);
 }
 
 void ResultFile::write(std::string const& path, std::string const& text) {
   char const* const characters = text.c_str();
-  write_dataset(file_, path, TextType(), std::nullopt, &characters, text_units);
+  write_dataset(file_, path, TextType(), {}, &characters, text_units);
 }
 
 void ResultFile::write(std::string const& path, std::vector<std::string> const& texts) {
   std::vector<char const*> pointers;
   pointers.reserve(texts.size());
   for (std::string const& text : texts) pointers.push_back(text.c_str());
-  write_dataset(file_, path, TextType(), pointers.size(), pointers.data(), text_units);
+  write_dataset(file_, path, TextType(), {pointers.size()}, pointers.data(), text_units);
+}
+
+void ResultFile::write_rows(std::string const& path, std::vector<double> const& values,
+                            std::size_t columns, char const* units) {
+  if (columns == 0 || values.size() % columns != 0) {
+    throw std::logic_error("the values of " + path + " do not make whole rows");
+  }
+  write_dataset(file_, path, H5T_NATIVE_DOUBLE, {values.size() / columns, columns}, values.data(),
+                units);
 }
 
 void ResultFile::commit() {

@@ -27,8 +27,13 @@ class ResultFile {
   void write(std::string const& path, double value, char const* units);
   void write(std::string const& path, std::uint64_t value, char const* units);
   void write(std::string const& path, std::vector<double> const& values, char const* units);
+  void write(std::string const& path, std::vector<std::int64_t> const& values, char const* units);
   void write(std::string const& path, std::string const& text);
   void write(std::string const& path, std::vector<std::string> const& texts);
+
+  /// A two-dimensional dataset, from its rows one after another.
+  void write_rows(std::string const& path, std::vector<double> const& values, std::size_t columns,
+                  char const* units);
 
   void commit();
 

@@ -19,11 +19,11 @@ struct StepRecord {
   double step = 0;
   double material_energy = 0;
   double radiation_energy = 0;
-  double source_energy = 0;   ///< put in by volume sources during the step
-  double inflow_energy = 0;   ///< that came in through the boundary
-  double outflow_energy = 0;  ///< that left
-  double floor_energy = 0;    ///< added to keep temperatures from falling below zero
-  double energy_error = 0;    ///< relative
+  double source_energy = 0;      ///< put in by volume sources during the step
+  double inflow_energy = 0;      ///< that came in through the boundary
+  double outflow_energy = 0;     ///< that left
+  double floor_energy = 0;       ///< added to keep temperatures from falling below zero
+  double energy_error = 0;       ///< relative
   std::uint64_t iterations = 0;  ///< full sweeps, those of failed attempts included
 };
 
