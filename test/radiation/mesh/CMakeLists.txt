@@ -1,0 +1,1 @@
+fluence_test(mesh SOURCES gmsh_test.cpp mesh_test.cpp USES fluence_mesh)

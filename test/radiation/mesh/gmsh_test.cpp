@@ -1,0 +1,252 @@
+#include "radiation/mesh/gmsh.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numbers>
+#include <random>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "radiation/mesh/corners.hpp"
+#include "radiation/mesh/topology.hpp"
+#include "support/catch.hpp"
+#include "support/files.hpp"
+
+namespace fluence::test {
+
+using namespace radiation;
+
+namespace {
+
+constexpr char const* formats[]{"2.2-text", "2.2-binary", "4.1-text", "4.1-binary",
+                                "4.1-partitioned"};
+
+std::string fixture(std::string const& format) {
+  return read_file(source_path("test/radiation/mesh/data/shapes-" + format + ".msh"));
+}
+
+Mesh read(std::string const& bytes, double unit = 1) {
+  Scratch const scratch;
+  return read_gmsh(scratch.write("m.msh", bytes), unit);
+}
+
+std::string replaced(std::string text, std::string const& from, std::string const& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+/// A section that counts its lines, which end with ';' here.
+std::string section(std::string const& name, std::string lines) {
+  std::string const count = std::to_string(std::count(lines.begin(), lines.end(), ';'));
+  std::replace(lines.begin(), lines.end(), ';', '\n');
+  return "$" + name + "\n" + count + "\n" + lines + "$End" + name + "\n";
+}
+
+std::string msh2(std::string const& nodes, std::string const& elements) {
+  return "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n" + section("Nodes", nodes) +
+         section("Elements", elements);
+}
+
+/// Element 70, the unit cube of nodes 1 to 8, and whatever is added.
+std::string cube_and(std::string const& nodes, std::string const& elements) {
+  return msh2("1 0 0 0;2 1 0 0;3 1 1 0;4 0 1 0;5 0 0 1;6 1 0 1;7 1 1 1;8 0 1 1;" + nodes,
+              "70 5 0 1 2 3 4 5 6 7 8;" + elements);
+}
+
+/// The unit cube, and another, element 80, that has no node in common with it.
+std::string two_cubes(Vec3 low, double side = 1) {
+  std::string nodes;
+  for (int k = 0; k < 8; ++k) {
+    nodes += std::to_string(11 + k);
+    for (double const x :
+         {low.x + side * ((k + 1) % 4 > 1), low.y + side * (k % 4 > 1), low.z + side * (k > 3)}) {
+      nodes.append(" ").append(std::to_string(x));
+    }
+    nodes += ";";
+  }
+  return cube_and(nodes, "80 5 0 11 12 13 14 15 16 17 18;");
+}
+
+template <class Number>
+std::string big_endian(std::initializer_list<Number> numbers) {
+  std::string all;
+  for (Number const number : numbers) {
+    auto bytes = std::bit_cast<std::array<char, sizeof(Number)>>(number);
+    if (std::endian::native == std::endian::little) std::reverse(bytes.begin(), bytes.end());
+    all.append(bytes.begin(), bytes.end());
+  }
+  return all;
+}
+
+/// Each set's name and its volume or area, as in "left 1.000000;".
+template <class Measure>
+std::string summarise(std::vector<NamedSet> const& sets, Measure measure) {
+  std::string summary;
+  for (auto const& [name, members] : sets) {
+    double sum = 0;
+    for (std::uint32_t const member : members) sum += measure(member);
+    summary += name + " " + std::to_string(sum) + ";";
+  }
+  return summary;
+}
+
+std::string regions(Mesh const& mesh) {
+  return summarise(mesh.regions,
+                   [&](std::uint32_t zone) { return geometry_of(mesh, mesh.zones[zone]).volume; });
+}
+
+std::string boundaries(Mesh const& mesh) {
+  return summarise(mesh.boundaries, [&](FaceId face) {
+    auto const [a, b, c, d] = face_nodes(mesh, face);
+    std::vector<Vec3> const& p = mesh.nodes;
+    return 0.5 * norm(cross(p[c] - p[a], p[d == no_node ? a : d] - p[b]));
+  });
+}
+
+void check_refused(std::string const& bytes, std::string const& message) {
+  CHECK_THROWS_WITH(read(bytes), mentions(message));
+}
+
+bool is_refused(std::string const& bytes) {
+  try {
+    read(bytes);
+    return false;
+  } catch (InputError const&) {
+    return true;
+  }
+}
+
+}  // namespace
+
+TEST_CASE("Every format that Gmsh writes gives the geometry of shapes.geo") {
+  for (char const* format : formats) {
+    CAPTURE(format);
+    Mesh const mesh = read(fixture(format), 10);
+    std::array<int, 4> shapes{};
+    for (Zone const& zone : mesh.zones) ++shapes[static_cast<std::size_t>(zone.shape)];
+    CHECK(shapes == std::array{24, 1, 2, 1});
+    CHECK(regions(mesh) == "all of it 3000.000000;prisms 1000.000000;7 1000.000000;");
+    CHECK(boundaries(mesh) == "floor 300.000000;ends 200.000000;9 100.000000;");
+  }
+}
+
+TEST_CASE("The example ball is a unit sphere") {
+  Mesh const mesh = read_gmsh(source_path("inputs/radiation/ball.msh"));
+  REQUIRE(regions(mesh).starts_with("ball "));
+  REQUIRE(boundaries(mesh).starts_with("outer "));
+  CHECK_THAT(std::stod(regions(mesh).substr(5)), WithinRel(4 * std::numbers::pi / 3, 0.002));
+  CHECK_THAT(std::stod(boundaries(mesh).substr(6)), WithinRel(4 * std::numbers::pi, 0.002));
+}
+
+TEST_CASE("Sparse tags, spare nodes, other sections and Windows text are ordinary") {
+  std::string const plain =
+      "$Comments\n$Nodes\n$EndComments\n" +
+      msh2("9000000000 0 0 3;5 9 9 9;40 +1 0 0;2 0 0 0;7 0 2e0 0;3 0 0 -6;",
+           "9 15 0 5;8 1 0 5 2;30 4 2 -4 1 2 40 7 9000000000;6 2 1 4 2 7 5;4 4 1 5 2 7 40 3;"
+           "5 2 1 6 3 2 40;1 4 1 5 2 40 7 9000000000;") +
+      section("PhysicalNames", R"(3 4 "the top";2 6 "";)") + "$NodeData\n1\n$EndNodeData";
+  std::string windows = "\xEF\xBB\xBF";
+  for (char const c : plain) windows += c == '\n' ? std::string("\r\n") : std::string(1, c);
+
+  Mesh const mesh = read(windows);
+  CHECK(mesh.nodes.size() == 5);
+  REQUIRE(mesh.zones.size() == 2);
+  CHECK_THAT(geometry_of(mesh, mesh.zones[0]).volume, WithinRel(1, 1e-14));
+  CHECK(mesh.zones[0].neighbours[0] == 1);
+  CHECK(regions(mesh) == "the top 1.000000;5 3.000000;");
+  CHECK(boundaries(mesh) == "6 3.000000;");
+}
+
+TEST_CASE("Big-endian files are read, as are sizes of four bytes") {
+  auto const ints = big_endian<std::int32_t>;
+  auto const reals = big_endian<double>;
+  std::string const version_2 = "$MeshFormat\n2.2 1 8\n" + ints({1}) +
+                                "\n$EndMeshFormat\n$Nodes\n4\n" + ints({1}) + reals({0, 0, 0}) +
+                                ints({2}) + reals({1, 0, 0}) + ints({3}) + reals({0, 2, 0}) +
+                                ints({4}) + reals({0, 0, 3}) + "\n$EndNodes\n$Elements\n1\n" +
+                                ints({4, 1, 0, 1, 1, 2, 3, 4}) + "\n$EndElements\n";
+  std::string const version_4 =
+      "$MeshFormat\n4.1 1 4\n" + ints({1}) + "\n$EndMeshFormat\n$Nodes\n" +
+      ints({1, 4, 1, 4, 3, 1, 0, 4, 1, 2, 3, 4}) + reals({0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 3}) +
+      "\n$EndNodes\n$Elements\n" + ints({1, 1, 1, 1, 3, 1, 4, 1, 1, 1, 2, 3, 4}) +
+      "\n$EndElements\n";
+  for (std::string const& bytes : {version_2, version_4}) {
+    Mesh const mesh = read(bytes);
+    CHECK_THAT(geometry_of(mesh, mesh.zones.at(0)).volume, WithinRel(1, 1e-14));
+    CHECK(mesh.regions.empty());
+  }
+}
+
+TEST_CASE("Unsound zones are refused by number and line") {
+  std::string const cube = cube_and("", "");
+  check_refused(replaced(cube, "1 2 3 4 5 6 7 8", "5 6 7 8 1 2 3 4"),
+                "m.msh:17: element 70 is inverted");
+  check_refused(replaced(cube, "7 1 1 1", "7 0.1 0.1 0.1"), "inverted: its corner at node 7");
+  check_refused(replaced(cube, "5 6 7 8", "5 6 7 7"),
+                "element 70 is degenerate: it has node 7 twice");
+  check_refused(msh2("1 .1 .2 .7;2 .3 .3 .4;3 .6 .1 .3;4 .2 .7 .1;", "3 4 0 1 2 3 4;"),
+                "element 3 is degenerate");
+  check_refused(replaced(cube, "7 1 1 1", "7 1e200 1e200 1e200"), "element 70 is too large");
+}
+
+TEST_CASE("Non-conforming zones are refused by number") {
+  std::string const pair = "elements 70 and 80 are non-conforming: ";
+  std::string const touch = pair + "they overlap, or touch";
+  check_refused(cube_and("", "80 5 0 1 2 3 4 5 6 7 8;"), pair + "they overlap, on the same side");
+  check_refused(cube_and("9 .5 .5 2;10 .5 .5 3;", "80 7 0 5 6 7 8 9;90 7 0 5 6 7 8 10;"),
+                pair + "they share a face with a third, element 90");
+  check_refused(two_cubes({0, 0, 1}), "coincide but are not merged");
+  check_refused(two_cubes({0.9, 0.9, 1}), touch);
+  check_refused(two_cubes({0.4, 0.4, 0.4}, 0.1), touch);
+  check_refused(cube_and("9 .5 0 1;10 0 0 2;", "80 4 0 5 9 8 10;"), touch);
+
+  // The face is warped so that the triangles stand clear of it.
+  check_refused(
+      replaced(cube_and("9 .5 .5 2;", "80 4 0 5 6 7 9;90 4 0 5 7 8 9;"), "7 1 1 1", "7 1 1 1.2"),
+      "non-conforming: a quadrilateral face meets a triangle");
+}
+
+TEST_CASE("Bodies may nearly touch, or touch along a line or at a point") {
+  CHECK_NOTHROW(read(two_cubes({0, 0, 1.00001})));
+  CHECK_NOTHROW(read(two_cubes({1, 1, 0.3})));
+  CHECK_NOTHROW(read(two_cubes({1, 1, 1})));
+  CHECK_NOTHROW(read(cube_and("9 0 0 2;10 0 1 2;11 1 0 2;12 .5 .5 1;", "80 4 0 9 10 11 12;")));
+  CHECK_NOTHROW(read(cube_and("9 1 0 1.1;10 0 1 1.1;", "80 4 0 5 9 7 10;")));
+}
+
+TEST_CASE("A file that is unsupported or damaged is refused with its cause") {
+  std::string const cube = cube_and("", "");
+  check_refused("", "m.msh: the file does not begin with $MeshFormat");
+  check_refused(replaced(cube, "2.2", "4.0"), "m.msh:2: MSH version 4 is not supported");
+  check_refused(replaced(cube, "70 5", "70 12"),
+                "element 70 has type 12, which is of higher order");
+  check_refused(msh2("1 0 0 0;", "1 15 0 1;"), "no 3D elements");
+  check_refused(replaced(cube, "7 8\n", "7 9\n"), "m.msh:17: element 70 uses node 9, which is not");
+  check_refused(replaced(cube, "8 0 1 1", "7 0 1 1"), "node 7 is defined twice");
+  check_refused(replaced(cube, "8 0 1 1", "8 0 nan 1"), "m.msh:13: node 8 has a coordinate");
+  check_refused(replaced(cube, "8 0 1 1", "8 0 1,5 1"), "found '1,5'");
+  check_refused(replaced(cube, "\n8\n", "\n7\n"), "m.msh:13: expected $EndNodes");
+  check_refused(replaced(cube, "\n8\n", "\n99999999999\n"), "the file cannot hold");
+  check_refused(replaced(cube, "\n8\n", "\n-1\n"), "the file cannot hold");
+  check_refused(cube.substr(0, cube.size() - 4), "the file ends inside $Elements");
+}
+
+TEST_CASE("A truncated file is refused, and a corrupt one is refused or sound") {
+  std::mt19937 random(1);
+  for (char const* format : formats) {
+    std::string const whole = fixture(format);
+    for (int trial = 0; trial < 40; ++trial) {
+      CAPTURE(format, trial);
+      CHECK(is_refused(whole.substr(0, random() % whole.find("$EndElements"))));
+
+      std::string corrupt = whole;
+      std::size_t const position = random() % whole.size();
+      corrupt[position] = static_cast<char>(random());
+      if (is_refused(corrupt)) continue;
+      Mesh const mesh = read(corrupt);
+      CHECK(std::ranges::all_of(
+          mesh.zones, [&](Zone const& zone) { return geometry_of(mesh, zone).volume > 0; }));
+    }
+  }
+}
+
+}  // namespace fluence::test
