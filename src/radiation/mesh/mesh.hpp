@@ -28,7 +28,7 @@ constexpr int face_count(Shape shape) {
 
 struct Zone {
   Shape shape = Shape::hexahedron;
-  std::array<std::uint32_t, most_corners> nodes{};     ///< in Gmsh's order: a pyramid's apex is last
+  std::array<std::uint32_t, most_corners> nodes{};     ///< in Gmsh's order: an apex is last
   std::array<std::uint32_t, most_faces> neighbours{};  ///< across each face, or no_zone
 };
 
