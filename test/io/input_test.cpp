@@ -20,6 +20,18 @@ TEST_CASE("Quantities come out in cm, MeV, tesla and radians") {
   CHECK(parse_quantity("180 degrees", Dimension::angle) == Values{pi});
 }
 
+TEST_CASE("A change of prefix is as exact as it can be") {
+  using Values = std::vector<double>;
+  CHECK(parse_quantity("0.01 0.07 1 keV", Dimension::energy, "keV") == Values{0.01, 0.07, 1});
+  CHECK(parse_quantity("9 350 eV", Dimension::temperature, "keV") == Values{0.009, 0.35});
+  CHECK(parse_quantity("3 mm", Dimension::length, "cm") == Values{0.3});
+  CHECK(parse_quantity("9 ps", Dimension::time, "ns") == Values{0.009});
+  CHECK(parse_quantity("2 sh", Dimension::time, "ns") == Values{20});
+  CHECK(parse_quantity("1.5GiB", Dimension::memory, "B") == Values{0x1.8p30});
+  CHECK_THAT(parse_quantity("11604518 K", Dimension::temperature, "keV")[0], WithinRel(1, 1e-7));
+  CHECK_THROWS_WITH(parse_quantity("1 K", Dimension::energy), mentions("unit of temperature"));
+}
+
 TEST_CASE("A doubtful quantity is refused") {
   auto const [text, cause] =
       GENERATE(table<char const*, char const*>({{"10", "no unit"},
@@ -47,6 +59,42 @@ TEST_CASE("Overrides replace keys, and the text as run holds them and the defaul
   CHECK(a.flag("added", false));
   CHECK_THAT(again.section("b").direction("way", "").z, WithinRel(0.8, 1e-15));
   CHECK(again.section("b").is("word", "it's \"x\""));
+}
+
+TEST_CASE("Overrides reach into arrays of tables, inline tables and keys with odd names") {
+  Scratch const scratch;
+  auto const file = scratch.write("in.toml", R"(
+    box = { zones = [1, 2], size = "1 cm" }
+    "a.b" = { x = 1 }
+    lone = { x = 1 }
+    [[one]]
+    x = 1
+    [[two]]
+    x = 1
+    [[two]]
+    x = 2)");
+  Section const changed =
+      Section::load(file, {"box.zones=[4,1]", "box.zones[1]=5", "\"a.b\".x=3", "side.x+=open",
+                           "lone.0.x=4", "one.x=5", "two.0.x=6", "two[1].y=7", "two.2.x=8"});
+  Section const input = Section::load(scratch.write("again.toml", changed.text()), {});
+  CHECK(input.section("box").numbers("zones", "") == std::vector<double>{4, 5});
+  CHECK(input.section("box").is("size", "1 cm"));
+  CHECK(input.section("a.b").integer("x", 0, 9) == 3);
+  CHECK(input.section("side").is("x+", "open"));
+  CHECK(input.sections("lone").at(0).integer("x", 0, 9) == 4);
+  CHECK(input.sections("one").at(0).integer("x", 0, 9) == 5);
+  CHECK(input.sections("two").at(0).integer("x", 0, 9) == 6);
+  CHECK(input.sections("two").at(1).keys() == std::vector<std::string>{"x", "y"});
+  CHECK(input.sections("two").at(2).integer("x", 0, 9) == 8);
+
+  CHECK(changed.sections("two")[1].where("x").line == 10);
+  CHECK(changed.sections("two")[1].where("absent").line == 9);
+  CHECK_THROWS_WITH(changed.sections("two")[1].flag("y", true),
+                    mentions("--set two[1].y=7: two[1].y = 7 is not a flag"));
+  CHECK_THROWS_WITH(Section::load(file, {"two.x=1"}), mentions("one of the 2 entries"));
+  CHECK_THROWS_WITH(Section::load(file, {"two.3.x=1"}), mentions("one of the 2 entries"));
+  CHECK_THROWS_WITH(Section::load(file, {"box.zones.x=1"}), mentions("has no keys"));
+  CHECK_THROWS_WITH(Section::load(file, {"box..size=1"}), mentions("not an assignment"));
 }
 
 TEST_CASE("A fault is placed on its line, or on its override") {

@@ -53,7 +53,7 @@ Temperature read_formula(std::string text, Section const& input, Problem const& 
     if (formula.uses_energy()) input.refuse(key, "depends on E", remedy);
     Interval const span = formula.uses_variable() ? span_of(problem, input, key) : Interval{};
     auto const in_kev = [formula, size = unit.value_or(1)](double t) { return size * formula(t); };
-    Waveform const waveform(in_kev, formula.numbers(), span, input, key);
+    Waveform const waveform(in_kev, formula.numbers(), span, highest_temperature, input, key);
     if (!formula.uses_variable()) return constant(waveform(0));
     std::erase(text, ' ');
     return {waveform, fmt::format("({})*{}", text, unit.value_or(1))};
@@ -66,7 +66,7 @@ Temperature read_wall(Section const& input, Problem& problem) {
   input.allow({key});
   if (input.kind(key) == Kind::table) {
     Table const table = read_curve(input, key, "t", Table::Scale::linear, problem);
-    return {Waveform(table, {}, span_of(problem, input, key), input, key),
+    return {Waveform(table, {}, span_of(problem, input, key), highest_temperature, input, key),
             fmt::format("{}: {}", table.knots(), table.values())};
   }
   if (input.kind(key) == Kind::string) {

@@ -14,7 +14,7 @@ namespace {
 using io::Dimension;
 using io::Section;
 
-constexpr std::int64_t most_zones = 1 << 27;  // so that 32 bits number every corner
+constexpr std::int64_t most_generated = 1 << 27;  // zones
 
 void check_length(double length, Section const& input, std::string_view key) {
   if (length < 1e-12 || length > 1e25) {
@@ -31,8 +31,9 @@ Mesh read_box(Section const& box) {
   if (zones.size() != 3 || !std::all_of(zones.begin(), zones.end(), is_count)) {
     box.refuse("zones", "is not a count along each axis", three_counts);
   }
-  if (zones[0] * zones[1] * zones[2] > most_zones) {
-    box.refuse("zones", "makes too many zones", fmt::format("use at most {} in all", most_zones));
+  if (zones[0] * zones[1] * zones[2] > most_generated) {
+    box.refuse("zones", "makes too many zones",
+               fmt::format("use at most {} in all", most_generated));
   }
 
   Vec3 const size = box.vector("size", Dimension::length, "cm");
@@ -48,12 +49,16 @@ Mesh read_box(Section const& box) {
   }
 
   auto const count = [&](int axis) { return static_cast<std::uint32_t>(zones[axis]); };
-  return make_box({count(0), count(1), count(2)}, size, {grading[0], grading[1], grading[2]});
+  try {
+    return make_box({count(0), count(1), count(2)}, size, {grading[0], grading[1], grading[2]});
+  } catch (std::invalid_argument const& fault) {
+    box.refuse("grading", fmt::format("is too steep: {}", fault.what()), "bring it closer to 1");
+  }
 }
 
 Mesh read_sphere(Section const& sphere) {
   sphere.allow({"zones", "radius"});
-  std::int64_t const zones = sphere.integer("zones", 1, most_zones);
+  std::int64_t const zones = sphere.integer("zones", 1, most_generated);
   double const radius = sphere.quantity("radius", Dimension::length, "cm");
   check_length(radius, sphere, "radius");
   return make_sphere(zones, radius);

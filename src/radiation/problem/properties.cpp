@@ -19,6 +19,8 @@ using io::Section;
 constexpr double lowest_opacity_temperature = 1e-6;
 constexpr double highest_opacity = 1e20;
 
+constexpr double highest_source = 1e100;  // which leaves room to square a flux
+
 /// What E means in a group, for a key that depends on it.
 double energy_of(std::size_t group, Section const& input, std::string const& key,
                  Problem const& problem) {
@@ -191,14 +193,16 @@ HeatCapacity read_heat_capacity(Section const& input, Problem& problem) {
   if (input.kind(key) == Kind::list) input.refuse(key, "is a list", remedy);
   Formula const formula = parse(input.texts(key, remedy)[0], "T", input, key, remedy);
   if (formula.uses_energy()) input.refuse(key, "depends on E", remedy);
-  return {formula, {}};
+  // As in a source, the numbers in a formula show where to look for a narrow step or peak.
+  return {formula, formula.uses_variable() ? formula.numbers() : std::vector<double>{}};
 }
 
 SourceMaker read_source(Section const& input, Problem& problem) {
   std::string const key = "source";
   if (input.kind(key) == Kind::table) {
     Table const table = read_curve(input, key, "t", Table::Scale::linear, problem);
-    Waveform const rate(table, table.knots(), span_of(problem, input, key), input, key);
+    Waveform const rate(table, table.knots(), span_of(problem, input, key), highest_source, input,
+                        key);
     return [rate](Interval window) { return varying_source({rate}, window); };
   }
   std::vector<Formula> const formulas =
@@ -209,9 +213,9 @@ SourceMaker read_source(Section const& input, Problem& problem) {
     std::vector<double> rates;
     for (Formula const& formula : formulas) {
       double const rate = rates.emplace_back(formula(0));
-      if (rate >= 0 && std::isfinite(rate)) continue;
+      if (rate >= 0 && rate <= highest_source) continue;
       input.refuse(key, fmt::format("is {:g} in group {}", rate, rates.size()),
-                   "keep it finite and not negative");
+                   fmt::format("keep it from 0 to {:g}", highest_source));
     }
     return [rates](Interval window) { return constant_source(rates, window); };
   }
@@ -224,7 +228,7 @@ SourceMaker read_source(Section const& input, Problem& problem) {
     // The times at which a formula switches or peaks are usually written in it, and splitting the
     // integral there finds pulses that are far shorter than a step.
     for (Formula const& formula : formulas) {
-      rates.emplace_back(formula, formula.numbers(), on, input, key);
+      rates.emplace_back(formula, formula.numbers(), on, highest_source, input, key);
     }
     return varying_source(rates, window);
   };

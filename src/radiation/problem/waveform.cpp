@@ -33,9 +33,10 @@ Panel integrate(Waveform const& f, Interval interval) {
 }  // namespace
 
 Waveform::Waveform(std::function<double(double)> function, std::vector<double> breaks,
-                   Interval span, io::Section input, std::string key)
+                   Interval span, double limit, io::Section input, std::string key)
     : function_(std::move(function)),
       breaks_(std::move(breaks)),
+      limit_(limit),
       input_(std::move(input)),
       key_(std::move(key)) {
   std::sort(breaks_.begin(), breaks_.end());
@@ -57,9 +58,10 @@ Waveform::Waveform(std::function<double(double)> function, std::vector<double> b
 
 double Waveform::operator()(double time) const {
   double const value = function_(time);
-  if (!std::isfinite(value) || value < -rounding_) {
-    input_.refuse(key_, fmt::format("is {:g} at t = {:g} ns", value, time),
-                  "keep it finite and not negative, as max(0, ...) does");
+  if (!(value >= -rounding_ && value <= limit_)) {
+    input_.refuse(
+        key_, fmt::format("is {:g} at t = {:g} ns", value, time),
+        fmt::format("keep it from 0 to {:g}; max(0, ...) cuts off a negative part", limit_));
   }
   return std::max(value, 0.0);
 }

@@ -9,13 +9,13 @@ struct Interval {
   double end = 0;
 };
 
-/// A user's function of time, which may jump but is never negative.
+/// A user's function of time, which may jump but stays between 0 and a limit.
 class Waveform {
  public:
   /// `breaks` are times at which the function may jump, bend or peak; a spare one does no harm.
   /// The function is tried across `span`. A bad value, then or later, is refused as that of `key`.
   Waveform(std::function<double(double)> function, std::vector<double> breaks, Interval span,
-           io::Section input, std::string key);
+           double limit, io::Section input, std::string key);
 
   double operator()(double time) const;
 
@@ -25,7 +25,8 @@ class Waveform {
  private:
   std::function<double(double)> function_;
   std::vector<double> breaks_;  ///< ascending
-  double rounding_ = 0;         ///< how far below zero still counts as zero
+  double limit_;
+  double rounding_ = 0;  ///< how far below zero still counts as zero
   io::Section input_;
   std::string key_;
 };
