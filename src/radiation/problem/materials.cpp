@@ -38,7 +38,10 @@ struct Recipe {
   MaterialEntry const* source = nullptr;
   MaterialEntry const* source_window = nullptr;
 
-  auto operator<=>(Recipe const&) const = default;
+  std::array<MaterialEntry const*, 7> identity() const {
+    return {absorption, scattering,   heat_capacity, temperature, radiation_temperature,
+            source,     source_window};
+  }
 };
 
 Recipe overridden(Recipe recipe, MaterialEntry const& entry) {
@@ -183,11 +186,12 @@ void assign_materials(std::vector<MaterialEntry> const& entries, Problem& proble
   Layout layout = lay_out(entries, problem.mesh);
   require_cover(layout, problem.mesh, entries.front().input);
 
-  std::map<Recipe, std::uint32_t> material_of;
+  std::map<decltype(Recipe{}.identity()), std::uint32_t> material_of;
   problem.zone_material.reserve(layout.zone_layer.size());
   for (std::uint32_t const index : layout.zone_layer) {
     Layer const& layer = layout.layers[index];
-    auto const [material, is_new] = material_of.try_emplace(layer.recipe, material_of.size());
+    auto const [material, is_new] =
+        material_of.try_emplace(layer.recipe.identity(), material_of.size());
     problem.zone_material.push_back(material->second);
     if (!is_new) continue;
     if (problem.time) require_state(layer);
