@@ -1,1 +1,1 @@
-fluence_module(core SOURCES error.cpp progress.cpp text.cpp USES fmt::fmt-header-only)
+fluence_module(core SOURCES error.cpp host_memory.cpp progress.cpp text.cpp USES fmt::fmt-header-only)

@@ -23,9 +23,11 @@ std::string duration_text(double seconds) {
 
 std::string progress_text(double fraction, double seconds, double total, std::string const& unit) {
   fraction = std::clamp(fraction, 0.0, 1.0);
-  return fmt::format("{:5.1f}%  {:.1f} {}/s  {} left", 100 * fraction, fraction * total / seconds,
-                     unit,
-                     fraction > 0 ? duration_text(seconds * (1 - fraction) / fraction) : "? s");
+  double const rate = fraction * total / seconds;
+  return fmt::format(
+      "{:5.1f}%  {} {}/s  {} left", 100 * fraction,
+      rate >= 10 || rate == 0 ? fmt::format("{:.1f}", rate) : fmt::format("{:#.3g}", rate), unit,
+      fraction > 0 ? duration_text(seconds * (1 - fraction) / fraction) : "? s");
 }
 
 Progress::Progress(std::FILE* stream, bool plain, double total, std::string unit)

@@ -2,7 +2,7 @@
 
 #include <string>
 
-/// Where kernels run: a GPU or this rank's CPU. All work goes, in order, through one stream.
+/// Where kernels run: a GPU or this rank's CPU. All kernels go, in order, through one stream.
 namespace fluence::exec {
 
 /// Holds the device for this process. Everything else in exec needs one to be alive.
@@ -22,6 +22,16 @@ std::string backend_name();
 std::string device_name();
 
 bool is_gpu();
+
+/// The bytes that this rank may still allocate on its device, when the node runs `local_ranks`.
+std::size_t memory_share(int local_ranks);
+
+/// The bytes that the GPU's driver takes for each process. Needs no Device.
+struct DriverMemory {
+  std::size_t device = 0;
+  std::size_t host = 0;
+};
+DriverMemory driver_memory();
 
 /// Waits for all work in the stream.
 void synchronize();

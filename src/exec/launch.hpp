@@ -16,6 +16,12 @@
 /// A source that includes this header is added with fluence_kernel_sources in CMake.
 namespace fluence::exec {
 
+#ifdef __CUDACC__
+inline constexpr bool launches_on_gpu = true;
+#else
+inline constexpr bool launches_on_gpu = false;
+#endif
+
 /// A number of items that only the device knows, because an earlier kernel counted them.
 struct DeviceCount {
   std::uint32_t const* value = nullptr;
@@ -63,6 +69,9 @@ template <class T>
 FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
   return launcher::fetch_add(target, amount);
 }
+
+/// The same for a real number. The order of the additions, and so their rounding, varies.
+FLUENCE_FUNCTION void add(double* target, double amount) { launcher::add(target, amount); }
 
 /// Takes the next ticket from a counter. The threads of a warp that use the same counter share one
 /// atomic operation, and get consecutive tickets.

@@ -25,6 +25,14 @@ void run(char const* name, std::uint32_t count, Body const& body) {
   cuda::check(cudaGetLastError(), name);
 }
 
+FLUENCE_FUNCTION void add(double* target, double amount) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(target, amount);
+#else
+  *target += amount;  // never run: this launcher has no host threads
+#endif
+}
+
 template <class T>
 FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
 #ifdef __CUDA_ARCH__

@@ -39,4 +39,12 @@ FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
   return Kokkos::atomic_fetch_add(target, amount);
 }
 
+FLUENCE_FUNCTION void add(double* target, double amount) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(target, amount);
+#else
+  fetch_add(target, amount);
+#endif
+}
+
 }  // namespace fluence::exec::launcher

@@ -20,6 +20,7 @@ class Buffer {
 
  private:
   struct Release {
+    std::size_t bytes;
     void operator()(void* memory) const noexcept;
   };
   std::unique_ptr<void, Release> memory_;
@@ -28,8 +29,14 @@ class Buffer {
 /// How many buffers this process has allocated.
 std::uint64_t allocation_count();
 
+/// The most bytes that buffers have held at once.
+std::size_t peak_buffer_bytes();
+
 /// Copies between host and device memory in any direction, after the work in the stream, and waits.
 void copy_bytes(void* to, void const* from, std::size_t bytes);
+
+/// Queues the zeroing of device memory.
+void clear_bytes(void* memory, std::size_t bytes);
 
 /// An array in device memory, zero-filled at first.
 template <class T>
@@ -81,8 +88,48 @@ class Uploader {
     return {static_cast<T const*>(memory), static_cast<std::uint32_t>(values.size())};
   }
 
+  template <class T = double>
+  Span<T> zeros(std::size_t size) {
+    return {static_cast<T*>(buffers_.emplace_back(size * sizeof(T)).data()),
+            static_cast<std::uint32_t>(size)};
+  }
+
  private:
   std::vector<Buffer> buffers_;
 };
+
+/// Stands in for an Uploader, and only counts what that would allocate.
+struct Measurer {
+  std::size_t bytes = 0;
+
+  template <class T>
+  Span<T const> operator()(std::vector<T> const& values) {
+    return zeros<T const>(values.size());
+  }
+
+  template <class T = double>
+  Span<T> zeros(std::size_t size) {
+    bytes += size * sizeof(T);
+    return {};
+  }
+};
+
+template <class T>
+void upload(Span<T> to, std::vector<T> const& values) {
+  assert(values.size() == to.size);
+  copy_bytes(to.data, values.data(), to.size * sizeof(T));
+}
+
+template <class T>
+std::vector<T> download(Span<T> from) {
+  std::vector<T> values(from.size);
+  copy_bytes(values.data(), from.data, from.size * sizeof(T));
+  return values;
+}
+
+template <class T>
+void clear(Span<T> values) {
+  clear_bytes(values.data, values.size * sizeof(T));
+}
 
 }  // namespace fluence::exec

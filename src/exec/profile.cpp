@@ -35,6 +35,10 @@ std::vector<PhaseTime> const& Profile::totals() {
 
 std::size_t Profile::enter(char const* name) {
   if (annotate_) runtime::push_range(name);
+  return find(name);
+}
+
+std::size_t Profile::find(char const* name) {
   auto const found = std::find_if(phases_.begin(), phases_.end(),
                                   [&](PhaseTime const& phase) { return phase.name == name; });
   std::size_t const index = found - phases_.begin();

@@ -26,6 +26,9 @@ class Profile {
   /// Creates the events that device ranges use, so that timing a step allocates nothing.
   void reserve_events();
 
+  /// Lists a phase that this rank may never enter, so that all ranks have the same list.
+  void declare(char const* name) { find(name); }
+
   /// The totals, in order of first use. Waits for the device.
   std::vector<PhaseTime> const& totals();
 
@@ -44,6 +47,7 @@ class Profile {
     runtime::Event* end = nullptr;
   };
 
+  std::size_t find(char const* name);
   std::size_t enter(char const* name);
   void leave() const noexcept;
   runtime::Event* mark();

@@ -15,14 +15,30 @@ void stop() noexcept;
 void* allocate(std::size_t bytes);
 void release(void* memory) noexcept;
 
+/// Host memory that the device can copy to and from while it computes.
+void* allocate_pinned(std::size_t bytes);
+void release_pinned(void* memory) noexcept;
+
 /// Copies between any two memories, after the work in the stream, and waits.
 void copy(void* to, void const* from, std::size_t bytes);
+
+/// Queues the zeroing of device memory.
+void clear(void* memory, std::size_t bytes);
+
+/// A queue beside the one in which kernels run. The null stream is that one.
+struct Stream;
+Stream* create_stream();
+void destroy_stream(Stream* stream) noexcept;
+void queue_copy(Stream* stream, void* to, void const* from, std::size_t bytes);
 
 /// A time stamp that is taken when the stream reaches it.
 struct Event;
 Event* create_event();
 void destroy_event(Event* event) noexcept;
-void record(Event* event);
+void record(Event* event, Stream* stream = nullptr);
+
+/// Holds back a stream's later work until the event, as last recorded, has passed.
+void wait(Stream* stream, Event* event);
 
 /// Waits for `last`.
 double seconds_between(Event* first, Event* last);

@@ -1,5 +1,6 @@
 #include <nvtx3/nvToolsExt.h>
 
+#include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
 #include <stdexcept>
 #include <string>
@@ -14,6 +15,8 @@ namespace {
 
 cudaStream_t the_stream = nullptr;
 cudaDeviceProp properties;
+int device_count = 0;
+int device_number = 0;
 
 nvtxDomainHandle_t domain() {
   static nvtxDomainHandle_t const handle = nvtxDomainCreateA("fluence");
@@ -21,6 +24,10 @@ nvtxDomainHandle_t domain() {
 }
 
 cudaEvent_t native(runtime::Event* event) { return reinterpret_cast<cudaEvent_t>(event); }
+
+cudaStream_t native(runtime::Stream* stream) {
+  return stream != nullptr ? reinterpret_cast<cudaStream_t>(stream) : the_stream;
+}
 
 }  // namespace
 
@@ -44,17 +51,28 @@ bool is_gpu() { return true; }
 
 void synchronize() { check(cudaStreamSynchronize(the_stream), "a kernel"); }
 
+std::size_t memory_share(int local_ranks) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+  int const sharers = (local_ranks - device_number + device_count - 1) / device_count;
+  std::size_t const share = total / sharers;
+  return std::min(free, share - std::min(share, driver_memory().device));
+}
+
+// Measured with CUDA 13 on an H100.
+DriverMemory driver_memory() { return {.device = 600'000'000, .host = 150'000'000}; }
+
 int runtime::start(int local_rank) {
-  int count = 0;
-  if (cudaError_t const status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+  if (cudaError_t const status = cudaGetDeviceCount(&device_count); status != cudaSuccess) {
     throw std::runtime_error(std::string("no GPU can be used (") + cudaGetErrorString(status) +
                              "); run on a GPU node, or build with -DFLUENCE_GPU=off");
   }
-  int const device = local_rank % count;
-  check(cudaSetDevice(device), "choosing the GPU");
-  check(cudaGetDeviceProperties(&properties, device), "describing the GPU");
+  device_number = local_rank % device_count;
+  check(cudaSetDevice(device_number), "choosing the GPU");
+  check(cudaGetDeviceProperties(&properties, device_number), "describing the GPU");
   check(cudaStreamCreateWithFlags(&the_stream, cudaStreamNonBlocking), "creating a stream");
-  return device;
+  return device_number;
 }
 
 void runtime::stop() noexcept { cudaStreamDestroy(the_stream); }
@@ -64,17 +82,43 @@ void* runtime::allocate(std::size_t bytes) {
   cudaError_t const status = cudaMalloc(&memory, bytes);
   if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
   check(status, "allocating memory");
-  check(cudaMemsetAsync(memory, 0, bytes, the_stream), "clearing memory");
-  ++submissions;
+  clear(memory, bytes);
   return memory;
 }
 
 void runtime::release(void* memory) noexcept { cudaFree(memory); }
 
+void* runtime::allocate_pinned(std::size_t bytes) {
+  void* memory = nullptr;
+  cudaError_t const status = cudaMallocHost(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
+  check(status, "pinning host memory");
+  return memory;
+}
+
+void runtime::release_pinned(void* memory) noexcept { cudaFreeHost(memory); }
+
 void runtime::copy(void* to, void const* from, std::size_t bytes) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, the_stream), "a copy");
-  ++submissions;
+  queue_copy(nullptr, to, from, bytes);
   synchronize();
+}
+
+void runtime::clear(void* memory, std::size_t bytes) {
+  check(cudaMemsetAsync(memory, 0, bytes, the_stream), "clearing memory");
+  ++submissions;
+}
+
+runtime::Stream* runtime::create_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  return reinterpret_cast<Stream*>(stream);
+}
+
+void runtime::destroy_stream(Stream* stream) noexcept { cudaStreamDestroy(native(stream)); }
+
+void runtime::queue_copy(Stream* stream, void* to, void const* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, native(stream)), "a copy");
+  ++submissions;
 }
 
 runtime::Event* runtime::create_event() {
@@ -85,8 +129,13 @@ runtime::Event* runtime::create_event() {
 
 void runtime::destroy_event(Event* event) noexcept { cudaEventDestroy(native(event)); }
 
-void runtime::record(Event* event) {
-  check(cudaEventRecord(native(event), the_stream), "recording an event");
+void runtime::record(Event* event, Stream* stream) {
+  check(cudaEventRecord(native(event), native(stream)), "recording an event");
+}
+
+void runtime::wait(Stream* stream, Event* event) {
+  check(cudaStreamWaitEvent(native(stream), native(event)), "waiting for an event");
+  ++submissions;
 }
 
 double runtime::seconds_between(Event* first, Event* last) {

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <new>
 
+#include "core/host_memory.hpp"
 #include "core/text.hpp"
 #include "exec/device.hpp"
 #include "exec/runtime.hpp"
@@ -20,6 +21,9 @@ struct runtime::Event {
   std::chrono::steady_clock::time_point time;
 };
 
+/// Copies are done at once, so a stream has no state.
+struct runtime::Stream {};
+
 std::string device_name() {
   std::ifstream cpuinfo("/proc/cpuinfo");
   for (std::string line; std::getline(cpuinfo, line);) {
@@ -32,6 +36,10 @@ bool is_gpu() { return false; }
 
 void synchronize() {}
 
+std::size_t memory_share(int local_ranks) { return available_host_bytes() / local_ranks; }
+
+DriverMemory driver_memory() { return {}; }
+
 int runtime::start(int /*local_rank*/) { return 0; }
 
 void runtime::stop() noexcept {}
@@ -42,16 +50,37 @@ void* runtime::allocate(std::size_t bytes) {
 
 void runtime::release(void* memory) noexcept { ::operator delete(memory, alignment); }
 
+void* runtime::allocate_pinned(std::size_t bytes) { return allocate(bytes); }
+
+void runtime::release_pinned(void* memory) noexcept { release(memory); }
+
 void runtime::copy(void* to, void const* from, std::size_t bytes) {
   std::memcpy(to, from, bytes);
   ++submissions;
+}
+
+void runtime::clear(void* memory, std::size_t bytes) {
+  std::memset(memory, 0, bytes);
+  ++submissions;
+}
+
+runtime::Stream* runtime::create_stream() { return new Stream; }
+
+void runtime::destroy_stream(Stream* stream) noexcept { delete stream; }
+
+void runtime::queue_copy(Stream* /*stream*/, void* to, void const* from, std::size_t bytes) {
+  copy(to, from, bytes);
 }
 
 runtime::Event* runtime::create_event() { return new Event; }
 
 void runtime::destroy_event(Event* event) noexcept { delete event; }
 
-void runtime::record(Event* event) { event->time = std::chrono::steady_clock::now(); }
+void runtime::record(Event* event, Stream* /*stream*/) {
+  event->time = std::chrono::steady_clock::now();
+}
+
+void runtime::wait(Stream* /*stream*/, Event* /*event*/) {}
 
 double runtime::seconds_between(Event* first, Event* last) {
   return std::chrono::duration<double>(last->time - first->time).count();

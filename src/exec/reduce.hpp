@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+
+#include "exec/launch.hpp"
+#include "exec/memory.hpp"
+
+/// Launches that return a few numbers to the host, and so wait for the device. The kernel is called
+/// as `kernel(i, values)`, and folds its item into `values`, which start at zero. `scratch` is
+/// device memory for at least N numbers.
+namespace fluence::exec {
+namespace detail {
+
+inline constexpr std::uint32_t warp_size = 32;
+inline constexpr std::uint32_t host_workers = 64;
+
+template <int N, bool Largest, class Kernel>
+struct Reduction {
+  Kernel kernel;
+  std::uint32_t count;
+  std::uint32_t workers;
+  double* results;  ///< on a GPU the totals; on a CPU those of each worker
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t worker) const {
+    double values[N] = {};
+#ifdef __CUDA_ARCH__
+    for (std::uint32_t i = worker; i < count; i += workers) kernel(i, values);
+    for (int n = 0; n < N; ++n) {
+      double value = values[n];
+      for (int lanes = warp_size / 2; lanes > 0; lanes /= 2) {
+        double const other = __shfl_down_sync(~0U, value, lanes);
+        value = Largest ? max(value, other) : value + other;
+      }
+      if (worker % warp_size != 0) continue;
+      if constexpr (Largest) {  // numbers from zero up are in the order of their bits
+        atomicMax(reinterpret_cast<long long*>(results + n), __double_as_longlong(value));
+      } else {
+        atomicAdd(results + n, value);
+      }
+    }
+#else
+    std::uint32_t const end = (worker + std::uint64_t{1}) * count / workers;
+    for (std::uint32_t i = std::uint64_t{worker} * count / workers; i < end; ++i) kernel(i, values);
+    for (int n = 0; n < N; ++n) results[N * worker + n] = values[n];
+#endif
+  }
+};
+
+template <int N, bool Largest, class Kernel>
+std::array<double, N> reduce(char const* name, std::uint32_t count, Kernel const& kernel,
+                             [[maybe_unused]] Span<double> scratch) {
+  assert(scratch.size >= N);
+  using Body = Reduction<N, Largest, Kernel>;
+  std::array<double, N> totals{};
+#ifdef __CUDACC__
+  // Whole warps, and few enough that their atomic operations cost little.
+  std::uint32_t const workers = min((count / warp_size + 1) * warp_size,
+                                    cuda::resident_threads() / (2 * warp_size) * warp_size);
+  clear_bytes(scratch.data, sizeof(totals));
+  launcher::run(name, workers, Body{kernel, count, workers, scratch.data});
+  copy_bytes(totals.data(), scratch.data, sizeof(totals));
+#else
+  std::array<double, std::size_t{N} * host_workers> parts{};
+  launch(name, host_workers, Body{kernel, count, host_workers, parts.data()});
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    totals[i % N] = Largest ? max(totals[i % N], parts[i]) : totals[i % N] + parts[i];
+  }
+#endif
+  return totals;
+}
+
+}  // namespace detail
+
+template <int N, class Kernel>
+std::array<double, N> sum(char const* name, std::uint32_t count, Kernel const& kernel,
+                          Span<double> scratch) {
+  return detail::reduce<N, false>(name, count, kernel, scratch);
+}
+
+/// For values that are numbers, and not negative.
+template <int N, class Kernel>
+std::array<double, N> largest(char const* name, std::uint32_t count, Kernel const& kernel,
+                              Span<double> scratch) {
+  return detail::reduce<N, true>(name, count, kernel, scratch);
+}
+
+}  // namespace fluence::exec
