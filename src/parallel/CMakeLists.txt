@@ -1,1 +1,1 @@
-fluence_module(parallel SOURCES world.cpp USES fluence_core HIDES MPI::MPI_C)
+fluence_module(parallel SOURCES exchange.cpp world.cpp USES fluence_core HIDES MPI::MPI_C)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <numeric>
 
 // MPI's default error handler ends the job, so no call here returns an error.
 namespace fluence::parallel {
@@ -22,6 +23,7 @@ World::World() : relayed_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &local_rank_);
+  MPI_Comm_size(node, &local_size_);
   MPI_Comm_free(&node);
 }
 
@@ -33,6 +35,38 @@ std::vector<double> World::gather(double value) const {
   std::vector<double> values(size_);
   MPI_Allgather(&value, 1, MPI_DOUBLE, values.data(), 1, MPI_DOUBLE, MPI_COMM_WORLD);
   return values;
+}
+
+std::vector<double> World::gather_to_root(std::vector<double> const& values) const {
+  constexpr std::size_t chunk = 1 << 26;  // MPI counts in int
+  std::vector<double> const counts = gather(values.size());
+  if (!is_root()) {
+    for (std::size_t first = 0; first < values.size(); first += chunk) {
+      MPI_Send(&values[first], std::min(chunk, values.size() - first), MPI_DOUBLE, 0, 0,
+               MPI_COMM_WORLD);
+    }
+    return {};
+  }
+  std::vector<double> all(std::accumulate(counts.begin(), counts.end(), 0.0));
+  std::size_t end = std::copy(values.begin(), values.end(), all.begin()) - all.begin();
+  for (int rank = 1; rank < size_; ++rank) {
+    std::size_t first = end;
+    for (end += counts[rank]; first < end; first += chunk) {
+      MPI_Recv(&all[first], std::min(chunk, end - first), MPI_DOUBLE, rank, 0, MPI_COMM_WORLD,
+               MPI_STATUS_IGNORE);
+    }
+  }
+  return all;
+}
+
+void World::sum(std::span<double> values) const {
+  if (size_ == 1) return;
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), values.size(), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+}
+
+void World::largest(std::span<double> values) const {
+  if (size_ == 1) return;
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), values.size(), MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
 }
 
 void World::sum_to_root(std::vector<Uint128>& values) const {

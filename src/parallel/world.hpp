@@ -1,10 +1,18 @@
 #pragma once
 
+#include <span>
+#include <stdexcept>
 #include <vector>
 
 #include "core/portable.hpp"
 
 namespace fluence::parallel {
+
+/// A failure that every rank meets at the same point, so that none is left waiting.
+class SharedFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 /// The ranks of a job. It starts MPI unless the caller has, and then ends it too.
 class World {
@@ -21,11 +29,20 @@ class World {
   /// The rank among those on this node, which chooses its GPU.
   int local_rank() const { return local_rank_; }
 
+  int local_size() const { return local_size_; }
+
   /// Whether mpirun relays the output. It poses as a terminal, whatever the output really goes to.
   bool is_relayed() const { return relayed_; }
 
   /// Every rank's value, in rank order, on every rank.
   std::vector<double> gather(double value) const;
+
+  /// All ranks' values, one rank after another, on the root; elsewhere nothing.
+  std::vector<double> gather_to_root(std::vector<double> const& values) const;
+
+  /// Replaces each value by its sum over the ranks, or its largest.
+  void sum(std::span<double> values) const;
+  void largest(std::span<double> values) const;
 
   /// Adds all ranks' values into the root's, exactly.
   void sum_to_root(std::vector<Uint128>& values) const;
@@ -39,6 +56,7 @@ class World {
   int rank_ = 0;
   int size_ = 1;
   int local_rank_ = 0;
+  int local_size_ = 1;
 };
 
 }  // namespace fluence::parallel
