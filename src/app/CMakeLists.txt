@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-fluence_module(app SOURCES failure.cpp run.cpp trace.cpp USES fluence_transport)
+fluence_module(app SOURCES failure.cpp radiation_job.cpp run.cpp trace.cpp transport_job.cpp
+  USES fluence_radiation fluence_transport)
 target_compile_definitions(fluence_app PRIVATE FLUENCE_VERSION="${PROJECT_VERSION}")
 add_library(fluence::fluence ALIAS fluence_app)
 

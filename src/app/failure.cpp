@@ -19,6 +19,8 @@ Failure attempt(std::function<void()> const& work) {
     return {};
   } catch (InputError const& fault) {
     return {exit_bad_input, fault.what()};
+  } catch (parallel::SharedFailure const& fault) {
+    return {exit_failure, fault.what(), true};
   } catch (std::bad_alloc const&) {
     return {exit_failure, "the host is out of memory"};
   } catch (std::exception const& fault) {

@@ -12,6 +12,7 @@ namespace fluence {
 struct Failure {
   int status = exit_done;
   std::string message;
+  bool is_shared = false;  ///< whether every rank has met it
 
   /// Prints the message, if there is one, and returns the status.
   int report() const;

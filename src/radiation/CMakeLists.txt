@@ -3,3 +3,13 @@ add_subdirectory(quadrature)
 add_subdirectory(material)
 add_subdirectory(problem)
 add_subdirectory(output)
+add_subdirectory(domain)
+add_subdirectory(state)
+add_subdirectory(sweep)
+add_subdirectory(temperature)
+add_subdirectory(acceleration)
+
+fluence_module(radiation
+  SOURCES clock.cpp conditions.cpp memory_plan.cpp model.cpp simulation.cpp stepper.cpp
+  USES fluence_acceleration fluence_radiation_output fluence_sweep fluence_temperature)
+fluence_kernel_sources(fluence_radiation monitor.cpp)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+
+#include "exec/profile.hpp"
+#include "io/input.hpp"
+#include "io/result_file.hpp"
+#include "parallel/world.hpp"
+
+namespace fluence {
+
+/// One solver's part of a run, in the order of the calls.
+class Job {
+ public:
+  virtual ~Job() = default;
+
+  virtual char const* solver() const = 0;
+
+  /// The problem in a line.
+  virtual std::string describe() const = 0;
+
+  /// This rank's sizes and needs, as `check` prints them, and its bytes of device memory.
+  virtual std::pair<std::string, std::size_t> describe_sizes() const = 0;
+
+  /// The files that the input names, and those that go beside the results.
+  virtual std::vector<std::filesystem::path> inputs() const = 0;
+  virtual std::vector<std::filesystem::path> companions(
+      std::filesystem::path const& /*output*/) const {
+    return {};
+  }
+
+  /// Takes memory on the device. No rank waits for another.
+  virtual void prepare(exec::Profile& profile) = 0;
+
+  /// On all ranks together. The root shows the progress.
+  virtual void solve() = 0;
+
+  /// On the root, as are the calls below.
+  virtual void write(io::ResultFile& file) const = 0;
+  virtual void write_companions(std::filesystem::path const& /*output*/) const {}
+
+  /// `seconds` has the slowest rank's time in each phase.
+  virtual std::string summarise(std::vector<exec::PhaseTime> const& seconds) const = 0;
+};
+
+/// These read and check a problem, and build its tables on the host. They throw InputError.
+std::unique_ptr<Job> make_transport_job(io::Section const& input, parallel::World const& world);
+std::unique_ptr<Job> make_radiation_job(io::Section const& input, parallel::World const& world);
+
+inline double seconds_in(std::vector<exec::PhaseTime> const& phases, std::string_view name) {
+  for (exec::PhaseTime const& phase : phases) {
+    if (phase.name == name) return phase.seconds;
+  }
+  return 0;
+}
+
+}  // namespace fluence

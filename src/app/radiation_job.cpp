@@ -1,0 +1,88 @@
+#include <fstream>
+
+#include "app/job.hpp"
+#include "core/host_memory.hpp"
+#include "exec/device.hpp"
+#include "radiation/output/output.hpp"
+#include "radiation/output/report.hpp"
+#include "radiation/simulation.hpp"
+
+namespace fluence {
+namespace {
+
+namespace fs = std::filesystem;
+
+class RadiationJob : public Job {
+ public:
+  RadiationJob(io::Section const& input, parallel::World const& world)
+      : world_(world),
+        free_host_bytes_(available_host_bytes() / world.local_size()),
+        problem_(radiation::read_problem(input)),
+        model_(problem_, world.rank(), world.size()) {}
+
+  char const* solver() const override { return "radiation"; }
+  std::string describe() const override { return radiation::describe(problem_); }
+
+  std::pair<std::string, std::size_t> describe_sizes() const override {
+    radiation::MemoryPlan const plan = plan_memory(model_, world_.is_root());
+    return {radiation::describe(model_, plan), plan.device_bytes};
+  }
+
+  std::vector<fs::path> inputs() const override { return problem_.files; }
+
+  std::vector<fs::path> companions(fs::path const& output) const override {
+    if (!problem_.output.xdmf) return {};
+    fs::path const beside = fs::path(output).replace_extension(".xdmf");
+    return {beside != output ? beside : fs::path(output) += ".xdmf"};
+  }
+
+  void prepare(exec::Profile& profile) override {
+    // The node's other ranks may have begun to allocate, so the host's share is from before.
+    std::size_t const host = free_host_bytes_ - std::min(free_host_bytes_, model_.host_bytes);
+    std::size_t const device = exec::is_gpu() ? exec::memory_share(world_.local_size()) : host;
+    simulation_.emplace(world_, model_, plan_memory(model_, world_.is_root(), {device, host}),
+                        profile);
+  }
+
+  void solve() override {
+    std::optional<Progress> progress;
+    if (world_.is_root() && problem_.time) {
+      progress.emplace(stdout, world_.is_relayed(), problem_.time->end, "ns");
+    }
+    results_ = simulation_->run(progress ? &*progress : nullptr);
+    if (progress) progress->finish();
+  }
+
+  void write(io::ResultFile& file) const override { write_results(file, problem_, results_); }
+
+  void write_companions(fs::path const& output) const override {
+    for (fs::path const& path : companions(output)) {
+      io::AtomicFile file(path);
+      if (!(std::ofstream(file.temporary())
+            << xdmf_text(output, problem_, results_) << std::flush)) {
+        throw std::runtime_error("cannot write " + path.string());
+      }
+      file.commit();
+    }
+  }
+
+  std::string summarise(std::vector<exec::PhaseTime> const& seconds) const override {
+    return radiation::summarise(problem_, results_, seconds_in(seconds, "sweep"));
+  }
+
+ private:
+  parallel::World const& world_;
+  std::size_t free_host_bytes_;
+  radiation::Problem problem_;
+  radiation::Model model_;
+  std::optional<radiation::Simulation> simulation_;
+  radiation::Results results_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_radiation_job(io::Section const& input, parallel::World const& world) {
+  return std::make_unique<RadiationJob>(input, world);
+}
+
+}  // namespace fluence

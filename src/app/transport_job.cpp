@@ -1,0 +1,61 @@
+#include <optional>
+
+#include "app/job.hpp"
+#include "transport/output.hpp"
+#include "transport/report.hpp"
+
+namespace fluence {
+namespace {
+
+class TransportJob : public Job {
+ public:
+  TransportJob(io::Section const& input, parallel::World const& world)
+      : world_(world), problem_(transport::read_problem(input)) {}
+
+  char const* solver() const override { return "transport"; }
+  std::string describe() const override { return transport::describe(problem_); }
+
+  std::pair<std::string, std::size_t> describe_sizes() const override {
+    return {transport::describe_sizes(model_), 0};  // all ranks are alike
+  }
+
+  std::vector<std::filesystem::path> inputs() const override { return {problem_.geometry_file}; }
+
+  void prepare(exec::Profile& profile) override {
+    simulation_.emplace(model_, world_.rank(), world_.size(), profile);
+  }
+
+  void solve() override {
+    std::optional<Progress> progress;
+    if (world_.is_root()) {
+      progress.emplace(stdout, world_.is_relayed(), problem_.primaries, "primaries");
+    }
+    results_ = simulation_->run(progress ? &*progress : nullptr);
+    combine(world_, *results_);
+    if (progress) progress->finish();
+  }
+
+  void write(io::ResultFile& file) const override {
+    results_->verify(problem_.source);
+    transport::write_results(file, problem_, *results_);
+  }
+
+  std::string summarise(std::vector<exec::PhaseTime> const& seconds) const override {
+    return transport::summarise(problem_, *results_, seconds_in(seconds, "solve"));
+  }
+
+ private:
+  parallel::World const& world_;
+  transport::Problem problem_;
+  transport::Model model_{problem_};
+  std::optional<transport::Simulation> simulation_;
+  std::optional<transport::Results> results_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_transport_job(io::Section const& input, parallel::World const& world) {
+  return std::make_unique<TransportJob>(input, world);
+}
+
+}  // namespace fluence

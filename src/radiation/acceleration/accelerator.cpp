@@ -1,0 +1,65 @@
+#include "radiation/acceleration/accelerator.hpp"
+
+#include "exec/launch.hpp"
+#include "radiation/acceleration/grey.hpp"
+
+namespace fluence::radiation {
+
+/// Gives each port the correction of the corner that feeds it, as isotropic radiation.
+struct CorrectPorts {
+  StateView state;
+  Span<Cut const> cuts;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
+    DomainView const& domain = state.domain;
+    std::uint32_t const port = i / state.groups;
+    std::uint32_t const border = port / state.pairs();
+    std::uint32_t upwind = domain.corner_count + border;
+    if (border >= domain.lagged_count) {
+      upwind = domain.sides[cuts[port - domain.lagged_count * state.pairs()].side].across;
+    } else if (border >= domain.shared_count) {
+      upwind = domain.borders[border].corner;
+    }
+    state.change[state.first_port() + i] +=
+        state.work[upwind * state.groups + i % state.groups] / four_pi;
+  }
+};
+
+Accelerator::Accelerator(State& state, Domain const& domain, Span<Cut const> cuts, double extent)
+    : state_(state),
+      cuts_(cuts),
+      extent_(extent),
+      diffusion_(state, domain),
+      scatters_(state.view().groups),
+      device_scatters_(scatters_) {}
+
+std::size_t Accelerator::bytes(Domain const& domain, std::uint32_t groups) {
+  return DiffusionSolver::bytes(domain) + groups;
+}
+
+void Accelerator::begin_step(std::vector<double> const& scattering_shares) {
+  for (std::size_t g = 0; g < scatters_.size(); ++g) {
+    scatters_[g] = scatters_.size() > 1 && scattering_shares[g] > 0.5 ? 1 : 0;
+  }
+  exec::upload(device_scatters_.span(), scatters_);
+}
+
+void Accelerator::correct() {
+  StateView const& state = state_.view();
+  std::uint32_t const corners = state.domain.corner_count;
+  ErrorView const error{state, diffusion_.problem(), device_scatters_.span(), extent_};
+  for (std::uint32_t g = 0; g < state.groups; ++g) {
+    if (scatters_[g] == 0) continue;
+    exec::launch("pose_group", corners, PoseGroup{error, g});
+    diffusion_.solve();
+    exec::launch("correct_group", corners, CorrectGroup{error, g});
+  }
+  exec::launch("pose_grey", corners, PoseGrey{error});
+  diffusion_.solve();
+  exec::launch("correct_grey", corners, CorrectGrey{error});
+
+  state_.update_ghosts(state.work.data, state.groups);
+  exec::launch("correct_ports", state.ports_of(state.change).size, CorrectPorts{state, cuts_});
+}
+
+}  // namespace fluence::radiation

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "radiation/acceleration/diffusion.hpp"
+#include "radiation/sweep/schedule_view.hpp"
+
+namespace fluence::radiation {
+
+/// Grey acceleration: estimates by diffusion the error that a sweep leaves, and takes it away.
+class Accelerator {
+ public:
+  /// `extent` is the size of the whole mesh.
+  Accelerator(State& state, Domain const& domain, Span<Cut const> cuts, double extent);
+
+  /// What the constructor allocates on the device.
+  static std::size_t bytes(Domain const& domain, std::uint32_t groups);
+
+  /// Takes the largest share that scattering has in each group's opacity, anywhere in the mesh.
+  void begin_step(std::vector<double> const& scattering_shares);
+
+  /// Adds to `change`. `work` must hold the change in each corner's lagged inflow, and is used up.
+  void correct();
+
+  std::uint64_t iterations() const { return diffusion_.iterations(); }
+
+ private:
+  State& state_;
+  Span<Cut const> cuts_;
+  double extent_;
+  DiffusionSolver diffusion_;
+  std::vector<std::uint8_t> scatters_;
+  exec::Array<std::uint8_t> device_scatters_;
+};
+
+}  // namespace fluence::radiation

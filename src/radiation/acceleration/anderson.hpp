@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+
+#include "radiation/state/state.hpp"
+
+namespace fluence::radiation {
+
+/// Anderson mixing (Walker and Ni, SIAM J. Numer. Anal. 49 (2011) 1715). It combines the last few
+/// iterations so that their changes cancel as nearly as they can, which removes the few slow errors
+/// that diffusion does not describe: those of the spectrum, and of radiation between mirrors.
+///
+/// It remembers only differences, so single precision does not limit the answer's.
+class AndersonMixer {
+ public:
+  static constexpr int deepest = 10;
+
+  /// It remembers `depth` iterations, each in as many bytes as StateView::flux has.
+  AndersonMixer(State const& state, int depth);
+
+  /// Ranks must agree on the depth. It can only be lowered.
+  void limit_depth(int depth);
+
+  /// Forgets all iterations.
+  void restart() { remembered_ = 0; }
+
+  /// Replaces `change` by the mixed step, which the caller must then take.
+  void mix();
+
+ private:
+  using Weights = std::array<double, deepest>;
+
+  Weights best_weights(Weights const& overlaps) const;
+
+  State const& state_;
+  int depth_;
+  exec::Array<float> changes_;  ///< for each slot, the difference of two iterations' `change`
+  exec::Array<float> steps_;    ///< and the step that was taken between them
+  std::array<Weights, deepest> products_{};  ///< of each two slots' `changes_`
+  int remembered_ = 0;
+  int newest_ = 0;
+  double scale_ = 1;  ///< keeps what is remembered within the range of a float
+  double last_norm_ = 0;
+};
+
+}  // namespace fluence::radiation

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "radiation/problem/problem.hpp"
+
+namespace fluence::radiation {
+
+/// Chooses the time steps.
+class Clock {
+ public:
+  /// Steps end exactly on each of `stops`, which ascend.
+  Clock(TimeControl const& control, std::vector<double> stops);
+
+  double now() const { return now_; }
+  bool has_ended() const { return now_ >= control_.end; }
+
+  /// The end of the next step.
+  double next() const;
+
+  /// Takes that step, in which some zone changed by this fraction.
+  void advance(double change);
+
+  /// Makes the next step half as long.
+  void halve() { step_ = 0.5 * (next() - now_); }
+
+ private:
+  TimeControl control_;
+  std::vector<double> stops_;
+  double now_ = 0;
+  double step_;  ///< the length wanted
+};
+
+}  // namespace fluence::radiation

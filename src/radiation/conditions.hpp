@@ -1,0 +1,37 @@
+#pragma once
+
+#include "radiation/model.hpp"
+#include "radiation/monitor.hpp"
+
+namespace fluence::radiation {
+
+/// Evaluates the input's formulas on the host, for each step, and gives the device their values.
+class Conditions {
+ public:
+  Conditions(Model const& model, State const& state);
+
+  /// Sets the opacities for these temperatures. Returns the largest share that scattering has in
+  /// each group's opacity, on any rank.
+  std::vector<double> set_opacities(std::vector<ZoneMeans> const& zones);
+
+  /// GJ/ns into the whole mesh.
+  struct Power {
+    double source = 0;
+    double inflow = 0;
+  };
+
+  /// Sets the sources to their means between two times, and the boundaries to their last values.
+  Power set_drive(double start, double end) const;
+
+  /// Throws InputError if a zone is hotter than its heat capacity allows.
+  void check_temperatures(std::vector<ZoneMeans> const& zones) const;
+
+ private:
+  Model const& model_;
+  State const& state_;
+  std::vector<Opacity> opacities_;
+  std::vector<double> volumes_;    ///< of each material on this rank
+  std::vector<double> exposures_;  ///< the power that a unit flux brings in by each boundary
+};
+
+}  // namespace fluence::radiation

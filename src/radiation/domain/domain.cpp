@@ -1,0 +1,174 @@
+#include "radiation/domain/domain.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "radiation/domain/symmetry.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+constexpr std::uint32_t absent = ~std::uint32_t{0};
+
+void count_item(std::vector<parallel::Neighbour>& neighbours, int rank) {
+  if (neighbours.empty() || neighbours.back().rank != rank) neighbours.push_back({rank, 0});
+  ++neighbours.back().items;
+}
+
+Vertices find_vertices(Mesh const& mesh, std::vector<int> const& owners, int rank) {
+  Vertices vertices;
+  std::vector<std::uint32_t> vertex_of(mesh.nodes.size(), absent);
+  for (std::size_t z = 0; z < owners.size(); ++z) {
+    if (owners[z] != rank) continue;
+    for (int c = 0; c < corner_count(mesh.zones[z].shape); ++c) {
+      std::uint32_t& vertex = vertex_of[mesh.zones[z].nodes[c]];
+      if (vertex == absent) vertex = vertices.count++;
+      vertices.of_corner.push_back(vertex);
+    }
+  }
+
+  std::vector<std::pair<int, std::uint32_t>> shared;
+  for (std::size_t z = 0; z < owners.size(); ++z) {
+    if (owners[z] == rank) continue;
+    for (int c = 0; c < corner_count(mesh.zones[z].shape); ++c) {
+      std::uint32_t const node = mesh.zones[z].nodes[c];
+      if (vertex_of[node] != absent) shared.emplace_back(owners[z], node);
+    }
+  }
+  std::sort(shared.begin(), shared.end());
+  shared.erase(std::unique(shared.begin(), shared.end()), shared.end());
+  for (auto const& [owner, node] : shared) {
+    count_item(vertices.neighbours, owner);
+    vertices.shared.push_back(vertex_of[node]);
+  }
+  return vertices;
+}
+
+class Builder {
+ public:
+  Builder(Domain& domain, Problem const& problem, std::vector<int> const& owners, int rank)
+      : domain_(domain), problem_(problem), owners_(owners), first_corner_(owners.size(), absent) {
+    std::size_t corners = 0;
+    std::size_t zones = 0;
+    for (std::size_t z = 0; z < owners.size(); ++z) {
+      if (owners[z] != rank) continue;
+      first_corner_[z] = corners;
+      corners += corner_count(problem.mesh.zones[z].shape);
+      ++zones;
+    }
+    domain.zones.reserve(zones + 1);
+    domain.corners.reserve(corners + 1);
+    domain.sides.reserve(3 * corners + zones);
+  }
+
+  void build() {
+    for (std::uint32_t z = 0; z < owners_.size(); ++z) {
+      if (first_corner_[z] != absent) add_zone(z);
+    }
+    domain_.zones.push_back({.first_corner = static_cast<std::uint32_t>(domain_.corners.size())});
+    domain_.corners.push_back({.first_side = static_cast<std::uint32_t>(domain_.sides.size())});
+
+    std::sort(shared_.begin(), shared_.end(),
+              [](Shared const& a, Shared const& b) { return a.key < b.key; });
+    for (auto const& [key, border] : shared_) {
+      count_item(domain_.neighbours, std::get<0>(key));
+      add_border(border);
+    }
+    domain_.shared_count = domain_.borders.size();
+    for (Border const& border : reflecting_) add_border(border);
+    domain_.lagged_count = domain_.borders.size();
+    for (Border const& border : open_) add_border(border);
+  }
+
+ private:
+  struct Shared {
+    /// The other rank, the two zones and the node, which both ranks sort alike.
+    std::tuple<int, std::uint32_t, std::uint32_t, std::uint32_t> key;
+    Border border;
+  };
+
+  void add_zone(std::uint32_t z) {
+    Zone const& zone = problem_.mesh.zones[z];
+    ZoneGeometry const geometry = geometry_of(problem_.mesh, zone);
+    double surface = 0;
+    for (int c = 0; c < corner_count(zone.shape); ++c) {
+      CornerGeometry const& corner = geometry.corners[c];
+      domain_.corners.push_back({corner.volume, static_cast<std::uint32_t>(domain_.sides.size()),
+                                 static_cast<std::uint32_t>(domain_.zones.size())});
+      for (int k = 0; k < corner.degree; ++k) {
+        add_side(z, c, corner.sides[k]);
+        surface += domain_.sides.back().area;
+      }
+    }
+    domain_.zones.push_back({surface > 0 ? geometry.volume / surface : std::cbrt(geometry.volume),
+                             first_corner_[z], problem_.zone_material[z]});
+  }
+
+  void add_side(std::uint32_t z, int c, CornerGeometry::Side const& from) {
+    Border border{first_corner_[z] + c, static_cast<std::uint32_t>(domain_.sides.size())};
+    Side& side = domain_.sides.emplace_back();
+    side.across = border.corner;
+    side.mate = first_corner_[z] + from.mate;
+    domain_.side_faces.push_back(from.face);
+    for (Vec3 const axis : invariant_) {
+      if (faces_along(from, axis)) return;
+    }
+    side.outer = from.outer;
+    side.inner = from.inner;
+    side.area = norm(from.outer);
+
+    std::uint32_t const node = problem_.mesh.zones[z].nodes[c];
+    std::uint32_t const other = problem_.mesh.zones[z].neighbours[from.face];
+    if (other == no_zone) {
+      border.kind = problem_.face_boundary[std::size_t{most_faces} * z + from.face];
+      bool const reflects = problem_.boundaries[border.kind].reflects;
+      if (reflects) border.kind = mirror_table(unit(from.outer));
+      (reflects ? reflecting_ : open_).push_back(border);
+    } else if (first_corner_[other] == absent) {
+      shared_.push_back({{owners_[other], min(z, other), max(z, other), node}, border});
+    } else {
+      auto const& nodes = problem_.mesh.zones[other].nodes;
+      side.across =
+          first_corner_[other] + (std::find(nodes.begin(), nodes.end(), node) - nodes.begin());
+    }
+  }
+
+  std::uint32_t mirror_table(Vec3 normal) {
+    for (std::uint32_t table = 0; table < normals_.size(); ++table) {
+      if (norm(cross(normal, normals_[table])) < 1e-11) return table;
+    }
+    std::vector<std::uint32_t> const images = mirror_images(problem_.quadrature, normal);
+    if (images.empty()) {
+      ++domain_.diffuse_count;
+      return Border::diffuse;
+    }
+    for (std::size_t i = 0; i < images.size(); i += 2)
+      domain_.mirror_pairs.push_back(images[i] / 2);
+    normals_.push_back(normal);
+    return normals_.size() - 1;
+  }
+
+  void add_border(Border const& border) {
+    domain_.sides[border.side].across = domain_.corner_count() + domain_.borders.size();
+    domain_.borders.push_back(border);
+  }
+
+  Domain& domain_;
+  Problem const& problem_;
+  std::vector<int> const& owners_;
+  std::vector<Vec3> invariant_ = invariant_axes(problem_);
+  std::vector<std::uint32_t> first_corner_;  ///< of each zone of the mesh, if this rank owns it
+  std::vector<Shared> shared_;
+  std::vector<Border> reflecting_;
+  std::vector<Border> open_;
+  std::vector<Vec3> normals_;  ///< of the mirror tables
+};
+
+}  // namespace
+
+Domain::Domain(Problem const& problem, std::vector<int> const& owners, int rank)
+    : vertices(find_vertices(problem.mesh, owners, rank)) {
+  Builder(*this, problem, owners, rank).build();
+}
+
+}  // namespace fluence::radiation

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "parallel/exchange.hpp"
+#include "radiation/domain/view.hpp"
+#include "radiation/problem/problem.hpp"
+
+namespace fluence::radiation {
+
+/// The corners around each node of a domain.
+struct Vertices {
+  std::vector<std::uint32_t> of_corner;
+  std::uint32_t count = 0;
+
+  /// The vertices that other ranks have too, once for each such rank, in an order both agree on.
+  std::vector<std::uint32_t> shared;
+  std::vector<parallel::Neighbour> neighbours;
+};
+
+/// The zones that one rank owns, cut into corners.
+struct Domain {
+  /// `owners` has the rank of each zone of the mesh.
+  Domain(Problem const& problem, std::vector<int> const& owners, int rank);
+
+  /// `place` is InPlace or an exec::Uploader.
+  template <class Place>
+  DomainView view(Place&& place) const {
+    return {zone_count(), corner_count(), shared_count, lagged_count,
+            place(zones), place(corners), place(sides), place(borders)};
+  }
+
+  std::uint32_t zone_count() const { return zones.size() - 1; }
+  std::uint32_t corner_count() const { return corners.size() - 1; }
+
+  std::vector<Cell> zones;
+  std::vector<Corner> corners;
+  std::vector<Side> sides;
+  std::vector<std::uint8_t> side_faces;  ///< the face of its zone that each outer face lies on
+
+  std::vector<Border> borders;
+  std::uint32_t shared_count = 0;
+  std::uint32_t lagged_count = 0;
+  std::vector<parallel::Neighbour> neighbours;  ///< whose the shared borders are
+
+  /// For each direction that mirrors face in, the pair of ordinates that each pair reflects into.
+  std::vector<std::uint32_t> mirror_pairs;
+  std::uint32_t diffuse_count = 0;  ///< reflecting borders that have no mirror images
+
+  Vertices vertices;
+};
+
+}  // namespace fluence::radiation

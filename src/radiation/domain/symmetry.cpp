@@ -1,0 +1,55 @@
+#include "radiation/domain/symmetry.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+/// The angle below which directions are the same, but for the rounding of coordinates.
+constexpr double aligned = 1e-11;
+
+bool reflects(Problem const& problem, std::size_t zone, int face) {
+  return problem.mesh.zones[zone].neighbours[face] == no_zone &&
+         problem.boundaries[problem.face_boundary[most_faces * zone + face]].reflects;
+}
+
+bool lies_across(Vec3 area, Vec3 axis) { return std::abs(dot(area, axis)) <= aligned * norm(area); }
+
+/// Whether a zone is a right prism along the axis, with a mirror at each end.
+bool spans_mirrors(Problem const& problem, std::size_t index, Vec3 axis) {
+  Zone const& zone = problem.mesh.zones[index];
+  ZoneGeometry const geometry = geometry_of(problem.mesh, zone);
+  for (int c = 0; c < corner_count(zone.shape); ++c) {
+    CornerGeometry const& corner = geometry.corners[c];
+    int ends = 0;
+    for (int k = 0; k < corner.degree; ++k) {
+      CornerGeometry::Side const& side = corner.sides[k];
+      if (faces_along(side, axis) && reflects(problem, index, side.face)) {
+        ++ends;
+      } else if (!lies_across(side.outer, axis) || !lies_across(side.inner, axis)) {
+        return false;
+      }
+    }
+    if (ends != 1) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool faces_along(CornerGeometry::Side const& side, Vec3 axis) {
+  return norm(cross(side.outer, axis)) <= aligned * norm(side.outer) &&
+         norm(cross(side.inner, axis)) <= aligned * norm(side.inner);
+}
+
+std::vector<Vec3> invariant_axes(Problem const& problem) {
+  std::vector<Vec3> axes;
+  CornerGeometry const first = geometry_of(problem.mesh, problem.mesh.zones[0]).corners[0];
+  for (int k = 0; k < first.degree; ++k) {
+    Vec3 const axis = unit(first.sides[k].outer);
+    std::size_t zone = 0;
+    while (zone < problem.mesh.zones.size() && spans_mirrors(problem, zone, axis)) ++zone;
+    if (zone == problem.mesh.zones.size()) axes.push_back(axis);
+  }
+  return axes;
+}
+
+}  // namespace fluence::radiation

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "radiation/model.hpp"
+#include "radiation/sweep/batch.hpp"
+
+namespace fluence::radiation {
+
+/// How a rank spends its memory.
+struct MemoryPlan {
+  BatchPlan batches;
+  int history = 0;  ///< the depth of Anderson mixing
+
+  std::size_t flux_bytes = 0;
+  std::size_t device_bytes = 0;        ///< allocated by Fluence, and so without the driver's
+  std::size_t least_device_bytes = 0;  ///< in which the problem could run at all
+  std::size_t host_bytes = 0;  ///< of the whole process at its peak; a CPU's device memory included
+};
+
+/// What the machine can still give a rank.
+struct MemoryLimits {
+  std::size_t device = std::size_t{1} << 60;
+  std::size_t host = std::size_t{1} << 60;
+};
+
+/// Fits a rank's problem into its budget, and allocates nothing. Throws InputError if it cannot fit
+/// the input's budget, and std::runtime_error if it cannot fit the machine.
+MemoryPlan plan_memory(Model const& model, bool is_root, MemoryLimits limits = {});
+
+/// The sizes and the plan, as `fluence check` prints them.
+std::string describe(Model const& model, MemoryPlan const& plan);
+
+}  // namespace fluence::radiation

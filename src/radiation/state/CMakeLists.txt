@@ -1,0 +1,1 @@
+fluence_module(state SOURCES state.cpp USES fluence_domain)

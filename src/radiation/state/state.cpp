@@ -1,0 +1,75 @@
+#include "radiation/state/state.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+constexpr std::size_t scratch_size = 32;
+
+/// `place` is an exec::Uploader, or an exec::Measurer.
+template <class Place>
+StateView lay_out(Place& place, Problem const& problem, Domain const& domain, std::size_t cuts) {
+  std::size_t const groups = problem.groups();
+  std::size_t const corners = domain.corner_count();
+  return {
+      .domain = domain.view(place),
+      .ordinates = place(problem.quadrature),
+      .group_cuts = place(group_cuts(problem)),
+      .heat = problem.heat.view(place),
+      .groups = problem.groups(),
+      .opacity = place.template zeros<Opacity>(domain.zone_count() * groups),
+      .source = place.zeros(problem.materials.size() * groups),
+      .incoming = place.zeros(problem.boundaries.size() * groups),
+      .old_energy = place.zeros(corners),
+      .old_temperature = place.zeros(corners),
+      .flux = place.zeros(flux_size(problem, domain, cuts)),
+      .change = place.zeros(flux_size(problem, domain, cuts)),
+      .work = place.zeros((corners + domain.shared_count) * groups),
+      .temperature = place.zeros(corners),
+      .kept = place.zeros(corners),
+      .scratch = place.zeros(scratch_size),
+  };
+}
+
+std::vector<std::uint32_t> shared_corners(Domain const& domain) {
+  std::vector<std::uint32_t> corners(domain.shared_count);
+  for (std::size_t i = 0; i < corners.size(); ++i) corners[i] = domain.borders[i].corner;
+  return corners;
+}
+
+}  // namespace
+
+std::vector<double> group_cuts(Problem const& problem) {
+  if (problem.bounds.empty()) return {};
+  return {problem.bounds.begin() + 1, problem.bounds.end() - 1};
+}
+
+std::size_t flux_size(Problem const& problem, Domain const& domain, std::size_t cuts) {
+  return (domain.corner_count() + domain.lagged_count * (problem.quadrature.size() / 2) + cuts) *
+         problem.groups();
+}
+
+State::State(parallel::World const& world, Problem const& problem, Domain const& domain,
+             std::size_t cuts)
+    : world_(world),
+      view_(lay_out(memory_, problem, domain, cuts)),
+      shared_corners_(memory_(shared_corners(domain))),
+      halo_(domain.neighbours, view_.pairs() * view_.groups) {}
+
+std::size_t State::bytes(Problem const& problem, Domain const& domain, std::size_t cuts) {
+  exec::Measurer measurer;
+  lay_out(measurer, problem, domain, cuts);
+  measurer(shared_corners(domain));
+  return measurer.bytes;
+}
+
+void State::set_step(double step) {
+  view_.step = step;
+  view_.time_opacity = step > 0 ? 1 / (light_speed * step) : 0;
+}
+
+void State::update_ghosts(double* values, std::uint32_t width) {
+  halo_.swap(values, shared_corners_, values + std::size_t{view_.domain.corner_count} * width,
+             width);
+}
+
+}  // namespace fluence::radiation

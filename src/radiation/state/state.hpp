@@ -1,0 +1,42 @@
+#pragma once
+
+#include "parallel/world.hpp"
+#include "radiation/domain/domain.hpp"
+#include "radiation/domain/halo.hpp"
+#include "radiation/state/view.hpp"
+
+namespace fluence::radiation {
+
+/// The bounds between groups.
+std::vector<double> group_cuts(Problem const& problem);
+
+/// The length of StateView::flux.
+std::size_t flux_size(Problem const& problem, Domain const& domain, std::size_t cuts);
+
+/// The device memory that all phases of a time step share.
+class State {
+ public:
+  State(parallel::World const& world, Problem const& problem, Domain const& domain,
+        std::size_t cuts);
+
+  /// What the constructor allocates on the device.
+  static std::size_t bytes(Problem const& problem, Domain const& domain, std::size_t cuts);
+
+  parallel::World const& world() const { return world_; }
+  StateView const& view() const { return view_; }
+  Halo& halo() { return halo_; }
+
+  void set_step(double step);
+
+  /// Fills the ghosts of an array that has `width` numbers for each corner.
+  void update_ghosts(double* values, std::uint32_t width);
+
+ private:
+  parallel::World const& world_;
+  exec::Uploader memory_;
+  StateView view_;
+  Span<std::uint32_t const> shared_corners_;
+  Halo halo_;
+};
+
+}  // namespace fluence::radiation

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "core/units.hpp"
+#include "radiation/domain/view.hpp"
+#include "radiation/material/heat.hpp"
+#include "radiation/material/planck.hpp"
+#include "radiation/quadrature/quadrature.hpp"
+
+namespace fluence::radiation {
+
+inline constexpr double four_pi = 4 * pi;
+
+struct alignas(16) Opacity {
+  double absorption = 0;
+  double scattering = 0;
+};
+
+/// What a rank's kernels work on. Groups are the fastest index of every array.
+struct StateView {
+  DomainView domain;
+  Span<Ordinate const> ordinates;
+  Span<double const> group_cuts;
+  HeatView heat;
+  std::uint32_t groups = 0;
+
+  // Fixed during a step.
+  double step = 0;          ///< ns; 0 in a steady solve
+  double time_opacity = 0;  ///< 1 / (c step), or 0
+  Span<Opacity> opacity;    ///< by zone
+  Span<double> source;      ///< by material
+  Span<double> incoming;    ///< the angular flux that each boundary condition lets in
+  Span<double> old_energy;  ///< of each corner's matter
+  Span<double> old_temperature;
+
+  /// What the iteration solves for: each corner's scalar flux, then each port's inflow. A port is a
+  /// lagged border or a cut, for one pair of ordinates, of which just one comes in there.
+  Span<double> flux;
+
+  Span<double> change;  ///< what this iteration adds to `flux`
+  Span<double> work;    ///< by corner and ghost: the sweep's source, then the acceleration's own
+
+  Span<double> temperature;  ///< by corner
+  Span<double> kept;  ///< the share of newly absorbed energy that a corner does not emit again
+
+  Span<double> scratch;  ///< for reductions
+
+  FLUENCE_FUNCTION std::uint32_t pairs() const { return ordinates.size / 2; }
+  FLUENCE_FUNCTION std::uint32_t first_port() const { return domain.corner_count * groups; }
+
+  /// The place in `flux` of a port's first group.
+  FLUENCE_FUNCTION std::uint32_t border_port(std::uint32_t border, std::uint32_t pair) const {
+    return first_port() + (border * pairs() + pair) * groups;
+  }
+  FLUENCE_FUNCTION std::uint32_t cut_port(std::uint32_t cut) const {
+    return border_port(domain.lagged_count, 0) + cut * groups;
+  }
+
+  FLUENCE_FUNCTION Span<double> ports_of(Span<double> values) const {
+    return values.subspan(first_port(), values.size - first_port());
+  }
+
+  /// The power that a unit of flux carries through a port.
+  FLUENCE_FUNCTION double port_weight(std::uint32_t side, std::uint32_t pair) const {
+    Ordinate const& ordinate = ordinates[2 * pair];
+    return ordinate.weight * std::abs(dot(ordinate.direction, domain.sides[side].outer));
+  }
+
+  FLUENCE_FUNCTION double total(Opacity of) const {
+    return of.absorption + of.scattering + time_opacity;
+  }
+
+  FLUENCE_FUNCTION Span<Opacity> opacities_of(std::uint32_t corner) const {
+    return opacity.subspan(domain.corners[corner].zone * groups, groups);
+  }
+
+  FLUENCE_FUNCTION std::uint32_t material_of(std::uint32_t corner) const {
+    return domain.zones[domain.corners[corner].zone].material;
+  }
+};
+
+/// In a thick zone the angular flux is nearly source / opacity, and all that drives the solution is
+/// in the small difference. So the sweep solves for that difference there, and loses no digits.
+FLUENCE_FUNCTION bool is_thick(Cell const& zone, double opacity) {
+  return opacity * zone.width > 1;
+}
+
+}  // namespace fluence::radiation

@@ -1,0 +1,160 @@
+#include "radiation/stepper.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "radiation/temperature/matter.hpp"
+
+namespace fluence::radiation {
+
+Stepper::Stepper(parallel::World const& world, Model const& model, MemoryPlan const& plan,
+                 exec::Profile& profile)
+    : model_(model),
+      profile_(profile),
+      history_(plan.history),
+      state_(world, model.problem, model.domain, model.schedule.cuts.size()),
+      sweeper_(state_, model.domain, model.schedule, plan.batches, profile),
+      mixer_(state_, plan.history),
+      monitor_(state_, sweeper_.cuts()),
+      conditions_(model, state_) {
+  if (model.problem.convergence.accelerate) {
+    accelerator_.emplace(state_, model.domain, sweeper_.cuts(), model.extent);
+  }
+}
+
+void Stepper::start() {
+  std::vector<double> const depths = state_.world().gather(history_);
+  mixer_.limit_depth(*std::min_element(depths.begin(), depths.end()));
+
+  auto const set = [&](double Material::*temperature) {
+    std::vector<double> values;
+    for (Material const& material : model_.problem.materials)
+      values.push_back(material.*temperature);
+    set_temperatures(state_.view(), values);
+  };
+  set(&Material::radiation_temperature);
+  set_equilibrium_flux(state_.view());
+  set(&Material::temperature);
+  sweeper_.guess_inflow();
+  sweeper_.store_isotropic_flux();
+  totals_ = monitor_.survey();
+  zones_ = monitor_.zone_means();
+}
+
+Stepper::Attempt Stepper::advance(double start, double end) {
+  std::uint64_t const sweeps_before = sweeper_.sweeps();
+  begin(start, end);
+  Attempt attempt = iterate();
+  if (attempt.converged) {
+    attempt.record = finish();
+    attempt.record.time = end;
+  } else {
+    // The stored angular flux is as it was. The scalar flux is only a first guess.
+    restore_matter(state_.view());
+    set_equilibrium_flux(state_.view());
+    sweeper_.guess_inflow();
+  }
+  attempt.record.iterations = sweeper_.sweeps() - sweeps_before;
+  return attempt;
+}
+
+void Stepper::begin(double start, double end) {
+  state_.set_step(end - start);
+  {
+    exec::DeviceRange const range(profile_, "opacity");
+    std::vector<double> const scattering_shares = conditions_.set_opacities(zones_);
+    if (accelerator_) accelerator_->begin_step(scattering_shares);
+    power_ = conditions_.set_drive(start, end);
+    keep_matter(state_.view());
+  }
+  mixer_.restart();
+  exec::DeviceRange const range(profile_, "sweep");
+  sweeper_.begin_step();
+}
+
+void Stepper::sweep(bool is_last) {
+  {
+    exec::DeviceRange const range(profile_, "temperature");
+    update_emission(state_.view());
+  }
+  exec::DeviceRange const range(profile_, "sweep");
+  sweeper_.sweep(is_last);
+}
+
+Stepper::Attempt Stepper::iterate() {
+  Convergence const& settings = model_.problem.convergence;
+  Attempt attempt;
+  for (int sweeps = 0; sweeps < settings.max_sweeps && !attempt.converged; ++sweeps) {
+    sweep(false);
+    double scale = 0;
+    {
+      exec::DeviceRange const range(profile_, "convergence");
+      scale = energy_scale(monitor_.survey());
+    }
+    {
+      exec::DeviceRange const range(profile_, "exchange");
+      sweeper_.receive_inflow();
+    }
+    {
+      exec::DeviceRange const range(profile_, "convergence");
+      attempt.imbalance = std::abs(monitor_.imbalance()) / scale;
+    }
+    if (accelerator_) {
+      exec::DeviceRange const range(profile_, "acceleration");
+      accelerator_->correct();
+      mixer_.mix();
+    }
+    exec::DeviceRange const range(profile_, "convergence");
+    attempt.change = monitor_.relative_change(settings.tolerance);
+    monitor_.take_change();
+    if (!std::isfinite(attempt.change + attempt.imbalance)) break;
+    // The last sweep has a source that is one iteration newer, and an imbalance of its own.
+    attempt.converged =
+        attempt.change <= settings.tolerance && attempt.imbalance <= settings.tolerance / 4;
+  }
+  return attempt;
+}
+
+/// The power against which an imbalance is measured.
+double Stepper::energy_scale(Totals const& now) const {
+  double const step = state_.view().step;
+  double const held = max(totals_.material_energy + totals_.radiation_energy,
+                          now.material_energy + now.radiation_energy);
+  double const put_in = power_.source + power_.inflow;
+  return max(step > 0 ? max(held / step, put_in) : put_in + now.emission, 1e-300);
+}
+
+StepRecord Stepper::finish() {
+  sweep(true);
+  {
+    exec::DeviceRange const range(profile_, "exchange");
+    sweeper_.receive_inflow();
+  }
+  exec::DeviceRange const range(profile_, "convergence");
+  double const step = state_.view().step;
+  double const duration = step > 0 ? step : 1;
+  std::array flows{duration * sweeper_.leakage(), step > 0 ? floor_energy(state_.view()) : 0};
+  state_.world().sum(flows);
+  monitor_.take_change();
+  Totals const now = monitor_.survey();
+  zones_ = monitor_.zone_means();
+  if (step > 0) conditions_.check_temperatures(zones_);
+
+  StepRecord record{.step = step,
+                    .material_energy = now.material_energy,
+                    .radiation_energy = now.radiation_energy,
+                    .source_energy = duration * power_.source,
+                    .inflow_energy = duration * power_.inflow,
+                    .outflow_energy = flows[0],
+                    .floor_energy = flows[1]};
+  double const gained = step > 0 ? (now.material_energy - totals_.material_energy) +
+                                       (now.radiation_energy - totals_.radiation_energy)
+                                 : now.absorption - now.emission;
+  double const given =
+      record.source_energy + record.inflow_energy - record.outflow_energy + record.floor_energy;
+  record.energy_error = std::abs(gained - given) / (duration * energy_scale(now));
+  totals_ = now;
+  return record;
+}
+
+}  // namespace fluence::radiation

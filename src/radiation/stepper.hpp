@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+
+#include "radiation/acceleration/accelerator.hpp"
+#include "radiation/acceleration/anderson.hpp"
+#include "radiation/conditions.hpp"
+#include "radiation/memory_plan.hpp"
+#include "radiation/output/results.hpp"
+#include "radiation/sweep/sweeper.hpp"
+
+namespace fluence::radiation {
+
+/// Advances the radiation and the matter by one backward Euler step at a time. The constructor only
+/// allocates; all ranks make the other calls together.
+class Stepper {
+ public:
+  Stepper(parallel::World const& world, Model const& model, MemoryPlan const& plan,
+          exec::Profile& profile);
+
+  /// Sets the state that the input describes.
+  void start();
+
+  struct Attempt {
+    bool converged = false;
+    double change = 0;     ///< relative, in the last iteration
+    double imbalance = 0;  ///< likewise
+    StepRecord record;     ///< if it converged; `iterations` in any case
+  };
+
+  /// Tries a step; equal times mean a steady solve. One that does not converge changes nothing.
+  Attempt advance(double start, double end);
+
+  Totals const& totals() const { return totals_; }
+  std::vector<ZoneMeans> const& zones() const { return zones_; }
+  std::vector<double> spectra() const { return monitor_.spectra(); }
+  std::uint64_t diffusion_iterations() const {
+    return accelerator_ ? accelerator_->iterations() : 0;
+  }
+
+ private:
+  void begin(double start, double end);
+  void sweep(bool is_last);
+  Attempt iterate();
+  StepRecord finish();
+  double energy_scale(Totals const& now) const;
+
+  Model const& model_;
+  exec::Profile& profile_;
+  int history_;
+  State state_;
+  Sweeper sweeper_;
+  std::optional<Accelerator> accelerator_;
+  AndersonMixer mixer_;
+  Monitor monitor_;
+  Conditions conditions_;
+
+  Conditions::Power power_;
+  Totals totals_;  ///< after the last step that converged
+  std::vector<ZoneMeans> zones_;
+};
+
+}  // namespace fluence::radiation

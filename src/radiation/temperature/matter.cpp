@@ -1,0 +1,141 @@
+#include "radiation/temperature/matter.hpp"
+
+#include "exec/reduce.hpp"
+#include "radiation/temperature/local_solve.hpp"
+
+namespace fluence::radiation {
+
+/// The energy that a corner's matter would have at the end of the step if it emitted nothing.
+FLUENCE_FUNCTION double energy_before_emission(StateView const& state, std::uint32_t c) {
+  Span<Opacity> const opacity = state.opacities_of(c);
+  double absorbed = 0;
+  for (std::uint32_t g = 0; g < state.groups; ++g) {
+    absorbed += opacity[g].absorption * state.flux[c * state.groups + g];
+  }
+  return state.old_energy[c] + state.step * absorbed;
+}
+
+struct UpdateEmission {
+  StateView state;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
+    Cell const zone = state.domain.zones[state.domain.corners[c].zone];
+    Span<Opacity> const opacity = state.opacities_of(c);
+    Span<double> const flux = state.flux.subspan(c * state.groups, state.groups);
+    Span<double> const change = state.change.subspan(c * state.groups, state.groups);
+    Span<double> const work = state.work.subspan(c * state.groups, state.groups);
+
+    bool responds = false;
+    double temperature = state.temperature[c];
+    if (state.step > 0) {
+      double const target = energy_before_emission(state, c);
+      responds = target >= 0;
+      auto const absorption = [&](std::uint32_t g) { return opacity[g].absorption; };
+      double absorbs = 0;
+      for (std::uint32_t g = 0; g < state.groups; ++g) absorbs += absorption(g);
+      if (absorbs > 0) {
+        temperature = solve_temperature(state, zone.material, absorption, target, temperature);
+      }
+      state.temperature[c] = temperature;
+    }
+
+    // For now `change` holds each group's net emission, and `work` its slope in temperature.
+    double const slope_temperature = max(temperature, least_slope_temperature);
+    double const dimming = square(square(temperature / slope_temperature));
+    PlanckSpectrum spectrum(state.group_cuts, slope_temperature);
+    double net = 0;
+    double slope = 0;
+    for (std::uint32_t g = 0; g < state.groups; ++g) {
+      Emission const emission = spectrum.next();
+      net += change[g] = opacity[g].absorption * (dimming * emission.flux - flux[g]);
+      slope += work[g] = opacity[g].absorption * emission.slope;
+    }
+
+    // In an opaque corner the net emission is a difference of near equals, and the temperature has
+    // too few digits to fix it. A last Newton step, taken in the emission alone, makes it match
+    // what the matter loses.
+    double last_step = 0;
+    state.kept[c] = 1;
+    if (responds && slope > 0) {
+      double const capacity = state.heat(zone.material, slope_temperature).capacity;
+      double const gained = state.heat(zone.material, temperature).energy - state.old_energy[c];
+      last_step = -(gained + state.step * net) / (capacity + state.step * slope);
+      state.kept[c] = capacity / (capacity + state.step * slope);
+    }
+
+    for (std::uint32_t g = 0; g < state.groups; ++g) {
+      double const total = state.total(opacity[g]);
+      double const surplus =
+          (change[g] + work[g] * last_step) + state.source[zone.material * state.groups + g];
+      work[g] = (surplus + (opacity[g].absorption + opacity[g].scattering) * flux[g]) / four_pi;
+      change[g] =
+          is_thick(zone, total) ? (surplus - state.time_opacity * flux[g]) / total : -flux[g];
+    }
+  }
+};
+
+struct SetTemperature {
+  StateView state;
+  Span<double> of_materials;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
+    state.temperature[c] = of_materials[state.material_of(c)];
+  }
+};
+
+struct SetEquilibriumFlux {
+  StateView state;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
+    PlanckSpectrum spectrum(state.group_cuts, state.temperature[c]);
+    for (std::uint32_t g = 0; g < state.groups; ++g) {
+      state.flux[c * state.groups + g] = spectrum.next().flux;
+    }
+  }
+};
+
+struct KeepState {
+  StateView state;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
+    state.old_temperature[c] = state.temperature[c];
+    state.old_energy[c] = state.heat(state.material_of(c), state.temperature[c]).energy;
+  }
+};
+
+struct SumFloorEnergy {
+  StateView state;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* sums) const {
+    sums[0] += state.domain.corners[c].volume * max(0.0, -energy_before_emission(state, c));
+  }
+};
+
+void set_temperatures(StateView const& state, std::vector<double> const& of_materials) {
+  // Each step sets the sources afresh, so their room is free.
+  Span<double> const table = state.source.subspan(0, of_materials.size());
+  exec::upload(table, of_materials);
+  exec::launch("set_temperature", state.domain.corner_count, SetTemperature{state, table});
+}
+
+void set_equilibrium_flux(StateView const& state) {
+  exec::launch("set_flux", state.domain.corner_count, SetEquilibriumFlux{state});
+}
+
+void keep_matter(StateView const& state) {
+  exec::launch("keep_matter", state.domain.corner_count, KeepState{state});
+}
+
+void restore_matter(StateView const& state) {
+  exec::Stream().copy(state.temperature.data, state.old_temperature.data, state.temperature.size);
+}
+
+void update_emission(StateView const& state) {
+  exec::launch("temperature", state.domain.corner_count, UpdateEmission{state});
+}
+
+double floor_energy(StateView const& state) {
+  return exec::sum<1>("floor", state.domain.corner_count, SumFloorEnergy{state}, state.scratch)[0];
+}
+
+}  // namespace fluence::radiation

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "radiation/state/state.hpp"
+
+/// The exchange of energy between radiation and matter, corner by corner.
+namespace fluence::radiation {
+
+/// Gives each corner the temperature of its material.
+void set_temperatures(StateView const& state, std::vector<double> const& of_materials);
+
+/// Sets each corner's scalar flux to that of a black body at its temperature.
+void set_equilibrium_flux(StateView const& state);
+
+/// Notes the matter's temperature and energy as those at the start of a step.
+void keep_matter(StateView const& state);
+
+/// Goes back to that temperature, after a step that failed.
+void restore_matter(StateView const& state);
+
+/// Solves for the temperature at the end of the step that goes with the scalar flux; a steady solve
+/// keeps its own. Then puts the sweep's isotropic source in `work`, and starts the corners'
+/// `change` so that the sweep completes it.
+void update_emission(StateView const& state);
+
+/// The GJ that holding this rank's temperatures at zero adds, where a negative flux has been
+/// absorbed.
+double floor_energy(StateView const& state);
+
+}  // namespace fluence::radiation
