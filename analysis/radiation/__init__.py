@@ -1,0 +1,1 @@
+"""The radiation solver's benchmarks, one module each."""
