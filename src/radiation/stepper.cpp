@@ -13,7 +13,8 @@ Stepper::Stepper(parallel::World const& world, Model const& model, MemoryPlan co
       profile_(profile),
       history_(plan.history),
       state_(world, model.problem, model.domain, model.schedule.cuts.size()),
-      sweeper_(state_, model.domain, model.schedule, plan.batches, profile),
+      sweeper_(state_, model.domain, model.schedule, plan.batches, model.problem.sweep.closure,
+               profile),
       mixer_(state_, plan.history),
       monitor_(state_, sweeper_.cuts()),
       conditions_(model, state_) {
@@ -67,6 +68,9 @@ void Stepper::begin(double start, double end) {
     power_ = conditions_.set_drive(start, end);
     keep_matter(state_.view());
   }
+  if (start == end && power_.source + power_.inflow + monitor_.survey().emission == 0) {
+    exec::clear(state_.view().flux);  // no relative tolerance would be met on the way to darkness
+  }
   mixer_.restart();
   exec::DeviceRange const range(profile_, "sweep");
   sweeper_.begin_step();
@@ -102,17 +106,30 @@ Stepper::Attempt Stepper::iterate() {
     if (accelerator_) {
       exec::DeviceRange const range(profile_, "acceleration");
       accelerator_->correct();
-      mixer_.mix();
+      mixer_.mix(attempt.change > 0.1);
     }
     exec::DeviceRange const range(profile_, "convergence");
     attempt.change = monitor_.relative_change(settings.tolerance);
-    monitor_.take_change();
     if (!std::isfinite(attempt.change + attempt.imbalance)) break;
-    // The last sweep has a source that is one iteration newer, and an imbalance of its own.
-    attempt.converged =
-        attempt.change <= settings.tolerance && attempt.imbalance <= settings.tolerance / 4;
+
+    // The last sweep takes this change too, so its own imbalance needs a margin. That is smaller
+    // still, unless the change moves an opaque corner onto the floor or off it.
+    double const allowed = settings.tolerance / 4;
+    attempt.converged = attempt.change <= settings.tolerance && attempt.imbalance <= allowed;
+    double const floor = attempt.converged ? total_floor_energy() : 0;
+    monitor_.take_change();
+    if (attempt.converged) {
+      attempt.converged =
+          std::abs(total_floor_energy() - floor) <= allowed * scale * state_.view().step;
+    }
   }
   return attempt;
+}
+
+double Stepper::total_floor_energy() const {
+  std::array energy{state_.view().step > 0 ? floor_energy(state_.view()) : 0};
+  state_.world().sum(energy);
+  return energy[0];
 }
 
 /// The power against which an imbalance is measured.
@@ -133,8 +150,9 @@ StepRecord Stepper::finish() {
   exec::DeviceRange const range(profile_, "convergence");
   double const step = state_.view().step;
   double const duration = step > 0 ? step : 1;
-  std::array flows{duration * sweeper_.leakage(), step > 0 ? floor_energy(state_.view()) : 0};
-  state_.world().sum(flows);
+  std::array outflow{duration * sweeper_.leakage()};
+  state_.world().sum(outflow);
+  double const floor = total_floor_energy();
   monitor_.take_change();
   Totals const now = monitor_.survey();
   zones_ = monitor_.zone_means();
@@ -145,8 +163,8 @@ StepRecord Stepper::finish() {
                     .radiation_energy = now.radiation_energy,
                     .source_energy = duration * power_.source,
                     .inflow_energy = duration * power_.inflow,
-                    .outflow_energy = flows[0],
-                    .floor_energy = flows[1]};
+                    .outflow_energy = outflow[0],
+                    .floor_energy = floor};
   double const gained = step > 0 ? (now.material_energy - totals_.material_energy) +
                                        (now.radiation_energy - totals_.radiation_energy)
                                  : now.absorption - now.emission;

@@ -43,6 +43,7 @@ class Stepper {
   void sweep(bool is_last);
   Attempt iterate();
   StepRecord finish();
+  double total_floor_energy() const;
   double energy_scale(Totals const& now) const;
 
   Model const& model_;

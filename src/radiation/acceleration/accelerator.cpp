@@ -39,7 +39,7 @@ std::size_t Accelerator::bytes(Domain const& domain, std::uint32_t groups) {
 
 void Accelerator::begin_step(std::vector<double> const& scattering_shares) {
   for (std::size_t g = 0; g < scatters_.size(); ++g) {
-    scatters_[g] = scatters_.size() > 1 && scattering_shares[g] > 0.5 ? 1 : 0;
+    scatters_[g] = scatters_.size() > 1 && scattering_shares[g] > 0.4 ? 1 : 0;
   }
   exec::upload(device_scatters_.span(), scatters_);
 }

@@ -69,7 +69,7 @@ AndersonMixer::AndersonMixer(State const& state, int depth)
 
 void AndersonMixer::limit_depth(int depth) { depth_ = min(depth_, depth); }
 
-void AndersonMixer::mix() {
+void AndersonMixer::mix(bool is_far) {
   if (depth_ == 0) return;
   StateView const& state = state_.view();
   if (remembered_ == 0) scale_ = 1;
@@ -79,9 +79,12 @@ void AndersonMixer::mix() {
   auto sums = exec::sum<2 * deepest + 1>("products", state.flux.size, products, state.scratch);
   state_.world().sum(sums);
 
-  // A change that grows shows that the past, from a nonlinear start, no longer applies.
+  // A change that grows shows that the past misleads. Near the solution the problem is linear, and
+  // a few iterations must be kept even so, as they are what tames an error that the rest amplifies.
   double const norm = std::sqrt(sums.back()) / scale_;
-  if (!(norm < 2 * last_norm_)) history.count = remembered_ = 0;
+  if (!(norm < 1.2 * last_norm_) && (is_far || remembered_ >= min(depth_, 4))) {
+    history.count = remembered_ = 0;
+  }
   last_norm_ = norm;
   if (!(norm > 0 && norm < infinity)) return restart();
   if (remembered_ == 0) history.scale = scale_ = 1 / norm;

@@ -24,8 +24,9 @@ class AndersonMixer {
   /// Forgets all iterations.
   void restart() { remembered_ = 0; }
 
-  /// Replaces `change` by the mixed step, which the caller must then take.
-  void mix();
+  /// Replaces `change` by the mixed step, which the caller must then take. `is_far` says that the
+  /// solution is still too far off for the problem to be linear.
+  void mix(bool is_far);
 
  private:
   using Weights = std::array<double, deepest>;

@@ -92,7 +92,13 @@ class Builder {
     ZoneGeometry const geometry = geometry_of(problem_.mesh, zone);
     double surface = 0;
     for (int c = 0; c < corner_count(zone.shape); ++c) {
-      CornerGeometry const& corner = geometry.corners[c];
+      CornerGeometry corner = geometry.corners[c];
+      if (zone.shape == Shape::hexahedron) {
+        for (int k = 0; k < 3; ++k) {
+          CornerGeometry::Side const& side = geometry.corners[c].sides[k];
+          corner.sides[side.face / 2] = side;
+        }
+      }
       domain_.corners.push_back({corner.volume, static_cast<std::uint32_t>(domain_.sides.size()),
                                  static_cast<std::uint32_t>(domain_.zones.size())});
       for (int k = 0; k < corner.degree; ++k) {

@@ -8,7 +8,8 @@
 /// One rank's part of the mesh, as kernels see it. All numbers are local to the rank.
 namespace fluence::radiation {
 
-/// An outer face of a corner and the inner face opposite it; see CornerGeometry.
+/// An outer face of a corner and the inner face opposite it; see CornerGeometry. In a hexahedron,
+/// side k of every corner faces along the zone's own axis k.
 struct alignas(16) Side {
   Vec3 outer;
   Vec3 inner;

@@ -56,7 +56,10 @@ enum class Residency { automatic, resident, streamed };
 /// How often a streamed angular flux goes to the device.
 enum class Streaming { automatic, per_step, per_iteration };
 
+enum class Closure { upstream, second_order };
+
 struct SweepSettings {
+  Closure closure = Closure::upstream;
   Residency mode = Residency::automatic;
   Streaming streaming = Streaming::automatic;
   std::optional<std::size_t> gpu_memory;  ///< bytes

@@ -9,20 +9,20 @@ namespace fluence::radiation {
 /// source / opacity, the flux on the face is the corner's plus
 ///
 ///     (1 - g) (q' - q) / 2 + g t (q - opposite),    g = N / (N + t D),
-///     N = 3 + 4 t + 1.82 t^2,    D = 2 + 4 t + 6 t^2 + 4 t^3.
+///     N = 3 + 4 t + 1.82 t^2,    D = 2 + 4 t + 6 t^2 + 4 t^3,
 ///
-/// `rise` is the source beyond the face less the corner's, and `opposite` comes in through the
-/// outer face opposite. This returns the excess times the flow, multiplied out so that it holds in
-/// a void and on a grazing face.
+/// where `opposite` comes in through the outer face opposite. `streaming` is opacity (q -
+/// opposite), and `rise` is opacity (q' - q). This returns the excess times the flow, multiplied
+/// out so that it holds in a void and on a grazing face.
 template <class Real>
 FLUENCE_FUNCTION Real excess_flow(double flow, double volume, Real const& opacity,
-                                  Real const& source, Real const& rise, Real const& opposite) {
+                                  Real const& streaming, Real const& rise) {
   double const a = flow;
   double const a2 = a * a;
   Real const s = opacity * volume;
   Real const n = a2 * (3 * a2 + s * (4 * a + 1.82 * s));
   Real const d = 2 * a2 * a + s * (4 * a2 + s * (6 * a + 4 * s));
-  return volume / (n + s * d) * (0.5 * a * d * rise + n * (source - opacity * opposite));
+  return volume / (n + s * d) * (0.5 * a * d * rise + n * streaming);
 }
 
 }  // namespace fluence::radiation

@@ -11,7 +11,8 @@ struct CollectBorders {
   Span<double> leakage;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    auto const& [state, schedule, batch, is_driven, sums] = sweep;
+    StateView const& state = sweep.state;
+    Batch const& batch = sweep.batch;
     std::uint32_t const index = i / batch.groups;
     std::uint32_t const group = i % batch.groups;
     Border const border = state.domain.borders[index];
@@ -25,8 +26,8 @@ struct CollectBorders {
       double const flux = batch.fresh[batch.at(a, border.corner, group)];
       power += ordinate.weight * flow * flux;
       if (!is_lagged) continue;
-      sums[state.border_port(index, (batch.first_angle + a) / 2) + batch.first_group + group] +=
-          flux;
+      sweep.sums[state.border_port(index, (batch.first_angle + a) / 2) + batch.first_group +
+                 group] += flux;
     }
     if (!is_lagged) exec::add(&leakage[index - state.domain.lagged_count], power);
   }
@@ -38,15 +39,16 @@ struct CollectCuts {
   std::uint32_t first_cut;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    auto const& [state, schedule, batch, is_driven, sums] = sweep;
+    StateView const& state = sweep.state;
+    Batch const& batch = sweep.batch;
     std::uint32_t const index = first_cut + i / batch.groups;
     std::uint32_t const group = i % batch.groups;
-    Cut const cut = schedule.cuts[index];
+    Cut const cut = sweep.schedule.cuts[index];
     Side const& side = state.domain.sides[cut.side];
     bool const first_enters = dot(state.ordinates[2 * cut.pair].direction, side.outer) < 0;
     std::uint32_t const angle = 2 * cut.pair + (first_enters ? 0 : 1);
     if (angle < batch.first_angle || angle >= batch.first_angle + batch.angles) return;
-    sums[state.cut_port(index) + batch.first_group + group] +=
+    sweep.sums[state.cut_port(index) + batch.first_group + group] +=
         batch.fresh[batch.at(angle - batch.first_angle, side.across, group)];
   }
 };

@@ -64,10 +64,11 @@ Sweeper::Tables Sweeper::lay_out(Place& place, Domain const& domain, Schedule co
 }
 
 Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
-                 BatchPlan const& plan, exec::Profile& profile)
+                 BatchPlan const& plan, Closure closure, exec::Profile& profile)
     : state_(state),
       host_schedule_(schedule.view(InPlace{})),
       plan_(plan),
+      is_second_order_(closure == Closure::second_order),
       tables_(lay_out(memory_, domain, schedule)),
       carried_(memory_.zeros(plan.carries ? state.view().flux.size : 0)),
       flux_({0, state.view().ordinates.size, 0, state.view().groups, domain.corner_count()}, plan,
@@ -115,7 +116,8 @@ void Sweeper::sweep_all(AngularFlux::Access access, bool is_driven, double* sums
                         bool tallies_leakage) {
   DomainView const& domain = state_.view().domain;
   flux_.pass(access, [&](Batch const& batch) {
-    BatchSweep const sweep{state_.view(), tables_.schedule, batch, is_driven, sums};
+    BatchSweep const sweep{state_.view(),    tables_.schedule, batch,
+                           is_second_order_, is_driven,        sums};
     std::uint32_t const end = batch.first_angle + batch.angles;
     for (std::uint32_t level = 0;; ++level) {
       std::uint32_t width = 0;

@@ -10,7 +10,7 @@ namespace fluence::radiation {
 class Sweeper {
  public:
   Sweeper(State& state, Domain const& domain, Schedule const& schedule, BatchPlan const& plan,
-          exec::Profile& profile);
+          Closure closure, exec::Profile& profile);
 
   /// What the constructor allocates on the device for its tables; the plan decides the rest.
   static std::size_t table_bytes(Domain const& domain, Schedule const& schedule);
@@ -53,6 +53,7 @@ class Sweeper {
   State& state_;
   ScheduleView host_schedule_;
   BatchPlan plan_;
+  bool is_second_order_;
   exec::Uploader memory_;
   Tables tables_;
   Span<double> carried_;  ///< what the old flux adds to `change`

@@ -16,6 +16,8 @@ struct BatchSweep {
   ScheduleView schedule;
   Batch batch;
 
+  bool is_second_order = false;
+
   /// Whether the isotropic source and the inflow count. Without them the old flux is all there is.
   bool is_driven = true;
 
@@ -120,6 +122,26 @@ class ZoneSweep {
     return sweep_.is_driven ? Real::load(&state.flux[port + group_]) : 0;
   }
 
+  /// The published closure takes all of the streaming term, direction . gradient, to be along the
+  /// edge that it looks down, which is of first order in thin zones unless the flux varies along
+  /// that edge alone. This is the part along a hexahedron's other two edges, times the corner's
+  /// volume, from how the inflow varies over the face opposite. It fades on faces that the
+  /// direction grazes, where it would make the sweep unstable.
+  FLUENCE_FUNCTION Real sideways(int k, double const* inner, std::uint32_t const* mate,
+                                 Real const& opposite) const {
+    DomainView const& domain = sweep_.state.domain;
+    Real sum = 0;
+    for (int j = 0; j < 3; ++j) {
+      if (j == k) continue;
+      std::uint32_t const index = domain.corners[first_ + mate[j]].first_side + k;
+      Side const& side = domain.sides[index];
+      if (dot(ordinate_.direction, side.outer) >= 0) continue;
+      double const flow = clamp(inner[j], -8 * inner[k], 8 * inner[k]);
+      sum = sum + 0.5 * flow * (upwind_flux(index, side.across) - opposite);
+    }
+    return sum;
+  }
+
   /// Balances what flows in, flows out, collides and is emitted; returns the corner's flux.
   template <int Degree>
   FLUENCE_FUNCTION Real solve_corner(std::uint32_t c, Terms& terms, bool is_last) const {
@@ -154,9 +176,15 @@ class ZoneSweep {
         }
         // With nothing coming in opposite, the closure's g is 0.
         Real const rise = terms.isotropic[mate[k]] + terms.old[mate[k]] - source;
-        excess[k] = opposite_flow > 0
-                        ? excess_flow(inner[k], corner.volume, opacity_, source, rise, opposite)
-                        : 0.5 * inner[k] * path_ * rise;
+        if (opposite_flow > 0) {
+          Real streaming = source - opacity_ * opposite;
+          if (Degree == 3 && sweep_.is_second_order && count_ == 8) {
+            streaming = streaming - 1 / corner.volume * sideways(k, inner, mate, opposite);
+          }
+          excess[k] = excess_flow(inner[k], corner.volume, opacity_, streaming, rise);
+        } else {
+          excess[k] = 0.5 * inner[k] * path_ * rise;
+        }
       }
       gain = gain + (entering[k] * upwind[k] - excess[k]);
     }
