@@ -31,7 +31,7 @@ class RadiationJob : public Job {
   std::vector<fs::path> inputs() const override { return problem_.files; }
 
   std::vector<fs::path> companions(fs::path const& output) const override {
-    if (!problem_.output.xdmf) return {};
+    if (!problem_.output.xdmf || !radiation::xdmf_can_name(output)) return {};
     fs::path const beside = fs::path(output).replace_extension(".xdmf");
     return {beside != output ? beside : fs::path(output) += ".xdmf"};
   }

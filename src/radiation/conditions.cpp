@@ -6,6 +6,14 @@
 
 namespace fluence::radiation {
 
+namespace {
+
+/// Absorption is held to this many mean free paths across a zone and during a step. Beyond that it
+/// changes the answer by less than its inverse, and would drown the net emission in rounding.
+constexpr double opaque = 1e10;
+
+}  // namespace
+
 Conditions::Conditions(Model const& model, State const& state)
     : model_(model),
       state_(state),
@@ -36,8 +44,10 @@ std::vector<double> Conditions::set_opacities(std::vector<ZoneMeans> const& zone
     double const temperature = state.step > 0 ? zones[z].temperature : material.temperature;
     material.absorption(temperature, absorption);
     material.scattering(temperature, scattering);
+    double const most = opaque * (1 / model_.domain.zones[z].width + state.time_opacity);
     for (std::size_t g = 0; g < state.groups; ++g) {
-      Opacity const opacity = opacities_[z * state.groups + g] = {absorption[g], scattering[g]};
+      Opacity const opacity{min(absorption[g], most), scattering[g]};
+      opacities_[z * state.groups + g] = opacity;
       if (scattering[g] > 0) shares[g] = max(shares[g], scattering[g] / state.total(opacity));
     }
   }
