@@ -17,6 +17,11 @@ add_library(fluence_test_device STATIC support/device.cpp)
 fluence_configure(fluence_test_device)
 target_link_libraries(fluence_test_device PUBLIC fluence_test_support fluence_exec)
 
+add_library(fluence_test_meshes STATIC support/meshes.cpp)
+fluence_configure(fluence_test_meshes)
+target_include_directories(fluence_test_meshes PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fluence_test_meshes PUBLIC fluence_mesh)
+
 # fluence_test(NAME SOURCES ... USES ... [REFERENCE])
 # Builds bin/test_NAME. With REFERENCE, its cases tagged [reference] are a ctest test of their own,
 # NAME.reference, which ctest lists as skipped when the reference data are absent.

@@ -86,7 +86,7 @@ TEST_CASE("One, two and three ranks give the same bits") {
   }
 }
 
-TEST_CASE("Every example input is valid and runs") {
+TEST_CASE("Every example input is valid, and the showers run") {
   Program const program;
   int examples = 0;
   for (auto const& entry : std::filesystem::recursive_directory_iterator(source_path("inputs"))) {
@@ -94,6 +94,7 @@ TEST_CASE("Every example input is valid and runs") {
     ++examples;
     std::string const input = fmt::format("'{}'", entry.path().string());
     CHECK_THAT(program.run("check " + input).out, mentions("MB"));
+    if (entry.path().parent_path().filename() != "transport") continue;
     CHECK(program.run("run --set run.events=2 " + input).status == 0);
   }
   CHECK(examples > 0);

@@ -3,3 +3,5 @@ add_subdirectory(quadrature)
 add_subdirectory(material)
 add_subdirectory(problem)
 add_subdirectory(output)
+
+fluence_test(sweep SOURCES sweep_test.cpp USES fluence_radiation fluence_test_meshes)
