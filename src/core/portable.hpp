@@ -9,6 +9,14 @@
 /// Marks an inline function that kernels may call.
 #define FLUENCE_FUNCTION FLUENCE_HOST_DEVICE inline
 
+/// Unrolls the next loop on a GPU, which can keep an array in registers only if its indices are
+/// fixed.
+#ifdef __CUDA_ARCH__
+#define FLUENCE_UNROLL _Pragma("unroll")
+#else
+#define FLUENCE_UNROLL
+#endif
+
 namespace fluence {
 
 /// GCC, Clang and nvcc all have this type.

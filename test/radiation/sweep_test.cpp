@@ -12,13 +12,13 @@ using namespace radiation;
 
 TEST_CASE("The closure gives the published fluxes in a slab zone") {
   // Each half is one mean free path thick, with no source and a unit inflow.
-  double const excess = excess_flow(1, 1, 1.0, -1.0, 0.0);
+  double const excess = excess_flow(1, 1.0, -1.0, 0.0);
   double const first = (1 - excess) / 2;
   CHECK_THAT(first, WithinAbs(0.677679, 1e-6));
   CHECK_THAT((first + excess) / 2, WithinAbs(0.161160, 1e-6));
 
   // In a void the first corner keeps its inflow, and all of its source goes on through the face.
-  CHECK_THAT(excess_flow(0.3, 2, 0.0, 5.0, 0.0), WithinRel(10, 1e-14));
+  CHECK_THAT(excess_flow(0.3, 0.0, 10.0, 0.0), WithinRel(10, 1e-14));
 }
 
 TEST_CASE("Every inflow comes from a zone that has been swept, or through a cut") {

@@ -11,18 +11,17 @@ namespace fluence::radiation {
 ///     (1 - g) (q' - q) / 2 + g t (q - opposite),    g = N / (N + t D),
 ///     N = 3 + 4 t + 1.82 t^2,    D = 2 + 4 t + 6 t^2 + 4 t^3,
 ///
-/// where `opposite` comes in through the outer face opposite. `streaming` is opacity (q -
-/// opposite), and `rise` is opacity (q' - q). This returns the excess times the flow, multiplied
-/// out so that it holds in a void and on a grazing face.
+/// where `opposite` comes in through the outer face opposite. `depth` is opacity volume,
+/// `streaming` is depth (q - opposite), and `rise` is depth (q' - q). This returns the excess times
+/// the flow, multiplied out so that it holds in a void and on a grazing face.
 template <class Real>
-FLUENCE_FUNCTION Real excess_flow(double flow, double volume, Real const& opacity,
-                                  Real const& streaming, Real const& rise) {
+FLUENCE_FUNCTION Real excess_flow(double flow, Real const& depth, Real const& streaming,
+                                  Real const& rise) {
   double const a = flow;
   double const a2 = a * a;
-  Real const s = opacity * volume;
-  Real const n = a2 * (3 * a2 + s * (4 * a + 1.82 * s));
-  Real const d = 2 * a2 * a + s * (4 * a2 + s * (6 * a + 4 * s));
-  return volume / (n + s * d) * (0.5 * a * d * rise + n * streaming);
+  Real const n = a2 * (3 * a2 + depth * (4 * a + 1.82 * depth));
+  Real const d = 2 * a2 * a + depth * (4 * a2 + depth * (6 * a + 4 * depth));
+  return (0.5 * a * d * rise + n * streaming) / (n + depth * d);
 }
 
 }  // namespace fluence::radiation

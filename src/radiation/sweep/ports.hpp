@@ -1,6 +1,6 @@
 #pragma once
 
-#include "radiation/sweep/zone_sweep.hpp"
+#include "radiation/sweep/zone_task.hpp"
 
 /// Kernels for the flux that crosses borders and cuts.
 namespace fluence::radiation {

@@ -2,7 +2,9 @@
 
 #include <numeric>
 
+#include "radiation/sweep/corner_balance.hpp"
 #include "radiation/sweep/ports.hpp"
+#include "radiation/sweep/tetrahedron.hpp"
 
 namespace fluence::radiation {
 
@@ -23,7 +25,12 @@ struct SweepLevel {
     if (place >= count) return;
     std::size_t const pair = (sweep.batch.first_angle + angle) / 2;
     Visit const visit = sweep.schedule.visits[pair * sweep.state.domain.zone_count + first + place];
-    ZoneSweep<N>(sweep, visit, angle, first_group + i % blocks * N).solve();
+    ZoneTask<N> const zone(sweep, visit, angle, first_group + i % blocks * N);
+    if (zone.is_second_order() && zone.corners() == 4) {
+      solve_tetrahedron(zone);
+    } else {
+      CornerBalance<N>::solve(zone);
+    }
   }
 };
 

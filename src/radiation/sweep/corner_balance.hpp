@@ -1,0 +1,136 @@
+#pragma once
+
+#include "radiation/mesh/mesh.hpp"
+#include "radiation/sweep/closure.hpp"
+#include "radiation/sweep/zone_task.hpp"
+
+namespace fluence::radiation {
+
+/// Solves a zone of any shape by upstream corner balance, one corner after another.
+template <int N>
+class CornerBalance {
+  using Real = Lanes<N>;
+
+  struct Terms {
+    Real isotropic[most_corners];  ///< the source from emission and scattering
+    Real old[most_corners];        ///< the source that the old flux gives
+    Real inflow[most_corners];     ///< through inner faces, from corners already solved
+  };
+
+ public:
+  FLUENCE_FUNCTION static void solve(ZoneTask<N> const& zone) {
+    Terms terms;
+    for (std::uint32_t c = 0; c < most_corners; ++c) {
+      if (c >= zone.corners()) continue;
+      terms.isotropic[c] = zone.isotropic_source(c);
+      terms.old[c] = zone.old_source(c);
+      terms.inflow[c] = 0;
+    }
+
+    // Where a twisted zone's corners feed each other in a ring, go round until nothing changes.
+    constexpr int most_rounds = 200;
+    bool is_last = !zone.is_cyclic();
+    Real before = 0;
+    for (int round = 1;; ++round) {
+      Real sum = 0;
+      for (std::uint32_t turn = 0; turn < zone.corners(); ++turn) {
+        std::uint32_t const c = zone.corner_in_turn(turn);
+        bool const is_apex = zone.corners() == 5 && c == 4;
+        sum = sum + (is_apex ? solve_corner<4>(zone, c, terms, is_last)
+                             : solve_corner<3>(zone, c, terms, is_last));
+      }
+      if (is_last) return;
+      is_last = true;
+      for (int i = 0; i < N && round < most_rounds; ++i) {
+        if (std::abs(sum.lane[i] - before.lane[i]) > 1e-15 * std::abs(sum.lane[i])) is_last = false;
+      }
+      before = sum;
+    }
+  }
+
+ private:
+  /// Balances what flows in, flows out, collides and is emitted; returns the corner's flux.
+  template <int Degree>
+  FLUENCE_FUNCTION static Real solve_corner(ZoneTask<N> const& zone, std::uint32_t c, Terms& terms,
+                                            bool is_last) {
+    Corner const corner = zone.corner(c);
+    double outflow = 0;
+    double inner[Degree];
+    std::uint32_t mate[Degree];
+    double entering[Degree];  // the flow in through each outer face, or 0
+    Real upwind[Degree];
+    for (int k = 0; k < Degree; ++k) {
+      Side const side = zone.side(corner.first_side + k);
+      double const outer = zone.flow(side.outer);
+      inner[k] = zone.flow(side.inner);
+      mate[k] = zone.mate(side);
+      entering[k] = max(-outer, 0.0);
+      upwind[k] = outer < 0 ? zone.upwind_flux(corner.first_side + k, side.across) : 0;
+      outflow += max(outer, 0.0) + max(inner[k], 0.0);
+    }
+
+    Real const source = terms.isotropic[c] + terms.old[c];
+    Real gain = 0;
+    Real excess[Degree];
+    FLUENCE_UNROLL
+    for (int k = 0; k < Degree; ++k) {
+      excess[k] = 0;
+      if (inner[k] > 0) {
+        double opposite_flow = entering[k];
+        Real opposite = upwind[k];
+        if (int const next = (k + 1) % Degree; Degree == 4 && entering[next] > 0) {
+          opposite_flow += entering[next];
+          opposite = (entering[k] * upwind[k] + entering[next] * upwind[next]) / opposite_flow;
+        }
+        Real const rise = terms.isotropic[mate[k]] + terms.old[mate[k]] - source;
+        if (opposite_flow > 0) {
+          Real streaming = corner.volume * (source - zone.opacity() * opposite);
+          if (Degree == 3 && zone.is_second_order() && zone.corners() == 8) {
+            streaming = streaming - sideways(zone, k, inner, mate, opposite);
+          }
+          excess[k] = excess_flow(inner[k], corner.volume * zone.opacity(), streaming,
+                                  corner.volume * rise);
+        } else {  // the closure's g is 0
+          excess[k] = 0.5 * inner[k] * zone.mean_free_path() * rise;
+        }
+      }
+      gain = gain + (entering[k] * upwind[k] - excess[k]);
+    }
+
+    Real const baseline = zone.baseline(terms.isotropic[c]);
+    Real const emitted = corner.volume * zone.unmatched(terms.isotropic[c], terms.old[c]);
+    Real const rest = 1 / (zone.opacity() * corner.volume + outflow) *
+                      (gain - outflow * baseline + emitted + terms.inflow[c]);
+    Real const flux = baseline + rest;
+
+    terms.inflow[c] = 0;
+    for (int k = 0; k < Degree; ++k) {
+      if (inner[k] > 0) terms.inflow[mate[k]] = terms.inflow[mate[k]] + excess[k] + inner[k] * flux;
+    }
+    if (is_last) zone.store(c, flux, rest);
+    return flux;
+  }
+
+  /// The published closure takes all of the streaming term, direction . gradient, to be along the
+  /// edge that it looks down, which is of first order in thin zones unless the flux varies along
+  /// that edge alone. This is the part along a hexahedron's other two edges, times the corner's
+  /// volume, from how the inflow varies over the face opposite. It fades on faces that the
+  /// direction grazes, where it would make the sweep unstable.
+  FLUENCE_FUNCTION static Real sideways(ZoneTask<N> const& zone, int k, double const* inner,
+                                        std::uint32_t const* mate, Real const& opposite) {
+    constexpr double steepest = 4;
+    Real sum = 0;
+    FLUENCE_UNROLL
+    for (int j = 0; j < 3; ++j) {
+      if (j == k) continue;
+      std::uint32_t const index = zone.corner(0).first_side + 3 * mate[j] + k;
+      Side const side = zone.side(index);
+      if (zone.flow(side.outer) >= 0) continue;
+      double const flow = clamp(inner[j], -steepest * inner[k], steepest * inner[k]);
+      sum = sum + 0.5 * flow * (zone.upwind_flux(index, side.across) - opposite);
+    }
+    return sum;
+  }
+};
+
+}  // namespace fluence::radiation
