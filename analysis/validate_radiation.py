@@ -10,23 +10,39 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import runner
-from radiation import acceleration, convergence, kobayashi, sphere, table
+from radiation import (
+    acceleration,
+    convergence,
+    diffusion_limit,
+    kobayashi,
+    marshak,
+    reed,
+    relaxation,
+    sphere,
+    su_olson,
+    table,
+)
 from radiation.bench import Bench, Outcome
 
 
 @dataclass(frozen=True)
 class Case:
     name: str
-    set: str  # "slabs" are small and take many steps, which suits a CPU; "solids" suit a GPU
+    set: str  # "solids" suit a GPU; "slabs" are small, or mostly set-up, and suit a CPU
     run: Callable[[Bench], Outcome]
     needs_reference: bool = False
 
 
 CASES = (
+    Case("relaxation", "slabs", relaxation.run, needs_reference=True),
+    Case("su-olson", "slabs", su_olson.run, needs_reference=True),
+    Case("marshak", "slabs", marshak.run, needs_reference=True),
+    Case("reed", "slabs", reed.run, needs_reference=True),
+    Case("diffusion-limit", "slabs", diffusion_limit.run),
     Case("convergence-slab", "slabs", convergence.slab),
+    Case("convergence-3d", "slabs", convergence.solid),
     Case("homogeneous-sphere", "solids", sphere.run),
     Case("kobayashi", "solids", kobayashi.run, needs_reference=True),
-    Case("convergence-3d", "solids", convergence.solid),
     Case("radiating-sphere", "solids", acceleration.radiating_sphere),
 )
 

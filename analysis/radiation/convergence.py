@@ -5,10 +5,23 @@ turns a source w into a scalar flux G w, where G is the mean over the ordinates 
 total / (total^2 + (k . direction)^2). So the flux is 1 / absorption + w G / (1 - scattering G).
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from radiation import cube, zones
-from radiation.bench import Array, Bench, Curve, Outcome, Panel, Row, scalar_flux, size_of
+from radiation import meshes, zones
+from radiation.bench import (
+    SECOND_ORDER,
+    UPSTREAM,
+    Array,
+    Bench,
+    Curve,
+    Outcome,
+    Panel,
+    Row,
+    scalar_flux,
+    size_of,
+)
 from runner import Result
 
 ABSORPTION, SCATTERING = 3, 1  # 1/cm
@@ -27,6 +40,16 @@ scattering = {SCATTERING}
 """
 
 
+@dataclass(frozen=True)
+class Series:
+    """Ever finer meshes of one kind."""
+
+    kind: str
+    closure: str
+    counts: tuple[int, ...]  # of zones across
+    least: float | None = None  # the order that is asked for
+
+
 def amplitude(wave: Array) -> float:
     cosines, weights = np.polynomial.legendre.leggauss(2 * POLAR)
     azimuths = (np.arange(4 * AZIMUTHAL)[:, None] + 0.5) * np.pi / (2 * AZIMUTHAL)
@@ -37,7 +60,7 @@ def amplitude(wave: Array) -> float:
     return float(flight / (1 - SCATTERING * flight))
 
 
-def solve(bench: Bench, mesh: cube.Mesh, wave: Array) -> tuple[Result, float]:
+def solve(bench: Bench, mesh: meshes.Mesh, wave: Array, closure: str) -> tuple[Result, float]:
     """The error is relative to the flux's varying part, as any mesh gets the constant right."""
     shape = zones.means(lambda points: np.cos(wave * points).prod(axis=1), mesh.vertices)
     sources = [
@@ -46,42 +69,48 @@ def solve(bench: Bench, mesh: cube.Mesh, wave: Array) -> tuple[Result, float]:
     ]
     problem = bench.scratch / "cube.toml"
     problem.write_text("".join([PROBLEM, *sources]))
-    mesh.write(bench.scratch / "cube.msh")
-    result = bench.run(problem)
+    mesh.write(bench.scratch / "cube.msh", as_regions=True)
+    result = bench.run(problem, f"sweep.closure={closure}")
     varying = scalar_flux(result) - 1 / ABSORPTION
     return result, zones.l1_error(result, varying, amplitude(wave) * shape)
 
 
-def refine(
-    bench: Bench, kind: str, meshes: dict[int, cube.Mesh], wave: Array, least: float | None
-) -> tuple[list[Row], Curve]:
-    """`meshes` are by their zones across. The order is that between the finest two."""
+def refine(bench: Bench, series: Series) -> tuple[list[Row], Curve]:
+    """The order is that between the two finest meshes."""
+    label = f"{series.kind}, {series.closure}"
     rows = []
-    for mesh in meshes.values():
-        result, error = solve(bench, mesh, wave)
-        rows.append(Row(result, size_of(result, kind), "flux, L1", error, form=".2e"))
-    across, errors = np.array(list(meshes)), np.array([row.value for row in rows])
-    order = np.log(errors[-2] / errors[-1]) / np.log(across[-1] / across[-2])
-    rows.append(Row(result, rows[-1].settings, "order", order, least=least, form=".2f"))
-    return rows, Curve(f"{kind}: order {order:.2f}", (across, errors))
+    for across in series.counts:
+        if series.kind == "slab":
+            mesh, wave = meshes.hexahedra(1, 1, across), np.array([0, 0, np.pi])
+        else:
+            mesh, wave = meshes.cube_of(series.kind, across), np.full(3, np.pi)
+        result, error = solve(bench, mesh, wave, series.closure)
+        rows.append(Row(result, f"{label}: {size_of(result)}", "flux, L1", error, form=".2e"))
+    counts, errors = np.array(series.counts), np.array([row.value for row in rows])
+    order = np.log(errors[-2] / errors[-1]) / np.log(counts[-1] / counts[-2])
+    rows.append(Row(result, rows[-1].settings, "order", order, least=series.least, form=".2f"))
+    return rows, Curve(f"{label}: order {order:.2f}", (counts, errors))
 
 
 def slab(bench: Bench) -> Outcome:
-    meshes = {across: cube.hexahedra(1, 1, across) for across in (16, 32, 64, 128)}
-    return Outcome(refine(bench, "zones", meshes, np.array([0, 0, np.pi]), LEAST_ORDER)[0])
+    return Outcome(refine(bench, Series("slab", UPSTREAM, (32, 64, 128), LEAST_ORDER))[0])
 
 
 def solid(bench: Bench) -> Outcome:
+    """The upstream closure ignores gradients across a face's axis, so here it is of first order."""
+    counts = (6, 12) if bench.quick else (5, 10, 20)
+    chosen = [Series("distorted hexahedra", SECOND_ORDER, counts, LEAST_ORDER)]
+    if not bench.quick:
+        chosen += [
+            Series("hexahedra", SECOND_ORDER, counts, LEAST_ORDER),
+            Series("tetrahedra", SECOND_ORDER, (3, 6, 12)),
+            Series("hexahedra", UPSTREAM, counts),
+            Series("tetrahedra", UPSTREAM, (3, 6, 12)),
+        ]
     panel = Panel("A cosine source in a cube", "zones across", "L1 error", log_x=True, log_y=True)
     outcome = Outcome(panels=[panel])
-    for kind in cube.KINDS:
-        is_split = kind == "tetrahedra"
-        if is_split and bench.quick:
-            continue
-        counts = (4, 8, 16) if is_split else (8, 16) if bench.quick else (6, 12, 24)
-        meshes = {across: cube.mesh_of(kind, across) for across in counts}
-        least = None if is_split else LEAST_ORDER
-        rows, curve = refine(bench, kind, meshes, np.full(3, np.pi), least)
-        outcome.rows.extend(rows)
+    for series in chosen:
+        rows, curve = refine(bench, series)
+        outcome.rows.extend(rows[-3:])
         panel.curves.append(curve)
     return outcome

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
 
 from radiation.bench import Panel
 
@@ -26,7 +25,11 @@ def draw(panels: list[Panel], path: Path) -> None:
         references = [curve.theirs for curve in panel.curves if curve.theirs is not None]
         for k, (x, y) in enumerate(references):
             axes.plot(x, y, color="0.3", lw=0.8, zorder=1, label=None if k else "reference")
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.legend(fontsize="small")
+        if panel.log_x and not references:
+            measured = sorted({x for curve in panel.curves for x in curve.ours[0]})
+            axes.set_xticks(measured, [f"{x:g}" for x in measured])
+            axes.set_xticks([], minor=True)
+        if i == 0:  # the panels of a case have the same curves
+            axes.legend(fontsize="small")
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path, dpi=80)

@@ -1,9 +1,22 @@
 """The steady homogeneous sphere, against its solution along rays."""
 
+import itertools
+
 import numpy as np
 
 from radiation import zones
-from radiation.bench import RADIATION_CONSTANT, Array, Bench, Curve, Outcome, Panel, Row, size_of
+from radiation.bench import (
+    RADIATION_CONSTANT,
+    SECOND_ORDER,
+    UPSTREAM,
+    Array,
+    Bench,
+    Curve,
+    Outcome,
+    Panel,
+    Row,
+    size_of,
+)
 from runner import Result
 
 LIMIT = 0.01
@@ -34,20 +47,26 @@ def compare(result: Result, optical_radius: float) -> tuple[float, Curve]:
 
 
 def run(bench: Bench) -> Outcome:
-    hexahedra = f"mesh.sphere.zones={4000 if bench.quick else 100000}"
-    angles = f"angles.order={6 if bench.quick else 12}"
+    angles = f"angles.order={6 if bench.quick else 8}"
+    size = f"mesh.sphere.zones={6000 if bench.quick else 100000}"
+    closures = (SECOND_ORDER,) if bench.quick else (SECOND_ORDER, UPSTREAM)
     outcome = Outcome()
     for kind, problem, changes in (
-        ("hexahedra", "homogeneous-sphere", [angles, hexahedra]),
+        ("hexahedra", "homogeneous-sphere", [angles, size]),
         ("tetrahedra", "homogeneous-sphere-tetrahedra", [angles]),
     ):
-        panel = Panel(kind.capitalize(), "r / R", "J / B")
-        for optical_radius in (1, 10):
-            result = bench.run(problem, f"material.absorption={optical_radius}", *changes)
+        panel = Panel(f"{kind.capitalize()}, {SECOND_ORDER}", "r / R", "J / B")
+        for closure, optical_radius in itertools.product(closures, (1, 10)):
+            absorption = f"material.absorption={optical_radius}"
+            result = bench.run(problem, absorption, f"sweep.closure={closure}", *changes)
             error, curve = compare(result, optical_radius)
-            outcome.rows.append(
-                Row(result, size_of(result, kind), f"J, {curve.label}", error, LIMIT)
+            # To meet the limit, the upstream closure needs far finer tetrahedra than the example's.
+            limit = (
+                None if (kind, closure, optical_radius) == ("tetrahedra", UPSTREAM, 1) else LIMIT
             )
-            panel.curves.append(curve)
+            settings = f"{closure}: {size_of(result, kind)}"
+            outcome.rows.append(Row(result, settings, f"J, {curve.label}", error, limit))
+            if closure == SECOND_ORDER:
+                panel.curves.append(curve)
         outcome.panels.append(panel)
     return outcome

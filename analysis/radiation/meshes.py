@@ -9,8 +9,6 @@ import numpy as np
 from radiation.bench import Array
 from radiation.zones import CORNERS
 
-KINDS = ("hexahedra", "distorted hexahedra", "tetrahedra")
-
 # Six tetrahedra about the diagonal from corner 0 to corner 6. Neighbours' faces match.
 SPLIT = [(0, a, b, 6) for a, b in itertools.pairwise((1, 2, 3, 7, 4, 5, 1))]
 GMSH_TYPES = {4: 4, 8: 5}  # by the number of nodes
@@ -25,14 +23,14 @@ class Mesh:
     def vertices(self) -> Array:
         return np.asarray(self.nodes[self.zones])
 
-    def write(self, path: Path) -> None:
-        """As MSH 2.2. Each zone is a region, named by its number from 1."""
+    def write(self, path: Path, as_regions: bool = False) -> None:
+        """As MSH 2.2, with each zone a region named by its number from 1, or all in region 1."""
         kind = GMSH_TYPES[self.zones.shape[1]]
         lines = ["$MeshFormat", "2.2 0 8", "$EndMeshFormat", "$Nodes", str(len(self.nodes))]
         lines += [f"{i} {x!r} {y!r} {z!r}" for i, (x, y, z) in enumerate(self.nodes.tolist(), 1)]
         lines += ["$EndNodes", "$Elements", str(len(self.zones))]
         for i, zone in enumerate((self.zones + 1).tolist(), 1):
-            lines.append(" ".join(map(str, (i, kind, 2, i, 1, *zone))))
+            lines.append(" ".join(map(str, (i, kind, 2, i if as_regions else 1, 1, *zone))))
         path.write_text("\n".join([*lines, "$EndElements", ""]))
 
 
@@ -49,7 +47,8 @@ def distorted(mesh: Mesh) -> Mesh:
     return Mesh(mesh.nodes + bump * np.array([0.04, -0.03, 0.02]), mesh.zones)
 
 
-def mesh_of(kind: str, across: int) -> Mesh:
+def cube_of(kind: str, across: int) -> Mesh:
+    """`kind` is "hexahedra", "distorted hexahedra" or "tetrahedra"."""
     mesh = hexahedra(across, across, across)
     if kind == "tetrahedra":
         return Mesh(mesh.nodes, mesh.zones[:, SPLIT].reshape(-1, 4))
