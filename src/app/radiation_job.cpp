@@ -24,8 +24,18 @@ class RadiationJob : public Job {
   std::string describe() const override { return radiation::describe(problem_); }
 
   std::pair<std::string, std::size_t> describe_sizes() const override {
-    radiation::MemoryPlan const plan = plan_memory(model_, world_.is_root());
-    return {radiation::describe(model_, plan), plan.device_bytes};
+    radiation::MemoryLimits limits;
+    std::string caveat;
+    if (exec::is_gpu() && !problem_.sweep.gpu_memory) {
+      try {
+        exec::Device const device(world_.local_rank());
+        limits.device = exec::memory_share(world_.local_size());
+      } catch (std::runtime_error const&) {
+        caveat = "There is no GPU here; set sweep.gpu_memory to plan for one of a given size.\n";
+      }
+    }
+    radiation::MemoryPlan const plan = plan_memory(model_, world_.is_root(), limits);
+    return {radiation::describe(model_, plan) + caveat, plan.device_bytes};
   }
 
   std::vector<fs::path> inputs() const override { return problem_.files; }

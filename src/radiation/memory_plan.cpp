@@ -214,8 +214,8 @@ std::string describe(Model const& model, MemoryPlan const& plan) {
                    model.domain.zone_count(), model.domain.corner_count(), model.schedule.depth(),
                    model.schedule.cuts.size() / 2));
   line("Angular flux", fmt::format("{}, {}", megabytes(plan.flux_bytes), residency));
-  line("Batches", fmt::format("{} angles x {} groups, with room for {} angles", batches.angles,
-                              batches.groups, batches.pool_angles));
+  line("Batches", fmt::format("{} x {} (angles x groups), in room for {} x {}", batches.angles,
+                              batches.groups, batches.pool_angles, batches.groups));
   line("GPU memory",
        fmt::format("{}{}; the least that would do is {}", megabytes(plan.device_bytes),
                    exec::is_gpu() ? fmt::format(", and the driver's {}",

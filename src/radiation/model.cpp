@@ -58,6 +58,17 @@ std::vector<int> share_zones(Problem const& problem, int rank, int ranks) {
     if (owners[z] == rank) corners += corner_count(problem.mesh.zones[z].shape);
   }
   check_length(problem, corners * std::max(problem.groups(), 4U));
+
+  // The rest of the memory is planned from these tables, so they are checked before they are built.
+  double const visits =
+      std::count(owners.begin(), owners.end(), rank) * 0.5 * problem.quadrature.size();
+  double const bytes = corners * (sizeof(Corner) + 3 * sizeof(Side)) + visits * sizeof(Visit);
+  if (bytes > available_host_bytes()) {
+    throw std::runtime_error(
+        fmt::format("a rank needs {:.1f} GB of host memory for its geometry and sweep order alone, "
+                    "and {:.1f} GB are free; use more nodes",
+                    1e-9 * bytes, 1e-9 * available_host_bytes()));
+  }
   return owners;
 }
 

@@ -27,6 +27,17 @@ TEST_CASE("A launch visits each index below a count on the device, and tickets a
   CHECK((seen == all));
 }
 
+TEST_CASE("A reduction takes each item once") {
+  use_device();
+  std::uint32_t const count = GENERATE(0, 1, 32, 33, 1000001);
+  std::vector<double> values(count);
+  std::iota(values.begin(), values.end(), 1.0);
+  auto const [sum, largest] =
+      sum_and_largest(exec::Array<double>(values).span(), exec::Array<double>(1).span());
+  CHECK(sum == 0.5 * count * (count + 1));
+  CHECK(largest == count);
+}
+
 TEST_CASE("An array keeps its values as it grows, and the rest is zero") {
   use_device();
   exec::Array<std::uint32_t> array(Words{4, 5});

@@ -1,6 +1,6 @@
 #include "exec/kernels.hpp"
 
-#include "exec/launch.hpp"
+#include "exec/reduce.hpp"
 
 namespace fluence::test {
 
@@ -16,6 +16,20 @@ struct Deal {
 void deal_indices(std::uint32_t const* count, std::uint32_t limit, Span<std::uint32_t> sizes,
                   Span<std::uint32_t> lists) {
   exec::launch("deal", exec::DeviceCount{count, limit}, Deal{sizes, lists});
+}
+
+template <bool Largest>
+struct Fold {
+  Span<double> values;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t index, double* result) const {
+    *result = Largest ? max(*result, values[index]) : *result + values[index];
+  }
+};
+
+std::pair<double, double> sum_and_largest(Span<double> values, Span<double> scratch) {
+  return {exec::sum<1>("sum", values.size, Fold<false>{values}, scratch)[0],
+          exec::largest<1>("largest", values.size, Fold<true>{values}, scratch)[0]};
 }
 
 }  // namespace fluence::test

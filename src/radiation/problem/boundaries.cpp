@@ -17,7 +17,7 @@ namespace {
 using io::Kind;
 using io::Section;
 
-constexpr char const* key = "temperature";
+constexpr char const* temperature_key = "temperature";
 
 struct Temperature {
   std::function<double(double)> at;
@@ -50,31 +50,34 @@ Temperature read_formula(std::string text, Section const& input, Problem const& 
   if (unit) text.erase(last_word(text));
   try {
     Formula const formula(text, "t");
-    if (formula.uses_energy()) input.refuse(key, "depends on E", remedy);
-    Interval const span = formula.uses_variable() ? span_of(problem, input, key) : Interval{};
+    if (formula.uses_energy()) input.refuse(temperature_key, "depends on E", remedy);
+    Interval const span =
+        formula.uses_variable() ? span_of(problem, input, temperature_key) : Interval{};
     auto const in_kev = [formula, size = unit.value_or(1)](double t) { return size * formula(t); };
-    Waveform const waveform(in_kev, formula.numbers(), span, highest_temperature, input, key);
+    Waveform const waveform(in_kev, formula.numbers(), span, highest_temperature, input,
+                            temperature_key);
     if (!formula.uses_variable()) return constant(waveform(0));
     std::erase(text, ' ');
     return {waveform, fmt::format("({})*{}", text, unit.value_or(1))};
   } catch (std::invalid_argument const& fault) {
-    input.refuse(key, fault.what(), remedy);
+    input.refuse(temperature_key, fault.what(), remedy);
   }
 }
 
 Temperature read_wall(Section const& input, Problem& problem) {
-  input.allow({key});
-  if (input.kind(key) == Kind::table) {
-    Table const table = read_curve(input, key, "t", Table::Scale::linear, problem);
-    return {Waveform(table, {}, span_of(problem, input, key), highest_temperature, input, key),
+  input.allow({temperature_key});
+  if (input.kind(temperature_key) == Kind::table) {
+    Table const table = read_curve(input, temperature_key, "t", Table::Scale::linear, problem);
+    return {Waveform(table, {}, span_of(problem, input, temperature_key), highest_temperature,
+                     input, temperature_key),
             fmt::format("{}: {}", table.knots(), table.values())};
   }
-  if (input.kind(key) == Kind::string) {
-    std::string const text(trim(input.string(key, {})));
+  if (input.kind(temperature_key) == Kind::string) {
+    std::string const text(trim(input.string(temperature_key, {})));
     bool const is_quantity = parse_number(trim(text.substr(0, last_word(text)))).has_value();
     if (!is_quantity) return read_formula(text, input, problem);
   }
-  return constant(read_temperature(input, key));
+  return constant(read_temperature(input, temperature_key));
 }
 
 BoundaryEntry read_entry(Section const& input, std::string const& name, Problem& problem) {
