@@ -41,7 +41,7 @@ std::vector<double> Conditions::set_opacities(std::vector<ZoneMeans> const& zone
   std::vector<double> shares(state.groups);
   for (std::size_t z = 0; z < zones.size(); ++z) {
     Material const& material = model_.problem.materials[model_.domain.zones[z].material];
-    double const temperature = state.step > 0 ? zones[z].temperature : material.temperature;
+    double const temperature = state.step > 0 ? zones[z].opacity_temperature : material.temperature;
     material.absorption(temperature, absorption);
     material.scattering(temperature, scattering);
     double const most = opaque * (1 / model_.domain.zones[z].width + state.time_opacity);

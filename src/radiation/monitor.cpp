@@ -17,6 +17,7 @@ struct AverageZones {
       Span<double> const flux = state.flux.subspan(c * state.groups, state.groups);
       zone_volume += volume;
       sum.temperature += volume * state.temperature[c];
+      sum.opacity_temperature += volume * square(square(state.temperature[c]));
       sum.material_energy += volume * state.heat(zone.material, state.temperature[c]).energy;
       for (double const part : flux) sum.radiation_energy += volume * part / light_speed;
       if (state.step > 0) continue;
@@ -30,7 +31,8 @@ struct AverageZones {
     sums[0] += sum.material_energy;
     sums[1] += sum.radiation_energy;
     means[z] = {sum.temperature / zone_volume, sum.material_energy / zone_volume,
-                sum.radiation_energy / zone_volume};
+                sum.radiation_energy / zone_volume,
+                std::sqrt(std::sqrt(sum.opacity_temperature / zone_volume))};
   }
 };
 

@@ -10,6 +10,10 @@ struct ZoneMeans {
   double temperature = 0;
   double material_energy = 0;   ///< GJ/cm^3
   double radiation_energy = 0;  ///< GJ/cm^3
+
+  /// The fourth root of the mean of T^4, at which opacities are taken. By the plain mean, a zone
+  /// that a heat front has half crossed would be too opaque, and hold it back.
+  double opacity_temperature = 0;
 };
 
 /// Sums over the whole mesh, in GJ and GJ/ns.
