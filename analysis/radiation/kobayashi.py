@@ -62,8 +62,7 @@ def run_problem(bench: Bench, problem: int, counts: tuple[int, ...], outcome: Ou
     angles = 8 * np.array(counts) ** 2
     mean_errors: list[Array] = []
     for count in counts:
-        angle_set = product_angles(count, count)
-        result = bench.run(f"kobayashi-{problem}", angle_set, "convergence.tolerance=1e-3")
+        result = bench.run(f"kobayashi-{problem}", product_angles(count, count))
         errors = np.abs(fluxes_at(result, points.positions) / points.fluxes - 1)
         settings = f"problem {problem}, {size_of(result)}"
         for i, case in enumerate(CASES):

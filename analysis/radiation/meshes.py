@@ -42,7 +42,7 @@ def hexahedra(nx: int, ny: int, nz: int) -> Mesh:
 
 
 def distorted(mesh: Mesh) -> Mesh:
-    """Moves the inner nodes smoothly. Faces warp, and grid lines turn by up to 17 degrees."""
+    """Moves the inner nodes smoothly. Faces warp, and grid lines turn by up to 20 degrees."""
     bump = np.sin(2 * np.pi * mesh.nodes).prod(axis=1, keepdims=True)
     return Mesh(mesh.nodes + bump * np.array([0.04, -0.03, 0.02]), mesh.zones)
 
