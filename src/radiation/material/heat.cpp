@@ -258,12 +258,13 @@ void HeatTable::add(Capacity const& capacity, std::vector<double> const& kinks) 
     add_polynomial(start, HUGE_VAL, {energy_at(start) / start});
   }
   first_piece_.push_back(pieces_.size());
+  curve_of_.push_back(hottest_.size());
   hottest_.push_back(hottest);
 }
 
 std::size_t HeatTable::bytes() const {
-  return first_piece_.size() * sizeof(std::uint32_t) + pieces_.size() * sizeof(HeatPiece) +
-         terms_.size() * sizeof(double);
+  return (curve_of_.size() + first_piece_.size()) * sizeof(std::uint32_t) +
+         pieces_.size() * sizeof(HeatPiece) + terms_.size() * sizeof(double);
 }
 
 void HeatTable::add_polynomial(double start, double end, std::vector<double> const& terms) {

@@ -47,14 +47,15 @@ struct HeatPiece {
 
 /// Every material's energy as a function of temperature, for kernels.
 struct HeatView {
-  Span<std::uint32_t const> first_piece;  ///< of each material, and one past the last
+  Span<std::uint32_t const> curve_of;     ///< each material
+  Span<std::uint32_t const> first_piece;  ///< of each curve, and one past the last
   Span<HeatPiece const> pieces;
   Span<double const> terms;
 
   /// For any temperature from 0. The energy is continuous and never falls.
   FLUENCE_FUNCTION Heat operator()(std::uint32_t material, double temperature) const {
-    std::uint32_t low = first_piece[material];
-    std::uint32_t high = first_piece[material + 1];
+    std::uint32_t low = first_piece[curve_of[material]];
+    std::uint32_t high = first_piece[curve_of[material] + 1];
     while (high - low > 1) {
       std::uint32_t const middle = (low + high) / 2;
       if (temperature < pieces[middle].start) {
@@ -79,14 +80,17 @@ class HeatTable {
   /// or not a number. A feature narrower than 0.2% of its temperature is seen only if it has kinks.
   void add(std::function<double(double)> const& capacity, std::vector<double> const& kinks = {});
 
+  /// Adds the next material, with the heat capacity of an earlier one.
+  void repeat(std::uint32_t material) { curve_of_.push_back(curve_of_.at(material)); }
+
   /// The temperature above which a material's capacity is negative or not a number; else infinity.
   /// The table goes on beyond it with a constant capacity.
-  double hottest(std::uint32_t material) const { return hottest_.at(material); }
+  double hottest(std::uint32_t material) const { return hottest_[curve_of_.at(material)]; }
 
   /// `place` is InPlace or an exec::Uploader.
   template <class Place>
   HeatView view(Place&& place) const {
-    return {place(first_piece_), place(pieces_), place(terms_)};
+    return {place(curve_of_), place(first_piece_), place(pieces_), place(terms_)};
   }
 
   /// The size of what `view` places.
@@ -99,6 +103,7 @@ class HeatTable {
   /// By the last piece of the material being added.
   double energy_at(double temperature) const;
 
+  std::vector<std::uint32_t> curve_of_;
   std::vector<std::uint32_t> first_piece_{0};
   std::vector<HeatPiece> pieces_;
   std::vector<double> terms_;

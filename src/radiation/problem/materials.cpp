@@ -135,10 +135,17 @@ Material make_material(Layer const& layer, std::uint32_t groups) {
 }
 
 /// Tabulates the heat capacity of the problem's newest material, which `entry` gives.
-void add_heat(MaterialEntry const* entry, Problem& problem) {
-  if (entry == nullptr) return problem.heat.add(HeatCapacity{}.at);
+/// `first_users` has the first material that took its heat capacity from each entry.
+void add_heat(MaterialEntry const* entry, Problem& problem,
+              std::map<MaterialEntry const*, std::uint32_t>& first_users) {
+  auto const [first, is_new] = first_users.try_emplace(entry, problem.materials.size() - 1);
+  if (!is_new) problem.heat.repeat(first->second);
+  if (entry == nullptr) {
+    if (is_new) problem.heat.add(HeatCapacity{}.at);
+    return;
+  }
   try {
-    problem.heat.add(entry->heat_capacity->at, entry->heat_capacity->kinks);
+    if (is_new) problem.heat.add(entry->heat_capacity->at, entry->heat_capacity->kinks);
   } catch (std::invalid_argument const& fault) {
     entry->input.refuse("heat_capacity", fmt::format("gives no energy: {}", fault.what()),
                         "keep it from being negative, and its integral from T = 0 finite");
@@ -187,6 +194,7 @@ void assign_materials(std::vector<MaterialEntry> const& entries, Problem& proble
   require_cover(layout, problem.mesh, entries.front().input);
 
   std::map<decltype(Recipe{}.identity()), std::uint32_t> material_of;
+  std::map<MaterialEntry const*, std::uint32_t> first_users;
   problem.zone_material.reserve(layout.zone_layer.size());
   for (std::uint32_t const index : layout.zone_layer) {
     Layer const& layer = layout.layers[index];
@@ -196,7 +204,7 @@ void assign_materials(std::vector<MaterialEntry> const& entries, Problem& proble
     if (!is_new) continue;
     if (problem.time) require_state(layer);
     problem.materials.push_back(make_material(layer, problem.groups()));
-    add_heat(layer.recipe.heat_capacity, problem);
+    add_heat(layer.recipe.heat_capacity, problem, first_users);
   }
   write_defaults(entries);
 }
