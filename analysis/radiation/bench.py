@@ -16,7 +16,7 @@ Array = NDArray[Any]
 
 LIGHT_SPEED = 29.9792458  # cm/ns
 RADIATION_CONSTANT = 0.01372  # GJ/cm^3/keV^4
-UPSTREAM, SECOND_ORDER = "upstream", "second_order"  # the sweep's closures
+AUTO, UPSTREAM, SECOND_ORDER = "auto", "upstream", "second_order"  # the sweep's closures
 INPUTS = Path(__file__).resolve().parents[2] / "inputs" / "radiation"
 
 

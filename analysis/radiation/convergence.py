@@ -11,6 +11,7 @@ import numpy as np
 
 from radiation import meshes, zones
 from radiation.bench import (
+    AUTO,
     SECOND_ORDER,
     UPSTREAM,
     Array,
@@ -93,18 +94,18 @@ def refine(bench: Bench, series: Series) -> tuple[list[Row], Curve]:
 
 
 def slab(bench: Bench) -> Outcome:
-    return Outcome(refine(bench, Series("slab", UPSTREAM, (32, 64, 128), LEAST_ORDER))[0])
+    return Outcome(refine(bench, Series("slab", AUTO, (32, 64, 128), LEAST_ORDER))[0])
 
 
 def solid(bench: Bench) -> Outcome:
-    """The upstream closure ignores gradients across a face's axis, so here it is of first order."""
+    """The default closure ignores gradients across a hexahedron's axes, and is of first order."""
     counts = (6, 12) if bench.quick else (5, 10, 20)
     chosen = [Series("distorted hexahedra", SECOND_ORDER, counts, LEAST_ORDER)]
     if not bench.quick:
         chosen += [
             Series("hexahedra", SECOND_ORDER, counts, LEAST_ORDER),
-            Series("tetrahedra", SECOND_ORDER, (3, 6, 12)),
-            Series("hexahedra", UPSTREAM, counts),
+            Series("tetrahedra", AUTO, (3, 6, 12)),
+            Series("hexahedra", AUTO, counts),
             Series("tetrahedra", UPSTREAM, (3, 6, 12)),
         ]
     panel = Panel("A cosine source in a cube", "zones across", "L1 error", log_x=True, log_y=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from radiation import meshes, zones
 from radiation.bench import (
-    SECOND_ORDER,
+    AUTO,
     UPSTREAM,
     Array,
     Bench,
@@ -29,11 +29,11 @@ CHECKED = EPSILONS[-2:]  # at the others, transport itself differs from diffusio
 # Second-order differences on this mesh would themselves be out by about 0.3% and 1.3%.
 SLAB_LIMIT, CUBE_LIMIT = 0.01, 0.02
 SETTINGS = (
-    ("slab", UPSTREAM, SLAB_LIMIT),
-    ("hexahedra", UPSTREAM, CUBE_LIMIT),
-    ("distorted hexahedra", UPSTREAM, CUBE_LIMIT),
+    ("slab", AUTO, SLAB_LIMIT),
+    ("hexahedra", AUTO, CUBE_LIMIT),
+    ("distorted hexahedra", AUTO, CUBE_LIMIT),
     ("tetrahedra", UPSTREAM, None),  # corner balance does not have the limit on these
-    ("tetrahedra", SECOND_ORDER, CUBE_LIMIT),
+    ("tetrahedra", AUTO, CUBE_LIMIT),
 )
 
 

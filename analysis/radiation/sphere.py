@@ -6,6 +6,7 @@ import numpy as np
 
 from radiation import zones
 from radiation.bench import (
+    AUTO,
     RADIATION_CONSTANT,
     SECOND_ORDER,
     UPSTREAM,
@@ -49,24 +50,23 @@ def compare(result: Result, optical_radius: float) -> tuple[float, Curve]:
 def run(bench: Bench) -> Outcome:
     angles = f"angles.order={6 if bench.quick else 8}"
     size = f"mesh.sphere.zones={6000 if bench.quick else 100000}"
-    closures = (SECOND_ORDER,) if bench.quick else (SECOND_ORDER, UPSTREAM)
+    # So few hexahedra as a quick run has need the second-order closure.
+    on_hexahedra = (SECOND_ORDER,) if bench.quick else (AUTO, SECOND_ORDER)
+    on_tetrahedra = (AUTO,) if bench.quick else (AUTO, UPSTREAM)
     outcome = Outcome()
-    for kind, problem, changes in (
-        ("hexahedra", "homogeneous-sphere", [angles, size]),
-        ("tetrahedra", "homogeneous-sphere-tetrahedra", [angles]),
+    for kind, problem, changes, closures in (
+        ("hexahedra", "homogeneous-sphere", [angles, size], on_hexahedra),
+        ("tetrahedra", "homogeneous-sphere-tetrahedra", [angles], on_tetrahedra),
     ):
-        panel = Panel(f"{kind.capitalize()}, {SECOND_ORDER}", "r / R", "J / B")
+        panel = Panel(f"{kind.capitalize()}, {closures[0]}", "r / R", "J / B")
         for closure, optical_radius in itertools.product(closures, (1, 10)):
             absorption = f"material.absorption={optical_radius}"
             result = bench.run(problem, absorption, f"sweep.closure={closure}", *changes)
             error, curve = compare(result, optical_radius)
-            # To meet the limit, the upstream closure needs far finer tetrahedra than the example's.
-            limit = (
-                None if (kind, closure, optical_radius) == ("tetrahedra", UPSTREAM, 1) else LIMIT
-            )
+            limit = None if closure == UPSTREAM else LIMIT  # that one is there to compare with
             settings = f"{closure}: {size_of(result, kind)}"
             outcome.rows.append(Row(result, settings, f"J, {curve.label}", error, limit))
-            if closure == SECOND_ORDER:
+            if closure == closures[0]:
                 panel.curves.append(curve)
         outcome.panels.append(panel)
     return outcome

@@ -123,7 +123,8 @@ struct FindRelativeChange {
       c = border.corner;
       for (std::uint32_t pair = 0; pair < state.pairs(); ++pair) {
         std::uint32_t const port = state.border_port(i - domain.corner_count, pair);
-        double const weight = state.port_weight(border.side, pair) / domain.sides[border.side].area;
+        double const weight =
+            state.port_weight(border.side, pair) / domain.sides[border.side].area();
         for (std::uint32_t g = 0; g < state.groups; ++g) {
           radiation += weight * std::abs(state.change[port + g]);
         }

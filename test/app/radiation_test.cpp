@@ -5,6 +5,7 @@
 
 #include "app/program.hpp"
 #include "core/text.hpp"
+#include "core/units.hpp"
 #include "support/catch.hpp"
 #include "support/meshes.hpp"
 
@@ -123,7 +124,7 @@ TEST_CASE("Energy is conserved to the tolerance, through cycles and diffuse mirr
   Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
   auto const [tolerance, boundary, closure] = GENERATE(table<double, char const*, char const*>({
       {1e-5, R"({temperature="0.5 + 10 * t"})", "upstream"},
-      {1e-10, R"("reflecting")", "upstream"},
+      {1e-10, R"("reflecting")", "auto"},
       {1e-10, R"("vacuum")", "second_order"},
   }));
   Radiation const program;
@@ -236,6 +237,30 @@ TEST_CASE("Thick scattering converges quickly in every group, to the diffusion s
   double const shape = 1.5 * (1 - 0.05 * 0.05 / 2) / light_speed;
   CHECK_THAT(spectrum.at(0), WithinRel(1e4 * shape, 1e-3));
   CHECK_THAT(spectrum.at(1), WithinRel(1e6 * shape, 1e-3));
+}
+
+TEST_CASE("Every shape of zone has the thick diffusion limit") {
+  Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
+  Radiation const program;
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  // The mean of the solution of -laplacian(u) = 1 in a unit cube that is 0 on its faces.
+  double mean = 0;
+  for (int i = 1; i < 60; i += 2) {
+    for (int j = 1; j < 60; j += 2) {
+      for (int k = 1; k < 60; k += 2)
+        mean += 512 / std::pow(pi, 8) / square(i * j * k) / (i * i + j * j + k * k);
+    }
+  }
+  auto const energy_with = [&](std::uint32_t zones) {
+    program.write("cube.msh", msh_text(distorted_cube(zones, shape, {.jitter = 0.1})));
+    return largest(
+        program.solve({from_file, R"(boundary={default="vacuum"})", "angles.order=2",
+                       "material.absorption=0", "material.scattering=1e5", "material.source=1",
+                       "convergence.tolerance=1e-4"})["history/radiation_energy"]);
+  };
+  // Extrapolated to zones of no size, as the error is of second order.
+  CAPTURE(shape);
+  CHECK_THAT((4 * energy_with(12) - energy_with(6)) / 3, WithinRel(3e5 * mean / light_speed, 0.01));
 }
 
 TEST_CASE("A quarter of the angular flux is budget enough, and memory is as predicted") {

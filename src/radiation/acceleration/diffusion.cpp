@@ -10,9 +10,9 @@ using Arrays = DiffusionSolver::Arrays;
 /// the flux if the corner is thin (Marshak's condition), and a quarter if it is thick.
 FLUENCE_FUNCTION double conductance(DomainView const& domain, Side const& side, double volume,
                                     double coefficient) {
-  if (domain.is_interior(side)) return 0.25 * side.area;
+  if (domain.is_interior(side)) return 0.25 * side.area();
   if (!domain.is_open(side)) return 0;
-  return 0.25 * side.area * (1 + 1 / (1 + volume / (3 * coefficient * side.area)));
+  return 0.25 * side.area() * (1 + 1 / (1 + volume / (3 * coefficient * side.area())));
 }
 
 /// The preconditioner divides by the matrix's diagonal twice: for each corner, and for all the
@@ -38,7 +38,7 @@ struct FindDiagonals {
       if (domain.is_interior(side)) {
         outer = outer + side.outer;
         corner_alone +=
-            passes + problem.coefficient[side.across] * square(side.area) / (4 * volume);
+            passes + problem.coefficient[side.across] * square(side.area()) / (4 * volume);
       } else {
         both += passes;
       }

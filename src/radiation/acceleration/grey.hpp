@@ -156,7 +156,7 @@ struct CorrectGrey {
     double loss = state.time_opacity;
     for (Side const& side : state.domain.sides_of(c)) {
       if (state.domain.is_interior(side) || state.domain.is_open(side)) {
-        loss += 0.25 * side.area / state.domain.corners[c].volume;
+        loss += 0.25 * side.area() / state.domain.corners[c].volume;
       }
     }
     auto const stays = [&](std::uint32_t g) {

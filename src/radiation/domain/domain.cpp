@@ -102,15 +102,15 @@ class Builder {
       domain_.corners.push_back({corner.volume, static_cast<std::uint32_t>(domain_.sides.size()),
                                  static_cast<std::uint32_t>(domain_.zones.size())});
       for (int k = 0; k < corner.degree; ++k) {
-        add_side(z, c, corner.sides[k]);
-        surface += domain_.sides.back().area;
+        add_side(z, c, corner.sides[k], corner.volume);
+        surface += domain_.sides.back().area();
       }
     }
     domain_.zones.push_back({surface > 0 ? geometry.volume / surface : std::cbrt(geometry.volume),
                              first_corner_[z], problem_.zone_material[z]});
   }
 
-  void add_side(std::uint32_t z, int c, CornerGeometry::Side const& from) {
+  void add_side(std::uint32_t z, int c, CornerGeometry::Side const& from, double volume) {
     Border border{first_corner_[z] + c, static_cast<std::uint32_t>(domain_.sides.size())};
     Side& side = domain_.sides.emplace_back();
     side.across = border.corner;
@@ -121,9 +121,13 @@ class Builder {
     }
     side.outer = from.outer;
     side.inner = from.inner;
-    side.area = norm(from.outer);
-
     std::uint32_t const node = problem_.mesh.zones[z].nodes[c];
+    Vec3 const edge =
+        problem_.mesh.nodes[problem_.mesh.zones[z].nodes[from.mate]] - problem_.mesh.nodes[node];
+    // The weight is from -1/4 to -1/2 in an even zone. The bound is for a corner that is nearly
+    // flat.
+    side.gradient_weight = volume / min(dot(from.outer, edge), -volume);
+
     std::uint32_t const other = problem_.mesh.zones[z].neighbours[from.face];
     if (other == no_zone) {
       border.kind = problem_.face_boundary[std::size_t{most_faces} * z + from.face];

@@ -13,9 +13,15 @@ namespace fluence::radiation {
 struct alignas(16) Side {
   Vec3 outer;
   Vec3 inner;
-  double area = 0;           ///< the length of `outer`
+
+  /// At a corner with three sides, volume times the gradient of a linear function is the sum of
+  /// this times `outer` times the function's rise along the edge to `mate`.
+  double gradient_weight = 0;
+
   std::uint32_t across = 0;  ///< the corner beyond `outer`, or the number of corners plus a border
   std::uint32_t mate = 0;    ///< the corner beyond `inner`
+
+  FLUENCE_FUNCTION double area() const { return norm(outer); }
 };
 
 struct alignas(16) Corner {

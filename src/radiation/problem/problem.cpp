@@ -80,10 +80,11 @@ Convergence read_convergence(Section const& input, bool is_steady) {
 SweepSettings read_sweep(Section const& input, Problem const& problem) {
   input.allow({"closure", "mode", "streaming", "gpu_memory", "batch_angles", "batch_groups"});
   for (char const* key : {"mode", "streaming", "gpu_memory"}) input.set_default(key, "auto");
-  input.set_default("closure", "upstream");
+  input.set_default("closure", "auto");
   SweepSettings sweep;
-  sweep.closure = input.choice<Closure>(
-      "closure", {{"upstream", Closure::upstream}, {"second_order", Closure::second_order}});
+  sweep.closure = input.choice<Closure>("closure", {{"auto", Closure::automatic},
+                                                    {"upstream", Closure::upstream},
+                                                    {"second_order", Closure::second_order}});
   sweep.mode = input.choice<Residency>("mode", {{"auto", Residency::automatic},
                                                 {"resident", Residency::resident},
                                                 {"streamed", Residency::streamed}});

@@ -8,6 +8,7 @@
 #include "io/input.hpp"
 #include "radiation/material/heat.hpp"
 #include "radiation/mesh/mesh.hpp"
+#include "radiation/problem/closure.hpp"
 #include "radiation/quadrature/quadrature.hpp"
 
 /// A checked description of a problem, in cm, ns, keV and GJ. Its functions throw InputError, with
@@ -56,10 +57,8 @@ enum class Residency { automatic, resident, streamed };
 /// How often a streamed angular flux goes to the device.
 enum class Streaming { automatic, per_step, per_iteration };
 
-enum class Closure { upstream, second_order };
-
 struct SweepSettings {
-  Closure closure = Closure::upstream;
+  Closure closure = Closure::automatic;
   Residency mode = Residency::automatic;
   Streaming streaming = Streaming::automatic;
   std::optional<std::size_t> gpu_memory;  ///< bytes

@@ -26,12 +26,14 @@ class CornerBalance {
       terms.old[c] = zone.old_source(c);
       terms.inflow[c] = 0;
     }
+    bool const is_amended = zone.corners() < 8 && zone.closure() != Closure::upstream;
 
     // Where a twisted zone's corners feed each other in a ring, go round until nothing changes.
     constexpr int most_rounds = 200;
     bool is_last = !zone.is_cyclic();
     Real before = 0;
     for (int round = 1;; ++round) {
+      if (is_amended) amend_gradients(zone, terms);
       Real sum = 0;
       for (std::uint32_t turn = 0; turn < zone.corners(); ++turn) {
         std::uint32_t const c = zone.corner_in_turn(turn);
@@ -85,7 +87,7 @@ class CornerBalance {
         Real const rise = terms.isotropic[mate[k]] + terms.old[mate[k]] - source;
         if (opposite_flow > 0) {
           Real streaming = corner.volume * (source - zone.opacity() * opposite);
-          if (Degree == 3 && zone.is_second_order() && zone.corners() == 8) {
+          if (Degree == 3 && zone.closure() == Closure::second_order && zone.corners() == 8) {
             streaming = streaming - sideways(zone, k, inner, mate, opposite);
           }
           excess[k] = excess_flow(inner[k], corner.volume * zone.opacity(), streaming,
@@ -109,6 +111,37 @@ class CornerBalance {
     }
     if (is_last) zone.store(c, flux, rest);
     return flux;
+  }
+
+  /// In a thick zone the closure puts the mean of two corners on the face between them. At a corner
+  /// of a triangle that gives a linear function the wrong gradient, and so gives the zone the wrong
+  /// diffusion limit. This moves energy between a prism's or a pyramid's corners to put it right.
+  FLUENCE_FUNCTION static void amend_gradients(ZoneTask<N> const& zone, Terms& terms) {
+    Real const depth = 4 * zone.width() * zone.opacity();
+    Real const weight = depth * depth / (1 + depth * depth) * zone.mean_free_path();
+    bool const has_apex = zone.corners() == 5;
+    Real moved = 0;
+    double volume = 0;
+    for (std::uint32_t c = 0; c < (has_apex ? 4 : zone.corners()); ++c) {
+      Corner const corner = zone.corner(c);
+      Real missing = 0;
+      for (int k = 0; k < 3; ++k) {
+        Side const side = zone.side(corner.first_side + k);
+        std::uint32_t const mate = zone.mate(side);
+        Real const rise =
+            terms.isotropic[mate] + terms.old[mate] - terms.isotropic[c] - terms.old[c];
+        missing =
+            missing +
+            (side.gradient_weight * zone.flow(side.outer) - 0.5 * zone.flow(side.inner)) * rise;
+      }
+      terms.inflow[c] = terms.inflow[c] - weight * missing;
+      moved = moved + weight * missing;
+      volume += corner.volume;
+    }
+    // The zone keeps its energy. That settles an apex, and leaves a prism little to share out.
+    for (std::uint32_t c = has_apex ? 4 : 0; c < zone.corners(); ++c) {
+      terms.inflow[c] = terms.inflow[c] + (has_apex ? 1 : zone.corner(c).volume / volume) * moved;
+    }
   }
 
   /// The published closure takes all of the streaming term, direction . gradient, to be along the

@@ -26,7 +26,7 @@ struct SweepLevel {
     std::size_t const pair = (sweep.batch.first_angle + angle) / 2;
     Visit const visit = sweep.schedule.visits[pair * sweep.state.domain.zone_count + first + place];
     ZoneTask<N> const zone(sweep, visit, angle, first_group + i % blocks * N);
-    if (zone.is_second_order() && zone.corners() == 4) {
+    if (zone.corners() == 4 && zone.closure() != Closure::upstream) {
       solve_tetrahedron(zone);
     } else {
       CornerBalance<N>::solve(zone);
@@ -75,7 +75,7 @@ Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
     : state_(state),
       host_schedule_(schedule.view(InPlace{})),
       plan_(plan),
-      is_second_order_(closure == Closure::second_order),
+      closure_(closure),
       tables_(lay_out(memory_, domain, schedule)),
       carried_(memory_.zeros(plan.carries ? state.view().flux.size : 0)),
       flux_({0, state.view().ordinates.size, 0, state.view().groups, domain.corner_count()}, plan,
@@ -123,8 +123,7 @@ void Sweeper::sweep_all(AngularFlux::Access access, bool is_driven, double* sums
                         bool tallies_leakage) {
   DomainView const& domain = state_.view().domain;
   flux_.pass(access, [&](Batch const& batch) {
-    BatchSweep const sweep{state_.view(),    tables_.schedule, batch,
-                           is_second_order_, is_driven,        sums};
+    BatchSweep const sweep{state_.view(), tables_.schedule, batch, closure_, is_driven, sums};
     std::uint32_t const end = batch.first_angle + batch.angles;
     for (std::uint32_t level = 0;; ++level) {
       std::uint32_t width = 0;

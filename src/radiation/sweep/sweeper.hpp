@@ -53,7 +53,7 @@ class Sweeper {
   State& state_;
   ScheduleView host_schedule_;
   BatchPlan plan_;
-  bool is_second_order_;
+  Closure closure_;
   exec::Uploader memory_;
   Tables tables_;
   Span<double> carried_;  ///< what the old flux adds to `change`

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exec/launch.hpp"
+#include "radiation/problem/closure.hpp"
 #include "radiation/state/view.hpp"
 #include "radiation/sweep/batch.hpp"
 #include "radiation/sweep/lanes.hpp"
@@ -14,7 +15,7 @@ struct BatchSweep {
   ScheduleView schedule;
   Batch batch;
 
-  bool is_second_order = false;
+  Closure closure = Closure::automatic;
 
   /// Whether the isotropic source and the inflow count. Without them the old flux is all there is.
   bool is_driven = true;
@@ -54,7 +55,7 @@ class ZoneTask {
 
   FLUENCE_FUNCTION std::uint32_t corners() const { return count_; }
   FLUENCE_FUNCTION bool is_cyclic() const { return (visit_.plan & Visit::is_cyclic) != 0; }
-  FLUENCE_FUNCTION bool is_second_order() const { return sweep_.is_second_order; }
+  FLUENCE_FUNCTION Closure closure() const { return sweep_.closure; }
 
   /// The corners in upwind order.
   FLUENCE_FUNCTION std::uint32_t corner_in_turn(std::uint32_t turn) const {
@@ -72,6 +73,8 @@ class ZoneTask {
 
   FLUENCE_FUNCTION Real const& opacity() const { return opacity_; }
   FLUENCE_FUNCTION Real const& mean_free_path() const { return path_; }
+
+  FLUENCE_FUNCTION double width() const { return sweep_.state.domain.zones[visit_.zone].width; }
 
   /// A thick corner's flux is a baseline, whose collisions match the isotropic source exactly, and
   /// a small rest. A thin corner's baseline is zero.
