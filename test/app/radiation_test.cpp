@@ -263,6 +263,23 @@ TEST_CASE("Every shape of zone has the thick diffusion limit") {
   CHECK_THAT((4 * energy_with(12) - energy_with(6)) / 3, WithinRel(3e5 * mean / light_speed, 0.01));
 }
 
+TEST_CASE(
+    "The second-order closure is right at the centre of a sphere, where rays follow the mesh") {
+  Radiation const program;
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  Results results = program.solve({R"(mesh={sphere={zones=8000,radius="1 cm"}})",
+                                   R"(boundary={default="vacuum"})", "angles={polar=1,azimuthal=2}",
+                                   "material.absorption=1", "material.scattering=0",
+                                   "material.temperature=1 keV", "sweep.closure=second_order"});
+  std::vector<double> const& centres = results["zones/centre"].numbers;
+  std::size_t zone = 0;
+  while (std::hypot(centres.at(3 * zone), centres.at(3 * zone + 1), centres.at(3 * zone + 2)) >
+         0.01)
+    ++zone;
+  CHECK_THAT(results["zones/radiation_energy"].numbers[zone],
+             WithinRel(radiation_constant * (1 - std::exp(-1)), 0.005));
+}
+
 TEST_CASE("A quarter of the angular flux is budget enough, and memory is as predicted") {
   Radiation const program;
   Settings settings{R"(mesh={sphere={zones=500,radius="1 cm"}})",

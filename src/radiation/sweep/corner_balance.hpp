@@ -88,7 +88,7 @@ class CornerBalance {
         if (opposite_flow > 0) {
           Real streaming = corner.volume * (source - zone.opacity() * opposite);
           if (Degree == 3 && zone.closure() == Closure::second_order && zone.corners() == 8) {
-            streaming = streaming - sideways(zone, k, inner, mate, opposite);
+            streaming = along_edge(streaming, zone, k, inner, mate, opposite);
           }
           excess[k] = excess_flow(inner[k], corner.volume * zone.opacity(), streaming,
                                   corner.volume * rise);
@@ -144,25 +144,25 @@ class CornerBalance {
     }
   }
 
-  /// The published closure takes all of the streaming term, direction . gradient, to be along the
-  /// edge that it looks down, which is of first order in thin zones unless the flux varies along
-  /// that edge alone. This is the part along a hexahedron's other two edges, times the corner's
-  /// volume, from how the inflow varies over the face opposite. It fades on faces that the
-  /// direction grazes, where it would make the sweep unstable.
-  FLUENCE_FUNCTION static Real sideways(ZoneTask<N> const& zone, int k, double const* inner,
-                                        std::uint32_t const* mate, Real const& opposite) {
-    constexpr double steepest = 4;
-    Real sum = 0;
+  /// The published closure takes all of the streaming term, volume direction . gradient, to be
+  /// along the edge that it looks down, which is of first order in thin zones unless the flux
+  /// varies along that edge alone. This takes away the parts along a hexahedron's other two edges,
+  /// which show in how the inflow varies over the face opposite. On a face that the direction
+  /// grazes, what is left is mostly error and would make the sweep unstable, so it fades.
+  FLUENCE_FUNCTION static Real along_edge(Real streaming, ZoneTask<N> const& zone, int k,
+                                          double const* inner, std::uint32_t const* mate,
+                                          Real const& opposite) {
+    double steepest = 4 * inner[k];
     FLUENCE_UNROLL
     for (int j = 0; j < 3; ++j) {
       if (j == k) continue;
+      steepest = max(steepest, std::abs(inner[j]));
       std::uint32_t const index = zone.corner(0).first_side + 3 * mate[j] + k;
       Side const side = zone.side(index);
       if (zone.flow(side.outer) >= 0) continue;
-      double const flow = clamp(inner[j], -steepest * inner[k], steepest * inner[k]);
-      sum = sum + 0.5 * flow * (zone.upwind_flux(index, side.across) - opposite);
+      streaming = streaming - 0.5 * inner[j] * (zone.upwind_flux(index, side.across) - opposite);
     }
-    return sum;
+    return 4 * inner[k] / steepest * streaming;
   }
 };
 
