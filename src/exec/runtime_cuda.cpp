@@ -61,7 +61,7 @@ std::size_t memory_share(int local_ranks) {
 }
 
 // Measured with CUDA 13 on an H100.
-DriverMemory driver_memory() { return {.device = 600'000'000, .host = 150'000'000}; }
+DriverMemory driver_memory() { return {.device = 600'000'000, .host = 110'000'000}; }
 
 int runtime::start(int local_rank) {
   if (cudaError_t const status = cudaGetDeviceCount(&device_count); status != cudaSuccess) {
