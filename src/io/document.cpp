@@ -11,7 +11,7 @@
 namespace fluence::io {
 namespace {
 
-constexpr std::string_view option = "--set";
+constexpr std::string_view option_name = "--set";
 
 /// The index that a key such as "0" stands for.
 std::optional<std::size_t> index_from(std::string_view key) {
@@ -120,7 +120,7 @@ Document::Document(std::filesystem::path path, std::vector<std::string> const& o
                      "correct the line; a value with a unit goes in quotes, as in \"10 GeV\"");
   }
   for (std::string const& assignment : overrides) {
-    std::string const origin = fmt::format("{} {}", option, assignment);
+    std::string const origin = fmt::format("{} {}", option_name, assignment);
     toml::table change = parse_override(assignment, origin);
     merge(change, root, {origin});
   }
@@ -136,7 +136,7 @@ toml::table& Document::table_at(std::vector<std::string> const& path) {
 
 bool Document::is_override(toml::node const& node) {
   auto const& origin = node.source().path;
-  return origin && origin->starts_with(option);
+  return origin && origin->starts_with(option_name);
 }
 
 Location Document::location_of(toml::node const& node) const {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/host_memory.hpp"
 #include "exec/device.hpp"
@@ -15,8 +14,12 @@
 namespace fluence::radiation {
 namespace {
 
+/// Rounded up, so that a need can be copied into a budget.
 std::string megabytes(std::size_t bytes) {
-  return fmt::format("{:.{}f} MB", std::ceil(1e-3 * bytes) * 1e-3, bytes < 1e7 ? 3 : 1);
+  bool const is_small = bytes < 10'000'000;
+  std::size_t const unit = is_small ? 1000 : 100'000;
+  std::size_t const rounded = (bytes + unit - 1) / unit * unit;
+  return fmt::format("{:.{}f} MB", 1e-6 * rounded, is_small ? 3 : 1);
 }
 
 class Planner {

@@ -297,10 +297,16 @@ TEST_CASE("A quarter of the angular flux is budget enough, and memory is as pred
   for (Results* const results : {&resident, &streamed}) {
     CHECK((*results)["ranks/gpu_peak_bytes"] == (*results)["ranks/gpu_predicted_bytes"]);
   }
-  CHECK_THAT(program.run(Radiation::command(settings, "check")).out,
-             mentions("streamed") &&
-                 mentions(fmt::format("{:.2f}", 1e-6 * largest(streamed["ranks/gpu_peak_bytes"]))
-                              .substr(0, 3)));
+  std::string const report = program.run(Radiation::command(settings, "check")).out;
+  auto const megabytes_after = [&](std::string const& words) {
+    return std::stod(report.substr(report.find(words) + words.size()));
+  };
+  CHECK_THAT(report, mentions("streamed"));
+  CHECK_THAT(1e6 * megabytes_after("GPU memory"),
+             WithinRel(largest(streamed["ranks/gpu_peak_bytes"]), 0.02));
+  settings.back() = fmt::format("sweep.gpu_memory={} MB", megabytes_after("would do is"));
+  Results least = program.solve(settings);
+  check_same(least, resident, 1e-2);
 
   settings.push_back("sweep.mode=resident");
   for (char const* verb : {"check", "run"}) {

@@ -29,7 +29,7 @@ struct FindProducts {
   FLUENCE_FUNCTION void operator()(std::uint32_t i, double* sums) const {
     double const weight = i < first_port ? 1 : port_weight;
     double const change = history.scale * history.change[i];
-    sums[2 * deepest] += weight * change * change;
+    sums[deepest + deepest] += weight * change * change;
     if (history.count == 0) return;
     float& newest = history.changes[history.at(history.newest, i)];
     newest = static_cast<float>(change - newest);

@@ -94,7 +94,7 @@ class ZoneTask {
     Batch const& batch = sweep_.batch;
     if (batch.old == nullptr) return 0;
     return sweep_.state.time_opacity *
-           Real::load(&batch.old[fresh_ - batch.fresh + (first_ + c) * batch.groups]);
+           Real::load(&batch.old[fresh_ - batch.fresh + offset_of(first_ + c)]);
   }
 
   /// The flux that comes in through an outer face.
@@ -105,7 +105,7 @@ class ZoneTask {
       std::uint32_t const cut = (visit_.plan & Visit::has_cuts) != 0
                                     ? sweep_.schedule.find_cut(angle_ / 2, side)
                                     : ScheduleView::uncut;
-      if (cut == ScheduleView::uncut) return Real::load(&fresh_[across * sweep_.batch.groups]);
+      if (cut == ScheduleView::uncut) return Real::load(&fresh_[offset_of(across)]);
       port = state.cut_port(cut);
     } else if (std::uint32_t const border = across - state.domain.corner_count;
                border < state.domain.lagged_count) {
@@ -118,13 +118,17 @@ class ZoneTask {
 
   /// The fresh flux may take the place of the old, so all of the zone's must have been read.
   FLUENCE_FUNCTION void store(std::uint32_t c, Real const& flux, Real const& rest) const {
-    double* const stored = fresh_ + (first_ + c) * sweep_.batch.groups;
-    double* const sums = sweep_.sums + (first_ + c) * sweep_.state.groups + group_;
+    double* const stored = fresh_ + offset_of(first_ + c);
+    double* const sums = sweep_.sums + ((first_ + c) * sweep_.state.groups + group_);
     for (int i = 0; i < N; ++i) stored[i] = flux.lane[i];
     for (int i = 0; i < N; ++i) exec::add(sums + i, ordinate_.weight * rest.lane[i]);
   }
 
  private:
+  FLUENCE_FUNCTION std::uint32_t offset_of(std::uint32_t corner) const {
+    return corner * sweep_.batch.groups;
+  }
+
   BatchSweep const& sweep_;
   Visit visit_;
   std::uint32_t angle_;
