@@ -137,7 +137,9 @@ struct FindRelativeChange {
       change = max(change, state.step * state.kept[c] * std::abs(matter) /
                                max(zone.material_energy, least.material_energy));
     }
-    largest[0] = change < infinity ? max(largest[0], change) : infinity;
+    // Light in a mesh that was dark is a vast change; infinity is kept for one that is no number.
+    bool const is_number = radiation + std::abs(matter) < infinity;
+    largest[0] = is_number ? max(largest[0], min(change, 1e30)) : infinity;
   }
 };
 

@@ -280,6 +280,20 @@ TEST_CASE(
              WithinRel(radiation_constant * (1 - std::exp(-1)), 0.005));
 }
 
+TEST_CASE("A steady flux is in proportion to its source, however faint or bright") {
+  Radiation const program;
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  auto const energies = [&](double source) {
+    Results results =
+        program.solve({R"(boundary."x-"=vacuum)", "material.absorption=1",
+                       "material.temperature=0 keV", fmt::format("material.source={}", source)});
+    for (double& energy : results["zones/radiation_energy"].numbers) energy /= source;
+    return results["zones/radiation_energy"].numbers;
+  };
+  CHECK(mismatch(energies(1e-40), energies(1)) < 1e-10);
+  CHECK(mismatch(energies(1e40), energies(1)) < 1e-10);
+}
+
 TEST_CASE("A quarter of the angular flux is budget enough, and memory is as predicted") {
   Radiation const program;
   Settings settings{R"(mesh={sphere={zones=500,radius="1 cm"}})",
