@@ -82,7 +82,7 @@ class Planner {
     };
 
     std::uint32_t const stages = plan.batches.streamed ? AngularFlux::stages : 1;
-    widen_pool(std::min(stages * plan.batches.angles, angles_ * stages));
+    widen_pool(stages * plan.batches.angles);
     for (std::uint32_t blocks = problem_.groups(); blocks > 0 && !settings_.batch_groups;
          --blocks) {
       improve([&](MemoryPlan& better) {

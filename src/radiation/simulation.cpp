@@ -55,8 +55,8 @@ Results Simulation::run(Progress* progress) {
 
   results.last = gather_fields(results.history.back().time);
   for (StepRecord const& step : results.history) results.sweeps += step.iterations;
-  for (Zone const& zone : model_.problem.mesh.zones) results.unknowns += corner_count(zone.shape);
-  results.unknowns *= model_.problem.quadrature.size() * model_.problem.groups();
+  results.unknowns =
+      corners_in(model_.problem.mesh) * model_.problem.quadrature.size() * model_.problem.groups();
   results.diffusion_iterations = stepper_.diffusion_iterations();
   results.ranks = gather_ranks();
   return results;

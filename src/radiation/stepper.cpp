@@ -1,6 +1,5 @@
 #include "radiation/stepper.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "radiation/temperature/matter.hpp"
@@ -11,7 +10,6 @@ Stepper::Stepper(parallel::World const& world, Model const& model, MemoryPlan co
                  exec::Profile& profile)
     : model_(model),
       profile_(profile),
-      history_(plan.history),
       state_(world, model.problem, model.domain, model.schedule.cuts.size()),
       sweeper_(state_, model.domain, model.schedule, plan.batches, model.problem.sweep.closure,
                profile),
@@ -24,8 +22,7 @@ Stepper::Stepper(parallel::World const& world, Model const& model, MemoryPlan co
 }
 
 void Stepper::start() {
-  std::vector<double> const depths = state_.world().gather(history_);
-  mixer_.limit_depth(*std::min_element(depths.begin(), depths.end()));
+  mixer_.agree_on_depth();
 
   auto const set = [&](double Material::*temperature) {
     std::vector<double> values;

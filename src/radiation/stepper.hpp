@@ -48,7 +48,6 @@ class Stepper {
 
   Model const& model_;
   exec::Profile& profile_;
-  int history_;
   State state_;
   Sweeper sweeper_;
   std::optional<Accelerator> accelerator_;

@@ -67,7 +67,9 @@ AndersonMixer::AndersonMixer(State const& state, int depth)
       changes_(static_cast<std::size_t>(depth) * state.view().flux.size),
       steps_(changes_.size()) {}
 
-void AndersonMixer::limit_depth(int depth) { depth_ = min(depth_, depth); }
+void AndersonMixer::agree_on_depth() {
+  for (double const depth : state_.world().gather(depth_)) depth_ = min<int>(depth_, depth);
+}
 
 void AndersonMixer::mix(bool is_far) {
   if (depth_ == 0) return;

@@ -18,8 +18,8 @@ class AndersonMixer {
   /// It remembers `depth` iterations, each in as many bytes as StateView::flux has.
   AndersonMixer(State const& state, int depth);
 
-  /// Ranks must agree on the depth. It can only be lowered.
-  void limit_depth(int depth);
+  /// Lowers the depth to the least that any rank has. Every rank calls this before `mix`.
+  void agree_on_depth();
 
   /// Forgets all iterations.
   void restart() { remembered_ = 0; }

@@ -262,11 +262,6 @@ void HeatTable::add(Capacity const& capacity, std::vector<double> const& kinks) 
   hottest_.push_back(hottest);
 }
 
-std::size_t HeatTable::bytes() const {
-  return (curve_of_.size() + first_piece_.size()) * sizeof(std::uint32_t) +
-         pieces_.size() * sizeof(HeatPiece) + terms_.size() * sizeof(double);
-}
-
 void HeatTable::add_polynomial(double start, double end, std::vector<double> const& terms) {
   bool const continues_constant = pieces_.size() > first_piece_.back() && terms.size() == 1 &&
                                   pieces_.back().terms == 1 && pieces_.back().exponent == 0 &&

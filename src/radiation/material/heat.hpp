@@ -93,9 +93,6 @@ class HeatTable {
     return {place(curve_of_), place(first_piece_), place(pieces_), place(terms_)};
   }
 
-  /// The size of what `view` places.
-  std::size_t bytes() const;
-
  private:
   void add_polynomial(double start, double end, std::vector<double> const& terms);
   void add_power_law(double start, double anchor, double capacity, double exponent);

@@ -46,4 +46,10 @@ struct Mesh {
   std::vector<NamedSet> boundaries;  ///< of exterior faces, each as most_faces * zone + face
 };
 
+inline std::uint64_t corners_in(Mesh const& mesh) {
+  std::uint64_t corners = 0;
+  for (Zone const& zone : mesh.zones) corners += corner_count(zone.shape);
+  return corners;
+}
+
 }  // namespace fluence::radiation

@@ -84,12 +84,6 @@ void write_ranks(io::ResultFile& file, Results const& results) {
   write("host_peak_bytes", &RankRecord::host_peak_bytes, "B");
 }
 
-std::uint64_t corners_in(Mesh const& mesh) {
-  std::uint64_t corners = 0;
-  for (Zone const& zone : mesh.zones) corners += corner_count(zone.shape);
-  return corners;
-}
-
 void write_counters(io::ResultFile& file, Problem const& problem, Results const& results) {
   auto const write = [&](std::string const& name, std::uint64_t count) {
     file.write("/counters/" + name, count, "1");
@@ -121,8 +115,15 @@ XdmfCell xdmf_cell(Shape shape) {
   return cells.at(static_cast<std::size_t>(shape));
 }
 
+std::size_t xdmf_topology_size(Mesh const& mesh) {
+  std::size_t size = 0;
+  for (Zone const& zone : mesh.zones) size += 1 + xdmf_cell(zone.shape).nodes;
+  return size;
+}
+
 std::vector<std::int64_t> xdmf_topology(Mesh const& mesh) {
   std::vector<std::int64_t> topology;
+  topology.reserve(xdmf_topology_size(mesh));
   for (Zone const& zone : mesh.zones) {
     XdmfCell const cell = xdmf_cell(zone.shape);
     topology.push_back(cell.type);
@@ -156,7 +157,7 @@ class XdmfGrids {
     mesh_ = fmt::format(
         "    <Topology TopologyType=\"Mixed\" NumberOfElements=\"{}\">{}</Topology>\n"
         "    <Geometry GeometryType=\"XYZ\">{}</Geometry>\n",
-        zones_, item("/mesh/topology", "Int", {xdmf_topology(problem.mesh).size()}),
+        zones_, item("/mesh/topology", "Int", {xdmf_topology_size(problem.mesh)}),
         item("/mesh/nodes", "Float", {problem.mesh.nodes.size(), 3}));
     mesh_ += attribute("material", item("/zones/material", "Int", {zones_}));
     mesh_ += attribute("volume", item("/zones/volume", "Float", {zones_}));

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "exec/memory.hpp"
 #include "radiation/material/heat.hpp"
 #include "radiation/material/planck.hpp"
 #include "support/catch.hpp"
@@ -226,7 +227,9 @@ TEST_CASE("A heat capacity that cannot be resolved still gives a bounded, rising
   CHECK(heat.error(
             &Heat::energy, [](double t) { return t + 2 * square(std::sin(t / 2)); }, 1e-6, 50) <
         1e-13);
-  CHECK(heat.bytes() < 1'000'000);
+  exec::Measurer measurer;
+  heat.view(measurer);
+  CHECK(measurer.bytes < 1'000'000);
   heat.check_shape();
 }
 
