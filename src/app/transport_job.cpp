@@ -19,7 +19,11 @@ class TransportJob : public Job {
     return {transport::describe_sizes(model_), 0};  // all ranks are alike
   }
 
-  std::vector<std::filesystem::path> inputs() const override { return {problem_.geometry_file}; }
+  std::vector<std::filesystem::path> inputs() const override {
+    std::vector files = problem_.detector.files;
+    files.insert(files.end(), problem_.field.files.begin(), problem_.field.files.end());
+    return files;
+  }
 
   void prepare(exec::Profile& profile) override {
     simulation_.emplace(model_, world_.rank(), world_.size(), profile);

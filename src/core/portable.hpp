@@ -9,6 +9,9 @@
 /// Marks an inline function that kernels may call.
 #define FLUENCE_FUNCTION FLUENCE_HOST_DEVICE inline
 
+/// Marks a large or rare one, which its callers should not each hold a copy of.
+#define FLUENCE_OUTLINED FLUENCE_HOST_DEVICE inline __attribute__((noinline))
+
 /// Unrolls the next loop on a GPU, which can keep an array in registers only if its indices are
 /// fixed.
 #ifdef __CUDA_ARCH__

@@ -1,9 +1,11 @@
 add_subdirectory(material)
+add_subdirectory(solid)
 add_subdirectory(geometry)
 add_subdirectory(gdml)
 add_subdirectory(physics)
+add_subdirectory(field)
 add_subdirectory(tally)
 add_subdirectory(stepping)
 
-fluence_module(transport SOURCES model.cpp output.cpp problem.cpp report.cpp simulation.cpp
+fluence_module(transport SOURCES detector_input.cpp model.cpp output.cpp problem.cpp report.cpp simulation.cpp
   USES fluence_gdml fluence_stepping fluence_io fluence_parallel)

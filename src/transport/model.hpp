@@ -17,10 +17,11 @@ class Model {
   template <class Place = InPlace>
   Params view(Place&& place = {}) const {
     return {geometry_.view(place),
+            geometry_.repertoire(),
             physics_.view(place),
             place(volume_media_),
             problem_.msc,
-            problem_.field,
+            problem_.field.view(place),
             problem_.source,
             geometry_.view().locate(problem_.source.position),
             problem_.seed,

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include "exec/device.hpp"
-#include "transport/gdml/gdml.hpp"
+#include "transport/detector_input.hpp"
+#include "transport/solid/gauge.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -19,17 +20,6 @@ void read_physics(Section const& physics, Problem& problem) {
   }
   problem.msc = physics.flag("msc", true);
   problem.rayleigh = physics.flag("rayleigh", false);
-}
-
-UniformField read_field(Section const& field) {
-  constexpr double weakest = 1e-30 * units::tesla;
-  constexpr double strongest = 1e6 * units::tesla;
-  field.allow({"uniform"});
-  field.set_default("uniform", "0 0 0 T");
-  Vec3 const vector = field.vector("uniform", Dimension::magnetic_field);
-  double const strength = norm(vector);
-  if (strength > strongest) field.refuse("uniform", "is over a million tesla", "check its unit");
-  return strength > weakest ? UniformField{unit(vector), strength} : UniformField{};
 }
 
 Source read_source(Section const& input) {
@@ -91,17 +81,10 @@ SteppingOptions read_stepping(Section const& stepping) {
                                         {"volume", SortKey::volume}})};
 }
 
-void check_detector(Problem const& problem, Section const& source) {
-  for (Volume const& volume : problem.detector.volumes) {
-    if (!volume.material) {
-      throw InputError(volume.where, fmt::format("volume '{}' has no material", volume.name),
-                       "give it a <materialref>");
-    }
-  }
+void check_source(Problem const& problem, Section const& source) {
   Volume const& world = problem.detector.volumes.back();
-  auto const height = [&](auto const& solid) { return solid.height(problem.source.position); };
-  if (!(std::visit(height, world.solid) <= 0)) {
-    Vec3 const reach = extent_of(world.solid).high;
+  if (!(Gauge(world.solid).height(problem.source.position) <= 0)) {
+    Vec3 const reach = world.solid.extent().high;
     source.refuse(
         "position", "is outside the world",
         fmt::format("put it inside volume '{}', which reaches {:g}, {:g} and {:g} cm from "
@@ -113,20 +96,19 @@ void check_detector(Problem const& problem, Section const& source) {
 }  // namespace
 
 Problem read_problem(Section const& input) {
-  input.allow({"solver", "geometry", "physics", "field", "source", "run", "tallies", "stepping"});
+  input.allow(
+      {"solver", "geometry", "region", "physics", "field", "source", "run", "tallies", "stepping"});
   Problem problem;
   read_physics(input.section("physics"), problem);
-  problem.field = read_field(input.section("field"));
   problem.source = read_source(input.section("source"));
   read_run(input.section("run"), problem);
   if (input.has("tallies")) problem.scoring = read_scoring(input.section("tallies"));
   problem.stepping = read_stepping(input.section("stepping"));
 
-  Section const geometry = input.section("geometry");
-  geometry.allow({"file"});
-  problem.geometry_file = geometry.file("file");
-  problem.detector = read_gdml(problem.geometry_file);
-  check_detector(problem, input.section("source"));
+  problem.detector = read_detector(input);
+  problem.geometry_file = problem.detector.files.front();
+  problem.field = read_field(input.section("field"), problem.detector);
+  check_source(problem, input.section("source"));
   return problem;
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "io/input.hpp"
-#include "transport/field/helix.hpp"
+#include "transport/field/field.hpp"
 #include "transport/geometry/detector.hpp"
 #include "transport/source/source.hpp"
 #include "transport/stepping/options.hpp"
@@ -21,7 +21,7 @@ struct Problem {
   std::optional<double> range_cut;  ///< everywhere; else each region's own, or the default
   bool msc = true;
   bool rayleigh = false;
-  UniformField field;
+  Field field;
   Source source;
   std::uint64_t primaries = 1;
   std::uint64_t seed = 1;

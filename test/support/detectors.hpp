@@ -2,6 +2,7 @@
 
 #include "transport/geometry/detector.hpp"
 #include "transport/material/nist.hpp"
+#include "transport/solid/simple.hpp"
 
 /// Small detectors, built in code.
 namespace fluence::test {

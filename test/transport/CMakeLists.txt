@@ -1,4 +1,5 @@
 add_subdirectory(material)
+add_subdirectory(solid)
 add_subdirectory(geometry)
 add_subdirectory(gdml)
 add_subdirectory(physics)

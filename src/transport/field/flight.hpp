@@ -18,11 +18,11 @@ struct Flight {
   End end = End::arrived;
 };
 
-/// `local` is `ray` in the frame of `volume`, and `safety` any lower bound on the safety there.
-FLUENCE_FUNCTION Flight fly_straight(Navigator const& navigator, std::uint32_t volume,
-                                     Ray const& ray, Ray const& local, double safety,
-                                     double length) {
-  double const flown = length < safety ? length : navigator.distance(volume, local, length);
+/// `local` is `ray` in the frame of its volume, and `safety` any lower bound on the safety there.
+template <Repertoire Known>
+FLUENCE_FUNCTION Flight fly_straight(NavigatorFor<Known> const& navigator, Ray const& ray,
+                                     LocalRay const& local, double safety, double length) {
+  double const flown = length < safety ? length : navigator.distance(local, length);
   return {{ray.at(flown), ray.direction},
           flown,
           flown < length ? Flight::End::boundary : Flight::End::arrived};
@@ -31,8 +31,10 @@ FLUENCE_FUNCTION Flight fly_straight(Navigator const& navigator, std::uint32_t v
 /// Follows a helix. Chords only show that an arc is clear, since a chord can cut a surface that the
 /// path turns away from. A boundary is met on a piece so short that it is taken along the tangent,
 /// so a track always enters a volume heading into it, and never dithers on a surface.
-FLUENCE_FUNCTION Flight fly_helix(Navigator const& navigator, Site const& site, Helix const& helix,
-                                  Ray const& ray, double safety, double length) {
+template <Repertoire Known>
+FLUENCE_FUNCTION Flight fly_helix(NavigatorFor<Known> const& navigator, Site const& site,
+                                  Helix const& helix, Ray const& ray, double safety,
+                                  double length) {
   constexpr double most_sagitta = 0.25 * units::mm;  // of a chord: Geant4's "delta chord"
   constexpr double most_miss = 10 * units::nm;       // between a tangent and the path
   constexpr double most_turn = 8 * 2 * pi;  // in one piece; a flat circle has no other limit
@@ -57,7 +59,7 @@ FLUENCE_FUNCTION Flight fly_helix(Navigator const& navigator, Site const& site, 
       if (tangent) turn.origin = arc * direction;
       double const span = tangent ? arc : norm(turn.origin);
       Ray const line{position, tangent ? direction : (1 / span) * turn.origin};
-      double const hit = navigator.distance(site.volume, navigator.localise(site.path, line), span);
+      double const hit = navigator.distance(navigator.localise(site.path, line), span);
       if (hit < span && tangent) {
         return {{line.at(hit), helix.advance(direction, hit).direction},
                 flight.length + hit,
@@ -74,7 +76,7 @@ FLUENCE_FUNCTION Flight fly_helix(Navigator const& navigator, Site const& site, 
     flight.ray = {position + turn.origin, turn.direction};
     if (arc == remaining) return {flight.ray, length, Flight::End::arrived};
     flight.length += arc;
-    safety = navigator.safety(site.volume, navigator.localise(site.path, flight.ray).origin);
+    safety = navigator.safety(navigator.localise(site.path, flight.ray));
     trial = closing_in && !tangent ? longest_tangent : 16 * arc;
     closing_in = false;
   }

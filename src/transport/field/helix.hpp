@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/geometry/chord.hpp"
+#include "transport/solid/chord.hpp"
 
 namespace fluence::transport {
 

@@ -49,9 +49,10 @@ Detector read_gdml(std::filesystem::path const& path) {
     if (section.tag() == "setup") setups.push_back(section);
   }
 
-  gdml::Hierarchy hierarchy = structure.assemble(find_world(root, setups));
-  regions.assign_cuts(hierarchy);
-  return std::move(hierarchy.detector);
+  gdml::Assembled assembled = structure.assemble(find_world(root, setups));
+  regions.assign_cuts(assembled);
+  assembled.detector.files = {path};
+  return std::move(assembled.detector);
 }
 
 }  // namespace fluence::transport

@@ -44,12 +44,12 @@ double Regions::read_cut(Node const& node) const {
   return cut;
 }
 
-std::vector<std::optional<std::size_t>> Regions::find_roots(Hierarchy const& hierarchy) const {
-  std::vector<std::optional<std::size_t>> rooted(hierarchy.detector.volumes.size());
+std::vector<std::optional<std::size_t>> Regions::find_roots(Assembled const& assembled) const {
+  std::vector<std::optional<std::size_t>> rooted(assembled.detector.volumes.size());
   for (std::size_t region = 0; region < regions_.size(); ++region) {
     for (Node const& root : regions_[region].roots) {
-      for (std::uint32_t const number : volumes_named_by(root, hierarchy.names)) {
-        std::optional const index = hierarchy.indices[number];
+      for (std::uint32_t const number : volumes_named_by(root, assembled.names)) {
+        std::optional const index = assembled.indices[number];
         if (!index) continue;
         if (std::size_t const other = rooted[*index].value_or(region); other != region) {
           root.refuse(fmt::format("the volume '{}' is already in the region '{}'",
@@ -63,9 +63,9 @@ std::vector<std::optional<std::size_t>> Regions::find_roots(Hierarchy const& hie
   return rooted;
 }
 
-void Regions::assign_cuts(Hierarchy& hierarchy) const {
-  std::vector<Volume>& volumes = hierarchy.detector.volumes;
-  std::vector const rooted = find_roots(hierarchy);
+void Regions::assign_cuts(Assembled& assembled) const {
+  std::vector<Volume>& volumes = assembled.detector.volumes;
+  std::vector const rooted = find_roots(assembled);
 
   // From mothers to daughters. A volume placed in several regions joins the last, as in Geant4.
   std::vector<std::size_t> inherited(volumes.size(), 0);

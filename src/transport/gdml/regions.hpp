@@ -13,7 +13,7 @@ class Regions {
   void read(Node const& section);
 
   /// Gives each volume the cuts of the region that it is a root of, or else those of its mother.
-  void assign_cuts(Hierarchy& hierarchy) const;
+  void assign_cuts(Assembled& assembled) const;
 
  private:
   struct Region {
@@ -26,7 +26,7 @@ class Regions {
   double read_cut(Node const& node) const;
 
   /// For each of the detector's volumes, the index of the region that it is a root of.
-  std::vector<std::optional<std::size_t>> find_roots(Hierarchy const& hierarchy) const;
+  std::vector<std::optional<std::size_t>> find_roots(Assembled const& assembled) const;
 
   Defines const& defines_;
   std::vector<Region> regions_{Region{}};  ///< the first is the world's default region

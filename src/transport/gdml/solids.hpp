@@ -1,7 +1,7 @@
 #pragma once
 
 #include "transport/gdml/defines.hpp"
-#include "transport/geometry/solid.hpp"
+#include "transport/solid/solid.hpp"
 
 namespace fluence::transport::gdml {
 

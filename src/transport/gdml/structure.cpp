@@ -100,7 +100,7 @@ std::vector<std::uint32_t> Structure::sort_volumes() const {
   return order;
 }
 
-Hierarchy Structure::assemble(Node const& world_reference) const {
+Assembled Structure::assemble(Node const& world_reference) const {
   Names const& names = volumes_.names;
   std::vector<std::uint32_t> const order = sort_volumes();
 

@@ -7,7 +7,7 @@
 namespace fluence::transport::gdml {
 
 /// A detector, and where the file's volumes are in it.
-struct Hierarchy {
+struct Assembled {
   Detector detector;
   Names const& names;  ///< of all the file's volumes
 
@@ -24,7 +24,7 @@ class Structure {
   void read(Node const& section);
 
   /// The volumes inside the one that `world_reference` names, and their materials.
-  Hierarchy assemble(Node const& world_reference) const;
+  Assembled assemble(Node const& world_reference) const;
 
  private:
   struct Placement {

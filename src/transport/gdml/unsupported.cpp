@@ -18,33 +18,6 @@ std::unordered_map<std::string_view, std::string_view> make_remedies() {
       {"loop", "write out each pass"},
       {"file", "copy the module into this file"},
       {"extension", "remove it if the geometry does not depend on it"}};
-  for (std::string_view const solid : {"arb8",
-                                       "cutTube",
-                                       "elcone",
-                                       "ellipsoid",
-                                       "eltube",
-                                       "genericPolycone",
-                                       "genericPolyhedra",
-                                       "hype",
-                                       "intersection",
-                                       "multiUnion",
-                                       "paraboloid",
-                                       "polycone",
-                                       "polyhedra",
-                                       "reflectedSolid",
-                                       "scaledSolid",
-                                       "subtraction",
-                                       "tessellated",
-                                       "tet",
-                                       "torus",
-                                       "twistedbox",
-                                       "twistedtrap",
-                                       "twistedtrd",
-                                       "twistedtubs",
-                                       "union",
-                                       "xtru"}) {
-    remedies.emplace(solid, "build the shape from box, tube, cone, trd, trap, para, sphere or orb");
-  }
   return remedies;
 }
 

@@ -1,1 +1,2 @@
-fluence_module(geometry SOURCES bvh.cpp geometry.cpp solid.cpp trace.cpp USES fluence_core)
+fluence_module(geometry SOURCES geometry.cpp selection.cpp trace.cpp
+  USES fluence_solid fluence_io)

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/error.hpp"
-#include "transport/geometry/solid.hpp"
-#include "transport/geometry/transform.hpp"
+#include "transport/geometry/row.hpp"
 #include "transport/material/material.hpp"
+#include "transport/solid/solid.hpp"
 
 namespace fluence::transport {
 
@@ -23,6 +24,8 @@ struct RangeCuts {
 struct Daughter {
   std::uint32_t volume = 0;  ///< an index in Detector::volumes
   Transform transform;
+  std::int32_t copy_number = 0;               ///< in a row, that of the first; the rest count up
+  std::optional<Solid> solid = std::nullopt;  ///< if this copy's differs from its volume's
 };
 
 /// A logical volume: a solid of one material, less its daughters.
@@ -33,12 +36,21 @@ struct Volume {
   std::optional<std::uint32_t> material;  ///< an index in Detector::materials; rays need none
   RangeCuts cuts;                         ///< those of its region
   std::vector<Daughter> daughters;
+  std::optional<Row> row;  ///< repeats its only daughter, which stands in the first slice
+
+  std::uint32_t copies_of_each_daughter() const { return row ? row->count : 1; }
 };
 
 /// A hierarchy of volumes, as large as its file however many copies that describes.
 struct Detector {
   std::vector<Material> materials;
   std::vector<Volume> volumes;  ///< daughters come before their mothers, and the world is last
+  std::vector<std::filesystem::path> files;  ///< that it was read from, the main one first
+  std::vector<std::string> warnings;         ///< for the user, each with its file and line
+
+  Solid const& solid_of(Daughter const& daughter) const {
+    return daughter.solid ? *daughter.solid : volumes[daughter.volume].solid;
+  }
 };
 
 }  // namespace fluence::transport

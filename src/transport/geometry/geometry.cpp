@@ -9,26 +9,6 @@ namespace {
 
 constexpr std::uint32_t path_capacity = 8 * sizeof(Path);
 
-bool is_rotated(Transform const& transform) {
-  return norm(transform.x_axis - Vec3{1, 0, 0}) + norm(transform.y_axis - Vec3{0, 1, 0}) +
-             norm(transform.z_axis - Vec3{0, 0, 1}) >
-         0;
-}
-
-/// A box in the mother's frame that holds a daughter, with a margin for rounding.
-Extent placed_extent(Extent const& own, Transform const& transform) {
-  Extent extent = Extent::none();
-  for (int corner = 0; corner < 8; ++corner) {
-    Vec3 const point = transform.point_out({(corner & 1) != 0 ? own.high.x : own.low.x,
-                                            (corner & 2) != 0 ? own.high.y : own.low.y,
-                                            (corner & 4) != 0 ? own.high.z : own.low.z});
-    Vec3 const margin = 0.1 * Navigator::push_at(point) * Vec3{1, 1, 1};
-    extent.include(point - margin);
-    extent.include(point + margin);
-  }
-  return extent;
-}
-
 }  // namespace
 
 Geometry::Geometry(Detector const& detector) {
@@ -40,7 +20,7 @@ Geometry::Geometry(Detector const& detector) {
     double copies = 1;
     for (Daughter const& daughter : volume.daughters) {
       deepest = max(deepest, bits_below.at(daughter.volume));
-      copies += copies_within.at(daughter.volume);
+      copies += volume.copies_of_each_daughter() * copies_within.at(daughter.volume);
     }
     bits_below.push_back(deepest + volumes_.back().path_bits);
     copies_within.push_back(copies);
@@ -52,26 +32,24 @@ Geometry::Geometry(Detector const& detector) {
                        "remove some levels of the hierarchy");
     }
   }
+  world_solid_ = solids_.add(detector.volumes.back().solid);
   placed_volumes_ = copies_within.back();
 }
 
 void Geometry::add(Volume const& volume, Detector const& detector) {
-  Navigator::Node node;
-  node.shape = static_cast<Navigator::Shape>(volume.solid.index());
-  std::visit(
-      [&]<class Shape>(Shape const& solid) {
-        auto& same_shape = std::get<std::vector<Shape>>(solids_);
-        node.solid = same_shape.size();
-        same_shape.push_back(solid);
-      },
-      volume.solid);
-
+  Hierarchy::Node node;
   node.first_placement = placements_.size();
-  node.path_bits = std::bit_width(volume.daughters.size());
+  node.path_bits = std::bit_width(volume.daughters.size() * volume.copies_of_each_daughter());
+  if (volume.row) {
+    node.row = rows_.size();
+    rows_.push_back(*volume.row);
+  }
   std::vector<Extent> extents;
-  for (auto const& [inner, transform] : volume.daughters) {
-    placements_.push_back({transform, inner, is_rotated(transform)});
-    extents.push_back(placed_extent(extent_of(detector.volumes[inner].solid), transform));
+  for (Daughter const& daughter : volume.daughters) {
+    Solid const& solid = detector.solid_of(daughter);
+    Transform const& transform = daughter.transform;
+    placements_.push_back({transform, daughter.volume, solids_.add(solid), transform.turns()});
+    if (!volume.row) extents.push_back(solid.extent().placed(transform).padded());
   }
 
   std::vector<BvhNode> const bvh = build_bvh(extents);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <tuple>
 #include <vector>
 
 #include "transport/geometry/detector.hpp"
 #include "transport/geometry/navigator.hpp"
+#include "transport/solid/table.hpp"
 
 namespace fluence::transport {
 
-/// A detector's shape, as the flat arrays that a Navigator reads.
+/// A detector's shape, as the flat arrays that a navigator reads.
 class Geometry {
  public:
   /// Throws InputError if the hierarchy is too deep for a Path.
@@ -16,27 +16,24 @@ class Geometry {
 
   template <class Place = InPlace>
   Navigator view(Place&& place = {}) const {
-    return {place(volumes_),        place(placements_),         place(bvh_nodes_),
-            place(solids<Box>()),   place(solids<Trapezoid>()), place(solids<Cone>()),
-            place(solids<Sphere>())};
+    return {{place(volumes_), place(placements_), place(rows_), place(bvh_nodes_),
+             place(solids_.lines()), world_solid_}};
   }
+
+  Repertoire repertoire() const { return solids_.repertoire(); }
 
   /// How many volumes there would be if the hierarchy were flattened.
   double placed_volumes() const { return placed_volumes_; }
 
  private:
-  template <class Shape>
-  std::vector<Shape> const& solids() const {
-    return std::get<std::vector<Shape>>(solids_);
-  }
-
   void add(Volume const& volume, Detector const& detector);
 
-  std::vector<Navigator::Node> volumes_;
-  std::vector<Navigator::Placement> placements_;
+  std::vector<Hierarchy::Node> volumes_;
+  std::vector<Hierarchy::Placement> placements_;
+  std::vector<Row> rows_;
   std::vector<BvhNode> bvh_nodes_;
-  std::tuple<std::vector<Box>, std::vector<Trapezoid>, std::vector<Cone>, std::vector<Sphere>>
-      solids_;
+  SolidTable solids_;
+  SolidId world_solid_{};
   double placed_volumes_ = 0;
 };
 

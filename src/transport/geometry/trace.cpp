@@ -13,8 +13,7 @@ std::vector<Segment> trace(Navigator const& navigator, Ray ray) {
   double carried = 0;  // the length of the pushes and slivers since then
   int slivers = 0;
   for (Site site = navigator.locate(ray.origin); site.in_world();) {
-    double const length =
-        navigator.distance(site.volume, navigator.localise(site.path, ray), infinity);
+    double const length = navigator.distance(navigator.localise(site.path, ray), infinity);
     carried += length;
     if (length >= sliver) {
       if (!site.is(last)) segments.push_back({site.volume, 0});

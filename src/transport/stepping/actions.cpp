@@ -23,6 +23,25 @@ struct ActionMaker {
     return over<Kernel>(state.ledger->size(queue), name, after);
   }
 
+  Action advance_photons(char const* name, char const* after) const {
+    return with_repertoire(params.repertoire, [&](auto known) {
+      return over<AdvancePhotons<known()>>(Queue::photons, name, after);
+    });
+  }
+
+  Action advance_charged(char const* name, char const* after) const {
+    return with_repertoire(params.repertoire, [&](auto known) {
+      constexpr Queue queue = Queue::charged;
+      if (params.field.kind == FieldKind::none) {
+        return over<AdvanceCharged<known(), FieldKind::none>>(queue, name, after);
+      }
+      if (params.field.kind == FieldKind::uniform) {
+        return over<AdvanceCharged<known(), FieldKind::uniform>>(queue, name, after);
+      }
+      return over<AdvanceCharged<known(), FieldKind::map>>(queue, name, after);
+    });
+  }
+
   template <Process Which>
   Action interaction(char const* name, char const* after) const {
     return over<Interact<Which>>(queue_of(Which), name, after);
@@ -39,9 +58,8 @@ std::vector<Action> standard_actions(Params const& params, State const& state, b
   std::vector<Action> actions{
       {"plan", {}, {}, [&state] { exec::launch("plan", 1, PlanStep{state.ledger}); }},
       make.over<StartTracks>(state.ledger->starting, start, "plan"),
-      make.over<AdvancePhotons>(Queue::photons, photons, start),
-      params.field.strength > 0 ? make.over<AdvanceCharged<true>>(Queue::charged, charged, start)
-                                : make.over<AdvanceCharged<false>>(Queue::charged, charged, start),
+      make.advance_photons(photons, start),
+      make.advance_charged(charged, start),
       make.interaction<Process::photoelectric>("photoelectric", photons),
       make.interaction<Process::compton>("compton", photons),
       make.interaction<Process::pair_production>("pair_production", photons),

@@ -89,16 +89,17 @@ struct StartTracks : StepKernel {
   }
 };
 
+template <Repertoire Known>
 struct AdvancePhotons : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     std::uint32_t const slot = state.entries(Queue::photons)[index];
     Track track = state.slots.load(slot);
-    Step const step = step_photon(params, track);
+    Step const step = step_photon<Known>(params, track);
     finish(slot, track, step);
   }
 };
 
-template <bool InField>
+template <Repertoire Known, FieldKind Kind>
 struct AdvanceCharged : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     std::uint32_t const slot = state.entries(Queue::charged)[index];
@@ -107,7 +108,7 @@ struct AdvanceCharged : StepKernel {
     Vec3 const start = track.position;
     std::uint32_t const volume = track.site.volume;
 
-    Step const step = ChargedStep(params, track, history).take<InField>();
+    Step const step = ChargedStep<Known, Kind>(params, track, history).take();
 
     if (step.fate == Step::Fate::alive) state.histories[slot] = history;
     deposit(track, volume, 0.5 * (start + track.position), step.deposit);

@@ -18,7 +18,9 @@ struct Step {
 };
 
 /// Puts a track at the end of its flight, and into the next volume if it reached one.
-FLUENCE_FUNCTION Step::Fate land(Navigator const& navigator, Flight const& flight, Track& track) {
+template <Repertoire Known>
+FLUENCE_FUNCTION Step::Fate land(NavigatorFor<Known> const& navigator, Flight const& flight,
+                                 Track& track) {
   constexpr int most_stalls = 200;
   track.position = flight.ray.origin;
   track.particle.direction = flight.ray.direction;

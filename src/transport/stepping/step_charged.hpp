@@ -7,6 +7,7 @@
 namespace fluence::transport {
 
 /// One step of an electron or positron: choose a length, fly, lose energy, scatter.
+template <Repertoire Known, FieldKind Kind>
 class ChargedStep {
  public:
   FLUENCE_FUNCTION ChargedStep(Params const& params, Track& track, History& history)
@@ -19,15 +20,13 @@ class ChargedStep {
         start_(table_.slowing(energy_)),
         rng_(track.next_rng(params.seed)) {}
 
-  template <bool InField>
   FLUENCE_FUNCTION Step take() {
     if (energy_ <= lowest_energy) return stop({});
 
-    Navigator const& navigator = params_.navigator;
+    NavigatorFor<Known> const navigator = params_.navigator<Known>();
     Ray const ray{track_.position, track_.particle.direction};
-    Ray const local = navigator.localise(track_.site.path, ray);
-    double const safety =
-        history_.on_boundary ? 0 : navigator.safety(track_.site.volume, local.origin);
+    LocalRay const local = navigator.localise(track_.site.path, ray);
+    double const safety = history_.on_boundary ? 0 : navigator.safety(local);
     bool const contained = stays_within(medium_.urban, start_.range, safety);
 
     // The scattering limit depends on the path proposed, so sampling this afresh would bias it.
@@ -39,9 +38,9 @@ class ChargedStep {
         params_.msc ? PathConversion(path, energy_, start_, table_) : PathConversion(path);
 
     Flight const flight =
-        InField
+        Kind != FieldKind::none
             ? fly_helix(navigator, track_.site, helix(), ray, safety, winding.advance())
-            : fly_straight(navigator, track_.site.volume, ray, local, safety, winding.advance());
+            : fly_straight(navigator, ray, local, safety, winding.advance());
     bool const arrived = flight.end == Flight::End::arrived;
     if (!arrived) path = winding.true_path(flight.length);
     history_.on_boundary = flight.end == Flight::End::boundary;
@@ -61,7 +60,7 @@ class ChargedStep {
     step.deposit = loss;
     track_.particle.energy = energy_ - loss;
 
-    if (InField && step.fate == Step::Fate::alive && is_looping(step))
+    if (Kind != FieldKind::none && step.fate == Step::Fate::alive && is_looping(step))
       step.fate = Step::Fate::looping;
     history_.free_paths -= path * start_.majorant;
     if (arrived && path == free_path) {
@@ -76,7 +75,7 @@ class ChargedStep {
   FLUENCE_FUNCTION bool is_positron() const { return track_.particle.species == Species::positron; }
 
   FLUENCE_FUNCTION Helix helix() const {
-    return {params_.field, is_positron() ? 1.0 : -1.0, track_.particle.momentum()};
+    return {params_.field.uniform, is_positron() ? 1.0 : -1.0, track_.particle.momentum()};
   }
 
   FLUENCE_FUNCTION double limit_by_scattering(double path, double safety) {
@@ -98,9 +97,9 @@ class ChargedStep {
     if (distance <= 0.05 * units::nm) return;
     Vec3 const direction = track_.particle.direction;
     if (distance > margin * safety) {
-      Navigator const& navigator = params_.navigator;
-      Ray const local = navigator.localise(track_.site.path, {track_.position, direction});
-      distance = min(distance, margin * navigator.safety(track_.site.volume, local.origin));
+      NavigatorFor<Known> const navigator = params_.navigator<Known>();
+      LocalRay const local = navigator.localise(track_.site.path, {track_.position, direction});
+      distance = min(distance, margin * navigator.safety(local));
     }
     track_.position =
         track_.position + distance * deflect(direction, 1, azimuth + sample_lateral_azimuth(rng_));

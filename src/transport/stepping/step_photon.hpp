@@ -6,6 +6,7 @@ namespace fluence::transport {
 
 /// Flies a photon to its next interaction or boundary. The distribution of its free path has no
 /// memory, so each step samples that afresh.
+template <Repertoire Known>
 FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track) {
   Rng rng = track.next_rng(params.seed);
   PhotonCrossSections const sigma = params.physics.photon_table(params.medium_at(track.site))
@@ -13,10 +14,11 @@ FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track) {
   double const free_path = length_of(rng.exponential(), sigma.total());
   Process const process = choose_process(sigma, rng.uniform());
 
+  NavigatorFor<Known> const navigator = params.navigator<Known>();
   Ray const ray{track.position, track.particle.direction};
-  Flight const flight = fly_straight(params.navigator, track.site.volume, ray,
-                                     params.navigator.localise(track.site.path, ray), 0, free_path);
-  return {land(params.navigator, flight, track),
+  Flight const flight =
+      fly_straight(navigator, ray, navigator.localise(track.site.path, ray), 0, free_path);
+  return {land(navigator, flight, track),
           flight.end == Flight::End::arrived ? process : Process::none};
 }
 

@@ -3,7 +3,7 @@
 #include "core/span.hpp"
 #include "core/units.hpp"
 #include "exec/launch.hpp"
-#include "transport/geometry/chord.hpp"
+#include "transport/solid/chord.hpp"
 #include "transport/tally/layout.hpp"
 
 namespace fluence::transport {

@@ -1,1 +1,1 @@
-fluence_test(field SOURCES flight_test.cpp USES fluence_geometry fluence_physics)
+fluence_test(field SOURCES flight_test.cpp USES fluence_field fluence_physics)

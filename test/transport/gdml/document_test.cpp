@@ -35,7 +35,6 @@ TEST_CASE("The world is that of the only setup, or of the default one") {
 }
 
 TEST_CASE("Unsupported geometry is refused by name and line") {
-  check_refused({.solids = "<torus name='ring'/>"}, 4, "torus 'ring': <torus> is not supported");
   check_refused({.volumes = "<assembly name='set'/>"}, 5, "assembly 'set': <assembly> is not");
   for (std::string const tag : {"replicavol", "divisionvol", "paramvol", "loop"}) {
     check_refused({.world = "<" + tag + "/>"}, 6, "volume 'world': <" + tag + "> is not supported");

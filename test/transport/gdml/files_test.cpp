@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sample.hpp"
+#include "transport/solid/gauge.hpp"
 
 namespace fluence::test {
 namespace {
@@ -26,10 +27,10 @@ struct Leaf {
 std::vector<Leaf> leaves_of(Detector const& detector, Leaf const& top) {
   if (top.volume->daughters.empty()) return {top};
   std::vector<Leaf> leaves;
-  for (auto const& [index, transform] : top.volume->daughters) {
-    std::ranges::move(
-        leaves_of(detector, {&detector.volumes[index], top.centre + transform.origin}),
-        std::back_inserter(leaves));
+  for (transport::Daughter const& daughter : top.volume->daughters) {
+    std::ranges::move(leaves_of(detector, {&detector.volumes[daughter.volume],
+                                           top.centre + daughter.transform.origin}),
+                      std::back_inserter(leaves));
   }
   return leaves;
 }
@@ -43,7 +44,7 @@ std::vector<Leaf> parts_of(Detector const& detector) {
 }
 
 double height_at_centre(transport::Solid const& solid) {
-  return std::visit([](auto const& shape) { return shape.height({}); }, solid);
+  return transport::Gauge(solid).height({});
 }
 
 TEST_CASE("The project's detectors load") {
@@ -57,7 +58,7 @@ TEST_CASE("The project's detectors load") {
 
   CHECK(read_input("simple-cms").materials.size() == 6);
   CHECK(read_input("steel-block").materials.at(0).name == "G4_STAINLESS-STEEL");
-  check_near(extent_of(read_input("gold-foil").volumes.at(0).solid).high, {5, 5, 19.296e-4 / 2});
+  check_near(read_input("gold-foil").volumes.at(0).solid.extent().high, {5, 5, 19.296e-4 / 2});
 }
 
 TEST_CASE("The project's detectors are those of the reference cases", "[reference]") {
@@ -77,8 +78,8 @@ TEST_CASE("The project's detectors are those of the reference cases", "[referenc
     transport::Volume const& a = *our_parts[i].volume;
     transport::Volume const& b = *their_parts[i].volume;
     check_near(our_parts[i].centre, their_parts[i].centre);
-    CHECK(a.solid.index() == b.solid.index());
-    check_near(extent_of(a.solid).high, extent_of(b.solid).high);
+    CHECK(a.solid.body().kind == b.solid.body().kind);
+    check_near(a.solid.extent().high, b.solid.extent().high);
     CHECK_THAT(height_at_centre(a.solid), WithinRel(height_at_centre(b.solid), 1e-12));
     Material const& x = ours.materials.at(a.material.value());
     Material const& y = theirs.materials.at(b.material.value());
@@ -88,7 +89,7 @@ TEST_CASE("The project's detectors are those of the reference cases", "[referenc
   }
 }
 
-TEST_CASE("Reference detectors load, or name their first unsupported solid", "[reference]") {
+TEST_CASE("Reference detectors load", "[reference]") {
   CHECK(read_reference("testem3-flat").volumes.size() == 101);
   CHECK(read_reference("testem3").volumes.front().cuts.electron == 0.7 / 10);
   CHECK(read_reference("testem15").volumes.front().cuts.photon == 0.1);
@@ -97,9 +98,6 @@ TEST_CASE("Reference detectors load, or name their first unsupported solid", "[r
   CHECK(read_reference("field-layers").volumes.back().daughters.size() == 5);
   CHECK(read_reference("lar-sphere").materials.size() == 2);
   CHECK(read_reference("two-boxes").materials.empty());
-  CHECK_THROWS_WITH(read_reference("tilecal-plug"),
-                    mentions("tilecal-plug.gdml:94: union 'Plug1Module0x48db80d0'"));
-  CHECK_THROWS_WITH(read_reference("cmse"), mentions("cmse.gdml:69: polycone 'Tracker0x"));
 }
 
 TEST_CASE("The materials of the reference detectors are those of Geant4", "[reference]") {

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "sample.hpp"
+#include "transport/solid/gauge.hpp"
 
 namespace fluence::test {
 namespace {
@@ -10,12 +11,12 @@ void check_surface(std::string const& xml, Vec3 point, std::array<double, 6> con
   Sample const sample{.solids = xml,
                       .volumes = "<volume name='a'><solidref ref='s'/></volume>",
                       .world = physvol("a")};
-  transport::Solid const solid = sample.read().volumes.front().solid;
+  transport::Gauge const gauge(sample.read().volumes.front().solid);
   std::array<Vec3, 6> const axes{
       {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}};
   for (std::size_t i = 0; i < axes.size(); ++i) {
     auto const height_at = [&](double distance) {
-      return std::visit([&](auto const& s) { return s.height(point + distance * axes[i]); }, solid);
+      return gauge.height(point + distance * axes[i]);
     };
     CAPTURE(xml, i);
     CHECK(height_at(distances[i] - 1e-6) < 0);

@@ -82,8 +82,9 @@ TEST_CASE("The bounding-volume hierarchy finds what trying every daughter finds"
     }
     REQUIRE(navigator.locate(ray.origin).volume == (safety > 0 ? 1 : 0));
     if (safety < 0) continue;
-    REQUIRE_THAT(navigator.safety(1, ray.origin), WithinAbs(safety, 1e-12));
-    REQUIRE_THAT(navigator.distance(1, ray, infinity), WithinAbs(distance, 1e-12));
+    REQUIRE_THAT(navigator.safety(navigator.localise(0, ray)), WithinAbs(safety, 1e-12));
+    REQUIRE_THAT(navigator.distance(navigator.localise(0, ray), infinity),
+                 WithinAbs(distance, 1e-12));
   }
 }
 
@@ -95,7 +96,7 @@ TEST_CASE("A billion placed volumes are navigated without being flattened") {
   Ray const ray{{123456789.25, 0, 0}, {1, 0, 0}};
   Site const site = navigator.locate(ray.origin);
   CHECK(site.volume == 0);
-  CHECK(navigator.localise(site.path, ray).origin.x == -0.25);
+  CHECK(navigator.localise(site.path, ray).ray.origin.x == -0.25);
   CHECK(!site.is(navigator.locate(ray.at(1))));
 }
 

@@ -13,7 +13,7 @@ std::string names_in_order(std::vector<Action> const& actions) {
 Problem busy_problem() {
   Problem problem = beam_into(make_stack("G4_PbWO4", 0.5, 8, 3), Species::positron, 200, 20);
   problem.rayleigh = true;
-  problem.field = {unit({1, 2, 3}), 2};
+  problem.field.uniform = {unit({1, 2, 3}), 2};
   problem.scoring = {{10, 4}, {10, 2}, {10, 1}};
   return problem;
 }

@@ -62,7 +62,7 @@ TEST_CASE("Showers balance at both ends of the energy range") {
 
 TEST_CASE("A slab scores what the same slab cut in ten does") {
   Problem whole = beam_into(make_stack("G4_Fe", 5, 1), Species::electron, 100, 2000);
-  whole.field.strength = GENERATE(0, 3);
+  whole.field.uniform.strength = GENERATE(0, 3);
   whole.source.position.x = -1e-3;
   Problem cut = whole;
   cut.detector = make_stack("G4_Fe", 0.5, 10);
@@ -76,7 +76,7 @@ TEST_CASE("A slab scores what the same slab cut in ten does") {
 
 TEST_CASE("A field bends an electron through the angle of its circle") {
   Problem problem = beam_into(make_stack("G4_Galactic", 1, 50), Species::electron, 1000, 1);
-  problem.field.strength = 1;
+  problem.field.uniform.strength = 1;
   problem.scoring.exit_angle = {1, pi};
   double const radius = problem.source.particle.momentum() / 2.99792458;
   CHECK_THAT(simulate(problem).tallies.total({TallyLayout::exit_angle_sum}),
@@ -85,7 +85,7 @@ TEST_CASE("A field bends an electron through the angle of its circle") {
 
 TEST_CASE("A looper is killed and counted with its energy, but a spiral that drifts out is not") {
   Problem problem = beam_into(make_stack("G4_Galactic", 1, 1), Species::positron, 1, 3);
-  problem.field.strength = 1;
+  problem.field.uniform.strength = 1;
   problem.source.position.x =
       GENERATE(-10, 0.01);  // clear of any boundary, and circling through one
   Results const trapped = simulate(problem);

@@ -3,7 +3,7 @@
 #include "core/units.hpp"
 #include "core/vec3.hpp"
 
-/// Every solid is a convex hull less a few convex holes, and a line meets a convex set in one
+/// A simple solid is a convex hull less a few convex holes, and a line meets a convex set in one
 /// interval, its chord. Distances to solids are then arithmetic on chords, with no tolerances.
 namespace fluence::transport {
 
@@ -13,6 +13,11 @@ struct Ray {
 
   FLUENCE_FUNCTION Vec3 at(double distance) const { return origin + distance * direction; }
 };
+
+/// How far a point is carried past a surface: 0.01 nm, and more where doubles are coarser.
+FLUENCE_FUNCTION double push_at(Vec3 p) {
+  return 1e-9 + 1e-14 * (std::fabs(p.x) + std::fabs(p.y) + std::fabs(p.z));
+}
 
 /// The signed distances along a ray between which it is inside a convex set.
 struct Chord {
@@ -105,6 +110,12 @@ struct Passage {
       }
     }
     return max(distance, 0.0);
+  }
+
+  /// The distance to the surface, which is negative if the ray starts inside.
+  FLUENCE_FUNCTION double run() const {
+    double const distance = distance_in();
+    return distance > 0 ? distance : -distance_out();
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/geometry/chord.hpp"
+#include "transport/solid/transform.hpp"
 
 namespace fluence::transport {
 
@@ -17,6 +17,23 @@ struct Extent {
     low = {min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)};
     high = {max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)};
   }
+
+  void include(Extent const& other) {
+    include(other.low);
+    include(other.high);
+  }
+
+  Vec3 centre() const { return 0.5 * (low + high); }
+  Vec3 size() const { return high - low; }
+
+  /// The part that is also in another box. If there is none, some `low` is above its `high`.
+  Extent shared_with(Extent const& other) const;
+
+  /// A box in the mother's frame that holds this one of a daughter.
+  Extent placed(Transform const& transform) const;
+
+  /// With a margin for rounding, which is a tenth of `push_at`.
+  Extent padded() const;
 
   /// As for a solid: negative inside, and outside no more than the distance to it.
   FLUENCE_FUNCTION double height(Vec3 p) const {
@@ -42,5 +59,11 @@ struct Extent {
                        : Chord{to_high * inverse, to_low * inverse};
   }
 };
+
+/// The reciprocals of a direction, kept finite.
+FLUENCE_FUNCTION Vec3 reciprocals(Vec3 direction) {
+  auto const invert = [](double x) { return std::fabs(x) > 1e-100 ? 1 / x : 1e100; };
+  return {invert(direction.x), invert(direction.y), invert(direction.z)};
+}
 
 }  // namespace fluence::transport

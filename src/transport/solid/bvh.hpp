@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/span.hpp"
-#include "transport/geometry/extent.hpp"
+#include "transport/solid/extent.hpp"
 
 namespace fluence::transport {
 

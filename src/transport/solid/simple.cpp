@@ -1,7 +1,13 @@
-#include "transport/geometry/solid.hpp"
+#include "transport/solid/simple.hpp"
 
+#include <algorithm>
 #include <array>
-#include <stdexcept>
+
+#include "transport/solid/box.hpp"
+#include "transport/solid/cone.hpp"
+#include "transport/solid/packer.hpp"
+#include "transport/solid/sphere.hpp"
+#include "transport/solid/trapezoid.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -11,18 +17,6 @@ constexpr double angle_tolerance = 1e-9;
 
 /// Corners this far off their side's plane (cm) make it non-planar. Geant4 allows the same.
 constexpr double plane_tolerance = 1e-7;
-
-void require(bool condition, char const* cause) {
-  if (!condition) throw std::invalid_argument(cause);
-}
-
-Wedge make_wedge(AngleRange phi) {
-  require(phi.width > 0, "the range of phi must be positive");
-  if (phi.width >= 2 * pi - angle_tolerance) return {};
-  double const end = phi.start + phi.width;
-  return {phi.width <= pi ? Wedge::Kind::convex : Wedge::Kind::reflex, std::sin(phi.start),
-          -std::cos(phi.start), -std::sin(end), std::cos(end)};
-}
 
 /// The limit that excludes everything within `angle` of a pole.
 Sphere::Cap exclude_near_pole(double pole, double angle) {
@@ -58,20 +52,11 @@ Trapezoid::Side make_side(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
   return side;
 }
 
-Vec3 half_size_of(Box const& box) { return box.half_size; }
-Vec3 half_size_of(Trapezoid const& solid) { return {solid.half_x, solid.half_y, solid.half_z}; }
-Vec3 half_size_of(Sphere const& sphere) { return {sphere.outer, sphere.outer, sphere.outer}; }
-
-Vec3 half_size_of(Cone const& cone) {
-  double const radius = cone.outer.radius + std::fabs(cone.outer.slope) * cone.half_z;
-  return {radius, radius, cone.half_z};
-}
-
 }  // namespace
 
 Solid make_box(Vec3 half_size) {
   require(half_size.x > 0 && half_size.y > 0 && half_size.z > 0, "its lengths must be positive");
-  return Box{half_size};
+  return pack(Box{half_size}, {-half_size, half_size});
 }
 
 Solid make_trapezoid(double half_z, TrapezoidEnd low, TrapezoidEnd high, double theta, double phi) {
@@ -82,15 +67,14 @@ Solid make_trapezoid(double half_z, TrapezoidEnd low, TrapezoidEnd high, double 
   std::array const top = corners_of(high, axis);
   Trapezoid solid;
   solid.half_z = half_z;
+  Extent extent = Extent::none();
   for (std::size_t i = 0; i < 4; ++i) {
     std::size_t const next = (i + 1) % 4;
     solid.sides[i] = make_side(bottom[i], bottom[next], top[next], top[i]);
-    for (Vec3 const& corner : {bottom[i], top[i]}) {
-      solid.half_x = max(solid.half_x, std::fabs(corner.x));
-      solid.half_y = max(solid.half_y, std::fabs(corner.y));
-    }
+    extent.include(bottom[i]);
+    extent.include(top[i]);
   }
-  return solid;
+  return pack(solid, extent);
 }
 
 Solid make_cone(double half_z, Radii low, Radii high, AngleRange phi) {
@@ -99,8 +83,10 @@ Solid make_cone(double half_z, Radii low, Radii high, AngleRange phi) {
   require(low.inner <= low.outer && high.inner <= high.outer &&
               low.inner + high.inner < low.outer + high.outer,
           "its outer radius must be greater than its inner radius");
-  return Cone{half_z, make_wall(half_z, low.inner, high.inner),
-              make_wall(half_z, low.outer, high.outer), make_wedge(phi)};
+  Cone const cone{half_z, make_wall(half_z, low.inner, high.inner),
+                  make_wall(half_z, low.outer, high.outer), make_wedge(phi)};
+  Radii const widest{min(low.inner, high.inner), max(low.outer, high.outer)};
+  return pack(cone, sector_extent(widest, phi, -half_z, half_z));
 }
 
 Solid make_sphere(Radii radii, AngleRange phi, AngleRange theta) {
@@ -108,16 +94,40 @@ Solid make_sphere(Radii radii, AngleRange phi, AngleRange theta) {
   require(radii.inner < radii.outer, "its outer radius must be greater than its inner radius");
   require(theta.start >= 0 && theta.start < pi, "theta must start between 0 and 180 degrees");
   require(theta.width > 0, "the range of theta must be positive");
-  return Sphere{
+  Sphere const sphere{
       radii.inner,
       radii.outer,
       make_wedge(phi),
       {exclude_near_pole(1, theta.start), exclude_near_pole(-1, pi - theta.start - theta.width)}};
+  double const end = min(theta.start + theta.width, pi);
+  auto const [least_sine, end_sine] = std::minmax({std::sin(theta.start), std::sin(end)});
+  double const most_sine = theta.start < pi / 2 && pi / 2 < end ? 1 : end_sine;
+  auto const [low, high] =
+      std::minmax({radii.inner * std::cos(theta.start), radii.outer * std::cos(theta.start),
+                   radii.inner * std::cos(end), radii.outer * std::cos(end)});
+  return pack(sphere,
+              sector_extent({radii.inner * least_sine, radii.outer * most_sine}, phi, low, high));
 }
 
-Extent extent_of(Solid const& solid) {
-  Vec3 const half = std::visit([](auto const& shape) { return half_size_of(shape); }, solid);
-  return {-half, half};
+Wedge make_wedge(AngleRange phi) {
+  require(phi.width > 0, "the range of phi must be positive");
+  if (phi.width >= 2 * pi - angle_tolerance) return {};
+  double const end = phi.start + phi.width;
+  return {phi.width <= pi ? Wedge::Kind::convex : Wedge::Kind::reflex, std::sin(phi.start),
+          -std::cos(phi.start), -std::sin(end), std::cos(end)};
+}
+
+Extent sector_extent(Radii radii, AngleRange phi, double low_z, double high_z) {
+  Extent extent = Extent::none();
+  for (double const angle : {phi.start, phi.start + phi.width}) {
+    extent.include(Vec3{radii.inner * std::cos(angle), radii.inner * std::sin(angle), low_z});
+    extent.include(Vec3{radii.outer * std::cos(angle), radii.outer * std::sin(angle), high_z});
+  }
+  Wedge const wedge = make_wedge(phi);
+  for (Vec3 const axis : {Vec3{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}}) {
+    if (wedge.height(axis) <= 0) extent.include(radii.outer * axis + Vec3{0, 0, low_z});
+  }
+  return extent;
 }
 
 }  // namespace fluence::transport

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/geometry/wedge.hpp"
+#include "transport/solid/wedge.hpp"
 
 namespace fluence::transport {
 

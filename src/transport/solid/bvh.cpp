@@ -1,4 +1,4 @@
-#include "transport/geometry/bvh.hpp"
+#include "transport/solid/bvh.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,11 +10,9 @@ namespace {
 
 double component(Vec3 v, std::uint32_t axis) { return std::array{v.x, v.y, v.z}[axis]; }
 
-Vec3 centre_of(Extent const& extent) { return 0.5 * (extent.low + extent.high); }
-
-class Builder {
+class BvhBuilder {
  public:
-  explicit Builder(std::vector<Extent> const& items)
+  explicit BvhBuilder(std::vector<Extent> const& items)
       : items_(items), nodes_(2 * items.size() - 1) {}
 
   std::vector<BvhNode> build() && {
@@ -32,8 +30,8 @@ class Builder {
   /// The axis along which the items' centres spread furthest.
   std::uint32_t widest_axis(std::span<std::uint32_t> members) const {
     Extent centres = Extent::none();
-    for (std::uint32_t const member : members) centres.include(centre_of(items_[member]));
-    Vec3 const size = centres.high - centres.low;
+    for (std::uint32_t const member : members) centres.include(items_[member].centre());
+    Vec3 const size = centres.size();
     return size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
   }
 
@@ -46,7 +44,7 @@ class Builder {
     }
     node.axis = widest_axis(members);
     auto const key = [&](std::uint32_t item) {
-      return std::pair(component(centre_of(items_[item]), node.axis), item);
+      return std::pair(component(items_[item].centre(), node.axis), item);
     };
     std::size_t const half = leaves_under(2 * number);
     std::nth_element(members.begin(), members.begin() + half, members.end(),
@@ -58,8 +56,7 @@ class Builder {
     Extent const& upper = nodes_[2 * number].extent;
     node.split = 0.5 * component(lower.high + upper.low, node.axis);
     node.extent = lower;
-    node.extent.include(upper.low);
-    node.extent.include(upper.high);
+    node.extent.include(upper);
   }
 
   std::vector<Extent> const& items_;
@@ -69,7 +66,7 @@ class Builder {
 }  // namespace
 
 std::vector<BvhNode> build_bvh(std::vector<Extent> const& items) {
-  return items.empty() ? std::vector<BvhNode>{} : Builder(items).build();
+  return items.empty() ? std::vector<BvhNode>{} : BvhBuilder(items).build();
 }
 
 }  // namespace fluence::transport

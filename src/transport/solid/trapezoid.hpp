@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/geometry/chord.hpp"
+#include "transport/solid/chord.hpp"
 
 namespace fluence::transport {
 
@@ -15,8 +15,6 @@ struct Trapezoid {
 
   double half_z = 0;
   Side sides[4];
-  double half_x = 0;  ///< of the box that holds it
-  double half_y = 0;
 
   FLUENCE_FUNCTION double height(Vec3 p) const {
     double highest = std::fabs(p.z) - half_z;

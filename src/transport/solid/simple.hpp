@@ -1,30 +1,10 @@
 #pragma once
 
-#include <variant>
+#include "transport/solid/solid.hpp"
+#include "transport/solid/wedge.hpp"
 
-#include "transport/geometry/box.hpp"
-#include "transport/geometry/cone.hpp"
-#include "transport/geometry/extent.hpp"
-#include "transport/geometry/sphere.hpp"
-#include "transport/geometry/trapezoid.hpp"
-
-/// Makes solids from their dimensions, in cm and radians. Impossible dimensions throw
-/// std::invalid_argument with the cause.
+/// Makes boxes, trapezoids, cones and spheres.
 namespace fluence::transport {
-
-using Solid = std::variant<Box, Trapezoid, Cone, Sphere>;
-
-/// The angles from `start` to `start + width`.
-struct AngleRange {
-  double start = 0;
-  double width = 0;
-};
-
-/// The radii of a ring or a shell.
-struct Radii {
-  double inner = 0;
-  double outer = 0;
-};
 
 /// One end of a trapezoid: a face normal to z, with two edges along x.
 struct TrapezoidEnd {
@@ -44,7 +24,10 @@ Solid make_cone(double half_z, Radii low, Radii high, AngleRange phi);
 
 Solid make_sphere(Radii radii, AngleRange phi, AngleRange theta);
 
-/// A box that holds a solid, in the solid's own frame.
-Extent extent_of(Solid const& solid);
+/// A range within rounding of a full turn, or wider, is a full turn.
+Wedge make_wedge(AngleRange phi);
+
+/// The smallest box that holds a sector of a tube along z.
+Extent sector_extent(Radii radii, AngleRange phi, double low_z, double high_z);
 
 }  // namespace fluence::transport

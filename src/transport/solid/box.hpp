@@ -1,13 +1,10 @@
 #pragma once
 
-#include "transport/geometry/chord.hpp"
+#include "transport/solid/chord.hpp"
 
 namespace fluence::transport {
 
 /// A cuboid at the origin.
-///
-/// Every solid has these two functions. `height` is negative inside and positive outside, and its
-/// size is never more than the distance to the surface.
 struct Box {
   Vec3 half_size;
 

@@ -1,0 +1,59 @@
+#include "transport/gdml/solid_reader.hpp"
+#include "transport/solid/simple.hpp"
+
+namespace fluence::transport::gdml {
+namespace {
+
+Solid read_box(Parameters const& p) { return make_box({p.half("x"), p.half("y"), p.half("z")}); }
+
+Solid read_tube(Parameters const& p) {
+  Radii const radii = p.radii("rmin", "rmax");
+  return make_cone(p.half("z"), radii, radii, p.phi_range());
+}
+
+Solid read_cone(Parameters const& p) {
+  return make_cone(p.half("z"), p.radii("rmin1", "rmax1"), p.radii("rmin2", "rmax2"),
+                   p.phi_range());
+}
+
+Solid read_trd(Parameters const& p) {
+  return make_trapezoid(p.half("z"), {p.half("y1"), p.half("x1"), p.half("x1"), 0},
+                        {p.half("y2"), p.half("x2"), p.half("x2"), 0}, 0, 0);
+}
+
+Solid read_trap(Parameters const& p) {
+  return make_trapezoid(p.half("z"), {p.half("y1"), p.half("x1"), p.half("x2"), p.angle("alpha1")},
+                        {p.half("y2"), p.half("x3"), p.half("x4"), p.angle("alpha2")},
+                        p.angle("theta"), p.angle("phi"));
+}
+
+Solid read_para(Parameters const& p) {
+  TrapezoidEnd const end{p.half("y"), p.half("x"), p.half("x"), p.angle("alpha")};
+  return make_trapezoid(p.half("z"), end, end, p.angle("theta"), p.angle("phi"));
+}
+
+Solid read_sphere(Parameters const& p) {
+  return make_sphere(p.radii("rmin", "rmax"), p.phi_range(), p.range("starttheta", "deltatheta"));
+}
+
+Solid read_orb(Parameters const& p) {
+  return make_sphere({0, p.length("r")}, {0, 2 * pi}, {0, pi});
+}
+
+}  // namespace
+
+SolidReaders simple_readers() {
+  return {
+      {"box", {read_box, {"x", "y", "z"}}},
+      {"tube", {read_tube, {"z", "rmin", "rmax", "startphi", "deltaphi"}}},
+      {"cone", {read_cone, {"z", "rmin1", "rmax1", "rmin2", "rmax2", "startphi", "deltaphi"}}},
+      {"trd", {read_trd, {"z", "x1", "y1", "x2", "y2"}}},
+      {"trap",
+       {read_trap, {"z", "theta", "phi", "y1", "x1", "x2", "alpha1", "y2", "x3", "x4", "alpha2"}}},
+      {"para", {read_para, {"x", "y", "z", "alpha", "theta", "phi"}}},
+      {"sphere",
+       {read_sphere, {"rmin", "rmax", "startphi", "deltaphi", "starttheta", "deltatheta"}}},
+      {"orb", {read_orb, {"r"}}}};
+}
+
+}  // namespace fluence::transport::gdml

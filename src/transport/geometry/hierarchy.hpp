@@ -1,0 +1,125 @@
+#pragma once
+
+#include "transport/geometry/row.hpp"
+#include "transport/solid/bvh.hpp"
+#include "transport/solid/packed.hpp"
+
+namespace fluence::transport {
+
+/// One placed copy of a volume, as the daughters chosen on the way down from the world. Each level
+/// takes as many bits as its mother needs, from the low end, and holds the daughter's index plus 1;
+/// or in a row, the copy's.
+using Path = Uint128;
+
+/// Where in the detector a point is.
+struct Site {
+  static constexpr std::uint32_t outside = ~std::uint32_t{0};
+
+  Path path = 0;
+  std::uint32_t volume = outside;
+
+  FLUENCE_FUNCTION bool in_world() const { return volume != outside; }
+
+  FLUENCE_FUNCTION bool is(Site const& other) const {
+    return path == other.path && volume == other.volume;
+  }
+};
+
+/// A ray in the frame of a placed volume.
+struct LocalRay {
+  Ray ray;
+  std::uint32_t volume = 0;
+  SolidId solid{};  ///< of this copy
+};
+
+/// A detector's volumes as kernels see them. It is never flattened.
+struct Hierarchy {
+  /// A logical volume.
+  struct Node {
+    static constexpr std::uint32_t no_row = ~std::uint32_t{0};
+
+    std::uint32_t first_placement = 0;  ///< its Volume::daughters follow in order
+    std::uint32_t first_bvh_node = 0;
+    std::uint32_t bvh_size = 0;
+    std::uint32_t path_bits = 0;
+    std::uint32_t row = no_row;
+
+    FLUENCE_FUNCTION bool has_row() const { return row != no_row; }
+  };
+
+  struct Placement {
+    Transform transform;
+    std::uint32_t volume = 0;
+    SolidId solid{};
+    bool rotated = false;
+
+    FLUENCE_FUNCTION Vec3 point_in(Vec3 point) const {
+      return rotated ? transform.point_in(point) : point - transform.origin;
+    }
+
+    FLUENCE_FUNCTION Vec3 direction_in(Vec3 direction) const {
+      return rotated ? transform.direction_in(direction) : direction;
+    }
+
+    FLUENCE_FUNCTION Ray ray_in(Ray const& ray) const {
+      return {point_in(ray.origin), direction_in(ray.direction)};
+    }
+  };
+
+  Span<Node const> volumes;  ///< the world is last
+  Span<Placement const> placements;
+  Span<Row const> rows;
+  Span<BvhNode const> bvh_nodes;
+  Span<SolidLine const> solid_lines;
+  SolidId world_solid{};
+
+  FLUENCE_FUNCTION std::uint32_t world() const { return volumes.size - 1; }
+
+  /// Calls `visit(placement, copy)` for each level of a path, from the top, with an index in
+  /// `placements` and the number from 0 of the copy in its row.
+  template <class Visit>
+  FLUENCE_FUNCTION void descend(Path path, Visit visit) const {
+    for (std::uint32_t volume = world(); path != 0;) {
+      Node const& mother = volumes[volume];
+      std::uint32_t const index = take_level(path, mother) - 1;
+      std::uint32_t const placement = mother.first_placement + (mother.has_row() ? 0 : index);
+      visit(placement, mother.has_row() ? index : 0);
+      volume = placements[placement].volume;
+    }
+  }
+
+  /// A global ray, in the frame of a placed volume.
+  FLUENCE_FUNCTION LocalRay localise(Path path, Ray const& ray) const {
+    LocalRay local{ray, world(), world_solid};
+    while (path != 0) {
+      Node const& mother = volumes[local.volume];
+      std::uint32_t const level = take_level(path, mother);
+      Placement const& placement = placement_of(mother, level);
+      local.ray.origin = shifted(mother, level, local.ray.origin);
+      local = {placement.ray_in(local.ray), placement.volume, placement.solid};
+    }
+    return local;
+  }
+
+  FLUENCE_FUNCTION Span<BvhNode const> bvh_of(Node const& mother) const {
+    return bvh_nodes.subspan(mother.first_bvh_node, mother.bvh_size);
+  }
+
+  FLUENCE_FUNCTION Placement const& placement_of(Node const& mother, std::uint32_t level) const {
+    return placements[mother.first_placement + (mother.has_row() ? 0 : level - 1)];
+  }
+
+  /// Moves a point near one copy in a row to the like place near the first.
+  FLUENCE_FUNCTION Vec3 shifted(Node const& mother, std::uint32_t level, Vec3 point) const {
+    return mother.has_row() ? point - rows[mother.row].offset(level - 1) : point;
+  }
+
+  /// Removes the topmost level from a path, and returns it.
+  FLUENCE_FUNCTION static std::uint32_t take_level(Path& path, Node const& mother) {
+    std::uint32_t const level = static_cast<std::uint32_t>(path) & ((1U << mother.path_bits) - 1);
+    path >>= mother.path_bits % 32;  // it is under 32; saying so makes the shift cheap
+    return level;
+  }
+};
+
+}  // namespace fluence::transport

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "io/input.hpp"
+#include "transport/geometry/detector.hpp"
+
+namespace fluence::transport {
+
+/// The indices, in order, of the volumes that a key names. It holds a name or a list of them, in
+/// which * stands for any text. Each must match at least one volume.
+std::vector<std::uint32_t> select_volumes(io::Section const& input, std::string_view key,
+                                          Detector const& detector);
+
+}  // namespace fluence::transport

@@ -1,0 +1,10 @@
+fluence_module(solid USES fluence_core SOURCES
+  boolean.cpp
+  bvh.cpp
+  curved.cpp
+  extent.cpp
+  faceted.cpp
+  flatten.cpp
+  simple.cpp
+  solid.cpp
+  table.cpp)

@@ -1,0 +1,1 @@
+#include "transport/solid/simple.hpp"

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+#include <type_traits>
+
+namespace fluence::transport {
+
+struct Box;
+struct Trapezoid;
+struct Cone;
+struct Sphere;
+struct Composite;
+struct Polycone;
+struct Polyhedra;
+struct Convex;
+struct Extrusion;
+struct Tessellation;
+struct Torus;
+struct Conoid;
+struct RuledPrism;
+struct TwistedTrap;
+struct TwistedTube;
+
+/// Every kind of shape, from the commonest and cheapest to the rarest. All but Composite have
+///
+///     double height(Vec3 point) const
+///
+/// which is negative inside and positive outside, and in size never more than the distance to the
+/// surface. Each also has `passage(ray)`, if it is a convex hull less a few convex holes, or else
+///
+///     double run(Ray const& ray) const
+///
+/// whose size is how far the ray goes before it first enters or leaves, and whose sign is that of
+/// the height at its origin. It is infinite if the ray never enters. Neither needs a tolerance:
+/// within rounding of the surface either sign will do, as long as the size fits the sign.
+using Kinds =
+    std::tuple<Box, Trapezoid, Cone, Sphere, Composite, Polycone, Polyhedra, Convex, Extrusion,
+               Tessellation, Torus, Conoid, RuledPrism, TwistedTrap, TwistedTube>;
+
+template <class Shape, std::uint32_t Kind = 0>
+constexpr std::uint32_t find_kind() {
+  if constexpr (std::is_same_v<Shape, std::tuple_element_t<Kind, Kinds>>) {
+    return Kind;
+  } else {
+    return find_kind<Shape, Kind + 1>();
+  }
+}
+
+template <class Shape>
+inline constexpr std::uint32_t kind_of = find_kind<Shape>();
+
+/// Kernels are compiled for each of these sets of kinds, and a detector runs the smallest that
+/// serves it. The value is the last kind in the set.
+enum class Repertoire : std::uint32_t {
+  boxes = kind_of<Box>,
+  simple = kind_of<Sphere>,
+  common = kind_of<Extrusion>,
+  all = std::tuple_size_v<Kinds> - 1,
+};
+
+/// Calls `function` with a Repertoire as a std::integral_constant.
+template <class Function>
+auto with_repertoire(Repertoire repertoire, Function function) {
+  using enum Repertoire;
+  if (repertoire == boxes) return function(std::integral_constant<Repertoire, boxes>{});
+  if (repertoire == simple) return function(std::integral_constant<Repertoire, simple>{});
+  if (repertoire == common) return function(std::integral_constant<Repertoire, common>{});
+  return function(std::integral_constant<Repertoire, all>{});
+}
+
+}  // namespace fluence::transport

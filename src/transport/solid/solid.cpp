@@ -1,0 +1,22 @@
+#include "transport/solid/solid.hpp"
+
+#include <iterator>
+
+namespace fluence::transport {
+
+Solid::Solid(Body body) : body_(new Body(std::move(body)), release) {}
+
+/// A file sets the length of a chain of Booleans, so this takes it apart without recursion.
+void Solid::release(Body* body) {
+  std::vector<Operand> orphans = std::move(body->operands);
+  delete body;
+  while (!orphans.empty()) {
+    std::shared_ptr<Body> const last = std::move(orphans.back().solid.body_);
+    orphans.pop_back();
+    if (last.use_count() > 1) continue;
+    std::move(last->operands.begin(), last->operands.end(), std::back_inserter(orphans));
+    last->operands.clear();
+  }
+}
+
+}  // namespace fluence::transport

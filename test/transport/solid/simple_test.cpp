@@ -1,0 +1,14 @@
+#include "simple_specimens.hpp"
+
+namespace fluence::test {
+
+TEST_CASE("Containment, safety and distances agree with each simple solid's definition") {
+  check_properties(GENERATE(&random_box, &random_trd, &random_cone, &random_sphere), 300);
+}
+
+TEST_CASE("A thin wire is found from a kilometre away") {
+  Gauge const wire(make_cone(1, {0, 1e-3}, {0, 1e-3}, {0, 2 * pi}));
+  CHECK_THAT(wire.distance_in({{-1e5, 6e-4, 0}, {1, 0, 0}}), WithinAbs(1e5 - 8e-4, 1e-10));
+}
+
+}  // namespace fluence::test
