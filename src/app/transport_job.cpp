@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <optional>
 
 #include "app/job.hpp"
@@ -10,7 +12,14 @@ namespace {
 class TransportJob : public Job {
  public:
   TransportJob(io::Section const& input, parallel::World const& world)
-      : world_(world), problem_(transport::read_problem(input)) {}
+      : world_(world), problem_(transport::read_problem(input)) {
+    if (!world.is_root()) return;
+    for (std::string const& warning : problem_.detector.warnings) {
+      fmt::print(stderr, "fluence: warning: {}\n", warning);
+    }
+  }
+
+  transport::Detector const* detector() const { return &problem_.detector; }
 
   char const* solver() const override { return "transport"; }
   std::string describe() const override { return transport::describe(problem_); }
