@@ -79,6 +79,16 @@ double Defines::number(Node const& node, char const* attribute) const {
   return evaluate(node, node.get(attribute));
 }
 
+std::int32_t Defines::integer(Node const& node, char const* attribute) const {
+  double const value = number(node, attribute);
+  double const whole = std::round(value);
+  if (std::fabs(value - whole) > 1e-6 || std::fabs(whole) > INT32_MAX) {
+    node.refuse(fmt::format("{} is {}", attribute, value),
+                fmt::format("give a whole number, of at most {}", INT32_MAX));
+  }
+  return static_cast<std::int32_t>(whole);
+}
+
 double Defines::measure(Node const& node, char const* attribute, char const* unit_attribute,
                         Dimension dimension) const {
   double const unit = unit_size(node, unit_attribute, dimension);
@@ -116,7 +126,7 @@ Vec3 Defines::rotation(Node const& node) const {
 
 Vec3 Defines::scale(Node const& node) const {
   if (is_reference(node)) return scales_.resolve(node);
-  node.allow_attributes({"name", "type", "x", "y", "z"});
+  node.allow_attributes({"name", "unit", "type", "x", "y", "z"});
   auto const component = [&](char const* axis) { return node.find(axis) ? number(node, axis) : 1; };
   return {component("x"), component("y"), component("z")};
 }

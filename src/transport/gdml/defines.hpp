@@ -16,7 +16,10 @@ class Defines {
   /// The value of an expression in a required attribute.
   double number(Node const& node, char const* attribute) const;
 
-  /// The same, times the unit in `unit_attribute` or else the default unit.
+  /// The same, for a value that must be whole.
+  std::int32_t integer(Node const& node, char const* attribute) const;
+
+  /// The value of an expression, times the unit in `unit_attribute` or else the default unit.
   double measure(Node const& node, char const* attribute, char const* unit_attribute,
                  Dimension dimension) const;
 

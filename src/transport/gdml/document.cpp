@@ -19,6 +19,15 @@ std::string suggest_one_of(std::string_view word, Words const& words) {
                  fmt::format("use one of {}", fmt::join(words, ", ")));
 }
 
+/// Whether an attribute is close to one that the element lacks. The attributes of other elements
+/// are not misspellings: files in use have them, and were checked with Geant4 as they are.
+bool is_misspelling(std::string_view word, Words const& words, pugi::xml_node xml) {
+  if (contains({"unit", "lunit", "aunit"}, word)) return false;
+  std::vector<std::string> absent(words.begin(), words.end());
+  std::erase_if(absent, [&](std::string const& name) { return xml.attribute(name.c_str()); });
+  return !suggest(word, absent, "").empty();
+}
+
 /// "box 'crystal'", or for an element with no name, "physvol in volume 'world'".
 std::string describe(pugi::xml_node xml) {
   pugi::xml_node named = xml;
@@ -90,8 +99,10 @@ Node Node::required_child(Words const& tags) const {
 void Node::allow_attributes(Words const& names) const {
   for (pugi::xml_attribute const attribute : xml_.attributes()) {
     if (contains(names, attribute.name())) continue;
-    refuse(fmt::format("unknown attribute '{}'", attribute.name()),
-           suggest_one_of(attribute.name(), names));
+    std::string const cause = fmt::format("unknown attribute '{}'", attribute.name());
+    std::string const remedy = suggest_one_of(attribute.name(), names);
+    if (is_misspelling(attribute.name(), names, xml_)) refuse(cause, remedy);
+    warn(cause + ", which is ignored as in Geant4", remedy);
   }
 }
 
@@ -105,6 +116,13 @@ void Node::allow_children(Words const& tags) const {
 
 void Node::refuse(std::string_view cause, std::string_view remedy) const {
   throw InputError(where(), fmt::format("{}: {}", describe(xml_), cause), remedy);
+}
+
+void Node::warn(std::string_view cause, std::string_view remedy) const {
+  constexpr std::size_t most_warnings = 20;
+  if (document_->warnings.size() == most_warnings) return;
+  document_->warnings.emplace_back(
+      InputError(where(), fmt::format("{}: {}", describe(xml_), cause), remedy).what());
 }
 
 Document::Document(std::filesystem::path const& path) : file_(path.string()) {

@@ -41,12 +41,17 @@ class Node {
   std::optional<Node> child(Words const& tags) const;
   Node required_child(Words const& tags) const;
 
-  /// These refuse any other attribute or child.
+  /// Refuses a misspelling of one of these, and warns of any other attribute. Geant4 ignores both.
   void allow_attributes(Words const& names) const;
+
+  /// Refuses any other child.
   void allow_children(Words const& tags) const;
 
   /// Throws an InputError that names this element.
   [[noreturn]] void refuse(std::string_view cause, std::string_view remedy) const;
+
+  /// Adds a warning of the same form to its document's.
+  void warn(std::string_view cause, std::string_view remedy) const;
 
  private:
   Document const* document_;
@@ -62,6 +67,8 @@ class Document {
 
   /// The line that holds a byte of the file.
   Location locate(std::ptrdiff_t offset) const;
+
+  mutable std::vector<std::string> warnings;
 
  private:
   std::string file_;

@@ -52,6 +52,7 @@ Detector read_gdml(std::filesystem::path const& path) {
   gdml::Assembled assembled = structure.assemble(find_world(root, setups));
   regions.assign_cuts(assembled);
   assembled.detector.files = {path};
+  assembled.detector.warnings = document.warnings;
   return std::move(assembled.detector);
 }
 

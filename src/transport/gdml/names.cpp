@@ -63,8 +63,8 @@ std::optional<std::uint32_t> Names::find_loosely(std::string_view name) const {
   return numbers.front();
 }
 
-std::uint32_t Names::resolve(Node const& reference) const {
-  std::string_view const name = reference.get("ref");
+std::uint32_t Names::resolve(Node const& reference, char const* attribute) const {
+  std::string_view const name = reference.get(attribute);
   std::optional const number = find(name);
   if (!number) refuse_undefined(reference, name);
   return *number;

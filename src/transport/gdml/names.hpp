@@ -33,8 +33,8 @@ class Names {
   /// The thing with exactly this name, or else its first namesake.
   std::optional<std::uint32_t> find_loosely(std::string_view name) const;
 
-  /// The thing that the `ref` attribute of `reference` names exactly.
-  std::uint32_t resolve(Node const& reference) const;
+  /// The thing that an attribute of `reference` names exactly.
+  std::uint32_t resolve(Node const& reference, char const* attribute = "ref") const;
 
   Node const& definition(std::uint32_t number) const { return definitions_[number]; }
   std::vector<std::string> list() const;
@@ -63,7 +63,9 @@ struct Catalogue {
     values.push_back(std::move(value));
   }
 
-  T const& resolve(Node const& reference) const { return values[names.resolve(reference)]; }
+  T const& resolve(Node const& reference, char const* attribute = "ref") const {
+    return values[names.resolve(reference, attribute)];
+  }
 };
 
 }  // namespace fluence::transport::gdml

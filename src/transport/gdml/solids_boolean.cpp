@@ -1,7 +1,70 @@
+#include "transport/gdml/motion.hpp"
 #include "transport/gdml/solid_reader.hpp"
+#include "transport/solid/boolean.hpp"
 
 namespace fluence::transport::gdml {
+namespace {
 
-SolidReaders boolean_readers() { return {}; }
+std::vector<Operand> read_operands(Parameters const& p) {
+  p.node.allow_children({"first", "second", "position", "positionref", "rotation", "rotationref",
+                         "firstposition", "firstpositionref", "firstrotation", "firstrotationref"});
+  return {{p.solids.resolve(p.node.required_child({"first"})),
+           solid_motion(p.node, p.defines, "first")},
+          {p.solids.resolve(p.node.required_child({"second"})), solid_motion(p.node, p.defines)}};
+}
+
+Solid read_union(Parameters const& p) { return make_union(read_operands(p)); }
+
+Solid read_intersection(Parameters const& p) { return make_intersection(read_operands(p)); }
+
+Solid read_subtraction(Parameters const& p) {
+  std::vector<Operand> const operands = read_operands(p);
+  return make_subtraction(operands[0], operands[1]);
+}
+
+Solid read_multi_union(Parameters const& p) {
+  p.node.allow_children({"multiUnionNode"});
+  std::vector<Operand> parts;
+  for (Node const& part : p.node.children()) {
+    part.allow_children({"solid", "position", "positionref", "rotation", "rotationref"});
+    parts.push_back(
+        {p.solids.resolve(part.required_child({"solid"})), solid_motion(part, p.defines)});
+  }
+  return make_union(std::move(parts));
+}
+
+Solid read_scaled(Parameters const& p) {
+  p.node.allow_children({"solidref", "scale", "scaleref"});
+  std::optional const scale = p.node.child({"scale", "scaleref"});
+  Vec3 const factors = scale ? p.defines.scale(*scale) : Vec3{1, 1, 1};
+  require(factors.x != 0 && factors.y != 0 && factors.z != 0, "its scale must not be zero");
+  return make_transformed(p.solids.resolve(p.node.required_child({"solidref"})),
+                          Transform::scaling(factors));
+}
+
+Solid read_reflected(Parameters const& p) {
+  auto const shift = [&](char const* name) { return p.node.find(name) ? p.length(name) : 0; };
+  auto const turn = [&](char const* name) { return p.node.find(name) ? p.angle(name) : 0; };
+  auto const factor = [&](char const* name) {
+    return p.node.find(name) ? p.defines.number(p.node, name) : 1;
+  };
+  Transform const motion =
+      solid_motion({shift("dx"), shift("dy"), shift("dz")}, {turn("rx"), turn("ry"), turn("rz")});
+  return make_transformed(
+      p.solids.resolve(p.node, "solid"),
+      motion.then(reflection(p.node, {factor("sx"), factor("sy"), factor("sz")})));
+}
+
+}  // namespace
+
+SolidReaders boolean_readers() {
+  return {{"union", {read_union, {}}},
+          {"subtraction", {read_subtraction, {}}},
+          {"intersection", {read_intersection, {}}},
+          {"multiUnion", {read_multi_union, {}}},
+          {"scaledSolid", {read_scaled, {}}},
+          {"reflectedSolid",
+           {read_reflected, {"solid", "sx", "sy", "sz", "rx", "ry", "rz", "dx", "dy", "dz"}}}};
+}
 
 }  // namespace fluence::transport::gdml

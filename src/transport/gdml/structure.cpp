@@ -2,28 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "transport/gdml/motion.hpp"
+
 namespace fluence::transport::gdml {
-namespace {
-
-/// Makes the sine or cosine of a right angle exact, so that faces turned by one stay aligned.
-double snap_to_zero(double value) { return std::fabs(value) < 1e-15 ? 0 : value; }
-
-/// GDML's angles give R = Rz Ry Rx, which takes a vector from the mother's frame to the daughter's.
-/// So the rows of R are the daughter's axes.
-Transform make_transform(Vec3 origin, Vec3 angles) {
-  auto const sine_and_cosine = [](double angle) {
-    return std::pair(snap_to_zero(std::sin(angle)), snap_to_zero(std::cos(angle)));
-  };
-  auto const [sx, cx] = sine_and_cosine(angles.x);
-  auto const [sy, cy] = sine_and_cosine(angles.y);
-  auto const [sz, cz] = sine_and_cosine(angles.z);
-  return {origin,
-          {cz * cy, cz * sy * sx - sz * cx, cz * sy * cx + sz * sx},
-          {sz * cy, sz * sy * sx + cz * cx, sz * sy * cx - cz * sx},
-          {-sy, cy * sx, cy * cx}};
-}
-
-}  // namespace
 
 void Structure::read(Node const& section) {
   section.allow_children({"volume", "skinsurface", "bordersurface"});
@@ -48,17 +29,12 @@ Structure::Placement Structure::read_placement(Node const& node) const {
   node.allow_attributes({"name", "copynumber"});
   node.allow_children(
       {"volumeref", "position", "positionref", "rotation", "rotationref", "scale", "scaleref"});
+  Transform transform = volume_motion(node, defines_);
   if (std::optional const scale = node.child({"scale", "scaleref"})) {
-    if (norm(defines_.scale(*scale) - Vec3{1, 1, 1}) > 1e-12) {
-      scale->refuse("a scaled or reflected placement is not supported",
-                    "place a volume that has the final shape");
-    }
+    transform = transform.then(reflection(*scale, defines_.scale(*scale)));
   }
-  std::optional const position = node.child({"position", "positionref"});
-  std::optional const rotation = node.child({"rotation", "rotationref"});
-  return {node.required_child({"volumeref"}),
-          make_transform(position ? defines_.position(*position) : Vec3{},
-                         rotation ? defines_.rotation(*rotation) : Vec3{})};
+  return {node.required_child({"volumeref"}), transform,
+          node.find("copynumber") ? defines_.integer(node, "copynumber") : 0};
 }
 
 std::vector<std::uint32_t> Structure::sort_volumes() const {
@@ -131,8 +107,8 @@ Assembled Structure::assemble(Node const& world_reference) const {
     volume.where = names.definition(number).where();
     volume.solid = entry.solid;
     if (entry.material) volume.material = index_of_material(*entry.material);
-    for (auto const& [reference, transform] : entry.placements) {
-      volume.daughters.push_back({*indices[names.resolve(reference)], transform});
+    for (auto const& [reference, transform, copy_number] : entry.placements) {
+      volume.daughters.push_back({*indices[names.resolve(reference)], transform, copy_number});
     }
   }
   return {std::move(detector), names, std::move(indices)};

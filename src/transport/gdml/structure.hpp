@@ -30,6 +30,7 @@ class Structure {
   struct Placement {
     Node volume;  ///< the <volumeref>, which may name a volume further down the file
     Transform transform;
+    std::int32_t copy_number = 0;
   };
 
   struct Entry {

@@ -101,8 +101,8 @@ TEST_CASE("Bad definitions are refused") {
   check_refused({.define = "<position name='p' x='1' unit='deg'/>"}, 2,
                 "position 'p': unit=\"deg\" is not a unit of length");
   check_refused({.define = "<position name='p' x='1' unit='CM'/>"}, 2, "did you mean 'cm'?");
-  check_refused({.define = "<rotation name='r' y='30' aunit='deg'/>"}, 2,
-                "rotation 'r': unknown attribute 'aunit'; did you mean 'unit'?");
+  check_refused({.define = "<rotation name='r' y='30' units='deg'/>"}, 2,
+                "rotation 'r': unknown attribute 'units'; did you mean 'unit'?");
 }
 
 }  // namespace

@@ -106,8 +106,7 @@ TEST_CASE("Bad structures are refused") {
   check_refused({.world = "<physvol name='p'/>"}, 6, "physvol 'p': it has no <volumeref>");
   check_refused({.world = physvol("a", "<positionref ref='p'/>")}, 6, "the position 'p' is not");
   check_refused({.world = physvol("a", "<position/><position/>")}, 6, "already a <position>");
-  check_refused({.world = physvol("a", "<scale z='-1'/>")}, 6,
-                "reflected placement is not supported");
+  check_refused({.world = physvol("a", "<scale z='-2'/>")}, 6, "does more than reflect");
 }
 
 TEST_CASE("A volume has the cuts of its own region, or else of its mother's") {
