@@ -49,7 +49,7 @@ class TransportJob : public Job {
   }
 
   void write(io::ResultFile& file) const override {
-    results_->verify(problem_.source);
+    results_->verify();
     transport::write_results(file, problem_, *results_);
   }
 

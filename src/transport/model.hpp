@@ -22,8 +22,8 @@ class Model {
             place(volume_media_),
             problem_.msc,
             problem_.field.view(place),
-            problem_.source,
-            geometry_.view().locate(problem_.source.position),
+            problem_.sources.beams[0],
+            geometry_.view().locate(problem_.sources.beams[0].position),
             problem_.seed,
             make_tally_layout(volume_media_.size(), problem_.scoring, problem_.primaries)};
   }

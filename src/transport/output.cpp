@@ -91,7 +91,7 @@ class Writer {
 };
 
 void write_totals(io::ResultFile& file, Problem const& problem, Results const& results) {
-  EnergyBalance const energy = results.balance(problem.source);
+  EnergyBalance const energy = results.balance();
   file.write("/tallies/energy/source", energy.source, "MeV");
   file.write("/tallies/energy/deposited", energy.deposited, "MeV");
   file.write("/tallies/energy/escaped", energy.escaped, "MeV");

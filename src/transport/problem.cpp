@@ -83,7 +83,7 @@ SteppingOptions read_stepping(Section const& stepping) {
 
 void check_source(Problem const& problem, Section const& source) {
   Volume const& world = problem.detector.volumes.back();
-  if (!(Gauge(world.solid).height(problem.source.position) <= 0)) {
+  if (!(Gauge(world.solid).height(problem.sources.beams[0].position) <= 0)) {
     Vec3 const reach = world.solid.extent().high;
     source.refuse(
         "position", "is outside the world",
@@ -100,7 +100,7 @@ Problem read_problem(Section const& input) {
       {"solver", "geometry", "region", "physics", "field", "source", "run", "tallies", "stepping"});
   Problem problem;
   read_physics(input.section("physics"), problem);
-  problem.source = read_source(input.section("source"));
+  problem.sources.beams = {read_source(input.section("source"))};
   read_run(input.section("run"), problem);
   if (input.has("tallies")) problem.scoring = read_scoring(input.section("tallies"));
   problem.stepping = read_stepping(input.section("stepping"));

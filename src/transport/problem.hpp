@@ -14,6 +14,10 @@ namespace fluence::transport {
 
 inline constexpr double default_range_cut = 0.7 * units::mm;
 
+struct Sources {
+  std::vector<Source> beams;
+};
+
 /// A transport problem whose every setting has been checked.
 struct Problem {
   std::filesystem::path geometry_file;
@@ -22,7 +26,7 @@ struct Problem {
   bool msc = true;
   bool rayleigh = false;
   Field field;
-  Source source;
+  Sources sources;
   std::uint64_t primaries = 1;
   std::uint64_t seed = 1;
   Scoring scoring;

@@ -48,7 +48,7 @@ std::string top_volumes(Problem const& problem, Tallies const& tallies) {
 
 std::string describe(Problem const& problem) {
   constexpr std::array names{"e-", "e+", "gamma"};
-  Particle const& particle = problem.source.particle;
+  Particle const& particle = problem.sources.beams[0].particle;
   return fmt::format("{} {} of {} in {}", problem.primaries,
                      names.at(static_cast<int>(particle.species)), energy_text(particle.energy),
                      problem.geometry_file.filename().string());
@@ -81,7 +81,7 @@ std::string describe_sizes(Model const& model) {
 
 std::string summarise(Problem const& problem, Results const& results, double seconds) {
   auto const [primaries, tracks, steps] = results.counters;
-  EnergyBalance const energy = results.balance(problem.source);
+  EnergyBalance const energy = results.balance();
   std::string text = fmt::format(
       "Throughput  {:.6g} primaries/s, {:.3g} steps/s ({} primaries, {} tracks, {} steps)\n",
       primaries / seconds, steps / seconds, primaries, tracks, steps);

@@ -21,17 +21,17 @@ PrimaryRange share_of(std::uint64_t primaries, int rank, int ranks) {
 
 }  // namespace
 
-EnergyBalance Results::balance(Source const& source) const {
-  return {counters.primaries * source.particle.available_energy(),
-          tallies.total(tallies.deposits()), tallies.total({TallyLayout::escaped_energy}),
+EnergyBalance Results::balance() const {
+  return {counters.primaries * primary_energy, tallies.total(tallies.deposits()),
+          tallies.total({TallyLayout::escaped_energy}),
           tallies.total({TallyLayout::killed_energy})};
 }
 
-void Results::verify(Source const& source) const {
+void Results::verify() const {
   if (tallies.total({TallyLayout::overflows}) > 0) {
     throw std::runtime_error("a tally overflowed, or was given a value that is not a number");
   }
-  double const error = balance(source).relative_error();
+  double const error = balance().relative_error();
   if (!(std::fabs(error) <= balance_tolerance)) {
     throw std::runtime_error(
         fmt::format("the energy balance is out by {:.3g} of the source", error));
@@ -48,18 +48,20 @@ Simulation::Simulation(Model const& model, int rank, int ranks, exec::Profile& p
 Results Simulation::run(Progress* progress) {
   exec::HostRange const range(profile_, "run");
   double const energy =
-      (primaries_.end - primaries_.first) * problem_.source.particle.available_energy();
+      (primaries_.end - primaries_.first) * problem_.sources.beams[0].particle.available_energy();
   do {
     for (int i = 0; i < steps_between_looks; ++i) stepper_.step();
     if (progress != nullptr && progress->is_due()) {
-      progress->show(results().balance(problem_.source).accounted() / energy);
+      progress->show(results().balance().accounted() / energy);
     }
   } while (stepper_.has_work());
   return results();
 }
 
 Results Simulation::results() const {
-  return {{params_.tallies, stepper_.sums(), problem_.primaries}, stepper_.counters()};
+  return {{params_.tallies, stepper_.sums(), problem_.primaries},
+          stepper_.counters(),
+          params_.source.particle.available_energy()};
 }
 
 void combine(parallel::World const& world, Results& results) {

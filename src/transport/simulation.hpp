@@ -21,11 +21,12 @@ struct EnergyBalance {
 struct Results {
   Tallies tallies;
   Counters counters;
+  double primary_energy = 0;
 
-  EnergyBalance balance(Source const& source) const;
+  EnergyBalance balance() const;
 
   /// Throws std::runtime_error if a tally overflowed or energy went missing.
-  void verify(Source const& source) const;
+  void verify() const;
 };
 
 /// One rank's share of a problem, on its device.

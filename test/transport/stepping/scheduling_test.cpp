@@ -52,10 +52,10 @@ TEST_CASE("Slots and sorting leave every bit of the tallies alone, and the seed 
 
 TEST_CASE("A 1 TeV electron in lead loses nothing with 64 slots") {
   Problem problem = beam_into(make_stack("G4_Pb", 200, 1, 200), Species::electron, units::tev, 1);
-  problem.source.position = {100, 0, 0};
+  problem.sources.beams[0].position = {100, 0, 0};
   problem.stepping.track_slots = 64;
   Results const cramped = simulate(problem);
-  CHECK_THAT(cramped.balance(problem.source).deposited, WithinRel(units::tev, 1e-12));
+  CHECK_THAT(cramped.balance().deposited, WithinRel(units::tev, 1e-12));
   problem.stepping.track_slots = 1 << 16;
   CHECK(same_bits(cramped, simulate(problem)));
 }

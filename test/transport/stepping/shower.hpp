@@ -14,7 +14,7 @@ inline Problem beam_into(Detector detector, Species species, double energy,
                          std::uint64_t primaries) {
   Problem problem;
   problem.detector = std::move(detector);
-  problem.source = {{{1, 0, 0}, energy, species}, {-1, 0, 0}};
+  problem.sources.beams = {{{{1, 0, 0}, energy, species}, {-1, 0, 0}}};
   problem.primaries = primaries;
   problem.stepping.track_slots = 4096;
   return problem;
@@ -27,8 +27,8 @@ inline Results simulate(Problem const& problem) {
   Model const model(problem);
   Results results = Simulation(model, 0, 1, profile).run();
   CHECK(results.counters.primaries == problem.primaries);
-  CHECK_THAT(results.balance(problem.source).relative_error(), WithinAbs(0, 1e-9));
-  CHECK_NOTHROW(results.verify(problem.source));
+  CHECK_THAT(results.balance().relative_error(), WithinAbs(0, 1e-9));
+  CHECK_NOTHROW(results.verify());
   return results;
 }
 

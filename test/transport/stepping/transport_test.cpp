@@ -38,7 +38,7 @@ TEST_CASE("With no secondaries, an electron deposits its stopping power from NIS
 
 TEST_CASE("In an endless medium, multiple scattering changes no interaction rate") {
   Problem problem = beam_into(make_stack("G4_Pb", 0.2, 400), Species::electron, 8, 40000);
-  problem.source.position = {40.1, 0, 0};  // the layers make the scattering limit act
+  problem.sources.beams[0].position = {40.1, 0, 0};  // the layers make the scattering limit act
   double const scattered = simulate(problem).counters.tracks;
   problem.msc = false;
   CHECK_THAT(scattered / simulate(problem).counters.tracks, WithinAbs(1, 0.012));  // 4 errors
@@ -46,8 +46,8 @@ TEST_CASE("In an endless medium, multiple scattering changes no interaction rate
 
 TEST_CASE("A stopped positron gives up two rest masses") {
   Problem problem = beam_into(make_stack("G4_Pb", 100, 1), Species::positron, lowest_energy, 100);
-  problem.source.position = {50, 0, 0};
-  CHECK_THAT(simulate(problem).balance(problem.source).deposited,
+  problem.sources.beams[0].position = {50, 0, 0};
+  CHECK_THAT(simulate(problem).balance().deposited,
              WithinRel(100 * (0.001 + 2 * 0.51099895), 1e-12));
 }
 
@@ -55,7 +55,7 @@ TEST_CASE("Showers balance at both ends of the energy range") {
   Species const species = GENERATE(Species::electron, Species::positron, Species::photon);
   double const energy = GENERATE(lowest_energy, highest_energy);
   Problem const problem = beam_into(make_stack("G4_U", 0.1, 5), species, energy, 200);
-  EnergyBalance const balance = simulate(problem).balance(problem.source);
+  EnergyBalance const balance = simulate(problem).balance();
   CHECK(balance.deposited > 0);
   CHECK(balance.killed == 0);
 }
@@ -63,7 +63,7 @@ TEST_CASE("Showers balance at both ends of the energy range") {
 TEST_CASE("A slab scores what the same slab cut in ten does") {
   Problem whole = beam_into(make_stack("G4_Fe", 5, 1), Species::electron, 100, 2000);
   whole.field.uniform.strength = GENERATE(0, 3);
-  whole.source.position.x = -1e-3;
+  whole.sources.beams[0].position.x = -1e-3;
   Problem cut = whole;
   cut.detector = make_stack("G4_Fe", 0.5, 10);
   Tallies const one = simulate(whole).tallies;
@@ -78,7 +78,7 @@ TEST_CASE("A field bends an electron through the angle of its circle") {
   Problem problem = beam_into(make_stack("G4_Galactic", 1, 50), Species::electron, 1000, 1);
   problem.field.uniform.strength = 1;
   problem.scoring.exit_angle = {1, pi};
-  double const radius = problem.source.particle.momentum() / 2.99792458;
+  double const radius = problem.sources.beams[0].particle.momentum() / 2.99792458;
   CHECK_THAT(simulate(problem).tallies.total({TallyLayout::exit_angle_sum}),
              WithinRel(std::asin(101 / radius), 1e-5));
 }
@@ -86,14 +86,14 @@ TEST_CASE("A field bends an electron through the angle of its circle") {
 TEST_CASE("A looper is killed and counted with its energy, but a spiral that drifts out is not") {
   Problem problem = beam_into(make_stack("G4_Galactic", 1, 1), Species::positron, 1, 3);
   problem.field.uniform.strength = 1;
-  problem.source.position.x =
+  problem.sources.beams[0].position.x =
       GENERATE(-10, 0.01);  // clear of any boundary, and circling through one
   Results const trapped = simulate(problem);
   CHECK(trapped.tallies.total({TallyLayout::looping_tracks}) == 3);
-  CHECK_THAT(trapped.balance(problem.source).killed, WithinRel(3 * (1 + 2 * electron_mass), 1e-12));
+  CHECK_THAT(trapped.balance().killed, WithinRel(3 * (1 + 2 * electron_mass), 1e-12));
 
-  problem.source.particle.direction = unit({1, 0, 0.3});
-  CHECK(simulate(problem).balance(problem.source).killed == 0);
+  problem.sources.beams[0].particle.direction = unit({1, 0, 0.3});
+  CHECK(simulate(problem).balance().killed == 0);
 }
 
 TEST_CASE("A region's cuts apply unless the input sets one for all") {
