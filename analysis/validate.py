@@ -11,9 +11,6 @@ from validation import table
 from validation.cases import read_cases
 from validation.checks import checks_of
 
-# The other showers are in detectors with solids that Fluence does not read.
-SHOWERS = ("a-", "b-", "c-", "d-", "e-", "f-")
-
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -30,11 +27,7 @@ def main() -> int:
     if not options.reference.is_dir():
         print(f"SKIPPED: no reference data in {options.reference}")
         return 77
-    cases = [
-        case
-        for case in read_cases(options.reference)
-        if (case.is_foil or case.name.startswith(SHOWERS)) and case.name.startswith(options.only)
-    ]
+    cases = [case for case in read_cases(options.reference) if case.name.startswith(options.only)]
     if not cases:
         raise SystemExit(f"no case starts with {options.only!r}")
 

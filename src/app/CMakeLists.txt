@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-fluence_module(app SOURCES failure.cpp radiation_job.cpp run.cpp trace.cpp transport_job.cpp
+fluence_module(app SOURCES check.cpp failure.cpp inspect.cpp radiation_job.cpp run.cpp slice.cpp
+  trace.cpp transport_job.cpp
   USES fluence_radiation fluence_transport)
 target_compile_definitions(fluence_app PRIVATE FLUENCE_VERSION="${PROJECT_VERSION}")
 add_library(fluence::fluence ALIAS fluence_app)

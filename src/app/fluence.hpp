@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,14 +23,36 @@ struct RunRequest {
   bool restart = false;
 };
 
+/// Lengths here and below are text with a unit, and an empty one takes its default.
+struct OverlapOptions {
+  std::optional<std::uint64_t> rays = {};  ///< through each daughter and each pair of neighbours
+  std::string tolerance = {};
+  bool strict = false;  ///< whether an overlap is bad input
+};
+
+struct SliceRequest {
+  std::filesystem::path geometry;
+  std::filesystem::path output = {};  ///< .png or .svg; by default the geometry's name.png, here
+  std::string plane = "xy";           ///< the axes that point right and up
+  std::string centre = {};
+  std::string width = {};
+  std::string height = {};
+  std::uint32_t pixels = 1000;  ///< along the longer side
+  bool by_volume = false;       ///< else each material has a colour
+};
+
 /// Solves a problem and writes its results.
 int run(RunRequest const& request);
 
-/// Validates a problem, and prints its sizes and the memory that it needs.
-int check(RunRequest const& request);
+/// Validates a problem, and prints its sizes and the memory that it needs, and a detector's
+/// overlaps. The input may also be a GDML file alone.
+int check(RunRequest const& request, OverlapOptions const& overlaps = {});
 
 /// Prints the volumes that rays cross, as CSV.
 int trace(std::filesystem::path const& geometry, std::filesystem::path const& rays);
+
+/// Draws a plane through a detector.
+int slice(SliceRequest const& request);
 
 char const* version();
 

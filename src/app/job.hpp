@@ -2,12 +2,17 @@
 
 #include <memory>
 
+#include "app/fluence.hpp"
 #include "exec/profile.hpp"
 #include "io/input.hpp"
 #include "io/result_file.hpp"
 #include "parallel/world.hpp"
 
 namespace fluence {
+
+namespace transport {
+struct Detector;
+}
 
 /// One solver's part of a run, in the order of the calls.
 class Job {
@@ -21,6 +26,9 @@ class Job {
 
   /// This rank's sizes and needs, as `check` prints them, and its bytes of device memory.
   virtual std::pair<std::string, std::size_t> describe_sizes() const = 0;
+
+  /// For `check` to look for overlaps in, if the solver has one.
+  virtual transport::Detector const* detector() const { return nullptr; }
 
   /// The files that the input names, and those that go beside the results.
   virtual std::vector<std::filesystem::path> inputs() const = 0;
@@ -46,6 +54,18 @@ class Job {
 /// These read and check a problem, and build its tables on the host. They throw InputError.
 std::unique_ptr<Job> make_transport_job(io::Section const& input, parallel::World const& world);
 std::unique_ptr<Job> make_radiation_job(io::Section const& input, parallel::World const& world);
+
+/// An input and the job that it describes.
+struct Task {
+  Task(RunRequest const& request, parallel::World const& world)
+      : input(io::Section::load(request.input, request.overrides)),
+        job(input.choice<decltype(&make_transport_job)>(
+            "solver", {{"transport", make_transport_job}, {"radiation", make_radiation_job}})(
+            input, world)) {}
+
+  io::Section input;
+  std::unique_ptr<Job> job;
+};
 
 inline double seconds_in(std::vector<exec::PhaseTime> const& phases, std::string_view name) {
   for (exec::PhaseTime const& phase : phases) {

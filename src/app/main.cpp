@@ -4,6 +4,38 @@
 
 namespace {
 
+void add_overlap_options(CLI::App& check, fluence::OverlapOptions& options) {
+  check
+      .add_option("--overlap-rays", options.rays,
+                  "Through each daughter and each pair of neighbours; 0 skips the search")
+      ->check(CLI::Range(0, 1'000'000'000));
+  check.add_option("--overlap-tolerance", options.tolerance,
+                   "The depth to ignore (default: 10 nm)");
+  check.add_flag("--strict", options.strict, "Fail if volumes overlap or protrude");
+}
+
+CLI::App* add_slice(CLI::App& app, fluence::SliceRequest& request) {
+  CLI::App* const slice = app.add_subcommand("slice", "Draw a plane through a detector");
+  auto const path = [](std::filesystem::path& target) {
+    return [&target](std::string const& text) { target = text; };
+  };
+  slice
+      ->add_option_function<std::string>("geometry", path(request.geometry),
+                                         "The detector, as GDML")
+      ->required();
+  slice->add_option_function<std::string>(
+      "-o,--output", path(request.output),
+      "A .png, or a .svg with axes and a legend (default: the geometry's name.png)");
+  slice->add_option("--plane", request.plane, "The axes that point right and up (default: xy)");
+  slice->add_option("--centre,--center", request.centre,
+                    "A point, as \"0 0 2 m\" (default: the middle of the world's contents)");
+  slice->add_option("--width", request.width, "A length, as \"50 cm\" (default: all the contents)");
+  slice->add_option("--height", request.height, "The same (default: as the width)");
+  slice->add_option("--pixels", request.pixels, "Along the longer side (default: 1000)");
+  slice->add_flag("--by-volume", request.by_volume, "Colour logical volumes, not materials");
+  return slice;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Radiation transport on GPUs", "fluence");
   app.set_version_flag("--version", fluence::version());
@@ -14,9 +46,13 @@ int dispatch(int argc, char** argv) {
   std::string output;
   CLI::App* const run = app.add_subcommand("run", "Solve a problem and write its results");
   CLI::App* const check =
-      app.add_subcommand("check", "Validate a problem; print its sizes and the memory needed");
+      app.add_subcommand("check", "Validate a problem; print its sizes, memory and overlaps");
   for (CLI::App* const command : {run, check}) {
-    command->add_option("input", input, "The problem, as TOML")->required();
+    command
+        ->add_option(
+            "input", input,
+            command == run ? "The problem, as TOML" : "A problem as TOML, or a detector as GDML")
+        ->required();
     // One call for each --set, so that a list such as [1,0,0] arrives whole.
     command
         ->add_option_function<std::string>(
@@ -27,12 +63,16 @@ int dispatch(int argc, char** argv) {
   }
   run->add_option("-o,--output", output, "The HDF5 file of results (default: the input's name.h5)");
   run->add_flag("--restart", request.restart, "Continue from a checkpoint (none are written yet)");
+  fluence::OverlapOptions overlaps;
+  add_overlap_options(*check, overlaps);
 
   std::string geometry;
   std::string rays;
   CLI::App* const trace = app.add_subcommand("trace", "List the volumes that rays cross, as CSV");
   trace->add_option("geometry", geometry, "The detector, as GDML")->required();
   trace->add_option("rays", rays, "CSV with the columns x,y,z,dx,dy,dz, in cm")->required();
+  fluence::SliceRequest picture;
+  CLI::App* const slice = add_slice(app, picture);
 
   try {
     app.parse(argc, argv);
@@ -40,9 +80,10 @@ int dispatch(int argc, char** argv) {
     return app.exit(fault) == 0 ? fluence::exit_done : fluence::exit_bad_input;
   }
   if (trace->parsed()) return fluence::trace(geometry, rays);
+  if (slice->parsed()) return fluence::slice(picture);
   request.input = input;
   request.output = output;
-  return run->parsed() ? fluence::run(request) : fluence::check(request);
+  return run->parsed() ? fluence::run(request) : fluence::check(request, overlaps);
 }
 
 }  // namespace

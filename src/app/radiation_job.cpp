@@ -1,4 +1,3 @@
-#include <fstream>
 
 #include "app/job.hpp"
 #include "core/host_memory.hpp"
@@ -67,12 +66,7 @@ class RadiationJob : public Job {
 
   void write_companions(fs::path const& output) const override {
     for (fs::path const& path : companions(output)) {
-      io::AtomicFile file(path);
-      if (!(std::ofstream(file.temporary())
-            << xdmf_text(output, problem_, results_) << std::flush)) {
-        throw std::runtime_error("cannot write " + path.string());
-      }
-      file.commit();
+      io::AtomicFile(path).commit(xdmf_text(output, problem_, results_));
     }
   }
 

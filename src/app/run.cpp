@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <tuple>
 
 #include "app/failure.hpp"
 #include "app/job.hpp"
@@ -12,18 +11,6 @@ namespace fluence {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// An input and the job that it describes.
-struct Task {
-  Task(RunRequest const& request, parallel::World const& world)
-      : input(io::Section::load(request.input, request.overrides)),
-        job(input.choice<decltype(&make_transport_job)>(
-            "solver", {{"transport", make_transport_job}, {"radiation", make_radiation_job}})(
-            input, world)) {}
-
-  io::Section input;
-  std::unique_ptr<Job> job;
-};
 
 /// One run, phase by phase.
 class Run {
@@ -149,25 +136,6 @@ class Run {
 int run(RunRequest const& request) {
   parallel::World const world;
   return Run(world, request).execute();
-}
-
-int check(RunRequest const& request) {
-  parallel::World const world;
-  std::string report;
-  std::size_t bytes = 0;
-  int const status = attempt_together(world, [&] {
-    Task const task(request, world);
-    std::tie(report, bytes) = task.job->describe_sizes();
-    report =
-        fmt::format("{} is valid: {}\n{}", request.input.string(), task.job->describe(), report);
-  });
-  if (status != exit_done) return status;
-  // The rank that needs most speaks for all.
-  std::vector<double> const needs = world.gather(bytes);
-  if (std::max_element(needs.begin(), needs.end()) - needs.begin() == world.rank()) {
-    fmt::print("{}", report);
-  }
-  return exit_done;
 }
 
 char const* version() { return FLUENCE_VERSION; }

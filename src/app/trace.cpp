@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/failure.hpp"
+#include "app/inspect.hpp"
 #include "io/csv.hpp"
-#include "transport/gdml/gdml.hpp"
 #include "transport/geometry/geometry.hpp"
 
 namespace fluence {
@@ -32,7 +32,7 @@ std::vector<Ray> read_rays(std::filesystem::path const& file,
 
 void print_segments(std::filesystem::path const& geometry_file,
                     std::filesystem::path const& ray_file) {
-  transport::Detector const detector = transport::read_gdml(geometry_file);
+  transport::Detector const detector = load_detector(geometry_file);
   transport::Geometry const geometry(detector);
   transport::Navigator const navigator = geometry.view();
   std::vector<Ray> const rays = read_rays(ray_file, navigator);

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "app/inspect.hpp"
 #include "app/job.hpp"
 #include "transport/output.hpp"
 #include "transport/report.hpp"
@@ -13,13 +14,10 @@ class TransportJob : public Job {
  public:
   TransportJob(io::Section const& input, parallel::World const& world)
       : world_(world), problem_(transport::read_problem(input)) {
-    if (!world.is_root()) return;
-    for (std::string const& warning : problem_.detector.warnings) {
-      fmt::print(stderr, "fluence: warning: {}\n", warning);
-    }
+    if (world.is_root()) print_warnings(problem_.detector);
   }
 
-  transport::Detector const* detector() const { return &problem_.detector; }
+  transport::Detector const* detector() const override { return &problem_.detector; }
 
   char const* solver() const override { return "transport"; }
   std::string describe() const override { return transport::describe(problem_); }

@@ -2,3 +2,7 @@ find_package(tomlplusplus REQUIRED)
 
 fluence_module(io SOURCES atomic_file.cpp csv.cpp document.cpp input.cpp quantity.cpp result_file.cpp
   USES fluence_core HIDES tomlplusplus::tomlplusplus fluence_hdf5)
+
+find_package(PNG REQUIRED)
+target_sources(fluence_io PRIVATE picture.cpp xml.cpp)
+target_link_libraries(fluence_io PRIVATE PNG::PNG)

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <random>
 #include <system_error>
 
@@ -43,6 +44,13 @@ void AtomicFile::commit() {
   if (descriptor >= 0) close(descriptor);
   if (fault != 0) throw std::system_error(fault, std::generic_category(), path_.string());
   fs::rename(temporary_, path_);
+}
+
+void AtomicFile::commit(std::string_view contents) {
+  if (!(std::ofstream(temporary_, std::ios::binary) << contents << std::flush)) {
+    throw std::runtime_error("cannot write " + path_.string());
+  }
+  commit();
 }
 
 }  // namespace fluence::io

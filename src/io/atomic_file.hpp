@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 namespace fluence::io {
 
@@ -18,6 +19,9 @@ class AtomicFile {
 
   /// Flushes the temporary file to disk, and gives it its name.
   void commit();
+
+  /// The same, with these bytes as its contents.
+  void commit(std::string_view contents);
 
  private:
   std::filesystem::path path_;

@@ -4,7 +4,7 @@ function(add_validation name script)
 endfunction()
 
 # Geant4's showers and foils, with a tenth of its primaries.
-foreach(cases a- b- c- d- e- f- al- au-)
+foreach(cases a- b- c- d- e- f- g- h- al- au-)
   add_validation(geant4.${cases}cases validate.py --only=${cases} --scale=0.1)
 endforeach()
 

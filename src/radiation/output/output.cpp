@@ -6,6 +6,7 @@
 #include <array>
 #include <type_traits>
 
+#include "io/xml.hpp"
 #include "radiation/mesh/corners.hpp"
 
 namespace fluence::radiation {
@@ -139,19 +140,11 @@ void write_mesh(io::ResultFile& file, Mesh const& mesh) {
   file.write("/mesh/topology", xdmf_topology(mesh), "1");
 }
 
-std::string xml_escaped(std::string const& text) {
-  std::string escaped;
-  for (char const c : text) {
-    escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
-  }
-  return escaped;
-}
-
 /// Describes the mesh and its fields at one time.
 class XdmfGrids {
  public:
   XdmfGrids(std::filesystem::path const& results_file, Problem const& problem)
-      : file_("./" + xml_escaped(results_file.filename().string())),
+      : file_("./" + io::escape_xml(results_file.filename().string())),
         zones_(problem.mesh.zones.size()),
         groups_(problem.groups()) {
     mesh_ = fmt::format(

@@ -1,2 +1,2 @@
-fluence_module(geometry SOURCES geometry.cpp selection.cpp trace.cpp
+fluence_module(geometry SOURCES geometry.cpp overlaps.cpp selection.cpp slice.cpp trace.cpp
   USES fluence_solid fluence_io)

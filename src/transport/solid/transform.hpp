@@ -32,6 +32,13 @@ struct Transform {
     return {point_out(inner.origin), row(inner.x_axis), row(inner.y_axis), row(inner.z_axis)};
   }
 
+  Transform inverse() const {
+    Vec3 const x = direction_out({1, 0, 0});
+    Vec3 const y = direction_out({0, 1, 0});
+    Vec3 const z = direction_out({0, 0, 1});
+    return {point_in({}), {x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}};
+  }
+
   /// Whether it does more than shift.
   bool turns() const {
     return norm(x_axis - Vec3{1, 0, 0}) + norm(y_axis - Vec3{0, 1, 0}) +

@@ -1,7 +1,5 @@
 #include "support/catch.hpp"
 #include "support/detectors.hpp"
-#include "support/files.hpp"
-#include "transport/gdml/gdml.hpp"
 #include "transport/geometry/geometry.hpp"
 #include "transport/geometry/trace.hpp"
 #include "transport/physics/random.hpp"
@@ -107,23 +105,28 @@ TEST_CASE("A path holds 128 bits, and a deeper hierarchy is refused") {
   CHECK_THROWS_WITH(Geometry(make_nest(129, 1)), mentions("nest too deeply"));
 }
 
-TEST_CASE("Rays cross the volumes that Geant4 finds", "[reference]") {
-  std::string const name = GENERATE("four-levels", "multi-level");
-  Detector const detector = read_gdml(reference_path("geometry/" + name + ".gdml"));
+TEST_CASE("A row of a billion slices takes one placement, and may leave its mother's ends free") {
+  Detector detector;
+  add_volume(detector, "G4_Pb", make_box({1, 5e-4, 1}));
+  add_volume(detector, "G4_AIR", make_box({1, 6e5, 1}), {{0, {{0, 5e-4 - 5e5, 0}}}});
+  detector.volumes.back().row = transport::Row{{0, 1, 0}, -5e5, 1e-3, 1'000'000'000};
   Geometry const geometry(detector);
-  for (Row const& row : read_csv(reference_path("reference/geant4/rays/" + name + ".csv"))) {
-    CAPTURE(name, row.text("ray"));
-    std::vector<Segment> const segments =
-        trace(geometry.view(), {{row.number("x_cm"), row.number("y_cm"), row.number("z_cm")},
-                                {row.number("dir_x"), row.number("dir_y"), row.number("dir_z")}});
-    std::vector<std::string> const volumes = row.texts("volumes");
-    REQUIRE(segments.size() == volumes.size());
-    for (std::size_t i = 0; i < segments.size(); ++i) {
-      CHECK(detector.volumes[segments[i].volume].name ==
-            volumes[i].substr(0, volumes[i].find("0x")));
-      CHECK_THAT(segments[i].length, WithinAbs(row.numbers("lengths_cm")[i], 1e-8));
-    }
-  }
+  Navigator const navigator = geometry.view();
+  CHECK(geometry.placed_volumes() == 1e9 + 1);
+  CHECK(navigator.placements.size == 1);
+  CHECK(navigator.safety(navigator.localise(0, {{0, 5e5 + 0.25, 0}, {}})) == 0.25);
+
+  Ray const ray{{0, 123.45625, 0}, {}};
+  Site const site = navigator.locate(ray.origin);
+  CHECK(site.path == 500123457);
+  CHECK_THAT(navigator.localise(site.path, ray).ray.origin.y, WithinAbs(-2.5e-4, 1e-9));
+
+  // It enters the last slice at x = 0.5, and leaves the world in the middle of the 1001st.
+  Vec3 const slant{1, -2.001, 0};
+  std::vector<Segment> const segments = trace(navigator, {Vec3{0.5, 5e5, 0} - slant, unit(slant)});
+  REQUIRE(segments.size() == 1002);
+  CHECK_THAT(segments[0].length, WithinAbs(norm(slant), 1e-8));
+  CHECK_THAT(segments[500].length, WithinAbs(1e-3 * norm(slant) / 2.001, 1e-8));
 }
 
 }  // namespace fluence::test

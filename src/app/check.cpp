@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+
+#include "app/failure.hpp"
+#include "app/inspect.hpp"
+#include "app/job.hpp"
+#include "transport/geometry/geometry.hpp"
+
+namespace fluence {
+namespace {
+
+bool is_gdml(std::filesystem::path const& file) {
+  return file.extension() == ".gdml" || file.extension() == ".GDML" || file.extension() == ".xml";
+}
+
+void check_detector(RunRequest const& request, OverlapOptions const& overlaps) {
+  if (!request.overrides.empty()) {
+    throw InputError({request.input.string()}, "a GDML file has no keys to set",
+                     "leave out --set, or check a TOML input");
+  }
+  transport::Detector const detector = load_detector(request.input);
+  fmt::print("{} is valid\nVolumes    {} logical, {:.0f} placed\n", request.input.string(),
+             detector.volumes.size(), transport::Geometry(detector).placed_volumes());
+  check_overlaps(detector, overlaps);
+}
+
+}  // namespace
+
+int check(RunRequest const& request, OverlapOptions const& overlaps) {
+  parallel::World const world;
+  if (is_gdml(request.input)) {
+    return attempt_together(world, [&] {
+      if (world.is_root()) check_detector(request, overlaps);
+    });
+  }
+
+  std::optional<Task> task;
+  std::string sizes;
+  std::size_t bytes = 0;
+  int const status = attempt_together(world, [&] {
+    task.emplace(request, world);
+    std::tie(sizes, bytes) = task->job->describe_sizes();
+  });
+  if (status != exit_done) return status;
+
+  // The rank that needs most speaks for all.
+  std::vector<double> const needs = world.gather(bytes);
+  bool const speaks = std::max_element(needs.begin(), needs.end()) - needs.begin() == world.rank();
+  return attempt_together(world, [&] {
+    if (!speaks) return;
+    fmt::print("{} is valid: {}\n{}", request.input.string(), task->job->describe(), sizes);
+    if (auto const* const detector = task->job->detector()) check_overlaps(*detector, overlaps);
+  });
+}
+
+}  // namespace fluence
