@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 Row = dict[str, str]
 
@@ -29,6 +30,13 @@ class Case:
     def is_foil(self) -> bool:
         return "angle_max_deg" in self.settings
 
+    @property
+    def geometry(self) -> Path:
+        return (self.folder.parent / str(self.settings["gdml"])).resolve()
+
+    def volume_names(self) -> list[str]:
+        return [volume.attrib["name"] for volume in ElementTree.parse(self.geometry).iter("volume")]
+
     def table(self, kind: str = "") -> list[Row]:
         return read_rows(self.folder / f"{self.name}{kind}.csv")
 
@@ -43,11 +51,10 @@ class Case:
     def input_text(self, primaries: int) -> str:
         """The TOML of the same problem, with tallies on the same bins."""
         case = self.settings
-        geometry = (self.folder.parent / case["gdml"]).resolve()
         direction = "isotropic" if case["isotropic"] else case["direction"]
         keys = {
             "solver": "transport",
-            "geometry.file": str(geometry),
+            "geometry.file": str(self.geometry),
             "physics.range_cut": f"{case['range_cut_mm']} mm",
             "physics.msc": case["msc"],
             "physics.rayleigh": case["rayleigh"],

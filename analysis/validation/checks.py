@@ -61,8 +61,15 @@ def deposit(row: Row) -> Value:
     return Value(float(row["edep_mean_MeV"]), float(row["edep_sem_MeV"]))
 
 
-def index_of(result: Result, group: str, name: str) -> int:
-    return list(result[f"tallies/{group}/name"]).index(re.sub(r"0x[0-9a-f]{6,}$", "", name))
+def plain(name: str) -> str:
+    return re.sub(r"0x[0-9a-f]{6,}$", "", name)
+
+
+def volume_index(case: Case, result: Result, name: str) -> int:
+    """Results drop the suffix that tells namesakes apart, but keep them in the file's order."""
+    in_file = [each for each in case.volume_names() if plain(each) == plain(name)]
+    ours = [i for i, each in enumerate(result["tallies/volumes/name"]) if each == plain(name)]
+    return dict(zip(in_file, ours, strict=True))[name]
 
 
 def shower_checks(case: Case, result: Result) -> Iterator[Check]:
@@ -78,7 +85,7 @@ def shower_checks(case: Case, result: Result) -> Iterator[Check]:
     for row in rows:
         if row["scope"] == "material":
             name = row["material"]
-            i = index_of(result, "materials", name)
+            i = list(result["tallies/materials/name"]).index(name)
             # A vacuum takes 1e-23 MeV, which is below the resolution of the tallies.
             if deposit(row).mean > 1e-12:
                 ours = our(result, "tallies/materials/energy_deposit", i)
@@ -90,7 +97,7 @@ def shower_checks(case: Case, result: Result) -> Iterator[Check]:
                 ours = our(result, "tallies/materials/track_length", i)
                 yield Check("track length", name, ours, length, 0.02)
         elif row["scope"] == "volume" and deposit(row).mean > LEAST_SHARE * total.mean:
-            i = index_of(result, "volumes", row["volume"])
+            i = volume_index(case, result, row["volume"])
             ours = our(result, "tallies/volumes/energy_deposit", i)
             yield Check(
                 "volume deposit", result["tallies/volumes/name"][i], ours, deposit(row), 0.02
