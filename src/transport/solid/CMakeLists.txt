@@ -5,6 +5,7 @@ fluence_module(solid USES fluence_core SOURCES
   extent.cpp
   faceted.cpp
   flatten.cpp
+  outline.cpp
   simple.cpp
   solid.cpp
   table.cpp)

@@ -1,1 +1,132 @@
+#include "transport/solid/faceted.hpp"
+
+#include "transport/solid/packer.hpp"
+#include "transport/solid/polycone.hpp"
 #include "transport/solid/simple.hpp"
+
+namespace fluence::transport {
+namespace {
+
+template <class Shape>
+void attach_outline(Packer<Shape>& shape, std::vector<Outline::Edge> const& edges) {
+  std::vector<Extent> boxes;
+  for (auto const& [from, to] : edges) {
+    Extent box = Extent::none();
+    box.include(Vec3{from.x, from.y, 0});
+    box.include(Vec3{to.x, to.y, 0});
+    boxes.push_back(box.padded());
+  }
+  shape.template attach<Outline::Edge>(&Outline::edges, edges);
+  shape.template attach<BvhNode>(&Outline::nodes, build_bvh(boxes));
+}
+
+Extent extent_around(std::vector<Outline::Edge> const& edges) {
+  Extent extent = Extent::none();
+  for (Outline::Edge const& edge : edges) extent.include(Vec3{edge.from.x, edge.from.y, 0});
+  return extent;
+}
+
+/// An outline in (r, z), and the box around it.
+struct Profile {
+  std::vector<Outline::Edge> edges;
+  Extent box;
+
+  explicit Profile(Polygon const& corners) {
+    for (Outline::Point const& corner : corners) {
+      require(corner.x >= 0, "its radii must not be negative");
+      require(max(corner.x, std::fabs(corner.y)) < 1e30, "it is too large");
+    }
+    edges = edges_around(corners);
+    box = extent_around(edges);
+    std::erase_if(edges, [](Outline::Edge const& edge) { return edge.from.x + edge.to.x == 0; });
+  }
+};
+
+Polygon corners_through(std::vector<ZPlane> const& planes) {
+  require(planes.size() >= 2, "it needs at least two z planes");
+  Polygon corners(2 * planes.size());
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    auto const& [z, radii] = planes[i];
+    require(radii.inner <= radii.outer, "no inner radius may be greater than its outer radius");
+    corners[i] = {radii.outer, z};
+    corners[corners.size() - 1 - i] = {radii.inner, z};
+  }
+  return corners;
+}
+
+AngleRange at_most_a_turn(AngleRange phi) {
+  bool const full = phi.width <= 0 || make_wedge(phi).kind == Wedge::Kind::full_turn;
+  return {std::fmod(phi.start, 2 * pi), full ? 2 * pi : phi.width};
+}
+
+/// The azimuths of the sides of a polyhedra.
+struct Sectors {
+  AngleRange phi;
+  int count = 0;
+
+  Sectors(AngleRange range, int sides) : phi(at_most_a_turn(range)), count(sides) {
+    require(sides >= 1 && sides <= 10000, "its number of sides must be from 1 to 10000");
+    require(step() < pi - 1e-9, "each of its sides must span less than 180 degrees");
+  }
+
+  double step() const { return phi.width / count; }
+
+  /// The direction some number of sides from the start.
+  Outline::Point direction(double sides) const {
+    return {std::cos(phi.start + sides * step()), std::sin(phi.start + sides * step())};
+  }
+
+  /// Where a point of the outline lies on the edge after some number of sides.
+  Vec3 vertex(Outline::Point point, int sides) const {
+    double const radius = point.x / std::cos(step() / 2);
+    return {radius * direction(sides).x, radius * direction(sides).y, point.y};
+  }
+};
+
+Solid make_sided(Profile const& profile, Sectors const& sectors) {
+  std::vector<Outline::Point> normals(sectors.count);
+  for (int side = 0; side < sectors.count; ++side) normals[side] = sectors.direction(side + 0.5);
+  Extent extent = Extent::none();
+  for (int side = 0; side <= sectors.count; ++side) {
+    extent.include(sectors.vertex({profile.box.low.x, profile.box.low.y}, side));
+    extent.include(sectors.vertex({profile.box.high.x, profile.box.high.y}, side));
+  }
+  double const widest_between_normals = sectors.step() + (2 * pi - sectors.phi.width);
+  Packer<Polycone> polyhedra;
+  polyhedra->wedge = make_wedge(sectors.phi);
+  polyhedra->roundness = max(std::cos(widest_between_normals / 2), 0.0);
+  polyhedra.attach(&Polycone::sides, normals);
+  attach_outline(polyhedra, profile.edges);
+  return std::move(polyhedra).finish(extent);
+}
+
+}  // namespace
+
+Solid make_polycone(std::vector<ZPlane> const& planes, AngleRange phi) {
+  Solid general = make_generic_polycone(corners_through(planes), phi);  // which checks the planes
+  if (planes.size() > 2 || planes[0].z != -planes[1].z) return general;
+  std::size_t const top = planes[0].z > 0 ? 0 : 1;
+  return make_cone(planes[top].z, planes[1 - top].radii, planes[top].radii, at_most_a_turn(phi));
+}
+
+Solid make_generic_polycone(Polygon const& corners, AngleRange phi) {
+  Profile const profile(corners);
+  auto const& [low, high] = profile.box;
+  phi = at_most_a_turn(phi);
+  Packer<Polycone> polycone;
+  polycone->wedge = make_wedge(phi);
+  attach_outline(polycone, profile.edges);
+  return std::move(polycone).finish(sector_extent({low.x, high.x}, phi, low.y, high.y));
+}
+
+Solid make_polyhedra(std::vector<ZPlane> const& planes, AngleRange phi, int sides) {
+  return make_sided(Profile(corners_through(planes)), Sectors(phi, sides));
+}
+
+Solid make_generic_polyhedra(Polygon corners, AngleRange phi, int sides) {
+  Sectors const sectors(phi, sides);
+  for (Outline::Point& corner : corners) corner.x *= std::cos(sectors.step() / 2);
+  return make_sided(Profile(corners), sectors);
+}
+
+}  // namespace fluence::transport

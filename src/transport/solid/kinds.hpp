@@ -12,7 +12,6 @@ struct Cone;
 struct Sphere;
 struct Composite;
 struct Polycone;
-struct Polyhedra;
 struct Convex;
 struct Extrusion;
 struct Tessellation;
@@ -34,9 +33,8 @@ struct TwistedTube;
 /// whose size is how far the ray goes before it first enters or leaves, and whose sign is that of
 /// the height at its origin. It is infinite if the ray never enters. Neither needs a tolerance:
 /// within rounding of the surface either sign will do, as long as the size fits the sign.
-using Kinds =
-    std::tuple<Box, Trapezoid, Cone, Sphere, Composite, Polycone, Polyhedra, Convex, Extrusion,
-               Tessellation, Torus, Conoid, RuledPrism, TwistedTrap, TwistedTube>;
+using Kinds = std::tuple<Box, Trapezoid, Cone, Sphere, Composite, Polycone, Convex, Extrusion,
+                         Tessellation, Torus, Conoid, RuledPrism, TwistedTrap, TwistedTube>;
 
 template <class Shape, std::uint32_t Kind = 0>
 constexpr std::uint32_t find_kind() {

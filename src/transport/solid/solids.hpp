@@ -8,7 +8,6 @@
 #include "transport/solid/extrusion.hpp"
 #include "transport/solid/kinds.hpp"
 #include "transport/solid/polycone.hpp"
-#include "transport/solid/polyhedra.hpp"
 #include "transport/solid/ruled_prism.hpp"
 #include "transport/solid/sphere.hpp"
 #include "transport/solid/tessellation.hpp"

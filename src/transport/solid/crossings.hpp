@@ -1,0 +1,52 @@
+#pragma once
+
+#include "transport/solid/chord.hpp"
+
+/// Runs through solids that are known by their faces. A point is inside if the crossings ahead of
+/// it do not cancel, so a run's sign always fits its size, whichever way the faces are wound. A
+/// shape has only to count each crossing once where faces meet.
+namespace fluence::transport {
+
+/// Counts a ray's crossings of a closed surface beyond some distance, and finds the first.
+struct Crossings {
+  double after = 0;
+  double blur = 0;  ///< crossings this close together are at one place
+  double first = infinity;
+  int at_first = 0;
+  int in_all = 0;
+
+  /// `sense` is 1 for one way through the surface and -1 for the other.
+  FLUENCE_FUNCTION void add(double distance, int sense) {
+    if (!(distance > after)) return;
+    in_all += sense;
+    if (distance + blur_at(distance) < first) {
+      first = distance;
+      at_first = sense;
+    } else if (distance <= first + blur_at(first)) {
+      at_first += sense;
+    }
+  }
+
+  FLUENCE_FUNCTION double blur_at(double distance) const { return blur + 1e-15 * distance; }
+};
+
+/// The distance from `origin` at which a ray first enters or leaves beyond `start`, negative if it
+/// is inside at `start`. `count(crossings)` adds all of its crossings. Those that change nothing
+/// are passed over: a grazed corner, a wall of no thickness, a face inside another shell.
+template <class Count>
+FLUENCE_FUNCTION double run_by_crossings(Vec3 origin, double start, Count const& count) {
+  bool inside = false;
+  for (double after = start;;) {
+    Crossings crossings{after, 0.1 * push_at(origin)};
+    count(crossings);
+    if (after == start) inside = crossings.in_all != 0;
+    double const sign = inside ? -1 : 1;
+    if (inside != (crossings.in_all != 0)) return sign * after;
+    if (crossings.first == infinity || inside != (crossings.in_all != crossings.at_first)) {
+      return sign * crossings.first;
+    }
+    after = crossings.first + crossings.blur_at(crossings.first);
+  }
+}
+
+}  // namespace fluence::transport

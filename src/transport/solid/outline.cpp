@@ -1,0 +1,108 @@
+#include "transport/solid/outline.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "transport/solid/solid.hpp"
+
+namespace fluence::transport {
+namespace {
+
+using Edges = std::vector<Outline::Edge>;
+
+/// Parts of a polygon that are thinner than this (cm) come from rounding.
+constexpr double least_width = 1e-10;
+
+int rise_of(Outline::Edge const& edge) { return edge.to.y > edge.from.y ? 1 : -1; }
+
+double x_at(Outline::Edge const& edge, double y) {
+  auto const& [from, to] = edge;
+  return from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y));
+}
+
+/// The edges that are not level, less any pair that go there and back.
+Edges walls_of(std::vector<Outline::Point> const& corners) {
+  std::map<std::array<double, 4>, int> rises;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    Outline::Point const from = corners[i];
+    Outline::Point const to = corners[(i + 1) % corners.size()];
+    if (from.y < to.y) ++rises[{from.y, from.x, to.y, to.x}];
+    if (from.y > to.y) --rises[{to.y, to.x, from.y, from.x}];
+  }
+  Edges walls;
+  for (auto const& [ends, rise] : rises) {
+    require(std::abs(rise) <= 1, "its outline crosses itself");
+    Outline::Point const low{ends[1], ends[0]};
+    Outline::Point const high{ends[3], ends[2]};
+    if (rise > 0) walls.push_back({low, high});
+    if (rise < 0) walls.push_back({high, low});
+  }
+  return walls;
+}
+
+/// The level edges that join the loose ends of the walls.
+Edges ledges_between(Edges const& walls) {
+  std::map<std::pair<double, double>, int> arrivals;  // by y, then x
+  for (auto const& [from, to] : walls) {
+    ++arrivals[{to.y, to.x}];
+    --arrivals[{from.y, from.x}];
+  }
+  Edges ledges;
+  Outline::Point previous;
+  int rightward = 0;
+  for (auto const& [place, count] : arrivals) {
+    Outline::Point const point{place.second, place.first};
+    ledges.insert(ledges.end(), std::abs(rightward),
+                  rightward > 0 ? Outline::Edge{previous, point} : Outline::Edge{point, previous});
+    rightward += count;
+    previous = point;
+  }
+  return ledges;
+}
+
+/// Notes the winding numbers between the walls that span a band, which must not cross in it.
+void add_windings(Edges& walls, double low, double high, std::set<int>& windings) {
+  double const middle = (low + high) / 2;
+  std::ranges::sort(walls, {}, [&](Outline::Edge const& wall) { return x_at(wall, middle); });
+  int winding = 0;
+  for (std::size_t i = 1; i < walls.size(); ++i) {
+    auto const gap = [&](double y) { return x_at(walls[i], y) - x_at(walls[i - 1], y); };
+    require(min(gap(low), gap(high)) > -least_width, "its outline crosses itself");
+    winding += rise_of(walls[i - 1]);
+    if (winding != 0 && gap(middle) > least_width) windings.insert(winding);
+  }
+}
+
+/// Sweeps up through the walls, which are in order of their lower ends.
+void check_simple(Edges const& walls) {
+  std::set<double> levels;
+  for (auto const& [from, to] : walls) levels.insert({from.y, to.y});
+  std::set<int> windings;
+  Edges spanning;
+  auto next = walls.begin();
+  double low = -infinity;
+  for (double const high : levels) {
+    if (high - low > least_width) add_windings(spanning, low, high, windings);
+    std::erase_if(spanning, [&](auto const& wall) { return max(wall.from.y, wall.to.y) == high; });
+    for (; next != walls.end() && min(next->from.y, next->to.y) == high; ++next) {
+      spanning.push_back(*next);
+    }
+    low = high;
+  }
+  require(!windings.empty(), "its outline has no area");
+  require(windings.size() == 1, "its outline crosses itself");
+}
+
+}  // namespace
+
+std::vector<Outline::Edge> edges_around(std::vector<Outline::Point> const& corners) {
+  Edges edges = walls_of(corners);
+  check_simple(edges);
+  Edges const ledges = ledges_between(edges);
+  edges.insert(edges.end(), ledges.begin(), ledges.end());
+  return edges;
+}
+
+}  // namespace fluence::transport
