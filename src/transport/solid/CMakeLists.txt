@@ -1,6 +1,7 @@
 fluence_module(solid USES fluence_core SOURCES
   boolean.cpp
   bvh.cpp
+  corners.cpp
   curved.cpp
   extent.cpp
   faceted.cpp
@@ -8,4 +9,5 @@ fluence_module(solid USES fluence_core SOURCES
   outline.cpp
   simple.cpp
   solid.cpp
-  table.cpp)
+  table.cpp
+  twisted.cpp)

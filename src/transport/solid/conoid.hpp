@@ -1,13 +1,10 @@
 #pragma once
 
-#include "transport/solid/chord.hpp"
+#include "transport/solid/quadric.hpp"
 
 namespace fluence::transport {
 
-/// Nothing makes one yet.
-struct Conoid {
-  FLUENCE_FUNCTION double height(Vec3 /*point*/) const { return infinity; }
-  FLUENCE_FUNCTION double run(Ray const& /*ray*/) const { return infinity; }
-};
+/// A paraboloid or a hyperboloid about z. Its faces are its outer wall and any inner one.
+struct Conoid : QuadricSlab<2> {};
 
 }  // namespace fluence::transport

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "transport/solid/chord.hpp"
+#include "transport/solid/quadric.hpp"
 
 namespace fluence::transport {
 
-/// Nothing makes one yet.
-struct RuledPrism {
-  FLUENCE_FUNCTION double height(Vec3 /*point*/) const { return infinity; }
-  FLUENCE_FUNCTION double run(Ray const& /*ray*/) const { return infinity; }
-};
+/// Two quadrilaterals whose edges are joined by planes or hyperbolic paraboloids: GDML's arb8.
+struct RuledPrism : QuadricSlab<4> {};
 
 }  // namespace fluence::transport

@@ -1,22 +1,17 @@
 #include "transport/solid/simple.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "transport/solid/box.hpp"
 #include "transport/solid/cone.hpp"
 #include "transport/solid/packer.hpp"
 #include "transport/solid/sphere.hpp"
-#include "transport/solid/trapezoid.hpp"
 
 namespace fluence::transport {
 namespace {
 
 /// Angles this close are the same: files round pi.
 constexpr double angle_tolerance = 1e-9;
-
-/// Corners this far off their side's plane (cm) make it non-planar. Geant4 allows the same.
-constexpr double plane_tolerance = 1e-7;
 
 /// The limit that excludes everything within `angle` of a pole.
 Sphere::Cap exclude_near_pole(double pole, double angle) {
@@ -32,26 +27,6 @@ Cone::Wall make_wall(double half_z, double low, double high) {
   return {(low + high) / 2, slope, 1 / std::sqrt(1 + square(slope))};
 }
 
-/// The corners of an end, anticlockwise from (-x, -y).
-std::array<Vec3, 4> corners_of(TrapezoidEnd const& end, Vec3 centre) {
-  require(end.half_y >= 0 && end.half_x_low >= 0 && end.half_x_high >= 0,
-          "its lengths must not be negative");
-  Vec3 const up{end.half_y * std::tan(end.shear), end.half_y, 0};
-  Vec3 const low{end.half_x_low, 0, 0};
-  Vec3 const high{end.half_x_high, 0, 0};
-  return {centre - up - low, centre - up + low, centre + up + high, centre + up - high};
-}
-
-/// The side through four corners, which run anticlockwise seen from outside.
-Trapezoid::Side make_side(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
-  Vec3 const area = cross(c - a, d - b);
-  require(norm(area) > 0, "one of its sides has no area");
-  Vec3 const normal = unit(area);
-  Trapezoid::Side const side{normal, dot(normal, 0.25 * (a + b + c + d))};
-  require(std::fabs(side.height(a)) < plane_tolerance, "one of its sides is not planar");
-  return side;
-}
-
 }  // namespace
 
 Solid make_box(Vec3 half_size) {
@@ -60,28 +35,17 @@ Solid make_box(Vec3 half_size) {
 }
 
 Solid make_trapezoid(double half_z, TrapezoidEnd low, TrapezoidEnd high, double theta, double phi) {
-  require(half_z > 0, "its length along z must be positive");
-  Vec3 const axis =
-      half_z * Vec3{std::tan(theta) * std::cos(phi), std::tan(theta) * std::sin(phi), 1};
-  std::array const bottom = corners_of(low, -axis);
-  std::array const top = corners_of(high, axis);
-  Trapezoid solid;
-  solid.half_z = half_z;
-  Extent extent = Extent::none();
-  for (std::size_t i = 0; i < 4; ++i) {
-    std::size_t const next = (i + 1) % 4;
-    solid.sides[i] = make_side(bottom[i], bottom[next], top[next], top[i]);
-    extent.include(bottom[i]);
-    extent.include(top[i]);
-  }
-  return pack(solid, extent);
+  Corners corners = trapezoid_corners(half_z, low, high, axis_drift(theta, phi));
+  Trapezoid const solid = fit_trapezoid(corners);
+  return pack(solid, corners.extent());
 }
 
 Solid make_cone(double half_z, Radii low, Radii high, AngleRange phi) {
   require(half_z > 0, "its length along z must be positive");
-  require(low.inner >= 0 && high.inner >= 0, "its radii must not be negative");
-  require(low.inner <= low.outer && high.inner <= high.outer &&
-              low.inner + high.inner < low.outer + high.outer,
+  require(min(min(low.inner, high.inner), min(low.outer, high.outer)) >= 0,
+          "its radii must not be negative");
+  // As in Geant4, the walls may meet before they reach one of the ends.
+  require(low.inner < low.outer || high.inner < high.outer,
           "its outer radius must be greater than its inner radius");
   Cone const cone{half_z, make_wall(half_z, low.inner, high.inner),
                   make_wall(half_z, low.outer, high.outer), make_wedge(phi)};

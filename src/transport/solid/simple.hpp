@@ -1,18 +1,11 @@
 #pragma once
 
+#include "transport/solid/corners.hpp"
 #include "transport/solid/solid.hpp"
 #include "transport/solid/wedge.hpp"
 
 /// Makes boxes, trapezoids, cones and spheres.
 namespace fluence::transport {
-
-/// One end of a trapezoid: a face normal to z, with two edges along x.
-struct TrapezoidEnd {
-  double half_y = 0;
-  double half_x_low = 0;   ///< of the edge at -half_y
-  double half_x_high = 0;  ///< of the edge at +half_y
-  double shear = 0;        ///< the angle from the y axis to the line joining those edges' centres
-};
 
 Solid make_box(Vec3 half_size);
 

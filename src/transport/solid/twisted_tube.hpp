@@ -1,13 +1,10 @@
 #pragma once
 
-#include "transport/solid/chord.hpp"
+#include "transport/solid/quadric.hpp"
 
 namespace fluence::transport {
 
-/// Nothing makes one yet.
-struct TwistedTube {
-  FLUENCE_FUNCTION double height(Vec3 /*point*/) const { return infinity; }
-  FLUENCE_FUNCTION double run(Ray const& /*ray*/) const { return infinity; }
-};
+/// Up to half a turn of a hollow hyperboloid. Its faces are its two walls and two twisted sides.
+struct TwistedTube : QuadricSlab<4> {};
 
 }  // namespace fluence::transport

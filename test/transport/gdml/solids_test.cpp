@@ -1,28 +1,7 @@
-#include <array>
-
-#include "sample.hpp"
-#include "transport/solid/gauge.hpp"
+#include "surface.hpp"
 
 namespace fluence::test {
 namespace {
-
-/// Checks the distances from `point` to the surface of the solid "s" along +x, -x, +y, -y, +z, -z.
-void check_surface(std::string const& xml, Vec3 point, std::array<double, 6> const& distances) {
-  Sample const sample{.solids = xml,
-                      .volumes = "<volume name='a'><solidref ref='s'/></volume>",
-                      .world = physvol("a")};
-  transport::Gauge const gauge(sample.read().volumes.front().solid);
-  std::array<Vec3, 6> const axes{
-      {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}};
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    auto const height_at = [&](double distance) {
-      return gauge.height(point + distance * axes[i]);
-    };
-    CAPTURE(xml, i);
-    CHECK(height_at(distances[i] - 1e-6) < 0);
-    CHECK(height_at(distances[i] + 1e-6) > 0);
-  }
-}
 
 TEST_CASE("Solids default to millimetres, radians and no hole") {
   check_surface("<box name='s' x='20' y='40' z='60'/>", {}, {1, 1, 2, 2, 3, 3});
@@ -56,11 +35,34 @@ TEST_CASE("Each parameter of a solid means what it does in Geant4") {
       {0.5, 2.5, 0.7}, {3.7731721, 2.5977491, 2.4254441, 1.9900980, 3.6011626, 1.6279457});
 }
 
+TEST_CASE("Degenerate traps and cones are accepted") {
+  auto const trap = [](std::string const& lengths) {
+    return "<trap name='s' lunit='cm' z='4' theta='0' phi='0' alpha1='0' alpha2='0' " + lengths +
+           "/>";
+  };
+  for (std::string const tip : {"0", "1e-14"}) {
+    check_surface(trap("y1='2' y2='2' x1='4' x3='4' x2='" + tip + "' x4='" + tip + "'"), {},
+                  {1, 1, 1, 1, 2, 2});
+  }
+  check_surface(trap("y1='4' x1='4' x2='4' y2='0' x3='0' x4='0'"), {}, {1, 1, 1, 1, 2, 2});
+  check_surface(trap("y1='2' x1='2' x2='2' y2='2' x3='2' x4='2.0000007'"), {}, {1, 1, 1, 1, 2, 2});
+  check_refused({.solids = trap("y1='2' x1='2' x2='2' y2='2' x3='2' x4='2.0000009'")}, 4,
+                "trap 's': one of its sides is not planar");
+  check_surface("<cone name='s' rmin1='30' rmax1='10' rmin2='10' rmax2='30' z='40' deltaphi='7'/>",
+                {2, 0, 1}, {0.5, 0.5, 1.5, 1.5, 1, 1});
+}
+
 TEST_CASE("Bad solids are refused") {
   check_refused({.solids = "<box name='b' x='1' y='0' z='1'/>"}, 4,
                 "box 'b': its lengths must be positive");
   check_refused({.solids = "<tube name='t' rmin='2' rmax='1' z='1' deltaphi='1'/>"}, 4,
                 "tube 't': its outer radius");
+  check_refused({.solids = "<trd name='t' x1='0' x2='0' y1='1' y2='2' z='1'/>"}, 4,
+                "trd 't': its lengths along x and y must be positive at one end");
+  check_refused({.solids = "<para name='p' x='1' y='1' z='1' alpha='0' theta='pi/2' phi='0'/>"}, 4,
+                "para 'p': it cannot lean by 90 degrees");
+  check_refused({.solids = "<cone name='c' rmax1='-1' rmax2='2' z='1' deltaphi='1'/>"}, 4,
+                "cone 'c': its radii must not be negative");
   check_refused({.solids = "<tube name='t' rmax='1' z='1'/>"}, 4, "'deltaphi' is missing");
   check_refused({.solids = "<orb name='o' r='1' lunits='cm'/>"}, 4,
                 "orb 'o': unknown attribute 'lunits'; did you mean 'lunit'?");
