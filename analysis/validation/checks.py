@@ -83,7 +83,7 @@ def shower_checks(case: Case, result: Result) -> Iterator[Check]:
     yield Check("total deposit", "", ours, total, 0.003)
 
     for row in rows:
-        if row["scope"] == "material":
+        if row["scope"] == "material" and float(row["charged_length_mean_cm"]) > 0:
             name = row["material"]
             i = list(result["tallies/materials/name"]).index(name)
             # A vacuum takes 1e-23 MeV, which is below the resolution of the tallies.
@@ -93,9 +93,8 @@ def shower_checks(case: Case, result: Result) -> Iterator[Check]:
             length = Value(
                 float(row["charged_length_mean_cm"]), float(row["charged_length_sem_cm"])
             )
-            if length.mean > 0:
-                ours = our(result, "tallies/materials/track_length", i)
-                yield Check("track length", name, ours, length, 0.02)
+            ours = our(result, "tallies/materials/track_length", i)
+            yield Check("track length", name, ours, length, 0.02)
         elif row["scope"] == "volume" and deposit(row).mean > LEAST_SHARE * total.mean:
             i = volume_index(case, result, row["volume"])
             ours = our(result, "tallies/volumes/energy_deposit", i)

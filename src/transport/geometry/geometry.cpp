@@ -9,6 +9,16 @@ namespace {
 
 constexpr std::uint32_t path_capacity = 8 * sizeof(Path);
 
+/// Whether the box of a later item does more than touch that of this one.
+bool is_contested(std::vector<BvhNode> const& bvh, Extent const& own, std::uint32_t item) {
+  bool contested = false;
+  traverse(
+      InPlace{}(bvh), own.high,
+      [&](Extent const& box) { return box.shared_with(own).thickness() > push_at(own.high); },
+      [&](std::uint32_t other) { return contested = other > item; });
+  return contested;
+}
+
 }  // namespace
 
 Geometry::Geometry(Detector const& detector) {
@@ -53,6 +63,9 @@ void Geometry::add(Volume const& volume, Detector const& detector) {
   }
 
   std::vector<BvhNode> const bvh = build_bvh(extents);
+  for (std::uint32_t i = 0; i < extents.size(); ++i) {
+    placements_[node.first_placement + i].contested = is_contested(bvh, extents[i], i);
+  }
   node.first_bvh_node = bvh_nodes_.size();
   node.bvh_size = bvh.size();
   bvh_nodes_.insert(bvh_nodes_.end(), bvh.begin(), bvh.end());

@@ -52,6 +52,7 @@ struct Hierarchy {
     std::uint32_t volume = 0;
     SolidId solid{};
     bool rotated = false;
+    bool contested = false;  ///< whether the box of a later sibling reaches into its own
 
     FLUENCE_FUNCTION Vec3 point_in(Vec3 point) const {
       return rotated ? transform.point_in(point) : point - transform.origin;

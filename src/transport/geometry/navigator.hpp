@@ -11,7 +11,8 @@ namespace fluence::transport {
 /// solids contain it. So shared faces, rounding gaps and overlaps need no special cases.
 template <Repertoire Known>
 struct NavigatorFor : Hierarchy {
-  /// The deepest volume that holds a point. Where volumes overlap, those on `previous` win.
+  /// The deepest volume that holds a point. Where volumes overlap, those on `previous` win, and
+  /// then, as in Geant4, the one placed last.
   FLUENCE_FUNCTION Site locate(Vec3 point, Path previous = 0) const {
     Site site{0, world()};
     if (!(solids().height(world_solid, point) <= 0)) return {};
@@ -93,8 +94,9 @@ struct NavigatorFor : Hierarchy {
     traverse(
         bvh_of(mother), point, [&](Extent const& box) { return box.contains(point); },
         [&](std::uint32_t daughter) {
-          if (daughter + 1 != first && holds(daughter + 1)) found = daughter + 1;
-          return found != 0;
+          if (daughter < found || daughter + 1 == first || !holds(daughter + 1)) return false;
+          found = daughter + 1;
+          return !placements[mother.first_placement + daughter].contested;
         });
     return found;
   }

@@ -64,9 +64,7 @@ void visit_suspects(Detector const& detector, Container const& container, double
                            Extent const& region) {
     visit({overlap, first, second, region, container.transform.then(first.transform)});
   };
-  auto const is_thick = [&](Extent const& box) {
-    return min(min(box.size().x, box.size().y), box.size().z) > tolerance;
-  };
+  auto const is_thick = [&](Extent const& box) { return box.thickness() > tolerance; };
   std::vector<Operand> daughters;
   std::vector<Extent> extents;
   for (Daughter const& daughter : mother.daughters) {

@@ -35,8 +35,7 @@ Solid make_intersection(std::vector<Operand> operands) {
     if (!operand.complement) extent = extent.shared_with(own);
   }
   // Geant4 too accepts solids that have nothing in common.
-  Vec3 const size = extent.size();
-  if (min(min(size.x, size.y), size.z) < 0) extent = {extent.centre(), extent.centre()};
+  if (extent.thickness() < 0) extent = {extent.centre(), extent.centre()};
   return combine(Solid::Operation::intersect, std::move(operands), extent);
 }
 

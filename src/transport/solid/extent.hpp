@@ -26,7 +26,9 @@ struct Extent {
   Vec3 centre() const { return 0.5 * (low + high); }
   Vec3 size() const { return high - low; }
 
-  /// The part that is also in another box. If there is none, some `low` is above its `high`.
+  double thickness() const { return min(min(size().x, size().y), size().z); }
+
+  /// The part that is also in another box. If there is none, its thickness is negative.
   Extent shared_with(Extent const& other) const;
 
   /// A box in the mother's frame that holds this one of a daughter.

@@ -86,6 +86,20 @@ TEST_CASE("The bounding-volume hierarchy finds what trying every daughter finds"
   }
 }
 
+TEST_CASE("Where siblings overlap a track stays in its own, and else takes the one placed last") {
+  double const side = GENERATE(-1, 1);
+  Detector detector;
+  add_volume(detector, "G4_Pb", make_box({2, 1, 1}));
+  add_volume(detector, "G4_Fe", make_box({2, 1, 1}));
+  add_volume(detector, "G4_AIR", make_box({9, 9, 9}), {{0, {{-side, 0, 0}}}, {1, {{side, 0, 0}}}});
+  Geometry const geometry(detector);
+  for (double const x : {-0.5, 0.5}) CHECK(geometry.view().locate({x, 0, 0}).volume == 1);
+  std::vector<Segment> const segments = trace(geometry.view(), {{-5 * side, 0, 0}, {side, 0, 0}});
+  REQUIRE(segments.size() == 4);
+  CHECK_THAT(segments[1].length, WithinAbs(4, 1e-8));
+  CHECK_THAT(segments[2].length, WithinAbs(2, 1e-8));
+}
+
 TEST_CASE("A billion placed volumes are navigated without being flattened") {
   Geometry const geometry(make_nest(9, 10));
   Navigator const navigator = geometry.view();
