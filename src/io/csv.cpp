@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -102,6 +104,23 @@ CsvRow read_row(std::string_view line, Header const& header, Location const& whe
   return row;
 }
 
+/// Removes the first line from `rest` if it is just a finite number for each of `cells`. This is
+/// many times faster than `read_row`, which is left with the unusual and the faulty lines.
+bool take_plain_row(std::string_view& rest, char separator, std::vector<double>& cells) {
+  char const* next = rest.data();
+  char const* const end = next + rest.size();
+  for (double& cell : cells) {
+    while (next != end && *next == ' ') ++next;
+    auto const [stop, status] = std::from_chars(next, end, cell);
+    if (status != std::errc{} || !std::isfinite(cell)) return false;
+    next = stop;
+    if (next != end && *next == '\r' && &cell == &cells.back()) ++next;
+    if (next == end || *next++ != (&cell == &cells.back() ? '\n' : separator)) return false;
+  }
+  rest.remove_prefix(next - rest.data());
+  return true;
+}
+
 }  // namespace
 
 std::vector<CsvRow> read_csv_columns(std::filesystem::path const& file,
@@ -136,6 +155,41 @@ bool has_csv_column(std::filesystem::path const& file, std::string const& column
     return std::find(names.begin(), names.end(), column) != names.end();
   }
   return false;
+}
+
+CsvFile::CsvFile(std::filesystem::path const& file)
+    : text_(read_file(file)), header_{file.string()} {
+  for (std::string_view rest = text_; !rest.empty();) {
+    std::string_view const line = take_line(rest);
+    ++header_.line;
+    if (is_blank_or_comment(line)) continue;
+    separator_ = separator_of(line);
+    names_ = cells_of(line, separator_);
+    body_ = text_.size() - rest.size();
+    return;
+  }
+  throw InputError({file.string()}, "the file is empty", "start it with the names of its columns");
+}
+
+CsvColumns CsvFile::read(std::vector<std::size_t> const& positions) const {
+  Header const header{separator_, names_.size(), positions};
+  Location where = header_;
+  CsvColumns table{std::vector<std::vector<double>>(positions.size()), {}};
+  std::vector<double> cells(names_.size());
+  for (std::string_view rest = std::string_view(text_).substr(body_); !rest.empty();) {
+    ++where.line;
+    if (!take_plain_row(rest, separator_, cells)) {
+      std::string_view const line = take_line(rest);
+      if (is_blank_or_comment(line)) continue;
+      CsvRow const row = read_row(line, header, where);
+      for (std::size_t i = 0; i < positions.size(); ++i) cells[positions[i]] = row.values[i];
+    }
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      table.columns[i].push_back(cells[positions[i]]);
+    }
+    table.lines.push_back(where.line);
+  }
+  return table;
 }
 
 std::string csv_cell(std::string_view text) {

@@ -5,22 +5,34 @@
 
 #include "io/input.hpp"
 #include "transport/field/field_view.hpp"
+#include "transport/field/map_grid.hpp"
 #include "transport/geometry/detector.hpp"
 
 namespace fluence::transport {
 
-/// A problem's magnetic field, on the host.
+inline constexpr double default_map_tolerance = 1e-5;
+
+/// A problem's magnetic field, on the host. FieldView describes its parts.
 struct Field {
   UniformField uniform;
+  std::vector<Magnet> magnets = {};
+  std::vector<VolumeMagnets> volumes = {};
+  MapTables maps = {};
   std::vector<std::filesystem::path> files = {};  ///< that it was read from
 
-  template <class Place>
-  FieldView view(Place&& /*place*/) const {
-    return {uniform.strength > 0 ? FieldKind::uniform : FieldKind::none, uniform};
+  FieldKind kind() const;
+
+  template <class Place = InPlace>
+  FieldView view(Place&& place = {}) const {
+    return {kind(),           uniform, place(magnets), place(volumes), place(maps.coordinates),
+            place(maps.nodes)};
   }
 };
 
-/// Reads [field]. Throws InputError.
+/// Reads [field], or each [[field]], from the top of an input. Throws InputError.
+Field read_fields(io::Section const& input, Detector const& detector);
+
+/// Reads one such table. Throws InputError.
 Field read_field(io::Section const& input, Detector const& detector);
 
 }  // namespace fluence::transport

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/field/helix.hpp"
+#include "transport/field/course.hpp"
 #include "transport/geometry/navigator.hpp"
 
 /// Moves a particle within one volume, up to a given length or to a boundary.
@@ -16,6 +16,8 @@ struct Flight {
   Ray ray;  ///< the final position, and the direction there
   double length = 0;
   End end = End::arrived;
+  double turn = 0;   ///< the radians that it circled about the field
+  double drift = 0;  ///< the same, weighted by the cosine of its angle to the field
 };
 
 /// `local` is `ray` in the frame of its volume, and `safety` any lower bound on the safety there.
@@ -28,56 +30,101 @@ FLUENCE_FUNCTION Flight fly_straight(NavigatorFor<Known> const& navigator, Ray c
           flown < length ? Flight::End::boundary : Flight::End::arrived};
 }
 
-/// Follows a helix. Chords only show that an arc is clear, since a chord can cut a surface that the
-/// path turns away from. A boundary is met on a piece so short that it is taken along the tangent,
-/// so a track always enters a volume heading into it, and never dithers on a surface.
-template <Repertoire Known>
-FLUENCE_FUNCTION Flight fly_helix(NavigatorFor<Known> const& navigator, Site const& site,
-                                  Helix const& helix, Ray const& ray, double safety,
-                                  double length) {
-  constexpr double most_sagitta = 0.25 * units::mm;  // of a chord: Geant4's "delta chord"
-  constexpr double most_miss = 10 * units::nm;       // between a tangent and the path
-  constexpr double most_turn = 8 * 2 * pi;  // in one piece; a flat circle has no other limit
-  constexpr int most_pieces = 16;
+/// How long the arcs of a curved path may be, where a straight line has to stand for them.
+struct ArcLimits {
+  double radius;  ///< of curvature
 
-  double const radius = 1 / helix.curvature(ray.direction);
-  double const longest_chord = min(std::sqrt(8 * most_sagitta * radius), radius);
-  double const longest_tangent = min(std::sqrt(2 * most_miss * radius), 0.01 * radius);
-  Flight flight{ray, 0, Flight::End::paused};
+  /// Stays within 10 nm of its tangent.
+  FLUENCE_FUNCTION double tangent() const {
+    return min(std::sqrt(2 * 10 * units::nm * radius), 0.01 * radius);
+  }
+
+  /// Stays within 1 um of its chord, and so cannot bulge past a wire or through a foil.
+  FLUENCE_FUNCTION double close_chord() const { return chord_within(1 * units::um); }
+
+  /// Is worth trying in a convex volume, where the bulge can be checked.
+  FLUENCE_FUNCTION double loose_chord() const { return chord_within(0.25 * units::mm); }
+
+  /// Whether an arc may leave a convex volume, if the middle of its chord is `depth` inside.
+  FLUENCE_FUNCTION bool may_bulge_out(double arc, double depth) const {
+    return arc > close_chord() && 4 * radius * depth < square(arc);
+  }
+
+ private:
+  FLUENCE_FUNCTION double chord_within(double sagitta) const {
+    return min(std::sqrt(8 * sagitta * radius), radius);
+  }
+};
+
+FLUENCE_FUNCTION bool is_convex(Hierarchy const& hierarchy, LocalRay const& local) {
+  Hierarchy::Node const& node = hierarchy.volumes[local.volume];
+  return local.solid.kind <= kind_of<Trapezoid> && node.bvh_size == 0 && !node.has_row();
+}
+
+/// Follows a course (see course.hpp) in pieces. Within the safety these are as long as the course
+/// allows. Beyond it, chords only show that an arc is clear, since a chord can cut a surface that
+/// the path turns away from. A boundary is met on a piece so short that it is taken along the
+/// tangent, so a track always enters a volume heading into it, and never dithers on a surface.
+///
+/// `start` is the course's ray in the frame of its volume.
+template <Repertoire Known, class Course>
+FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path path, Course course,
+                                   LocalRay const& start, double safety, double length) {
+  constexpr double most_turn = 8 * 2 * pi;  // in one piece; a flat circle has no other limit
+  constexpr int most_tries = 16;
+
+  bool const convex = is_convex(navigator, start);
+  Flight flight{course.ray(), 0, Flight::End::paused};
   double trial = infinity;  // the arc to try next
   bool closing_in = false;  // whether the last chord met a boundary
-  for (int pieces = 0; pieces < most_pieces; ++pieces) {
-    auto const [position, direction] = flight.ray;
+  // A try that fails shortens the next. Pausing before one succeeds would only repeat them all.
+  for (int tries = 0; tries < most_tries || flight.length == 0; ++tries) {
+    auto const [position, direction] = course.ray();
+    ArcLimits const limits{1 / course.curvature()};
     double const remaining = length - flight.length;
     double const safe_arc =
-        min(helix.path_within(safety, direction), max(safety, most_turn / helix.turn_rate()));
-    double const arc = min(remaining, max(safe_arc, min(longest_chord, trial)));
-    bool const tangent = arc > safe_arc && arc <= longest_tangent;
-    Ray turn = helix.advance(direction, arc);
+        min(course.path_within(safety), max(safety, most_turn / course.helix().turn_rate()));
+    double const longest_chord = convex ? limits.loose_chord() : limits.close_chord();
+    double arc = min(min(remaining, course.longest()), max(safe_arc, min(longest_chord, trial)));
+    bool const tangent = arc > safe_arc && arc <= limits.tangent();
+    Ray piece;
+    if (!course.try_piece(arc, arc > safe_arc, piece)) continue;
 
     if (arc > safe_arc) {
-      if (tangent) turn.origin = arc * direction;
-      double const span = tangent ? arc : norm(turn.origin);
-      Ray const line{position, tangent ? direction : (1 / span) * turn.origin};
-      double const hit = navigator.distance(navigator.localise(site.path, line), span);
+      if (tangent) piece.origin = arc * direction;
+      double const span = tangent ? arc : norm(piece.origin);
+      Ray const line{position, tangent ? direction : (1 / span) * piece.origin};
+      LocalRay const local = navigator.localise(path, line);
+      double const hit = navigator.distance(local, span);
       if (hit < span && tangent) {
-        return {{line.at(hit), helix.advance(direction, hit).direction},
-                flight.length + hit,
-                Flight::End::boundary};
-      }
-      if (hit < span) {  // aim just short of the boundary, and well short if that has failed
+        arc = hit;
+        piece = {hit * direction, course.direction_after(hit)};
+        flight.end = Flight::End::boundary;
+      } else if (hit < span) {  // aim just short of the boundary, and well short if that has failed
         double const estimate = arc * hit / span;
-        trial = max(closing_in ? 0.9 * estimate : estimate - longest_tangent / 2, longest_tangent);
+        trial =
+            max(closing_in ? 0.9 * estimate : estimate - limits.tangent() / 2, limits.tangent());
         closing_in = true;
+        continue;
+      } else if (convex && limits.may_bulge_out(arc, -navigator.solids().height(
+                                                         local.solid, local.ray.at(span / 2)))) {
+        trial = arc / 2;
+        closing_in = false;
         continue;
       }
     }
 
-    flight.ray = {position + turn.origin, turn.direction};
-    if (arc == remaining) return {flight.ray, length, Flight::End::arrived};
-    flight.length += arc;
-    safety = navigator.safety(navigator.localise(site.path, flight.ray));
-    trial = closing_in && !tangent ? longest_tangent : 16 * arc;
+    double const turn = course.helix().turn_rate() * arc;
+    flight.turn += turn;
+    flight.drift += turn * dot(course.helix().axis(), direction);
+    flight.ray = {position + piece.origin, piece.direction};
+    flight.length = arc == remaining ? length : flight.length + arc;
+    if (arc == remaining) flight.end = Flight::End::arrived;
+    if (flight.end != Flight::End::paused) return flight;
+
+    course.move_to(flight.ray);
+    safety = navigator.safety(navigator.localise(path, flight.ray));
+    trial = closing_in && !tangent ? limits.tangent() : 16 * arc;
     closing_in = false;
   }
   return flight;

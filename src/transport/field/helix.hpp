@@ -4,18 +4,35 @@
 
 namespace fluence::transport {
 
-/// A magnetic field that is the same throughout the world.
+/// A magnetic field of one strength and direction.
 struct UniformField {
   Vec3 axis{0, 0, 1};
   double strength = 0;  ///< tesla
+
+  FLUENCE_FUNCTION static UniformField of(Vec3 field) {
+    constexpr double weakest = 1e-30 * units::tesla;
+    double const size = norm(field);
+    return size > weakest ? UniformField{(1 / size) * field, size} : UniformField{};
+  }
 };
 
-/// The exact path of a charge of constant momentum in a uniform field.
+/// The radians turned anticlockwise about a field, for each tesla and cm of path. `charge` is in
+/// units of e, and `momentum` in MeV.
+FLUENCE_FUNCTION double turn_per_tesla(double charge, double momentum) {
+  return -charge * 2.99792458 / momentum;
+}
+
+/// The exact path of a charge of constant momentum in a uniform field, which may be zero.
 class Helix {
  public:
-  /// `charge` is in units of e, and `momentum` in MeV.
-  FLUENCE_FUNCTION Helix(UniformField const& field, double charge, double momentum)
-      : axis_(field.axis), turn_rate_(-charge * 2.99792458 * field.strength / momentum) {}
+  /// `response` is the particle's `turn_per_tesla`.
+  FLUENCE_FUNCTION Helix(UniformField const& field, double response)
+      : axis_(field.axis), turn_rate_(response * field.strength) {}
+
+  FLUENCE_FUNCTION Vec3 axis() const { return axis_; }
+
+  /// A direction changes, for each cm of path, by the cross product of this and itself.
+  FLUENCE_FUNCTION Vec3 spin() const { return turn_rate_ * axis_; }
 
   /// The radians it turns about the field's axis in each cm of path.
   FLUENCE_FUNCTION double turn_rate() const { return std::fabs(turn_rate_); }
@@ -28,12 +45,15 @@ class Helix {
   /// than `reach`, since it only drifts along the axis.
   FLUENCE_FUNCTION double path_within(double reach, Vec3 direction) const {
     double const drift = square(dot(axis_, direction));
-    double const spare = square(reach) - 4 * (1 - drift) / square(turn_rate_);
+    Vec3 const across = cross(axis_, direction);  // 1 - drift could round to below zero
+    double const spare = square(reach) - 4 * dot(across, across) / square(turn_rate_);
     return spare > square(reach) * drift ? std::sqrt(spare / drift) : reach;
   }
 
-  /// The displacement and the new direction after a path of `length`.
+  /// The displacement and the new direction after a path of `length`. Both are linear in
+  /// `direction`, which need not be of unit length.
   FLUENCE_FUNCTION Ray advance(Vec3 direction, double length) const {
+    if (turn_rate_ == 0) return {length * direction, direction};
     double const half_angle = 0.5 * turn_rate_ * length;
     double const half_sine = std::sin(half_angle);
     double const sine = 2 * half_sine * std::cos(half_angle);

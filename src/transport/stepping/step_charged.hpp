@@ -37,10 +37,7 @@ class ChargedStep {
     PathConversion const winding =
         params_.msc ? PathConversion(path, energy_, start_, table_) : PathConversion(path);
 
-    Flight const flight =
-        Kind != FieldKind::none
-            ? fly_helix(navigator, track_.site, helix(), ray, safety, winding.advance())
-            : fly_straight(navigator, ray, local, safety, winding.advance());
+    Flight const flight = fly(navigator, ray, local, safety, winding.advance());
     bool const arrived = flight.end == Flight::End::arrived;
     if (!arrived) path = winding.true_path(flight.length);
     history_.on_boundary = flight.end == Flight::End::boundary;
@@ -60,8 +57,9 @@ class ChargedStep {
     step.deposit = loss;
     track_.particle.energy = energy_ - loss;
 
-    if (Kind != FieldKind::none && step.fate == Step::Fate::alive && is_looping(step))
+    if (Kind != FieldKind::none && step.fate == Step::Fate::alive && is_looping(flight, loss)) {
       step.fate = Step::Fate::looping;
+    }
     history_.free_paths -= path * start_.majorant;
     if (arrived && path == free_path) {
       history_.free_paths = 0;
@@ -74,8 +72,16 @@ class ChargedStep {
  private:
   FLUENCE_FUNCTION bool is_positron() const { return track_.particle.species == Species::positron; }
 
-  FLUENCE_FUNCTION Helix helix() const {
-    return {params_.field.uniform, is_positron() ? 1.0 : -1.0, track_.particle.momentum()};
+  FLUENCE_FUNCTION Flight fly(NavigatorFor<Known> const& navigator, Ray const& ray,
+                              LocalRay const& local, double safety, double length) const {
+    if constexpr (Kind == FieldKind::none) {
+      return fly_straight(navigator, ray, local, safety, length);
+    } else {
+      double const response = turn_per_tesla(is_positron() ? 1 : -1, track_.particle.momentum());
+      return fly_curved(navigator, track_.site.path,
+                        params_.field.course<Kind>(navigator, track_.site, response, ray), local,
+                        safety, length);
+    }
   }
 
   FLUENCE_FUNCTION double limit_by_scattering(double path, double safety) {
@@ -114,18 +120,29 @@ class ChargedStep {
         deflect(track_.particle.direction, angles.sample_versine(rng_), azimuth);
   }
 
-  /// A track loops if it circles on and on in a vacuum. Each step counts as one turn at most, so a
-  /// tight spiral that drifts quickly along the field is spared.
-  FLUENCE_FUNCTION bool is_looping(Step const& step) {
+  /// A track loops if it circles on and on in a vacuum. A loss of energy pays for so many turns and
+  /// no more, so a thin foil on the orbit does not keep it alive.
+  FLUENCE_FUNCTION bool is_looping(Flight const& flight, double loss) {
     constexpr double least_loss_per_radian = 1e-6;
     constexpr double most_turns = 256;
-    double const turn = helix().turn_rate() * step.length;
-    if (step.deposit > least_loss_per_radian * energy_ * turn) {
-      history_.idle_turn = 0;
-    } else {
-      history_.idle_turn += min(turn, 2 * pi);
-    }
+    constexpr double drifting_weight = 1.0 / 64;
+    double const unpaid = min(flight.turn - loss / (least_loss_per_radian * energy_), 2 * pi);
+    double const weight = unpaid > 0 && is_drifting_away(flight) ? drifting_weight : 1;
+    history_.idle_turn = max(history_.idle_turn + weight * unpaid, 0.0);
+    if (history_.idle_turn == 0) history_.bounces = 0;
     return history_.idle_turn > most_turns * 2 * pi;
+  }
+
+  /// Whether a spiral is on its way along the field, and not going to and fro between mirrors.
+  FLUENCE_FUNCTION bool is_drifting_away(Flight const& flight) {
+    constexpr double least_cosine = 0.01;
+    constexpr int most_bounces = 8;
+    if (history_.bounces == most_bounces) return false;
+    if (std::fabs(flight.drift) < least_cosine * flight.turn) return false;
+    std::int8_t const heading = flight.drift > 0 ? 1 : -1;
+    if (history_.heading == -heading) ++history_.bounces;
+    history_.heading = heading;
+    return true;
   }
 
   /// Deposits all the kinetic energy. A positron lives on, to annihilate at rest.

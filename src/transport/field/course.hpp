@@ -1,0 +1,165 @@
+#pragma once
+
+#include "transport/field/field_map.hpp"
+#include "transport/field/helix.hpp"
+
+/// A course is the path that a charge of constant momentum would take if it met no boundary. It is
+/// followed in pieces, each of which is a displacement and a new direction.
+namespace fluence::transport {
+
+/// The course in a uniform field, which also shows what every course offers.
+class HelixCourse {
+ public:
+  FLUENCE_FUNCTION HelixCourse(Helix const& helix, Ray const& ray)
+      : helix_(helix), ray_(ray), curvature_(helix.curvature(ray.direction)) {}
+
+  /// Where the next piece starts, and the helix that it starts on.
+  FLUENCE_FUNCTION Ray const& ray() const { return ray_; }
+  FLUENCE_FUNCTION Helix const& helix() const { return helix_; }
+
+  /// The greatest curvature expected on the next piece, and the most that its length may be.
+  FLUENCE_FUNCTION double curvature() const { return curvature_; }
+  FLUENCE_FUNCTION static double longest() { return infinity; }
+
+  /// The longest piece that stays within `reach` of its start.
+  FLUENCE_FUNCTION double path_within(double reach) const {
+    return helix_.path_within(reach, ray_.direction);
+  }
+
+  /// Finds a piece, or else corrects what it expects and returns false. A piece that is `exposed`
+  /// to boundaries must curve no more than was expected.
+  FLUENCE_FUNCTION bool try_piece(double arc, bool /*exposed*/, Ray& piece) const {
+    piece = helix_.advance(ray_.direction, arc);
+    return true;
+  }
+
+  /// The direction part of the way along a piece that was found.
+  FLUENCE_FUNCTION Vec3 direction_after(double arc) const {
+    return helix_.advance(ray_.direction, arc).direction;
+  }
+
+  FLUENCE_FUNCTION void move_to(Ray const& ray) { ray_ = ray; }
+
+ private:
+  Helix helix_;
+  Ray ray_;
+  double curvature_;
+};
+
+/// The course in a field map. Each piece is the helix of the field at its start, corrected for the
+/// change of the field by the fourth-order Runge-Kutta-Nystrom rule: an integrating-factor method.
+/// It is exact where the field is constant, so a piece may then be many turns long.
+class MapCourse {
+ public:
+  /// Where `map` is empty, the field is `uniform`. `response` is the particle's `turn_per_tesla`.
+  FLUENCE_FUNCTION MapCourse(FieldMap const& map, UniformField const& uniform, double response,
+                             Ray const& ray)
+      : map_(map), response_(response), helix_(uniform, response) {
+    move_to(ray);
+  }
+
+  FLUENCE_FUNCTION Ray const& ray() const { return ray_; }
+  FLUENCE_FUNCTION Helix const& helix() const { return helix_; }
+  FLUENCE_FUNCTION double curvature() const { return curvature_; }
+  FLUENCE_FUNCTION double longest() const { return longest_; }
+
+  /// Half the reach is kept in hand, since the path strays from the helix.
+  FLUENCE_FUNCTION double path_within(double reach) const {
+    return max(reach, helix_.path_within(reach / 2, ray_.direction));
+  }
+
+  FLUENCE_FUNCTION bool try_piece(double arc, bool exposed, Ray& piece) {
+    auto const [end, error, curvature] = integrate(arc);
+    piece = end;
+    if (!on_map_) return true;
+
+    double const allowed = shortest() * peak_rate();
+    double const slack = error > 0 ? 0.9 * std::cbrt(allowed / error) : infinity;
+    if (error > allowed && arc > shortest()) {
+      longest_ = accurate_ = max(arc * max(slack, 0.2), shortest());
+      return false;
+    }
+    if (exposed && curvature > 1.5 * curvature_) {
+      curvature_ = curvature;
+      return false;
+    }
+    // A piece that something else cut short says little about longer ones.
+    accurate_ = max(arc * min(slack, 4.0), slack > 1 ? accurate_ : shortest());
+    return true;
+  }
+
+  FLUENCE_FUNCTION Vec3 direction_after(double arc) const { return integrate(arc).end.direction; }
+
+  FLUENCE_FUNCTION void move_to(Ray const& ray) {
+    ray_ = ray;
+    if (map_.empty()) {
+      curvature_ = helix_.curvature(ray.direction);
+      return;
+    }
+    on_map_ = map_.covers(ray.origin);
+    helix_ = {UniformField::of(map_.at(ray.origin)), response_};
+    curvature_ = helix_.curvature(ray.direction);
+    if (!on_map_) {
+      longest_ = map_.distance_in(ray) + push_at(ray.origin);
+      accurate_ = 0;
+      return;
+    }
+    // Over whole turns the samples could all find the same field, so pieces start under one turn.
+    if (accurate_ == 0) accurate_ = max(2 / helix_.turn_rate(), shortest());
+    // The room may end at the edge of the map, which is neared from within and crossed by a sliver.
+    double const room = map_.room_ahead(ray);
+    double const clear = room * max(1 - curvature_ * room, 0.5) - shortest() / 2;
+    longest_ = min(accurate_, max(clear, shortest()));
+  }
+
+ private:
+  struct Solution {
+    Ray end;
+    double error = 0;      ///< radians: how far the midpoint rule's direction is from it
+    double curvature = 0;  ///< the greater of those at its middle and its end
+  };
+
+  FLUENCE_FUNCTION double peak_rate() const { return std::fabs(response_) * map_.grid->peak; }
+
+  /// A piece that is accurate enough whatever the field does on it.
+  FLUENCE_FUNCTION double shortest() const {
+    MapGrid const& grid = *map_.grid;
+    return max(grid.tolerance * min(grid.grain, 1 / peak_rate()), 0.1 * push_at(ray_.origin));
+  }
+
+  FLUENCE_FUNCTION Vec3 spin_at(Vec3 displacement) const {
+    return response_ * map_.at(ray_.origin + displacement);
+  }
+
+  FLUENCE_FUNCTION Solution integrate(double arc) const {
+    if (!on_map_) return {helix_.advance(ray_.direction, arc)};
+    double const half = arc / 2;
+    Ray const middle = helix_.advance(ray_.direction, half);
+    Vec3 const middle_spin = spin_at(middle.origin);
+    Vec3 const excess = middle_spin - helix_.spin();
+    Vec3 const first_kick = cross(excess, middle.direction);
+    Vec3 const second_kick = cross(excess, middle.direction + half * first_kick);
+
+    Ray const rough = helix_.advance(middle.direction + arc * second_kick, half);
+    Vec3 const end_spin = spin_at(middle.origin + rough.origin);
+    Vec3 const last_kick = cross(end_spin - helix_.spin(), rough.direction);
+
+    Ray const fine =
+        helix_.advance(middle.direction + (arc / 3) * (first_kick + second_kick), half);
+    Vec3 const direction = fine.direction + (arc / 6) * last_kick;
+    return {{middle.origin + fine.origin, unit(direction)},
+            norm(direction - rough.direction),
+            max(norm(cross(middle_spin, middle.direction)), norm(cross(end_spin, direction)))};
+  }
+
+  FieldMap map_;
+  double response_;
+  Helix helix_;
+  Ray ray_;
+  double curvature_ = 0;
+  double longest_ = infinity;
+  double accurate_ = 0;  ///< the longest piece expected to meet the tolerance; zero if not known
+  bool on_map_ = false;
+};
+
+}  // namespace fluence::transport
