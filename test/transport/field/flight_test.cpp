@@ -38,8 +38,8 @@ struct Flyer {
     for (; length > 0 && site.in_world(); ++journey.flights) {
       if (journey.flights > 100000) FAIL("it hangs");
       auto const fly = [&](auto const& course) {
-        return fly_curved(navigator, site.path, course, navigator.localise(site.path, journey.ray),
-                          0, length);
+        LocalRay const local = navigator.localise(site.path, journey.ray);
+        return fly_curved(navigator, site.path, course, local, navigator.safety(local), length);
       };
       Flight const flight =
           view.kind == FieldKind::map
@@ -232,7 +232,7 @@ TEST_CASE("A spiral turns back where its magnetic moment says, and keeps its ang
     auto const& [p, u] = ray;
     return cross(p, u).z - response * (square(p.x) + square(p.y)) * (1 + p.z / 10) / 2;
   };
-  Ray const start{{0.1, 0, 0}, unit({1, 0, 1})};  // at 45 degrees, it turns where B has doubled
+  Ray const start{{}, unit({1, 0, 1})};  // at 45 degrees, it turns where B has doubled
   Ray ray = start;
   double furthest = 0;
   for (int i = 0; i < 100; ++i) {
