@@ -12,8 +12,18 @@ Solid read_tube(Parameters const& p) {
 }
 
 Solid read_cone(Parameters const& p) {
-  return make_cone(p.half("z"), p.radii("rmin1", "rmax1"), p.radii("rmin2", "rmax2"),
-                   p.phi_range());
+  Radii low = p.radii("rmin1", "rmax1");
+  Radii high = p.radii("rmin2", "rmax2");
+  // Geant4 opens a bore that closes at one end to this radius (cm). Rays along it would notice.
+  constexpr double pinhole = 1e-7;
+  if (low.inner == 0 && high.inner > 0) low.inner = pinhole;
+  if (high.inner == 0 && low.inner > 0) high.inner = pinhole;
+  Solid cone = make_cone(p.half("z"), low, high, p.phi_range());
+  if (max(low.inner - low.outer, high.inner - high.outer) > pinhole) {
+    p.node.warn("its inner radius exceeds its outer radius at one end, so it stops where they meet",
+                "check its radii");
+  }
+  return cone;
 }
 
 Solid read_trd(Parameters const& p) {

@@ -23,11 +23,30 @@ inline Specimen random_trd(Rng& rng) {
           }};
 }
 
+/// The high end is the low one scaled, perhaps to a point. The edge at +y may have no length.
+inline Specimen random_trap(Rng& rng) {
+  double const z = between(rng, 0.1, 1);
+  TrapezoidEnd const low{between(rng, 0.1, 0.8), between(rng, 0.1, 0.8),
+                         either(rng, either(rng, 0, 0, 1e-12), 0.1, 0.8), between(rng, -0.5, 0.5)};
+  double const scale = either(rng, either(rng, 0, 0, 1e-12), 0.1, 1.2);
+  TrapezoidEnd const high{scale * low.half_y, scale * low.half_x_low, scale * low.half_x_high,
+                          low.shear};
+  double const theta = between(rng, -0.7, 0.7);
+  double const phi = between(rng, -7, 7);
+  return {make_trapezoid(z, low, high, theta, phi), [=](Vec3 p) {
+            Vec3 const centre = p.z * std::tan(theta) * Vec3{std::cos(phi), std::sin(phi), 0};
+            Vec3 const q = (1 / std::lerp(1, scale, (p.z + z) / (2 * z))) * (p - centre);
+            return std::fabs(p.z) <= z && std::fabs(q.y) <= low.half_y &&
+                   std::fabs(q.x - q.y * std::tan(low.shear)) <=
+                       std::lerp(low.half_x_low, low.half_x_high, (q.y / low.half_y + 1) / 2);
+          }};
+}
+
 inline Specimen random_cone(Rng& rng) {
   double const z = between(rng, 0.1, 1);
   Radii const low{either(rng, 0, 0.1, 0.5), between(rng, 0.5, 1)};
   double const outer = either(rng, 0, 0.1, 1);
-  Radii const high = rng.uniform() < 0.3 ? low : Radii{outer * either(rng, 0, 0, 1), outer};
+  Radii const high = rng.uniform() < 0.3 ? low : Radii{outer * either(rng, 0, 0, 1.3), outer};
   AngleRange const phi = random_phi(rng);
   return {make_cone(z, low, high, phi), [=](Vec3 p) {
             double const f = (p.z + z) / (2 * z);

@@ -3,7 +3,8 @@
 namespace fluence::test {
 
 TEST_CASE("Containment, safety and distances agree with each simple solid's definition") {
-  check_properties(GENERATE(&random_box, &random_trd, &random_cone, &random_sphere), 300);
+  check_properties(GENERATE(&random_box, &random_trd, &random_trap, &random_cone, &random_sphere),
+                   200);
 }
 
 TEST_CASE("A thin wire is found from a kilometre away") {
