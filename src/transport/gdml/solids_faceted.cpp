@@ -1,3 +1,5 @@
+#include <array>
+
 #include "transport/gdml/solid_reader.hpp"
 #include "transport/solid/faceted.hpp"
 
@@ -64,13 +66,95 @@ Solid read_generic_polyhedra(Parameters const& p) {
                                 p.defines.integer(p.node, "numsides"));
 }
 
+/// As in Geant4, sections are in the order of the file, whatever their zOrder.
+Solid read_xtru(Parameters const& p) {
+  p.node.allow_children({"twoDimVertex", "section"});
+  ChildLengths const length{p};
+  Polygon corners;
+  std::vector<Extrusion::Section> sections;
+  for (Node const& child : p.node.children()) {
+    if (child.tag() == "twoDimVertex") {
+      child.allow_attributes({"x", "y"});
+      corners.push_back({length(child, "x"), length(child, "y")});
+      continue;
+    }
+    child.allow_attributes({"zOrder", "zPosition", "xOffset", "yOffset", "scalingFactor"});
+    sections.push_back(
+        {length(child, "zPosition"),
+         {length.or_zero(child, "xOffset"), length.or_zero(child, "yOffset")},
+         child.find("scalingFactor") ? p.defines.number(child, "scalingFactor") : 1});
+  }
+  return make_extrusion(corners, sections);
+}
+
+/// The position that an attribute names. Defines takes a reference as an element of its own.
+Vec3 named_position(Defines const& defines, Node const& node, char const* attribute) {
+  std::string const name(node.get(attribute));
+  pugi::xml_document reference;
+  reference.append_child("positionref").append_attribute("ref") = name.c_str();
+  try {
+    return defines.position(Node(node.document(), reference.first_child()));
+  } catch (InputError const&) {
+    node.refuse("the position '" + name + "' is not defined", "define it before this line");
+  }
+}
+
+/// The vertices of a tet or a facet. Geant4 multiplies them by the `lunit` of that element, on top
+/// of their own units, and takes no notice of the `lunit` of a <tessellated>.
+std::array<Vec3, 4> read_vertices(Defines const& defines, Node const& node) {
+  std::array const attributes{"vertex1", "vertex2", "vertex3", "vertex4"};
+  double const unit = length_unit_of(node);
+  std::array<Vec3, 4> vertices;
+  for (std::size_t i = 0; i < (node.tag() == "triangular" ? 3 : 4); ++i) {
+    vertices[i] = unit * named_position(defines, node, attributes[i]);
+  }
+  return vertices;
+}
+
+Solid read_tet(Parameters const& p) {
+  auto const [a, b, c, d] = read_vertices(p.defines, p.node);
+  return make_tetrahedron(a, b, c, d);
+}
+
+void add_facet(Defines const& defines, Node const& facet, std::vector<Triangle>& triangles) {
+  std::string_view const type = facet.find("type").value_or("ABSOLUTE");
+  if (type != "ABSOLUTE" && type != "RELATIVE") {
+    facet.refuse("its type is not known", "use ABSOLUTE or RELATIVE");
+  }
+  auto [a, b, c, d] = read_vertices(defines, facet);
+  if (type == "RELATIVE") {
+    for (Vec3* const vertex : {&b, &c, &d}) *vertex = a + *vertex;
+  }
+  if (facet.tag() == "triangular") {
+    triangles.push_back({a, b, c});
+  } else if (dot(Triangle{a, b, c}.area(), Triangle{a, c, d}.area()) >= 0) {
+    triangles.insert(triangles.end(), {{a, b, c}, {a, c, d}});
+  } else {  // the other diagonal is the one inside
+    triangles.insert(triangles.end(), {{a, b, d}, {b, c, d}});
+  }
+}
+
+Solid read_tessellated(Parameters const& p) {
+  p.node.allow_children({"triangular", "quadrangular"});
+  Words const attributes{"vertex1", "vertex2", "vertex3", "vertex4", "type", "lunit", "aunit"};
+  std::vector<Triangle> triangles;
+  for (Node const& facet : p.node.children()) {
+    facet.allow_attributes(attributes);
+    add_facet(p.defines, facet, triangles);
+  }
+  return make_tessellation(std::move(triangles));
+}
+
 }  // namespace
 
 SolidReaders faceted_readers() {
   return {{"polycone", {read_polycone, {"startphi", "deltaphi"}}},
           {"genericPolycone", {read_generic_polycone, {"startphi", "deltaphi"}}},
           {"polyhedra", {read_polyhedra, {"startphi", "deltaphi", "numsides"}}},
-          {"genericPolyhedra", {read_generic_polyhedra, {"startphi", "deltaphi", "numsides"}}}};
+          {"genericPolyhedra", {read_generic_polyhedra, {"startphi", "deltaphi", "numsides"}}},
+          {"xtru", {read_xtru, {}}},
+          {"tet", {read_tet, {"vertex1", "vertex2", "vertex3", "vertex4"}}},
+          {"tessellated", {read_tessellated, {}}}};
 }
 
 }  // namespace fluence::transport::gdml

@@ -1,13 +1,33 @@
 #pragma once
 
-#include "transport/solid/chord.hpp"
+#include "transport/solid/packed.hpp"
+#include "transport/solid/trapezoid.hpp"
 
 namespace fluence::transport {
 
-/// Nothing makes one yet.
+/// What is below all of a few planes.
 struct Convex {
-  FLUENCE_FUNCTION double height(Vec3 /*point*/) const { return infinity; }
-  FLUENCE_FUNCTION double run(Ray const& /*ray*/) const { return infinity; }
+  using Face = Trapezoid::Side;
+
+  /// Beyond these a hierarchy is quicker than trying every plane.
+  static constexpr std::size_t most_faces = 32;
+  static constexpr std::size_t most_triangles = 256;
+
+  Trailing<Face> faces;
+
+  FLUENCE_FUNCTION double height(Vec3 p) const {
+    double highest = -infinity;
+    for (Face const& face : faces.span()) highest = max(highest, face.height(p));
+    return highest;
+  }
+
+  FLUENCE_FUNCTION Passage<0> passage(Ray const& ray) const {
+    Chord hull;
+    for (Face const& face : faces.span()) {
+      hull = hull & below_plane(face.height(ray.origin), dot(face.normal, ray.direction));
+    }
+    return {hull, {}};
+  }
 };
 
 }  // namespace fluence::transport

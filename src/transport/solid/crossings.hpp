@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/solid/chord.hpp"
+#include "transport/solid/extent.hpp"
 
 /// Runs through solids that are known by their faces. A point is inside if the crossings ahead of
 /// it do not cancel, so a run's sign always fits its size, whichever way the faces are wound. A
@@ -25,6 +25,13 @@ struct Crossings {
     } else if (distance <= first + blur_at(first)) {
       at_first += sense;
     }
+  }
+
+  /// Whether the ray comes near enough to a box, given the reciprocals of its direction.
+  FLUENCE_FUNCTION bool may_lie_in(Extent const& box, Vec3 origin, Vec3 inverse) const {
+    Vec3 const margin{blur, blur, blur};
+    Chord const chord = Extent{box.low - margin, box.high + margin}.chord(origin, inverse);
+    return max(chord.enter, after) <= chord.exit;
   }
 
   FLUENCE_FUNCTION double blur_at(double distance) const { return blur + 1e-15 * distance; }

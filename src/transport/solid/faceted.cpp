@@ -1,5 +1,8 @@
 #include "transport/solid/faceted.hpp"
 
+#include <algorithm>
+
+#include "transport/solid/convex.hpp"
 #include "transport/solid/packer.hpp"
 #include "transport/solid/polycone.hpp"
 #include "transport/solid/simple.hpp"
@@ -34,7 +37,7 @@ struct Profile {
   explicit Profile(Polygon const& corners) {
     for (Outline::Point const& corner : corners) {
       require(corner.x >= 0, "its radii must not be negative");
-      require(max(corner.x, std::fabs(corner.y)) < 1e30, "it is too large");
+      require_moderate(std::hypot(corner.x, corner.y));
     }
     edges = edges_around(corners);
     box = extent_around(edges);
@@ -83,7 +86,32 @@ struct Sectors {
   }
 };
 
+/// The solid that an outline sweeps out in some straight steps, if it is convex and has few faces.
+/// `place(corner, step)` gives its vertices. A ring has no ends.
+template <class Place>
+std::optional<Solid> sweep_if_convex(std::vector<Outline::Edge> const& edges, std::size_t steps,
+                                     bool ring, Place const& place) {
+  if (edges.size() * steps > Convex::most_triangles) return std::nullopt;
+  std::vector<Triangle> surface;
+  for (auto const& [from, to] : edges) {
+    for (std::size_t i = 0; i < steps; ++i) {
+      surface.push_back({place(from, i), place(to, i), place(to, i + 1)});
+      surface.push_back({place(from, i), place(to, i + 1), place(from, i + 1)});
+    }
+    if (ring) continue;
+    for (std::size_t const end : {std::size_t{0}, steps}) {
+      surface.push_back({place(edges[0].from, end), place(from, end), place(to, end)});
+    }
+  }
+  return make_if_convex(surface);
+}
+
 Solid make_sided(Profile const& profile, Sectors const& sectors) {
+  auto const vertex = [&](Outline::Point corner, int side) { return sectors.vertex(corner, side); };
+  bool const ring = sectors.phi.width == 2 * pi;
+  if (auto const convex = sweep_if_convex(profile.edges, sectors.count, ring, vertex))
+    return *convex;
+
   std::vector<Outline::Point> normals(sectors.count);
   for (int side = 0; side < sectors.count; ++side) normals[side] = sectors.direction(side + 0.5);
   Extent extent = Extent::none();
@@ -98,6 +126,39 @@ Solid make_sided(Profile const& profile, Sectors const& sectors) {
   polyhedra.attach(&Polycone::sides, normals);
   attach_outline(polyhedra, profile.edges);
   return std::move(polyhedra).finish(extent);
+}
+
+Vec3 vertex_in(Extrusion::Section const& section, Outline::Point corner) {
+  return {section.offset.x + section.scale * corner.x, section.offset.y + section.scale * corner.y,
+          section.z};
+}
+
+Extrusion::Layer layer_between(Extrusion::Section const& low, Extrusion::Section const& high,
+                               std::vector<Outline::Edge> const& edges) {
+  double const rise = high.z - low.z;
+  double longest = rise;
+  for (Outline::Edge const& edge : edges) {
+    longest = max(longest, norm(vertex_in(high, edge.from) - vertex_in(low, edge.from)));
+  }
+  return {low,
+          high.z,
+          {(high.offset.x - low.offset.x) / rise, (high.offset.y - low.offset.y) / rise},
+          (high.scale - low.scale) / rise,
+          rise / longest};
+}
+
+/// Checks the sections of an extrusion, and returns them going up.
+std::vector<Extrusion::Section> ascending(std::vector<Extrusion::Section> sections) {
+  require(sections.size() >= 2, "it needs at least two sections");
+  if (sections.front().z > sections.back().z) std::reverse(sections.begin(), sections.end());
+  double below = -infinity;
+  for (Extrusion::Section const& section : sections) {
+    require(section.scale > 1e-30, "its scaling factors must be positive");
+    require(section.z - below > 1e-30, "its sections must be in order along z, and apart");
+    require_moderate(norm(vertex_in(section, {})) + section.scale);
+    below = section.z;
+  }
+  return sections;
 }
 
 }  // namespace
@@ -127,6 +188,33 @@ Solid make_generic_polyhedra(Polygon corners, AngleRange phi, int sides) {
   Sectors const sectors(phi, sides);
   for (Outline::Point& corner : corners) corner.x *= std::cos(sectors.step() / 2);
   return make_sided(Profile(corners), sectors);
+}
+
+Solid make_extrusion(Polygon const& corners, std::vector<Extrusion::Section> sections) {
+  sections = ascending(std::move(sections));
+  for (Outline::Point const& corner : corners) require_moderate(std::hypot(corner.x, corner.y));
+  std::vector const edges = edges_around(corners);
+  auto const vertex = [&](Outline::Point corner, std::size_t i) {
+    return vertex_in(sections[i], corner);
+  };
+  if (auto const convex = sweep_if_convex(edges, sections.size() - 1, false, vertex))
+    return *convex;
+
+  Extent const base = extent_around(edges);
+  Extent extent = Extent::none();
+  for (Extrusion::Section const& section : sections) {
+    extent.include(vertex_in(section, {base.low.x, base.low.y}));
+    extent.include(vertex_in(section, {base.high.x, base.high.y}));
+  }
+  Packer<Extrusion> extrusion;
+  std::vector<Extrusion::Layer> layers;
+  for (std::size_t i = 1; i < sections.size(); ++i) {
+    layers.push_back(layer_between(sections[i - 1], sections[i], edges));
+    extrusion->least_cosine = min(extrusion->least_cosine, layers.back().cosine);
+  }
+  extrusion.attach(&Extrusion::layers, layers);
+  attach_outline(extrusion, edges);
+  return std::move(extrusion).finish(extent);
 }
 
 }  // namespace fluence::transport

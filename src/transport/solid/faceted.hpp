@@ -1,7 +1,10 @@
 #pragma once
 
-#include "transport/solid/outline.hpp"
+#include <optional>
+
+#include "transport/solid/extrusion.hpp"
 #include "transport/solid/solid.hpp"
+#include "transport/solid/triangle.hpp"
 
 /// Makes the solids that are given by lists of planes or corners. Each is of the cheapest kind
 /// that will do.
@@ -24,5 +27,22 @@ Solid make_polyhedra(std::vector<ZPlane> const& planes, AngleRange phi, int side
 
 /// The radii are those of the edges between the sides.
 Solid make_generic_polyhedra(Polygon corners, AngleRange phi, int sides);
+
+/// The sections go up along z, or down.
+Solid make_extrusion(Polygon const& corners, std::vector<Extrusion::Section> sections);
+
+/// The facets of each shell must all face out, or all face in; a cavity's face the other way.
+Solid make_tessellation(std::vector<Triangle> facets);
+
+Solid make_tetrahedron(Vec3 a, Vec3 b, Vec3 c, Vec3 d);
+
+/// The solid within a closed surface, if that is convex and has few faces. The triangles may be
+/// wound either way, and may overlap.
+std::optional<Solid> make_if_convex(std::vector<Triangle> const& surface);
+
+/// Refuses a length so large that powers of it would overflow.
+inline void require_moderate(double length) {
+  require(std::fabs(length) < 1e30, "it is too large");
+}
 
 }  // namespace fluence::transport

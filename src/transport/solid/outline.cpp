@@ -62,44 +62,57 @@ Edges ledges_between(Edges const& walls) {
   return ledges;
 }
 
-/// Notes the winding numbers between the walls that span a band, which must not cross in it.
-void add_windings(Edges& walls, double low, double high, std::set<int>& windings) {
-  double const middle = (low + high) / 2;
-  std::ranges::sort(walls, {}, [&](Outline::Edge const& wall) { return x_at(wall, middle); });
-  int winding = 0;
-  for (std::size_t i = 1; i < walls.size(); ++i) {
-    auto const gap = [&](double y) { return x_at(walls[i], y) - x_at(walls[i - 1], y); };
-    require(min(gap(low), gap(high)) > -least_width, "its outline crosses itself");
-    winding += rise_of(walls[i - 1]);
-    if (winding != 0 && gap(middle) > least_width) windings.insert(winding);
+/// A polygon's area, by how it is wound.
+struct Areas {
+  double anticlockwise = 0;
+  double clockwise = 0;
+  double tangled = 0;  ///< twice or more, or beyond a crossing
+
+  /// Adds a band, given the walls that span it.
+  void add(Edges& walls, double low, double high) {
+    double const middle = (low + high) / 2;
+    std::ranges::sort(walls, {}, [&](Outline::Edge const& wall) { return x_at(wall, middle); });
+    int winding = 0;
+    for (std::size_t i = 1; i < walls.size(); ++i) {
+      auto const gap = [&](double y) { return x_at(walls[i], y) - x_at(walls[i - 1], y); };
+      double const overshoot = -min(gap(low), gap(high));
+      if (overshoot > least_width) tangled += overshoot * (high - low) / 2;
+      winding -= rise_of(walls[i - 1]);
+      if (winding == 0 || gap(middle) <= least_width) continue;
+      double& area = winding == 1 ? anticlockwise : winding == -1 ? clockwise : tangled;
+      area += gap(middle) * (high - low);
+    }
   }
-}
+};
 
 /// Sweeps up through the walls, which are in order of their lower ends.
-void check_simple(Edges const& walls) {
+Areas areas_within(Edges const& walls) {
   std::set<double> levels;
   for (auto const& [from, to] : walls) levels.insert({from.y, to.y});
-  std::set<int> windings;
+  Areas areas;
   Edges spanning;
   auto next = walls.begin();
   double low = -infinity;
   for (double const high : levels) {
-    if (high - low > least_width) add_windings(spanning, low, high, windings);
+    if (high - low > least_width) areas.add(spanning, low, high);
     std::erase_if(spanning, [&](auto const& wall) { return max(wall.from.y, wall.to.y) == high; });
     for (; next != walls.end() && min(next->from.y, next->to.y) == high; ++next) {
       spanning.push_back(*next);
     }
     low = high;
   }
-  require(!windings.empty(), "its outline has no area");
-  require(windings.size() == 1, "its outline crosses itself");
+  return areas;
 }
 
 }  // namespace
 
 std::vector<Outline::Edge> edges_around(std::vector<Outline::Point> const& corners) {
   Edges edges = walls_of(corners);
-  check_simple(edges);
+  Areas const areas = areas_within(edges);
+  auto const [lesser, greater] = std::minmax(areas.anticlockwise, areas.clockwise);
+  // Corners written to a few digits make slight crossings, which do no harm.
+  require(lesser + areas.tangled <= 1e-5 * greater, "its outline crosses itself");
+  require(greater > 0, "its outline has no area");
   Edges const ledges = ledges_between(edges);
   edges.insert(edges.end(), ledges.begin(), ledges.end());
   return edges;
