@@ -65,6 +65,13 @@ def plain(name: str) -> str:
     return re.sub(r"0x[0-9a-f]{6,}$", "", name)
 
 
+def in_material(result: Result, quantity: str, name: str) -> Value:
+    """The reference adds up materials that differ only in their suffix."""
+    chosen = result["tallies/materials/name"] == name
+    path = f"tallies/materials/{quantity}"
+    return Value(result[path][chosen].sum(), math.hypot(*result[path + "_error"][chosen]))
+
+
 def volume_index(case: Case, result: Result, name: str) -> int:
     """Results drop the suffix that tells namesakes apart, but keep them in the file's order."""
     in_file = [each for each in case.volume_names() if plain(each) == plain(name)]
@@ -85,15 +92,14 @@ def shower_checks(case: Case, result: Result) -> Iterator[Check]:
     for row in rows:
         if row["scope"] == "material" and float(row["charged_length_mean_cm"]) > 0:
             name = row["material"]
-            i = list(result["tallies/materials/name"]).index(name)
             # A vacuum takes 1e-23 MeV, which is below the resolution of the tallies.
             if deposit(row).mean > 1e-12:
-                ours = our(result, "tallies/materials/energy_deposit", i)
+                ours = in_material(result, "energy_deposit", name)
                 yield Check("material deposit", name, ours, deposit(row), 0.01)
             length = Value(
                 float(row["charged_length_mean_cm"]), float(row["charged_length_sem_cm"])
             )
-            ours = our(result, "tallies/materials/track_length", i)
+            ours = in_material(result, "track_length", name)
             yield Check("track length", name, ours, length, 0.02)
         elif row["scope"] == "volume" and deposit(row).mean > LEAST_SHARE * total.mean:
             i = volume_index(case, result, row["volume"])
