@@ -7,6 +7,19 @@
 /// followed in pieces, each of which is a displacement and a new direction.
 namespace fluence::transport {
 
+/// How a path has wound about the field.
+struct Circling {
+  float turn = 0;   ///< radians
+  float drift = 0;  ///< the same, weighted by the cosine of the angle to the field
+
+  /// With a further arc of a helix.
+  FLUENCE_FUNCTION Circling plus(Helix const& helix, Vec3 direction, double arc) const {
+    double const more = helix.turn_rate() * arc;
+    return {static_cast<float>(turn + more),
+            static_cast<float>(drift + more * dot(helix.axis(), direction))};
+  }
+};
+
 /// The course in a uniform field, which also shows what every course offers.
 class HelixCourse {
  public:
@@ -38,7 +51,13 @@ class HelixCourse {
     return helix_.advance(ray_.direction, arc).direction;
   }
 
-  FLUENCE_FUNCTION void move_to(Ray const& ray) { ray_ = ray; }
+  /// Goes on to the end of a piece.
+  FLUENCE_FUNCTION void move_to(Ray const& ray, double /*arc*/) { ray_ = ray; }
+
+  /// That of the pieces so far, whose length is `flown`, and an arc of the next.
+  FLUENCE_FUNCTION Circling circling(double flown, double arc) const {
+    return Circling{}.plus(helix_, ray_.direction, flown + arc);
+  }
 
  private:
   Helix helix_;
@@ -55,7 +74,7 @@ class MapCourse {
   FLUENCE_FUNCTION MapCourse(FieldMap const& map, UniformField const& uniform, double response,
                              Ray const& ray)
       : map_(map), response_(response), helix_(uniform, response) {
-    move_to(ray);
+    start_at(ray);
   }
 
   FLUENCE_FUNCTION Ray const& ray() const { return ray_; }
@@ -90,7 +109,23 @@ class MapCourse {
 
   FLUENCE_FUNCTION Vec3 direction_after(double arc) const { return integrate(arc).end.direction; }
 
-  FLUENCE_FUNCTION void move_to(Ray const& ray) {
+  FLUENCE_FUNCTION void move_to(Ray const& ray, double arc) {
+    circling_ = circling_.plus(helix_, ray_.direction, arc);
+    start_at(ray);
+  }
+
+  FLUENCE_FUNCTION Circling circling(double /*flown*/, double arc) const {
+    return circling_.plus(helix_, ray_.direction, arc);
+  }
+
+ private:
+  struct Solution {
+    Ray end;
+    double error = 0;      ///< radians: how far the midpoint rule's direction is from it
+    double curvature = 0;  ///< the greater of those at its middle and its end
+  };
+
+  FLUENCE_FUNCTION void start_at(Ray const& ray) {
     ray_ = ray;
     if (map_.empty()) {
       curvature_ = helix_.curvature(ray.direction);
@@ -111,13 +146,6 @@ class MapCourse {
     double const clear = room * max(1 - curvature_ * room, 0.5) - shortest() / 2;
     longest_ = min(accurate_, max(clear, shortest()));
   }
-
- private:
-  struct Solution {
-    Ray end;
-    double error = 0;      ///< radians: how far the midpoint rule's direction is from it
-    double curvature = 0;  ///< the greater of those at its middle and its end
-  };
 
   FLUENCE_FUNCTION double peak_rate() const { return std::fabs(response_) * map_.grid->peak; }
 
@@ -159,6 +187,7 @@ class MapCourse {
   double curvature_ = 0;
   double longest_ = infinity;
   double accurate_ = 0;  ///< the longest piece expected to meet the tolerance; zero if not known
+  Circling circling_;
   bool on_map_ = false;
 };
 

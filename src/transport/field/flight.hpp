@@ -16,8 +16,7 @@ struct Flight {
   Ray ray;  ///< the final position, and the direction there
   double length = 0;
   End end = End::arrived;
-  double turn = 0;   ///< the radians that it circled about the field
-  double drift = 0;  ///< the same, weighted by the cosine of its angle to the field
+  Circling circling = {};
 };
 
 /// `local` is `ray` in the frame of its volume, and `safety` any lower bound on the safety there.
@@ -42,17 +41,16 @@ struct ArcLimits {
   /// Stays within 1 um of its chord, and so cannot bulge past a wire or through a foil.
   FLUENCE_FUNCTION double close_chord() const { return chord_within(1 * units::um); }
 
-  /// Is worth trying in a convex volume, where the bulge can be checked.
+  /// Is worth trying in a convex volume. An arc stays in one if the middle of its chord is twice
+  /// the sagitta inside.
   FLUENCE_FUNCTION double loose_chord() const { return chord_within(0.25 * units::mm); }
 
-  /// Whether an arc may leave a convex volume, if the middle of its chord is `depth` inside.
-  FLUENCE_FUNCTION bool may_bulge_out(double arc, double depth) const {
-    return arc > close_chord() && 4 * radius * depth < square(arc);
-  }
+  /// The most that an arc strays from its chord.
+  FLUENCE_FUNCTION double sagitta(double arc) const { return square(arc) / (8 * radius); }
 
  private:
-  FLUENCE_FUNCTION double chord_within(double sagitta) const {
-    return min(std::sqrt(8 * sagitta * radius), radius);
+  FLUENCE_FUNCTION double chord_within(double miss) const {
+    return min(std::sqrt(8 * miss * radius), radius);
   }
 };
 
@@ -74,18 +72,19 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
   constexpr int most_tries = 16;
 
   bool const convex = is_convex(navigator, start);
-  Flight flight{course.ray(), 0, Flight::End::paused};
+  double flown = 0;
   double trial = infinity;  // the arc to try next
   bool closing_in = false;  // whether the last chord met a boundary
   // A try that fails shortens the next. Pausing before one succeeds would only repeat them all.
-  for (int tries = 0; tries < most_tries || flight.length == 0; ++tries) {
+  for (int tries = 0; tries < most_tries || flown == 0; ++tries) {
     auto const [position, direction] = course.ray();
     ArcLimits const limits{1 / course.curvature()};
-    double const remaining = length - flight.length;
+    double const remaining = length - flown;
     double const safe_arc =
         min(course.path_within(safety), max(safety, most_turn / course.helix().turn_rate()));
     double const longest_chord = convex ? limits.loose_chord() : limits.close_chord();
-    double arc = min(min(remaining, course.longest()), max(safe_arc, min(longest_chord, trial)));
+    double const arc =
+        min(min(remaining, course.longest()), max(safe_arc, min(longest_chord, trial)));
     bool const tangent = arc > safe_arc && arc <= limits.tangent();
     Ray piece;
     if (!course.try_piece(arc, arc > safe_arc, piece)) continue;
@@ -95,39 +94,39 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
       double const span = tangent ? arc : norm(piece.origin);
       Ray const line{position, tangent ? direction : (1 / span) * piece.origin};
       LocalRay const local = navigator.localise(path, line);
+      bool const bulges =
+          convex && arc > limits.close_chord() &&
+          -navigator.solids().height(local.solid, local.ray.at(span / 2)) < 2 * limits.sagitta(arc);
       double const hit = navigator.distance(local, span);
       if (hit < span && tangent) {
-        arc = hit;
-        piece = {hit * direction, course.direction_after(hit)};
-        flight.end = Flight::End::boundary;
-      } else if (hit < span) {  // aim just short of the boundary, and well short if that has failed
+        return {{line.at(hit), course.direction_after(hit)},
+                flown + hit,
+                Flight::End::boundary,
+                course.circling(flown, hit)};
+      }
+      if (hit < span) {  // aim just short of the boundary, and well short if that has failed
         double const estimate = arc * hit / span;
         trial =
             max(closing_in ? 0.9 * estimate : estimate - limits.tangent() / 2, limits.tangent());
         closing_in = true;
         continue;
-      } else if (convex && limits.may_bulge_out(arc, -navigator.solids().height(
-                                                         local.solid, local.ray.at(span / 2)))) {
+      }
+      if (bulges) {
         trial = arc / 2;
         closing_in = false;
         continue;
       }
     }
 
-    double const turn = course.helix().turn_rate() * arc;
-    flight.turn += turn;
-    flight.drift += turn * dot(course.helix().axis(), direction);
-    flight.ray = {position + piece.origin, piece.direction};
-    flight.length = arc == remaining ? length : flight.length + arc;
-    if (arc == remaining) flight.end = Flight::End::arrived;
-    if (flight.end != Flight::End::paused) return flight;
-
-    course.move_to(flight.ray);
-    safety = navigator.safety(navigator.localise(path, flight.ray));
+    Ray const end{position + piece.origin, piece.direction};
+    if (arc == remaining) return {end, length, Flight::End::arrived, course.circling(flown, arc)};
+    flown += arc;
+    course.move_to(end, arc);
+    safety = navigator.safety(navigator.localise(path, end));
     trial = closing_in && !tangent ? limits.tangent() : 16 * arc;
     closing_in = false;
   }
-  return flight;
+  return {course.ray(), flown, Flight::End::paused, course.circling(flown, 0)};
 }
 
 }  // namespace fluence::transport

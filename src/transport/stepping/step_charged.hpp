@@ -57,7 +57,8 @@ class ChargedStep {
     step.deposit = loss;
     track_.particle.energy = energy_ - loss;
 
-    if (Kind != FieldKind::none && step.fate == Step::Fate::alive && is_looping(flight, loss)) {
+    if (Kind != FieldKind::none && step.fate == Step::Fate::alive &&
+        is_looping(flight.circling, loss)) {
       step.fate = Step::Fate::looping;
     }
     history_.free_paths -= path * start_.majorant;
@@ -122,24 +123,24 @@ class ChargedStep {
 
   /// A track loops if it circles on and on in a vacuum. A loss of energy pays for so many turns and
   /// no more, so a thin foil on the orbit does not keep it alive.
-  FLUENCE_FUNCTION bool is_looping(Flight const& flight, double loss) {
+  FLUENCE_FUNCTION bool is_looping(Circling circling, double loss) {
     constexpr double least_loss_per_radian = 1e-6;
     constexpr double most_turns = 256;
     constexpr double drifting_weight = 1.0 / 64;
-    double const unpaid = min(flight.turn - loss / (least_loss_per_radian * energy_), 2 * pi);
-    double const weight = unpaid > 0 && is_drifting_away(flight) ? drifting_weight : 1;
+    double const unpaid = min(circling.turn - loss / (least_loss_per_radian * energy_), 2 * pi);
+    double const weight = unpaid > 0 && is_drifting_away(circling) ? drifting_weight : 1;
     history_.idle_turn = max(history_.idle_turn + weight * unpaid, 0.0);
     if (history_.idle_turn == 0) history_.bounces = 0;
     return history_.idle_turn > most_turns * 2 * pi;
   }
 
   /// Whether a spiral is on its way along the field, and not going to and fro between mirrors.
-  FLUENCE_FUNCTION bool is_drifting_away(Flight const& flight) {
+  FLUENCE_FUNCTION bool is_drifting_away(Circling circling) {
     constexpr double least_cosine = 0.01;
     constexpr int most_bounces = 8;
     if (history_.bounces == most_bounces) return false;
-    if (std::fabs(flight.drift) < least_cosine * flight.turn) return false;
-    std::int8_t const heading = flight.drift > 0 ? 1 : -1;
+    if (std::fabs(circling.drift) < least_cosine * circling.turn) return false;
+    std::int8_t const heading = circling.drift > 0 ? 1 : -1;
     if (history_.heading == -heading) ++history_.bounces;
     history_.heading = heading;
     return true;
