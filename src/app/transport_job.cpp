@@ -14,7 +14,11 @@ class TransportJob : public Job {
  public:
   TransportJob(io::Section const& input, parallel::World const& world)
       : world_(world), problem_(transport::read_problem(input)) {
-    if (world.is_root()) print_warnings(problem_.detector);
+    if (!world.is_root()) return;
+    print_warnings(problem_.detector);
+    for (std::string const& warning : problem_.sources.warnings) {
+      fmt::print(stderr, "fluence: warning: {}\n", warning);
+    }
   }
 
   transport::Detector const* detector() const override { return &problem_.detector; }
@@ -29,6 +33,7 @@ class TransportJob : public Job {
   std::vector<std::filesystem::path> inputs() const override {
     std::vector files = problem_.detector.files;
     files.insert(files.end(), problem_.field.files.begin(), problem_.field.files.end());
+    files.insert(files.end(), problem_.sources.files.begin(), problem_.sources.files.end());
     return files;
   }
 
@@ -39,7 +44,7 @@ class TransportJob : public Job {
   void solve() override {
     std::optional<Progress> progress;
     if (world_.is_root()) {
-      progress.emplace(stdout, world_.is_relayed(), problem_.primaries, "primaries");
+      progress.emplace(stdout, world_.is_relayed(), problem_.primary_range().size(), "primaries");
     }
     results_ = simulation_->run(progress ? &*progress : nullptr);
     combine(world_, *results_);
@@ -48,11 +53,11 @@ class TransportJob : public Job {
 
   void write(io::ResultFile& file) const override {
     results_->verify();
-    transport::write_results(file, problem_, *results_);
+    transport::write_results(file, model_, *results_);
   }
 
   std::string summarise(std::vector<exec::PhaseTime> const& seconds) const override {
-    return transport::summarise(problem_, *results_, seconds_in(seconds, "solve"));
+    return transport::summarise(model_, *results_, seconds_in(seconds, "solve"));
   }
 
  private:

@@ -43,6 +43,7 @@ constexpr std::array known_units{
     Unit{angle, "deg", units::degree, "degree degrees"},
     Unit{angle, "rad", 1, "radian radians"},
     Unit{angle, "mrad", 1e-3, "milliradian"},
+    Unit{angle, "urad", 1e-6, "µrad μrad microradian"},
     Unit{Dimension::time, "fs", 1e-6 * units::ns, "femtosecond femtoseconds"},
     Unit{Dimension::time, "ps", 1e-3 * units::ns, "picosecond picoseconds"},
     Unit{Dimension::time, "ns", units::ns, "nanosecond nanoseconds"},
@@ -60,29 +61,18 @@ constexpr std::array known_units{
     Unit{memory, "MiB", 0x1p20},
     Unit{memory, "GiB", 0x1p30},
     Unit{memory, "TiB", 0x1p40},
+    Unit{length_per_energy, "mm/MeV", units::mm / units::mev},
+    Unit{length_per_energy, "cm/MeV", units::cm / units::mev},
 };
 
 char const* name_of(Dimension dimension) {
   constexpr std::array names{"length", "energy",      "magnetic field", "angle",
-                             "time",   "temperature", "memory"};
+                             "time",   "temperature", "memory",         "length per energy"};
   return names.at(static_cast<std::size_t>(dimension));
 }
 
 bool measures(Unit const& unit, Dimension dimension) {
   return unit.dimension == dimension || (unit.dimension == energy && dimension == temperature);
-}
-
-double unit_value(std::string_view name, Dimension dimension) {
-  if (name.empty()) throw std::invalid_argument("has no unit");
-  for (Unit const& unit : known_units) {
-    auto const others = split(unit.other_spellings, " ");
-    if (name != unit.symbol && std::find(others.begin(), others.end(), name) == others.end())
-      continue;
-    if (measures(unit, dimension)) return unit.value;
-    throw std::invalid_argument(fmt::format("has a unit of {}, '{}', but needs one of {}",
-                                            name_of(unit.dimension), name, name_of(dimension)));
-  }
-  throw std::invalid_argument(fmt::format("has an unknown unit, '{}'", name));
 }
 
 /// Numbers as written, and the size of their unit.
@@ -116,6 +106,19 @@ std::vector<double> scaled(std::vector<double> values, double multiplier, double
 }
 
 }  // namespace
+
+double unit_value(std::string_view name, Dimension dimension) {
+  if (name.empty()) throw std::invalid_argument("has no unit");
+  for (Unit const& unit : known_units) {
+    auto const others = split(unit.other_spellings, " ");
+    if (name != unit.symbol && std::find(others.begin(), others.end(), name) == others.end())
+      continue;
+    if (measures(unit, dimension)) return unit.value;
+    throw std::invalid_argument(fmt::format("has a unit of {}, '{}', but needs one of {}",
+                                            name_of(unit.dimension), name, name_of(dimension)));
+  }
+  throw std::invalid_argument(fmt::format("has an unknown unit, '{}'", name));
+}
 
 std::vector<double> parse_quantity(std::string_view text, Dimension dimension) {
   auto const [values, unit] = read_written(text, dimension);

@@ -6,7 +6,16 @@
 
 namespace fluence::io {
 
-enum class Dimension { length, energy, magnetic_field, angle, time, temperature, memory };
+enum class Dimension {
+  length,
+  energy,
+  magnetic_field,
+  angle,
+  time,
+  temperature,
+  memory,
+  length_per_energy
+};
 
 /// Reads numbers that share a unit, such as "-22 0 0 cm" or "10GeV", into Fluence's units. Throws
 /// std::invalid_argument with the cause, worded to follow the name of the key.
@@ -16,6 +25,9 @@ std::vector<double> parse_quantity(std::string_view text, Dimension dimension);
 /// exactly 0.01 in keV.
 std::vector<double> parse_quantity(std::string_view text, Dimension dimension,
                                    std::string_view wanted);
+
+/// The size of a unit, by its name. Throws as `parse_quantity` does.
+double unit_value(std::string_view name, Dimension dimension);
 
 /// The usual spellings of the units of a dimension, as a list for messages.
 std::string unit_names(Dimension dimension);

@@ -4,6 +4,8 @@
 
 #include <cerrno>
 #include <cstring>
+#include <functional>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -59,6 +61,15 @@ void write_dataset(hid_t file, std::string const& path, hid_t type,
       H5Dcreate2(file, path.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT));
   check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
   write_attribute(dataset, "units", TextType(), &units);
+}
+
+/// A shape that `size` values must fill.
+std::vector<hsize_t> filled_shape(std::string const& path, std::vector<std::size_t> const& shape,
+                                  std::size_t size) {
+  if (std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies()) != size) {
+    throw std::logic_error("the values of " + path + " do not fit its shape");
+  }
+  return {shape.begin(), shape.end()};
 }
 
 constexpr char const* text_units = "none";
@@ -124,6 +135,18 @@ void ResultFile::write_rows(std::string const& path, std::vector<double> const& 
   }
   write_dataset(file_, path, H5T_NATIVE_DOUBLE, {values.size() / columns, columns}, values.data(),
                 units);
+}
+
+void ResultFile::write_array(std::string const& path, std::vector<double> const& values,
+                             std::vector<std::size_t> const& shape, char const* units) {
+  write_dataset(file_, path, H5T_NATIVE_DOUBLE, filled_shape(path, shape, values.size()),
+                values.data(), units);
+}
+
+void ResultFile::write_array(std::string const& path, std::vector<std::int32_t> const& values,
+                             std::vector<std::size_t> const& shape, char const* units) {
+  write_dataset(file_, path, H5T_NATIVE_INT32, filled_shape(path, shape, values.size()),
+                values.data(), units);
 }
 
 void ResultFile::commit() {

@@ -35,6 +35,12 @@ class ResultFile {
   void write_rows(std::string const& path, std::vector<double> const& values, std::size_t columns,
                   char const* units);
 
+  /// A dataset of any shape, whose last index runs fastest.
+  void write_array(std::string const& path, std::vector<double> const& values,
+                   std::vector<std::size_t> const& shape, char const* units);
+  void write_array(std::string const& path, std::vector<std::int32_t> const& values,
+                   std::vector<std::size_t> const& shape, char const* units);
+
   void commit();
 
  private:

@@ -4,8 +4,11 @@ add_subdirectory(geometry)
 add_subdirectory(gdml)
 add_subdirectory(physics)
 add_subdirectory(field)
+add_subdirectory(source)
 add_subdirectory(tally)
 add_subdirectory(stepping)
 
-fluence_module(transport SOURCES detector_input.cpp model.cpp output.cpp problem.cpp report.cpp simulation.cpp
+fluence_module(transport
+  SOURCES detector_input.cpp model.cpp named_output.cpp output.cpp problem.cpp report.cpp
+          simulation.cpp
   USES fluence_gdml fluence_stepping fluence_io fluence_parallel)

@@ -10,7 +10,12 @@
 namespace fluence::transport {
 
 Model::Model(Problem const& problem)
-    : problem_(problem), geometry_(problem.detector), physics_(problem.rayleigh) {
+    : problem_(problem),
+      geometry_(problem.detector),
+      physics_(problem.rayleigh),
+      layout_(make_tally_layout(problem.detector.volumes.size(), problem.scoring,
+                                problem.trials().count, !problem.tallies.birks.empty())),
+      named_(problem.tallies, problem.detector, geometry_.view(), layout_, problem.event_range()) {
   auto const range_cut = [&](std::optional<double> own) {
     return problem.range_cut.value_or(own.value_or(default_range_cut));
   };
@@ -36,6 +41,11 @@ Model::Model(Problem const& problem)
     }
     volume_media_.push_back(entry->second);
   }
+}
+
+Site Model::source_site() const {
+  std::optional const position = problem_.sources.only_position();
+  return position ? geometry_.view().locate(*position) : Site{};
 }
 
 }  // namespace fluence::transport

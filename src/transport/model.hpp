@@ -22,20 +22,27 @@ class Model {
             place(volume_media_),
             problem_.msc,
             problem_.field.view(place),
-            problem_.sources.beams[0],
-            geometry_.view().locate(problem_.sources.beams[0].position),
+            problem_.sources.view(place),
+            source_site(),
+            problem_.sources.mean_energy(),
             problem_.seed,
-            make_tally_layout(volume_media_.size(), problem_.scoring, problem_.primaries)};
+            layout_,
+            named_.view(place)};
   }
 
   Problem const& problem() const { return problem_; }
   Geometry const& geometry() const { return geometry_; }
+  NamedTallies const& named_tallies() const { return named_; }
 
  private:
+  Site source_site() const;
+
   Problem const& problem_;
   Geometry geometry_;
   Physics physics_;
   std::vector<std::uint32_t> volume_media_;
+  TallyLayout layout_;
+  NamedTallies named_;
 };
 
 }  // namespace fluence::transport

@@ -1,5 +1,10 @@
 #include "transport/output.hpp"
 
+#include <fmt/format.h>
+
+#include "transport/named_output.hpp"
+#include "transport/report.hpp"
+
 namespace fluence::transport {
 namespace {
 
@@ -14,37 +19,33 @@ class Writer {
   Writer(io::ResultFile& file, Tallies const& tallies) : file_(file), tallies_(tallies) {}
 
   void write(std::string const& path, Estimate estimate, char const* units) {
-    file_.write(path, estimate.mean, units);
-    file_.write(path + "_error", estimate.error, units);
+    write_estimate(file_, path, estimate, units);
   }
 
   void write(std::string const& path, std::vector<Tallies::Indices> const& rows,
              char const* units) {
-    std::vector<double> means;
-    std::vector<double> errors;
-    for (Tallies::Indices const& row : rows) {
-      auto const [mean, error] = tallies_.per_primary(row);
-      means.push_back(mean);
-      errors.push_back(error);
-    }
-    file_.write(path, means, units);
-    file_.write(path + "_error", errors, units);
+    Estimates estimates;
+    for (Tallies::Indices const& row : rows) estimates.add(tallies_.per_primary(row));
+    write_estimates(file_, path, estimates, {rows.size()}, units);
   }
 
   void write_groups(std::string const& path, std::vector<Group> const& groups) {
     std::vector<std::string> names;
     std::vector<Tallies::Indices> deposits(groups.size());
     std::vector<Tallies::Indices> lengths(groups.size());
+    std::vector<Tallies::Indices> visible(groups.size());
     for (std::size_t i = 0; i < groups.size(); ++i) {
       names.push_back(groups[i].name);
       for (std::uint32_t const volume : groups[i].volumes) {
         deposits[i].push_back(TallyLayout::deposit(volume));
         lengths[i].push_back(TallyLayout::length(volume));
+        visible[i].push_back(tallies_.layout().visible(volume));
       }
     }
     file_.write(path + "/name", names);
     write(path + "/energy_deposit", deposits, "MeV");
     write(path + "/track_length", lengths, "cm");
+    if (tallies_.layout().quenched) write(path + "/visible_energy", visible, "MeV");
   }
 
   void write_profile(std::string const& path, Axis axis, std::uint32_t first, double lowest) {
@@ -91,28 +92,83 @@ class Writer {
 };
 
 void write_totals(io::ResultFile& file, Problem const& problem, Results const& results) {
+  Tallies const& tallies = results.tallies;
   EnergyBalance const energy = results.balance();
   file.write("/tallies/energy/source", energy.source, "MeV");
   file.write("/tallies/energy/deposited", energy.deposited, "MeV");
   file.write("/tallies/energy/escaped", energy.escaped, "MeV");
   file.write("/tallies/energy/killed", energy.killed, "MeV");
   file.write("/tallies/energy/deposited_error",
-             results.tallies.per_primary(results.tallies.deposits()).error * problem.primaries,
-             "MeV");
+             tallies.per_primary(tallies.deposits()).error * results.counters.primaries, "MeV");
 
-  auto const count = [&](std::uint32_t index) {
-    return static_cast<std::uint64_t>(results.tallies.total({index}));
-  };
+  file.write("/counters/events", problem.event_range().count, "1");
   file.write("/counters/primaries", results.counters.primaries, "1");
   file.write("/counters/tracks", results.counters.tracks, "1");
   file.write("/counters/steps", results.counters.steps, "1");
-  file.write("/counters/looping_tracks", count(TallyLayout::looping_tracks), "1");
-  file.write("/counters/stuck_tracks", count(TallyLayout::stuck_tracks), "1");
+  for (auto const& [fate, index] : killing_fates) {
+    file.write(fmt::format("/counters/{}_tracks", fate),
+               static_cast<std::uint64_t>(tallies.total({index})), "1");
+    file.write(fmt::format("/tallies/energy/{}", fate), tallies.total({index + 1}), "MeV");
+  }
+}
+
+void write_source(io::ResultFile& file, Problem const& problem, Results const& results) {
+  std::vector<std::string> reasons;
+  std::vector<std::int64_t> codes;
+  std::vector<std::int64_t> counts;
+  std::vector<double> energies;
+  for (auto const& [key, skipped] : results.skipped(problem.sources)) {
+    reasons.emplace_back(name_of(key.first));
+    codes.push_back(key.second);
+    counts.push_back(skipped.count);
+    energies.push_back(skipped.energy);
+  }
+  file.write("/source/skipped/reason", reasons);
+  file.write("/source/skipped/pdg", codes, "1");
+  file.write("/source/skipped/count", counts, "1");
+  file.write("/source/skipped/energy", energies, "MeV");
+
+  EventList const& events = problem.sources.events;
+  if (events.empty()) return;
+  auto const of_run = [range = problem.event_range()](auto const& all) {
+    return std::vector(all.data() + range.first, all.data() + range.first + range.count);
+  };
+  file.write("/source/event_number", of_run(events.numbers), "1");
+  file.write("/source/event_weight", of_run(events.weights), "1");
+}
+
+void write_failures(io::ResultFile& file, Problem const& problem, Results const& results) {
+  std::map<std::string, std::vector<std::string>> texts{
+      {"fate", {}}, {"particle", {}}, {"volume", {}}, {"replay", {}}};
+  std::vector<std::int64_t> primaries;
+  std::vector<std::int64_t> events;
+  std::vector<double> energies;
+  std::vector<double> positions;
+  std::vector<double> directions;
+  for (FailedTrack const& track : results.failures) {
+    auto const& [direction, energy, species] = track.particle;
+    texts["fate"].emplace_back(track.lost ? "lost" : "stuck");
+    texts["particle"].emplace_back(name_of(species));
+    texts["volume"].push_back(problem.detector.volumes[track.volume].name);
+    texts["replay"].push_back(replay_option(track.primary));
+    primaries.push_back(track.primary);
+    events.push_back(problem.sources.view().event_of(track.primary));
+    energies.push_back(energy);
+    positions.insert(positions.end(), {track.position.x, track.position.y, track.position.z});
+    directions.insert(directions.end(), {direction.x, direction.y, direction.z});
+  }
+  for (auto const& [name, column] : texts) file.write("/failures/" + name, column);
+  file.write("/failures/primary", primaries, "1");
+  file.write("/failures/event", events, "1");
+  file.write("/failures/energy", energies, "MeV");
+  file.write_rows("/failures/position", positions, 3, "cm");
+  file.write_rows("/failures/direction", directions, 3, "1");
 }
 
 }  // namespace
 
-void write_results(io::ResultFile& file, Problem const& problem, Results const& results) {
+void write_results(io::ResultFile& file, Model const& model, Results const& results) {
+  Problem const& problem = model.problem();
   std::vector<Group> volumes;
   std::vector<Group> materials;
   std::vector<std::string> volume_materials;
@@ -134,7 +190,10 @@ void write_results(io::ResultFile& file, Problem const& problem, Results const& 
   writer.write_profile("/tallies/depth", layout.scoring.depth, layout.first_depth(), -infinity);
   writer.write_profile("/tallies/radius", layout.scoring.radius, layout.first_radius(), 0);
   writer.write_exit("/tallies/exit_angle");
+  write_named_tallies(file, model, results.tallies);
   write_totals(file, problem, results);
+  write_source(file, problem, results);
+  write_failures(file, problem, results);
 }
 
 }  // namespace fluence::transport

@@ -5,7 +5,7 @@
 
 namespace fluence::transport {
 
-/// Writes /tallies and /counters; docs/output.md describes them.
-void write_results(io::ResultFile& file, Problem const& problem, Results const& results);
+/// Writes /tallies, /counters, /source and /failures; docs/output.md describes them.
+void write_results(io::ResultFile& file, Model const& model, Results const& results);
 
 }  // namespace fluence::transport

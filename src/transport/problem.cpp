@@ -1,10 +1,9 @@
 #include "transport/problem.hpp"
 
-#include <fmt/format.h>
+#include <tuple>
 
 #include "exec/device.hpp"
 #include "transport/detector_input.hpp"
-#include "transport/solid/gauge.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -22,50 +21,6 @@ void read_physics(Section const& physics, Problem& problem) {
   problem.rayleigh = physics.flag("rayleigh", false);
 }
 
-Source read_source(Section const& input) {
-  input.allow({"particle", "energy", "position", "direction"});
-  Source source;
-  source.particle.species = input.choice<Species>("particle", {{"e-", Species::electron},
-                                                               {"e+", Species::positron},
-                                                               {"gamma", Species::photon},
-                                                               {"electron", Species::electron},
-                                                               {"positron", Species::positron},
-                                                               {"photon", Species::photon}});
-  double const energy = input.quantity("energy", Dimension::energy);
-  constexpr double rounding = 1 + 1e-12;  // of a change of unit
-  if (energy < lowest_energy / rounding || energy > highest_energy * rounding) {
-    input.refuse("energy", "is outside the range of the physics", "use 1 keV to 100 TeV");
-  }
-  source.particle.energy = energy;
-  source.position = input.vector("position", Dimension::length);
-  source.isotropic = input.is("direction", "isotropic");
-  if (!source.isotropic) source.particle.direction = input.direction("direction", "\"isotropic\"");
-  return source;
-}
-
-void read_run(Section const& run, Problem& problem) {
-  constexpr std::int64_t most = primary_limit - 1;
-  run.allow({"events", "primaries_per_event", "seed"});
-  std::int64_t const events = run.integer("events", 1, most, 100);
-  problem.primaries = events * run.integer("primaries_per_event", 1, most / events, 1);
-  problem.seed = run.integer("seed", 0, std::numeric_limits<std::int64_t>::max(), 1);
-}
-
-Axis read_axis(Section const& tallies, std::string_view key, Dimension dimension) {
-  if (!tallies.has(key)) return {};
-  Section const axis = tallies.section(key);
-  axis.allow({"max", "bins"});
-  return {static_cast<std::uint32_t>(axis.integer("bins", 1, 100000, 50)),
-          axis.positive_quantity("max", dimension)};
-}
-
-Scoring read_scoring(Section const& tallies) {
-  tallies.allow({"depth", "radius", "exit_angle"});
-  return {read_axis(tallies, "depth", Dimension::length),
-          read_axis(tallies, "radius", Dimension::length),
-          read_axis(tallies, "exit_angle", Dimension::angle)};
-}
-
 SteppingOptions read_stepping(Section const& stepping) {
   stepping.allow({"track_slots", "sort"});
   // Enough to fill a GPU, or few enough to stay in a core's cache.
@@ -81,34 +36,44 @@ SteppingOptions read_stepping(Section const& stepping) {
                                         {"volume", SortKey::volume}})};
 }
 
-void check_source(Problem const& problem, Section const& source) {
-  Volume const& world = problem.detector.volumes.back();
-  if (!(Gauge(world.solid).height(problem.sources.beams[0].position) <= 0)) {
-    Vec3 const reach = world.solid.extent().high;
-    source.refuse(
-        "position", "is outside the world",
-        fmt::format("put it inside volume '{}', which reaches {:g}, {:g} and {:g} cm from "
-                    "the origin along x, y and z",
-                    world.name, reach.x, reach.y, reach.z));
-  }
+}  // namespace
+
+PrimaryRange Problem::primary_range() const {
+  return replay ? PrimaryRange{*replay, *replay + 1} : PrimaryRange{0, primaries};
 }
 
-}  // namespace
+EventRange Problem::event_range() const {
+  if (replay) return {sources.view().event_of(*replay), 1};
+  return {0, sources.events.empty() ? primaries / sources.primaries_per_event
+                                    : sources.events.numbers.size()};
+}
+
+Trials Problem::trials() const {
+  if (replay || sources.events.empty()) return {primary_range().size()};
+  std::vector<std::uint32_t> sizes(sources.events.numbers.size());
+  for (std::uint32_t const event : sources.events.primary_events) ++sizes[event];
+  return {sizes.size(), sizes};
+}
 
 Problem read_problem(Section const& input) {
   input.allow(
       {"solver", "geometry", "region", "physics", "field", "source", "run", "tallies", "stepping"});
   Problem problem;
   read_physics(input.section("physics"), problem);
-  problem.sources.beams = {read_source(input.section("source"))};
-  read_run(input.section("run"), problem);
-  if (input.has("tallies")) problem.scoring = read_scoring(input.section("tallies"));
+  Section const run = input.section("run");
+  run.allow({"events", "primaries_per_event", "seed", "replay"});
+  problem.seed = run.integer("seed", 0, std::numeric_limits<std::int64_t>::max(), 1);
   problem.stepping = read_stepping(input.section("stepping"));
 
   problem.detector = read_detector(input);
   problem.geometry_file = problem.detector.files.front();
   problem.field = read_field(input.section("field"), problem.detector);
-  check_source(problem, input.section("source"));
+  if (input.has("tallies")) {
+    std::tie(problem.scoring, problem.tallies) =
+        read_tallies(input.section("tallies"), problem.detector);
+  }
+  std::tie(problem.sources, problem.primaries) = read_sources(input, problem.detector);
+  if (run.has("replay")) problem.replay = run.integer("replay", 0, problem.primaries - 1);
   return problem;
 }
 

@@ -6,17 +6,14 @@
 #include "io/input.hpp"
 #include "transport/field/field.hpp"
 #include "transport/geometry/detector.hpp"
-#include "transport/source/source.hpp"
+#include "transport/source/sources.hpp"
 #include "transport/stepping/options.hpp"
-#include "transport/tally/layout.hpp"
+#include "transport/tally/named_tallies.hpp"
+#include "transport/tally/statistics.hpp"
 
 namespace fluence::transport {
 
 inline constexpr double default_range_cut = 0.7 * units::mm;
-
-struct Sources {
-  std::vector<Source> beams;
-};
 
 /// A transport problem whose every setting has been checked.
 struct Problem {
@@ -28,9 +25,16 @@ struct Problem {
   Field field;
   Sources sources;
   std::uint64_t primaries = 1;
+  std::optional<std::uint64_t> replay;  ///< the one primary to transport, if not all
   std::uint64_t seed = 1;
   Scoring scoring;
+  TallyRequests tallies;
   SteppingOptions stepping;
+
+  /// These three give what is to be transported.
+  PrimaryRange primary_range() const;
+  EventRange event_range() const;
+  Trials trials() const;
 };
 
 /// Reads an input and the detector that it names. Throws InputError.

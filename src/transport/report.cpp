@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 namespace fluence::transport {
@@ -44,14 +43,110 @@ std::string top_volumes(Problem const& problem, Tallies const& tallies) {
   return text;
 }
 
+std::string skipped_text(SkippedParticles const& particles) {
+  constexpr std::size_t most = 10;
+  if (particles.empty()) return {};
+  std::vector<std::pair<SkippedParticles::key_type, Skipped>> rows(particles.begin(),
+                                                                   particles.end());
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](auto const& a, auto const& b) { return a.second.energy > b.second.energy; });
+  Skipped all;
+  std::string text;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    auto const& [key, skipped] = rows[i];
+    all = {all.count + skipped.count, all.energy + skipped.energy};
+    if (i >= most) continue;
+    text += fmt::format("  PDG {:<12}{:>10}{:>14}  {}\n", key.second, skipped.count,
+                        energy_text(skipped.energy), name_of(key.first));
+  }
+  if (rows.size() > most) text += fmt::format("  and {} more kinds\n", rows.size() - most);
+  return fmt::format("Not transported: {} particles, with {} of kinetic energy\n{}", all.count,
+                     energy_text(all.energy), text);
+}
+
+std::string killed_text(Problem const& problem, Results const& results) {
+  constexpr std::size_t most = 5;
+  std::string text;
+  for (auto const& [fate, index] : killing_fates) {
+    double const count = results.tallies.total({index});
+    if (count == 0) continue;
+    text += fmt::format("  killed were {:.0f} {} tracks, with {:.3g} of the source energy\n", count,
+                        fate, results.tallies.total({index + 1}) / results.balance().source);
+  }
+  for (std::size_t i = 0; i < min(most, results.failures.size()); ++i) {
+    FailedTrack const& track = results.failures[i];
+    auto const& [direction, energy, species] = track.particle;
+    text += fmt::format(
+        "  {}: {} of {} in '{}', at ({}, {}, {}) cm along ({:g}, {:g}, {:g})\n"
+        "    from primary {} of event {}; to replay it, add {}\n",
+        track.lost ? "lost" : "stuck", name_of(species), energy_text(energy),
+        problem.detector.volumes[track.volume].name, track.position.x, track.position.y,
+        track.position.z, direction.x, direction.y, direction.z, track.primary,
+        problem.sources.view().event_of(track.primary), replay_option(track.primary));
+  }
+  return results.failures.size() > most ? text + "  more are in /failures\n" : text;
+}
+
+std::string resolutions_text(Model const& model, Tallies const& tallies) {
+  NamedView const named = model.named_tallies().view();
+  std::string text;
+  for (std::uint32_t i = 0; i < named.events.size; ++i) {
+    Block const& block = named.events[i].block;
+    for (std::uint32_t score = 0; score < block.scores && block.bins > 1; ++score) {
+      auto const [mean, rms, resolution] = spread_of(tallies.totals(block, score));
+      std::string const& name = model.problem().tallies.events[i].name.text;
+      text += fmt::format(
+          "  {:<24}{:>12.6g} +- {:.3g}, rms {:.4g} +- {:.2g}, rms/mean {:.4g} +- {:.2g}\n",
+          score == visible_score ? name + " (visible)" : name, mean.mean, mean.error, rms.mean,
+          rms.error, resolution.mean, resolution.error);
+    }
+  }
+  return text.empty() ? text : "Per event (MeV)\n" + text;
+}
+
+std::string tally_sizes(Model const& model) {
+  NamedView const named = model.named_tallies().view();
+  TallyRequests const& requests = model.problem().tallies;
+  std::string text;
+  auto const list = [&](auto const& tallies, auto const& asked, char const* bins) {
+    for (std::uint32_t i = 0; i < tallies.size; ++i) {
+      Block const& block = tallies[i].block;
+      text += fmt::format("{:<11}{:<24}{:>14} {:<7}x {:>4} batches{:>9.1f} MB\n",
+                          text.empty() ? "Tallies" : "", asked[i].name.text, block.bins, bins,
+                          block.batches, 1e-6 * block.size() * sizeof(FixedSum));
+    }
+  };
+  list(named.cells, requests.cells, "cells");
+  list(named.events, requests.events, "events");
+  list(named.meshes, requests.meshes, "voxels");
+  list(named.spectra, requests.spectra, "bins");
+  return text;
+}
+
+std::string describe_primaries(Problem const& problem) {
+  Sources const& sources = problem.sources;
+  if (!sources.events.empty()) {
+    return fmt::format("{} primaries of {} events", problem.primaries,
+                       sources.events.numbers.size());
+  }
+  if (sources.beams.size() > 1) {
+    return fmt::format("{} primaries of {} beams", problem.primaries, sources.beams.size());
+  }
+  Beam const& beam = sources.beams[0];
+  return fmt::format("{} {} of {}{}", problem.primaries, name_of(beam.particle.species),
+                     energy_text(beam.particle.energy), beam.pieces > 0 ? " on average" : "");
+}
+
 }  // namespace
 
 std::string describe(Problem const& problem) {
-  constexpr std::array names{"e-", "e+", "gamma"};
-  Particle const& particle = problem.sources.beams[0].particle;
-  return fmt::format("{} {} of {} in {}", problem.primaries,
-                     names.at(static_cast<int>(particle.species)), energy_text(particle.energy),
-                     problem.geometry_file.filename().string());
+  return fmt::format("{}{} in {}",
+                     problem.replay ? fmt::format("number {} alone, of ", *problem.replay) : "",
+                     describe_primaries(problem), problem.geometry_file.filename().string());
+}
+
+std::string replay_option(std::uint64_t primary) {
+  return fmt::format("--set run.replay={}", primary);
 }
 
 std::string describe_sizes(Model const& model) {
@@ -59,9 +154,13 @@ std::string describe_sizes(Model const& model) {
   Detector const& detector = problem.detector;
   ByteCounter tables;
   Params const params = model.view(tables);
-  std::string text = fmt::format("Volumes    {} logical, {:.0f} placed; the source is in '{}'\n",
-                                 detector.volumes.size(), model.geometry().placed_volumes(),
-                                 detector.volumes[params.source_site.volume].name);
+  std::string text = fmt::format("Volumes    {} logical, {:.0f} placed", detector.volumes.size(),
+                                 model.geometry().placed_volumes());
+  if (params.source_site.in_world()) {
+    text +=
+        fmt::format("; the source is in '{}'", detector.volumes[params.source_site.volume].name);
+  }
+  text += "\n" + skipped_text(problem.sources.events.skipped);
   text += fmt::format("Materials  {:<24}{:>14}{:>14}\n", "", "gamma cut", "e- cut");
   std::set<std::uint32_t> listed;
   for (std::uint32_t i = 0; i < detector.volumes.size(); ++i) {
@@ -71,15 +170,16 @@ std::string describe_sizes(Model const& model) {
                         detector.materials[detector.volumes[i].material.value()].name,
                         energy_text(medium.photon_cut), energy_text(medium.electron_cut));
   }
+  text += tally_sizes(model);
   return text + fmt::format(
                     "Memory     {:.1f} MB of tables, and {:.1f} MB for the tallies and {} track "
                     "slots, on each rank\n",
-                    1e-6 * tables.bytes,
-                    1e-6 * Stepper::bytes_needed(problem.stepping, params.tallies),
+                    1e-6 * tables.bytes, 1e-6 * Stepper::bytes_needed(problem.stepping, params),
                     problem.stepping.track_slots);
 }
 
-std::string summarise(Problem const& problem, Results const& results, double seconds) {
+std::string summarise(Model const& model, Results const& results, double seconds) {
+  Problem const& problem = model.problem();
   auto const [primaries, tracks, steps] = results.counters;
   EnergyBalance const energy = results.balance();
   std::string text = fmt::format(
@@ -93,12 +193,8 @@ std::string summarise(Problem const& problem, Results const& results, double sec
     text += fmt::format("  {:<24}{:>12.6g}\n", name, value / primaries);
   }
   text += fmt::format("  {:<24}{:>12.1e}\n", "relative error", energy.relative_error());
-  double const looping = results.tallies.total({TallyLayout::looping_tracks});
-  double const stuck = results.tallies.total({TallyLayout::stuck_tracks});
-  if (looping + stuck > 0) {
-    text += fmt::format("  killed were {:.0f} looping and {:.0f} stuck tracks\n", looping, stuck);
-  }
-  return text + top_volumes(problem, results.tallies);
+  return text + killed_text(problem, results) + skipped_text(results.skipped(problem.sources)) +
+         top_volumes(problem, results.tallies) + resolutions_text(model, results.tallies);
 }
 
 }  // namespace fluence::transport

@@ -13,7 +13,11 @@ std::string describe(Problem const& problem);
 /// The sizes of a problem, its cut energies and the memory that each rank needs.
 std::string describe_sizes(Model const& model);
 
-/// The throughput over `seconds`, the energy balance, and the volumes with the most energy.
-std::string summarise(Problem const& problem, Results const& results, double seconds);
+/// What to add to a run's command line to transport one of its primaries alone.
+std::string replay_option(std::uint64_t primary);
+
+/// The throughput over `seconds`, the energy balance, what was skipped or killed, the volumes with
+/// the most energy, and the resolutions.
+std::string summarise(Model const& model, Results const& results, double seconds);
 
 }  // namespace fluence::transport

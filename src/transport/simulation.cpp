@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <stdexcept>
 
 namespace fluence::transport {
@@ -12,19 +13,53 @@ constexpr int steps_between_looks = 16;
 
 constexpr double balance_tolerance = 1e-9;
 
-PrimaryRange share_of(std::uint64_t primaries, int rank, int ranks) {
+PrimaryRange share_of(PrimaryRange all, int rank, int ranks) {
   auto const boundary = [&](int index) {
-    return static_cast<std::uint64_t>((Uint128{primaries} * index + ranks - 1) / ranks);
+    return all.first +
+           static_cast<std::uint64_t>((Uint128{all.size()} * index + ranks - 1) / ranks);
   };
   return {boundary(rank), boundary(rank + 1)};
+}
+
+/// Their bytes travel as doubles.
+void gather_failures(parallel::World const& world, std::vector<FailedTrack>& failures) {
+  constexpr std::size_t words = sizeof(FailedTrack) / sizeof(double);
+  std::vector<double> packed(words * failures.size());
+  for (std::size_t i = 0; i < failures.size(); ++i) {
+    std::memcpy(&packed[words * i], &failures[i], sizeof(FailedTrack));
+  }
+  packed = world.gather_to_root(packed);
+  failures.resize(packed.size() / words);
+  for (std::size_t i = 0; i < failures.size(); ++i) {
+    std::memcpy(static_cast<void*>(&failures[i]), &packed[words * i], sizeof(FailedTrack));
+  }
+  keep_first(failures);
 }
 
 }  // namespace
 
 EnergyBalance Results::balance() const {
-  return {counters.primaries * primary_energy, tallies.total(tallies.deposits()),
-          tallies.total({TallyLayout::escaped_energy}),
-          tallies.total({TallyLayout::killed_energy})};
+  using Sum = TallyLayout;
+  return {
+      primary_energy ? counters.primaries * *primary_energy : tallies.total({Sum::source_energy}),
+      tallies.total(tallies.deposits()), tallies.total({Sum::escaped_energy}),
+      tallies.total({Sum::looping_energy, Sum::stuck_energy, Sum::lost_energy})};
+}
+
+SkippedParticles Results::skipped(Sources const& sources) const {
+  SkippedParticles particles = sources.events.skipped;
+  for (Species const species : {Species::electron, Species::positron, Species::photon}) {
+    for (Skipped::Reason const reason : {Skipped::Reason::position, Skipped::Reason::energy}) {
+      std::uint32_t const index =
+          TallyLayout::skipped(species, reason == Skipped::Reason::position);
+      auto const count = static_cast<std::uint64_t>(tallies.total({index}));
+      if (count == 0) continue;
+      Skipped& entry = particles[{reason, pdg_code(species)}];
+      entry.count += count;
+      entry.energy += tallies.total({index + 1});
+    }
+  }
+  return particles;
 }
 
 void Results::verify() const {
@@ -41,27 +76,29 @@ void Results::verify() const {
 Simulation::Simulation(Model const& model, int rank, int ranks, exec::Profile& profile)
     : problem_(model.problem()),
       profile_(profile),
-      primaries_(share_of(problem_.primaries, rank, ranks)),
+      primaries_(share_of(problem_.primary_range(), rank, ranks)),
       params_(model.view(tables_)),
       stepper_(params_, problem_.stepping, problem_.rayleigh, primaries_, profile) {}
 
 Results Simulation::run(Progress* progress) {
   exec::HostRange const range(profile_, "run");
-  double const energy =
-      (primaries_.end - primaries_.first) * problem_.sources.beams[0].particle.available_energy();
   do {
     for (int i = 0; i < steps_between_looks; ++i) stepper_.step();
-    if (progress != nullptr && progress->is_due()) {
-      progress->show(results().balance().accounted() / energy);
-    }
+    if (progress != nullptr && progress->is_due()) progress->show(fraction_done());
   } while (stepper_.has_work());
-  return results();
+  return results(params_.named.end);
 }
 
-Results Simulation::results() const {
-  return {{params_.tallies, stepper_.sums(), problem_.primaries},
+Results Simulation::results(std::size_t sums) const {
+  return {{params_.tallies, stepper_.sums(sums), problem_.trials()},
           stepper_.counters(),
-          params_.source.particle.available_energy()};
+          stepper_.failures(),
+          problem_.sources.only_energy()};
+}
+
+double Simulation::fraction_done() const {
+  double const energy = primaries_.size() * params_.mean_primary_energy;
+  return min(results(params_.tallies.size()).balance().accounted() / energy, 1.0);
 }
 
 void combine(parallel::World const& world, Results& results) {
@@ -72,6 +109,7 @@ void combine(parallel::World const& world, Results& results) {
   primaries = counts[0];
   tracks = counts[1];
   steps = counts[2];
+  gather_failures(world, results.failures);
 }
 
 }  // namespace fluence::transport

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/progress.hpp"
 #include "parallel/world.hpp"
 #include "transport/model.hpp"
@@ -15,15 +17,27 @@ struct EnergyBalance {
   double killed = 0;
 
   double accounted() const { return deposited + escaped + killed; }
-  double relative_error() const { return (accounted() - source) / source; }
+  double relative_error() const {
+    return accounted() == source ? 0 : (accounted() - source) / source;
+  }
 };
+
+/// The ways in which a track is killed, each with the index of its count.
+inline constexpr std::array<std::pair<char const*, std::uint32_t>, 3> killing_fates{
+    {{"looping", TallyLayout::looping_tracks},
+     {"stuck", TallyLayout::stuck_tracks},
+     {"lost", TallyLayout::lost_tracks}}};
 
 struct Results {
   Tallies tallies;
   Counters counters;
-  double primary_energy = 0;
+  std::vector<FailedTrack> failures;     ///< of the first few primaries that had any
+  std::optional<double> primary_energy;  ///< of each, if known: a product rounds less than a sum
 
   EnergyBalance balance() const;
+
+  /// Those of the event files, and those in the tails of the beams.
+  SkippedParticles skipped(Sources const& sources) const;
 
   /// Throws std::runtime_error if a tally overflowed or energy went missing.
   void verify() const;
@@ -40,7 +54,8 @@ class Simulation {
   Stepper& stepper() { return stepper_; }
 
  private:
-  Results results() const;
+  Results results(std::size_t sums) const;
+  double fraction_done() const;
 
   Problem const& problem_;
   exec::Profile& profile_;

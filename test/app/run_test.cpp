@@ -21,6 +21,16 @@ double sum_of(Item const& item) {
   return std::accumulate(item.numbers.begin(), item.numbers.end(), 0.0);
 }
 
+void check_documented(std::map<std::string, Item> const& results) {
+  std::string const manual = read_file(source_path("docs/output.md"));
+  for (auto const& [path, item] : results) {
+    CAPTURE(path);
+    if (path.find('/') != std::string::npos) CHECK(!item.units.empty());
+    std::string const name = path.substr(path.rfind('/') + 1);
+    if (!name.ends_with("_error")) CHECK_THAT(manual, mentions(name + "`"));
+  }
+}
+
 }  // namespace
 
 TEST_CASE("A run prints a summary and writes the documented results") {
@@ -49,14 +59,7 @@ TEST_CASE("A run prints a summary and writes the documented results") {
   }
   for (char const* phase : {"timings/setup", "timings/solve", "timings/output", "timings/compton"})
     CHECK(sum_of(results[phase]) > 0);
-
-  std::string const manual = read_file(source_path("docs/output.md"));
-  for (auto const& [path, item] : results) {
-    CAPTURE(path);
-    if (path.find('/') != std::string::npos) CHECK(!item.units.empty());
-    std::string const name = path.substr(path.rfind('/') + 1);
-    if (!name.ends_with("_error")) CHECK_THAT(manual, mentions(name + "`"));
-  }
+  check_documented(results);
 }
 
 TEST_CASE("The input as run has the defaults, and repeats the run") {
@@ -84,6 +87,99 @@ TEST_CASE("One, two and three ranks give the same bits") {
           static_cast<std::size_t>(ranks));
     CHECK((tallies_of(program.path() / "in.h5") == tallies_of(program.path() / "one.h5")));
   }
+}
+
+TEST_CASE("With every kind of source and tally, ranks, slots and sorting change no bit") {
+  Program const program;
+  program.write("events", read_file(source_path("inputs/transport/decays.hepmc3")));
+  program.write("in.toml", read_file(source_path("inputs/transport/testem3-scoring.toml")));
+  program.edit("in.toml", "events = 1000", "primaries_per_event = 2");
+  program.edit("in.toml", "[source]", R"([tallies.depth]
+max = "9 cm"
+[[tallies.meshes]]
+min = "-20 -9 -9 cm"
+max = "0 9 9 cm"
+bins = [7, 3, 2]
+[[source]]
+file = "events"
+[[source]])");
+  Exit const exit = program.run("run in.toml -o one.h5");
+  REQUIRE(exit.status == 0);
+  CHECK_THAT(exit.out, mentions("Not transported: 3 particles") && mentions("argon (visible)"));
+  auto results = read_results(program.path() / "one.h5");
+  check_documented(results);
+  CHECK(results["counters/events"].numbers.at(0) == 3);
+  CHECK(results["counters/primaries"].numbers.at(0) == 4 + 3 * 2);
+  CHECK(results["source/skipped/pdg"].numbers == std::vector<double>{-13, 13, 211});
+  CHECK(results["tallies/cells/layers/batches"].numbers.at(0) == 4);  // of events
+
+  program.write("in.toml", results["input"].texts.at(0));
+  REQUIRE_THAT(
+      program.run_on(3, "run in.toml --set stepping.track_slots=99 --set stepping.sort=shuffle")
+          .out,
+      mentions("status 0"));
+  CHECK((tallies_of(program.path() / "in.h5") == tallies_of(program.path() / "one.h5")));
+}
+
+TEST_CASE("A broad beam gives a thin slab the dose of its fluence times its stopping power") {
+  Program const program;
+  program.write("water.gdml", read_file(source_path("inputs/transport/water-phantom.gdml")));
+  program.write("in.toml", R"(solver = "transport"
+geometry.file = "water.gdml"
+physics = { msc = false, range_cut = "1 km" }
+run.events = 200000
+tallies.meshes = [
+  { min = "-1 -1 0 cm", max = "1 1 0.1 cm", bins = [1, 1, 2] },
+  { shape = "cylinder", origin = "0 0 0 cm", radius = "2 cm", length = "1 mm", bins = [2, 2, 1] }]
+[source]
+particle = "e-"
+energy = "10 MeV"
+position = "0 0 0 cm"
+direction = [0, 0, 1]
+spot.radius = "2 cm"
+)");
+  program.edit("water.gdml", R"(z="30")", R"(z="0.2")");
+  program.edit("water.gdml", R"(z="15")", R"(z="0.1")");
+  program.edit("water.gdml", "G4_AIR", "G4_Galactic");
+  REQUIRE(program.run("run in.toml").status == 0);
+  auto results = read_results(program.path() / "in.h5");
+  // NIST's ESTAR gives 2.149 MeV cm^2/g, and 1 MeV/g is 1.602e-10 Gy.
+  double const expected = 2.149 * 1.602e-10 / (4 * 3.14159);
+  for (std::string const mesh : {"0", "1"}) {
+    std::vector<double> const& doses = results["tallies/meshes/" + mesh + "/dose"].numbers;
+    std::vector<double> const& errors = results["tallies/meshes/" + mesh + "/dose_error"].numbers;
+    REQUIRE(doses.size() == (mesh == "0" ? 2 : 4));
+    for (std::size_t i = 0; i < doses.size(); ++i) {
+      CHECK_THAT(doses[i], WithinAbs(expected, 4 * errors[i]));
+      CHECK(errors[i] < 0.02 * expected);
+    }
+  }
+}
+
+TEST_CASE("Stuck tracks of all ranks are reported, with the option that replays them") {
+  Program const program;
+  std::string layers;
+  for (int i = 0; i < 300; ++i) {
+    layers += fmt::format(
+        R"(<physvol><volumeref ref="film"/><position name="p{0}" x="{0} * 0.05" unit="nm"/></physvol>)",
+        i);
+  }
+  program.write("testem3.gdml", R"(<gdml><solids><box name="thin" x="5e-8" y="9" z="9"/>
+<box name="all" x="900" y="900" z="900"/></solids><structure>
+<volume name="film"><materialref ref="G4_Galactic"/><solidref ref="thin"/></volume>
+<volume name="world"><materialref ref="G4_Galactic"/><solidref ref="all"/>)" +
+                                    layers + R"(</volume>
+</structure><setup name="Default" version="1.0"><world ref="world"/></setup></gdml>)");
+  CHECK_THAT(program.run_on(2, "run in.toml").out,
+             mentions("10 stuck tracks") &&
+                 mentions("primary 3 of event 1; to replay it, add --set run.replay=3"));
+  auto all = read_results(program.path() / "in.h5");
+  CHECK(all["tallies/energy/stuck"].numbers.at(0) == 2000);
+  CHECK(all["failures/event"].numbers == std::vector<double>{0, 0, 1, 1, 2, 2, 3, 3, 4, 4});
+  CHECK(all["failures/volume"].texts.at(9) == "film");
+
+  REQUIRE(program.run("run in.toml " + all["failures/replay"].texts.at(9)).status == 0);
+  CHECK(read_results(program.path() / "in.h5")["failures/primary"].numbers == std::vector{9.0});
 }
 
 TEST_CASE("Every example input is valid, and the showers run") {

@@ -23,6 +23,14 @@ struct ActionMaker {
     return over<Kernel>(state.ledger->size(queue), name, after);
   }
 
+  Action start_tracks(char const* name, char const* after) const {
+    std::uint32_t const& count = state.ledger->starting;
+    if (params.source_site.in_world()) return over<StartTracks<false>>(count, name, after);
+    return with_repertoire(params.repertoire, [&](auto known) {
+      return over<StartTracks<true, known()>>(count, name, after);
+    });
+  }
+
   Action advance_photons(char const* name, char const* after) const {
     return with_repertoire(params.repertoire, [&](auto known) {
       return over<AdvancePhotons<known()>>(Queue::photons, name, after);
@@ -46,6 +54,17 @@ struct ActionMaker {
   Action interaction(char const* name, char const* after) const {
     return over<Interact<Which>>(queue_of(Which), name, after);
   }
+
+  Action score(std::vector<Action> const& earlier) const {
+    Action action{"score", {}, {}, [maker = *this] {
+                    exec::launch("score",
+                                 exec::DeviceCount{&maker.state.ledger->recorded.value,
+                                                   maker.state.records.size},
+                                 ScoreSteps{{maker.params, maker.state}});
+                  }};
+    for (Action const& other : earlier) action.after.push_back(other.name);
+    return action;
+  }
 };
 
 }  // namespace
@@ -57,7 +76,7 @@ std::vector<Action> standard_actions(Params const& params, State const& state, b
   char const* const charged = "advance_charged";
   std::vector<Action> actions{
       {"plan", {}, {}, [&state] { exec::launch("plan", 1, PlanStep{state.ledger}); }},
-      make.over<StartTracks>(state.ledger->starting, start, "plan"),
+      make.start_tracks(start, "plan"),
       make.advance_photons(photons, start),
       make.advance_charged(charged, start),
       make.interaction<Process::photoelectric>("photoelectric", photons),
@@ -68,6 +87,7 @@ std::vector<Action> standard_actions(Params const& params, State const& state, b
       make.interaction<Process::annihilation>("annihilation", charged),
   };
   if (rayleigh) actions.push_back(make.interaction<Process::rayleigh>("rayleigh", photons));
+  if (params.named.any()) actions.push_back(make.score(actions));
   return actions;
 }
 

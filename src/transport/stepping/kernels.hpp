@@ -4,7 +4,8 @@
 #include "transport/stepping/state.hpp"
 #include "transport/stepping/step_charged.hpp"
 #include "transport/stepping/step_photon.hpp"
-#include "transport/tally/scorer.hpp"
+#include "transport/tally/birks.hpp"
+#include "transport/tally/named_scorer.hpp"
 
 /// The kernels of a step. Each takes a track from a queue, acts on it, scores, and queues it again.
 namespace fluence::transport {
@@ -22,23 +23,41 @@ struct StepKernel {
     return track.particle.species == Species::photon ? Queue::next_photons : Queue::next_charged;
   }
 
-  FLUENCE_FUNCTION Scorer scorer_for(Track const& track) const {
-    return {params.tallies, state.sums, track.primary};
+  FLUENCE_FUNCTION Scorer scorer_for(std::uint64_t primary) const {
+    return {params.tallies, state.sums, params.source.trial_of(primary)};
   }
 
   FLUENCE_FUNCTION Ray axis_of(Track const& track) const {
-    return {params.source.position, params.source.direction_of(track.primary, params.seed)};
+    return params.source.axis(track.primary, params.seed);
   }
 
   FLUENCE_FUNCTION void deposit(Track const& track, std::uint32_t volume, Vec3 point,
                                 double energy) const {
-    Scorer const scorer = scorer_for(track);
+    Scorer const scorer = scorer_for(track.primary);
     scorer.add(TallyLayout::deposit(volume), energy);
     if (scorer.has_profile() && energy > 0) scorer.add_to_profile(axis_of(track), point, energy);
   }
 
+  /// Leaves a step for ScoreSteps, so that no other kernel spends registers on the named tallies.
+  FLUENCE_FUNCTION void record(Track const& before, Track const& track, Step const& step) const {
+    bool const crossed = params.named.spectra.size > 0 && !track.site.is(before.site);
+    if (step.deposit == 0 && !crossed) return;
+    state.records[exec::take_ticket(&state.ledger->recorded.value)] = {
+        before.site.path,   track.site.path,   before.position,       track.position,
+        step.deposit,       step.length,       track.particle.energy, track.primary,
+        before.site.volume, track.site.volume, track.particle.species};
+  }
+
+  /// Nothing in the step of a lost track can be trusted, so it ends where it last was.
+  FLUENCE_FUNCTION void undo_if_lost(std::uint32_t slot, Track& track, Step& step) const {
+    if (step.fate != Step::Fate::lost) return;
+    track = state.slots.load(slot);
+    step = {Step::Fate::lost};
+  }
+
   /// Keeps a track that lives, and accounts for the energy of one that does not.
   FLUENCE_FUNCTION void finish(std::uint32_t slot, Track const& track, Step const& step) const {
+    if (state.is_recording()) record(state.slots.load(slot), track, step);
     Queue queue = Queue::vacant;
     if (step.fate == Step::Fate::alive) {
       state.slots.store(slot, track);
@@ -51,16 +70,24 @@ struct StepKernel {
 
  private:
   FLUENCE_FUNCTION void score_loss(Track const& track, Step::Fate fate) const {
-    Scorer const scorer = scorer_for(track);
-    bool const escaped = fate == Step::Fate::escaped;
-    scorer.add(escaped ? TallyLayout::escaped_energy : TallyLayout::killed_energy,
-               track.particle.available_energy());
-    if (!escaped) {
-      scorer.add(
-          fate == Step::Fate::looping ? TallyLayout::looping_tracks : TallyLayout::stuck_tracks, 1);
-    } else if (track.is_primary() && scorer.has_exit()) {
-      scorer.add_exit(axis_of(track).direction, track.particle.direction, track.particle.energy);
+    Scorer const scorer = scorer_for(track.primary);
+    double const energy = track.particle.available_energy();
+    if (fate == Step::Fate::escaped) {
+      scorer.add(TallyLayout::escaped_energy, energy);
+      if (track.is_primary() && scorer.has_exit()) {
+        scorer.add_exit(axis_of(track).direction, track.particle.direction, track.particle.energy);
+      }
+      return;
     }
+    bool const looping = fate == Step::Fate::looping;
+    bool const lost = fate == Step::Fate::lost;
+    std::uint32_t const failed = lost ? TallyLayout::lost_tracks : TallyLayout::stuck_tracks;
+    scorer.count(looping ? std::uint32_t{TallyLayout::looping_tracks} : failed, energy);
+    if (looping) return;
+    std::uint32_t const place = exec::fetch_add(&state.ledger->failed.value, std::uint32_t{1});
+    if (place >= state.failures.size) return;
+    state.failures[place] = {track.particle, track.position,    track.primary,
+                             track.id,       track.site.volume, lost};
   }
 };
 
@@ -70,7 +97,9 @@ struct PlanStep {
   FLUENCE_FUNCTION void operator()(std::uint32_t /*index*/) const { ledger->plan_step(); }
 };
 
-/// Fills vacant slots as the ledger has planned.
+/// Fills vacant slots as the ledger has planned. Unless it `Locates` primaries, they all start at
+/// Params::source_site, and it needs no navigator.
+template <bool Locates, Repertoire Known = Repertoire::boxes>
 struct StartTracks : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     Ledger& ledger = *state.ledger;
@@ -82,9 +111,20 @@ struct StartTracks : StepKernel {
     enqueue(track.particle.species == Species::photon ? Queue::photons : Queue::charged, slot);
   }
 
-  FLUENCE_FUNCTION Track make_primary(std::uint64_t primary) const {
-    Track track{params.source.particle, params.source.position, params.source_site, primary};
-    track.particle.direction = params.source.direction_of(primary, params.seed);
+  FLUENCE_FUNCTION Track make_primary(std::uint64_t index) const {
+    Primary const primary = params.source.primary(index, params.seed);
+    Track track{primary.particle, primary.position, params.source_site, index};
+    if constexpr (Locates) track.site = params.navigator<Known>().locate(track.position);
+    Particle& particle = track.particle;
+    Scorer const scorer = scorer_for(index);
+    if (track.site.in_world() && is_transportable(particle.energy)) {
+      scorer.add(TallyLayout::source_energy, particle.available_energy());
+      return track;
+    }
+    // The slot is taken already. An electron at rest gives it back in one step.
+    scorer.count(TallyLayout::skipped(particle.species, !track.site.in_world()), particle.energy);
+    particle = {particle.direction, 0, Species::electron};
+    track.site = {0, params.hierarchy.world()};
     return track;
   }
 };
@@ -94,7 +134,8 @@ struct AdvancePhotons : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     std::uint32_t const slot = state.entries(Queue::photons)[index];
     Track track = state.slots.load(slot);
-    Step const step = step_photon<Known>(params, track);
+    Step step = step_photon<Known>(params, track);
+    undo_if_lost(slot, track, step);
     finish(slot, track, step);
   }
 };
@@ -108,11 +149,12 @@ struct AdvanceCharged : StepKernel {
     Vec3 const start = track.position;
     std::uint32_t const volume = track.site.volume;
 
-    Step const step = ChargedStep<Known, Kind>(params, track, history).take();
+    Step step = ChargedStep<Known, Kind>(params, track, history).take();
 
+    undo_if_lost(slot, track, step);
     if (step.fate == Step::Fate::alive) state.histories[slot] = history;
     deposit(track, volume, 0.5 * (start + track.position), step.deposit);
-    scorer_for(track).add(TallyLayout::length(volume), step.length);
+    scorer_for(track.primary).add(TallyLayout::length(volume), step.length);
     finish(slot, track, step);
   }
 };
@@ -128,7 +170,6 @@ struct Interact : StepKernel {
     Outcome const outcome =
         interact<Which>(params.physics, params.medium_at(track.site), track.particle, rng);
 
-    deposit(track, track.site.volume, track.position, outcome.deposit);
     if (outcome.has_second) {
       state.stack.store(exec::take_ticket(&state.ledger->waiting.value),
                         track.spawn(outcome.second, rng));
@@ -137,6 +178,31 @@ struct Interact : StepKernel {
     if constexpr (absorbs(Which)) track = track.spawn(outcome.first, rng);
     state.slots.store(slot, track);
     enqueue(next_queue(track), slot);
+
+    // These come last, when the products no longer take registers.
+    if (state.is_recording()) record(track, track, {.deposit = outcome.deposit});
+    deposit(track, track.site.volume, track.position, outcome.deposit);
+  }
+};
+
+/// Adds the recorded steps to the named tallies, and to the visible energy of volumes.
+struct ScoreSteps : StepKernel {
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    StepRecord const step = state.records[index];
+    Scorer const scorer = scorer_for(step.primary);
+    NamedScorer const named{params.named, params.hierarchy, scorer, step};
+    named.score_crossing();
+    if (step.deposit == 0) return;
+
+    double visible = step.deposit;
+    if (params.tallies.quenched) {
+      Medium const& medium = params.medium_at({step.from_path, step.from_volume});
+      visible =
+          visible_energy(step.deposit, step.length, params.named.responses[step.from_volume].birks,
+                         params.physics.charged_table(medium, Species::electron));
+      scorer.add(params.tallies.visible(step.from_volume), visible);
+    }
+    named.score_deposit(visible, params.source.event_of(step.primary));
   }
 };
 

@@ -26,7 +26,9 @@ struct Ledger {
   };
 
   Counter sizes[queue_count];
-  Counter waiting;  ///< secondaries on the stack, which have no slot yet
+  Counter waiting;   ///< secondaries on the stack, which have no slot yet
+  Counter recorded;  ///< steps that wait for the named tallies
+  Counter failed;    ///< tracks stuck or lost since the host last looked
   std::uint32_t stack_capacity = 0;
   bool swapped = false;  ///< whether this step's queues and the next's have traded storage
 
@@ -53,6 +55,7 @@ struct Ledger {
 
   /// Closes the last step's books, and decides what the next one does. One thread runs this.
   FLUENCE_FUNCTION void plan_step() {
+    recorded.value = 0;
     steps += take(Queue::photons) + take(Queue::charged);
     for (std::uint32_t i = 0; i < process_count; ++i) {
       std::uint32_t const count = take(static_cast<Queue>(i));

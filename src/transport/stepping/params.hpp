@@ -3,8 +3,8 @@
 #include "transport/field/field_view.hpp"
 #include "transport/geometry/navigator.hpp"
 #include "transport/physics/physics_view.hpp"
-#include "transport/source/source.hpp"
-#include "transport/tally/layout.hpp"
+#include "transport/source/source_view.hpp"
+#include "transport/tally/named_view.hpp"
 
 namespace fluence::transport {
 
@@ -16,10 +16,12 @@ struct Params {
   Span<std::uint32_t const> volume_media;  ///< the medium of each volume
   bool msc = true;
   FieldView field;
-  Source source;
-  Site source_site;
+  SourceView source;
+  Site source_site;  ///< of all primaries; or not in the world, if they start at different points
+  double mean_primary_energy = 0;
   std::uint64_t seed = 0;
   TallyLayout tallies;
+  NamedView named;
 
   template <Repertoire Known>
   FLUENCE_FUNCTION NavigatorFor<Known> navigator() const {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "transport/stepping/failed_track.hpp"
 #include "transport/stepping/ledger.hpp"
 #include "transport/stepping/track.hpp"
-#include "transport/tally/layout.hpp"
+#include "transport/tally/named_view.hpp"
 
 namespace fluence::transport {
 
@@ -14,8 +15,11 @@ struct State {
   TrackArray stack;         ///< secondaries that wait for a slot; the newest start first
   Span<std::uint32_t> queues;
   Span<FixedSum> sums;
+  Span<StepRecord> records;  ///< of this step, for the named tallies; no room if there are none
+  Span<FailedTrack> failures;
 
   FLUENCE_FUNCTION std::uint32_t slot_count() const { return histories.size; }
+  FLUENCE_FUNCTION bool is_recording() const { return records.size > 0; }
 
   /// Room for a queue's slot numbers.
   FLUENCE_FUNCTION Span<std::uint32_t> entries(Queue queue) const {

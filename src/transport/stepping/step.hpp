@@ -9,7 +9,7 @@ namespace fluence::transport {
 
 /// What became of a track in one step.
 struct Step {
-  enum class Fate : std::uint8_t { alive, stopped, escaped, looping, stuck };
+  enum class Fate : std::uint8_t { alive, stopped, escaped, looping, stuck, lost };
 
   Fate fate = Fate::alive;
   Process process = Process::none;  ///< the interaction that is now due
@@ -24,6 +24,8 @@ FLUENCE_FUNCTION Step::Fate land(NavigatorFor<Known> const& navigator, Flight co
   constexpr int most_stalls = 200;
   track.position = flight.ray.origin;
   track.particle.direction = flight.ray.direction;
+  Vec3 const end = flight.ray.origin;
+  if (!(std::fabs(end.x + end.y + end.z + flight.length) < infinity)) return Step::Fate::lost;
   bool const stalled = flight.end != Flight::End::arrived && flight.length < 0.1 * units::nm;
   track.stalls = stalled ? track.stalls + 1 : 0;
   if (flight.end == Flight::End::boundary) {

@@ -6,12 +6,6 @@
 
 namespace fluence::transport {
 
-/// The primaries that one rank transports.
-struct PrimaryRange {
-  std::uint64_t first = 0;
-  std::uint64_t end = 0;
-};
-
 struct Counters {
   std::uint64_t primaries = 0;
   std::uint64_t tracks = 0;
@@ -28,7 +22,7 @@ class Stepper {
   Stepper& operator=(Stepper const&) = delete;
 
   /// The device memory that it starts with.
-  static std::size_t bytes_needed(SteppingOptions const& options, TallyLayout const& tallies);
+  static std::size_t bytes_needed(SteppingOptions const& options, Params const& params);
 
   /// Puts one step of every track in the stream. It allocates nothing, and does not wait.
   void step();
@@ -40,7 +34,10 @@ class Stepper {
   Counters counters() const { return {books_.primaries, books_.tracks, books_.steps}; }
 
   std::uint32_t stack_capacity() const { return books_.stack_capacity; }
-  std::vector<FixedSum> sums() const { return sums_.download(); }
+  std::vector<FailedTrack> const& failures() const { return first_failures_; }
+
+  /// The first `count` of them.
+  std::vector<Uint128> sums(std::size_t count) const;
 
  private:
   struct TrackStorage {
@@ -52,6 +49,7 @@ class Stepper {
   };
 
   void resize_stack(std::uint32_t capacity);
+  void collect_failures();
 
   exec::Profile& profile_;
   Params params_;
@@ -63,6 +61,9 @@ class Stepper {
   exec::Array<History> histories_;
   exec::Array<std::uint32_t> queues_;
   exec::Array<FixedSum> sums_;
+  exec::Array<StepRecord> records_;
+  exec::Array<FailedTrack> failures_;
+  std::vector<FailedTrack> first_failures_;
   std::vector<Action> actions_;
 };
 

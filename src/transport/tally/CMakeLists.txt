@@ -1,1 +1,2 @@
-fluence_module(tally SOURCES tallies.cpp USES fluence_core)
+fluence_module(tally SOURCES cells.cpp named_tallies.cpp requests.cpp statistics.cpp tallies.cpp
+  USES fluence_geometry fluence_io fluence_physics)

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 
-#include "core/math.hpp"
+#include "transport/physics/particle.hpp"
 
 namespace fluence::transport {
+
+inline constexpr std::uint32_t species_count = 3;
 
 /// A sum in fixed point, so that the order of its terms cannot change it. It counts in units of
 /// 2^-48 MeV, cm or particles, and reaches 2^56 of them.
@@ -35,27 +37,53 @@ struct Scoring {
   Axis exit_angle;  ///< of the primary itself, as it leaves the world
 };
 
-/// Where each sum lies. Primaries are dealt in turn to batches, each with all the sums; the spread
-/// between batches gives the statistical errors.
+/// The sums of one named tally, which has batches of its own so that a large one can have few.
+struct Block {
+  std::uint32_t first = 0;
+  std::uint32_t batches = 1;  ///< a power of two
+  std::uint32_t bins = 0;
+  std::uint32_t scores = 1;  ///< the quantities summed in each bin
+
+  FLUENCE_FUNCTION std::uint32_t index(std::uint32_t batch, std::uint32_t bin,
+                                       std::uint32_t score) const {
+    return first + (batch * bins + bin) * scores + score;
+  }
+
+  std::size_t size() const { return std::size_t{batches} * bins * scores; }
+};
+
+/// Where each sum lies. Trials (see SourceView) are dealt in turn to batches, each with all the
+/// sums; the spread between batches gives the statistical errors. Blocks follow the last batch.
 struct TallyLayout {
   /// The sums that every run has; the rest follow them.
   enum Fixed : std::uint32_t {
+    source_energy,
     escaped_energy,
-    killed_energy,
-    looping_tracks,
+    looping_tracks,  ///< each count is followed by the energy of what it counts
+    looping_energy,
     stuck_tracks,
+    stuck_energy,
+    lost_tracks,
+    lost_energy,
     overflows,
     transmitted,
     transmitted_energy,
     backscattered,
     backscattered_energy,
     exit_angle_sum,
-    fixed_count,
+    first_skipped,
+    fixed_count = first_skipped + 2 * 2 * species_count,
   };
 
   std::uint32_t batches = 1;  ///< a power of two
   std::uint32_t volumes = 0;
   Scoring scoring;
+  bool quenched = false;  ///< whether volumes have a visible energy
+
+  /// Counts a beam's primaries that start outside the world, or else the range of energies.
+  FLUENCE_FUNCTION static std::uint32_t skipped(Species species, bool outside_world) {
+    return first_skipped + 2 * (2 * static_cast<std::uint32_t>(species) + (outside_world ? 0 : 1));
+  }
 
   FLUENCE_FUNCTION static std::uint32_t deposit(std::uint32_t volume) {
     return fixed_count + 2 * volume;
@@ -68,9 +96,10 @@ struct TallyLayout {
   FLUENCE_FUNCTION std::uint32_t first_angle() const {
     return first_radius() + scoring.radius.size();
   }
-  FLUENCE_FUNCTION std::uint32_t per_batch() const {
-    return first_angle() + scoring.exit_angle.size();
+  FLUENCE_FUNCTION std::uint32_t visible(std::uint32_t volume) const {
+    return first_angle() + scoring.exit_angle.size() + volume;
   }
+  FLUENCE_FUNCTION std::uint32_t per_batch() const { return visible(quenched ? volumes : 0); }
 
   std::size_t size() const { return std::size_t{batches} * per_batch(); }
 };

@@ -8,26 +8,25 @@
 
 namespace fluence::transport {
 
-/// Adds to the tallies, from a kernel, on behalf of one primary.
+/// Adds to the tallies, from a kernel, on behalf of one trial.
 class Scorer {
  public:
-  FLUENCE_FUNCTION Scorer(TallyLayout const& layout, Span<FixedSum> sums, std::uint64_t primary)
-      : layout_(layout),
-        sums_(sums.subspan((primary & (layout.batches - 1)) * layout.per_batch(),
-                           layout.per_batch())) {}
+  FLUENCE_FUNCTION Scorer(TallyLayout const& layout, Span<FixedSum> sums, std::uint64_t trial)
+      : layout_(layout), sums_(sums), batch_(trial & (layout.batches - 1)) {}
 
   FLUENCE_FUNCTION void add(std::uint32_t index, double value) const {
-    if (value == 0) return;
-    constexpr double high_unit = 0x1p64 * FixedSum::unit;
-    if (!(value > 0 && value < FixedSum::high_limit * high_unit)) return flag_overflow();
-    double const whole = std::floor(value / high_unit);
-    auto const low =
-        static_cast<std::uint64_t>(std::rint((value - whole * high_unit) / FixedSum::unit));
-    FixedSum& sum = sums_[index];
-    bool const carry = exec::fetch_add(&sum.low, low) + low < low;
-    if (whole == 0 && !carry) return;
-    std::uint64_t const high = static_cast<std::uint64_t>(whole) + (carry ? 1 : 0);
-    if (exec::fetch_add(&sum.high, high) + high >= FixedSum::high_limit) flag_overflow();
+    accumulate(batch_ * layout_.per_batch() + index, value);
+  }
+
+  FLUENCE_FUNCTION void add(Block const& block, std::uint32_t bin, std::uint32_t score,
+                            double value) const {
+    accumulate(block.index(batch_ & (block.batches - 1), bin, score), value);
+  }
+
+  /// Adds one to a count, and `energy` to the sum after it.
+  FLUENCE_FUNCTION void count(std::uint32_t index, double energy) const {
+    add(index, 1);
+    add(index + 1, energy);
   }
 
   FLUENCE_FUNCTION bool has_profile() const {
@@ -59,6 +58,20 @@ class Scorer {
   }
 
  private:
+  FLUENCE_FUNCTION void accumulate(std::uint32_t place, double value) const {
+    if (value == 0) return;
+    constexpr double high_unit = 0x1p64 * FixedSum::unit;
+    if (!(value > 0 && value < FixedSum::high_limit * high_unit)) return flag_overflow();
+    double const whole = std::floor(value / high_unit);
+    auto const low =
+        static_cast<std::uint64_t>(std::rint((value - whole * high_unit) / FixedSum::unit));
+    FixedSum& sum = sums_[place];
+    bool const carry = exec::fetch_add(&sum.low, low) + low < low;
+    if (whole == 0 && !carry) return;
+    std::uint64_t const high = static_cast<std::uint64_t>(whole) + (carry ? 1 : 0);
+    if (exec::fetch_add(&sum.high, high) + high >= FixedSum::high_limit) flag_overflow();
+  }
+
   /// A value that is negative or not a number is flagged too, so that none is lost in silence.
   FLUENCE_FUNCTION void flag_overflow() const {
     exec::fetch_add(&sums_[TallyLayout::overflows].low, std::uint64_t{1});
@@ -66,6 +79,7 @@ class Scorer {
 
   TallyLayout const& layout_;
   Span<FixedSum> sums_;
+  std::uint32_t batch_;
 };
 
 }  // namespace fluence::transport

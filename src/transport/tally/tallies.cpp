@@ -1,37 +1,31 @@
 #include "transport/tally/tallies.hpp"
 
 #include <bit>
-#include <limits>
 #include <numeric>
 
 namespace fluence::transport {
 namespace {
 
-double sum_of(std::vector<double> const& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
+/// Most bins of a large tally are empty, and the conversion is slow.
+double real_value(Uint128 sum) { return sum == 0 ? 0 : static_cast<double>(sum) * FixedSum::unit; }
 
 }  // namespace
 
-TallyLayout make_tally_layout(std::uint32_t volumes, Scoring const& scoring,
-                              std::uint64_t primaries) {
+TallyLayout make_tally_layout(std::uint32_t volumes, Scoring const& scoring, std::uint64_t trials,
+                              bool quenched) {
   constexpr std::uint64_t most_batches = 1024;
   constexpr std::uint32_t fewest_batches = 32;
   constexpr std::size_t most_bytes = 64 << 20;
-  TallyLayout layout{static_cast<std::uint32_t>(std::bit_ceil(min(primaries, most_batches))),
-                     volumes, scoring};
+  TallyLayout layout{static_cast<std::uint32_t>(std::bit_ceil(min(trials, most_batches))), volumes,
+                     scoring, quenched};
   while (layout.batches > fewest_batches && layout.size() * sizeof(FixedSum) > most_bytes) {
     layout.batches /= 2;
   }
   return layout;
 }
 
-Tallies::Tallies(TallyLayout const& layout, std::vector<FixedSum> const& sums,
-                 std::uint64_t primaries)
-    : layout_(layout), primaries_(primaries) {
-  sums_.reserve(sums.size());
-  for (FixedSum const& sum : sums) sums_.push_back(Uint128{sum.high} << 64 | sum.low);
-}
+Tallies::Tallies(TallyLayout const& layout, std::vector<Uint128> sums, Trials trials)
+    : layout_(layout), sums_(std::move(sums)), trials_(std::move(trials)) {}
 
 Tallies::Indices Tallies::deposits() const {
   Indices indices;
@@ -39,50 +33,52 @@ Tallies::Indices Tallies::deposits() const {
   return indices;
 }
 
-double Tallies::total(Indices const& indices) const { return sum_of(by_batch(indices)); }
+double Tallies::total(Indices const& indices) const {
+  std::vector<double> const values = by_batch(indices);
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
 
 Estimate Tallies::per_primary(Indices const& indices) const {
-  return estimate(by_batch(indices), batch_sizes());
+  return batches_.per_primary(by_batch(indices));
 }
 
 Estimate Tallies::ratio(Indices const& numerator, Indices const& denominator) const {
-  return estimate(by_batch(numerator), by_batch(denominator));
+  return batches_.ratio(by_batch(numerator), by_batch(denominator));
 }
 
-std::vector<double> Tallies::by_batch(Indices const& indices) const {
-  std::vector<double> values(min<std::uint64_t>(layout_.batches, primaries_));
-  for (std::size_t batch = 0; batch < values.size(); ++batch) {
+std::vector<double> Tallies::totals(Block const& block, std::uint32_t score) const {
+  std::vector<double> values(block.bins);
+  for (std::uint32_t bin = 0; bin < block.bins; ++bin) {
     Uint128 sum = 0;
-    for (std::uint32_t const index : indices) sum += sums_[batch * layout_.per_batch() + index];
-    values[batch] = static_cast<double>(sum) * FixedSum::unit;
+    for (std::uint32_t i = 0; i < block.batches; ++i) sum += sums_[block.index(i, bin, score)];
+    values[bin] = real_value(sum);
   }
   return values;
 }
 
-std::vector<double> Tallies::batch_sizes() const {
-  std::vector<double> sizes(min<std::uint64_t>(layout_.batches, primaries_));
-  for (std::size_t batch = 0; batch < sizes.size(); ++batch) {
-    std::uint64_t const size = (primaries_ - batch + layout_.batches - 1) / layout_.batches;
-    sizes[batch] = size;
+Estimates Tallies::per_primary(Block const& block, std::uint32_t score) const {
+  Batches const batches(trials_, block.batches);
+  Estimates estimates;
+  estimates.means.reserve(block.bins);
+  estimates.errors.reserve(block.bins);
+  std::vector<double> values(batches.size());
+  for (std::uint32_t bin = 0; bin < block.bins; ++bin) {
+    for (std::uint32_t i = 0; i < batches.size(); ++i) {
+      values[i] = real_value(sums_[block.index(i, bin, score)]);
+    }
+    estimates.add(batches.per_primary(values));
   }
-  return sizes;
+  return estimates;
 }
 
-Estimate Tallies::estimate(std::vector<double> const& values,
-                           std::vector<double> const& weights) const {
-  constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
-  double const weight = sum_of(weights);
-  if (weight == 0) return {unknown, unknown};
-  double const mean = sum_of(values) / weight;
-  if (values.size() < 2) return {mean, unknown};
-
-  // Each batch's residual has the variance of one primary's, times the batch's size.
-  std::vector<double> const sizes = batch_sizes();
-  double variance = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    variance += square(values[i] - mean * weights[i]) / (sizes[i] * (values.size() - 1));
+std::vector<double> Tallies::by_batch(Indices const& indices) const {
+  std::vector<double> values(batches_.size());
+  for (std::size_t batch = 0; batch < values.size(); ++batch) {
+    Uint128 sum = 0;
+    for (std::uint32_t const index : indices) sum += sums_[batch * layout_.per_batch() + index];
+    values[batch] = real_value(sum);
   }
-  return {mean, std::sqrt(variance * primaries_) / weight};
+  return values;
 }
 
 }  // namespace fluence::transport

@@ -3,26 +3,33 @@
 #include <vector>
 
 #include "transport/tally/layout.hpp"
+#include "transport/tally/statistics.hpp"
 
 namespace fluence::transport {
 
 /// Chooses the batches from the problem alone, so that no way of running it changes the errors.
-TallyLayout make_tally_layout(std::uint32_t volumes, Scoring const& scoring,
-                              std::uint64_t primaries);
+TallyLayout make_tally_layout(std::uint32_t volumes, Scoring const& scoring, std::uint64_t trials,
+                              bool quenched = false);
 
-/// A mean and its standard error. With a single primary the error is not a number.
-struct Estimate {
-  double mean = 0;
-  double error = 0;
+/// Means and their standard errors.
+struct Estimates {
+  std::vector<double> means;
+  std::vector<double> errors;
+
+  void add(Estimate estimate) {
+    means.push_back(estimate.mean);
+    errors.push_back(estimate.error);
+  }
 };
 
-/// The sums of a run, on the host. Each function takes the indices, from TallyLayout, of one or
-/// more sums, and adds those up first; so the errors of totals allow for correlations.
+/// The sums of a run, on the host. Most functions take the indices, from TallyLayout, of one or
+/// more sums, and add those up first; so the errors of totals allow for correlations.
 class Tallies {
  public:
   using Indices = std::vector<std::uint32_t>;
 
-  Tallies(TallyLayout const& layout, std::vector<FixedSum> const& sums, std::uint64_t primaries);
+  /// `sums` count in FixedSum::unit.
+  Tallies(TallyLayout const& layout, std::vector<Uint128> sums, Trials trials);
 
   TallyLayout const& layout() const { return layout_; }
 
@@ -37,14 +44,17 @@ class Tallies {
   Estimate per_primary(Indices const& indices) const;
   Estimate ratio(Indices const& numerator, Indices const& denominator) const;
 
+  /// These give one score of a named tally, for each of its bins.
+  std::vector<double> totals(Block const& block, std::uint32_t score) const;
+  Estimates per_primary(Block const& block, std::uint32_t score) const;
+
  private:
   std::vector<double> by_batch(Indices const& indices) const;
-  std::vector<double> batch_sizes() const;
-  Estimate estimate(std::vector<double> const& values, std::vector<double> const& weights) const;
 
   TallyLayout layout_;
   std::vector<Uint128> sums_;
-  std::uint64_t primaries_;
+  Trials trials_;
+  Batches batches_{trials_, layout_.batches};
 };
 
 }  // namespace fluence::transport

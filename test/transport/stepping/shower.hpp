@@ -26,7 +26,7 @@ inline Results simulate(Problem const& problem) {
   exec::Profile profile;
   Model const model(problem);
   Results results = Simulation(model, 0, 1, profile).run();
-  CHECK(results.counters.primaries == problem.primaries);
+  CHECK(results.counters.primaries == problem.primary_range().size());
   CHECK_THAT(results.balance().relative_error(), WithinAbs(0, 1e-9));
   CHECK_NOTHROW(results.verify());
   return results;

@@ -22,7 +22,9 @@ Tallies score_deposits(std::vector<double> const& values) {
   exec::Array<FixedSum> const sums(layout.size());
   exec::Array<double> const on_device(values);
   exec::launch("score", values.size(), ScoreDeposit{layout, sums.span(), on_device.span()});
-  return {layout, sums.download(), values.size()};
+  std::vector<Uint128> totals;
+  for (FixedSum const& sum : sums.download()) totals.push_back(Uint128{sum.high} << 64 | sum.low);
+  return {layout, totals, {values.size()}};
 }
 
 }  // namespace fluence::test

@@ -1,0 +1,135 @@
+#include "transport/named_output.hpp"
+
+#include <array>
+
+#include "transport/tally/cells.hpp"
+
+namespace fluence::transport {
+namespace {
+
+/// By Score.
+constexpr std::array energy_names{"energy_deposit", "visible_energy"};
+
+void keep_marked(std::vector<double>& values, std::vector<bool> const& kept) {
+  std::size_t size = 0;
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    if (kept[i]) values[size++] = values[i];
+  }
+  values.resize(size);
+}
+
+struct NamedWriter {
+  io::ResultFile& file;
+  Tallies const& tallies;
+
+  void write_batches(std::string const& path, Block const& block) const {
+    file.write(path + "batches", std::uint64_t{block.batches}, "1");
+  }
+
+  void write_cells(DepositRequest const& request, Block const& block,
+                   Detector const& detector) const {
+    std::string const path = "/tallies/cells/" + request.name.text + "/";
+    std::vector<bool> kept(block.bins, true);
+    for (std::uint32_t score = 0; score < block.scores; ++score) {
+      Estimates energies = tallies.per_primary(block, score);
+      if (request.omit_empty && score == deposit_score) {
+        for (std::uint32_t i = 0; i < block.bins; ++i) kept[i] = energies.means[i] > 0;
+      }
+      keep_marked(energies.means, kept);
+      keep_marked(energies.errors, kept);
+      write_estimates(file, path + energy_names.at(score), energies, {energies.means.size()},
+                      "MeV");
+    }
+    CellLabels const labels = Cells(detector, request.volumes).labels(kept);
+    std::size_t const count = labels.volumes.size();
+    file.write_array(path + "volume", labels.volumes, {count}, "1");
+    file.write_array(path + "centre", labels.centres, {count, 3}, "cm");
+    file.write_array(path + "copy_numbers", labels.copy_numbers, {count, labels.depth}, "1");
+    write_batches(path, block);
+  }
+
+  void write_events(DepositRequest const& request, Block const& block) const {
+    std::string const path = "/tallies/events/" + request.name.text + "/";
+    for (std::uint32_t score = 0; score < block.scores; ++score) {
+      std::vector<double> const energies = tallies.totals(block, score);
+      file.write(path + energy_names.at(score), energies, "MeV");
+      auto const [mean, rms, resolution] = spread_of(energies);
+      std::string const stem = score == visible_score ? path + "visible_" : path;
+      write_estimate(file, stem + "mean", mean, "MeV");
+      write_estimate(file, stem + "rms", rms, "MeV");
+      write_estimate(file, stem + "resolution", resolution, "1");
+    }
+  }
+
+  void write_mesh(MeshRequest const& request, Block const& block) const {
+    constexpr double gray = 1 / 1.602176634e-10;  // in MeV/g
+    std::string const path = "/tallies/meshes/" + request.name.text + "/";
+    Mesh const& mesh = request.mesh;
+    std::vector<std::size_t> const shape{mesh.axes[0].bins, mesh.axes[1].bins, mesh.axes[2].bins};
+    write_edges(path + (mesh.cylindrical ? "r_edges" : "x_edges"), mesh.axes[0], false);
+    write_edges(path + (mesh.cylindrical ? "phi_edges" : "y_edges"), mesh.axes[1],
+                mesh.cylindrical);
+    write_edges(path + "z_edges", mesh.axes[2], false);
+    write_estimates(file, path + "energy_deposit", tallies.per_primary(block, deposit_score), shape,
+                    "MeV");
+    Estimates doses = tallies.per_primary(block, dose_score);
+    for (std::uint32_t i = 0; i < block.bins; ++i) {
+      doses.means[i] /= mesh.volume_of(i) * gray;
+      doses.errors[i] /= mesh.volume_of(i) * gray;
+    }
+    write_estimates(file, path + "dose", doses, shape, "Gy");
+    write_batches(path, block);
+  }
+
+  void write_edges(std::string const& path, MeshAxis const& axis, bool angular) const {
+    std::vector<double> edges;
+    for (std::uint32_t i = 0; i <= axis.bins; ++i) {
+      edges.push_back(axis.edge(i) / (angular ? units::degree : units::cm));
+    }
+    file.write(path, edges, angular ? "deg" : "cm");
+  }
+
+  void write_spectrum(SpectrumRequest const& request, Block const& block) const {
+    constexpr std::array<char const*, species_count> names{"electrons", "positrons", "photons"};
+    std::string const path = "/tallies/spectra/" + request.name.text + "/";
+    file.write(path + "edges", request.edges, "MeV");
+    for (std::uint32_t i = 0; i < species_count; ++i) {
+      write_estimates(file, path + names.at(i), tallies.per_primary(block, i), {block.bins}, "1");
+    }
+    write_batches(path, block);
+  }
+};
+
+}  // namespace
+
+void write_estimate(io::ResultFile& file, std::string const& path, Estimate estimate,
+                    char const* units) {
+  file.write(path, estimate.mean, units);
+  file.write(path + "_error", estimate.error, units);
+}
+
+void write_estimates(io::ResultFile& file, std::string const& path, Estimates const& estimates,
+                     std::vector<std::size_t> const& shape, char const* units) {
+  file.write_array(path, estimates.means, shape, units);
+  file.write_array(path + "_error", estimates.errors, shape, units);
+}
+
+void write_named_tallies(io::ResultFile& file, Model const& model, Tallies const& tallies) {
+  NamedView const named = model.named_tallies().view();
+  TallyRequests const& requests = model.problem().tallies;
+  NamedWriter const writer{file, tallies};
+  for (std::uint32_t i = 0; i < named.cells.size; ++i) {
+    writer.write_cells(requests.cells[i], named.cells[i].block, model.problem().detector);
+  }
+  for (std::uint32_t i = 0; i < named.events.size; ++i) {
+    writer.write_events(requests.events[i], named.events[i].block);
+  }
+  for (std::uint32_t i = 0; i < named.meshes.size; ++i) {
+    writer.write_mesh(requests.meshes[i], named.meshes[i].block);
+  }
+  for (std::uint32_t i = 0; i < named.spectra.size; ++i) {
+    writer.write_spectrum(requests.spectra[i], named.spectra[i].block);
+  }
+}
+
+}  // namespace fluence::transport

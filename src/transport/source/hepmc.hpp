@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include "core/vec3.hpp"
+
+namespace fluence::transport {
+
+/// A final-state particle, in Fluence's units.
+struct GeneratorParticle {
+  std::int32_t code = 0;  ///< PDG
+  Vec3 momentum;
+  double mass = 0;
+  Vec3 position;  ///< of its production vertex
+};
+
+struct GeneratorEvent {
+  std::int64_t number = 0;
+  double weight = 1;  ///< the first, if it has several
+  std::vector<GeneratorParticle> particles;
+};
+
+/// Gives `take` the events of a HepMC text file, of version 3 or 2 and perhaps gzipped, for as long
+/// as it returns true. Throws InputError.
+void read_hepmc(std::filesystem::path const& file,
+                std::function<bool(GeneratorEvent const&)> const& take);
+
+}  // namespace fluence::transport

@@ -1,0 +1,203 @@
+#include "transport/source/sources.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "transport/solid/gauge.hpp"
+#include "transport/source/beam_input.hpp"
+#include "transport/source/hepmc.hpp"
+
+namespace fluence::transport {
+namespace {
+
+/// Every rank holds all the primaries of a run that has event files.
+constexpr std::int64_t most_listed = 1 << 28;
+
+/// The events of the files, as they are read.
+class EventGatherer {
+ public:
+  explicit EventGatherer(Solid const& world) : world_(world) {}
+
+  std::size_t size() const { return primaries_.size(); }
+
+  /// Adds up to `most` events of a file to those so far, and returns how many it had.
+  std::size_t add(std::filesystem::path const& file, Vec3 shift, std::size_t most) {
+    std::size_t index = 0;
+    read_hepmc(file, [&](GeneratorEvent const& event) {
+      if (index == size()) {
+        primaries_.emplace_back();
+        list_.numbers.push_back(event.number);
+        list_.weights.push_back(1);
+      }
+      list_.weights[index] *= event.weight;
+      for (GeneratorParticle const& particle : event.particles) admit(particle, shift, index);
+      return ++index < most;
+    });
+    return index;
+  }
+
+  std::uint64_t primaries() const {
+    std::uint64_t count = 0;
+    for (std::vector<Primary> const& event : primaries_) count += event.size();
+    return count;
+  }
+
+  /// Leaves room in each event for the primaries of the beams.
+  EventList finish(std::uint64_t from_beams) && {
+    list_.primaries.reserve(primaries() + from_beams * size());
+    for (std::uint32_t i = 0; i < size(); ++i) {
+      list_.primaries.insert(list_.primaries.end(), primaries_[i].begin(), primaries_[i].end());
+      list_.primaries.resize(list_.primaries.size() + from_beams);
+      list_.primary_events.resize(list_.primaries.size(), i);
+    }
+    return std::move(list_);
+  }
+
+ private:
+  static std::optional<Species> species_of(std::int32_t code) {
+    for (Species const species : {Species::electron, Species::positron, Species::photon}) {
+      if (pdg_code(species) == code) return species;
+    }
+    return std::nullopt;
+  }
+
+  /// The energy follows from the momentum, as in Geant4: a file's own loses digits to the mass.
+  void admit(GeneratorParticle const& given, Vec3 shift, std::size_t event) {
+    std::optional const species = species_of(given.code);
+    double mass = max(given.mass, 0.0);
+    if (species) mass = species == Species::photon ? 0 : electron_mass;
+    double const momentum = norm(given.momentum);
+    double const energy =
+        mass > 0 ? square(momentum) / (std::hypot(momentum, mass) + mass) : momentum;
+    Vec3 const position = given.position + shift;
+
+    auto const skip = [&](Skipped::Reason reason) {
+      Skipped& skipped = list_.skipped[{reason, given.code}];
+      ++skipped.count;
+      skipped.energy += energy;
+    };
+    if (!species) return skip(Skipped::Reason::species);
+    if (!(world_.height(position) <= 0)) return skip(Skipped::Reason::position);
+    if (!is_transportable(energy)) return skip(Skipped::Reason::energy);
+    primaries_[event].push_back({{unit(given.momentum), energy, *species}, position});
+  }
+
+  Gauge world_;
+  std::vector<std::vector<Primary>> primaries_;  ///< by event
+  EventList list_;
+};
+
+/// The first file, or run.events, says how many events there are.
+void read_event_file(io::Section const& entry, io::Section const& run, EventGatherer& gatherer,
+                     Sources& sources) {
+  entry.allow({"file", "position"});
+  entry.set_default("position", "0 0 0 cm");
+  Vec3 const shift = entry.vector("position", io::Dimension::length);
+  bool const counted = run.has("events");
+  std::int64_t const wanted = counted ? run.integer("events", 1, most_listed) : most_listed;
+  std::int64_t const found =
+      gatherer.add(sources.files.emplace_back(entry.file("file")), shift, wanted);
+  if (found == 0) entry.refuse("file", "holds no events", "name another file");
+  if (found < run.integer("events", 1, most_listed, found)) {
+    entry.refuse("file", fmt::format("holds {} events, and the run has {}", found, wanted),
+                 fmt::format("set run.events to {} or fewer", found));
+  }
+}
+
+void read_event_files(std::vector<io::Section> const& entries, io::Section const& run,
+                      Solid const& world, Sources& sources) {
+  EventGatherer gatherer(world);
+  for (io::Section const& entry : entries) read_event_file(entry, run, gatherer, sources);
+
+  std::int64_t const room = most_listed - static_cast<std::int64_t>(gatherer.primaries());
+  if (room < 0) entries[0].refuse("file", "has over 2^28 primaries", "lower run.events");
+  sources.primaries_per_event = 0;
+  if (!sources.beams.empty()) {
+    sources.primaries_per_event =
+        run.integer("primaries_per_event", 1, room / static_cast<std::int64_t>(gatherer.size()), 1);
+  } else if (run.has("primaries_per_event")) {
+    run.refuse("primaries_per_event", "counts the primaries of beams, and there are none",
+               "remove it, since the file says what each event holds");
+  }
+  sources.events = std::move(gatherer).finish(sources.primaries_per_event);
+
+  if (sources.events.primaries.empty()) {
+    entries[0].refuse("file", "has no particle that Fluence can transport",
+                      "it needs a final-state e-, e+ or gamma of 1 keV to 100 TeV in the world");
+  }
+  std::vector<double> const& weights = sources.events.weights;
+  if (std::adjacent_find(weights.begin(), weights.end(), std::not_equal_to()) != weights.end()) {
+    Location const where = entries[0].where("file");
+    sources.warnings.push_back(
+        fmt::format("{}: the events differ in weight, but tallies count each once; the weights "
+                    "are kept in /source/event_weight",
+                    where.line > 0 ? fmt::format("{}:{}", where.file, where.line) : where.file));
+  }
+}
+
+}  // namespace
+
+std::int32_t pdg_code(Species species) {
+  return std::array{11, -11, 22}.at(static_cast<std::size_t>(species));
+}
+
+char const* name_of(Species species) {
+  return std::array{"e-", "e+", "gamma"}.at(static_cast<std::size_t>(species));
+}
+
+char const* name_of(Skipped::Reason reason) {
+  return std::array{"other species", "outside the world", "outside the energy range"}.at(
+      static_cast<std::size_t>(reason));
+}
+
+std::optional<Vec3> Sources::only_position() const {
+  if (!events.empty()) return std::nullopt;
+  for (Beam const& beam : beams) {
+    if (beam.spot.any() || norm(beam.position - beams[0].position) > 0) return std::nullopt;
+  }
+  return beams[0].position;
+}
+
+std::optional<double> Sources::only_energy() const {
+  if (!only_position() || beams.size() > 1 || beams[0].pieces > 0 || beams[0].energy_spread > 0) {
+    return std::nullopt;
+  }
+  return beams[0].particle.available_energy();
+}
+
+double Sources::mean_energy() const {
+  double const of_beams =
+      mean_of(beams, [](Beam const& beam) { return beam.particle.available_energy(); });
+  if (events.empty()) return of_beams;
+  double sum = of_beams * primaries_per_event * events.numbers.size();
+  for (Primary const& primary : events.primaries) sum += primary.particle.available_energy();
+  return sum / events.primaries.size();
+}
+
+std::pair<Sources, std::uint64_t> read_sources(io::Section const& input, Detector const& detector) {
+  std::vector<io::Section> beams;
+  std::vector<io::Section> files;
+  if (!input.has("source")) input.section("source");  // so that its keys are asked for
+  for (io::Section const& entry : input.sections("source")) {
+    (entry.has("file") ? files : beams).push_back(entry);
+  }
+
+  Sources sources;
+  read_beams(beams, detector.volumes.back(), sources);
+  io::Section const run = input.section("run");
+  std::uint64_t primaries = 0;
+  if (files.empty()) {
+    constexpr std::int64_t most = primary_limit - 1;
+    std::int64_t const events = run.integer("events", 1, most, 100);
+    sources.primaries_per_event = run.integer("primaries_per_event", 1, most / events, 1);
+    primaries = events * sources.primaries_per_event;
+  } else {
+    read_event_files(files, run, detector.volumes.back().solid, sources);
+    primaries = sources.events.primaries.size();
+  }
+  return {std::move(sources), primaries};
+}
+
+}  // namespace fluence::transport

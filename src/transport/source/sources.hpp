@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "io/input.hpp"
+#include "transport/geometry/detector.hpp"
+#include "transport/source/source_view.hpp"
+
+namespace fluence::transport {
+
+/// Particles that a source gave and Fluence did not transport.
+struct Skipped {
+  enum class Reason { species, position, energy };
+
+  std::uint64_t count = 0;
+  double energy = 0;  ///< kinetic
+};
+
+/// By reason and PDG code.
+using SkippedParticles = std::map<std::pair<Skipped::Reason, std::int32_t>, Skipped>;
+
+std::int32_t pdg_code(Species species);
+char const* name_of(Species species);
+char const* name_of(Skipped::Reason reason);
+
+/// What event files hold. Where there are several, an event is made of one from each.
+struct EventList {
+  std::vector<Primary> primaries;
+  std::vector<std::uint32_t> primary_events;
+  std::vector<std::int64_t> numbers;  ///< of each event, in the first file
+  std::vector<double> weights;
+  SkippedParticles skipped;
+
+  bool empty() const { return numbers.empty(); }
+};
+
+/// All that a problem's primaries come from.
+struct Sources {
+  std::vector<Beam> beams;
+  std::vector<SpectrumPiece> spectra;
+  std::uint64_t primaries_per_event = 1;  ///< from the beams
+  EventList events;
+  std::vector<std::filesystem::path> files;
+  std::vector<std::string> warnings;
+
+  template <class Place = InPlace>
+  SourceView view(Place&& place = {}) const {
+    return {place(beams), place(spectra), primaries_per_event, place(events.primaries),
+            place(events.primary_events)};
+  }
+
+  /// The one point from which all primaries start, if there is one.
+  std::optional<Vec3> only_position() const;
+
+  /// What every primary can deposit, if that is the same for all and none is skipped.
+  std::optional<double> only_energy() const;
+
+  /// What a primary can deposit, on average.
+  double mean_energy() const;
+};
+
+/// Reads [source] or [[source]], and the keys of [run] that count events. Returns the sources and
+/// the number of primaries. Throws InputError.
+std::pair<Sources, std::uint64_t> read_sources(io::Section const& input, Detector const& detector);
+
+}  // namespace fluence::transport

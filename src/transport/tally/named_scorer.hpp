@@ -1,0 +1,101 @@
+#pragma once
+
+#include "transport/physics/grid.hpp"
+#include "transport/tally/named_view.hpp"
+#include "transport/tally/scorer.hpp"
+
+namespace fluence::transport {
+
+/// Adds one step to the named tallies.
+struct NamedScorer {
+  NamedView const& tallies;
+  Hierarchy const& hierarchy;
+  Scorer const& scorer;
+  StepRecord const& step;
+
+  FLUENCE_FUNCTION void score_deposit(double visible, std::uint64_t event) const {
+    auto const add = [&](Block const& block, std::uint32_t bin) {
+      scorer.add(block, bin, deposit_score, step.deposit);
+      if (block.scores > visible_score) scorer.add(block, bin, visible_score, visible);
+    };
+    for (CellTally const& tally : tallies.cells) {
+      if (!role(tally, step.from_volume).sensitive) continue;
+      if (std::uint32_t const cell = cell_of(tally); cell != no_cell) add(tally.block, cell);
+    }
+    for (EventTally const& tally : tallies.events) {
+      if (role(tally, step.from_volume).sensitive && is_enclosed(tally)) {
+        add(tally.block, event - tallies.first_event);
+      }
+    }
+    double const inverse_density = tallies.responses[step.from_volume].inverse_density;
+    for (MeshTally const& tally : tallies.meshes) {
+      tally.mesh.share(step.from, step.to, [&](std::uint32_t voxel, double share) {
+        scorer.add(tally.block, voxel, deposit_score, share * step.deposit);
+        scorer.add(tally.block, voxel, dose_score, share * step.deposit * inverse_density);
+      });
+    }
+  }
+
+  FLUENCE_FUNCTION void score_crossing() const {
+    bool const left_world = step.to_volume == Site::outside;
+    if (step.energy == 0 || (step.to_path == step.from_path && !left_world)) return;
+    for (SpectrumTally const& tally : tallies.spectra) {
+      if (tally.leaving != left_world || (!left_world && !enters(tally))) continue;
+      std::uint32_t const bin = last_not_above(step.energy, tally.block.bins, [&](std::uint32_t i) {
+        return tallies.edges[tally.first_edge + i];
+      });
+      scorer.add(tally.block, bin, static_cast<std::uint32_t>(step.species), 1);
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t no_cell = ~std::uint32_t{0};
+
+  template <class Tally>
+  FLUENCE_FUNCTION Role role(Tally const& tally, std::uint32_t volume) const {
+    return tallies.roles[tally.first_role + volume];
+  }
+
+  template <class Tally>
+  FLUENCE_FUNCTION bool is_chosen(Tally const& tally, std::uint32_t placement) const {
+    return role(tally, hierarchy.placements[placement].volume).chosen;
+  }
+
+  /// The innermost cell that holds the step.
+  FLUENCE_FUNCTION std::uint32_t cell_of(CellTally const& tally) const {
+    std::uint32_t cell = no_cell;
+    if (role(tally, hierarchy.world()).chosen) cell = 0;
+    std::uint32_t before = 0;
+    hierarchy.descend(step.from_path, [&](std::uint32_t placement, std::uint32_t copy) {
+      CellOffset const offset = tallies.offsets[tally.first_offset + placement];
+      before += offset.first + copy * offset.per_copy;
+      if (is_chosen(tally, placement)) cell = before;
+    });
+    return cell;
+  }
+
+  FLUENCE_FUNCTION bool is_enclosed(EventTally const& tally) const {
+    bool enclosed = role(tally, hierarchy.world()).chosen;
+    hierarchy.descend(step.from_path, [&](std::uint32_t placement, std::uint32_t /*copy*/) {
+      enclosed = enclosed || is_chosen(tally, placement);
+    });
+    return enclosed;
+  }
+
+  /// Whether the step ends within a copy of a chosen volume that it did not start within.
+  FLUENCE_FUNCTION bool enters(SpectrumTally const& tally) const {
+    Path from = step.from_path;
+    Path to = step.to_path;
+    bool parted = false;
+    for (std::uint32_t volume = hierarchy.world(); to != 0;) {
+      Hierarchy::Node const& mother = hierarchy.volumes[volume];
+      std::uint32_t const level = Hierarchy::take_level(to, mother);
+      parted = parted || Hierarchy::take_level(from, mother) != level;
+      volume = hierarchy.placement_of(mother, level).volume;
+      if (parted && role(tally, volume).chosen) return true;
+    }
+    return false;
+  }
+};
+
+}  // namespace fluence::transport

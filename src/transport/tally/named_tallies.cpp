@@ -1,0 +1,76 @@
+#include "transport/tally/named_tallies.hpp"
+
+#include <fmt/format.h>
+
+#include "transport/tally/cells.hpp"
+
+namespace fluence::transport {
+
+NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detector,
+                           Hierarchy const& hierarchy, TallyLayout const& layout, EventRange events)
+    : volumes_(layout.volumes), first_event_(events.first), end_(layout.size()) {
+  std::uint32_t const energies = layout.quenched ? 2 : 1;
+  for (DepositRequest const& request : requests.cells) {
+    Cells const cells(detector, request.volumes);
+    cells_.push_back({add_block(request.name, cells.count(), energies, layout.batches),
+                      add_roles(request.volumes, request.sensitive),
+                      static_cast<std::uint32_t>(offsets_.size())});
+    std::vector<CellOffset> const offsets = cells.offsets(hierarchy);
+    offsets_.insert(offsets_.end(), offsets.begin(), offsets.end());
+  }
+  for (DepositRequest const& request : requests.events) {
+    events_.push_back({add_block(request.name, events.count, energies, 1),
+                       add_roles(request.volumes, request.sensitive)});
+  }
+  for (auto const& [name, mesh] : requests.meshes) {
+    meshes_.push_back({add_block(name, mesh.size(), 2, layout.batches), mesh});
+  }
+  for (auto const& [name, entering, edges] : requests.spectra) {
+    spectra_.push_back({add_block(name, edges.size() - 1, species_count, layout.batches),
+                        entering.empty(), add_roles(entering, {}),
+                        static_cast<std::uint32_t>(edges_.size())});
+    edges_.insert(edges_.end(), edges.begin(), edges.end());
+  }
+  if (layout.quenched || end_ > layout.size()) add_responses(requests, detector);
+}
+
+/// A large tally takes fewer than `batches`, which makes its errors rougher but no larger.
+Block NamedTallies::add_block(TallyName const& name, double bins, std::uint32_t scores,
+                              std::uint32_t batches) {
+  constexpr double large = 64e6;
+  constexpr double vast = 1e9;
+  constexpr double most = 8e9;
+  auto const bytes = [&] { return bins * scores * batches * sizeof(FixedSum); };
+  while (batches > 32 && bytes() > large) batches /= 2;
+  while (batches > 8 && bytes() > vast) batches /= 2;
+  if (double const all = bytes() + 1.0 * end_ * sizeof(FixedSum); all > most) {
+    throw InputError(name.where,
+                     fmt::format("tally '{}' has {:.3g} bins, so that the tallies would take "
+                                 "{:.3g} GB on each rank, and the limit is {:g} GB",
+                                 name.text, bins, 1e-9 * all, 1e-9 * most),
+                     "use fewer voxels or events, or larger volumes as cells");
+  }
+  Block const block{end_, batches, static_cast<std::uint32_t>(bins), scores};
+  end_ += block.size();
+  return block;
+}
+
+std::uint32_t NamedTallies::add_roles(std::vector<std::uint32_t> const& chosen,
+                                      std::vector<std::uint32_t> const& sensitive) {
+  std::uint32_t const first = roles_.size();
+  roles_.resize(first + volumes_);
+  for (std::uint32_t const volume : chosen) roles_[first + volume].chosen = true;
+  for (std::uint32_t const volume : sensitive) roles_[first + volume].sensitive = true;
+  return first;
+}
+
+void NamedTallies::add_responses(TallyRequests const& requests, Detector const& detector) {
+  constexpr double vacuum = 1e-10;  // g/cm^3; one track that stopped in less would swamp a dose
+  for (std::uint32_t i = 0; i < volumes_; ++i) {
+    double const density = detector.materials[detector.volumes[i].material.value()].density;
+    responses_.push_back(
+        {requests.birks.empty() ? 0 : requests.birks[i], density < vacuum ? 0 : 1 / density});
+  }
+}
+
+}  // namespace fluence::transport

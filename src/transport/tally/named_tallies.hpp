@@ -1,0 +1,46 @@
+#pragma once
+
+#include "transport/tally/named_view.hpp"
+#include "transport/tally/requests.hpp"
+
+namespace fluence::transport {
+
+/// The events that a run transports.
+struct EventRange {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
+
+/// The tables of the named tallies, and where their sums lie. Each kind is in the order requested.
+class NamedTallies {
+ public:
+  /// Throws InputError if the sums would take too much memory.
+  NamedTallies(TallyRequests const& requests, Detector const& detector, Hierarchy const& hierarchy,
+               TallyLayout const& layout, EventRange events);
+
+  template <class Place = InPlace>
+  NamedView view(Place&& place = {}) const {
+    return {place(cells_),   place(events_), place(meshes_),    place(spectra_), place(roles_),
+            place(offsets_), place(edges_),  place(responses_), first_event_,    end_};
+  }
+
+ private:
+  Block add_block(TallyName const& name, double bins, std::uint32_t scores, std::uint32_t batches);
+  std::uint32_t add_roles(std::vector<std::uint32_t> const& chosen,
+                          std::vector<std::uint32_t> const& sensitive);
+  void add_responses(TallyRequests const& requests, Detector const& detector);
+
+  std::vector<CellTally> cells_;
+  std::vector<EventTally> events_;
+  std::vector<MeshTally> meshes_;
+  std::vector<SpectrumTally> spectra_;
+  std::vector<Role> roles_;
+  std::vector<CellOffset> offsets_;
+  std::vector<double> edges_;
+  std::vector<Response> responses_;
+  std::uint32_t volumes_;
+  std::uint64_t first_event_;
+  std::uint32_t end_;
+};
+
+}  // namespace fluence::transport

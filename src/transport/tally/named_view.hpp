@@ -1,0 +1,86 @@
+#pragma once
+
+#include "transport/geometry/hierarchy.hpp"
+#include "transport/tally/layout.hpp"
+#include "transport/tally/mesh.hpp"
+
+/// The named tallies, as kernels see them.
+namespace fluence::transport {
+
+/// The scores of a block. That of a spectrum has one for each Species instead.
+enum Score : std::uint32_t { deposit_score = 0, visible_score = 1, dose_score = 1 };
+
+/// What a volume is to a tally.
+struct Role {
+  bool chosen = false;
+  bool sensitive = false;
+};
+
+/// Cells are numbered in the order of a walk through the hierarchy. So a cell's number is a sum
+/// over the placements on its path, of these.
+struct CellOffset {
+  std::uint32_t first = 0;     ///< the cells of the mother that come before the placement
+  std::uint32_t per_copy = 0;  ///< in a row
+};
+
+struct CellTally {
+  Block block;
+  std::uint32_t first_role = 0;
+  std::uint32_t first_offset = 0;
+};
+
+/// Its bins are the events.
+struct EventTally {
+  Block block;
+  std::uint32_t first_role = 0;
+};
+
+struct MeshTally {
+  Block block;
+  Mesh mesh;
+};
+
+struct SpectrumTally {
+  Block block;
+  bool leaving = false;  ///< the world; or else entering its chosen volumes
+  std::uint32_t first_role = 0;
+  std::uint32_t first_edge = 0;
+};
+
+/// What tallies need of a volume's material.
+struct Response {
+  double birks = 0;
+  double inverse_density = 0;  ///< zero in a vacuum, which takes no dose
+};
+
+struct NamedView {
+  Span<CellTally const> cells;
+  Span<EventTally const> events;
+  Span<MeshTally const> meshes;
+  Span<SpectrumTally const> spectra;
+  Span<Role const> roles;          ///< by tally and volume
+  Span<CellOffset const> offsets;  ///< by tally and placement
+  Span<double const> edges;
+  Span<Response const> responses;  ///< by volume; none if there is nothing to score
+  std::uint64_t first_event = 0;
+  std::uint32_t end = 0;  ///< of all the run's sums
+
+  bool any() const { return responses.size > 0; }
+};
+
+/// A step that deposited energy or crossed a boundary, kept until it is scored.
+struct alignas(32) StepRecord {
+  Path from_path;
+  Path to_path;
+  Vec3 from;
+  Vec3 to;
+  double deposit;
+  double length;
+  double energy;  ///< at the end
+  std::uint64_t primary;
+  std::uint32_t from_volume;
+  std::uint32_t to_volume;
+  Species species;
+};
+
+}  // namespace fluence::transport

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "io/input.hpp"
+#include "transport/geometry/detector.hpp"
+#include "transport/tally/layout.hpp"
+#include "transport/tally/mesh.hpp"
+
+/// The named tallies that an input asks for. Volumes are indices in Detector::volumes.
+namespace fluence::transport {
+
+struct TallyName {
+  std::string text;
+  Location where;
+};
+
+/// The deposits in `sensitive` volumes that lie within a copy of one of `volumes`, or are one.
+struct DepositRequest {
+  TallyName name;
+  std::vector<std::uint32_t> volumes;
+  std::vector<std::uint32_t> sensitive;
+  bool omit_empty = false;  ///< of cells, from the results
+};
+
+struct MeshRequest {
+  TallyName name;
+  Mesh mesh;
+};
+
+struct SpectrumRequest {
+  TallyName name;
+  std::vector<std::uint32_t> entering;  ///< none, for what leaves the world
+  std::vector<double> edges;            ///< from 0 to infinity
+};
+
+struct TallyRequests {
+  std::vector<DepositRequest> cells;
+  std::vector<DepositRequest> events;
+  std::vector<MeshRequest> meshes;
+  std::vector<SpectrumRequest> spectra;
+  std::vector<double> birks;  ///< the constant of each volume, if any has one
+};
+
+/// Reads [tallies]. Throws InputError.
+std::pair<Scoring, TallyRequests> read_tallies(io::Section const& input, Detector const& detector);
+
+}  // namespace fluence::transport

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace fluence::transport {
+
+/// A mean and its standard error. With a single trial the error is not a number.
+struct Estimate {
+  double mean = 0;
+  double error = 0;
+};
+
+/// The independent parts of a run.
+struct Trials {
+  std::uint64_t count = 0;
+  std::vector<std::uint32_t> primaries = {};  ///< of each; or empty, if each is one primary
+};
+
+/// Trials dealt in turn to batches. Its functions take a value for each batch.
+class Batches {
+ public:
+  Batches(Trials const& trials, std::uint32_t count);
+
+  /// Less any that have no trial.
+  std::uint32_t size() const { return trials_.size(); }
+
+  Estimate per_primary(std::vector<double> const& values) const {
+    return ratio(values, primaries_);
+  }
+
+  Estimate ratio(std::vector<double> const& values, std::vector<double> const& weights) const;
+
+ private:
+  std::uint64_t all_trials_;
+  std::vector<double> trials_;
+  std::vector<double> primaries_;
+};
+
+/// What independent samples say of their distribution.
+struct Spread {
+  Estimate mean;
+  Estimate rms;         ///< about the mean
+  Estimate resolution;  ///< rms / mean
+};
+
+/// The errors come from the samples' own moments, so the distribution need not be Gaussian.
+Spread spread_of(std::vector<double> const& samples);
+
+}  // namespace fluence::transport

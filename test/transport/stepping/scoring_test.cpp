@@ -1,0 +1,221 @@
+#include <numeric>
+
+#include "support/files.hpp"
+#include "transport/stepping/shower.hpp"
+#include "transport/tally/birks.hpp"
+#include "transport/tally/cells.hpp"
+
+namespace fluence::test {
+namespace {
+
+void ask_for(Problem& problem, std::string const& tallies) {
+  Scratch const scratch;
+  std::tie(problem.scoring, problem.tallies) =
+      read_tallies(io::Section::load(scratch.write("in.toml", tallies), {}), problem.detector);
+}
+
+/// A problem that has been run.
+struct Scored {
+  explicit Scored(Problem const& problem) : model(problem), results(simulate(problem)) {}
+
+  Estimates means(Block const& block, std::uint32_t score = deposit_score) const {
+    return results.tallies.per_primary(block, score);
+  }
+
+  double total(Block const& block, std::uint32_t score = deposit_score) const {
+    std::vector<double> const totals = results.tallies.totals(block, score);
+    return std::accumulate(totals.begin(), totals.end(), 0.0);
+  }
+
+  Model model;
+  Results results;
+  NamedView named = model.named_tallies().view();
+};
+
+/// Two iron modules, from x = 0 and 3. Each is a row of three aluminium layers of 1 cm, and the
+/// middle half of a layer is a lead tile. The second module is reflected in x.
+Detector make_modules() {
+  Detector detector;
+  add_volume(detector, "G4_Pb", make_box({0.25, 5, 5}));
+  add_volume(detector, "G4_Al", make_box({0.5, 5, 5}), {{0, {}, 7}});
+  add_volume(detector, "G4_Fe", make_box({1.5, 5, 5}), {{1, {{-1, 0, 0}}, 10}});
+  detector.volumes.back().row = transport::Row{{1, 0, 0}, -1.5, 1, 3};
+  add_volume(detector, "G4_Galactic", make_box({9, 9, 9}),
+             {{2, {{1.5, 0, 0}}, 1}, {2, {{4.5, 0, 0}, {-1, 0, 0}}, 2}});
+  return detector;
+}
+
+}  // namespace
+
+TEST_CASE("Cells, events and meshes add up to their volumes, and agree on where energy is") {
+  Problem problem = beam_into(make_modules(), Species::electron, 100, 60);
+  problem.sources.primaries_per_event = 3;
+  ask_for(problem, R"(
+cells = [{volumes = 'G4_Al'}, {volumes = 'G4_Fe', sensitive = 'G4_Pb'}, {volumes = '*'}]
+events = [{volumes = 'G4_Fe', sensitive = 'G4_Pb'}]
+birks = [{materials = 'G4_Pb', constant = '1 mm/MeV'}]
+meshes = [{min = '0 -5 -5 cm', max = '6 5 5 cm', bins = [6, 1, 1]},
+  {shape='cylinder', origin='0 0 0 cm', axis=[1,0,0], radius='8 cm', length='6 cm', bins=[9,5,7]}])");
+  Scored const run(problem);
+  Tallies const& tallies = run.results.tallies;
+  double const in_tiles = tallies.total({TallyLayout::deposit(0)});
+  double const in_all = tallies.total(tallies.deposits());
+  CHECK_THAT(run.total(run.named.cells[1].block), WithinRel(in_tiles, 1e-13));
+  CHECK_THAT(run.total(run.named.cells[2].block), WithinRel(in_all, 1e-13));
+  CHECK_THAT(run.total(run.named.events[0].block), WithinRel(in_tiles, 1e-13));
+  CHECK_THAT(run.total(run.named.meshes[1].block), WithinRel(in_all, 1e-8));
+  CHECK(run.named.events[0].block.bins == 20);
+  CHECK(run.named.cells[2].block.bins == 1 + 2 * (1 + 3 * 2));
+
+  double const visible = tallies.total({tallies.layout().visible(0)});
+  CHECK(visible < 0.9 * in_tiles);
+  CHECK_THAT(run.total(run.named.cells[1].block, visible_score), WithinRel(visible, 1e-13));
+  CHECK_THAT(run.total(run.named.events[0].block, visible_score), WithinRel(visible, 1e-13));
+  CHECK(tallies.total({tallies.layout().visible(1)}) == tallies.total({TallyLayout::deposit(1)}));
+
+  CellLabels const labels = Cells(problem.detector, {1}).labels(std::vector(6, true));
+  CHECK(labels.copy_numbers == std::vector{1, 10, 1, 11, 1, 12, 2, 10, 2, 11, 2, 12});
+  Estimates const layers = run.means(run.named.cells[0].block);
+  Estimates const slices = run.means(run.named.meshes[0].block);
+  for (std::size_t i = 0; i < 6; ++i) {
+    std::size_t const slice = i < 3 ? i : 8 - i;
+    CHECK(labels.centres[3 * i] == slice + 0.5);
+    CHECK_THAT(layers.means[i], WithinRel(slices.means[slice], 1e-6));
+    CHECK_THAT(layers.errors[i], WithinRel(slices.errors[slice], 1e-6));
+  }
+
+  // Each material's deposit counts over its own density.
+  CHECK_THAT(run.total(run.named.meshes[0].block, dose_score),
+             WithinRel(in_tiles / 11.35 + tallies.total({TallyLayout::deposit(1)}) / 2.699, 1e-6));
+}
+
+TEST_CASE("A particle enters each copy once, and not again from its daughters") {
+  Problem problem = beam_into(make_modules(), Species::photon, 1, 4);
+  for (Volume& volume : problem.detector.volumes) volume.material = 3;  // the vacuum
+  ask_for(problem, R"(spectra = [{entering = 'G4_Fe', min = '2 MeV', max = '3 MeV', bins = 1},
+  {entering = 'G4_Al', max = '0.5 MeV', bins = 1},
+  {leaving = 'world', scale = 'log', max = '1 GeV', bins = 2}])");
+  Scored const run(problem);
+  auto const photons = [&](std::uint32_t i) {
+    return run.means(run.named.spectra[i].block, static_cast<std::uint32_t>(Species::photon)).means;
+  };
+  CHECK(photons(0) == std::vector<double>{2, 0, 0});
+  CHECK(photons(1) == std::vector<double>{0, 0, 6});
+  CHECK(photons(2) == std::vector<double>{0, 0, 1, 0});
+}
+
+TEST_CASE("Photons enter deep layers unscattered as NIST's XCOM gives") {
+  Problem problem = beam_into(make_stack("G4_WATER", 10, 3), Species::photon, 1, 20000);
+  ask_for(problem, "spectra = [{entering = 'G4_WATER', max = '1 MeV'}]");
+  Scored const run(problem);
+  Estimates const photons =
+      run.means(run.named.spectra[0].block, static_cast<std::uint32_t>(Species::photon));
+  double const survival = std::exp(-0.07066 * 10);
+  CHECK_THAT(photons.means.back(),
+             WithinAbs(1 + survival + square(survival), 4 * photons.errors.back()));
+}
+
+TEST_CASE("Birks' law quenches by the dE/dx that NIST's ESTAR gives") {
+  // A 10 keV electron has a range of 2.515 um in water, and covers it in one step.
+  Problem problem = beam_into(make_stack("G4_WATER", 1, 1), Species::electron, 0.01, 10);
+  problem.sources.beams[0].position.x = 0.5;
+  ask_for(problem, "birks = [{volumes = 'G4_WATER', constant = '0.126 mm/MeV'}]");
+  Scored const run(problem);
+  Tallies const& tallies = run.results.tallies;
+  double const expected = 0.01 / (1 + 0.0126 * 0.01 / 2.515e-4);
+  CHECK_THAT(tallies.per_primary({tallies.layout().visible(0)}).mean, WithinRel(expected, 0.01));
+
+  // So does a deposit on the spot. At 10 MeV, the stopping power is 1.968 MeV/cm.
+  Params const params = run.model.view();
+  ChargedTable const table =
+      params.physics.charged_table(params.medium_at({0, 0}), Species::electron);
+  CHECK_THAT(visible_energy(0.01, 0, 0.0126, table), WithinRel(expected, 0.01));
+  CHECK_THAT(visible_energy(1.968, 1, 0.0126, table), WithinRel(1.92038, 1e-5));
+}
+
+TEST_CASE("Primaries outside the world or the energy range are counted") {
+  Problem problem = beam_into(make_stack("G4_Pb", 1, 1), Species::positron, lowest_energy, 4000);
+  Beam& beam = problem.sources.beams[0];
+  beam.across = {0, 1, 0};
+  beam.spot = {100, 0};  // the world ends at one standard deviation
+  beam.energy_spread = lowest_energy / 10;
+  SkippedParticles const skipped = simulate(problem).skipped(problem.sources);
+  double const outside = skipped.at({Skipped::Reason::position, -11}).count;
+  CHECK_THAT(outside, WithinAbs(4000 * 0.3173, 4 * 29.4));
+  CHECK_THAT(skipped.at({Skipped::Reason::position, -11}).energy,
+             WithinRel(outside * 0.001, 0.012));
+  CHECK_THAT(skipped.at({Skipped::Reason::energy, -11}).count,
+             WithinAbs(4000 * 0.6827 / 2, 4 * 30));
+}
+
+TEST_CASE("Replays of each primary add up to the whole run, to the bit") {
+  Problem problem = beam_into(make_modules(), Species::electron, 50, 5);
+  problem.sources.beams[0].across = {0, 1, 0};
+  problem.sources.beams[0].spot = {1, 1};
+  ask_for(problem, "cells = [{volumes = 'G4_Pb'}]");
+  auto const cells = [&] {
+    Scored const run(problem);
+    Block const& block = run.named.cells[0].block;
+    std::vector<Uint128> sums(block.bins);
+    for (std::uint32_t i = 0; i < block.size(); ++i) {
+      sums[i % block.bins] += run.results.tallies.sums()[block.first + i];
+    }
+    return sums;
+  };
+  std::vector<Uint128> rest = cells();
+  CHECK((rest[0] > 0));
+  for (std::uint64_t primary = 0; primary < 5; ++primary) {
+    problem.replay = primary;
+    std::vector<Uint128> const one = cells();
+    for (std::size_t i = 0; i < rest.size(); ++i) rest[i] -= one[i];
+  }
+  CHECK((rest == std::vector<Uint128>(6)));
+}
+
+TEST_CASE("Stuck and lost tracks are listed, whatever the slots, and a replay meets them again") {
+  // No step through layers this thin counts as progress.
+  Problem problem = beam_into(make_stack("G4_Galactic", 0.05 * units::nm, 300),
+                              GENERATE(Species::photon, Species::electron), 2, 150);
+  bool const lost = GENERATE(false, true);
+  if (lost) problem.sources.beams[0].particle.direction.y = infinity - infinity;
+  problem.stepping.track_slots = GENERATE(7, 1000);
+  Results const results = simulate(problem);
+  CHECK(results.tallies.total({TallyLayout::stuck_energy}) == (lost ? 0 : 300));
+  CHECK(results.tallies.total({TallyLayout::lost_energy}) == (lost ? 300 : 0));
+  REQUIRE(results.failures.size() == 100);
+  FailedTrack const& last = results.failures.back();
+  CHECK(last.primary == 99);
+  CHECK(last.lost == lost);
+  CHECK(last.volume == (lost ? 1 : 0));
+  CHECK_THAT(last.position.x, WithinAbs(lost ? -1 : 10 * units::nm, 0.2 * units::nm));
+
+  problem.replay = 99;
+  Results const again = simulate(problem);
+  REQUIRE(again.failures.size() == 1);
+  CHECK(again.failures[0].position.x == last.position.x);
+}
+
+TEST_CASE("An impossible tally is refused") {
+  std::string const box = "min = '0 0 0 cm', max = '1 1 1 m'";
+  std::vector<std::pair<std::string, char const*>> const cases{
+      {"cells = [{volumes = 'G4_Pb', sensitive = 'G4_Fe'}]", "names nothing within"},
+      {"cells = [{volumes = '*', name = 'a/b'}]", "cannot name a group"},
+      {"events = [{volumes = '*', name = '1'}, {volumes = '*'}]", "is used twice"},
+      {"meshes = [{" + box + ", bins = [1, 0, 1]}]", "out of range"},
+      {"meshes = [{" + box + ", bins = [1e5, 1e5, 1e5]}]", "in.toml:1: tally '0' has 1e+15 bins"},
+      {"meshes = [{min = '0 0 0 m', max = '1 0 1 m', bins = [1, 1, 1]}]", "is not above min"},
+      {"spectra = [{max = '1 MeV'}]", "entering is missing"},
+      {"spectra = [{entering = 'G4_Galactic', max = '1 MeV'}]", "which nothing enters"},
+      {"spectra = [{leaving = 'world', scale = 'log', min = '0 eV', max = '1 eV'}]", "log scale"},
+      {"birks = [{materials = 'G4_PB', constant = '1 mm/MeV'}]", "did you mean 'G4_Pb'"},
+      {"birks = [{volumes = '*', constant = '1 mm'}]", "needs one of length per energy"},
+  };
+  Problem problem = beam_into(make_modules(), Species::photon, 1, 1);
+  auto const set_up = [&](std::string const& text) {
+    ask_for(problem, text);
+    Model const model(problem);
+  };
+  for (auto const& [text, cause] : cases) CHECK_THROWS_WITH(set_up(text), mentions(cause));
+}
+
+}  // namespace fluence::test
