@@ -43,9 +43,10 @@ struct StepKernel {
     bool const crossed = params.named.spectra.size > 0 && !track.site.is(before.site);
     if (step.deposit == 0 && !crossed) return;
     state.records[exec::take_ticket(&state.ledger->recorded.value)] = {
-        before.site.path,   track.site.path,   before.position,       track.position,
-        step.deposit,       step.length,       track.particle.energy, track.primary,
-        before.site.volume, track.site.volume, track.particle.species};
+        before.site.path,   track.site.path,           before.position,
+        track.position,     before.particle.direction, step.deposit,
+        step.length,        track.particle.energy,     track.primary,
+        before.site.volume, track.site.volume,         track.particle.species};
   }
 
   /// Nothing in the step of a lost track can be trusted, so it ends where it last was.
@@ -192,17 +193,39 @@ struct ScoreSteps : StepKernel {
     Scorer const scorer = scorer_for(step.primary);
     NamedScorer const named{params.named, params.hierarchy, scorer, step};
     named.score_crossing();
-    if (step.deposit == 0) return;
+    if (step.deposit < FixedSum::unit / 2) return;  // as in a vacuum: it would add nothing
 
+    Medium const& medium = params.medium_at({step.from_path, step.from_volume});
     double visible = step.deposit;
     if (params.tallies.quenched) {
-      Medium const& medium = params.medium_at({step.from_path, step.from_volume});
       visible =
           visible_energy(step.deposit, step.length, params.named.responses[step.from_volume].birks,
                          params.physics.charged_table(medium, Species::electron));
       scorer.add(params.tallies.visible(step.from_volume), visible);
     }
-    named.score_deposit(visible, params.source.event_of(step.primary));
+    named.score_cells_and_events(visible, params.source.event_of(step.primary));
+    if (params.named.meshes.size == 0) return;
+    bool const curved = params.field.kind != FieldKind::none && step.length > 0;
+    named.score_meshes(curved ? first_helix(step) : Helix({}, 0), curved ? flown(step, medium) : 0);
+  }
+
+ private:
+  /// These two find again how a charged track flew.
+  FLUENCE_FUNCTION Helix first_helix(StepRecord const& step) const {
+    Particle const particle{step.direction, step.energy + step.deposit, step.species};
+    double const response =
+        turn_per_tesla(step.species == Species::positron ? 1 : -1, particle.momentum());
+    return params.field
+        .course<FieldKind::map>(params.hierarchy, {step.from_path, step.from_volume}, response,
+                                {step.from, step.direction})
+        .helix();
+  }
+
+  FLUENCE_FUNCTION double flown(StepRecord const& step, Medium const& medium) const {
+    if (!params.msc) return step.length;
+    double const energy = step.energy + step.deposit;
+    ChargedTable const table = params.physics.charged_table(medium, step.species);
+    return PathConversion(step.length, energy, table.slowing(energy), table).advance();
   }
 };
 

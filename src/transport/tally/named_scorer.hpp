@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transport/field/helix.hpp"
 #include "transport/physics/grid.hpp"
 #include "transport/tally/named_view.hpp"
 #include "transport/tally/scorer.hpp"
@@ -13,7 +14,7 @@ struct NamedScorer {
   Scorer const& scorer;
   StepRecord const& step;
 
-  FLUENCE_FUNCTION void score_deposit(double visible, std::uint64_t event) const {
+  FLUENCE_FUNCTION void score_cells_and_events(double visible, std::uint64_t event) const {
     auto const add = [&](Block const& block, std::uint32_t bin) {
       scorer.add(block, bin, deposit_score, step.deposit);
       if (block.scores > visible_score) scorer.add(block, bin, visible_score, visible);
@@ -27,12 +28,22 @@ struct NamedScorer {
         add(tally.block, event - tallies.first_event);
       }
     }
-    double const inverse_density = tallies.responses[step.from_volume].inverse_density;
-    for (MeshTally const& tally : tallies.meshes) {
-      tally.mesh.share(step.from, step.to, [&](std::uint32_t voxel, double share) {
-        scorer.add(tally.block, voxel, deposit_score, share * step.deposit);
-        scorer.add(tally.block, voxel, dose_score, share * step.deposit * inverse_density);
-      });
+  }
+
+  /// Shares the deposit among voxels along `length` of a helix, in short chords. They are bent to
+  /// end where the step did, which scattering or a change of the field may have moved.
+  FLUENCE_FUNCTION void score_meshes(Helix const& helix, double length) const {
+    constexpr double chord_turn = 0.05;  // radians
+    constexpr double most_chords = 4096;
+    int const chords = clamp(std::ceil(helix.turn_rate() * length / chord_turn), 1.0, most_chords);
+    if (chords == 1) return share_out(step.from, step.to, step.deposit);
+    Vec3 const miss = step.to - step.from - helix.advance(step.direction, length).origin;
+    Vec3 from = step.from;
+    for (int i = 1; i <= chords; ++i) {
+      double const part = static_cast<double>(i) / chords;
+      Vec3 const to = step.from + helix.advance(step.direction, part * length).origin + part * miss;
+      share_out(from, to, step.deposit / chords);
+      from = to;
     }
   }
 
@@ -50,6 +61,16 @@ struct NamedScorer {
 
  private:
   static constexpr std::uint32_t no_cell = ~std::uint32_t{0};
+
+  FLUENCE_FUNCTION void share_out(Vec3 from, Vec3 to, double energy) const {
+    double const inverse_density = tallies.responses[step.from_volume].inverse_density;
+    for (MeshTally const& tally : tallies.meshes) {
+      tally.mesh.share(from, to, [&](std::uint32_t voxel, double share) {
+        scorer.add(tally.block, voxel, deposit_score, share * energy);
+        scorer.add(tally.block, voxel, dose_score, share * energy * inverse_density);
+      });
+    }
+  }
 
   template <class Tally>
   FLUENCE_FUNCTION Role role(Tally const& tally, std::uint32_t volume) const {

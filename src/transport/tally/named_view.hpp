@@ -74,6 +74,7 @@ struct alignas(32) StepRecord {
   Path to_path;
   Vec3 from;
   Vec3 to;
+  Vec3 direction;  ///< at the start
   double deposit;
   double length;
   double energy;  ///< at the end

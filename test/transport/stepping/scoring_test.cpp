@@ -89,6 +89,27 @@ meshes = [{min = '0 -5 -5 cm', max = '6 5 5 cm', bins = [6, 1, 1]},
              WithinRel(in_tiles / 11.35 + tallies.total({TallyLayout::deposit(1)}) / 2.699, 1e-6));
 }
 
+TEST_CASE("A step of many turns through gas deposits along its helix") {
+  Problem problem = beam_into(make_stack("G4_AIR", 100, 1), Species::electron, 1, 1);
+  problem.sources.beams[0].position.x = 50;
+  problem.sources.beams[0].particle.direction = unit({1, 0, 1});
+  problem.field.uniform.strength = 1;
+  problem.msc = false;
+  problem.range_cut = 1 * units::km;
+  // At 1.4219 MeV/c, the radius is 3.354 mm, and a turn advances 21.07 mm.
+  ask_for(problem, R"([[meshes]]
+shape = 'cylinder'
+origin = '500 3.354 0 mm'
+radius = '3.36 mm'
+length = '42.14 mm'
+bins = [100, 4, 1])");
+  Scored const run(problem);
+  std::vector<double> const voxels = run.means(run.named.meshes[0].block).means;
+  double const all = run.total(run.named.meshes[0].block);
+  REQUIRE(all > 0);
+  for (std::size_t i = 396; i < 400; ++i) CHECK_THAT(voxels[i], WithinRel(all / 4, 0.002));
+}
+
 TEST_CASE("A particle enters each copy once, and not again from its daughters") {
   Problem problem = beam_into(make_modules(), Species::photon, 1, 4);
   for (Volume& volume : problem.detector.volumes) volume.material = 3;  // the vacuum
