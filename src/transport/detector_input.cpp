@@ -2,9 +2,84 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "transport/gdml/gdml.hpp"
+#include "transport/geometry/selection.hpp"
 
 namespace fluence::transport {
+namespace {
+
+using CutOf = std::optional<double> RangeCuts::*;
+
+constexpr std::pair<char const*, CutOf> cut_keys[] = {{"photon_cut", &RangeCuts::photon},
+                                                      {"electron_cut", &RangeCuts::electron},
+                                                      {"positron_cut", &RangeCuts::positron}};
+
+struct InputRegion {
+  std::vector<std::uint32_t> roots;
+  RangeCuts cuts;
+};
+
+RangeCuts read_region_cuts(io::Section const& region) {
+  RangeCuts cuts;
+  for (auto const& [own_key, cut] : cut_keys) {
+    char const* const key = region.has(own_key) ? own_key : "range_cut";
+    if (region.has(key)) cuts.*cut = region.positive_quantity(key, io::Dimension::length);
+  }
+  if (!cuts.photon && !cuts.electron && !cuts.positron) {
+    throw InputError(region.where("name"), "the region has no cut",
+                     "give it range_cut, photon_cut, electron_cut or positron_cut");
+  }
+  return cuts;
+}
+
+std::vector<InputRegion> read_input_regions(io::Section const& input, Detector const& detector) {
+  std::vector<InputRegion> regions;
+  std::set<std::string> names;
+  for (io::Section const& region : input.sections("region")) {
+    region.allow({"name", "volumes", "range_cut", "photon_cut", "electron_cut", "positron_cut"});
+    if (region.has("name") && !names.insert(region.string("name", "give it in quotes")).second) {
+      region.refuse("name", "is that of an earlier region", "rename one of them");
+    }
+    regions.push_back({select_volumes(region, "volumes", detector), read_region_cuts(region)});
+  }
+  return regions;
+}
+
+/// Sets one particle's cut wherever a region that has one reaches.
+void override_cut(std::vector<InputRegion> const& regions, CutOf cut, Detector& detector) {
+  // Region 0 stands for the file's cuts.
+  std::vector<std::optional<std::size_t>> roots(detector.volumes.size());
+  for (std::size_t index = 0; index < roots.size(); ++index) {
+    if (detector.volumes[index].is_region_root) roots[index] = 0;
+  }
+  for (std::size_t region = 0; region < regions.size(); ++region) {
+    if (!(regions[region].cuts.*cut)) continue;
+    for (std::uint32_t const root : regions[region].roots) roots[root] = region + 1;
+  }
+  std::vector const owners = detector.inherit_regions(roots);
+  for (std::size_t index = 0; index < owners.size(); ++index) {
+    if (owners[index] > 0) detector.volumes[index].cuts.*cut = regions[owners[index] - 1].cuts.*cut;
+  }
+}
+
+void apply_input_regions(io::Section const& input, Detector& detector) {
+  std::vector<InputRegion> const regions = read_input_regions(input, detector);
+  if (regions.empty()) return;
+  for (auto const& [key, cut] : cut_keys) override_cut(regions, cut, detector);
+
+  io::Section const physics = input.section("physics");
+  if (physics.has("range_cut") && !physics.is("range_cut", "auto")) {
+    detector.warnings.emplace_back(
+        InputError(physics.where("range_cut"),
+                   "physics.range_cut applies everywhere, so each [[region]] is ignored",
+                   R"(set it to "auto" for their cuts to hold)")
+            .what());
+  }
+}
+
+}  // namespace
 
 Detector read_detector(io::Section const& input) {
   io::Section const geometry = input.section("geometry");
@@ -16,6 +91,7 @@ Detector read_detector(io::Section const& input) {
                        "give it a <materialref>");
     }
   }
+  apply_input_regions(input, detector);
   return detector;
 }
 

@@ -29,25 +29,36 @@ double times_unit(Node const& node, double value, double unit) {
   return value * unit;
 }
 
+std::int32_t whole(Node const& node, std::string_view what, double value) {
+  double const nearest = std::round(value);
+  if (std::fabs(value - nearest) > 1e-6 || std::fabs(nearest) > INT32_MAX) {
+    node.refuse(fmt::format("{} is {:g}", what, value),
+                fmt::format("give a whole number, of at most {}", INT32_MAX));
+  }
+  return static_cast<std::int32_t>(nearest);
+}
+
 }  // namespace
 
 void Defines::read(Node const& section) {
   section.allow_children({"constant", "variable", "quantity", "expression", "position", "rotation",
                           "scale", "matrix"});
-  for (Node const& node : section.children()) {
+  section.for_each_child([&](Node const& node) {
     if (node.tag() == "position") {
       positions_.add(node, position(node));
     } else if (node.tag() == "rotation") {
       rotations_.add(node, rotation(node));
     } else if (node.tag() == "scale") {
       scales_.add(node, scale(node));
-    } else if (node.tag() != "matrix") {
+    } else if (node.tag() == "matrix") {
+      matrices_.read(node, [&](std::string_view text) { return evaluate(node, text); });
+    } else {
       if (find_built_in(node.get("name"))) {
         node.refuse("this is the name of a built-in unit or constant", "choose another");
       }
       scalars_.add(node, read_scalar(node));
     }
-  }
+  });
 }
 
 Defines::Scalar Defines::read_scalar(Node const& node) const {
@@ -61,14 +72,67 @@ Defines::Scalar Defines::read_scalar(Node const& node) const {
   return {times_unit(node, number(node, "value"), unit->size), unit->dimension};
 }
 
-double Defines::evaluate(Node const& node, std::string_view text) const {
-  auto const look_up = [&](std::string_view name) {
-    if (std::optional const own = scalars_.names.find(name)) return scalars_.values[*own].value;
-    if (std::optional const built_in = find_built_in(name)) return *built_in;
-    scalars_.names.refuse_undefined(node, name, built_in_names());
+double Defines::value_of(Node const& user, std::string_view name) const {
+  for (Pass const* pass = user.pass().get(); pass != nullptr; pass = pass->outer.get()) {
+    if (pass->variable == name) return pass->value;
+  }
+  if (std::optional const own = scalars_.names.find(user, name)) return scalars_.values[*own].value;
+  if (std::optional const built_in = find_built_in(name)) return *built_in;
+  if (std::optional const element = matrices_.find_element(user, name)) return *element;
+  scalars_.names.refuse_undefined(user, name, built_in_names());
+}
+
+std::string Defines::suffixes(Node const& node, std::string_view indices) const {
+  std::string result;
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i <= indices.size(); ++i) {
+    char const c = i < indices.size() ? indices[i] : ',';
+    if (c == '(') ++depth;
+    if (c == ')') --depth;
+    if (i < indices.size() && (c != ',' || depth > 0)) continue;
+    double const index = evaluate(node, indices.substr(start, i - start));
+    result += fmt::format("_{}", whole(node, "an index", index) - 1);
+    start = i + 1;
+  }
+  return result;
+}
+
+std::string Defines::subscripted(Node const& node, std::string_view text) const {
+  auto const refuse = [&] {
+    node.refuse(fmt::format("the brackets in \"{:.100}\" do not match", text),
+                "pair each [ with a ]");
   };
+  std::string result;
+  std::vector<std::size_t> open;
+  for (char const c : text) {
+    if (c == '[') {
+      open.push_back(result.size());
+    } else if (c != ']') {
+      result += c;
+    } else {
+      if (open.empty()) refuse();
+      result.replace(open.back(), result.npos, suffixes(node, result.substr(open.back())));
+      open.pop_back();
+    }
+  }
+  if (!open.empty()) refuse();
+  return result;
+}
+
+std::uint32_t Defines::variable(Node const& node, char const* attribute) const {
+  std::uint32_t const found = scalars_.names.resolve(node, attribute);
+  if (scalars_.names.definition(found).tag() != "variable") {
+    node.refuse(fmt::format("'{}' is not a variable", node.get(attribute)),
+                "define it with <variable>");
+  }
+  return found;
+}
+
+double Defines::evaluate(Node const& node, std::string_view text) const {
+  if (text.find('[') != text.npos) return evaluate(node, subscripted(node, text));
   try {
-    return evaluator_.evaluate(text, look_up);
+    return evaluator_.evaluate(text, [&](std::string_view name) { return value_of(node, name); });
   } catch (std::invalid_argument const& error) {
     node.refuse(fmt::format("cannot evaluate \"{:.100}\": {}", text, error.what()),
                 "write a number, or an expression such as 2.5*cm");
@@ -80,13 +144,20 @@ double Defines::number(Node const& node, char const* attribute) const {
 }
 
 std::int32_t Defines::integer(Node const& node, char const* attribute) const {
+  return whole(node, fmt::format("'{}'", attribute), number(node, attribute));
+}
+
+double Defines::length_unit(Node const& node) const {
+  return to_fluence(unit_size(node, "lunit", Dimension::length), Dimension::length);
+}
+
+double Defines::length_or_angle(Node const& node, char const* attribute, bool is_angle) const {
+  Dimension const dimension = is_angle ? Dimension::angle : Dimension::length;
   double const value = number(node, attribute);
-  double const whole = std::round(value);
-  if (std::fabs(value - whole) > 1e-6 || std::fabs(whole) > INT32_MAX) {
-    node.refuse(fmt::format("{} is {}", attribute, value),
-                fmt::format("give a whole number, of at most {}", INT32_MAX));
-  }
-  return static_cast<std::int32_t>(whole);
+  // Geant4 takes mm and rad alike as 1, and needs "rad" on a division along rho.
+  std::optional const unit = node.find("unit");
+  if (value == 0 || unit == "mm" || unit == "rad") return to_fluence(value, dimension);
+  return measure(node, attribute, "unit", dimension);
 }
 
 double Defines::measure(Node const& node, char const* attribute, char const* unit_attribute,

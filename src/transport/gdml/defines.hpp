@@ -2,13 +2,13 @@
 
 #include "core/vec3.hpp"
 #include "transport/gdml/expression.hpp"
-#include "transport/gdml/names.hpp"
+#include "transport/gdml/matrix.hpp"
 #include "transport/gdml/unit_system.hpp"
 
 namespace fluence::transport::gdml {
 
 /// The contents of the <define> sections so far, and the values of attributes that may use them.
-/// Whatever has a dimension is returned in Fluence's units.
+/// Each file sees only its own. Whatever has a dimension is returned in Fluence's units.
 class Defines {
  public:
   void read(Node const& section);
@@ -23,6 +23,12 @@ class Defines {
   double measure(Node const& node, char const* attribute, char const* unit_attribute,
                  Dimension dimension) const;
 
+  /// The size of the `lunit` of a solid.
+  double length_unit(Node const& node) const;
+
+  /// The value of an attribute of a replica or a division, times its `unit`.
+  double length_or_angle(Node const& node, char const* attribute, bool is_angle) const;
+
   /// The value of an element such as <D value= unit=>, or of the quantity that a <Dref> names.
   double quantity(Node const& node, Dimension dimension) const;
 
@@ -30,6 +36,14 @@ class Defines {
   Vec3 position(Node const& node) const;
   Vec3 rotation(Node const& node) const;
   Vec3 scale(Node const& node) const;
+
+  /// Some text with the indices in its brackets evaluated. As in Geant4, they count from 1 and
+  /// become suffixes from 0: "m[1,n]" is "m_0_2" if n is 3.
+  std::string subscripted(Node const& node, std::string_view text) const;
+
+  /// The number of the <variable> that an attribute names, by which a loop sets it.
+  std::uint32_t variable(Node const& node, char const* attribute) const;
+  void assign(std::uint32_t number, double value) { scalars_.values[number].value = value; }
 
  private:
   /// A constant, variable, quantity or expression.
@@ -39,14 +53,17 @@ class Defines {
   };
 
   double evaluate(Node const& node, std::string_view text) const;
+  double value_of(Node const& user, std::string_view name) const;
+  std::string suffixes(Node const& node, std::string_view indices) const;
   Vec3 read_vector(Node const& node, Dimension dimension) const;
   Scalar read_scalar(Node const& node) const;
 
   mutable Evaluator evaluator_;
-  Catalogue<Scalar> scalars_{"name"};
-  Catalogue<Vec3> positions_{"position"};
-  Catalogue<Vec3> rotations_{"rotation"};
-  Catalogue<Vec3> scales_{"scale"};
+  Catalogue<Scalar> scalars_{"name", Names::Rule::unique};
+  Matrices matrices_;
+  Catalogue<Vec3> positions_{"position", Names::Rule::local};
+  Catalogue<Vec3> rotations_{"rotation", Names::Rule::local};
+  Catalogue<Vec3> scales_{"scale", Names::Rule::local};
 };
 
 }  // namespace fluence::transport::gdml

@@ -3,6 +3,7 @@
 #include <muParser.h>
 
 #include <cmath>
+#include <deque>
 #include <stdexcept>
 
 #include "core/text.hpp"
@@ -86,37 +87,61 @@ std::string normalise(std::string_view text) {
 
 }  // namespace
 
-Evaluator::Evaluator() : parser_(std::make_unique<mu::Parser>()) {
-  parser_->ClearConst();
-  parser_->SetVarFactory(bind, this);
-  define_operators(*parser_);
-  define_functions(*parser_);
-}
+/// A parser, and the text that it parsed last.
+class Evaluator::Formula {
+ public:
+  Formula() {
+    parser_.ClearConst();
+    parser_.SetVarFactory(bind, this);
+    define_operators(parser_);
+    define_functions(parser_);
+  }
 
+  double evaluate(std::string_view text, LookUp const& look_up) {
+    if (text == text_) {
+      for (auto& [name, value] : bound_) value = look_up(name);
+      return parser_.Eval();
+    }
+    text_.clear();
+    look_up_ = &look_up;
+    parser_.ClearVar();
+    bound_.clear();
+    parser_.SetExpr(normalise(text));
+    double const value = parser_.Eval();
+    if (parser_.GetNumResults() != 1) {
+      throw std::invalid_argument("it has a comma outside a function's brackets");
+    }
+    text_ = text;
+    return value;
+  }
+
+ private:
+  /// muparser calls this for each name in an expression, to learn where its value is kept.
+  static double* bind(char const* name, void* self) {
+    auto& formula = *static_cast<Formula*>(self);
+    return &formula.bound_.emplace_back(name, (*formula.look_up_)(name)).second;
+  }
+
+  mu::Parser parser_;
+  std::string text_;
+  LookUp const* look_up_ = nullptr;
+  std::deque<std::pair<std::string, double>> bound_;
+};
+
+Evaluator::Evaluator() = default;
 Evaluator::~Evaluator() = default;
-
-double* Evaluator::bind(char const* name, void* self) {
-  auto& evaluator = *static_cast<Evaluator*>(self);
-  return &evaluator.bound_values_.emplace_back((*evaluator.look_up_)(name));
-}
 
 double Evaluator::evaluate(std::string_view text, LookUp const& look_up) {
   if (std::optional const number = parse_number(text)) return *number;
   if (trim(text).empty()) throw std::invalid_argument("it is empty");
-  if (text.find('[') != text.npos) throw std::invalid_argument("matrix elements are not supported");
 
-  look_up_ = &look_up;
-  parser_->ClearVar();
-  bound_values_.clear();
+  std::unique_ptr<Formula>& formula = recent_[std::hash<std::string_view>{}(text) % recent_.size()];
+  if (!formula) formula = std::make_unique<Formula>();
   double value = 0;
   try {
-    parser_->SetExpr(normalise(text));
-    value = parser_->Eval();
+    value = formula->evaluate(text, look_up);
   } catch (mu::ParserError const& error) {
     throw std::invalid_argument(error.GetMsg());
-  }
-  if (parser_->GetNumResults() != 1) {
-    throw std::invalid_argument("it has a comma outside a function's brackets");
   }
   if (!std::isfinite(value)) throw std::invalid_argument("its value is not finite");
   return value;

@@ -1,14 +1,9 @@
 #pragma once
 
-#include <deque>
+#include <array>
 #include <functional>
 #include <memory>
-#include <string>
 #include <string_view>
-
-namespace mu {
-class Parser;
-}
 
 namespace fluence::transport::gdml {
 
@@ -25,12 +20,10 @@ class Evaluator {
   double evaluate(std::string_view text, LookUp const& look_up);
 
  private:
-  /// muparser calls this for each name in an expression, to learn where its value is kept.
-  static double* bind(char const* name, void* self);
+  class Formula;
 
-  std::unique_ptr<mu::Parser> parser_;
-  LookUp const* look_up_ = nullptr;
-  std::deque<double> bound_values_;
+  /// By the hash of their text. Loops evaluate a few texts many times, and parsing is slow.
+  std::array<std::unique_ptr<Formula>, 64> recent_;
 };
 
 }  // namespace fluence::transport::gdml

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "transport/material/nist.hpp"
 
@@ -15,12 +16,15 @@ constexpr double least_density = 1e-25;
 /// A density above this (g/cm^3) has had its unit applied twice, as in <D value="2.7*g/cm3"/>.
 constexpr double greatest_density = 1e12;
 
+/// Below this density (g/cm^3), it does not matter what a material is made of.
+constexpr double vacuum_density = 1e-10;
+
 MatterState read_state(Node const& node) {
   std::string_view const state = node.find("state").value_or("unknown");
   if (state == "solid") return MatterState::solid;
   if (state == "liquid") return MatterState::liquid;
   if (state == "gas") return MatterState::gas;
-  if (state == "unknown") return MatterState::unspecified;
+  if (state == "unknown" || state == "undefined") return MatterState::unspecified;
   node.refuse(fmt::format("unknown state '{}'", state), "use solid, liquid, gas or unknown");
 }
 
@@ -37,6 +41,11 @@ void require_content(Node const& node, double total) {
   node.refuse(fmt::format("its components sum to {}", total), "give them positive amounts");
 }
 
+auto properties_of(MaterialRecipe const& recipe) {
+  return std::tie(recipe.state, recipe.density, recipe.temperature, recipe.pressure,
+                  recipe.mean_excitation);
+}
+
 bool has_physics_data(double z) {
   return z >= 1 && z <= max_atomic_number && std::fabs(z - std::round(z)) < 1e-6;
 }
@@ -45,7 +54,7 @@ bool has_physics_data(double z) {
 
 void Materials::read(Node const& section) {
   section.allow_children({"define", "isotope", "element", "material"});
-  for (Node const& node : section.children()) {
+  section.for_each_child([&](Node const& node) {
     if (node.tag() == "define") {
       defines_.read(node);
     } else if (node.tag() == "isotope") {
@@ -56,21 +65,36 @@ void Materials::read(Node const& section) {
         elements_by_formula_.emplace(*formula, elements_.values.back());
       }
     } else {
-      Entry entry{node, {}, read_properties(node), std::nullopt};
-      entry.shares = read_shares(node);  // this may add NIST materials to entries_
-      own_materials_.add(node, static_cast<std::uint32_t>(entries_.size()));
-      entries_.push_back(std::move(entry));
+      own_materials_.add(node, read_material(node));
+    }
+  });
+}
+
+std::uint32_t Materials::read_material(Node const& node) {
+  Entry entry{node, {}, read_properties(node), std::nullopt};
+  entry.shares = read_shares(node, entry.recipe.density);  // this may add NIST materials
+
+  // Each module defines its materials again, and each material costs tables.
+  if (std::optional const earlier = own_materials_.names.find(node, node.get("name"))) {
+    std::uint32_t const number = own_materials_.values[*earlier];
+    Entry const& other = entries_[number];
+    if (other.shares == entry.shares &&
+        properties_of(other.recipe) == properties_of(entry.recipe)) {
+      return number;
     }
   }
+  entries_.push_back(std::move(entry));
+  return static_cast<std::uint32_t>(entries_.size() - 1);
 }
 
 Materials::Atom Materials::read_atom(Node const& node) const {
-  return {defines_.number(node, "Z"),
+  // ROOT leaves out a Z of zero.
+  return {node.find("Z") ? defines_.number(node, "Z") : 0,
           defines_.quantity(node.required_child({"atom"}), Dimension::molar_mass)};
 }
 
 Materials::Atom Materials::read_element(Node const& node) const {
-  node.allow_children({"atom", "fraction", "property"});
+  node.expect_children({"atom", "fraction", "property"});
   std::vector<Node> const fractions = components_of(node);
   if (fractions.empty()) return read_atom(node);
 
@@ -78,7 +102,7 @@ Materials::Atom Materials::read_element(Node const& node) const {
   double mass = 0;
   double atoms = 0;
   for (Node const& fraction : fractions) {
-    std::optional const number = isotopes_.names.find_loosely(fraction.get("ref"));
+    std::optional const number = isotopes_.names.find_loosely(fraction, fraction.get("ref"));
     if (!number) isotopes_.names.refuse_undefined(fraction, fraction.get("ref"));
     Atom const& isotope = isotopes_.values[*number];
     if (z && isotope.z != *z) {
@@ -96,8 +120,8 @@ Materials::Atom Materials::read_element(Node const& node) const {
 }
 
 MaterialRecipe Materials::read_properties(Node const& node) const {
-  node.allow_children({"D", "Dref", "T", "Tref", "P", "Pref", "MEE", "MEEref", "atom", "fraction",
-                       "composite", "RL", "RLref", "AL", "ALref", "property"});
+  node.expect_children({"D", "Dref", "T", "Tref", "P", "Pref", "MEE", "MEEref", "atom", "fraction",
+                        "composite", "RL", "RLref", "AL", "ALref", "NIL", "property"});
   auto const value_of = [&](Node const& property, Dimension dimension) {
     double const value = defines_.quantity(property, dimension);
     if (value < 0) property.refuse("its value is negative", "give a positive one");
@@ -126,12 +150,13 @@ MaterialRecipe Materials::read_properties(Node const& node) const {
   return recipe;
 }
 
-std::vector<Materials::Share> Materials::read_shares(Node const& node) {
+std::vector<Materials::Share> Materials::read_shares(Node const& node, double density) {
   std::vector<Node> const components = components_of(node);
   if (components.empty()) {
     if (!node.find("Z")) node.refuse("it has no content", "give it Z and <atom>, or <fraction>s");
     // Geant4 takes the natural element nearest to Z, whatever <atom> says.
-    double const z = std::round(read_atom(node).z);
+    double z = std::round(read_atom(node).z);
+    if (z == 0 && density < vacuum_density) z = 1;  // ROOT's vacuum
     return {{{z, has_physics_data(z) ? natural_molar_mass(static_cast<int>(z)) : 0}, 1}};
   }
 
@@ -158,16 +183,18 @@ std::vector<Materials::Share> Materials::read_shares(Node const& node) {
 std::vector<Materials::Share> Materials::read_component(Node const& node) {
   std::string_view const name = node.get("ref");
   double const amount = read_amount(node);
-  std::optional const element = find_element(name);
+  std::optional const element = find_element(node, name);
   if (node.tag() == "composite") {
     if (!element) elements_.names.refuse_undefined(node, name);
     return {{*element, amount * element->molar_mass}};
   }
 
-  if (amount > 1) node.refuse(fmt::format("n is {}", amount), "give a mass fraction, from 0 to 1");
+  if (amount > 1 + 1e-6)
+    node.refuse(fmt::format("n is {}", amount), "give a mass fraction, from 0 to 1");
   // An element hides a material of the same name, as in Geant4, unless an address tells them apart.
-  bool const addresses_material =
-      name != plain_name(name) && own_materials_.names.find(name) && !elements_.names.find(name);
+  bool const addresses_material = name != plain_name(name) &&
+                                  own_materials_.names.find(node, name) &&
+                                  !elements_.names.find(node, name);
   if (element && !addresses_material) return {{*element, amount}};
 
   std::optional const material = find_material(node);
@@ -188,8 +215,10 @@ double Materials::read_amount(Node const& component) const {
   return amount;
 }
 
-std::optional<Materials::Atom> Materials::find_element(std::string_view name) const {
-  if (std::optional const own = elements_.names.find_loosely(name)) return elements_.values[*own];
+std::optional<Materials::Atom> Materials::find_element(Node const& user,
+                                                       std::string_view name) const {
+  if (std::optional const own = elements_.names.find_loosely(user, name))
+    return elements_.values[*own];
   std::string_view const symbol = plain_name(name);
   if (elements_by_formula_.contains(symbol)) return elements_by_formula_.at(symbol);
   std::optional const z = atomic_number(symbol);
@@ -199,7 +228,7 @@ std::optional<Materials::Atom> Materials::find_element(std::string_view name) co
 
 std::optional<std::uint32_t> Materials::find_material(Node const& reference) {
   std::string_view const name = reference.get("ref");
-  if (std::optional const own = own_materials_.names.find_loosely(name)) {
+  if (std::optional const own = own_materials_.names.find_loosely(reference, name)) {
     return own_materials_.values[*own];
   }
   std::string const nist_name(plain_name(name));

@@ -26,6 +26,7 @@ class Materials {
     double z = 0;
     double molar_mass = 0;
 
+    bool operator==(Atom const&) const = default;
     bool operator<(Atom const& other) const {
       return std::pair(z, molar_mass) < std::pair(other.z, other.molar_mass);
     }
@@ -34,6 +35,8 @@ class Materials {
   struct Share {
     Atom atom;
     double mass = 0;
+
+    bool operator==(Share const&) const = default;
   };
 
   struct Entry {
@@ -43,14 +46,15 @@ class Materials {
     std::optional<Material> nist;  ///< replaces the recipe
   };
 
+  std::uint32_t read_material(Node const& node);
   Atom read_atom(Node const& node) const;
   Atom read_element(Node const& node) const;
   MaterialRecipe read_properties(Node const& node) const;
-  std::vector<Share> read_shares(Node const& node);
+  std::vector<Share> read_shares(Node const& node, double density);
   std::vector<Share> read_component(Node const& node);
   double read_amount(Node const& component) const;
 
-  std::optional<Atom> find_element(std::string_view name) const;
+  std::optional<Atom> find_element(Node const& user, std::string_view name) const;
   std::optional<std::uint32_t> find_material(Node const& reference);
 
   Defines& defines_;

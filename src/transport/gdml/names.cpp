@@ -33,58 +33,66 @@ std::uint32_t Names::add(Node const& definition) {
   std::string_view const name = definition.get("name");
   if (name.empty()) definition.refuse("its name is empty", "give it one");
   auto const number = static_cast<std::uint32_t>(definitions_.size());
-  auto const [entry, is_new] = numbers_.emplace(name, number);
-  if (!is_new) {
-    definition.refuse(fmt::format("this name is already defined on line {}",
-                                  definitions_[entry->second].where().line),
-                      "rename or remove one of them");
-  }
   definitions_.push_back(definition);
-  namesakes_[std::string(plain_name(name))].push_back(number);
+  names_.push_back(name);
+  if (rule_ == Rule::shared) namesakes_[plain_name(name)].push_back(number);
+
+  Document const* const file = &definition.document();
+  std::uint32_t* meant = &numbers_.try_emplace(name, number).first->second;
+  if (&definitions_[*meant].document() != file) {
+    meant = &numbers_in_later_files_.try_emplace({file, name}, number).first->second;
+  }
+  if (*meant == number) return number;
+
+  Location const first = definitions_[*meant].where();
+  std::string cause = fmt::format("this name is already defined on line {}", first.line);
+  if (first.file != definition.where().file) cause += " of " + first.file;
+  constexpr char const* remedy = "rename or remove one of them";
+  if (rule_ == Rule::unique) definition.refuse(cause, remedy);
+  if (rule_ == Rule::local) *meant = number;
+  definition.warn(fmt::format("{}, and the {} is used, as in Geant4", cause,
+                              rule_ == Rule::local ? "later" : "first"),
+                  remedy);
   return number;
 }
 
-std::optional<std::uint32_t> Names::find(std::string_view name) const {
-  auto const entry = numbers_.find(std::string(name));
-  if (entry == numbers_.end()) return std::nullopt;
-  return entry->second;
+std::optional<std::uint32_t> Names::find(Node const& user, std::string_view name) const {
+  auto const first = numbers_.find(name);
+  if (first == numbers_.end()) return std::nullopt;
+  if (&definitions_[first->second].document() == &user.document()) return first->second;
+  auto const own = numbers_in_later_files_.find({&user.document(), name});
+  if (own != numbers_in_later_files_.end()) return own->second;
+  return rule_ == Rule::shared ? std::optional(first->second) : std::nullopt;
 }
 
 std::vector<std::uint32_t> const& Names::namesakes(std::string_view name) const {
   static std::vector<std::uint32_t> const none;
-  auto const entry = namesakes_.find(std::string(plain_name(name)));
+  auto const entry = namesakes_.find(plain_name(name));
   return entry == namesakes_.end() ? none : entry->second;
 }
 
-std::optional<std::uint32_t> Names::find_loosely(std::string_view name) const {
-  if (std::optional const exact = find(name)) return exact;
+std::optional<std::uint32_t> Names::find_loosely(Node const& user, std::string_view name) const {
+  if (std::optional const exact = find(user, name)) return exact;
   std::vector<std::uint32_t> const& numbers = namesakes(name);
   if (numbers.empty()) return std::nullopt;
-  return numbers.front();
+  return find(user, names_[numbers.front()]);
 }
 
 std::uint32_t Names::resolve(Node const& reference, char const* attribute) const {
   std::string_view const name = reference.get(attribute);
-  std::optional const number = find(name);
+  std::optional const number = find(reference, name);
   if (!number) refuse_undefined(reference, name);
   return *number;
 }
 
-std::vector<std::string> Names::list() const {
-  std::vector<std::string> names;
-  names.reserve(definitions_.size());
-  for (Node const& definition : definitions_) names.emplace_back(definition.get("name"));
-  return names;
-}
-
 void Names::refuse_undefined(Node const& user, std::string_view name,
                              std::vector<std::string> others) const {
-  std::vector<std::string> const own = list();
-  others.insert(others.begin(), own.begin(), own.end());
-  std::optional const namesake = find_loosely(name);
-  user.refuse(fmt::format("the {} '{}' is not defined", kind_, name),
-              namesake ? fmt::format("did you mean '{}'?", own[*namesake])
-                       : suggest(name, others, "define it before this line"));
+  std::string const cause = fmt::format("the {} '{}' is not defined", kind_, name);
+  if (numbers_.contains(name)) user.refuse(cause + " in this file", "define it here too");
+  auto const namesake = std::ranges::find(names_, plain_name(name), plain_name);
+  if (namesake != names_.end()) user.refuse(cause, fmt::format("did you mean '{}'?", *namesake));
+  others.insert(others.begin(), names_.begin(), names_.end());
+  user.refuse(cause, suggest(name, others, "define it before this line"));
 }
 
 }  // namespace fluence::transport::gdml

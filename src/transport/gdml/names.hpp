@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,25 +20,34 @@ std::string_view plain_name(std::string_view name);
 /// The names of one kind of thing, numbered in the order of their definitions.
 class Names {
  public:
-  /// `kind` is a noun for messages.
-  explicit Names(std::string_view kind) : kind_(kind) {}
+  /// Which definition a name means. A file's own come before those of other files.
+  enum class Rule {
+    shared,  ///< the first; other files see it too
+    local,   ///< the latest in the same file
+    unique,  ///< the only one in the same file
+  };
 
-  /// Gives the next number to the name of `definition`, which must be new.
+  /// `kind` is a noun for messages.
+  explicit Names(std::string_view kind, Rule rule = Rule::shared) : kind_(kind), rule_(rule) {}
+
+  /// Gives the next number to the name of `definition`.
   std::uint32_t add(Node const& definition);
 
-  std::optional<std::uint32_t> find(std::string_view name) const;
+  /// What a name means in the file of `user`.
+  std::optional<std::uint32_t> find(Node const& user, std::string_view name) const;
 
-  /// Everything with the same plain name as `name`.
+  /// Everything shared with the same plain name as `name`.
   std::vector<std::uint32_t> const& namesakes(std::string_view name) const;
 
   /// The thing with exactly this name, or else its first namesake.
-  std::optional<std::uint32_t> find_loosely(std::string_view name) const;
+  std::optional<std::uint32_t> find_loosely(Node const& user, std::string_view name) const;
 
   /// The thing that an attribute of `reference` names exactly.
   std::uint32_t resolve(Node const& reference, char const* attribute = "ref") const;
 
   Node const& definition(std::uint32_t number) const { return definitions_[number]; }
-  std::vector<std::string> list() const;
+  std::string_view name(std::uint32_t number) const { return names_[number]; }
+  std::vector<std::string> list() const { return {names_.begin(), names_.end()}; }
 
   /// Refuses the use of `name` by `user`, and suggests one of these names or of `others`.
   [[noreturn]] void refuse_undefined(Node const& user, std::string_view name,
@@ -45,9 +55,12 @@ class Names {
 
  private:
   std::string_view kind_;
+  Rule rule_;
   std::vector<Node> definitions_;
-  std::unordered_map<std::string, std::uint32_t> numbers_;
-  std::unordered_map<std::string, std::vector<std::uint32_t>> namesakes_;
+  std::vector<std::string_view> names_;
+  std::unordered_map<std::string_view, std::uint32_t> numbers_;  ///< in the first file to have it
+  std::map<std::pair<Document const*, std::string_view>, std::uint32_t> numbers_in_later_files_;
+  std::unordered_map<std::string_view, std::vector<std::uint32_t>> namesakes_;
 };
 
 /// Named values of one kind.
@@ -56,7 +69,8 @@ struct Catalogue {
   Names names;
   std::vector<T> values;
 
-  explicit Catalogue(std::string_view kind) : names(kind) {}
+  explicit Catalogue(std::string_view kind, Names::Rule rule = Names::Rule::shared)
+      : names(kind, rule) {}
 
   void add(Node const& definition, T value) {
     names.add(definition);

@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace fluence::transport::gdml {
 namespace {
 
 /// A full name with an address means one volume. Any other means all that have its plain name.
 std::vector<std::uint32_t> volumes_named_by(Node const& root, Names const& names) {
   std::string_view const name = root.get("auxvalue");
-  std::optional const exact = names.find(name);
+  std::optional const exact = names.find(root, name);
   if (exact && name != plain_name(name)) return {*exact};
   if (names.namesakes(name).empty()) names.refuse_undefined(root, name);
   return names.namesakes(name);
@@ -18,11 +16,22 @@ std::vector<std::uint32_t> volumes_named_by(Node const& root, Names const& names
 
 }  // namespace
 
-void Regions::read(Node const& section) {
+void Regions::read(Node const& section, bool in_module) {
   for (Node const& node : section.children()) {
     if (node.find("auxtype") != "Region") continue;
-    bool const is_default = node.get("auxvalue").starts_with("DefaultRegionForTheWorld");
-    read_region(node, is_default ? regions_.front() : regions_.emplace_back());
+    if (node.get("auxvalue").starts_with("DefaultRegionForTheWorld")) {
+      if (!in_module) read_region(node, regions_.front());
+    } else if (in_module) {
+      node.warn("a module's region is ignored, as in Geant4", "move it to the main file");
+    } else {
+      Region& region = regions_.emplace_back();
+      read_region(node, region);
+      if (region.cuts.photon && region.cuts.electron) continue;
+      node.warn(fmt::format("the region '{}' leaves out cuts, which take the default, where "
+                            "Geant4 takes zero",
+                            region.name),
+                "give it a gamcut and an ecut, or use a [[region]] in the input");
+    }
   }
 }
 
@@ -49,14 +58,17 @@ std::vector<std::optional<std::size_t>> Regions::find_roots(Assembled const& ass
   for (std::size_t region = 0; region < regions_.size(); ++region) {
     for (Node const& root : regions_[region].roots) {
       for (std::uint32_t const number : volumes_named_by(root, assembled.names)) {
-        std::optional const index = assembled.indices[number];
-        if (!index) continue;
-        if (std::size_t const other = rooted[*index].value_or(region); other != region) {
-          root.refuse(fmt::format("the volume '{}' is already in the region '{}'",
-                                  root.get("auxvalue"), regions_[other].name),
-                      "list it in one region only");
+        if (assembled.names.definition(number).tag() == "assembly") {
+          root.warn("an assembly cannot be in a region, as in Geant4", "list its volumes");
         }
-        rooted[*index] = region;
+        for (std::uint32_t const index : assembled.indices[number]) {
+          if (std::size_t const other = rooted[index].value_or(region); other != region) {
+            root.refuse(fmt::format("the volume '{}' is already in the region '{}'",
+                                    root.get("auxvalue"), regions_[other].name),
+                        "list it in one region only");
+          }
+          rooted[index] = region;
+        }
       }
     }
   }
@@ -66,15 +78,10 @@ std::vector<std::optional<std::size_t>> Regions::find_roots(Assembled const& ass
 void Regions::assign_cuts(Assembled& assembled) const {
   std::vector<Volume>& volumes = assembled.detector.volumes;
   std::vector const rooted = find_roots(assembled);
-
-  // From mothers to daughters. A volume placed in several regions joins the last, as in Geant4.
-  std::vector<std::size_t> inherited(volumes.size(), 0);
-  for (std::size_t index = volumes.size(); index-- > 0;) {
-    std::size_t const region = rooted[index].value_or(inherited[index]);
-    volumes[index].cuts = regions_[region].cuts;
-    for (Daughter const& daughter : volumes[index].daughters) {
-      inherited[daughter.volume] = std::max(inherited[daughter.volume], region);
-    }
+  std::vector const regions = assembled.detector.inherit_regions(rooted);
+  for (std::size_t index = 0; index < volumes.size(); ++index) {
+    volumes[index].cuts = regions_[regions[index]].cuts;
+    volumes[index].is_region_root = rooted[index].has_value();
   }
 }
 

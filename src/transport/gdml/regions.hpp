@@ -1,7 +1,6 @@
 #pragma once
 
-#include "transport/gdml/defines.hpp"
-#include "transport/gdml/structure.hpp"
+#include "transport/gdml/assemble.hpp"
 
 namespace fluence::transport::gdml {
 
@@ -10,7 +9,8 @@ class Regions {
  public:
   explicit Regions(Defines const& defines) : defines_(defines) {}
 
-  void read(Node const& section);
+  /// As in Geant4, those of a module are left out.
+  void read(Node const& section, bool in_module);
 
   /// Gives each volume the cuts of the region that it is a root of, or else those of its mother.
   void assign_cuts(Assembled& assembled) const;

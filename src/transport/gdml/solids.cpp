@@ -5,8 +5,6 @@
 
 #include <stdexcept>
 
-#include "transport/gdml/solid_reader.hpp"
-
 namespace fluence::transport::gdml {
 namespace {
 
@@ -18,22 +16,22 @@ SolidReaders all_readers() {
   return readers;
 }
 
-Solid read_solid(Parameters const& parameters) {
-  static SolidReaders const shapes = all_readers();
-  Node const& node = parameters.node;
-  auto const entry = shapes.find(node.tag());
-  if (entry == shapes.end()) {
-    std::vector<std::string> tags;
-    tags.reserve(shapes.size());
-    for (auto const& shape : shapes) tags.emplace_back(shape.first);
-    node.refuse("this is not a kind of solid",
-                suggest(node.tag(), tags, fmt::format("use one of {}", fmt::join(tags, ", "))));
-  }
-  Words attributes = entry->second.attributes;
-  attributes.insert(attributes.end(), {"name", "lunit", "aunit"});
-  node.allow_attributes(attributes);
+SolidReader const& reader_of(Node const& node, std::string_view tag) {
+  static SolidReaders const readers = all_readers();
+  auto const entry = readers.find(tag);
+  if (entry != readers.end()) return entry->second;
+  std::vector<std::string> tags;
+  tags.reserve(readers.size());
+  for (auto const& reader : readers) tags.emplace_back(reader.first);
+  node.refuse("this is not a kind of solid",
+              suggest(tag, tags, fmt::format("use one of {}", fmt::join(tags, ", "))));
+}
+
+/// Makes a shape, and refuses `node` if that is impossible.
+template <class Make>
+Shape shape_or_refusal(Node const& node, Make make) {
   try {
-    return entry->second.read(parameters);
+    return make();
   } catch (std::invalid_argument const& error) {
     node.refuse(error.what(), "correct its dimensions");
   }
@@ -42,13 +40,44 @@ Solid read_solid(Parameters const& parameters) {
 }  // namespace
 
 void Solids::read(Node const& section) {
-  for (Node const& node : section.children()) {
+  section.for_each_child([&](Node const& node) {
     if (node.tag() == "define") {
       defines_.read(node);
     } else if (node.tag() != "opticalsurface") {
-      solids_.add(node, read_solid({node, defines_, solids_}));
+      Shape shape = shape_or_refusal(node, [&] { return read_shape(node, node.tag()); });
+      solids_.add(node, std::move(shape.solid));
+      forms_.push_back(std::move(shape.form));
     }
+  });
+}
+
+Shape Solids::resolve(Node const& reference) const {
+  std::uint32_t const number = solids_.names.resolve(reference);
+  return {solids_.values[number], forms_[number]};
+}
+
+Shape Solids::read_dimensions(Node const& node) const {
+  std::string_view const tag = node.tag().substr(0, node.tag().find('_'));
+  return shape_or_refusal(node, [&] {
+    std::optional form = read_renamed_form(tag, {node, defines_, solids_});
+    return form ? make_shape(std::move(*form)) : read_shape(node, tag);
+  });
+}
+
+Shape Solids::read_shape(Node const& node, std::string_view tag) const {
+  SolidReader const& reader = reader_of(node, tag);
+  Words attributes = reader.attributes;
+  attributes.insert(attributes.end(), {"name", "lunit", "aunit"});
+  node.allow_attributes(attributes);
+
+  Parameters const parameters{node, defines_, solids_};
+  Solid solid = reader.read(parameters);
+  std::optional form = read_form(tag, parameters);
+  if (tag == "reflectedSolid") {
+    auto const& original = forms_[solids_.names.resolve(node, "solid")];
+    if (original) form = read_mirrored_form(*original, parameters);
   }
+  return {std::move(solid), form ? std::make_shared<Form const>(std::move(*form)) : nullptr};
 }
 
 }  // namespace fluence::transport::gdml

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "transport/gdml/defines.hpp"
-#include "transport/solid/solid.hpp"
+#include "transport/gdml/shape.hpp"
 
 namespace fluence::transport::gdml {
 
@@ -12,11 +11,17 @@ class Solids {
 
   void read(Node const& section);
 
-  Solid const& resolve(Node const& reference) const { return solids_.resolve(reference); }
+  Shape resolve(Node const& reference) const;
+
+  /// The shape of a parameterised copy, from an element such as <box_dimensions>.
+  Shape read_dimensions(Node const& node) const;
 
  private:
+  Shape read_shape(Node const& node, std::string_view tag) const;
+
   Defines& defines_;
   Catalogue<Solid> solids_{"solid"};
+  std::vector<std::shared_ptr<Form const>> forms_;  ///< of each solid
 };
 
 }  // namespace fluence::transport::gdml

@@ -50,9 +50,10 @@ Solid read_reflected(Parameters const& p) {
   };
   Transform const motion =
       solid_motion({shift("dx"), shift("dy"), shift("dz")}, {turn("rx"), turn("ry"), turn("rz")});
-  return make_transformed(
-      p.solids.resolve(p.node, "solid"),
-      motion.then(reflection(p.node, {factor("sx"), factor("sy"), factor("sz")})));
+  Transform const whole =
+      motion.then(reflection(p.node, {factor("sx"), factor("sy"), factor("sz")}));
+  // Geant4 applies the motion to points, so the solid moves the other way.
+  return make_transformed(p.solids.resolve(p.node, "solid"), whole.inverse());
 }
 
 }  // namespace

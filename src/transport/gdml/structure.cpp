@@ -5,113 +5,129 @@
 #include "transport/gdml/motion.hpp"
 
 namespace fluence::transport::gdml {
+namespace {
+
+/// The <parameters> of each copy in a <paramvol>.
+std::vector<Node> parameters_of(Node const& paramvol) {
+  constexpr std::string_view list = "parameterised_position_size";
+  paramvol.allow_children({"volumeref", list});
+  std::vector<Node> copies;
+  for (Node const& outer : paramvol.children()) {
+    if (outer.tag() != list) continue;
+    // Geant4 wants a loop here to hold another list.
+    outer.allow_children({"parameters", list});
+    for (Node const& inner : outer.children()) {
+      if (inner.tag() == list) {
+        inner.allow_children({"parameters"});
+        std::ranges::move(inner.children(), std::back_inserter(copies));
+      } else {
+        copies.push_back(inner);
+      }
+    }
+  }
+  if (copies.empty()) paramvol.refuse("it has no <parameters>", "add those of each copy");
+  return copies;
+}
+
+}  // namespace
 
 void Structure::read(Node const& section) {
-  section.allow_children({"volume", "skinsurface", "bordersurface"});
-  for (Node const& node : section.children()) {
-    if (node.tag() == "volume") volumes_.add(node, read_volume(node));
-  }
+  section.allow_children({"volume", "assembly", "skinsurface", "bordersurface"});
+  section.for_each_child([&](Node const& node) {
+    if (node.tag() == "volume") definitions_.add(node, read_volume(node));
+    if (node.tag() == "assembly") definitions_.add(node, read_assembly(node));
+  });
 }
 
-Structure::Entry Structure::read_volume(Node const& node) const {
-  node.allow_children({"solidref", "materialref", "physvol", "auxiliary"});
-  Entry entry{solids_.resolve(node.required_child({"solidref"})), std::nullopt, {}};
+std::vector<Definition> Structure::finish() {
+  for (Definition& definition : definitions_.values) {
+    for (Part& part : definition.parts) {
+      if (!part.number) part.number = names().resolve(part.reference);
+    }
+  }
+  return std::move(definitions_.values);
+}
+
+Definition Structure::read_volume(Node const& node) {
+  node.expect_children(
+      {"solidref", "materialref", "physvol", "replicavol", "divisionvol", "paramvol", "auxiliary"});
+  Definition volume;
+  Shape const shape = solids_.resolve(node.required_child({"solidref"}));
+  volume.shape = shape;
   if (std::optional const reference = node.child({"materialref"})) {
-    entry.material = materials_.resolve(*reference);
+    volume.material = materials_.resolve(*reference);
   }
-  for (Node const& child : node.children()) {
-    if (child.tag() == "physvol") entry.placements.push_back(read_placement(child));
-  }
-  return entry;
+  node.for_each_child([&](Node const& child) {
+    if (child.tag() == "physvol") volume.parts.push_back(read_physvol(child));
+    if (child.tag() == "paramvol") read_paramvol(child, volume.parts);
+    if (child.tag() == "replicavol" || child.tag() == "divisionvol") {
+      volume.slicing = child.tag() == "replicavol" ? read_replica(child, defines_)
+                                                   : read_division(child, defines_, shape);
+      volume.parts.push_back(refer_to(child.required_child({"volumeref"})));
+    }
+    if (volume.slicing && volume.parts.size() > 1) {
+      child.refuse("a replica or a division must be its mother's only daughter",
+                   "give it a mother of its own");
+    }
+  });
+  return volume;
 }
 
-Structure::Placement Structure::read_placement(Node const& node) const {
+Definition Structure::read_assembly(Node const& node) {
+  for (Node const& child : node.written_children()) {
+    if (child.tag() == "replicavol" || child.tag() == "divisionvol" || child.tag() == "paramvol") {
+      child.refuse("an assembly cannot hold this", "put it in a volume");
+    }
+  }
+  node.expect_children({"physvol", "auxiliary"});
+  Definition assembly;
+  node.for_each_child([&](Node const& child) {
+    if (child.tag() == "physvol") assembly.parts.push_back(read_physvol(child));
+  });
+  return assembly;
+}
+
+Part Structure::read_physvol(Node const& node) {
   node.allow_attributes({"name", "copynumber"});
-  node.allow_children(
-      {"volumeref", "position", "positionref", "rotation", "rotationref", "scale", "scaleref"});
-  Transform transform = volume_motion(node, defines_);
+  node.allow_children({"volumeref", "file", "position", "positionref", "rotation", "rotationref",
+                       "scale", "scaleref", "auxiliary"});
+  Node const reference = node.required_child({"volumeref", "file"});
+  Part part =
+      reference.tag() == "file" ? Part{reference, read_module_(reference)} : refer_to(reference);
+  part.transform = volume_motion(node, defines_);
   if (std::optional const scale = node.child({"scale", "scaleref"})) {
-    transform = transform.then(reflection(*scale, defines_.scale(*scale)));
+    part.transform = part.transform.then(reflection(*scale, defines_.scale(*scale)));
   }
-  return {node.required_child({"volumeref"}), transform,
-          node.find("copynumber") ? defines_.integer(node, "copynumber") : 0};
+  if (node.find("copynumber")) part.copy_number = defines_.integer(node, "copynumber");
+  return part;
 }
 
-std::vector<std::uint32_t> Structure::sort_volumes() const {
-  enum class Progress { waiting, open, done };
-  struct Visit {
-    std::uint32_t volume = 0;
-    std::size_t next_placement = 0;
-  };
+void Structure::read_paramvol(Node const& node, std::vector<Part>& parts) const {
+  static Words const kinds{"box_dimensions",       "trd_dimensions",   "trap_dimensions",
+                           "tube_dimensions",      "cone_dimensions",  "sphere_dimensions",
+                           "orb_dimensions",       "torus_dimensions", "para_dimensions",
+                           "ellipsoid_dimensions", "hype_dimensions",  "polycone_dimensions",
+                           "polyhedra_dimensions"};
+  Words allowed = kinds;
+  allowed.insert(allowed.end(), {"position", "positionref", "rotation", "rotationref"});
 
-  // A depth-first search, on a stack of its own because a file sets the depth.
-  std::vector<std::uint32_t> order;
-  std::vector progress(volumes_.values.size(), Progress::waiting);
-  std::vector<Visit> path;
-  auto const open_if_waiting = [&](std::uint32_t volume) {
-    if (progress[volume] != Progress::waiting) return;
-    progress[volume] = Progress::open;
-    path.push_back({volume, 0});
-  };
-  for (std::uint32_t start = 0; start < progress.size(); ++start) {
-    open_if_waiting(start);
-    while (!path.empty()) {
-      Visit& visit = path.back();
-      std::vector<Placement> const& placements = volumes_.values[visit.volume].placements;
-      if (visit.next_placement == placements.size()) {
-        progress[visit.volume] = Progress::done;
-        order.push_back(visit.volume);
-        path.pop_back();
-        continue;
-      }
-      Node const& reference = placements[visit.next_placement++].volume;
-      std::uint32_t const daughter = volumes_.names.resolve(reference);
-      if (progress[daughter] == Progress::open) {
-        reference.refuse(fmt::format("the volume '{}' contains itself", reference.get("ref")),
-                         "remove this placement");
-      }
-      open_if_waiting(daughter);
-    }
+  Part part = refer_to(node.required_child({"volumeref"}));
+  for (Node const& copy : parameters_of(node)) {
+    copy.allow_children(allowed);
+    std::optional const dimensions = copy.child(kinds);
+    part.transform = volume_motion(copy, defines_);
+    part.shape = dimensions ? std::optional(solids_.read_dimensions(*dimensions)) : std::nullopt;
+    parts.push_back(part);
+    ++part.copy_number;
   }
-  return order;
+  if (node.find("ncopies") && defines_.integer(node, "ncopies") != part.copy_number) {
+    node.warn(fmt::format("it makes the {} copies that it lists, as in Geant4", part.copy_number),
+              "correct ncopies");
+  }
 }
 
-Assembled Structure::assemble(Node const& world_reference) const {
-  Names const& names = volumes_.names;
-  std::vector<std::uint32_t> const order = sort_volumes();
-
-  std::vector in_world(order.size(), false);
-  in_world[names.resolve(world_reference)] = true;
-  for (auto mother = order.rbegin(); mother != order.rend(); ++mother) {
-    if (!in_world[*mother]) continue;
-    for (Placement const& placement : volumes_.values[*mother].placements) {
-      in_world[names.resolve(placement.volume)] = true;
-    }
-  }
-
-  Detector detector;
-  std::unordered_map<std::uint32_t, std::uint32_t> material_indices;
-  auto const index_of_material = [&](std::uint32_t number) {
-    auto const [entry, is_new] = material_indices.emplace(number, detector.materials.size());
-    if (is_new) detector.materials.push_back(materials_.build(number));
-    return entry->second;
-  };
-
-  std::vector<std::optional<std::uint32_t>> indices(order.size());
-  for (std::uint32_t const number : order) {
-    if (!in_world[number]) continue;
-    Entry const& entry = volumes_.values[number];
-    indices[number] = static_cast<std::uint32_t>(detector.volumes.size());
-    Volume& volume = detector.volumes.emplace_back();
-    volume.name = plain_name(names.definition(number).get("name"));
-    volume.where = names.definition(number).where();
-    volume.solid = entry.solid;
-    if (entry.material) volume.material = index_of_material(*entry.material);
-    for (auto const& [reference, transform, copy_number] : entry.placements) {
-      volume.daughters.push_back({*indices[names.resolve(reference)], transform, copy_number});
-    }
-  }
-  return {std::move(detector), names, std::move(indices)};
+Part Structure::refer_to(Node const& reference) const {
+  return {reference, names().find(reference, reference.get("ref"))};
 }
 
 }  // namespace fluence::transport::gdml

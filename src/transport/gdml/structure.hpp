@@ -1,54 +1,60 @@
 #pragma once
 
 #include "transport/gdml/materials.hpp"
+#include "transport/gdml/slices.hpp"
 #include "transport/gdml/solids.hpp"
-#include "transport/geometry/detector.hpp"
 
 namespace fluence::transport::gdml {
 
-/// A detector, and where the file's volumes are in it.
-struct Assembled {
-  Detector detector;
-  Names const& names;  ///< of all the file's volumes
+/// One use of a volume or an assembly within another.
+struct Part {
+  Node reference;                       ///< its <volumeref> or <file>
+  std::optional<std::uint32_t> number;  ///< unknown for a name further down the file
+  Transform transform = {};
+  std::int32_t copy_number = 0;
+  std::optional<Shape> shape = std::nullopt;  ///< of a parameterised copy
+};
 
-  /// The index in Detector::volumes for each number in `names`, if that volume is in the world.
-  std::vector<std::optional<std::uint32_t>> indices;
+/// A <volume> or an <assembly>.
+struct Definition {
+  std::optional<Shape> shape;             ///< an assembly has none
+  std::optional<std::uint32_t> material;  ///< a number from Materials
+  std::vector<Part> parts;
+  std::optional<Slicing> slicing;  ///< repeats its only part
 };
 
 /// The contents of the <structure> sections so far.
 class Structure {
  public:
-  Structure(Defines const& defines, Materials& materials, Solids const& solids)
-      : defines_(defines), materials_(materials), solids_(solids) {}
+  /// Reads the module that a <file> names, and gives the number of its volume.
+  using ReadModule = std::function<std::uint32_t(Node const&)>;
+
+  Structure(Defines const& defines, Materials& materials, Solids const& solids,
+            ReadModule read_module)
+      : defines_(defines),
+        materials_(materials),
+        solids_(solids),
+        read_module_(std::move(read_module)) {}
 
   void read(Node const& section);
 
-  /// The volumes inside the one that `world_reference` names, and their materials.
-  Assembled assemble(Node const& world_reference) const;
+  Names const& names() const { return definitions_.names; }
+
+  /// Ends the reading, and gives up the definitions with the number of every part.
+  std::vector<Definition> finish();
 
  private:
-  struct Placement {
-    Node volume;  ///< the <volumeref>, which may name a volume further down the file
-    Transform transform;
-    std::int32_t copy_number = 0;
-  };
-
-  struct Entry {
-    Solid solid;
-    std::optional<std::uint32_t> material;  ///< a number from Materials
-    std::vector<Placement> placements;
-  };
-
-  Entry read_volume(Node const& node) const;
-  Placement read_placement(Node const& node) const;
-
-  /// The numbers of all volumes, daughters before mothers and otherwise in the file's order.
-  std::vector<std::uint32_t> sort_volumes() const;
+  Definition read_volume(Node const& node);
+  Definition read_assembly(Node const& node);
+  Part read_physvol(Node const& node);
+  void read_paramvol(Node const& node, std::vector<Part>& parts) const;
+  Part refer_to(Node const& reference) const;
 
   Defines const& defines_;
   Materials& materials_;
   Solids const& solids_;
-  Catalogue<Entry> volumes_{"volume"};
+  ReadModule read_module_;
+  Catalogue<Definition> definitions_{"volume"};
 };
 
 }  // namespace fluence::transport::gdml

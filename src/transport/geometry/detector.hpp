@@ -36,7 +36,12 @@ struct Volume {
   std::optional<std::uint32_t> material;  ///< an index in Detector::materials; rays need none
   RangeCuts cuts;                         ///< those of its region
   std::vector<Daughter> daughters;
-  std::optional<Row> row;  ///< repeats its only daughter, which stands in the first slice
+  std::optional<Row> row;       ///< repeats its only daughter, which stands in the first slice
+  bool is_region_root = false;  ///< whether a region of the file lists it
+
+  /// Whether it is the same logical volume as the one before it. A volume that is sliced has an
+  /// entry for each shape that its own copies take, as when rings are cut into sectors.
+  bool is_variant = false;
 
   std::uint32_t copies_of_each_daughter() const { return row ? row->count : 1; }
 };
@@ -50,6 +55,20 @@ struct Detector {
 
   Solid const& solid_of(Daughter const& daughter) const {
     return daughter.solid ? *daughter.solid : volumes[daughter.volume].solid;
+  }
+
+  /// Each volume's region: the one that it is a root of, or else its mother's, or else 0. A volume
+  /// placed in several joins the one with the highest number, as it joins the last in Geant4.
+  std::vector<std::size_t> inherit_regions(
+      std::vector<std::optional<std::size_t>> const& roots) const {
+    std::vector<std::size_t> regions(volumes.size(), 0);
+    for (std::size_t index = volumes.size(); index-- > 0;) {
+      regions[index] = roots[index].value_or(regions[index]);
+      for (Daughter const& daughter : volumes[index].daughters) {
+        regions[daughter.volume] = max(regions[daughter.volume], regions[index]);
+      }
+    }
+    return regions;
   }
 };
 

@@ -1,6 +1,6 @@
 fluence_test(gdml
   SOURCES curved_test.cpp faceted_test.cpp
           defines_test.cpp document_test.cpp files_test.cpp materials_test.cpp solids_test.cpp
-          structure_test.cpp
-  USES fluence_gdml
+          slices_test.cpp structure_test.cpp
+  USES fluence_transport
   REFERENCE)

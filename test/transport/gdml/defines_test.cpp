@@ -80,6 +80,19 @@ TEST_CASE("Each kind of definition can use the ones before it") {
              WithinRel(122.0));
 }
 
+TEST_CASE("Matrix elements count from 1 in brackets, and from 0 in names") {
+  std::string const define = R"(<matrix name="m" coldim="3" values="1 2 3 4 5 2*3"/>
+      <matrix name="a_1" coldim="1" values=" 2 1 "/><matrix name="bad" coldim="2" values="1"/>)";
+  CHECK_THAT(evaluate("m[2,1] + 10*m[1,3] + 100*m_1_2", define), WithinRel(634.0));
+  CHECK_THAT(evaluate("m[a_1[1]][max(1, 2)]", define), WithinRel(5.0));
+  for (std::string const text : {"m[3,1]", "m[1,4]", "m[0,1]", "m[1,0]", "m[1]"}) {
+    check_refused(placed_at("x='" + text + "'", define), 7, "use indices from [1,1] to [2,3]");
+  }
+  check_refused(placed_at("x='m[1.5,1]'", define), 7, "an index is 1.5");
+  check_refused(placed_at("x='m[1,1'", define), 7, "do not match");
+  check_refused(placed_at("x='bad[1,1]'", define), 3, "its 1 values do not fill rows of 2");
+}
+
 TEST_CASE("Bad expressions are refused") {
   for (std::string const text : {"", "2*", "(1", "10cm", "1 2", "1,5", "mm=2", "sin(1,2)"}) {
     check_refused(placed_at("x='" + text + "'"), 6, "position in volume 'world': ");
@@ -87,7 +100,6 @@ TEST_CASE("Bad expressions are refused") {
   check_refused(placed_at("x='1/0'"), 6, "cannot evaluate \"1/0\": its value is not finite");
   check_refused(placed_at("x='sqrt(-1)'"), 6, "not finite");
   check_refused(placed_at("x='1e305' unit='km'"), 6, "not finite");
-  check_refused(placed_at("x='table[1,2]'"), 6, "matrix elements are not supported");
   check_refused(placed_at("x='2*widht_x'", "<constant name='width_x' value='1'/>"), 6,
                 "the name 'widht_x' is not defined; did you mean 'width_x'?");
 }

@@ -34,22 +34,119 @@ TEST_CASE("The world is that of the only setup, or of the default one") {
                 "the volume 'World' is not defined; did you mean 'world'?");
 }
 
-TEST_CASE("Unsupported geometry is refused by name and line") {
-  check_refused({.volumes = "<assembly name='set'/>"}, 5, "assembly 'set': <assembly> is not");
-  for (std::string const tag : {"replicavol", "divisionvol", "paramvol", "loop"}) {
-    check_refused({.world = "<" + tag + "/>"}, 6, "volume 'world': <" + tag + "> is not supported");
-  }
-  check_refused({.world = "<physvol><file name='arm.gdml'/></physvol>"}, 6,
-                "file 'arm.gdml': <file> is not supported");
+TEST_CASE("What Geant4 ignores is a warning, unless it is a misspelling") {
+  Sample const sample{.volumes = volume("a", "<colorref ref='red'/>"),
+                      .world = physvol("a", "<rotation z='pi/2' aunit='deg'/>")};
+  transport::Detector const detector = sample.read();
+  check_near(detector.volumes.back().daughters.at(0).transform.x_axis, {0, -1, 0});
+  REQUIRE(detector.warnings.size() == 2);
+  CHECK_THAT(detector.warnings[0], mentions("sample.gdml:5: colorref in volume 'a'"));
+  CHECK_THAT(detector.warnings[1], mentions("sample.gdml:6: ") && mentions("did you mean 'unit'?"));
   check_refused({.world = "<physVol/>"}, 6, "did you mean 'physvol'?");
+
+  Sample noisy;
+  for (int i = 0; i < 100; ++i) noisy.world += "<visref/>";
+  CHECK(noisy.read().warnings.size() == 21);
 }
 
-TEST_CASE("Entities are refused where they are used") {
-  std::string const doctype = "<!DOCTYPE gdml [<!ENTITY more SYSTEM 'more.xml'>]>";
-  check_text_refused(doctype + Sample{.world = "\n\n&more;"}.text(), 8,
-                     "the entity '&more;' is not supported");
-  check_refused({.solids = "<orb name='o' r='&size;'/>"}, 4, "the entity '&size;'");
-  CHECK(read_text(doctype + Sample{}.text()).volumes.size() == 1);
+TEST_CASE("Names in Latin-1 become UTF-8") {
+  Sample const sample{.volumes = volume("5\xB5m"), .world = physvol("5\xB5m")};
+  CHECK(read_text("<?xml version='1.0' encoding='iso-8859-1'?>" + sample.text()).volumes[0].name ==
+        "5\xC2\xB5m");
+}
+
+TEST_CASE("Entities expand in attributes, in content and in each other") {
+  Scratch const scratch;
+  std::filesystem::create_directory(scratch.path() / "parts");
+  scratch.write("parts/more.ent", "<!ENTITY orb SYSTEM 'orb.xml'><!ENTITY size '7'>");
+  scratch.write("parts/orb.xml", "<?xml version='1.0'?>\n<!-- &no; -->\n<orb name='o' r='&two;'/>");
+  Sample const sample{.solids = "&orb;",
+                      .volumes = "<volume name='a'><solidref ref='o'/></volume>",
+                      .world = physvol("a")};
+  auto const read = [&](std::string const& size) {
+    return transport::read_gdml(scratch.write(
+        "main.gdml",
+        "<!DOCTYPE gdml [<!-- ]> --><!ENTITY size '" + size +
+            "'><!ENTITY two \"2*&size;\"><!ENTITY % more SYSTEM 'parts/more.ent'>%more;]>" +
+            sample.text()));
+  };
+  transport::Detector const detector = read("5");
+  check_near(detector.volumes[0].solid.extent().high, {1, 1, 1});
+  CHECK(detector.volumes[0].where.line == 5);
+  CHECK(detector.files.size() == 3);
+  CHECK_THROWS_WITH(read("-5"), mentions("orb.xml:3: orb 'o'"));
+}
+
+TEST_CASE("Bad entities are refused") {
+  auto const check = [](std::string const& declarations, int line, std::string const& message) {
+    check_text_refused("<!DOCTYPE gdml [" + declarations + "]>" + Sample{.world = "&e0;"}.text(),
+                       line, message);
+  };
+  auto const chain = [](int length, std::string const& last, int uses) {
+    std::string text = "<!ENTITY e" + std::to_string(length) + " '" + last + "'>";
+    for (int i = 0; i < length; ++i) {
+      text += "<!ENTITY e" + std::to_string(i) + " '";
+      for (int use = 0; use < uses; ++use) text += "&e" + std::to_string(i + 1) + ";";
+      text += "'>";
+    }
+    return text;
+  };
+  check("<!ENTITY e1 ''>", 6, "the entity '&e0;' is not defined; did you mean '&e1;'?");
+  check("<!ENTITY e0>", 1, "an entity has no value");
+  check("<!ENTITY e0 SYSTEM 'none.xml'>", 1, "there is no file 'none.xml'");
+  check("<!ENTITY e0 SYSTEM 'https://example.invalid/a.xml'>", 1, "is a URL");
+  check(chain(3, "&e0;", 1), 1, "the entity '&e0;' contains itself");
+  check(chain(100, "", 1), 1, "lies within 32 others");
+  check(chain(12, std::string(100, ' '), 10), 6, "'&e0;' makes entities repeat over 16 MB");
+}
+
+TEST_CASE("A module is read once, with names of its own") {
+  Scratch const scratch;
+  std::filesystem::create_directory(scratch.path() / "parts");
+  auto const module = [](std::string const& attributes) {
+    return "<physvol><file " + attributes + "/></physvol>";
+  };
+  std::string const metal = "<material name='m' Z='26'><D value='8'/><atom value='56'/></material>";
+  std::string const filled = "<materialref ref='m'/>";
+  Sample inner{.define = "<constant name='r' value='30'/>",
+               .materials = metal,
+               .solids = "<orb name='o' r='r'/>",
+               .volumes = "<volume name='a'><solidref ref='o'/>" + filled + "</volume>",
+               .world = physvol("a")};
+  Sample const outer{.define = "<constant name='r' value='1'/><constant name='q' value='1'/>",
+                     .materials = metal,
+                     .volumes = volume("a", filled),
+                     .world = module("name='parts/middle.gdml'") + physvol("a") +
+                              module("name='parts/inner.gdml' volname='a'")};
+  scratch.write("parts/middle.gdml", Sample{.world = module("name='inner.gdml'")}.text());
+  auto const read = [&] {
+    scratch.write("parts/inner.gdml", inner.text());
+    return transport::read_gdml(scratch.write("main.gdml", outer.text()));
+  };
+
+  transport::Detector const detector = read();
+  CHECK(detector.volumes.size() == 5);
+  CHECK(detector.files.size() == 3);
+  CHECK(detector.materials.size() == 1);
+  CHECK(detector.warnings.empty());
+  std::vector<transport::Daughter> const& placed = detector.volumes.back().daughters;
+  check_near(detector.solid_of(placed.at(1)).extent().high, {0.05, 0.05, 0.05});
+  check_near(detector.solid_of(placed.at(2)).extent().high, {3, 3, 3});
+
+  inner.world = module("name='../main.gdml'");
+  CHECK_THROWS_WITH(read(), mentions("inner.gdml:6: ") && mentions("the module contains itself"));
+  inner.solids = "<orb name='o' r='q'/>";
+  CHECK_THROWS_WITH(read(), mentions("inner.gdml:4: orb 'o': the name 'q' is not defined in this"));
+  check_refused({.world = module("name='none.gdml'")}, 6, "there is no file 'none.gdml'");
+}
+
+TEST_CASE("The oddities of ROOT's and DD4hep's materials are accepted") {
+  Sample const sample{
+      .materials = R"(<element name="none_elm" N="0"><atom unit="g/mole" value="0"/></element>
+          <material name="Vacuum0x55d0c8a0" Z="0"><D type="density" unit="g/cm3" value="0"/>
+          <atom type="A" unit="g/mol" value="0"/><NIL unit="cm" value="1e30"/></material>)",
+      .world = "<materialref ref='Vacuum0x55d0c8a0'/>"};
+  CHECK(sample.read().materials.at(0).constituents.size() == 1);
 }
 
 TEST_CASE("Optical and auxiliary data are ignored") {

@@ -98,6 +98,8 @@ TEST_CASE("Reference detectors load", "[reference]") {
   CHECK(read_reference("field-layers").volumes.back().daughters.size() == 5);
   CHECK(read_reference("lar-sphere").materials.size() == 2);
   CHECK(read_reference("two-boxes").materials.empty());
+  CHECK(read_reference("lhcb-calorimeters").volumes.size() == 130);
+  CHECK_THAT(read_reference("solids").warnings.at(0), mentions("solids.gdml:73: "));
 }
 
 TEST_CASE("The materials of the reference detectors are those of Geant4", "[reference]") {

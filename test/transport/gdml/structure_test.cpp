@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "sample.hpp"
+#include "transport/detector_input.hpp"
 
 namespace fluence::test {
 namespace {
@@ -17,6 +18,19 @@ std::vector<std::string> names_in(Detector const& detector) {
 transport::Transform transform_of(std::string const& content, std::string const& define = {}) {
   Sample const sample{.define = define, .volumes = volume("a"), .world = physvol("a", content)};
   return sample.read().volumes.back().daughters.at(0).transform;
+}
+
+std::string assembly(std::string const& name, std::string const& content) {
+  return "<assembly name='" + name + "'>" + content + "</assembly>";
+}
+
+constexpr char const* loop_variables =
+    "<variable name='i' value='0'/><variable name='j' value='0'/>";
+
+std::string loop(std::string const& variable, std::string const& from, std::string const& to,
+                 std::string const& content, std::string const& step = "1") {
+  return fmt::format("<loop for='{}' from='{}' to='{}' step='{}'>{}</loop>", variable, from, to,
+                     step, content);
 }
 
 std::string auxiliary(std::string const& type, std::string const& value,
@@ -80,6 +94,96 @@ TEST_CASE("Volumes that differ only in their address stay distinct") {
   CHECK(names_in(detector) == std::vector<std::string>{"a", "a", "world"});
 }
 
+TEST_CASE("Of two volumes with one name the first is used, and of two positions the later") {
+  Detector const detector =
+      Sample{.define = "<position name='p' x='10'/><position name='p' x='20'/>",
+             .volumes = volume("a") + "\n" + volume("a"),
+             .world = physvol("a", "<positionref ref='p'/>")}
+          .read();
+  CHECK(detector.volumes.at(0).where.line == 5);
+  check_near(detector.volumes.back().daughters.at(0).transform.origin, {2, 0, 0});
+  CHECK_THAT(detector.warnings.at(1), mentions("already defined on line 5"));
+}
+
+TEST_CASE("A placement reflects first, and then turns") {
+  check_near(transform_of("<rotation z='pi/2'/><scale x='-1'/>").point_out({1, 2, 3}), {2, 1, 3});
+}
+
+TEST_CASE("Assemblies dissolve into their mother, with Geant4's copy numbers") {
+  Detector const detector =
+      Sample{.volumes = volume("a") +
+                        assembly("pair", physvol("a") + physvol("a", "<position x='10'/>")) +
+                        assembly("set", physvol("a") + physvol("pair", "<scale x='-1'/>")),
+             .world = "<physvol copynumber='7'><volumeref ref='a'/></physvol>" +
+                      physvol("set", "<position y='50'/><rotation z='pi/2'/>")}
+          .read();
+  REQUIRE(names_in(detector) == std::vector<std::string>{"a", "world"});
+  std::vector<int> numbers;
+  for (auto const& each : detector.volumes[1].daughters) numbers.push_back(each.copy_number);
+  CHECK(numbers == std::vector{7, 2, 101, 102});
+  check_near(detector.volumes[1].daughters.back().transform.origin, {0, 6, 0});
+}
+
+TEST_CASE("Bad assemblies are refused") {
+  check_refused({.volumes = assembly("s", physvol("s"))}, 5, "the assembly 's' contains itself");
+  check_refused({.volumes = assembly("s", ""), .setup = "<setup><world ref='s'/></setup>"}, 8,
+                "the world is an assembly");
+  Sample sample{.volumes = assembly("s0", ""), .world = physvol("s60")};
+  for (int level = 1; level <= 60; ++level) {
+    std::string const part = physvol(fmt::format("s{}", level - 1));
+    sample.volumes += assembly(fmt::format("s{}", level), part + part);
+  }
+  check_refused(sample, 6, "with 's60', assemblies make 2.305843e+18 placements");
+}
+
+TEST_CASE("Loops nest, count either way, and leave their variables at the last value") {
+  Detector const detector =
+      Sample{.define = loop_variables,
+             .volumes = loop("i", "1", "2", loop("j", "i", "2", volume("v[i][j+1]"))),
+             .world = loop("i", "2", "1", physvol("v[i,3]", "<position x='10*i'/>"), "-1") +
+                      physvol("v_0_1", "<position x='10*i' y='10*j'/>")}
+          .read();
+  REQUIRE(names_in(detector) == std::vector<std::string>{"v_0_1", "v_0_2", "v_1_2", "world"});
+  std::vector<transport::Daughter> const& placed = detector.volumes.back().daughters;
+  REQUIRE(placed.size() == 3);
+  CHECK(placed[0].volume == 2);
+  check_near(placed[0].transform.origin, {2, 0, 0});
+  check_near(placed[2].transform.origin, {1, 2, 0});
+}
+
+TEST_CASE("Loops work within a solid") {
+  Sample const sample{
+      .define = loop_variables,
+      .solids = "<define><constant name='n' value='3'/></define>" +
+                loop("j", "1", "n",
+                     "<polycone name='p[j]' deltaphi='2*pi'>" +
+                         loop("i", "0", "j", "<zplane z='10*i' rmax='10+20*i'/>") + "</polycone>"),
+      .volumes = "<volume name='a'><solidref ref='p_1'/></volume>",
+      .world = physvol("a")};
+  check_near(sample.read().volumes[0].solid.extent().high, {5, 5, 2});
+}
+
+TEST_CASE("Runaway loops are refused") {
+  auto const check = [](std::string const& content, std::string const& message) {
+    check_refused({.define = loop_variables + std::string("<constant name='c' value='1'/>"),
+                   .volumes = volume("a"),
+                   .world = content},
+                  6, message);
+  };
+  check(loop("i", "1", "1", "", "0"), "loop for 'i' in volume 'world': steps of 0 from 1 never");
+  check(loop("i", "1", "5", "", "-1"), "never pass 5");
+  check(loop("i", "5", "1", ""), "never pass 1");
+  check(loop("i", "1", "1e12", ""), "'to' is 1e+12");
+  check(loop("i", "1", "1e9", ""), "loops make 1000000000 elements");
+  check(loop("i", "1", "1e4", loop("j", "1", "1e4", physvol("a"))), "i = 1: with it, loops make");
+  check(loop("c", "1", "2", ""), "'c' is not a variable");
+  check(loop("k", "1", "2", ""), "the name 'k' is not defined");
+  check(physvol("a", loop("i", "1", "2", "<position/>")), "a loop cannot repeat this");
+  std::string nest;
+  for (int depth = 0; depth < 40; ++depth) nest = loop("i", "1", "1", nest);
+  check(nest, "it lies within 32 other loops");
+}
+
 TEST_CASE("A deep hierarchy of 2^50000 copies is as large as its file") {
   constexpr int depth = 50000;
   Sample sample{.world = physvol("v0")};
@@ -99,7 +203,6 @@ TEST_CASE("Bad structures are refused") {
                 "the volume 'layr' is not defined; did you mean 'layer'?");
   check_refused({.volumes = volume("a0x55d0c8a0"), .world = physvol("a")}, 6,
                 "did you mean 'a0x55d0c8a0'?");
-  check_refused({.volumes = volume("world")}, 6, "already defined on line 5");
   check_refused({.volumes = "<volume name='a'/>"}, 5, "volume 'a': it has no <solidref>");
   check_refused({.volumes = "<volume name='a'><solidref ref='cub'/></volume>"}, 5,
                 "did you mean 'cube'?");
@@ -131,6 +234,45 @@ TEST_CASE("A volume has the cuts of its own region, or else of its mother's") {
   CHECK(detector.volumes[3].cuts.electron == 0.2);
   CHECK(detector.volumes[3].cuts.positron == 0.3);
   CHECK(!detector.volumes.back().cuts.electron);
+}
+
+Detector with_input(std::string const& toml) {
+  std::string const air = "<materialref ref='G4_AIR'/>";
+  Scratch const scratch;
+  scratch.write("a.gdml",
+                Sample{.volumes = volume("cell", air) + volume("calo", air + physvol("cell")) +
+                                  volume("wire", air) + volume("tracker", air + physvol("wire")),
+                       .world = air + physvol("calo") + physvol("tracker"),
+                       .userinfo = auxiliary(
+                           "Region", "r",
+                           auxiliary("volume", "calo") + cut("gamcut", "10") + cut("ecut", "20"))}
+                    .text());
+  return transport::read_detector(
+      io::Section::load(scratch.write("a.toml", "geometry.file = 'a.gdml'\n" + toml), {}));
+}
+
+TEST_CASE("The input's regions override the file's, particle by particle") {
+  Detector const detector = with_input(
+      "[[region]]\nname = 'all'\nvolumes = 'world'\nrange_cut = '3 cm'\nphoton_cut = '4 cm'\n"
+      "[[region]]\nname = 'fine'\nvolumes = ['ca*', 'wire']\nelectron_cut = '5 cm'\n");
+  std::vector<double> photon;
+  std::vector<double> electron;
+  for (auto const& each : detector.volumes) {
+    photon.push_back(each.cuts.photon.value_or(-1));
+    electron.push_back(each.cuts.electron.value_or(-1));
+  }
+  CHECK(photon == std::vector<double>{1, 1, 4, 4, 4});
+  CHECK(electron == std::vector<double>{5, 5, 5, 3, 3});
+  CHECK(detector.warnings.empty());
+
+  std::string const region = "[[region]]\nname = 'r'\nvolumes = 'calo'\n";
+  CHECK_THAT(
+      with_input("physics.range_cut = '1 mm'\n" + region + "range_cut = '1 cm'").warnings.at(0),
+      mentions("a.toml:2: physics.range_cut applies everywhere"));
+  CHECK_THROWS_WITH(with_input(region), mentions("a.toml:3: the region has no cut"));
+  CHECK_THROWS_WITH(with_input(region + "range_cut = '-1 mm'"), mentions("a.toml:5: "));
+  CHECK_THROWS_WITH(with_input(region + "range_cut = '1 mm'\n" + region),
+                    mentions("earlier region"));
 }
 
 TEST_CASE("Bad regions are refused") {

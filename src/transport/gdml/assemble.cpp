@@ -1,0 +1,261 @@
+#include "transport/gdml/assemble.hpp"
+
+#include <fmt/format.h>
+
+namespace fluence::transport::gdml {
+namespace {
+
+/// What assemblies may place, in all. They are flattened, so each placement takes memory.
+constexpr double most_assembled_parts = 3e6;
+
+/// The same for the slices that are not in a row, which take more.
+constexpr double most_slices = 250'000;
+
+/// The numbers of all definitions, parts before wholes and otherwise in the files' order.
+std::vector<std::uint32_t> sort_definitions(std::vector<Definition> const& definitions,
+                                            Names const& names) {
+  enum class Progress { waiting, open, done };
+  struct Visit {
+    std::uint32_t number = 0;
+    std::size_t next_part = 0;
+  };
+
+  // A depth-first search, on a stack of its own because a file sets the depth.
+  std::vector<std::uint32_t> order;
+  std::vector progress(definitions.size(), Progress::waiting);
+  std::vector<Visit> path;
+  auto const open_if_waiting = [&](std::uint32_t number) {
+    if (progress[number] != Progress::waiting) return;
+    progress[number] = Progress::open;
+    path.push_back({number, 0});
+  };
+  for (std::uint32_t start = 0; start < progress.size(); ++start) {
+    open_if_waiting(start);
+    while (!path.empty()) {
+      Visit& visit = path.back();
+      std::vector<Part> const& parts = definitions[visit.number].parts;
+      if (visit.next_part == parts.size()) {
+        progress[visit.number] = Progress::done;
+        order.push_back(visit.number);
+        path.pop_back();
+        continue;
+      }
+      Part const& part = parts[visit.next_part++];
+      std::uint32_t const number = part.number.value();
+      if (progress[number] == Progress::open) {
+        part.reference.refuse(fmt::format("the {} '{}' contains itself",
+                                          names.definition(number).tag(), names.name(number)),
+                              "remove this placement");
+      }
+      open_if_waiting(number);
+    }
+  }
+  return order;
+}
+
+/// Refuses assemblies that would place too much in the world, before any is expanded.
+void check_assemblies(std::vector<Definition> const& definitions, Names const& names,
+                      std::vector<std::uint32_t> const& order, std::uint32_t world) {
+  std::vector<double> sizes(definitions.size(), 0);
+  for (std::uint32_t const number : order) {
+    if (definitions[number].shape) continue;
+    for (Part const& part : definitions[number].parts) sizes[number] += 1 + sizes[*part.number];
+  }
+
+  double total = 0;
+  std::vector in_world(definitions.size(), false);
+  in_world[world] = true;
+  for (auto number = order.rbegin(); number != order.rend(); ++number) {
+    if (!in_world[*number]) continue;
+    for (Part const& part : definitions[*number].parts) {
+      in_world[*part.number] = true;
+      if (definitions[*number].shape) total += sizes[*part.number];
+      if (total <= most_assembled_parts) continue;
+      part.reference.refuse(
+          fmt::format("with '{}', assemblies make {:.7g} placements, and the limit is {:.0f}",
+                      names.name(*part.number), total, most_assembled_parts),
+          "make some of them volumes, which are not flattened");
+    }
+  }
+}
+
+/// Makes volumes from the world downwards, since a slice's shape depends on its mother's.
+class Builder {
+ public:
+  explicit Builder(std::vector<Definition> const& definitions)
+      : definitions_(definitions), drafts_of_(definitions.size()) {}
+
+  /// A volume whose daughters are numbered among the drafts.
+  struct Draft {
+    Shape shape;
+    std::vector<Daughter> daughters = {};
+    std::optional<Row> row = std::nullopt;
+  };
+
+  /// A copy of a volume with some shape. A sliced volume needs a variant for each that it takes.
+  Daughter copy_of(std::uint32_t number, Shape const& shape, Transform const& transform,
+                   std::int32_t copy_number) {
+    auto const [entry, is_new] = known_.try_emplace(
+        {number, definitions_[number].slicing ? &shape.solid.body() : nullptr}, drafts_.size());
+    if (is_new) {
+      drafts_.push_back({shape});
+      drafts_of_[number].push_back(entry->second);
+    }
+    Daughter daughter{entry->second, transform, copy_number};
+    if (&shape.solid.body() != &drafts_[entry->second].shape.solid.body()) {
+      daughter.solid = shape.solid;
+    }
+    return daughter;
+  }
+
+  /// Gives a volume its daughters. All its mothers must have theirs.
+  void fill(std::uint32_t number) {
+    Definition const& definition = definitions_[number];
+    for (std::uint32_t const index : drafts_of_[number]) {
+      if (definition.slicing) {
+        slice(*definition.slicing, definition.parts.front(), drafts_[index]);
+      } else {
+        for (Part const& part : definition.parts) place(part, drafts_[index].daughters);
+      }
+    }
+  }
+
+  std::vector<std::uint32_t> const& drafts_of(std::uint32_t number) const {
+    return drafts_of_[number];
+  }
+  std::deque<Draft>& drafts() { return drafts_; }
+
+ private:
+  Shape const& declared_shape(Part const& part) const {
+    std::optional<Shape> const& shape = definitions_[*part.number].shape;
+    if (!shape) part.reference.refuse("this is an assembly", "name a volume");
+    return *shape;
+  }
+
+  void place(Part const& part, std::vector<Daughter>& daughters) {
+    if (!part.shape && !definitions_[*part.number].shape) {
+      imprint(part, daughters);
+      return;
+    }
+    Shape const& declared = declared_shape(part);
+    daughters.push_back(copy_of(*part.number, part.shape ? *part.shape : declared, part.transform,
+                                part.copy_number));
+  }
+
+  /// Places the volumes of an assembly, with the copy numbers that Geant4 gives them.
+  void imprint(Part const& whole, std::vector<Daughter>& daughters) {
+    struct Level {
+      std::vector<Part> const* parts = nullptr;
+      Transform transform;
+      std::size_t base = 0;
+      std::size_t first_copy = 0;
+      std::size_t next = 0;
+    };
+    std::vector<Level> levels;
+    auto const open = [&](Part const& part, Transform const& transform, std::size_t base) {
+      levels.push_back({&definitions_[*part.number].parts, transform, base,
+                        1 + (base == 0 ? daughters.size() : base)});
+    };
+    for (open(whole, whole.transform, 0); !levels.empty();) {
+      Level& level = levels.back();
+      std::size_t const i = level.next++;
+      if (i == level.parts->size()) {
+        levels.pop_back();
+        continue;
+      }
+      Part const& part = (*level.parts)[i];
+      Transform const transform = level.transform.then(part.transform);
+      if (std::optional<Shape> const& shape = definitions_[*part.number].shape) {
+        daughters.push_back(copy_of(*part.number, *shape, transform,
+                                    static_cast<std::int32_t>(level.first_copy + i)));
+      } else {
+        open(part, transform, level.base + 100 * i);
+      }
+    }
+  }
+
+  void slice(Slicing const& slicing, Part const& part, Draft& mother) {
+    declared_shape(part);
+    try {
+      Slices const slices = slices_of(slicing, mother.shape);
+      std::uint32_t const copies = slices.row ? 1 : slicing.count;
+      count_slices(part, copies, mother.shape);
+      mother.row = slices.row;
+      for (std::uint32_t copy = 0; copy < copies; ++copy) {
+        std::optional const made = slices.make(copy);
+        if (!made) continue;
+        mother.daughters.push_back(
+            copy_of(*part.number, made->shape, made->transform, static_cast<std::int32_t>(copy)));
+      }
+    } catch (std::invalid_argument const& error) {
+      part.reference.refuse(fmt::format("a slice is impossible: {}", error.what()),
+                            "check the number, the width and the offset");
+    }
+  }
+
+  static Slices slices_of(Slicing const& slicing, Shape const& mother) {
+    if (!slicing.divided) return replicate(slicing, mother);
+    bool const same_family = mother.form && mother.form->is_round() == slicing.divided->is_round();
+    return divide(slicing, same_family ? *mother.form : *slicing.divided);
+  }
+
+  /// A slice of a mother with many planes counts as several.
+  void count_slices(Part const& part, double copies, Shape const& mother) {
+    std::size_t const weight = 1 + (mother.form ? mother.form->planes.size() / 16 : 0);
+    slices_ += copies * static_cast<double>(weight);
+    if (slices_ <= most_slices) return;
+    part.reference.refuse(
+        fmt::format("replicas and divisions make over {:.0f} slices that must each be stored",
+                    most_slices),
+        "use fewer; only equal slices along x, y or z are unlimited");
+  }
+
+  std::vector<Definition> const& definitions_;
+  std::deque<Draft> drafts_;
+  std::vector<std::vector<std::uint32_t>> drafts_of_;
+  std::map<std::pair<std::uint32_t, Solid::Body const*>, std::uint32_t> known_;
+  double slices_ = 0;
+};
+
+}  // namespace
+
+Assembled assemble(std::vector<Definition> const& definitions, Names const& names,
+                   Materials const& materials, std::uint32_t world) {
+  std::vector<std::uint32_t> const order = sort_definitions(definitions, names);
+  check_assemblies(definitions, names, order, world);
+  Builder builder(definitions);
+  builder.copy_of(world, definitions[world].shape.value(), {}, 0);
+  for (auto number = order.rbegin(); number != order.rend(); ++number) builder.fill(*number);
+
+  Assembled assembled{{}, names, std::vector<std::vector<std::uint32_t>>(definitions.size())};
+  Detector& detector = assembled.detector;
+  std::unordered_map<std::uint32_t, std::uint32_t> material_indices;
+  auto const index_of_material = [&](std::uint32_t number) {
+    auto const [entry, is_new] = material_indices.emplace(number, detector.materials.size());
+    if (is_new) detector.materials.push_back(materials.build(number));
+    return entry->second;
+  };
+
+  std::vector<std::uint32_t> index_of_draft(builder.drafts().size());
+  for (std::uint32_t const number : order) {
+    for (std::uint32_t const draft_number : builder.drafts_of(number)) {
+      Builder::Draft& draft = builder.drafts()[draft_number];
+      index_of_draft[draft_number] = static_cast<std::uint32_t>(detector.volumes.size());
+      Volume& volume = detector.volumes.emplace_back();
+      volume.name = plain_name(names.name(number));
+      volume.where = names.definition(number).where();
+      volume.solid = draft.shape.solid;
+      if (std::optional const material = definitions[number].material) {
+        volume.material = index_of_material(*material);
+      }
+      volume.daughters = std::move(draft.daughters);
+      for (Daughter& daughter : volume.daughters) daughter.volume = index_of_draft[daughter.volume];
+      volume.row = draft.row;
+      volume.is_variant = !assembled.indices[number].empty();
+      assembled.indices[number].push_back(index_of_draft[draft_number]);
+    }
+  }
+  return assembled;
+}
+
+}  // namespace fluence::transport::gdml

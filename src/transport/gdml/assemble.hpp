@@ -1,0 +1,23 @@
+#pragma once
+
+#include "transport/gdml/structure.hpp"
+#include "transport/geometry/detector.hpp"
+
+namespace fluence::transport::gdml {
+
+/// A detector, and where the files' volumes are in it.
+struct Assembled {
+  Detector detector;
+  Names const& names;  ///< of all the files' volumes and assemblies
+
+  /// For each number in `names`, its indices in Detector::volumes. There are none for an assembly
+  /// or a volume outside the world, and several for a volume with variants.
+  std::vector<std::vector<std::uint32_t>> indices;
+};
+
+/// The volumes inside the one numbered `world`, and their materials. Assemblies dissolve into
+/// their mothers, and replicas and divisions are sliced.
+Assembled assemble(std::vector<Definition> const& definitions, Names const& names,
+                   Materials const& materials, std::uint32_t world);
+
+}  // namespace fluence::transport::gdml

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <exception>
+
+#include "transport/gdml/names.hpp"
+
+namespace fluence::transport::gdml {
+
+/// The <matrix> definitions so far. As in Geant4, m[1,2] is also named m_0_1.
+class Matrices {
+ public:
+  using Evaluate = std::function<double(std::string_view)>;
+
+  /// Most matrices hold optical data, so a fault in one is refused only if it is used.
+  void read(Node const& node, Evaluate const& evaluate);
+
+  /// The value of a name such as m_0_1 if there is such a matrix. Refuses wrong indices.
+  std::optional<double> find_element(Node const& user, std::string_view name) const;
+
+ private:
+  struct Matrix {
+    std::size_t columns = 0;
+    std::vector<double> values;
+    std::exception_ptr fault;
+  };
+
+  double element(Node const& user, std::uint32_t number, std::vector<double> indices) const;
+
+  Catalogue<Matrix> matrices_{"matrix", Names::Rule::local};
+};
+
+}  // namespace fluence::transport::gdml
