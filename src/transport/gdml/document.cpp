@@ -195,7 +195,9 @@ Document::Document(std::filesystem::path const& path, Loops& loops, Warnings& wa
             fmt::format("broken XML: the attribute '{}' is given twice", *repeated_attribute(xml)),
             "keep one of them");
   }
-  if (root().tag() != "gdml") root().refuse("the root element is not <gdml>", "give a GDML file");
+  // An extended schema renames the root, as to <gdml_simple_extension>.
+  if (!root().tag().starts_with("gdml"))
+    root().refuse("the root element is not <gdml>", "give a GDML file");
   if (std::vector const tops = Node(*this, xml_).written_children(); tops.size() > 1) {
     tops[1].refuse("broken XML: it follows </gdml>", "move it inside, or remove it");
   }

@@ -48,8 +48,8 @@ Transform solid_motion(Node const& node, Defines const& defines, std::string con
 
 Transform reflection(Node const& node, Vec3 factors) {
   auto const sign_of = [&](double factor) {
-    // Exporters that decompose a matrix leave its rounding in the factors.
-    if (std::fabs(std::fabs(factor) - 1) > 1e-6) {
+    // Exporters that decompose a matrix leave its rounding in the factors, and Geant4 drops it.
+    if (std::fabs(std::fabs(factor) - 1) > 1e-3) {
       node.refuse(fmt::format("a factor of {} does more than reflect", factor),
                   "use 1 or -1, and a <scaledSolid> to stretch a shape");
     }

@@ -49,6 +49,12 @@ TEST_CASE("What Geant4 ignores is a warning, unless it is a misspelling") {
   CHECK(noisy.read().warnings.size() == 21);
 }
 
+TEST_CASE("An extended schema may rename the root") {
+  std::string text = Sample{}.text();
+  text.insert(text.rfind('>'), "_extension").insert(text.find('>'), "_extension");
+  CHECK(read_text(text).volumes.size() == 1);
+}
+
 TEST_CASE("Names in Latin-1 become UTF-8") {
   Sample const sample{.volumes = volume("5\xB5m"), .world = physvol("5\xB5m")};
   CHECK(read_text("<?xml version='1.0' encoding='iso-8859-1'?>" + sample.text()).volumes[0].name ==

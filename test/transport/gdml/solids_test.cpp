@@ -69,7 +69,8 @@ TEST_CASE("Bad solids are refused") {
   check_refused({.solids = "<tube name='t' rmax='1' z='1' deltaphi='1' aunit='mm'/>"}, 4,
                 "aunit=\"mm\" is not a unit of angle");
   check_refused({.solids = "<tubs name='t'/>"}, 4, "did you mean 'tube'?");
-  check_refused({.solids = "<orb name='cube' r='1'/>"}, 4, "already defined on line 4");
+  CHECK_THAT(Sample{.solids = "<orb name='cube' r='1'/>"}.read().warnings.at(0),
+             mentions("already defined on line 4"));
 }
 
 }  // namespace

@@ -106,7 +106,8 @@ TEST_CASE("Of two volumes with one name the first is used, and of two positions 
 }
 
 TEST_CASE("A placement reflects first, and then turns") {
-  check_near(transform_of("<rotation z='pi/2'/><scale x='-1'/>").point_out({1, 2, 3}), {2, 1, 3});
+  check_near(transform_of("<rotation z='pi/2'/><scale x='-1' y='1.00004'/>").point_out({1, 2, 3}),
+             {2, 1, 3});
 }
 
 TEST_CASE("Assemblies dissolve into their mother, with Geant4's copy numbers") {
