@@ -4,6 +4,7 @@
 
 #include "transport/named_output.hpp"
 #include "transport/report.hpp"
+#include "transport/tally/logical_volumes.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -174,11 +175,12 @@ void write_results(io::ResultFile& file, Model const& model, Results const& resu
   std::vector<std::string> volume_materials;
   for (Material const& material : problem.detector.materials)
     materials.push_back({material.name, {}});
-  for (Volume const& volume : problem.detector.volumes) {
-    std::uint32_t const index = volumes.size();
+  LogicalVolumes const logical(problem.detector);
+  for (std::vector<std::uint32_t> const& entries : logical.entries) {
+    Volume const& volume = problem.detector.volumes[entries.front()];
     Group& material = materials[volume.material.value()];
-    volumes.push_back({volume.name, {index}});
-    material.volumes.push_back(index);
+    volumes.push_back({volume.name, entries});
+    material.volumes.insert(material.volumes.end(), entries.begin(), entries.end());
     volume_materials.push_back(material.name);
   }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "transport/tally/logical_volumes.hpp"
+
 namespace fluence::transport {
 namespace {
 
@@ -29,8 +31,12 @@ struct ByteCounter {
 std::string top_volumes(Problem const& problem, Tallies const& tallies) {
   constexpr std::size_t most = 5;
   std::vector<std::pair<Estimate, std::string>> rows;
-  for (Volume const& volume : problem.detector.volumes) {
-    rows.emplace_back(tallies.per_primary({TallyLayout::deposit(rows.size())}), volume.name);
+  LogicalVolumes const logical(problem.detector);
+  for (std::vector<std::uint32_t> const& entries : logical.entries) {
+    Tallies::Indices deposits(entries.size());
+    std::ranges::transform(entries, deposits.begin(), TallyLayout::deposit);
+    rows.emplace_back(tallies.per_primary(deposits),
+                      problem.detector.volumes[entries.front()].name);
   }
   std::stable_sort(rows.begin(), rows.end(),
                    [](auto const& a, auto const& b) { return a.first.mean > b.first.mean; });
@@ -154,8 +160,9 @@ std::string describe_sizes(Model const& model) {
   Detector const& detector = problem.detector;
   ByteCounter tables;
   Params const params = model.view(tables);
-  std::string text = fmt::format("Volumes    {} logical, {:.0f} placed", detector.volumes.size(),
-                                 model.geometry().placed_volumes());
+  std::string text =
+      fmt::format("Volumes    {} logical, {:.0f} placed", LogicalVolumes(detector).entries.size(),
+                  model.geometry().placed_volumes());
   if (params.source_site.in_world()) {
     text +=
         fmt::format("; the source is in '{}'", detector.volumes[params.source_site.volume].name);

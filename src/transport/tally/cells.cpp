@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "transport/tally/logical_volumes.hpp"
+
 namespace fluence::transport {
 
 /// Visits the cells in order. A Path limits how deep it goes.
 struct Cells::Walk {
   Cells const& cells;
   std::vector<bool> const& kept;
+  LogicalVolumes logical{cells.detector_};
   CellLabels labels = {};
   std::size_t next = 0;
   std::vector<std::int32_t> path = {};
@@ -35,7 +38,7 @@ struct Cells::Walk {
   }
 
   void add(std::uint32_t volume, Vec3 centre) {
-    labels.volumes.push_back(volume);
+    labels.volumes.push_back(logical.numbers[volume]);
     labels.centres.insert(labels.centres.end(), {centre.x, centre.y, centre.z});
     labels.copy_numbers.insert(labels.copy_numbers.end(), path.begin(), path.end());
     labels.copy_numbers.resize(labels.volumes.size() * labels.depth, -1);

@@ -1,2 +1,3 @@
-fluence_test(tally SOURCES tally_test.cpp USES fluence_tally fluence_test_device)
+fluence_test(tally SOURCES tally_test.cpp variants_test.cpp
+  USES fluence_transport fluence_test_device)
 fluence_kernel_sources(test_tally kernels.cpp)
