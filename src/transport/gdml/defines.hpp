@@ -37,6 +37,11 @@ class Defines {
   Vec3 rotation(Node const& node) const;
   Vec3 scale(Node const& node) const;
 
+  /// The position that an attribute names.
+  Vec3 named_position(Node const& node, char const* attribute) const {
+    return positions_.resolve(node, attribute);
+  }
+
   /// Some text with the indices in its brackets evaluated. As in Geant4, they count from 1 and
   /// become suffixes from 0: "m[1,n]" is "m_0_2" if n is 3.
   std::string subscripted(Node const& node, std::string_view text) const;

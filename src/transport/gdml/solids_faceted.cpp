@@ -1,28 +1,19 @@
 #include <array>
 
+#include "core/units.hpp"
 #include "transport/gdml/solid_reader.hpp"
 #include "transport/solid/faceted.hpp"
 
 namespace fluence::transport::gdml {
 namespace {
 
-/// The size in mm of an element's `lunit`.
-double length_unit_of(Node const& node) {
-  std::string const name(node.find("lunit").value_or(default_unit(Dimension::length)));
-  std::optional const unit = find_unit(name);
-  if (!unit || unit->dimension != Dimension::length) {
-    node.refuse("lunit=\"" + name + "\" is not a unit of length", "use one such as 'mm'");
-  }
-  return unit->size;
-}
-
 /// The lengths of a solid's children are in the solid's unit.
 struct ChildLengths {
   Parameters const& solid;
-  double unit = length_unit_of(solid.node);
+  double unit = solid.defines.length_unit(solid.node);
 
   double operator()(Node const& child, char const* name) const {
-    return to_fluence(solid.defines.number(child, name) * unit, Dimension::length);
+    return solid.defines.number(child, name) * unit;
   }
   double or_zero(Node const& child, char const* name) const {
     return child.find(name) ? (*this)(child, name) : 0;
@@ -87,26 +78,14 @@ Solid read_xtru(Parameters const& p) {
   return make_extrusion(corners, sections);
 }
 
-/// The position that an attribute names. Defines takes a reference as an element of its own.
-Vec3 named_position(Defines const& defines, Node const& node, char const* attribute) {
-  std::string const name(node.get(attribute));
-  pugi::xml_document reference;
-  reference.append_child("positionref").append_attribute("ref") = name.c_str();
-  try {
-    return defines.position(Node(node.document(), reference.first_child()));
-  } catch (InputError const&) {
-    node.refuse("the position '" + name + "' is not defined", "define it before this line");
-  }
-}
-
 /// The vertices of a tet or a facet. Geant4 multiplies them by the `lunit` of that element, on top
 /// of their own units, and takes no notice of the `lunit` of a <tessellated>.
 std::array<Vec3, 4> read_vertices(Defines const& defines, Node const& node) {
   std::array const attributes{"vertex1", "vertex2", "vertex3", "vertex4"};
-  double const unit = length_unit_of(node);
+  double const factor = defines.length_unit(node) / units::mm;
   std::array<Vec3, 4> vertices;
   for (std::size_t i = 0; i < (node.tag() == "triangular" ? 3 : 4); ++i) {
-    vertices[i] = unit * named_position(defines, node, attributes[i]);
+    vertices[i] = factor * defines.named_position(node, attributes[i]);
   }
   return vertices;
 }
@@ -142,7 +121,9 @@ Solid read_tessellated(Parameters const& p) {
     facet.allow_attributes(attributes);
     add_facet(p.defines, facet, triangles);
   }
-  return make_tessellation(std::move(triangles));
+  return make_tessellation(std::move(triangles), [&](std::string const& repairs) {
+    p.node.warn(repairs, "check its shape with 'fluence slice', or repair the mesh");
+  });
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ fluence_module(solid USES fluence_core SOURCES
   extent.cpp
   faceted.cpp
   flatten.cpp
-  mesh.cpp
+  mesh.cpp mesh_repair.cpp
   outline.cpp
   simple.cpp
   solid.cpp

@@ -106,10 +106,10 @@ Solid make_paraboloid(double half_z, double low_radius, double high_radius) {
 Solid make_hyperboloid(double half_z, Radii waist, double inner_stereo, double outer_stereo) {
   require(half_z > 0, "its length along z must be positive");
   require(waist.inner >= 0, "its radii must not be negative");
-  require(max(std::fabs(inner_stereo), std::fabs(outer_stereo)) < pi / 2,
-          "its stereo angles must be less than 90 degrees");
   double const inner_slope = std::tan(inner_stereo);
   double const outer_slope = std::tan(outer_stereo);
+  // Only the tangents matter. That of a rounded right angle is huge rather than infinite.
+  require(std::hypot(inner_slope, outer_slope) < 1e9, "its stereo angles must not be right angles");
   Radii const ends{std::hypot(waist.inner, inner_slope * half_z),
                    std::hypot(waist.outer, outer_slope * half_z)};
   require(waist.inner < waist.outer && ends.inner <= ends.outer * (1 + 1e-12),

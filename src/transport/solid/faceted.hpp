@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 
 #include "transport/solid/extrusion.hpp"
 #include "transport/solid/solid.hpp"
@@ -32,7 +34,9 @@ Solid make_generic_polyhedra(Polygon corners, AngleRange phi, int sides);
 Solid make_extrusion(Polygon const& corners, std::vector<Extrusion::Section> sections);
 
 /// The facets of each shell must all face out, or all face in; a cavity's face the other way.
-Solid make_tessellation(std::vector<Triangle> facets);
+/// `warn` is told of any repair that had to guess at the shape.
+Solid make_tessellation(std::vector<Triangle> facets,
+                        std::function<void(std::string const&)> const& warn = {});
 
 Solid make_tetrahedron(Vec3 a, Vec3 b, Vec3 c, Vec3 d);
 

@@ -8,13 +8,10 @@
 #include <stdexcept>
 
 #include "transport/solid/bvh.hpp"
+#include "transport/solid/mesh_repair.hpp"
 
 namespace fluence::transport {
 namespace {
-
-/// A facet or an edge, by the numbers of its vertices.
-template <std::size_t N>
-using Simplex = std::array<std::uint32_t, N>;
 
 /// What is left of some facets or edges when those that go opposite ways have cancelled. A facet
 /// starts at its lowest vertex, so either is reversed by swapping its last two.
@@ -141,23 +138,50 @@ class IndexedMesh {
     tidy();
   }
 
-  std::string describe_opening() const {
-    Vec3 const a = vertices_[open_[0][0]];
-    Vec3 const b = vertices_[open_[0][1]];
-    return fmt::format(
-        "its surface is not closed: a facet is missing, or faces the wrong way, at the edge from "
-        "({:g}, {:g}, {:g}) to ({:g}, {:g}, {:g}) cm",
-        a.x, a.y, a.z, b.x, b.y, b.z);
+  /// These two say what they have done.
+  std::string turn_facets() {
+    std::size_t const turned = turn_stray_facets(facets_, vertices_);
+    if (turned == 0) return {};
+    tidy();
+    return fmt::format("{} of its triangles faced the wrong way and {} turned", turned,
+                       turned == 1 ? "was" : "were");
+  }
+
+  std::string patch() {
+    constexpr double most_doubt = 0.05;  // of the volume
+    std::string const edge = describe_open_edge();
+    Patches const patches = patch_holes(open_, vertices_);
+    facets_.insert(facets_.end(), patches.facets.begin(), patches.facets.end());
+    tidy();
+    if (!(patches.doubt < most_doubt * volume())) {
+      throw std::invalid_argument(fmt::format(
+          "its surface is not closed, as at {}, and too much is missing to tell its shape", edge));
+    }
+    if (patches.holes == 1) return fmt::format("a hole in its surface was patched, at {}", edge);
+    return fmt::format("{} holes in its surface were patched, one at {}", patches.holes, edge);
   }
 
   std::vector<Triangle> triangles() const {
     std::vector<Triangle> all;
     all.reserve(facets_.size());
-    for (auto const& [a, b, c] : facets_) all.push_back({vertices_[a], vertices_[b], vertices_[c]});
+    for (Simplex<3> const& facet : facets_) all.push_back(triangle_of(facet, vertices_));
     return all;
   }
 
  private:
+  std::string describe_open_edge() const {
+    Vec3 const a = vertices_[open_[0][0]];
+    Vec3 const b = vertices_[open_[0][1]];
+    return fmt::format("the edge from ({:g}, {:g}, {:g}) to ({:g}, {:g}, {:g}) cm", a.x, a.y, a.z,
+                       b.x, b.y, b.z);
+  }
+
+  double volume() const {
+    double sum = 0;
+    for (Triangle const& facet : triangles()) sum += dot(facet.a - vertices_[0], facet.area());
+    return std::fabs(sum) / 6;
+  }
+
   /// Drops facets that have collapsed or lie back to back, and finds the open edges.
   void tidy() {
     std::erase_if(facets_,
@@ -177,7 +201,7 @@ class IndexedMesh {
 
 }  // namespace
 
-std::vector<Triangle> close_mesh(std::vector<Triangle> const& facets) {
+ClosedMesh close_mesh(std::vector<Triangle> const& facets) {
   IndexedMesh mesh(facets);
   double reach = 0;
   for (auto const& [a, b, c] : facets) reach = std::max({reach, norm(a), norm(b), norm(c)});
@@ -187,8 +211,10 @@ std::vector<Triangle> close_mesh(std::vector<Triangle> const& facets) {
     if (!mesh.is_closed()) mesh.drop_repeated_facets();
     if (!mesh.is_closed()) mesh.caulk(precision * reach);
   }
-  if (!mesh.is_closed()) throw std::invalid_argument(mesh.describe_opening());
-  return mesh.triangles();
+  std::string guesses;
+  if (!mesh.is_closed()) guesses = mesh.turn_facets();
+  if (!mesh.is_closed()) guesses += (guesses.empty() ? "" : ", and ") + mesh.patch();
+  return {mesh.triangles(), guesses};
 }
 
 }  // namespace fluence::transport

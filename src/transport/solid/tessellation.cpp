@@ -24,11 +24,14 @@ bool is_flat(std::vector<Triangle> const& facets) {
 
 }  // namespace
 
-Solid make_tessellation(std::vector<Triangle> facets) {
+Solid make_tessellation(std::vector<Triangle> facets,
+                        std::function<void(std::string const&)> const& warn) {
   require(!facets.empty(), "it has no facets");
   for (auto const& [a, b, c] : facets) require_moderate(norm(a) + norm(b) + norm(c));
-  facets = close_mesh(facets);
+  ClosedMesh closed = close_mesh(facets);
+  facets = std::move(closed.facets);
   require(!is_flat(facets), "it is flat");
+  if (warn && !closed.guesses.empty()) warn(closed.guesses);
   if (std::optional const convex = make_if_convex(facets)) return *convex;
 
   Extent extent = Extent::none();

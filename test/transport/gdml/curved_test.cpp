@@ -60,6 +60,13 @@ TEST_CASE("An ellipsoid's absent cut is at zero if the other leaves room for tha
   check_surface(cut("zcut1='1'"), {0, 0, 3}, {4, 4, 8, 8, 2, 2});
 }
 
+TEST_CASE("Only the tangents of a hype's stereo angles matter") {
+  // Both are 1 in size, so the walls are r^2 = 9 + z^2 and r^2 = 25 + z^2.
+  double const waist_to_hole = std::sqrt(7.0);
+  check_surface(in_cm_and_degrees("hype", "rmin='3' rmax='5' inst='135' outst='-585' z='20'"),
+                {4, 0, 0}, {1, 1, 3, 3, waist_to_hole, waist_to_hole});
+}
+
 TEST_CASE("Impossible curved solids are refused") {
   auto const check = [](std::string const& tag, std::string const& attributes, char const* cause) {
     check_refused({.solids = in_cm_and_degrees(tag, attributes)}, 4, tag + " 's': " + cause);

@@ -1,4 +1,5 @@
 #include "sample.hpp"
+#include "surface.hpp"
 
 namespace fluence::test {
 namespace {
@@ -78,6 +79,66 @@ TEST_CASE("Vertices are scaled by the unit of a tet or a facet, as in Geant4") {
                    {}, {10, 10, 10});
 }
 
+TEST_CASE("A loop may make the planes of a polycone") {
+  std::string const cone =
+      "<define><variable name='i' value='0'/></define>" +
+      element("polycone", "deltaphi='2*pi' lunit='cm'",
+              "<loop for='i' from='0' to='3' step='1'><zplane z='i' rmax='1+i*i'/></loop>");
+  check_surface(cone, {0, 0, 1.5}, {3.5, 3.5, 3.5, 3.5, 1.5, 1.5});
+}
+
+/// The sides of a prism from z = 0 to 2 cm over an L, whose arms are 1 cm wide and 3 cm long.
+/// Loops make its corners, low_0 to low_6 and high_0 to high_6, and its facets.
+std::string open_prism(std::string const& more_facets = {}) {
+  return R"(<define><variable name='i' value='0'/>
+    <matrix name='at' coldim='2' values='0 0  3 0  3 1  1 1  1 3  0 3  0 0'/>
+    <loop for='i' from='1' to='7' step='1'>
+      <position name='low[i]' x='at[i,1]' y='at[i,2]' unit='cm'/>
+      <position name='high[i]' x='at[i,1]' y='at[i,2]' z='2' unit='cm'/>
+    </loop></define>
+    <tessellated name='s'><loop for='i' from='1' to='6' step='1'>
+      <quadrangular vertex1='low[i]' vertex2='low[i+1]' vertex3='high[i+1]' vertex4='high[i]'/>
+    </loop>)" +
+         more_facets + "</tessellated>";
+}
+
+/// Facets of one end of that, which face up.
+std::string prism_end(std::string const& end) {
+  return "<loop for='i' from='2' to='5' step='1'>" +
+         facet(end + "[1]", end + "[i]", end + "[i+1]") + "</loop>";
+}
+
+TEST_CASE("Holes in a mesh are patched, and stray facets turned, with a warning") {
+  auto const [ends, warning] = GENERATE(table<std::string, std::string>({
+      {"", "2 holes in its surface were patched"},
+      {prism_end("high"), "a hole in its surface was patched"},
+      {prism_end("high") + prism_end("low"), "4 of its triangles faced the wrong way"},
+      {prism_end("low"), "4 of its triangles faced the wrong way and were turned, and a hole"},
+  }));
+  std::string const prism = open_prism(ends);
+  check_surface(prism, {2.5, 0.25, 0.5}, {0.5, 2.5, 0.75, 0.25, 1.5, 0.5});
+  transport::Detector const detector = with_corners(prism).read();
+  REQUIRE(detector.warnings.size() == 1);
+  CHECK_THAT(detector.warnings[0], mentions("sample.gdml:10: tessellated 's': " + warning));
+
+  // No patch covers the corner between the arms.
+  transport::Gauge const gauge(detector.volumes.front().solid);
+  for (double const z : {-0.5, 1.0, 2.5}) CHECK(gauge.height({1.5, 1.4, z}) > 0);
+}
+
+TEST_CASE("Holes that meet at a corner are both patched") {
+  // An octahedron, less the facets over x, y > 0 and x, y < 0 above z = 0.
+  std::string const solid =
+      "<define><position name='e' x='10'/><position name='n' y='10'/><position name='w' x='-10'/>"
+      "<position name='s' y='-10'/><position name='u' z='10'/><position name='d' "
+      "z='-10'/></define>" +
+      element("tessellated", "",
+              facet("n", "w", "u") + facet("s", "e", "u") + facet("n", "e", "d") +
+                  facet("w", "n", "d") + facet("s", "w", "d") + facet("e", "s", "d"));
+  check_surface(solid, {0.1, 0.2, 0.3}, {0.4, 0.6, 0.4, 0.8, 0.4, 1.0});
+  check_surface(solid, {-0.1, -0.2, 0.3}, {0.6, 0.4, 0.8, 0.4, 0.4, 1.0});
+}
+
 TEST_CASE("Impossible polycones and polyhedra are refused") {
   auto const polycone = [](std::string const& planes) {
     return element("polycone", "deltaphi='1'", planes);
@@ -112,9 +173,15 @@ TEST_CASE("Impossible extrusions and meshes are refused") {
                    "tet 's': it is flat");
   check_impossible(element("tet", "vertex1='o' vertex2='x' vertex3='y' vertex4='y'"), "it is flat");
   check_impossible(element("tessellated", ""), "no facets");
-  check_impossible(element("tessellated", "", three_facets),
-                   "tessellated 's': its surface is not closed");
-  check_impossible(element("tessellated", "", three_facets + facet("x", "z", "y")), "wrong way");
+  for (std::string const& sheet :
+       {facet("o", "y", "x"), facet("o", "y", "x") + facet("o", "x", "z")}) {
+    check_impossible(element("tessellated", "", sheet),
+                     "tessellated 's': its surface is not closed");
+  }
+  check_impossible(element("tessellated", "",
+                           facet("o", "x", "y") + facet("x", "y", "z") + facet("y", "z", "zx") +
+                               facet("z", "zx", "o") + facet("zx", "o", "x")),
+                   "one-sided");
   check_impossible(element("tessellated", "", facet("x", "y", "w")), "position 'w' is not defined");
   check_impossible(element("tessellated", "", facet("x", "y", "z", "type='relative'")), "RELATIVE");
 }

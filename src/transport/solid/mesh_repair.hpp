@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "transport/solid/triangle.hpp"
+
+/// Repairs to a mesh that guess at what was meant.
+namespace fluence::transport {
+
+/// A facet or an edge, by the numbers of its vertices.
+template <std::size_t N>
+using Simplex = std::array<std::uint32_t, N>;
+
+inline Triangle triangle_of(Simplex<3> const& facet, std::vector<Vec3> const& vertices) {
+  return {vertices[facet[0]], vertices[facet[1]], vertices[facet[2]]};
+}
+
+/// Turns facets to face as most of the area of their sheet does, and returns how many. A sheet is
+/// joined by edges that just two facets share. Throws std::invalid_argument if it is one-sided.
+std::size_t turn_stray_facets(std::vector<Simplex<3>>& facets, std::vector<Vec3> const& vertices);
+
+/// Facets that close some holes.
+struct Patches {
+  std::vector<Simplex<3>> facets;
+  std::size_t holes = 0;
+  double doubt = 0;  ///< about the most by which other patches could change the volume
+};
+
+/// `open` are the edges that facets run along with none running back.
+Patches patch_holes(std::vector<Simplex<2>> const& open, std::vector<Vec3> const& vertices);
+
+}  // namespace fluence::transport
