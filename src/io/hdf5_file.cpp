@@ -1,42 +1,20 @@
 #include "io/hdf5_file.hpp"
 
 #include <fmt/format.h>
-#include <hdf5.h>
 
 #include "core/error.hpp"
 #include "core/host_memory.hpp"
 #include "core/text.hpp"
+#include "io/hdf5_handle.hpp"
 
 namespace fluence::io {
 namespace {
 
-/// Owns an HDF5 object, which is negative if it could not be opened. Calls on such a one just fail.
-class Opened {
- public:
-  explicit Opened(hid_t id) : id_(id) {}
-  ~Opened() {
-    if (id_ >= 0) H5Idec_ref(id_);
-  }
-  Opened(Opened const&) = delete;
-  Opened& operator=(Opened const&) = delete;
-
-  operator hid_t() const { return id_; }
-
- private:
-  hid_t id_;
-};
-
-/// Starts the library as ResultFile needs it, since the first call decides that.
-void start_hdf5() {
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-}
-
 /// An attribute that is one string, of fixed or variable length.
 std::optional<std::string> read_text_attribute(hid_t object, char const* name) {
-  Opened const attribute(H5Aopen(object, name, H5P_DEFAULT));
-  Opened const type(H5Aget_type(attribute));
-  Opened const space(H5Aget_space(attribute));
+  Handle const attribute(H5Aopen(object, name, H5P_DEFAULT));
+  Handle const type(H5Aget_type(attribute));
+  Handle const space(H5Aget_space(attribute));
   if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(space) != 1) return {};
   if (H5Tis_variable_str(type) > 0) {
     char* characters = nullptr;
@@ -86,9 +64,9 @@ Hdf5Array Hdf5File::read(std::string const& name) const {
   auto const require = [&](bool condition, char const* cause, char const* remedy) {
     if (!condition) throw InputError({path_}, fmt::format("'{}' {}", name, cause), remedy);
   };
-  Opened const dataset(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
-  Opened const space(H5Dget_space(dataset));
-  H5T_class_t const kind = H5Tget_class(Opened(H5Dget_type(dataset)));
+  Handle const dataset(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  Handle const space(H5Dget_space(dataset));
+  H5T_class_t const kind = H5Tget_class(Handle(H5Dget_type(dataset)));
   int const rank = H5Sget_simple_extent_ndims(space);
   require((kind == H5T_FLOAT || kind == H5T_INTEGER) && rank > 0, "is not an array of numbers",
           "write it as a dataset of floats");

@@ -1,13 +1,13 @@
 #include "io/result_file.hpp"
 
-#include <hdf5.h>
-
 #include <cerrno>
 #include <cstring>
 #include <functional>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
+
+#include "io/hdf5_handle.hpp"
 
 namespace fluence::io {
 namespace {
@@ -21,20 +21,6 @@ Status check(Status status) {
                            (errno != 0 ? std::strerror(errno) : "HDF5 failed"));
 }
 
-/// Owns any HDF5 object.
-class Handle {
- public:
-  explicit Handle(hid_t id) : id_(check(id)) {}
-  ~Handle() { H5Idec_ref(id_); }
-  Handle(Handle const&) = delete;
-  Handle& operator=(Handle const&) = delete;
-
-  operator hid_t() const { return id_; }
-
- private:
-  hid_t id_;
-};
-
 /// The type of a UTF-8 string of any length, which is passed as a pointer to its characters.
 struct TextType : Handle {
   TextType() : Handle(H5Tcopy(H5T_C_S1)) {
@@ -45,7 +31,7 @@ struct TextType : Handle {
 
 void write_attribute(hid_t object, char const* name, hid_t type, void const* value) {
   Handle const space(H5Screate(H5S_SCALAR));
-  Handle const attribute(H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+  Handle const attribute(check(H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT)));
   check(H5Awrite(attribute, type, value));
 }
 
@@ -58,7 +44,7 @@ void write_dataset(hid_t file, std::string const& path, hid_t type,
                          ? H5Screate(H5S_SCALAR)
                          : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
   Handle const dataset(
-      H5Dcreate2(file, path.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT));
+      check(H5Dcreate2(file, path.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT)));
   check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
   write_attribute(dataset, "units", TextType(), &units);
 }
@@ -77,8 +63,7 @@ constexpr char const* text_units = "none";
 }  // namespace
 
 ResultFile::ResultFile(std::filesystem::path const& path) : target_(path) {
-  H5dont_atexit();  // it would try again, and crash, to close a file that filled the disk
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  start_hdf5();
   errno = 0;
   file_ = check(H5Fcreate(target_.temporary().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
 }
