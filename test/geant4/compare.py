@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares `fluence trace` with Geant4's navigator: the same volumes in order, and the same lengths.
+"""Compares `fluence trace` with Geant4's navigator: the same volumes and lengths, in order.
 
 Geant4's rays come from geant4_trace (--geant4), which drops and counts those on which Geant4
 disagrees with itself on the way back; or from NAME.csv or NAME.csv.gz in a folder (--stored).
@@ -30,7 +30,9 @@ def read_rays(path: Path) -> list[Ray]:
 def run(*command: object) -> str:
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
     if done.returncode != 0:
-        sys.exit(f"{command[0]} failed on {command[1:]}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+        sys.exit(
+            f"{command[0]} failed on {command[1:]}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}"
+        )
     return done.stdout
 
 
@@ -56,8 +58,10 @@ def compare(options: argparse.Namespace, gdml: Path, scratch: Path) -> bool:
         listing = run(options.geant4, gdml, options.rays, scratch / "geant4.csv")
         note = f"; Geant4 {re.findall(r'dropped [0-9]+', listing)[-1]}"
         rays = read_rays(scratch / "geant4.csv")
+    elif stored := next(options.stored.glob(f"{gdml.stem}.csv*"), None):
+        rays = read_rays(stored)
     else:
-        rays = read_rays(next(options.stored.glob(f"{gdml.stem}.csv*")))
+        sys.exit(f"{options.stored} has no rays for {gdml.name}; make them with store_rays.py")
 
     wrong, worst, count, crossed = 0, 0.0, 0, set()
     for ray, ours in zip(rays, fluence_segments(options.fluence, gdml, rays, scratch), strict=True):
