@@ -59,9 +59,11 @@ endif()
 message(STATUS "Fluence: ${FLUENCE_LAUNCHER} launcher, ${FLUENCE_RUNTIME} runtime")
 
 # Everything a source that launches kernels needs. Fused multiply-adds are off, as on the host, so
-# that an expression rounds alike in whichever kernel it stands.
+# that an expression rounds alike in whichever kernel it stands. Single precision takes the
+# hardware's quick division and root, which are good to two units in the last place.
 add_library(fluence_kernels INTERFACE)
-set(nvcc_flags --expt-relaxed-constexpr --fmad=false -lineinfo)
+set(nvcc_flags --expt-relaxed-constexpr --fmad=false --ftz=true --prec-div=false --prec-sqrt=false
+  -lineinfo)
 if(FLUENCE_LAUNCHER STREQUAL cuda)
   # CMake before 3.25.2 cannot ask nvcc for C++20 itself.
   list(APPEND nvcc_flags -std=c++20 "$<$<BOOL:${FLUENCE_WERROR}>:--Werror=all-warnings>")

@@ -17,7 +17,15 @@ FLUENCE_FUNCTION Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, 
 FLUENCE_FUNCTION Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 FLUENCE_FUNCTION Vec3 operator-(Vec3 a) { return {-a.x, -a.y, -a.z}; }
 FLUENCE_FUNCTION Vec3 operator*(double s, Vec3 a) { return {s * a.x, s * a.y, s * a.z}; }
-FLUENCE_FUNCTION double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+FLUENCE_FUNCTION double dot(Vec3 a, Vec3 b) {
+  return multiply_add(a.z, b.z, multiply_add(a.y, b.y, a.x * b.x));
+}
+
+FLUENCE_FUNCTION Vec3 multiply_add(double s, Vec3 a, Vec3 b) {
+  return {multiply_add(s, a.x, b.x), multiply_add(s, a.y, b.y), multiply_add(s, a.z, b.z)};
+}
+
 FLUENCE_FUNCTION double norm(Vec3 a) { return std::sqrt(dot(a, a)); }
 FLUENCE_FUNCTION Vec3 unit(Vec3 a) { return (1 / norm(a)) * a; }
 

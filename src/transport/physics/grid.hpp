@@ -15,28 +15,33 @@ struct OctaveGrid {
 
   /// Values beyond the grid fall in its end bins.
   FLUENCE_FUNCTION static std::uint32_t bin(double value) {
-    std::int64_t word = 0;
-    std::memcpy(&word, &value, sizeof word);
-    return clamp<std::int32_t>((word >> (52 - Bits)) - first, 0, bins - 1);
+    return clamp<std::int32_t>((as<std::int64_t>(value) >> (52 - Bits)) - ((1023 + Low) << Bits), 0,
+                               bins - 1);
+  }
+
+  FLUENCE_FUNCTION static std::uint32_t bin(float value) {
+    return clamp<std::int32_t>((as<std::int32_t>(value) >> (23 - Bits)) - first, 0, bins - 1);
   }
 
   /// The lower edge of a bin; `edge(bins)` is the top of the grid.
-  FLUENCE_FUNCTION static double edge(std::uint32_t bin) {
-    return from_word(std::int64_t{first + bin} << (52 - Bits));
+  FLUENCE_FUNCTION static float edge(std::uint32_t bin) {
+    return as<float>((first + bin) << (23 - Bits));
   }
 
   /// The reciprocal of a bin's width, which is a power of two.
-  FLUENCE_FUNCTION static double inverse_width(std::uint32_t bin) {
-    return from_word(std::int64_t{1023 + Bits - Low - (bin >> Bits)} << 52);
+  FLUENCE_FUNCTION static float inverse_width(std::uint32_t bin) {
+    return as<float>((127 + Bits - Low - (bin >> Bits)) << 23);
   }
 
  private:
-  static constexpr std::int32_t first = (1023 + Low) << Bits;
+  static constexpr std::int32_t first = (127 + Low) << Bits;
 
-  FLUENCE_FUNCTION static double from_word(std::int64_t word) {
-    double value = 0;
-    std::memcpy(&value, &word, sizeof value);
-    return value;
+  template <class To, class From>
+  FLUENCE_FUNCTION static To as(From from) {
+    static_assert(sizeof(To) == sizeof(From));
+    To to{};
+    std::memcpy(&to, &from, sizeof to);
+    return to;
   }
 };
 
@@ -50,10 +55,6 @@ FLUENCE_FUNCTION std::uint32_t last_not_above(double value, std::uint32_t count,
     count -= half;
   }
   return index;
-}
-
-FLUENCE_FUNCTION double interpolate(double low, double high, double fraction) {
-  return low + fraction * (high - low);
 }
 
 }  // namespace fluence::transport

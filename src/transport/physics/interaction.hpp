@@ -42,9 +42,9 @@ FLUENCE_FUNCTION Process choose_process(PhotonCrossSections const& sigma, double
 
 /// The integral approach: the path was sampled with a `majorant`, since the cross sections change
 /// as the particle slows, and what they fall short of it at the end is no interaction.
-FLUENCE_FUNCTION Process choose_process(ChargedCrossSections const& sigma, double majorant,
-                                        double u) {
-  double const level = u * max(majorant, sigma.total());
+FLUENCE_FUNCTION Process choose_process(ChargedCrossSections const& sigma, float majorant,
+                                        float u) {
+  float const level = u * max(majorant, sigma.total());
   if (level < sigma.ionisation) return Process::ionisation;
   if (level < sigma.ionisation + sigma.bremsstrahlung) return Process::bremsstrahlung;
   return level < sigma.total() ? Process::annihilation : Process::none;

@@ -106,13 +106,13 @@ FLUENCE_FUNCTION Outcome produce_pair(Particle const& photon, Atom const& atom,
   double const kinetic = photon.energy - 2 * electron_mass;
   double const slower = clamp(share * photon.energy - electron_mass, 0.0, kinetic);
   double const electron = rng.uniform() < 0.5 ? slower : kinetic - slower;
-  double const azimuth = rng.angle();
-  auto const lepton = [&](Species species, double energy, double turn) {
+  float const azimuth = rng.angle();
+  auto const lepton = [&](Species species, double energy, float turn) {
     return Particle{deflect(photon.direction, sample_tsai_versine(energy, rng), azimuth + turn),
                     energy, species};
   };
-  return {lepton(Species::electron, electron, 0), lepton(Species::positron, kinetic - electron, pi),
-          true};
+  return {lepton(Species::electron, electron, 0),
+          lepton(Species::positron, kinetic - electron, float{pi}), true};
 }
 
 }  // namespace fluence::transport

@@ -57,8 +57,9 @@ std::uint32_t Physics::add_medium(Material const& material, double photon_cut,
   medium.radiators = append(radiators_, radiators);
 
   for (Species const species : {Species::electron, Species::positron}) {
-    medium.charged_rows[static_cast<int>(species)] =
-        append(charged_rows_, tabulate_charged(view(), medium, material, species));
+    std::vector<ChargedRow> const rows = tabulate_charged(view(), medium, material, species);
+    medium.charged_rows[static_cast<int>(species)] = append(charged_rows_, rows);
+    medium.first_rows[static_cast<int>(species)] = append(first_rows_, index_ranges(rows));
   }
   PhotonRows const photons = tabulate_photons(material, rayleigh_);
   medium.photon_knots = append(photon_knots_, photons.knots);

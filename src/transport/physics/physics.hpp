@@ -23,6 +23,7 @@ class Physics {
             place(elements_),
             place(radiators_),
             place(charged_rows_),
+            place(first_rows_),
             place(photon_knots_),
             place(first_knots_),
             place(shares_),
@@ -40,6 +41,7 @@ class Physics {
   std::vector<Element> elements_;
   std::vector<Radiator> radiators_;
   std::vector<ChargedRow> charged_rows_;
+  std::vector<std::uint16_t> first_rows_;
   std::vector<PhotonKnot> photon_knots_;
   std::vector<std::uint32_t> first_knots_;
   std::vector<ElementShare> shares_;

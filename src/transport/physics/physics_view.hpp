@@ -29,6 +29,7 @@ struct Medium {
   UrbanMedium urban;
   Slice radiators;  ///< its elements
   Slice charged_rows[2];
+  Slice first_rows[2];
   Slice photon_knots;
   Slice first_knots;
   Slice shares;
@@ -46,6 +47,7 @@ struct PhysicsView {
   Span<Element const> elements;  ///< indexed by Radiator::table
   Span<Radiator const> radiators;
   Span<ChargedRow const> charged_rows;
+  Span<std::uint16_t const> first_rows;
   Span<PhotonKnot const> photon_knots;
   Span<std::uint32_t const> first_knots;
   Span<ElementShare const> shares;
@@ -54,7 +56,8 @@ struct PhysicsView {
   SeltzerBergerTables seltzer_berger;
 
   FLUENCE_FUNCTION ChargedTable charged_table(Medium const& medium, Species species) const {
-    return {medium.charged_rows[static_cast<int>(species)].of(charged_rows)};
+    auto const index = static_cast<int>(species);
+    return {medium.charged_rows[index].of(charged_rows), medium.first_rows[index].of(first_rows)};
   }
 
   FLUENCE_FUNCTION PhotonTable photon_table(Medium const& medium) const {

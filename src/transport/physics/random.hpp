@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/single.hpp"
 #include "core/units.hpp"
 #include "core/vec3.hpp"
 
@@ -44,31 +45,50 @@ class Rng {
   /// Uniform between 0 and 1, and never either.
   FLUENCE_FUNCTION double uniform() { return (bits() + 0.5) * 0x1p-32; }
 
+  /// The same in single precision. Near 0 it keeps all 32 bits, so put rare outcomes there.
+  FLUENCE_FUNCTION float fraction() { return fraction_of(bits()); }
+
   FLUENCE_FUNCTION std::uint64_t identifier() {
     std::uint64_t const first = bits();
     return first << 32 | bits();
   }
 
-  /// With a mean of 1.
-  FLUENCE_FUNCTION double exponential() { return -std::log(uniform()); }
-
-  /// With a mean of 0 and a variance of 1, by the Box-Muller transform.
-  FLUENCE_FUNCTION double normal() {
-    double const radius = std::sqrt(2 * exponential());
-    return radius * std::cos(angle());
+  /// With a mean of 1. Very short paths and very long ones both have the resolution of 32 bits.
+  FLUENCE_FUNCTION float exponential() {
+    std::uint32_t const word = bits();
+    float const u = fraction_of(word);
+    float const series = u * polynomial(u, 1, 1 / 2., 1 / 3., 1 / 4.);
+    return word < 1U << 27 ? series : -single::log(fraction_of(~word));
   }
 
-  /// For small means: the time taken grows with the mean.
-  FLUENCE_FUNCTION int poisson(double mean) {
-    double const floor = std::exp(-mean);
+  /// With a mean of 0 and a variance of 1, by the Box-Muller transform.
+  FLUENCE_FUNCTION float normal() {
+    float const radius = std::sqrt(2 * exponential());
+    return radius * single::cos(angle());
+  }
+
+  /// For means up to about 15: the time taken grows with the mean.
+  FLUENCE_FUNCTION int poisson(float mean) {
+    // What is left of the upper tail is known only to rounding, so a vanishing term ends it too.
+    float const level = fraction();
+    float tail = -single::expm1(-mean);
+    float term = single::exp(-mean);
     int count = 0;
-    for (double product = uniform(); product > floor; product *= uniform()) ++count;
+    while (level < tail && term > 1e-8F) {
+      term *= mean / ++count;
+      tail -= term;
+    }
     return count;
   }
 
-  FLUENCE_FUNCTION double angle() { return 2 * pi * uniform(); }
+  /// Between -pi and pi.
+  FLUENCE_FUNCTION float angle() { return static_cast<std::int32_t>(bits()) * float{pi * 0x1p-31}; }
 
  private:
+  FLUENCE_FUNCTION static float fraction_of(std::uint32_t word) {
+    return min(multiply_add<float>(word, 0x1p-32F, 0x1p-33F), 1 - 0x1p-24F);
+  }
+
   FLUENCE_FUNCTION static std::uint32_t low(std::uint64_t x) { return x; }
   FLUENCE_FUNCTION static std::uint32_t high(std::uint64_t x) { return x >> 32; }
 
@@ -79,12 +99,18 @@ class Rng {
   philox4x32_ctr_t state_;
 };
 
+/// The factor that brings a length to 1, given its square, which is within 1e-5 of that already.
+FLUENCE_FUNCTION double renormalising(double squared) {
+  return polynomial(squared - 1, 1, -1 / 2., 3 / 8.);
+}
+
 /// Turns a direction by a polar angle, at an azimuth about it. The angle is given as its versine,
 /// 1 - cos(theta), which keeps the tiny angles of high energies accurate.
-FLUENCE_FUNCTION Vec3 deflect(Vec3 direction, double versine, double azimuth) {
-  double const sine = std::sqrt(max(versine * (2 - versine), 0.0));
-  return from_frame_of(direction,
-                       {sine * std::cos(azimuth), sine * std::sin(azimuth), 1 - versine});
+FLUENCE_FUNCTION Vec3 deflect(Vec3 direction, double versine, float azimuth) {
+  double const x = single::cos(azimuth);
+  double const y = single::sin(azimuth);
+  double const sine = std::sqrt(max(versine * (2 - versine), 0.0)) * renormalising(x * x + y * y);
+  return from_frame_of(direction, {sine * x, sine * y, 1 - versine});
 }
 
 FLUENCE_FUNCTION Vec3 sample_isotropic(Rng& rng) {

@@ -35,6 +35,9 @@ double transport_mfp(Material const& material, Species species, double energy);
 std::vector<ChargedRow> tabulate_charged(PhysicsView const& physics, Medium const& medium,
                                          Material const& material, Species species);
 
+/// ChargedTable::first_rows.
+std::vector<std::uint16_t> index_ranges(std::vector<ChargedRow> const& rows);
+
 /// The arrays of a PhotonTable.
 struct PhotonRows {
   std::vector<PhotonKnot> knots;

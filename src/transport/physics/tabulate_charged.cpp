@@ -16,21 +16,20 @@ double range_at_foot(Material const& material, Species species, double cut) {
   return 2 * start * inverse_loss(start) + integrate(inverse_loss, start, ChargedGrid::edge(0), 1);
 }
 
-void fill_ranges(std::vector<ChargedRow>& rows, double first_range) {
-  rows[0].slowing.range = first_range;
+void fill_ranges(std::vector<ChargedRow>& rows, double range) {
+  rows[0].slowing.range = range;
   for (std::uint32_t i = 1; i < rows.size(); ++i) {
-    Slowing const& below = rows[i - 1].slowing;
-    rows[i].slowing.range = below.range + 0.5 *
-                                              (below.inverse_loss + rows[i].slowing.inverse_loss) /
-                                              ChargedGrid::inverse_width(i - 1);
+    range += 0.5 * (rows[i - 1].slowing.inverse_loss + rows[i].slowing.inverse_loss) /
+             ChargedGrid::inverse_width(i - 1);
+    rows[i].slowing.range = range;
   }
 }
 
 void fill_majorants(std::vector<ChargedRow>& rows) {
   ChargedTable const table{InPlace{}(rows)};
   for (std::uint32_t i = 0; i < rows.size(); ++i) {
-    double const lowest = 0.8 * ChargedGrid::edge(i);
-    double majorant = table.cross_sections(lowest).total();
+    float const lowest = 0.8F * ChargedGrid::edge(i);
+    float majorant = table.cross_sections(lowest).total();
     for (std::uint32_t j = ChargedGrid::bin(lowest) + 1; j <= i; ++j) {
       majorant = max(majorant, rows[j].cross_sections.total());
     }
@@ -84,10 +83,10 @@ std::vector<ChargedRow> tabulate_charged(PhysicsView const& physics, Medium cons
     RadiationRates const radiated = radiation.joined(energy);
     auto& [slowing, sigma] = rows[i];
     slowing.inverse_loss = 1 / (ionisation_loss(material, species, energy, cut) + radiated.loss);
-    if (!(slowing.inverse_loss > 0 && slowing.inverse_loss < 1e100)) {
+    if (!(slowing.inverse_loss > 0 && slowing.inverse_loss < 1e28)) {
       throw std::invalid_argument("it has no stopping power");
     }
-    slowing.transport_mfp = transport_mfp(material, species, energy);
+    slowing.transport_mfp = min(transport_mfp(material, species, energy), 1e36);
     sigma.ionisation =
         material.electron_density * CollisionSpectrum(species, energy).cross_section(cut);
     sigma.bremsstrahlung = radiated.cross_section;
@@ -98,6 +97,15 @@ std::vector<ChargedRow> tabulate_charged(PhysicsView const& physics, Medium cons
   fill_ranges(rows, range_at_foot(material, species, cut));
   fill_majorants(rows);
   return rows;
+}
+
+std::vector<std::uint16_t> index_ranges(std::vector<ChargedRow> const& rows) {
+  std::vector<std::uint16_t> first_rows{0};
+  for (std::uint32_t bin = 1; bin < RangeGrid::bins; ++bin) {
+    first_rows.push_back(last_not_above(RangeGrid::edge(bin), ChargedGrid::bins,
+                                        [&](std::uint32_t i) { return rows[i].slowing.range; }));
+  }
+  return first_rows;
 }
 
 }  // namespace fluence::transport

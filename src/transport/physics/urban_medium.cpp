@@ -125,26 +125,26 @@ double transport_cross_section(int z, Species species, double energy) {
 }
 
 UrbanMedium make_urban_medium(Material const& material) {
-  double const z = mean_atomic_number(material);
-  double const third = std::cbrt(z);
-  double const width = polynomial(std::sqrt(third), 0.990395, -0.168386, 0.093286);
-  double const positron = polynomial(z, 1.41125, -1.86427e-2, 1.84035e-4);
+  auto const z = static_cast<float>(mean_atomic_number(material));
+  float const third = std::cbrt(z);
+  float const width = polynomial(std::sqrt(third), 0.990395, -0.168386, 0.093286);
+  float const positron = polynomial(z, 1.41125, -1.86427e-2, 1.84035e-4);
   return {
-      .radiation_length = material.radiation_length,
+      .radiation_length = static_cast<float>(material.radiation_length),
       .reach = polynomial(std::sqrt(z), 9.6280e-1, -8.4848e-2, 4.3769e-3),
-      .least_step = {0.87 * square(third), 0.7 * std::sqrt(z)},
-      .elastic_linear = 27725 / (1 + 0.203 * z),
-      .elastic_quadratic = 6152 / (1 + 0.111 * z),
-      .width_constant = width * (1 - 8.7780e-2 / z),
-      .width_log = width * (4.0780e-2 + 1.7315e-4 * z),
+      .least_step = {0.87F * square(third), 0.7F * std::sqrt(z)},
+      .elastic_linear = 27725 / (1 + 0.203F * z),
+      .elastic_quadratic = 6152 / (1 + 0.111F * z),
+      .width_constant = width * (1 - 8.7780e-2F / z),
+      .width_log = width * (4.0780e-2F + 1.7315e-4F * z),
       .tail = {polynomial(third, 2.3785, -4.1981e-1, 6.3100e-2),
                polynomial(third, 4.7526e-1, 1.7694, -3.3885e-1),
                polynomial(third, 2.3683e-1, -1.8111, 3.2774e-1),
                polynomial(third, 1.7888e-2, 1.9659e-2, -2.6664e-3)},
-      .positron_slow = positron * (0.994 - 4.08e-3 * z),
+      .positron_slow = positron * (0.994F - 4.08e-3F * z),
       .positron_rise = polynomial(1 / z, 7.16, 52.6, 365),
-      .positron_fast = positron * (1 - 4.47e-3 * z),
-      .positron_fastest = positron * 1.21e-3 * z,
+      .positron_fast = positron * (1 - 4.47e-3F * z),
+      .positron_fastest = positron * 1.21e-3F * z,
   };
 }
 

@@ -9,18 +9,18 @@ namespace fluence::transport {
 
 /// The model's coefficients for one material.
 struct UrbanMedium {
-  double radiation_length = 0;
-  double reach = 0;           ///< the furthest a particle gets, as a part of its range
-  double least_step[2] = {};  ///< the shortest step limit in elastic paths, by species
-  double elastic_linear = 0;  ///< the terms in E and E^2 of (transport path / elastic path)
-  double elastic_quadratic = 0;
-  double width_constant = 0;  ///< the correction to Highland's width, and its term in ln(t/X0)
-  double width_log = 0;
-  double tail[4] = {};          ///< the terms of the tail's exponent
-  double positron_slow = 0;     ///< the factor on a positron's thickness: its plateau when slow,
-  double positron_rise = 0;     ///< how fast it gets there,
-  double positron_fast = 0;     ///< its plateau when fast,
-  double positron_fastest = 0;  ///< and what it gains as beta nears 1
+  float radiation_length = 0;
+  float reach = 0;           ///< the furthest a particle gets, as a part of its range
+  float least_step[2] = {};  ///< the shortest step limit in elastic paths, by species
+  float elastic_linear = 0;  ///< the terms in E and E^2 of (transport path / elastic path)
+  float elastic_quadratic = 0;
+  float width_constant = 0;  ///< the correction to Highland's width, and its term in ln(t/X0)
+  float width_log = 0;
+  float tail[4] = {};          ///< the terms of the tail's exponent
+  float positron_slow = 0;     ///< the factor on a positron's thickness: its plateau when slow,
+  float positron_rise = 0;     ///< how fast it gets there,
+  float positron_fast = 0;     ///< its plateau when fast,
+  float positron_fastest = 0;  ///< and what it gains as beta nears 1
 };
 
 UrbanMedium make_urban_medium(Material const& material);

@@ -11,7 +11,9 @@ struct Ray {
   Vec3 origin;
   Vec3 direction;  ///< of unit length
 
-  FLUENCE_FUNCTION Vec3 at(double distance) const { return origin + distance * direction; }
+  FLUENCE_FUNCTION Vec3 at(double distance) const {
+    return multiply_add(distance, direction, origin);
+  }
 };
 
 /// How far a point is carried past a surface: 0.01 nm, and more where doubles are coarser.

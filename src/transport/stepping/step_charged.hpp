@@ -21,7 +21,7 @@ class ChargedStep {
         rng_(track.next_rng(params.seed)) {}
 
   FLUENCE_FUNCTION Step take() {
-    if (energy_ <= lowest_energy) return stop({});
+    if (track_.particle.energy <= lowest_energy) return stop({});
 
     NavigatorFor<Known> const navigator = params_.navigator<Known>();
     Ray const ray{track_.position, track_.particle.direction};
@@ -31,46 +31,49 @@ class ChargedStep {
 
     // The scattering limit depends on the path proposed, so sampling this afresh would bias it.
     if (history_.free_paths <= 0) history_.free_paths = rng_.exponential();
-    double const free_path = length_of(history_.free_paths, start_.majorant);
-    double path = min(free_path, loss_step_limit(start_.range));
-    if (params_.msc && !contained) path = limit_by_scattering(path, safety);
+    float const free_path = history_.free_paths / start_.majorant;
+    float planned = min(free_path, loss_step_limit(start_.range));
+    if (params_.msc && !contained) planned = limit_by_scattering(planned, safety);
     PathConversion const winding =
-        params_.msc ? PathConversion(path, energy_, start_, table_) : PathConversion(path);
+        params_.msc ? PathConversion(planned, energy_, start_, table_) : PathConversion(planned);
 
     Flight const flight = fly(navigator, ray, local, safety, winding.advance());
     bool const arrived = flight.end == Flight::End::arrived;
-    if (!arrived) path = winding.true_path(flight.length);
     history_.on_boundary = flight.end == Flight::End::boundary;
-    Step step{.fate = land(navigator, flight, track_), .length = path};
-
+    Step step{.fate = land(navigator, flight, track_),
+              .length = arrived ? planned : winding.true_path(flight.length)};
+    auto const path = static_cast<float>(step.length);
     if (path >= start_.range) return stop(step);
-    double const mean_loss = table_.mean_loss(energy_, start_, path);
-    double const loss = sample_loss(mean_loss);
-    if (params_.msc && path > 0.05 * units::nm && mean_loss < energy_ - 1 * units::ev) {
-      double const azimuth = rng_.angle();
+
+    float const mean_loss = table_.mean_loss(energy_, start_, path);
+    float const loss = sample_loss(mean_loss);
+    if (params_.msc && path > least_length && mean_loss < energy_ - float{1 * units::ev}) {
+      float const azimuth = rng_.angle();
       if (!contained && !history_.on_boundary) {
-        displace(lateral_distance(path, flight.length), azimuth, safety - flight.length);
+        displace(lateral_distance(step.length, flight.length), azimuth, safety - flight.length);
       }
       scatter(path, energy_ - mean_loss, azimuth);
     }
-    if (energy_ - loss <= lowest_energy) return stop(step);
+    if (track_.particle.energy - loss <= lowest_energy) return stop(step);
     step.deposit = loss;
-    track_.particle.energy = energy_ - loss;
+    track_.particle.energy -= loss;
 
     if (Kind != FieldKind::none && step.fate == Step::Fate::alive &&
         is_looping(flight.circling, loss)) {
       step.fate = Step::Fate::looping;
     }
     history_.free_paths -= path * start_.majorant;
-    if (arrived && path == free_path) {
+    if (arrived && planned == free_path) {
       history_.free_paths = 0;
       step.process = choose_process(table_.cross_sections(track_.particle.energy), start_.majorant,
-                                    rng_.uniform());
+                                    rng_.fraction());
     }
     return step;
   }
 
  private:
+  static constexpr float least_length = 0.05 * units::nm;  ///< for scattering, or for a shift
+
   FLUENCE_FUNCTION bool is_positron() const { return track_.particle.species == Species::positron; }
 
   FLUENCE_FUNCTION Flight fly(NavigatorFor<Known> const& navigator, Ray const& ray,
@@ -85,40 +88,40 @@ class ChargedStep {
     }
   }
 
-  FLUENCE_FUNCTION double limit_by_scattering(double path, double safety) {
+  FLUENCE_FUNCTION float limit_by_scattering(float path, float safety) {
     if (history_.on_boundary || history_.limits.longest == 0) {
-      history_.limits = urban_limits(medium_.urban, track_.particle, start_);
+      history_.limits = urban_limits(medium_.urban, track_.particle.species, energy_, start_);
     }
     return limit_path(path, history_.limits, start_.range, safety, rng_);
   }
 
-  FLUENCE_FUNCTION double sample_loss(double mean) {
-    double const greatest_transfer = is_positron() ? energy_ : energy_ / 2;
-    return sample_energy_loss(mean, min(medium_.electron_cut, greatest_transfer),
+  FLUENCE_FUNCTION float sample_loss(float mean) {
+    float const greatest_transfer = is_positron() ? energy_ : energy_ / 2;
+    return sample_energy_loss(mean, min<float>(medium_.electron_cut, greatest_transfer),
                               medium_.mean_excitation, rng_);
   }
 
   /// Shifts the track sideways, but never out of its volume. `safety` is a bound already known.
-  FLUENCE_FUNCTION void displace(double distance, double azimuth, double safety) {
-    constexpr double margin = 0.99;
-    if (distance <= 0.05 * units::nm) return;
+  FLUENCE_FUNCTION void displace(float distance, float azimuth, float safety) {
+    constexpr float margin = 0.99F;
+    if (distance <= least_length) return;
     Vec3 const direction = track_.particle.direction;
     if (distance > margin * safety) {
       NavigatorFor<Known> const navigator = params_.navigator<Known>();
       LocalRay const local = navigator.localise(track_.site.path, {track_.position, direction});
-      distance = min(distance, margin * navigator.safety(local));
+      distance = min(distance, margin * static_cast<float>(navigator.safety(local)));
     }
     track_.position =
-        track_.position + distance * deflect(direction, 1, azimuth + sample_lateral_azimuth(rng_));
+        track_.position + sideways(direction, distance, azimuth + sample_lateral_azimuth(rng_));
   }
 
-  FLUENCE_FUNCTION void scatter(double path, double end_energy, double azimuth) {
+  FLUENCE_FUNCTION void scatter(float path, float end_energy, float azimuth) {
     UrbanAngles const angles(
         medium_.urban,
         {track_.particle.species, path, history_.limits.shortest, energy_, end_energy,
          start_.transport_mfp, table_.slowing(end_energy).transport_mfp});
     track_.particle.direction =
-        deflect(track_.particle.direction, angles.sample_versine(rng_), azimuth);
+        scatter_by(track_.particle.direction, angles.sample_versine(rng_), azimuth);
   }
 
   /// A track loops if it circles on and on in a vacuum. A loss of energy pays for so many turns and
@@ -148,7 +151,7 @@ class ChargedStep {
 
   /// Deposits all the kinetic energy. A positron lives on, to annihilate at rest.
   FLUENCE_FUNCTION Step stop(Step step) {
-    step.deposit = energy_;
+    step.deposit = track_.particle.energy;
     track_.particle.energy = 0;
     if (step.fate != Step::Fate::alive) return step;
     if (is_positron()) {
@@ -164,7 +167,7 @@ class ChargedStep {
   History& history_;
   Medium const& medium_;
   ChargedTable table_;
-  double energy_;  ///< at the start
+  float energy_;  ///< at the start
   Slowing start_;
   Rng rng_;
 };

@@ -29,7 +29,7 @@ struct Track {
 /// What a charged track remembers from one step to the next.
 struct alignas(32) History {
   UrbanLimits limits;
-  double free_paths = 0;     ///< left before its next interaction; zero until they are sampled
+  float free_paths = 0;      ///< left before its next interaction; zero until they are sampled
   float idle_turn = 0;       ///< the radians it has circled that no loss of energy makes up for
   std::int8_t heading = 0;   ///< 1 if it last drifted along the field, and -1 if against it
   std::uint8_t bounces = 0;  ///< how often that has changed while it was idle

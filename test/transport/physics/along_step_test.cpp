@@ -6,10 +6,10 @@
 namespace fluence::test {
 namespace {
 
-UrbanStep step_of(Target const& target, Species species, double energy, double path) {
+UrbanStep step_of(Target const& target, Species species, float energy, float path) {
   ChargedTable const table = target.physics.charged_table(target.medium, species);
   Slowing const start = table.slowing(energy);
-  double const end = energy - table.mean_loss(energy, start, path);
+  float const end = energy - table.mean_loss(energy, start, path);
   return {species, path, 0, energy, end, start.transport_mfp, table.slowing(end).transport_mfp};
 }
 
@@ -19,8 +19,8 @@ TEST_CASE("Range and energy invert each other") {
   Target target(GENERATE("G4_Galactic", "G4_Pb"));
   ChargedTable const table = target.physics.charged_table(target.medium, Species::electron);
   for (double const energy : log_edges(lowest_energy, highest_energy, 777)) {
-    REQUIRE_THAT(table.energy_at_range(table.slowing(energy).range, highest_energy),
-                 WithinRel(energy, 1e-12));
+    REQUIRE_THAT(table.energy_at_range(table.slowing(energy).range),
+                 WithinRel(energy, 8.0 * std::numeric_limits<float>::epsilon()));
   }
 }
 
@@ -103,13 +103,37 @@ TEST_CASE("The lateral shift leans towards the deflection") {
                           linear_edges(-pi, pi, 50)) < most_sigmas);
 }
 
+TEST_CASE("A step too thin for a float to see its winding keeps its lateral shift") {
+  Target air("G4_AIR");
+  ChargedTable const table = air.physics.charged_table(air.medium, Species::electron);
+  Slowing const start = table.slowing(1e4);
+  // Lewis: t - z = t^2 / (2 lambda), here some 1e-11 of t.
+  double const expected = 0.73 * std::sqrt(1.0 / start.transport_mfp);
+  PathConversion const whole(1, 1e4, start, table);
+  CHECK_THAT(lateral_distance(1, whole.advance()), WithinRel(expected, 1e-4));
+  PathConversion const cut_short(50, 1e4, start, table);
+  CHECK_THAT(lateral_distance(cut_short.true_path(1), 1), WithinRel(expected, 1e-4));
+}
+
+TEST_CASE("Scattering turns a direction by its angle, and keeps its length") {
+  Rng rng({});
+  Vec3 direction{0, 0, -1};
+  for (int i = 0; i < 1000; ++i) {
+    float const versine = 2 * std::pow(10, -18 * rng.uniform());
+    Vec3 const before = direction;
+    direction = scatter_by(before, versine, rng.angle());
+    REQUIRE_THAT(norm(direction), WithinAbs(1, 1e-14));
+    REQUIRE_THAT(0.5 * square(norm(direction - before)), WithinRel(double{versine}, 1e-5));
+  }
+}
+
 TEST_CASE("The advance of a step is the integral of its mean cosine") {
   Target lead("G4_Pb");
   ChargedTable const table = lead.physics.charged_table(lead.medium, Species::electron);
   double const energy = GENERATE(0.1, 10.0);
   double const part = GENERATE(0.01, 0.2, 1.0);
   Slowing const start = table.slowing(energy);
-  double const path = part * start.range;
+  float const path = part * start.range;
   // The model's mean free path is constant, falls to its true end value, or follows the range.
   double const end_mfp = part < 0.05 ? start.transport_mfp
                          : energy > electron_mass && part < 1
@@ -123,7 +147,7 @@ TEST_CASE("The advance of a step is the integral of its mean cosine") {
   PathConversion const winding(path, energy, start, table);
   CAPTURE(energy, part);
   CHECK_THAT(winding.advance(), WithinRel(integral(mean_cosine, 0, path), 1e-4));
-  CHECK_THAT(winding.true_path(integral(mean_cosine, 0, path / 20)), WithinRel(path / 20, 1e-4));
+  CHECK_THAT(winding.true_path(integral(mean_cosine, 0, path / 20)), WithinRel(path / 20.0, 1e-4));
 }
 
 }  // namespace fluence::test
