@@ -4,7 +4,7 @@
 #include <cstdint>
 
 /// The raw services of a back end, for the rest of exec alone. runtime_host.cpp and
-/// runtime_cuda.cpp each implement these, and the plain functions of device.hpp and sort.hpp.
+/// runtime_cuda.cpp each implement these, and the plain functions of device.hpp.
 namespace fluence::exec::runtime {
 
 /// Returns the number of the device chosen.

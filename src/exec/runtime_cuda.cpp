@@ -1,14 +1,12 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include <algorithm>
-#include <cub/device/device_radix_sort.cuh>
 #include <stdexcept>
 #include <string>
 
 #include "exec/cuda.hpp"
 #include "exec/device.hpp"
 #include "exec/runtime.hpp"
-#include "exec/sort.hpp"
 
 namespace fluence::exec {
 namespace {
@@ -155,22 +153,5 @@ void runtime::push_range(char const* name) {
 }
 
 void runtime::pop_range() noexcept { nvtxDomainRangePop(domain()); }
-
-std::size_t PairSorter::scratch_bytes(std::uint32_t size) {
-  std::size_t bytes = 0;
-  std::uint32_t* const none = nullptr;
-  check(cub::DeviceRadixSort::SortPairs(nullptr, bytes, none, none, none, none, size),
-        "sizing a sort");
-  return bytes;
-}
-
-void PairSorter::sort() {
-  std::size_t bytes = scratch_.size();
-  check(cub::DeviceRadixSort::SortPairs(scratch_.data(), bytes, keys_.data(), sorted_keys_.data(),
-                                        values_.data(), sorted_values_.data(), keys().size, 0, 32,
-                                        the_stream),
-        "a sort");
-  ++runtime::submissions;
-}
 
 }  // namespace fluence::exec

@@ -8,7 +8,6 @@
 #include "core/text.hpp"
 #include "exec/device.hpp"
 #include "exec/runtime.hpp"
-#include "exec/sort.hpp"
 
 namespace fluence::exec {
 namespace {
@@ -89,19 +88,5 @@ double runtime::seconds_between(Event* first, Event* last) {
 void runtime::push_range(char const* /*name*/) {}
 
 void runtime::pop_range() noexcept {}
-
-std::size_t PairSorter::scratch_bytes(std::uint32_t size) { return size * sizeof(std::uint64_t); }
-
-void PairSorter::sort() {
-  std::uint32_t const size = keys().size;
-  auto* const order = reinterpret_cast<std::uint64_t*>(scratch_.data());
-  for (std::uint32_t i = 0; i < size; ++i) order[i] = std::uint64_t{keys()[i]} << 32 | i;
-  std::sort(order, order + size);
-  for (std::uint32_t i = 0; i < size; ++i) {
-    sorted_keys_.data()[i] = order[i] >> 32;
-    sorted_values_.data()[i] = values()[static_cast<std::uint32_t>(order[i])];
-  }
-  ++runtime::submissions;
-}
 
 }  // namespace fluence::exec

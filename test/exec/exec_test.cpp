@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "exec/algorithms.hpp"
 #include "exec/kernels.hpp"
 #include "exec/profile.hpp"
-#include "exec/sort.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 

@@ -1,7 +1,7 @@
 #include <memory>
 
+#include "exec/algorithms.hpp"
 #include "exec/launch.hpp"
-#include "exec/sort.hpp"
 #include "transport/stepping/actions.hpp"
 
 namespace fluence::transport {
