@@ -10,13 +10,24 @@
 /// pass them namespace-scope constants.
 namespace fluence {
 
+/// A GPU has one instruction for these two in single precision.
 template <class T>
 FLUENCE_FUNCTION constexpr T min(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    if (!__builtin_is_constant_evaluated()) return ::fminf(a, b);
+  }
+#endif
   return b < a ? b : a;
 }
 
 template <class T>
 FLUENCE_FUNCTION constexpr T max(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    if (!__builtin_is_constant_evaluated()) return ::fmaxf(a, b);
+  }
+#endif
   return a < b ? b : a;
 }
 

@@ -68,7 +68,9 @@ void Geometry::add(Volume const& volume, Detector const& detector) {
   }
   node.first_bvh_node = bvh_nodes_.size();
   node.bvh_size = bvh.size();
-  bvh_nodes_.insert(bvh_nodes_.end(), bvh.begin(), bvh.end());
+  for (auto const& [extent, split, axis, item] : bvh) {
+    bvh_nodes_.push_back({DaughterBox::around(extent), static_cast<float>(split), axis, item});
+  }
   volumes_.push_back(node);
 }
 

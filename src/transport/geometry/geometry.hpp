@@ -31,7 +31,7 @@ class Geometry {
   std::vector<Hierarchy::Node> volumes_;
   std::vector<Hierarchy::Placement> placements_;
   std::vector<Row> rows_;
-  std::vector<BvhNode> bvh_nodes_;
+  std::vector<DaughterNode> bvh_nodes_;
   SolidTable solids_;
   SolidId world_solid_{};
   double placed_volumes_ = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "transport/geometry/daughter_box.hpp"
 #include "transport/geometry/row.hpp"
-#include "transport/solid/bvh.hpp"
 #include "transport/solid/packed.hpp"
 
 namespace fluence::transport {
@@ -70,7 +70,7 @@ struct Hierarchy {
   Span<Node const> volumes;  ///< the world is last
   Span<Placement const> placements;
   Span<Row const> rows;
-  Span<BvhNode const> bvh_nodes;
+  Span<DaughterNode const> bvh_nodes;
   Span<SolidLine const> solid_lines;
   SolidId world_solid{};
 
@@ -102,7 +102,7 @@ struct Hierarchy {
     return local;
   }
 
-  FLUENCE_FUNCTION Span<BvhNode const> bvh_of(Node const& mother) const {
+  FLUENCE_FUNCTION Span<DaughterNode const> bvh_of(Node const& mother) const {
     return bvh_nodes.subspan(mother.first_bvh_node, mother.bvh_size);
   }
 

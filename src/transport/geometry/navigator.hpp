@@ -11,21 +11,23 @@ namespace fluence::transport {
 /// solids contain it. So shared faces, rounding gaps and overlaps need no special cases.
 template <Repertoire Known>
 struct NavigatorFor : Hierarchy {
-  /// The deepest volume that holds a point. Where volumes overlap, those on `previous` win, and
-  /// then, as in Geant4, the one placed last.
+  /// The deepest volume that holds a point. Where volumes overlap it chooses as Geant4 does: a
+  /// track stays in the deepest volume on `previous` that still holds it, and else the one placed
+  /// last wins.
   FLUENCE_FUNCTION Site locate(Vec3 point, Path previous = 0) const {
-    Site site{0, world()};
-    if (!(solids().height(world_solid, point) <= 0)) return {};
-    for (std::uint32_t shift = 0;;) {
-      Node const& mother = volumes[site.volume];
-      std::uint32_t const former = take_level(previous, mother);
-      std::uint32_t const level = daughter_holding(mother, point, former);
-      if (level == 0) return site;
-      if (level != former) previous = 0;
-      Placement const& placement = placement_of(mother, level);
-      point = placement.point_in(shifted(mother, level, point));
-      site = {site.path | Path{level} << shift, placement.volume};
-      shift += mother.path_bits;
+    Descent at = deepest_simple_holder(point, previous);
+    if (at.shift == 0 && !(solids().height(world_solid, point) <= 0)) return {};
+    if (volumes[at.volume].path_bits == 0) return {previous, at.volume};
+    Path rest = previous >> at.shift;
+    Path path = previous ^ rest << at.shift;
+    while (true) {
+      Node const& mother = volumes[at.volume];
+      std::uint32_t const former = take_level(rest, mother);
+      std::uint32_t const level = daughter_holding(mother, at.point, former);
+      if (level == 0) return {path, at.volume};
+      if (level != former) rest = 0;
+      path |= Path{level} << at.shift;
+      at = step_down(at, mother, level);
     }
   }
 
@@ -35,11 +37,14 @@ struct NavigatorFor : Hierarchy {
     Vec3 const point = local.ray.origin;
     double nearest = -solids().height(local.solid, point);
     if (mother.has_row()) nearest = min(nearest, rows[mother.row].height(point));
+    Float3 const rough = Float3::of(point);
+    float reach = nearest;
     traverse(
-        bvh_of(mother), point, [&](Extent const& box) { return box.height(point) < nearest; },
+        bvh_of(mother), rough, [&](DaughterBox const& box) { return box.height(rough) < reach; },
         [&](std::uint32_t daughter) {
           Placement const& placement = placements[mother.first_placement + daughter];
           nearest = min(nearest, solids().height(placement.solid, placement.point_in(point)));
+          reach = nearest;
           return nearest <= 0;
         });
     return max(nearest, 0.0);
@@ -52,16 +57,17 @@ struct NavigatorFor : Hierarchy {
     double nearest = min(limit, solids().distance_out(local.solid, ray, limit));
     if (mother.has_row()) return min(nearest, rows[mother.row].distance_in(ray));
     if (mother.bvh_size == 0) return nearest;
-    Vec3 const inverse = reciprocals(ray.direction);
+    Float3 const origin = Float3::of(ray.origin);
+    Float3 const inverse = Float3::reciprocals_of(ray.direction);
+    float reach = nearest;
     traverse(
-        bvh_of(mother), ray.origin,
-        [&](Extent const& box) {
-          return (box.chord(ray.origin, inverse) & Chord{0, nearest}).lies_ahead();
-        },
+        bvh_of(mother), origin,
+        [&](DaughterBox const& box) { return box.is_met(origin, inverse, reach); },
         [&](std::uint32_t daughter) {
           Placement const& placement = placements[mother.first_placement + daughter];
           nearest =
               min(nearest, solids().distance_in(placement.solid, placement.ray_in(ray), nearest));
+          reach = nearest;
           return false;
         });
     return nearest;
@@ -81,6 +87,34 @@ struct NavigatorFor : Hierarchy {
   FLUENCE_FUNCTION SolidsFor<Known> solids() const { return {solid_lines.data}; }
 
  private:
+  /// A volume on the way down from the world.
+  struct Descent {
+    Vec3 point;  ///< in its frame
+    std::uint32_t volume = 0;
+    std::uint32_t shift = 0;  ///< the bits of the path so far
+  };
+
+  FLUENCE_FUNCTION Descent step_down(Descent const& from, Node const& mother,
+                                     std::uint32_t level) const {
+    Placement const& placement = placement_of(mother, level);
+    return {placement.point_in(shifted(mother, level, from.point)), placement.volume,
+            from.shift + mother.path_bits};
+  }
+
+  /// The deepest volume on a path whose solid is simple and holds a point, or else the world. The
+  /// intricate solids above it, which are mostly envelopes, are then never measured.
+  FLUENCE_FUNCTION Descent deepest_simple_holder(Vec3 point, Path path) const {
+    Descent holder{point, world()};
+    for (Descent at = holder; path != 0;) {
+      Node const& mother = volumes[at.volume];
+      std::uint32_t const level = take_level(path, mother);
+      SolidId const solid = placement_of(mother, level).solid;
+      at = step_down(at, mother, level);
+      if (solids().is_simple(solid) && solids().simple_height(solid, at.point) <= 0) holder = at;
+    }
+    return holder;
+  }
+
   /// The level of the daughter that holds a point, or 0. The level `first` is tried first.
   FLUENCE_FUNCTION std::uint32_t daughter_holding(Node const& mother, Vec3 point,
                                                   std::uint32_t first) const {
@@ -91,8 +125,9 @@ struct NavigatorFor : Hierarchy {
     };
     if (first != 0 && holds(first)) return first;
     std::uint32_t found = 0;
+    Float3 const rough = Float3::of(point);
     traverse(
-        bvh_of(mother), point, [&](Extent const& box) { return box.contains(point); },
+        bvh_of(mother), rough, [&](DaughterBox const& box) { return box.contains(rough); },
         [&](std::uint32_t daughter) {
           if (daughter < found || daughter + 1 == first || !holds(daughter + 1)) return false;
           found = daughter + 1;

@@ -21,16 +21,16 @@ std::vector<BvhNode> build_bvh(std::vector<Extent> const& items);
 
 /// Calls `visit(item)` for the leaves whose boxes are `wanted`, those on the side of `origin`
 /// first, until it returns true. A word of bits stands in for the stack.
-template <class Wanted, class Visit>
-FLUENCE_FUNCTION void traverse(Span<BvhNode const> nodes, Vec3 origin, Wanted wanted, Visit visit) {
+template <class Node, class Point = Vec3, class Wanted, class Visit>
+FLUENCE_FUNCTION void traverse(Span<Node const> nodes, Point origin, Wanted wanted, Visit visit) {
   if (nodes.size == 0) return;
   std::uint32_t number = 1;
   std::uint32_t waiting = 0;  // bit k: the sibling of the k-th ancestor is yet to be seen
   while (true) {
-    BvhNode const& node = nodes[number - 1];
+    Node const& node = nodes[number - 1];
     if (wanted(node.extent)) {
       if (2 * number < nodes.size) {
-        double const along = node.axis == 0 ? origin.x : node.axis == 1 ? origin.y : origin.z;
+        auto const along = node.axis == 0 ? origin.x : node.axis == 1 ? origin.y : origin.z;
         number = 2 * number + (along > node.split ? 1 : 0);
         waiting = 2 * waiting + 1;
         continue;

@@ -1,8 +1,8 @@
 #include "transport/solid/curved.hpp"
 
 #include "transport/solid/boolean.hpp"
-#include "transport/solid/conoid.hpp"
 #include "transport/solid/packer.hpp"
+#include "transport/solid/quadric.hpp"
 #include "transport/solid/simple.hpp"
 #include "transport/solid/torus.hpp"
 
@@ -99,7 +99,7 @@ Solid make_paraboloid(double half_z, double low_radius, double high_radius) {
   require(low_radius < high_radius, "its radius must be greater at +z than at -z");
   double const growth = (square(high_radius) - square(low_radius)) / (2 * half_z);
   Quadric const wall(1, {}, {0, 0, -growth}, -(square(high_radius) + square(low_radius)) / 2);
-  return pack(Conoid{{0, half_z, {wall, {}}}},
+  return pack(QuadricSlab<2>{0, half_z, {wall, {}}},
               sector_extent({0, high_radius}, all_round, -half_z, half_z));
 }
 
@@ -114,7 +114,7 @@ Solid make_hyperboloid(double half_z, Radii waist, double inner_stereo, double o
                    std::hypot(waist.outer, outer_slope * half_z)};
   require(waist.inner < waist.outer && ends.inner <= ends.outer * (1 + 1e-12),
           "its outer radius must be greater than its inner radius, up to its ends");
-  Conoid solid{{0, half_z, {within_hyperboloid(waist.outer, outer_slope), {}}}};
+  QuadricSlab<2> solid{0, half_z, {within_hyperboloid(waist.outer, outer_slope), {}}};
   if (ends.inner > 0) solid.faces[1] = within_hyperboloid(waist.inner, inner_slope).complement();
   return pack(solid, sector_extent(ends, all_round, -half_z, half_z));
 }

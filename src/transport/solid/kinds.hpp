@@ -16,10 +16,9 @@ struct Convex;
 struct Extrusion;
 struct Tessellation;
 struct Torus;
-struct Conoid;
-struct RuledPrism;
+template <int Faces>
+struct QuadricSlab;
 struct TwistedTrap;
-struct TwistedTube;
 
 /// Every kind of shape, from the commonest and cheapest to the rarest. All but Composite have
 ///
@@ -34,7 +33,7 @@ struct TwistedTube;
 /// the height at its origin. It is infinite if the ray never enters. Neither needs a tolerance:
 /// within rounding of the surface either sign will do, as long as the size fits the sign.
 using Kinds = std::tuple<Box, Trapezoid, Cone, Sphere, Composite, Polycone, Convex, Extrusion,
-                         Tessellation, Torus, Conoid, RuledPrism, TwistedTrap, TwistedTube>;
+                         Tessellation, Torus, QuadricSlab<2>, QuadricSlab<4>, TwistedTrap>;
 
 template <class Shape, std::uint32_t Kind = 0>
 constexpr std::uint32_t find_kind() {

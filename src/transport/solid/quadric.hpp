@@ -61,7 +61,8 @@ class Quadric {
   double fall_ = 0;
 };
 
-/// What lies between two planes normal to z, and within each of a few quadrics.
+/// What lies between two planes normal to z, and within each of a few quadrics: the two walls of a
+/// paraboloid or a hype, the four sides of an arb8, or up to half a turn of a twistedtubs.
 template <int Faces>
 struct QuadricSlab {
   double middle_z = 0;

@@ -3,18 +3,16 @@
 #include "transport/solid/box.hpp"
 #include "transport/solid/composite.hpp"
 #include "transport/solid/cone.hpp"
-#include "transport/solid/conoid.hpp"
 #include "transport/solid/convex.hpp"
 #include "transport/solid/extrusion.hpp"
 #include "transport/solid/kinds.hpp"
 #include "transport/solid/polycone.hpp"
-#include "transport/solid/ruled_prism.hpp"
+#include "transport/solid/quadric.hpp"
 #include "transport/solid/sphere.hpp"
 #include "transport/solid/tessellation.hpp"
 #include "transport/solid/torus.hpp"
 #include "transport/solid/trapezoid.hpp"
 #include "transport/solid/twisted_trap.hpp"
-#include "transport/solid/twisted_tube.hpp"
 
 namespace fluence::transport {
 
@@ -30,6 +28,14 @@ struct SolidsFor {
     if constexpr (Known > Repertoire::simple) {
       if (id.kind > last_simple) return intricate_height(*this, id, point);
     }
+    return simple_height(id, point);
+  }
+
+  FLUENCE_FUNCTION static bool is_simple(SolidId id) {
+    return Known <= Repertoire::simple || id.kind <= last_simple;
+  }
+
+  FLUENCE_FUNCTION double simple_height(SolidId id, Vec3 point) const {
     return with_shape<0, last_simple>(id, [&](auto const& shape) { return shape.height(point); });
   }
 

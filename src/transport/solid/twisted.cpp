@@ -1,12 +1,10 @@
 #include "transport/solid/twisted.hpp"
 
 #include "transport/solid/boolean.hpp"
-#include "transport/solid/conoid.hpp"
 #include "transport/solid/curved.hpp"
 #include "transport/solid/packer.hpp"
-#include "transport/solid/ruled_prism.hpp"
+#include "transport/solid/quadric.hpp"
 #include "transport/solid/twisted_trap.hpp"
-#include "transport/solid/twisted_tube.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -99,14 +97,14 @@ Solid draw_out_sector(double low_z, double high_z, Radii waist, AngleRange phi, 
                             : Quadric{};
   Wedge const wedge = make_wedge(phi);
   if (wedge.kind == Wedge::Kind::full_turn) {
-    return pack(Conoid{{middle_z, half_z, {outer, inner}}}, extent);
+    return pack(QuadricSlab<2>{middle_z, half_z, {outer, inner}}, extent);
   }
   auto const side = [&](double x, double y) {
     return Quadric(0, rate * Vec3{-y, x, 0}, {x, y, 0}, 0);
   };
   Quadric const start = side(wedge.start_x, wedge.start_y);
   Quadric const end = side(wedge.end_x, wedge.end_y);
-  return pack(TwistedTube{{middle_z, half_z, {outer, inner, start, end}}}, extent);
+  return pack(QuadricSlab<4>{middle_z, half_z, {outer, inner, start, end}}, extent);
 }
 
 }  // namespace
@@ -120,7 +118,7 @@ Solid make_ruled_prism(Corners corners) {
   require_convex(corners.low);
   require_convex(corners.high);
 
-  RuledPrism ruled{{0, half_z, {}}};
+  QuadricSlab<4> ruled{0, half_z, {}};
   std::vector<Trapezoid::Side> planes;
   bool twisted = false;
   for (std::size_t i = 0; i < 4; ++i) {

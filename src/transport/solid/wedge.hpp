@@ -15,7 +15,11 @@ struct Wedge {
 
   FLUENCE_FUNCTION double height(Vec3 p) const {
     if (kind == Kind::full_turn) return -infinity;
-    return kind == Kind::convex ? max(start(p), end(p)) : min(start(p), end(p));
+    // The planes of the faces run on behind the axis, where the faces themselves are far away.
+    double const behind = 0.5 * ((start_y - end_y) * p.x + (end_x - start_x) * p.y);
+    double const side = kind == Kind::convex ? 1 : -1;
+    double const planes = max(side * start(p), side * end(p));
+    return side * (behind > 0 ? max(planes, behind) : planes);
   }
 
   FLUENCE_FUNCTION Chord hull(Ray const& ray) const {

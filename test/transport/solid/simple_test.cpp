@@ -7,6 +7,14 @@ TEST_CASE("Containment, safety and distances agree with each simple solid's defi
                    200);
 }
 
+TEST_CASE("The safety opposite a narrow slit is not that of the slit's planes") {
+  CHECK(Gauge(make_cone(9, {1, 3}, {1, 3}, {0, 6.283})).height({-2, 0, 0}) == -1);
+}
+
+TEST_CASE("A solid too large to compute with is refused") {
+  CHECK_THROWS_WITH(make_box({1e200, 1, 1}), mentions("beyond 1e12 km"));
+}
+
 TEST_CASE("A thin wire is found from a kilometre away") {
   Gauge const wire(make_cone(1, {0, 1e-3}, {0, 1e-3}, {0, 2 * pi}));
   CHECK_THAT(wire.distance_in({{-1e5, 6e-4, 0}, {1, 0, 0}}), WithinAbs(1e5 - 8e-4, 1e-10));
