@@ -16,24 +16,24 @@ bool is_gdml(std::filesystem::path const& file) {
   return file.extension() == ".gdml" || file.extension() == ".GDML" || file.extension() == ".xml";
 }
 
-void check_detector(RunRequest const& request, OverlapOptions const& overlaps) {
-  if (!request.overrides.empty()) {
-    throw InputError({request.input.string()}, "a GDML file has no keys to set",
-                     "leave out --set, or check a TOML input");
+void check_detector(RunRequest const& request, CheckOptions const& options) {
+  if (!request.overrides.empty() || options.graph) {
+    throw InputError({request.input.string()}, "a GDML file has no keys to set, and no actions",
+                     "leave out --set and --graph, or check a TOML input");
   }
   transport::Detector const detector = load_detector(request.input);
   fmt::print("{} is valid\nVolumes    {} logical, {:.0f} placed\n", request.input.string(),
              detector.volumes.size(), transport::Geometry(detector).placed_volumes());
-  check_overlaps(detector, overlaps);
+  check_overlaps(detector, options);
 }
 
 }  // namespace
 
-int check(RunRequest const& request, OverlapOptions const& overlaps) {
+int check(RunRequest const& request, CheckOptions const& options) {
   parallel::World const world;
   if (is_gdml(request.input)) {
     return attempt_together(world, [&] {
-      if (world.is_root()) check_detector(request, overlaps);
+      if (world.is_root()) check_detector(request, options);
     });
   }
 
@@ -52,7 +52,8 @@ int check(RunRequest const& request, OverlapOptions const& overlaps) {
   return attempt_together(world, [&] {
     if (!speaks) return;
     fmt::print("{} is valid: {}\n{}", request.input.string(), task->job->describe(), sizes);
-    if (auto const* const detector = task->job->detector()) check_overlaps(*detector, overlaps);
+    if (options.graph) fmt::print("{}", task->job->describe_step());
+    if (auto const* const detector = task->job->detector()) check_overlaps(*detector, options);
   });
 }
 

@@ -24,10 +24,11 @@ struct RunRequest {
 };
 
 /// Lengths here and below are text with a unit, and an empty one takes its default.
-struct OverlapOptions {
-  std::optional<std::uint64_t> rays = {};  ///< through each daughter and each pair of neighbours
-  std::string tolerance = {};
+struct CheckOptions {
+  std::optional<std::uint64_t> overlap_rays = {};  ///< for each daughter and pair of neighbours
+  std::string overlap_tolerance = {};
   bool strict = false;  ///< whether an overlap is bad input
+  bool graph = false;   ///< whether to print the actions of a transport step
 };
 
 struct SliceRequest {
@@ -46,7 +47,7 @@ int run(RunRequest const& request);
 
 /// Validates a problem, and prints its sizes and the memory that it needs, and a detector's
 /// overlaps. The input may also be a GDML file alone.
-int check(RunRequest const& request, OverlapOptions const& overlaps = {});
+int check(RunRequest const& request, CheckOptions const& options = {});
 
 /// Prints the volumes that rays cross, as CSV.
 int trace(std::filesystem::path const& geometry, std::filesystem::path const& rays);

@@ -20,10 +20,10 @@ transport::Detector load_detector(std::filesystem::path const& file) {
   return detector;
 }
 
-void check_overlaps(transport::Detector const& detector, OverlapOptions const& options) {
-  transport::OverlapSearch search{options.rays};
-  if (!options.tolerance.empty()) {
-    search.tolerance = lengths_in("--overlap-tolerance", options.tolerance, 1)[0];
+void check_overlaps(transport::Detector const& detector, CheckOptions const& options) {
+  transport::OverlapSearch search{options.overlap_rays};
+  if (!options.overlap_tolerance.empty()) {
+    search.tolerance = lengths_in("--overlap-tolerance", options.overlap_tolerance, 1)[0];
   }
   std::fflush(stdout);  // what is known so far, before a search that may take a while
   transport::Overlaps const overlaps = find_overlaps(detector, search);

@@ -12,7 +12,7 @@ void print_warnings(transport::Detector const& detector);
 transport::Detector load_detector(std::filesystem::path const& file);
 
 /// Prints a detector's overlaps. Throws InputError if there are any and the check is strict.
-void check_overlaps(transport::Detector const& detector, OverlapOptions const& options);
+void check_overlaps(transport::Detector const& detector, CheckOptions const& options);
 
 /// The value of a flag that holds `count` lengths. Throws InputError.
 std::vector<double> lengths_in(char const* flag, std::string const& text, std::size_t count);

@@ -27,6 +27,9 @@ class Job {
   /// This rank's sizes and needs, as `check` prints them, and its bytes of device memory.
   virtual std::pair<std::string, std::size_t> describe_sizes() const = 0;
 
+  /// The actions of a step, in order.
+  virtual std::string describe_step() const { return "This solver has no graph of actions.\n"; }
+
   /// For `check` to look for overlaps in, if the solver has one.
   virtual transport::Detector const* detector() const { return nullptr; }
 

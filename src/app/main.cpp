@@ -4,14 +4,15 @@
 
 namespace {
 
-void add_overlap_options(CLI::App& check, fluence::OverlapOptions& options) {
+void add_check_options(CLI::App& check, fluence::CheckOptions& options) {
   check
-      .add_option("--overlap-rays", options.rays,
+      .add_option("--overlap-rays", options.overlap_rays,
                   "Through each daughter and each pair of neighbours; 0 skips the search")
       ->check(CLI::Range(0, 1'000'000'000));
-  check.add_option("--overlap-tolerance", options.tolerance,
+  check.add_option("--overlap-tolerance", options.overlap_tolerance,
                    "The depth to ignore (default: 10 nm)");
   check.add_flag("--strict", options.strict, "Fail if volumes overlap or protrude");
+  check.add_flag("--graph", options.graph, "Print the actions of a transport step, in order");
 }
 
 CLI::App* add_slice(CLI::App& app, fluence::SliceRequest& request) {
@@ -63,8 +64,8 @@ int dispatch(int argc, char** argv) {
   }
   run->add_option("-o,--output", output, "The HDF5 file of results (default: the input's name.h5)");
   run->add_flag("--restart", request.restart, "Continue from a checkpoint (none are written yet)");
-  fluence::OverlapOptions overlaps;
-  add_overlap_options(*check, overlaps);
+  fluence::CheckOptions options;
+  add_check_options(*check, options);
 
   std::string geometry;
   std::string rays;
@@ -83,7 +84,7 @@ int dispatch(int argc, char** argv) {
   if (slice->parsed()) return fluence::slice(picture);
   request.input = input;
   request.output = output;
-  return run->parsed() ? fluence::run(request) : fluence::check(request, overlaps);
+  return run->parsed() ? fluence::run(request) : fluence::check(request, options);
 }
 
 }  // namespace

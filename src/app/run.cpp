@@ -114,7 +114,7 @@ class Run {
     fmt::print("\n{}", task_->job->summarise(slowest));
     fmt::print("Time per phase (s, slowest rank)\n");
     for (auto const& [phase, seconds] : slowest) {
-      if (phase == "run" || phase == "step") continue;
+      if (phase == "run" || phase == "step" || seconds == 0) continue;
       bool const outermost = phase == "setup" || phase == "solve" || phase == "output";
       fmt::print("  {:<24}{:>12.3f}\n", (outermost ? "" : "  ") + phase, seconds);
     }

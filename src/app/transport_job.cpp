@@ -30,6 +30,11 @@ class TransportJob : public Job {
     return {transport::describe_sizes(model_), 0};  // all ranks are alike
   }
 
+  std::string describe_step() const override {
+    return "Actions\n" +
+           transport::Stepper::describe_step(problem_.stepping, model_.view(), problem_.rayleigh);
+  }
+
   std::vector<std::filesystem::path> inputs() const override {
     std::vector files = problem_.detector.files;
     files.insert(files.end(), problem_.field.files.begin(), problem_.field.files.end());
@@ -57,7 +62,10 @@ class TransportJob : public Job {
   }
 
   std::string summarise(std::vector<exec::PhaseTime> const& seconds) const override {
-    return transport::summarise(model_, *results_, seconds_in(seconds, "solve"));
+    auto const [sort, launch] = simulation_->tactic();
+    return fmt::format("Schedule    sort = \"{}\", launch = \"{}\"\n", name_of(sort),
+                       name_of(launch)) +
+           transport::summarise(model_, *results_, seconds_in(seconds, "solve"));
   }
 
  private:

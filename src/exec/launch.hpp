@@ -33,12 +33,20 @@ namespace detail {
 /// One of `workers` threads, which share the items by striding over them.
 template <class Kernel>
 struct Worker {
+  static constexpr std::uint32_t warp = 32;
+
   Kernel kernel;
   DeviceCount count;
   std::uint32_t workers;
+  std::uint32_t sparse_warps;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t worker) const {
     std::uint32_t const end = count.value != nullptr ? *count.value : count.limit;
+    // The threads of a warp wait for each other's branches, so a few items are spread thinly.
+    if (end < sparse_warps * warp) {
+      std::uint32_t const lanes = (end + sparse_warps - 1) / sparse_warps;
+      worker = worker % warp < lanes ? worker / warp * lanes + worker % warp : end;
+    }
     for (std::uint32_t i = worker; i < end; i += workers) kernel(i);
   }
 };
@@ -52,7 +60,10 @@ void launch(char const* name, DeviceCount count, Kernel const& kernel) {
   if (count.limit == 0) return;
 #ifdef __CUDACC__
   std::uint32_t const workers = min(count.limit, cuda::resident_threads());
-  launcher::run(name, workers, detail::Worker<Kernel>{kernel, count, workers});
+  std::uint32_t const sparse_warps =
+      count.value != nullptr ? min(workers / detail::Worker<Kernel>::warp, cuda::sparse_warps())
+                             : 0;
+  launcher::run(name, workers, detail::Worker<Kernel>{kernel, count, workers, sparse_warps});
 #else
   launcher::run(name, count.value != nullptr ? *count.value : count.limit, kernel);
 #endif

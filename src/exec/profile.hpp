@@ -26,6 +26,8 @@ class Profile {
   /// Creates the events that device ranges use, so that timing a step allocates nothing.
   void reserve_events();
 
+  bool annotates() const { return annotate_; }
+
   /// Lists a phase that this rank may never enter, so that all ranks have the same list.
   void declare(char const* name) { find(name); }
 

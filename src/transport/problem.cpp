@@ -2,7 +2,6 @@
 
 #include <tuple>
 
-#include "exec/device.hpp"
 #include "transport/detector_input.hpp"
 
 namespace fluence::transport {
@@ -19,21 +18,6 @@ void read_physics(Section const& physics, Problem& problem) {
   }
   problem.msc = physics.flag("msc", true);
   problem.rayleigh = physics.flag("rayleigh", false);
-}
-
-SteppingOptions read_stepping(Section const& stepping) {
-  stepping.allow({"track_slots", "sort"});
-  // Enough to fill a GPU, or few enough to stay in a core's cache.
-  std::int64_t const usual_slots = exec::is_gpu() ? 1 << 20 : 1 << 11;
-  stepping.set_default("sort", "auto");
-  return {
-      static_cast<std::uint32_t>(stepping.integer("track_slots", 1, most_track_slots, usual_slots)),
-      stepping.choice<SortKey>("sort", {{"auto", SortKey::none},
-                                        {"none", SortKey::none},
-                                        {"shuffle", SortKey::shuffle},
-                                        {"particle", SortKey::particle},
-                                        {"action", SortKey::action},
-                                        {"volume", SortKey::volume}})};
 }
 
 }  // namespace
@@ -63,11 +47,11 @@ Problem read_problem(Section const& input) {
   Section const run = input.section("run");
   run.allow({"events", "primaries_per_event", "seed", "replay"});
   problem.seed = run.integer("seed", 0, std::numeric_limits<std::int64_t>::max(), 1);
-  problem.stepping = read_stepping(input.section("stepping"));
+  problem.stepping = read_stepping(input.section("stepping"), problem.rayleigh);
 
   problem.detector = read_detector(input);
   problem.geometry_file = problem.detector.files.front();
-  problem.field = read_field(input.section("field"), problem.detector);
+  problem.field = read_fields(input, problem.detector);
   if (input.has("tallies")) {
     std::tie(problem.scoring, problem.tallies) =
         read_tallies(input.section("tallies"), problem.detector);

@@ -8,9 +8,6 @@
 namespace fluence::transport {
 namespace {
 
-/// The host looks at the books this seldom, so that the device rarely waits for it.
-constexpr int steps_between_looks = 16;
-
 constexpr double balance_tolerance = 1e-9;
 
 PrimaryRange share_of(PrimaryRange all, int rank, int ranks) {
@@ -83,7 +80,7 @@ Simulation::Simulation(Model const& model, int rank, int ranks, exec::Profile& p
 Results Simulation::run(Progress* progress) {
   exec::HostRange const range(profile_, "run");
   do {
-    for (int i = 0; i < steps_between_looks; ++i) stepper_.step();
+    stepper_.step();
     if (progress != nullptr && progress->is_due()) progress->show(fraction_done());
   } while (stepper_.has_work());
   return results(params_.named.end);

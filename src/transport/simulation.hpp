@@ -52,6 +52,7 @@ class Simulation {
   Results run(Progress* progress = nullptr);
 
   Stepper& stepper() { return stepper_; }
+  Tactic tactic() const { return stepper_.tactic(); }
 
  private:
   Results results(std::size_t sums) const;

@@ -114,8 +114,4 @@ Field read_fields(Section const& input, Detector const& detector) {
       input.has("field") ? input.sections("field") : std::vector{input.section("field")}, detector);
 }
 
-Field read_field(Section const& input, Detector const& detector) {
-  return read_entries({input}, detector);
-}
-
 }  // namespace fluence::transport

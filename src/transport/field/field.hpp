@@ -32,7 +32,4 @@ struct Field {
 /// Reads [field], or each [[field]], from the top of an input. Throws InputError.
 Field read_fields(io::Section const& input, Detector const& detector);
 
-/// Reads one such table. Throws InputError.
-Field read_field(io::Section const& input, Detector const& detector);
-
 }  // namespace fluence::transport

@@ -7,29 +7,11 @@
 #include "transport/physics/pair_production.hpp"
 #include "transport/physics/photoelectric.hpp"
 #include "transport/physics/physics_view.hpp"
+#include "transport/physics/process.hpp"
 #include "transport/physics/rayleigh.hpp"
 
 /// The discrete processes: choosing one, and handing its model the data that it needs.
 namespace fluence::transport {
-
-enum class Process : std::uint8_t {
-  photoelectric,
-  compton,
-  pair_production,
-  rayleigh,
-  ionisation,
-  bremsstrahlung,
-  annihilation,
-  none,
-};
-
-inline constexpr std::uint32_t process_count = static_cast<std::uint32_t>(Process::none);
-
-/// Whether a process ends the incident track, so that Outcome::first starts a new one.
-FLUENCE_FUNCTION constexpr bool absorbs(Process process) {
-  return process == Process::photoelectric || process == Process::pair_production ||
-         process == Process::annihilation;
-}
 
 /// `u` is uniform.
 FLUENCE_FUNCTION Process choose_process(PhotonCrossSections const& sigma, double u) {

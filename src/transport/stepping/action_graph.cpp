@@ -1,5 +1,8 @@
 #include "transport/stepping/action_graph.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -25,20 +28,38 @@ void check_names(std::vector<Action> const& actions) {
 
 }  // namespace
 
+bool Action::follows(Action const& other) const {
+  return has(after, other.name) || has(other.before, name);
+}
+
 std::vector<Action> in_running_order(std::vector<Action> actions) {
   check_names(actions);
   std::vector<Action> ordered;
   while (!actions.empty()) {
     auto const ready = std::find_if(actions.begin(), actions.end(), [&](Action const& action) {
-      return std::none_of(actions.begin(), actions.end(), [&](Action const& other) {
-        return has(action.after, other.name) || has(other.before, action.name);
-      });
+      return std::none_of(actions.begin(), actions.end(),
+                          [&](Action const& other) { return action.follows(other); });
     });
     if (ready == actions.end()) throw std::logic_error("the actions of a step form a cycle");
     ordered.push_back(std::move(*ready));
     actions.erase(ready);
   }
   return ordered;
+}
+
+std::string describe(std::vector<Action> const& ordered) {
+  std::string text;
+  for (std::size_t i = 0; i < ordered.size(); ++i) {
+    std::vector<std::string> earlier;
+    for (Action const& other : ordered) {
+      if (ordered[i].follows(other)) earlier.push_back(other.name);
+    }
+    text += fmt::format("  {:>2} {}", i + 1, ordered[i].name);
+    if (!earlier.empty()) text += fmt::format(", after {}", fmt::join(earlier, ", "));
+    if (ordered[i].period > 1) text += fmt::format("; every {} steps", ordered[i].period);
+    text += '\n';
+  }
+  return text;
 }
 
 }  // namespace fluence::transport

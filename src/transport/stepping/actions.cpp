@@ -10,24 +10,30 @@ struct ActionMaker {
   Params const& params;
   State const& state;
 
-  template <class Kernel>
-  Action over(std::uint32_t const& count, char const* name, char const* after) const {
-    return {name, {after}, {}, [maker = *this, count = &count, name] {
-              exec::launch(name, exec::DeviceCount{count, maker.state.slot_count()},
-                           Kernel{{maker.params, maker.state}});
-            }};
+  /// `count_in` finds the count in a ledger, which need not exist yet.
+  template <class Kernel, class Count>
+  Action over(Count count_in, QueueRange tracks, char const* name, char const* after) const {
+    auto const launch = [maker = *this, count_in, name] {
+      exec::launch(name, exec::DeviceCount{count_in(maker.state.ledger), maker.state.slot_count()},
+                   Kernel{{maker.params, maker.state}});
+    };
+    return {name, {after}, {}, launch, tracks};
   }
 
   template <class Kernel>
   Action over(Queue queue, char const* name, char const* after) const {
-    return over<Kernel>(state.ledger->size(queue), name, after);
+    return over<Kernel>([queue](Ledger* ledger) { return &ledger->size(queue); }, {queue, 1}, name,
+                        after);
   }
 
   Action start_tracks(char const* name, char const* after) const {
-    std::uint32_t const& count = state.ledger->starting;
-    if (params.source_site.in_world()) return over<StartTracks<false>>(count, name, after);
+    auto const count = [](Ledger* ledger) { return &ledger->starting; };
+    QueueRange const survivors{Queue::photons, 2};
+    if (params.source_site.in_world()) {
+      return over<StartTracks<false>>(count, survivors, name, after);
+    }
     return with_repertoire(params.repertoire, [&](auto known) {
-      return over<StartTracks<true, known()>>(count, name, after);
+      return over<StartTracks<true, known()>>(count, survivors, name, after);
     });
   }
 
@@ -75,7 +81,11 @@ std::vector<Action> standard_actions(Params const& params, State const& state, b
   char const* const photons = "advance_photons";
   char const* const charged = "advance_charged";
   std::vector<Action> actions{
-      {"plan", {}, {}, [&state] { exec::launch("plan", 1, PlanStep{state.ledger}); }},
+      {"plan",
+       {},
+       {},
+       [&state] { exec::launch("plan", 1, PlanStep{state.ledger}); },
+       {Queue::next_photons, 2}},
       make.start_tracks(start, "plan"),
       make.advance_photons(photons, start),
       make.advance_charged(charged, start),

@@ -56,17 +56,26 @@ struct StepKernel {
     step = {Step::Fate::lost};
   }
 
-  /// Keeps a track that lives, and accounts for the energy of one that does not.
-  FLUENCE_FUNCTION void finish(std::uint32_t slot, Track const& track, Step const& step) const {
-    if (state.is_recording()) record(state.slots.load(slot), track, step);
-    Queue queue = Queue::vacant;
+  /// Keeps a track that lives, and accounts for the energy of one that does not. Returns its queue.
+  FLUENCE_FUNCTION Queue finish(std::uint32_t slot, Track const& track, Step const& step) const {
+    if (state.records.size > 0) record(state.slots.load(slot), track, step);
     if (step.fate == Step::Fate::alive) {
       state.slots.store(slot, track);
-      queue = step.process == Process::none ? next_queue(track) : queue_of(step.process);
-    } else if (step.fate != Step::Fate::stopped) {
-      score_loss(track, step.fate);
+      return step.process == Process::none ? next_queue(track) : queue_of(step.process);
     }
-    enqueue(queue, slot);
+    if (step.fate != Step::Fate::stopped) score_loss(track, step.fate);
+    return Queue::vacant;
+  }
+
+  /// Has `take_step` move a track until it interacts, ends or has had its share of this launch.
+  template <class TakeStep>
+  FLUENCE_FUNCTION void advance(std::uint32_t slot, TakeStep take_step) const {
+    for (std::uint32_t left = state.ledger->stride;;) {
+      Queue const queue = take_step(slot);
+      bool const flies_on = queue == Queue::next_photons || queue == Queue::next_charged;
+      if (!flies_on || --left == 0) return enqueue(queue, slot);
+      exec::fetch_add(&state.ledger->repeats.value, std::uint32_t{1});
+    }
   }
 
  private:
@@ -133,18 +142,24 @@ struct StartTracks : StepKernel {
 template <Repertoire Known>
 struct AdvancePhotons : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    std::uint32_t const slot = state.entries(Queue::photons)[index];
+    advance(state.entries(Queue::photons)[index], [&](std::uint32_t slot) { return take(slot); });
+  }
+
+  FLUENCE_FUNCTION Queue take(std::uint32_t slot) const {
     Track track = state.slots.load(slot);
     Step step = step_photon<Known>(params, track);
     undo_if_lost(slot, track, step);
-    finish(slot, track, step);
+    return finish(slot, track, step);
   }
 };
 
 template <Repertoire Known, FieldKind Kind>
 struct AdvanceCharged : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    std::uint32_t const slot = state.entries(Queue::charged)[index];
+    advance(state.entries(Queue::charged)[index], [&](std::uint32_t slot) { return take(slot); });
+  }
+
+  FLUENCE_FUNCTION Queue take(std::uint32_t slot) const {
     Track track = state.slots.load(slot);
     History history = track.actions == 0 ? History{} : state.histories[slot];
     Vec3 const start = track.position;
@@ -156,7 +171,7 @@ struct AdvanceCharged : StepKernel {
     if (step.fate == Step::Fate::alive) state.histories[slot] = history;
     deposit(track, volume, 0.5 * (start + track.position), step.deposit);
     scorer_for(track.primary).add(TallyLayout::length(volume), step.length);
-    finish(slot, track, step);
+    return finish(slot, track, step);
   }
 };
 
@@ -171,6 +186,7 @@ struct Interact : StepKernel {
     Outcome const outcome =
         interact<Which>(params.physics, params.medium_at(track.site), track.particle, rng);
 
+    track.cause = Which;
     if (outcome.has_second) {
       state.stack.store(exec::take_ticket(&state.ledger->waiting.value),
                         track.spawn(outcome.second, rng));

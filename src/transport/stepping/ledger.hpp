@@ -1,22 +1,8 @@
 #pragma once
 
-#include "transport/physics/interaction.hpp"
+#include "transport/stepping/queue.hpp"
 
 namespace fluence::transport {
-
-/// Every slot is in one queue, which says what happens to its track next. The queues of the
-/// processes come first, numbered as Process is.
-enum class Queue : std::uint32_t {
-  photons = process_count,  ///< to be advanced in this step
-  charged,
-  next_photons,  ///< to be advanced in the next
-  next_charged,
-  vacant,
-};
-
-inline constexpr std::uint32_t queue_count = static_cast<std::uint32_t>(Queue::vacant) + 1;
-
-FLUENCE_FUNCTION constexpr Queue queue_of(Process process) { return static_cast<Queue>(process); }
 
 /// The books of the stepping loop. They stay on the device, so that steps need nothing of the host.
 struct Ledger {
@@ -25,12 +11,22 @@ struct Ledger {
     std::uint32_t value = 0;
   };
 
+  static constexpr std::uint32_t sparse_tracks = 1 << 14;
+
   Counter sizes[queue_count];
   Counter waiting;   ///< secondaries on the stack, which have no slot yet
   Counter recorded;  ///< steps that wait for the named tallies
   Counter failed;    ///< tracks stuck or lost since the host last looked
+  Counter repeats;   ///< steps that tracks took after their first in a launch
   std::uint32_t stack_capacity = 0;
   bool swapped = false;  ///< whether this step's queues and the next's have traded storage
+
+  /// How many steps a track may take in one launch. When few are left, the time goes on waiting for
+  /// launches, and on the longest chain of steps; when there are many, a warp is better kept
+  /// together.
+  std::uint32_t stride = 1;
+  std::uint32_t full_stride = 1;
+  std::uint32_t sparse_stride = 1;
 
   /// What this step starts: secondaries from the top of the stack, and then primaries.
   std::uint32_t starting = 0;
@@ -38,13 +34,14 @@ struct Ledger {
 
   std::uint64_t next_primary = 0;
   std::uint64_t end_primary = 0;
-  double steps_per_primary = 1;  ///< a guess, until `iterations` is large enough to measure it
+  double visits_per_primary = 1;  ///< a guess, until `iterations` is large enough to measure it
   double admission_credit = 0;
 
   std::uint64_t iterations = 0;
   std::uint64_t primaries = 0;
   std::uint64_t tracks = 0;
   std::uint64_t steps = 0;
+  std::uint64_t visits = 0;  ///< of tracks to the kernels that advance them
 
   bool stack_full = false;  ///< nothing moves until the host has enlarged the stack
   bool finished = false;
@@ -56,7 +53,10 @@ struct Ledger {
   /// Closes the last step's books, and decides what the next one does. One thread runs this.
   FLUENCE_FUNCTION void plan_step() {
     recorded.value = 0;
-    steps += take(Queue::photons) + take(Queue::charged);
+    std::uint32_t const advanced = take(Queue::photons) + take(Queue::charged);
+    visits += advanced;
+    steps += advanced + repeats.value;
+    repeats.value = 0;
     for (std::uint32_t i = 0; i < process_count; ++i) {
       std::uint32_t const count = take(static_cast<Queue>(i));
       if (absorbs(static_cast<Process>(i))) tracks += count;
@@ -82,6 +82,7 @@ struct Ledger {
     tracks += starting;
     size(Queue::photons) = take(Queue::next_photons);
     size(Queue::charged) = take(Queue::next_charged);
+    stride = alive + admitted < sparse_tracks ? sparse_stride : full_stride;
     swapped = !swapped;
     ++iterations;
   }
@@ -98,8 +99,9 @@ struct Ledger {
   FLUENCE_FUNCTION std::uint32_t admit_primaries(std::uint32_t room, bool idle) {
     constexpr double eagerness = 4;
     constexpr std::uint64_t shower_iterations = 256;
-    if (iterations >= shower_iterations) steps_per_primary = static_cast<double>(steps) / primaries;
-    admission_credit += room * min(eagerness / steps_per_primary, 1.0);
+    if (iterations >= shower_iterations)
+      visits_per_primary = static_cast<double>(visits) / primaries;
+    admission_credit += room * min(eagerness / visits_per_primary, 1.0);
     double const wanted = max(std::floor(admission_credit), idle ? 1.0 : 0.0);
     admission_credit = max(admission_credit - wanted, 0.0);
     return min<std::uint64_t>(min<double>(wanted, room), end_primary - next_primary);

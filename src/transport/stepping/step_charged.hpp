@@ -42,6 +42,7 @@ class ChargedStep {
     history_.on_boundary = flight.end == Flight::End::boundary;
     Step step{.fate = land(navigator, flight, track_),
               .length = arrived ? planned : winding.true_path(flight.length)};
+    if (step.fate == Step::Fate::lost) return step;
     auto const path = static_cast<float>(step.length);
     if (path >= start_.range) return stop(step);
 

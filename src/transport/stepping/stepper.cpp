@@ -4,11 +4,16 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "exec/device.hpp"
+
 namespace fluence::transport {
 namespace {
 
 /// The stack starts with room for this many secondaries for each slot.
 constexpr std::uint32_t first_stack_depth = 4;
+
+/// Of steps in one launch, when tracks are few.
+constexpr std::uint32_t usual_stride = 4;
 
 /// About what a shower takes in a sampling calorimeter.
 constexpr double steps_per_mev = 8;
@@ -19,6 +24,28 @@ constexpr std::size_t failure_capacity = 1 << 14;
 /// A track may advance and then interact in one step.
 std::size_t record_capacity(SteppingOptions const& options, Params const& params) {
   return params.named.any() ? std::size_t{2} * options.track_slots : 0;
+}
+
+/// The host looks at the books this seldom, so that the device rarely waits for it.
+std::uint32_t steps_in_batch(SteppingOptions const& options) {
+  constexpr std::uint32_t fewest = 8;
+  return (fewest + options.sort_every - 1) / options.sort_every * options.sort_every;
+}
+
+/// The first is for when there are few tracks. Graphs gain nothing on a CPU, and hide the actions
+/// from a profiler.
+std::vector<Tactic> list_tactics(SteppingOptions const& options, bool profiling) {
+  bool const graphs = exec::is_gpu() && !profiling;
+  LaunchMode const launch =
+      options.launch.value_or(graphs ? LaunchMode::graph : LaunchMode::streamed);
+  std::vector<Tactic> tactics{{options.sort.value_or(SortKey::none), launch}};
+  if (!options.launch && graphs) tactics.push_back({tactics[0].sort, LaunchMode::streamed});
+  if (options.sort) return tactics;
+  for (SortKey const key :
+       {SortKey::energy, SortKey::action, SortKey::volume, SortKey::interaction}) {
+    tactics.push_back({key, launch});
+  }
+  return tactics;
 }
 
 }  // namespace
@@ -39,7 +66,9 @@ Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayl
       queues_(std::size_t{queue_count} * options.track_slots),
       sums_(params.named.end),
       records_(record_capacity(options, params)),
-      failures_(failure_capacity) {
+      failures_(failure_capacity),
+      tactics_(list_tactics(options, profile.annotates())),
+      tuner_(tactics_.size()) {
   std::uint32_t const slots = options.track_slots;
   state_ = {ledger_.data(), slots_.grow(slots), histories_.span(), {},
             queues_.span(), sums_.span(),       records_.span(),   failures_.span()};
@@ -48,36 +77,75 @@ Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayl
   std::iota(vacant.rbegin(), vacant.rend(), 0);
   exec::copy_bytes(state_.entries(Queue::vacant).data, vacant.data(), slots * sizeof(vacant[0]));
   books_.size(Queue::vacant) = slots;
+  books_.visits_per_primary = steps_per_mev * params.mean_primary_energy;
+  if (state_.records.size == 0) {  // else there is room to record only one step of each track
+    books_.full_stride = options.steps_per_launch.value_or(1);
+    books_.sparse_stride = options.steps_per_launch.value_or(exec::is_gpu() ? usual_stride : 1);
+  }
+  resize_stack(first_stack_depth * slots);
+  make_schedules(options, rayleigh);
+  profile.reserve_events();
+
   books_.next_primary = primaries.first;
   books_.end_primary = primaries.end;
-  books_.steps_per_primary = steps_per_mev * params.mean_primary_energy;
-  resize_stack(first_stack_depth * slots);
+  exec::copy_bytes(ledger_.data(), &books_, sizeof books_);
+}
 
-  actions_ = standard_actions(params_, state_, rayleigh);
-  if (options.sort != SortKey::none) actions_.push_back(sort_action(state_, options.sort));
-  actions_ = in_running_order(std::move(actions_));
-  profile.reserve_events();
+void Stepper::make_schedules(SteppingOptions const& options, bool rayleigh) {
+  for (auto const& [key, launch] : tactics_) {
+    std::vector<Action> actions = standard_actions(params_, state_, rayleigh);
+    if (key != SortKey::none) {
+      Action sort = place_sort(actions, options);
+      Sorter& sorter = sorters_.emplace_back(state_, sort.tracks, key, options.compact);
+      sort.launch = [&sorter] { sorter.sort(); };
+      actions.push_back(sort);
+    }
+    // A kernel is loaded when it is first launched. There are no tracks yet, so this does no more.
+    for (Action const& action : actions) action.launch();
+    schedules_.emplace_back(actions, launch, steps_in_batch(options));
+    // Ranks may choose differently, but must list the same phases.
+    profile_.declare("step");
+    if (launch == LaunchMode::graph) profile_.declare("graph");
+    for (Action const& action : actions) profile_.declare(action.name.c_str());
+  }
 }
 
 std::size_t Stepper::bytes_needed(SteppingOptions const& options, Params const& params) {
-  std::size_t const sort_words = options.sort == SortKey::none ? 0 : 6;
-  std::size_t const per_slot = (1 + first_stack_depth) * TrackArray::bytes_per_track +
-                               sizeof(History) + (queue_count + sort_words) * sizeof(std::uint32_t);
+  std::size_t per_slot = (1 + first_stack_depth) * TrackArray::bytes_per_track + sizeof(History) +
+                         queue_count * sizeof(std::uint32_t);
+  for (Tactic const& tactic : list_tactics(options, false)) {
+    per_slot += Sorter::bytes_per_slot(tactic.sort, options.compact);
+  }
   return per_slot * options.track_slots + params.named.end * sizeof(FixedSum) +
          record_capacity(options, params) * sizeof(StepRecord) +
          failure_capacity * sizeof(FailedTrack);
 }
 
+std::string Stepper::describe_step(SteppingOptions const& options, Params const& params,
+                                   bool rayleigh) {
+  State const none;
+  std::vector<Action> actions = standard_actions(params, none, rayleigh);
+  if (options.sort != SortKey::none) actions.push_back(place_sort(actions, options));
+  return describe(in_running_order(actions));
+}
+
 void Stepper::step() {
-  exec::DeviceRange const whole(profile_, "step");
-  for (Action const& action : actions_) {
-    exec::DeviceRange const range(profile_, action.name.c_str());
-    action.launch();
-  }
+  batch_start_ = std::chrono::steady_clock::now();
+  schedules_[busy_ ? tuner_.choice() : 0].run(profile_);
+}
+
+void Stepper::tune(Ledger const& before) {
+  constexpr std::uint64_t first_mixed = 128;  // until then, all the showers are young
+  std::chrono::duration<double> const time = std::chrono::steady_clock::now() - batch_start_;
+  if (busy_ && !books_.stack_full) tuner_.record(books_.steps - before.steps, time.count());
+  busy_ =
+      books_.size(Queue::vacant) <= state_.slot_count() / 4 * 3 && books_.iterations >= first_mixed;
 }
 
 bool Stepper::has_work() {
+  Ledger const before = books_;
   exec::copy_bytes(&books_, ledger_.data(), sizeof books_);
+  tune(before);
   if (books_.failed.value > 0) collect_failures();
   if (books_.stack_full) {
     if (books_.stack_capacity >= 1U << 31) {
@@ -110,6 +178,7 @@ void Stepper::resize_stack(std::uint32_t capacity) {
   books_.stack_capacity = capacity;
   books_.stack_full = false;
   exec::copy_bytes(ledger_.data(), &books_, sizeof books_);
+  for (Schedule& schedule : schedules_) schedule.record();
 }
 
 }  // namespace fluence::transport

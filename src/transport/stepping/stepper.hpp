@@ -1,8 +1,14 @@
 #pragma once
 
+#include <chrono>
+#include <deque>
+
 #include "exec/memory.hpp"
 #include "exec/profile.hpp"
 #include "transport/stepping/actions.hpp"
+#include "transport/stepping/schedule.hpp"
+#include "transport/stepping/sorter.hpp"
+#include "transport/stepping/tuner.hpp"
 
 namespace fluence::transport {
 
@@ -10,6 +16,12 @@ struct Counters {
   std::uint64_t primaries = 0;
   std::uint64_t tracks = 0;
   std::uint64_t steps = 0;
+};
+
+/// The choices that a run can make by timing them.
+struct Tactic {
+  SortKey sort = SortKey::none;
+  LaunchMode launch = LaunchMode::streamed;
 };
 
 /// Owns the state on the device, and runs steps on it.
@@ -24,7 +36,11 @@ class Stepper {
   /// The device memory that it starts with.
   static std::size_t bytes_needed(SteppingOptions const& options, Params const& params);
 
-  /// Puts one step of every track in the stream. It allocates nothing, and does not wait.
+  /// The actions of a step, in their running order, as text.
+  static std::string describe_step(SteppingOptions const& options, Params const& params,
+                                   bool rayleigh);
+
+  /// Puts a batch of steps in the stream. It allocates nothing, and need not wait.
   void step();
 
   /// Waits for the steps so far, enlarges the stack if they filled it, and says if work remains.
@@ -32,6 +48,9 @@ class Stepper {
 
   /// Complete once no work remains.
   Counters counters() const { return {books_.primaries, books_.tracks, books_.steps}; }
+
+  /// What it has chosen, or what it starts with until it has.
+  Tactic tactic() const { return tactics_[tuner_.is_settled() ? tuner_.choice() : 0]; }
 
   std::uint32_t stack_capacity() const { return books_.stack_capacity; }
   std::vector<FailedTrack> const& failures() const { return first_failures_; }
@@ -48,6 +67,8 @@ class Stepper {
     TrackArray grow(std::uint32_t size);
   };
 
+  void make_schedules(SteppingOptions const& options, bool rayleigh);
+  void tune(Ledger const& before);
   void resize_stack(std::uint32_t capacity);
   void collect_failures();
 
@@ -64,7 +85,12 @@ class Stepper {
   exec::Array<StepRecord> records_;
   exec::Array<FailedTrack> failures_;
   std::vector<FailedTrack> first_failures_;
-  std::vector<Action> actions_;
+  std::vector<Tactic> tactics_;
+  std::deque<Sorter> sorters_;
+  std::vector<Schedule> schedules_;  ///< by tactic
+  Tuner tuner_;
+  bool busy_ = false;  ///< whether the slots are well filled, so that sorting and timing make sense
+  std::chrono::steady_clock::time_point batch_start_;
 };
 
 }  // namespace fluence::transport

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "transport/geometry/navigator.hpp"
+#include "transport/physics/process.hpp"
 #include "transport/physics/random.hpp"
 #include "transport/physics/urban_step.hpp"
 
@@ -12,9 +13,10 @@ struct Track {
   Vec3 position;
   Site site;
   std::uint64_t primary = 0;
-  std::uint64_t id = 0;       ///< see RandomKey
-  std::uint32_t actions = 0;  ///< how many have drawn random numbers for it
-  std::uint8_t stalls = 0;    ///< steps in a row that went nowhere
+  std::uint64_t id = 0;           ///< see RandomKey
+  std::uint32_t actions = 0;      ///< how many have drawn random numbers for it
+  std::uint8_t stalls = 0;        ///< steps in a row that went nowhere
+  Process cause = Process::none;  ///< the interaction that made it, or last changed it
 
   FLUENCE_FUNCTION bool is_primary() const { return id == 0; }
 
@@ -22,7 +24,7 @@ struct Track {
 
   /// A new track that starts where this one is.
   FLUENCE_FUNCTION Track spawn(Particle const& product, Rng& rng) const {
-    return {product, position, site, primary, rng.identifier()};
+    return {product, position, site, primary, rng.identifier(), 0, 0, cause};
   }
 };
 
@@ -55,7 +57,8 @@ struct TrackArray {
   struct alignas(32) Identity {
     Path path;
     std::uint64_t id;
-    std::uint64_t packed;  ///< the primary, the stalls and the species, from the top down
+    std::uint64_t
+        packed;  ///< the primary, the stalls, the cause and the species, from the top down
   };
 
   static constexpr std::size_t bytes_per_track = sizeof(Motion) + sizeof(Place) + sizeof(Identity);
@@ -68,13 +71,14 @@ struct TrackArray {
     auto const [direction, energy] = motions[index];
     auto const [position, volume, actions] = places[index];
     auto const [path, id, packed] = identities[index];
-    return {{direction, energy, static_cast<Species>(packed & 0xff)},
+    return {{direction, energy, static_cast<Species>(packed & 0xf)},
             position,
             {path, volume},
             packed >> 16,
             id,
             actions,
-            static_cast<std::uint8_t>(packed >> 8)};
+            static_cast<std::uint8_t>(packed >> 8),
+            static_cast<Process>(packed >> 4 & 0xf)};
   }
 
   FLUENCE_FUNCTION void store(std::uint32_t index, Track const& track) const {
@@ -82,6 +86,7 @@ struct TrackArray {
     places[index] = {track.position, track.site.volume, track.actions};
     identities[index] = {track.site.path, track.id,
                          track.primary << 16 | std::uint64_t{track.stalls} << 8 |
+                             static_cast<std::uint64_t>(track.cause) << 4 |
                              static_cast<std::uint64_t>(track.particle.species)};
   }
 };

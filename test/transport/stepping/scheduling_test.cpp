@@ -32,7 +32,7 @@ TEST_CASE("Actions run in their declared order") {
   CHECK_THROWS_WITH(names_in_order({{"a", {"typo"}}}), mentions("typo"));
 }
 
-TEST_CASE("Slots and sorting leave every bit of the tallies alone, and the seed does not") {
+TEST_CASE("Slots leave every bit of the tallies alone, and the seed does not") {
   Problem problem = busy_problem();
   Results const first = simulate(problem);
   for (std::uint32_t const slots : {1, 64, 1000, 1 << 20}) {
@@ -40,14 +40,71 @@ TEST_CASE("Slots and sorting leave every bit of the tallies alone, and the seed 
     CAPTURE(slots);
     CHECK(same_bits(simulate(problem), first));
   }
-  for (SortKey const key :
-       {SortKey::shuffle, SortKey::particle, SortKey::action, SortKey::volume}) {
-    problem.stepping = {300, key};
-    CAPTURE(key);
-    CHECK(same_bits(simulate(problem), first));
-  }
   ++problem.seed;
   CHECK(!same_bits(simulate(problem), first));
+}
+
+TEST_CASE("No sort, wherever it stands, and no way of launching changes a bit") {
+  Problem problem = busy_problem();
+  Results const first = simulate(problem);
+  auto const check_with = [&](SteppingOptions const& options) {
+    problem.stepping = options;
+    CHECK(same_bits(simulate(problem), first));
+  };
+  for (SortKey const key : {SortKey::shuffle, SortKey::particle, SortKey::action, SortKey::volume,
+                            SortKey::interaction, SortKey::energy}) {
+    for (char const* const stage : {"plan", "start_tracks", "advance", "interact", "compton"}) {
+      CAPTURE(key, stage);
+      check_with({300, key, stage, 3, false, LaunchMode::graph});
+    }
+    check_with({10, key, "advance", 1, true});  // so few slots that the stack fills
+  }
+  for (std::uint32_t const steps : {1, 2, 32}) {
+    check_with({300, SortKey::none, "advance", 1, false, LaunchMode::synchronised, steps});
+  }
+  check_with({16, std::nullopt, "advance", 1, false, std::nullopt});
+}
+
+TEST_CASE("A sort puts each queue in the order of its key") {
+  use_device();
+  constexpr std::uint32_t slots = 6;
+  Ledger books;
+  books.size(Queue::photons) = 2;
+  books.size(Queue::charged) = 3;
+  exec::Uploader memory;
+  State state;
+  state.ledger = memory.zeros<Ledger>(1).data;
+  exec::copy_bytes(state.ledger, &books, sizeof books);
+  state.slots = {memory.zeros<TrackArray::Motion>(slots), memory.zeros<TrackArray::Place>(slots),
+                 memory.zeros<TrackArray::Identity>(slots)};
+  state.histories = memory.zeros<History>(slots);
+  state.queues = memory.zeros<std::uint32_t>(std::size_t{queue_count} * slots);
+  exec::upload(state.slots.motions, {{{}, 9}, {{}, 3}, {{}, 1}, {{}, 0}, {{}, 0.1}, {{}, 30}});
+  exec::upload(state.slots.places,
+               {{{}, 7, 0}, {{}, 300, 0}, {{}, 8, 0}, {}, {{}, 500, 0}, {{}, 1, 0}});
+  using Words = std::vector<std::uint32_t>;
+  Span const lists = state.queues.subspan(process_count * slots, 2 * slots);
+  exec::upload(lists, Words{4, 1, 0, 0, 0, 0, 2, 5, 0, 0, 0, 0});
+
+  auto const sorted = [&](SortKey key, bool compact) {
+    Sorter(state, {Queue::photons, 2}, key, compact).sort();
+    Words const all = exec::download(lists);
+    return Words{all[0], all[1], all[6], all[7], all[8]};
+  };
+  CHECK(sorted(SortKey::action, false) == Words{1, 4, 0, 2, 5});
+  CHECK(sorted(SortKey::energy, false) == Words{4, 1, 2, 0, 5});
+  CHECK(sorted(SortKey::volume, false) == Words{1, 4, 5, 0, 2});
+  CHECK(sorted(SortKey::energy, true) == Words{0, 1, 2, 3, 4});
+  CHECK(exec::download(state.slots.motions)[3].energy == 9);
+}
+
+TEST_CASE("The tuner finds the fastest schedule, though the load drifts") {
+  std::vector<double> const rates{100, 60, 104, 101};
+  Tuner tuner(rates.size());
+  int turns = 0;
+  for (; !tuner.is_settled(); ++turns) tuner.record(rates[tuner.choice()] * (1 + 0.2 * turns), 1);
+  CHECK(tuner.choice() == 2);
+  CHECK(turns == 8 + 6 + 6);  // the slow one is dropped after a round
 }
 
 TEST_CASE("A 1 TeV electron in lead loses nothing with 64 slots") {
@@ -63,7 +120,8 @@ TEST_CASE("A 1 TeV electron in lead loses nothing with 64 slots") {
 TEST_CASE("A step allocates nothing; a full stack grows between steps") {
   use_device();
   Problem problem = busy_problem();
-  problem.stepping = {2, SortKey::volume};
+  problem.stepping = {2, GENERATE(SortKey::volume, SortKey::energy, SortKey::action)};
+  problem.stepping.launch = GENERATE(LaunchMode::streamed, LaunchMode::graph);
   exec::Profile profile;
   Model const model(problem);
   Simulation simulation(model, 0, 1, profile);
@@ -72,7 +130,7 @@ TEST_CASE("A step allocates nothing; a full stack grows between steps") {
   std::uint64_t allocated_in_steps = 0;
   do {
     std::uint64_t const before = exec::allocation_count();
-    for (int i = 0; i < 8; ++i) stepper.step();
+    stepper.step();
     allocated_in_steps += exec::allocation_count() - before;
   } while (stepper.has_work());
   CHECK(allocated_in_steps == 0);

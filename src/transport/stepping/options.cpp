@@ -1,0 +1,66 @@
+#include "transport/stepping/options.hpp"
+
+#include <array>
+
+#include "exec/device.hpp"
+#include "io/input.hpp"
+
+namespace fluence::transport {
+namespace {
+
+constexpr std::array sort_names{"none",   "shuffle",     "particle", "action",
+                                "volume", "interaction", "energy"};
+constexpr std::array launch_names{"synchronised", "streamed", "graph"};
+
+/// The value with one of these names, or none for "auto".
+template <class Enum, std::size_t Count>
+std::optional<Enum> read_choice(io::Section const& input, char const* key,
+                                std::array<char const*, Count> const& names) {
+  std::vector<std::pair<std::string, std::optional<Enum>>> choices{{"auto", std::nullopt}};
+  for (std::size_t i = 0; i < Count; ++i) choices.emplace_back(names[i], static_cast<Enum>(i));
+  input.set_default(key, "auto");
+  return input.choice(key, choices);
+}
+
+std::string read_stage(io::Section const& input, bool rayleigh) {
+  std::vector<std::pair<std::string, std::string>> stages;
+  for (std::string const name :
+       {"plan", "start_tracks", "advance", "advance_photons", "advance_charged", "interact",
+        "photoelectric", "compton", "pair_production", "rayleigh", "ionisation", "bremsstrahlung",
+        "annihilation"}) {
+    if (rayleigh || name != "rayleigh") stages.emplace_back(name, name);
+  }
+  input.set_default("sort_before", "advance");
+  return input.choice("sort_before", stages);
+}
+
+}  // namespace
+
+char const* name_of(SortKey key) { return sort_names.at(static_cast<std::size_t>(key)); }
+
+char const* name_of(LaunchMode mode) { return launch_names.at(static_cast<std::size_t>(mode)); }
+
+SteppingOptions read_stepping(io::Section const& input, bool rayleigh) {
+  input.allow({"track_slots", "sort", "sort_before", "sort_every", "compact", "launch",
+               "steps_per_launch"});
+  // Enough to fill a GPU, or few enough to stay in a core's cache.
+  std::int64_t const usual_slots = exec::is_gpu() ? 1 << 20 : 1 << 11;
+  SteppingOptions options;
+  options.track_slots = input.integer("track_slots", 1, most_track_slots, usual_slots);
+  options.sort = read_choice<SortKey>(input, "sort", sort_names);
+  options.sort_before = read_stage(input, rayleigh);
+  options.sort_every = input.integer("sort_every", 1, 256, 1);
+  options.compact = input.flag("compact", false);
+  if (options.compact && (options.sort_before != "advance" || options.sort == SortKey::none)) {
+    input.refuse("compact", "needs a sort of all the tracks",
+                 "choose a sort key, and leave sort_before as \"advance\"");
+  }
+  options.launch = read_choice<LaunchMode>(input, "launch", launch_names);
+  input.set_default("steps_per_launch", "auto");
+  if (!input.is("steps_per_launch", "auto")) {
+    options.steps_per_launch = input.integer("steps_per_launch", 1, 32);
+  }
+  return options;
+}
+
+}  // namespace fluence::transport

@@ -1,0 +1,147 @@
+#pragma once
+
+#include "exec/launch.hpp"
+#include "transport/physics/grid.hpp"
+#include "transport/stepping/options.hpp"
+#include "transport/stepping/state.hpp"
+
+/// The host does not know how long the queues are, so each of these runs over all the slots.
+namespace fluence::transport {
+
+/// Some queues, as a single list.
+struct QueuedTracks {
+  State state;
+  QueueRange queues;
+
+  struct Entry {
+    std::uint32_t* slot = nullptr;  ///< null beyond the end of the list
+    std::uint32_t queue = 0;        ///< counted from the first
+  };
+
+  FLUENCE_FUNCTION Entry operator[](std::uint32_t index) const {
+    for (std::uint32_t i = 0; i < queues.count; ++i) {
+      std::uint32_t const size = state.ledger->size(queues[i]);
+      if (index < size) return {&state.entries(queues[i])[index], i};
+      index -= size;
+    }
+    return {};
+  }
+};
+
+/// Keys with few values are counted, in this many bins for each queue.
+inline constexpr std::uint32_t counted_keys = 32;
+
+/// Each such bin is split, so that warps do not all add to one counter.
+inline constexpr std::uint32_t bin_copies = 32;
+
+/// The others take so many bits, and the queue goes above them.
+inline constexpr int radix_key_bits = 13;
+inline constexpr int queue_bits = 3;
+
+FLUENCE_FUNCTION std::uint32_t key_of(State const& state, SortKey key, std::uint32_t slot) {
+  if (key == SortKey::shuffle) return Rng({state.ledger->iterations, 0, slot}).bits();
+  if (key == SortKey::volume) return state.slots.places[slot].volume;
+  if (key == SortKey::energy) {  // two to an octave, from 4 keV to 256 MeV
+    return OctaveGrid<1, -8, 8>::bin(state.slots.motions[slot].energy);
+  }
+  Track const track = state.slots.load(slot);
+  return key == SortKey::particle ? static_cast<std::uint32_t>(track.particle.species)
+                                  : static_cast<std::uint32_t>(track.cause);
+}
+
+struct MakeRadixKeys {
+  QueuedTracks tracks;
+  SortKey key;
+  Span<std::uint32_t> keys;
+  Span<std::uint32_t> slots;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    auto const [slot, queue] = tracks[index];
+    keys[index] = ~0U;
+    if (slot == nullptr) return;
+    slots[index] = *slot;
+    keys[index] =
+        queue << radix_key_bits | key_of(tracks.state, key, *slot) % (1 << radix_key_bits);
+  }
+};
+
+struct CountKeys {
+  QueuedTracks tracks;
+  SortKey key;
+  Span<std::uint32_t> counts;
+  Span<std::uint32_t> bins;
+  Span<std::uint32_t> ranks;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    auto const [slot, queue] = tracks[index];
+    if (slot == nullptr) return;
+    std::uint32_t const bin = queue * counted_keys + key_of(tracks.state, key, *slot);
+    bins[index] = bin * bin_copies + index / 256 % bin_copies;
+    ranks[index] = exec::take_ticket(&counts[bins[index]]);
+  }
+};
+
+struct PlaceCounted {
+  QueuedTracks tracks;
+  Span<std::uint32_t> offsets;
+  Span<std::uint32_t> bins;
+  Span<std::uint32_t> ranks;
+  Span<std::uint32_t> sorted;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    if (auto const* const slot = tracks[index].slot) {
+      sorted[offsets[bins[index]] + ranks[index]] = *slot;
+    }
+  }
+};
+
+/// Makes a mask over the slots for each queue.
+struct FlagSlots {
+  QueuedTracks tracks;
+  Span<std::uint8_t> flags;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    auto const [slot, queue] = tracks[index];
+    if (slot != nullptr) flags[queue * tracks.state.slot_count() + *slot] = 1;
+  }
+};
+
+struct Requeue {
+  QueuedTracks tracks;
+  Span<std::uint32_t> sorted;  ///< slot numbers, or places in the masks
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    if (auto* const slot = tracks[index].slot) *slot = sorted[index] % tracks.state.slot_count();
+  }
+};
+
+/// Copies the tracks out in the order of their queues, which must hold all of them.
+struct GatherTracks {
+  QueuedTracks tracks;
+  TrackArray spare;
+  Span<History> histories;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    if (auto const* const slot = tracks[index].slot) {
+      spare.store(index, tracks.state.slots.load(*slot));
+      histories[index] = tracks.state.histories[*slot];
+    }
+  }
+};
+
+/// Puts them back in the first slots, and lists the rest as vacant.
+struct CompactTracks : GatherTracks {
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    State const& state = tracks.state;
+    if (state.ledger->stack_full) return;  // the tracks then wait in other queues
+    if (auto* const slot = tracks[index].slot) {
+      *slot = index;
+      state.slots.store(index, spare.load(index));
+      state.histories[index] = histories[index];
+    } else {
+      state.entries(Queue::vacant)[state.slot_count() - 1 - index] = index;
+    }
+  }
+};
+
+}  // namespace fluence::transport

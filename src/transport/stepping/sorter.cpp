@@ -1,0 +1,96 @@
+#include "transport/stepping/sorter.hpp"
+
+#include "transport/stepping/sort_kernels.hpp"
+
+namespace fluence::transport {
+namespace {
+
+bool is_counted(SortKey key) {
+  return key == SortKey::particle || key == SortKey::interaction || key == SortKey::energy;
+}
+
+bool is_in_stage(Action const& action, std::string const& stage) {
+  if (stage == "advance") return action.name.starts_with("advance");
+  if (stage == "interact") return action.tracks.count > 0 && action.tracks.first < Queue::photons;
+  return action.name == stage;
+}
+
+}  // namespace
+
+Action place_sort(std::vector<Action> const& others, SteppingOptions const& options) {
+  Action sort{.name = "sort", .period = options.sort_every};
+  for (Action const& other : others) {
+    if (!is_in_stage(other, options.sort_before)) continue;
+    sort.before.push_back(other.name);
+    sort.after.insert(sort.after.end(), other.after.begin(), other.after.end());
+    sort.tracks.include(other.tracks);
+  }
+  return sort;
+}
+
+Sorter::Sorter(State const& state, QueueRange queues, SortKey key, bool compact)
+    : state_(state), queues_(queues), key_(key) {
+  std::uint32_t const slots = state.slot_count();
+  if (is_counted(key)) {
+    scanner_.emplace(queues.count * counted_keys * bin_copies);
+    for (auto* const array : {&bins_, &ranks_, &counted_}) {
+      *array = memory_.zeros<std::uint32_t>(slots);
+    }
+  } else if (key == SortKey::action) {
+    selector_.emplace(queues.count * slots, slots);
+  } else {
+    radix_.emplace(slots, radix_key_bits + queue_bits);
+  }
+  if (compact) {
+    spare_tracks_ = {memory_.zeros<TrackArray::Motion>(slots),
+                     memory_.zeros<TrackArray::Place>(slots),
+                     memory_.zeros<TrackArray::Identity>(slots)};
+    spare_histories_ = memory_.zeros<History>(slots);
+  }
+}
+
+std::size_t Sorter::bytes_per_slot(SortKey key, bool compact) {
+  if (key == SortKey::none) return 0;
+  std::size_t const words = is_counted(key) || key == SortKey::action ? 3 : 7;
+  return words * sizeof(std::uint32_t) +
+         (compact ? TrackArray::bytes_per_track + sizeof(History) : 0);
+}
+
+void Sorter::sort() {
+  std::uint32_t const slots = state_.slot_count();
+  QueuedTracks const tracks{state_, queues_};
+  Span<std::uint32_t> const sorted = scanner_    ? by_counting()
+                                     : selector_ ? by_selection()
+                                                 : by_radix();
+  exec::launch("requeue", slots, Requeue{tracks, sorted});
+  if (spare_histories_.size == 0) return;
+  GatherTracks const gather{tracks, spare_tracks_, spare_histories_};
+  exec::launch("gather_tracks", slots, gather);
+  exec::launch("compact_tracks", slots, CompactTracks{gather});
+}
+
+Span<std::uint32_t> Sorter::by_radix() {
+  exec::launch("sort_keys", state_.slot_count(),
+               MakeRadixKeys{{state_, queues_}, key_, radix_->keys(), radix_->values()});
+  radix_->sort();
+  return radix_->sorted_values();
+}
+
+Span<std::uint32_t> Sorter::by_counting() {
+  exec::clear(scanner_->counts());
+  exec::launch("count_keys", state_.slot_count(),
+               CountKeys{{state_, queues_}, key_, scanner_->counts(), bins_, ranks_});
+  scanner_->scan();
+  exec::launch("place_counted", state_.slot_count(),
+               PlaceCounted{{state_, queues_}, scanner_->offsets(), bins_, ranks_, counted_});
+  return counted_;
+}
+
+Span<std::uint32_t> Sorter::by_selection() {
+  exec::clear(selector_->flags());
+  exec::launch("flag_slots", state_.slot_count(), FlagSlots{{state_, queues_}, selector_->flags()});
+  selector_->select();
+  return selector_->selected();
+}
+
+}  // namespace fluence::transport
