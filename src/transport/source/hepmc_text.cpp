@@ -144,7 +144,7 @@ std::size_t mend_version_2(std::vector<EventLine>& lines) {
       int const orphans = line->whole(7, 0, end - line - 1);
       check_count(*line, "outgoing particles", end - line - 1 - orphans, line->whole(8, 0));
       if (orphans > 0) continue;
-      mended.back().words[7] = "1";
+      mended.back().words[7] = '1';
       mended.emplace_back(Location{}, fmt::format("P 0 0 0 0 0 0 0 4 0 0 {} 0", line->whole(1)));
     }
   }

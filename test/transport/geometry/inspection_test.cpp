@@ -81,7 +81,7 @@ TEST_CASE("The overlaps of the reference detectors are those that Geant4 finds",
   for (char const* const clean : {"atlas-tilecal-testbeam", "cmse", "tilecal-plug", "testem3"}) {
     CHECK_THAT(names_in(clean), mentions("none found"));
   }
-  CHECK_THAT(names_in("solids"), mentions(" 1 found") && mentions("overlaps 'trd3'"));
+  CHECK_THAT(names_in("solids"), mentions("'trd3' (copy 0) overlaps 'trd3_refl'"));
   CHECK_THAT(names_in("lhcb-calorimeters"), mentions("Hcal") && mentions("by 13"));
 }
 
