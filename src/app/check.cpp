@@ -8,6 +8,7 @@
 #include "app/inspect.hpp"
 #include "app/job.hpp"
 #include "transport/geometry/geometry.hpp"
+#include "transport/tally/logical_volumes.hpp"
 
 namespace fluence {
 namespace {
@@ -23,7 +24,8 @@ void check_detector(RunRequest const& request, CheckOptions const& options) {
   }
   transport::Detector const detector = load_detector(request.input);
   fmt::print("{} is valid\nVolumes    {} logical, {:.0f} placed\n", request.input.string(),
-             detector.volumes.size(), transport::Geometry(detector).placed_volumes());
+             transport::LogicalVolumes(detector).entries.size(),
+             transport::Geometry(detector).placed_volumes());
   check_overlaps(detector, options);
 }
 
