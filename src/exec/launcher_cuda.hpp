@@ -11,11 +11,8 @@ namespace fluence::exec::launcher {
 
 inline constexpr unsigned block_size = 128;
 
-#ifndef XB
-#define XB 4
-#endif
 template <class Body>
-__global__ void __launch_bounds__(block_size, XB)
+__global__ void __launch_bounds__(block_size, 4)
     run_kernel(std::uint32_t count, __grid_constant__ Body const body) {
   std::uint32_t const index = blockIdx.x * block_size + threadIdx.x;
   if (index < count) body(index);

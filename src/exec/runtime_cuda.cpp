@@ -34,14 +34,10 @@ using cuda::check;
 cudaStream_t cuda::stream() { return the_stream; }
 
 unsigned cuda::resident_threads() {
-  if (char const* x = std::getenv("XT")) return properties.multiProcessorCount * std::atoi(x);
   return properties.multiProcessorCount * properties.maxThreadsPerMultiProcessor;
 }
 
-unsigned cuda::sparse_warps() {
-  if (char const* x = std::getenv("XW")) return properties.multiProcessorCount * std::atoi(x);
-  return 4 * properties.multiProcessorCount;
-}
+unsigned cuda::sparse_warps() { return 4 * properties.multiProcessorCount; }
 
 void cuda::check(cudaError_t status, char const* what) {
   if (status == cudaSuccess) return;

@@ -20,6 +20,19 @@ TEST_CASE("check reports overlaps, and fails on them only if it is strict") {
   CHECK(program.run("run in.toml").status == 0);
 }
 
+TEST_CASE("check prints the order of the actions, with a sort where the input puts it") {
+  Program const program;
+  std::string const check = "check --graph in.toml --set stepping.sort=volume --set stepping.";
+  CHECK_THAT(program.run(check + "sort_every=4").out,
+             mentions(" 3 sort, after start_tracks; every 4 steps\n") &&
+                 mentions(" 4 advance_photons, after start_tracks, sort\n"));
+  CHECK_THAT(program.run(check + "sort_before=compton").out,
+             mentions("compton, after advance_photons, sort\n"));
+  Exit const refused = program.run(check + "sort_before=plan --set stepping.compact=true");
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, mentions("needs a sort of all the tracks"));
+}
+
 TEST_CASE("slice writes an image, in which names stay text") {
   Program const program;
   Exit const exit = program.run("slice testem3.gdml --width '4 cm' --height 1cm --pixels 200");

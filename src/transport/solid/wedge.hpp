@@ -19,7 +19,7 @@ struct Wedge {
     double const behind = 0.5 * ((start_y - end_y) * p.x + (end_x - start_x) * p.y);
     double const side = kind == Kind::convex ? 1 : -1;
     double const planes = max(side * start(p), side * end(p));
-    return side * (behind > 0 ? max(planes, behind) : planes);
+    return side * (planes > 0 ? max(planes, behind) : planes);
   }
 
   FLUENCE_FUNCTION Chord hull(Ray const& ray) const {

@@ -41,8 +41,7 @@ std::vector<Tactic> list_tactics(SteppingOptions const& options, bool profiling)
   std::vector<Tactic> tactics{{options.sort.value_or(SortKey::none), launch}};
   if (!options.launch && graphs) tactics.push_back({tactics[0].sort, LaunchMode::streamed});
   if (options.sort) return tactics;
-  for (SortKey const key :
-       {SortKey::energy, SortKey::action, SortKey::volume, SortKey::interaction}) {
+  for (SortKey const key : {SortKey::action, SortKey::volume}) {
     tactics.push_back({key, launch});
   }
   return tactics;
