@@ -1,62 +1,52 @@
 #!/usr/bin/env python3
-"""Measures 10 GeV showers per second in the example detectors, and prints a Markdown table."""
+"""Times the transport solver, prints Markdown tables, and can write them into the manual."""
 
 import argparse
-import statistics
+import json
 import tempfile
 from pathlib import Path
 
 import runner
-from validation.cases import read_cases
-
-INPUTS = Path(__file__).resolve().parent.parent / "inputs" / "transport"
-FIELD = "field.uniform=0 0 1 T"
-PROBLEMS: tuple[tuple[str, str, list[str]], ...] = (
-    ("TestEM3", "testem3.toml", []),
-    ("TestEM3, 1 T", "testem3.toml", [FIELD]),
-    ("TestEM3, no multiple scattering", "testem3.toml", ["physics.msc=false"]),
-    ("Steel block, 1 T, with profiles", "steel-block.toml", [FIELD]),
-    ("Simple CMS, 1 T", "simple-cms.toml", []),
-)
-REAL_DETECTORS = {"g-tilecal-e10GeV": "ATLAS tile calorimeter", "h-lhcb-e10GeV": "LHCb calorimeters"}
+from timing import page
+from timing.measure import Bench, Table
+from timing.problems import list_problems
 
 
-def list_problems(reference: Path | None, scratch: Path) -> list[tuple[str, Path, list[str]]]:
-    problems = [(title, INPUTS / name, changes) for title, name, changes in PROBLEMS]
-    for case in read_cases(reference) if reference else []:
-        if case.name in REAL_DETECTORS:
-            path = scratch / f"{case.name}.toml"
-            path.write_text(case.input_text(1))
-            problems.append((REAL_DETECTORS[case.name], path, []))
-    return problems
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    runner.add_program_options(parser)
+    parser.add_argument("--reference", type=Path, default=Path("../shared"), help="real detectors")
+    parser.add_argument("--only", action="append", choices=list(page.CORNERS), help="these parts")
+    parser.add_argument("--scale", type=float, default=1, help="of the showers; 0.002 suits a CPU")
+    parser.add_argument("--events", type=int, help="showers in TestEM3, in place of --scale")
+    parser.add_argument("--repeats", type=int, default=3, help="runs, of which the median counts")
+    parser.add_argument("--page", type=Path, help="to update, such as docs/performance.md")
+    parser.add_argument("--save", type=Path, help="a JSON file for the measurements")
+    parser.add_argument("--load", type=Path, help="such a file, in place of running anything")
+    return parser.parse_args()
+
+
+def measure(options: argparse.Namespace) -> tuple[dict[str, Table], str]:
+    tables: dict[str, Table] = {}
+    with tempfile.TemporaryDirectory(dir=".") as scratch:  # every rank must see it
+        problems = list_problems(options.reference, Path(scratch))
+        if options.events:
+            options.scale = options.events / problems[0].events
+        bench = Bench(options, problems, Path(scratch))
+        for part in options.only or page.CORNERS:
+            tables[part] = getattr(bench, part)()
+            print(page.markdown(part, tables[part]), end="\n\n", flush=True)
+            if options.save:
+                options.save.write_text(json.dumps([tables, bench.device]))
+    print(bench.device)
+    return tables, bench.device
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    runner.add_program_options(parser)
-    parser.add_argument("--events", type=int, default=50000, help="primaries in each run")
-    parser.add_argument("--repeats", type=int, default=3, help="runs, of which the median counts")
-    parser.add_argument("--reference", type=Path, help="its data, to add the real detectors")
-    options = parser.parse_args()
-
-    print("| Problem | Primaries/s | Spread | Steps/s | Set-up (s) |\n|---|--:|--:|--:|--:|")
-    with tempfile.TemporaryDirectory(dir=".") as scratch:
-        for title, problem, changes in list_problems(options.reference, Path(scratch)):
-            settings = [*changes, f"run.events={options.events}"]
-            runs = [
-                runner.run(options, problem, Path(scratch, "run.h5"), settings)
-                for _ in range(options.repeats)
-            ]
-            times = [run["timings/solve"].max() for run in runs]
-            solve = statistics.median(times)
-            spread = (max(times) - min(times)) / solve
-            setup = statistics.median(run["timings/setup"].max() for run in runs)
-            print(
-                f"| {title} | {options.events / solve:,.1f} | {spread:.1%}"
-                f" | {runs[0]['counters/steps'] / solve:.3g} | {setup:.2f} |",
-                flush=True,
-            )
-    print(f"\n{runs[0]['ranks']} x {runs[0]['device']} ({runs[0]['backend']})")
+    options = parse_options()
+    tables, device = json.loads(options.load.read_text()) if options.load else measure(options)
+    if options.page:
+        page.update(options.page, tables, device)
 
 
 if __name__ == "__main__":

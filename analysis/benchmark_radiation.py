@@ -2,11 +2,7 @@
 """Measures the radiating sphere, resident and streamed, and prints Markdown tables."""
 
 import argparse
-import shutil
-import subprocess
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import runner
@@ -16,29 +12,8 @@ PHASES = ("setup", "solve", "sweep", "acceleration", "temperature", "convergence
 PIPELINE = ("exposed_h2d", "ramp_up", "total_compute", "stalled", "ramp_down", "exposed_d2h")
 
 
-@contextmanager
-def watch_gpu_memory() -> Iterator[list[float]]:
-    """Gives a list that ends up with the GPU's used bytes, as the driver saw them every 50 ms."""
-    samples: list[float] = []
-    if not shutil.which("nvidia-smi"):
-        yield samples
-        return
-    query = ["nvidia-smi", "-i", "0", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
-    with (
-        tempfile.TemporaryFile("w+") as log,
-        subprocess.Popen([*query, "-lms", "50"], stdout=log) as smi,
-    ):
-        try:
-            yield samples
-        finally:
-            smi.terminate()
-            smi.wait()
-        log.seek(0)
-        samples += [2**20 * float(line) for line in log if line.strip().isdigit()]
-
-
 def measure(options: argparse.Namespace, changes: list[str]) -> runner.Result:
-    with tempfile.TemporaryDirectory(dir=".") as scratch, watch_gpu_memory() as samples:
+    with tempfile.TemporaryDirectory(dir=".") as scratch, runner.watch_gpu_memory() as samples:
         result = runner.run(options, SPHERE, Path(scratch, "run.h5"), [*options.set, *changes])
     result["driver_peak"] = max(samples, default=float("nan"))
     return result

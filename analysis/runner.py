@@ -2,8 +2,11 @@
 
 import argparse
 import shlex
+import shutil
 import subprocess
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -39,3 +42,24 @@ def load(path: Path) -> Result:
 
         file.visititems(add)
     return result
+
+
+@contextmanager
+def watch_gpu_memory() -> Iterator[list[float]]:
+    """Gives a list that ends up with the GPU's used bytes, as the driver saw them every 50 ms."""
+    samples: list[float] = []
+    if not shutil.which("nvidia-smi"):
+        yield samples
+        return
+    query = ["nvidia-smi", "-i", "0", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen([*query, "-lms", "50"], stdout=log) as smi,
+    ):
+        try:
+            yield samples
+        finally:
+            smi.terminate()
+            smi.wait()
+        log.seek(0)
+        samples += [2**20 * float(line) for line in log if line.strip().isdigit()]

@@ -1,0 +1,1 @@
+"""The benchmarks of the transport solver, and their part of docs/performance.md."""

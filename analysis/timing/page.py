@@ -1,0 +1,62 @@
+"""Turns the measurements into Markdown and a plot."""
+
+import re
+from pathlib import Path
+
+from timing.measure import Table
+
+CORNERS = {
+    "rates": "Problem",
+    "sorts": "Problem",
+    "techniques": "Technique",
+    "launches": "Launch (ms, for so many showers)",
+    "scaling": "Showers",
+    "kernel": "Problem and sort",
+}
+
+
+def cell(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+
+
+def markdown(part: str, table: Table) -> str:
+    columns = list(dict.fromkeys(column for row in table.values() for column in row))
+    lines = [f"| {' | '.join([CORNERS[part], *columns])} |", "|---|" + "--:|" * len(columns)]
+    for title, row in table.items():
+        lines.append(f"| {' | '.join([title, *(cell(row.get(column)) for column in columns)])} |")
+    return "\n".join(lines)
+
+
+def update(page: Path, tables: dict[str, Table], device: str) -> None:
+    """Replaces what stands between <!-- PART --> and <!-- end --> for each part."""
+    text = page.read_text()
+    texts = {part: markdown(part, table) for part, table in tables.items() if table}
+    for part, new in (texts | {"device": f"Measured on {device}."}).items():
+        marked = re.search(f"<!-- {part} -->\n(.*?)<!-- end -->", text, re.DOTALL)
+        if not marked:
+            raise SystemExit(f"{page} has no place marked for {part}")
+        text = f"{text[: marked.start(1)]}\n{new}\n\n{text[marked.end(1) :]}"
+    page.write_text(text)
+    if "rates" in tables and "launches" in tables:
+        plot(tables["rates"], tables["launches"], page.parent / "images" / "speed.png")
+
+
+def plot(rates: Table, launches: Table, path: Path) -> None:
+    from matplotlib.figure import Figure  # only this needs it
+
+    figure = Figure(figsize=(11, 3.6), layout="constrained")
+    left, right = figure.add_subplot(121), figure.add_subplot(122)
+    left.barh(list(rates), [row["Showers/s"] for row in rates.values()], label="Fluence")
+    estimates = [row.get("Celeritas, estimated", 0) for row in rates.values()]
+    left.barh(list(rates), estimates, height=0.35, color="0.25", label="Celeritas, estimated")
+    left.invert_yaxis()
+    left.set_xlabel("10 GeV showers per second")
+    left.legend()
+    for mode in ("synchronised", "streamed", "graph"):
+        showers = [int(count.replace(",", "")) for count in launches[mode]]
+        right.loglog(showers, list(launches[mode].values()), "o-", label=mode)
+    right.set(xlabel="showers in TestEM3", ylabel="time (ms)")
+    right.legend()
+    figure.savefig(path, dpi=90)
