@@ -52,15 +52,15 @@ struct StepKernel {
   /// Nothing in the step of a lost track can be trusted, so it ends where it last was.
   FLUENCE_FUNCTION void undo_if_lost(std::uint32_t slot, Track& track, Step& step) const {
     if (step.fate != Step::Fate::lost) return;
-    track = state.slots.load(slot);
+    track = state.slots[slot].load();
     step = {Step::Fate::lost};
   }
 
   /// Keeps a track that lives, and accounts for the energy of one that does not. Returns its queue.
   FLUENCE_FUNCTION Queue finish(std::uint32_t slot, Track const& track, Step const& step) const {
-    if (state.is_recording()) record(state.slots.load(slot), track, step);
+    if (state.is_recording()) record(state.slots[slot), track, step].load();
     if (step.fate == Step::Fate::alive) {
-      state.slots.store(slot, track);
+      state.slots[slot].store(track);
       return step.process == Process::none ? next_queue(track) : queue_of(step.process);
     }
     if (step.fate != Step::Fate::stopped) score_loss(track, step.fate);
@@ -115,9 +115,9 @@ struct StartTracks : StepKernel {
     Ledger& ledger = *state.ledger;
     std::uint32_t const slot = state.entries(Queue::vacant)[ledger.size(Queue::vacant) + index];
     Track const track = index < ledger.starting_secondaries
-                            ? state.stack.load(ledger.waiting.value + index)
+                            ? state.stack[ledger.waiting.value + index].load()
                             : make_primary(ledger.next_primary - (ledger.starting - index));
-    state.slots.store(slot, track);
+    state.slots[slot].store(track);
     enqueue(track.particle.species == Species::photon ? Queue::photons : Queue::charged, slot);
   }
 
@@ -146,7 +146,7 @@ struct AdvancePhotons : StepKernel {
   }
 
   FLUENCE_FUNCTION Queue take(std::uint32_t slot) const {
-    Track track = state.slots.load(slot);
+    Track track = state.slots[slot].load();
     Step step = step_photon<Known>(params, track);
     undo_if_lost(slot, track, step);
     return finish(slot, track, step);
@@ -160,15 +160,15 @@ struct AdvanceCharged : StepKernel {
   }
 
   FLUENCE_FUNCTION Queue take(std::uint32_t slot) const {
-    Track track = state.slots.load(slot);
-    History history = track.actions == 0 ? History{} : state.histories[slot];
+    Track track = state.slots[slot].load();
+    History history = track.actions == 0 ? History{} : state.slots[slot].history;
     Vec3 const start = track.position;
     std::uint32_t const volume = track.site.volume;
 
     Step step = ChargedStep<Known, Kind>(params, track, history).take();
 
     undo_if_lost(slot, track, step);
-    if (step.fate == Step::Fate::alive) state.histories[slot] = history;
+    if (step.fate == Step::Fate::alive) state.slots[slot].history = history;
     deposit(track, volume, 0.5 * (start + track.position), step.deposit);
     scorer_for(track.primary).add(TallyLayout::length(volume), step.length);
     return finish(slot, track, step);
@@ -180,7 +180,7 @@ template <Process Which>
 struct Interact : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     std::uint32_t const slot = state.entries(queue_of(Which))[index];
-    Track track = state.slots.load(slot);
+    Track track = state.slots[slot].load();
     Rng rng = track.next_rng(params.seed);
 
     Outcome const outcome =
@@ -188,12 +188,12 @@ struct Interact : StepKernel {
 
     track.cause = Which;
     if (outcome.has_second) {
-      state.stack.store(exec::take_ticket(&state.ledger->waiting.value),
-                        track.spawn(outcome.second, rng));
+      state.stack[exec::take_ticket(&state.ledger->waiting.value)].store(
+          track.spawn(outcome.second, rng));
     }
     track.particle = outcome.first;
     if constexpr (absorbs(Which)) track = track.spawn(outcome.first, rng);
-    state.slots.store(slot, track);
+    state.slots[slot].store(track);
     enqueue(next_queue(track), slot);
 
     // These come last, when the products no longer take registers.

@@ -40,11 +40,11 @@ inline constexpr int queue_bits = 3;
 
 FLUENCE_FUNCTION std::uint32_t key_of(State const& state, SortKey key, std::uint32_t slot) {
   if (key == SortKey::shuffle) return Rng({state.ledger->iterations, 0, slot}).bits();
-  if (key == SortKey::volume) return state.slots.places[slot].volume;
+  if (key == SortKey::volume) return state.slots[slot].volume;
   if (key == SortKey::energy) {  // two to an octave, from 4 keV to 256 MeV
-    return OctaveGrid<1, -8, 8>::bin(state.slots.motions[slot].energy);
+    return OctaveGrid<1, -8, 8>::bin(state.slots[slot].energy);
   }
-  Track const track = state.slots.load(slot);
+  Track const track = state.slots[slot].load();
   return key == SortKey::particle ? static_cast<std::uint32_t>(track.particle.species)
                                   : static_cast<std::uint32_t>(track.cause);
 }
@@ -118,14 +118,10 @@ struct Requeue {
 /// Copies the tracks out in the order of their queues, which must hold all of them.
 struct GatherTracks {
   QueuedTracks tracks;
-  TrackArray spare;
-  Span<History> histories;
+  Span<Slot> spare;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    if (auto const* const slot = tracks[index].slot) {
-      spare.store(index, tracks.state.slots.load(*slot));
-      histories[index] = tracks.state.histories[*slot];
-    }
+    if (auto const* const slot = tracks[index].slot) spare[index] = tracks.state.slots[*slot];
   }
 };
 
@@ -136,8 +132,7 @@ struct CompactTracks : GatherTracks {
     if (state.ledger->stack_full) return;  // the tracks then wait in other queues
     if (auto* const slot = tracks[index].slot) {
       *slot = index;
-      state.slots.store(index, spare.load(index));
-      state.histories[index] = histories[index];
+      state.slots[index] = spare[index];
     } else {
       state.entries(Queue::vacant)[state.slot_count() - 1 - index] = index;
     }

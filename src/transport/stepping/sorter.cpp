@@ -41,19 +41,13 @@ Sorter::Sorter(State const& state, QueueRange queues, SortKey key, bool compact)
   } else {
     radix_.emplace(slots, radix_key_bits + queue_bits);
   }
-  if (compact) {
-    spare_tracks_ = {memory_.zeros<TrackArray::Motion>(slots),
-                     memory_.zeros<TrackArray::Place>(slots),
-                     memory_.zeros<TrackArray::Identity>(slots)};
-    spare_histories_ = memory_.zeros<History>(slots);
-  }
+  if (compact) spare_ = memory_.zeros<Slot>(slots);
 }
 
 std::size_t Sorter::bytes_per_slot(SortKey key, bool compact) {
   if (key == SortKey::none) return 0;
   std::size_t const words = is_counted(key) || key == SortKey::action ? 3 : 7;
-  return words * sizeof(std::uint32_t) +
-         (compact ? TrackArray::bytes_per_track + sizeof(History) : 0);
+  return words * sizeof(std::uint32_t) + (compact ? sizeof(Slot) : 0);
 }
 
 void Sorter::sort() {
@@ -63,8 +57,8 @@ void Sorter::sort() {
                                      : selector_ ? by_selection()
                                                  : by_radix();
   exec::launch("requeue", slots, Requeue{tracks, sorted});
-  if (spare_histories_.size == 0) return;
-  GatherTracks const gather{tracks, spare_tracks_, spare_histories_};
+  if (spare_.size == 0) return;
+  GatherTracks const gather{tracks, spare_};
   exec::launch("gather_tracks", slots, gather);
   exec::launch("compact_tracks", slots, CompactTracks{gather});
 }

@@ -41,8 +41,7 @@ class Sorter {
   Span<std::uint32_t> bins_;  ///< for counting: each track's bin, its rank there, and the result
   Span<std::uint32_t> ranks_;
   Span<std::uint32_t> counted_;
-  TrackArray spare_tracks_;  ///< for compacting
-  Span<History> spare_histories_;
+  Span<Slot> spare_;  ///< for compacting
 };
 
 }  // namespace fluence::transport

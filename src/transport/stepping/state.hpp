@@ -10,15 +10,14 @@ namespace fluence::transport {
 /// Everything that kernels change.
 struct State {
   Ledger* ledger = nullptr;
-  TrackArray slots;
-  Span<History> histories;  ///< by slot
-  TrackArray stack;         ///< secondaries that wait for a slot; the newest start first
+  Span<Slot> slots;
+  Span<StoredTrack> stack;  ///< secondaries that wait for a slot; the newest start first
   Span<std::uint32_t> queues;
   Span<FixedSum> sums;
   Span<StepRecord> records;  ///< of this step, for the named tallies; no room if there are none
   Span<FailedTrack> failures;
 
-  FLUENCE_FUNCTION std::uint32_t slot_count() const { return histories.size; }
+  FLUENCE_FUNCTION std::uint32_t slot_count() const { return slots.size; }
   FLUENCE_FUNCTION bool is_recording() const { return records.size > 0; }
 
   /// Room for a queue's slot numbers.

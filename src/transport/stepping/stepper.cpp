@@ -49,19 +49,12 @@ std::vector<Tactic> list_tactics(SteppingOptions const& options, bool profiling)
 
 }  // namespace
 
-TrackArray Stepper::TrackStorage::grow(std::uint32_t size) {
-  motions.grow(size);
-  places.grow(size);
-  identities.grow(size);
-  return {motions.span(), places.span(), identities.span()};
-}
-
 Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayleigh,
                  PrimaryRange primaries, exec::Profile& profile)
     : profile_(profile),
       params_(params),
       ledger_(1),
-      histories_(options.track_slots),
+      slots_(options.track_slots),
       queues_(std::size_t{queue_count} * options.track_slots),
       sums_(params.named.end),
       records_(record_capacity(options, params)),
@@ -69,8 +62,8 @@ Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayl
       tactics_(list_tactics(options, profile.annotates())),
       tuner_(tactics_.size()) {
   std::uint32_t const slots = options.track_slots;
-  state_ = {ledger_.data(), slots_.grow(slots), histories_.span(), {},
-            queues_.span(), sums_.span(),       records_.span(),   failures_.span()};
+  state_ = {ledger_.data(),  slots_.span(),   {}, queues_.span(), sums_.span(),
+            records_.span(), failures_.span()};
 
   std::vector<std::uint32_t> vacant(slots);
   std::iota(vacant.rbegin(), vacant.rend(), 0);
@@ -110,8 +103,8 @@ void Stepper::make_schedules(SteppingOptions const& options, bool rayleigh) {
 }
 
 std::size_t Stepper::bytes_needed(SteppingOptions const& options, Params const& params) {
-  std::size_t per_slot = (1 + first_stack_depth) * TrackArray::bytes_per_track + sizeof(History) +
-                         queue_count * sizeof(std::uint32_t);
+  std::size_t per_slot =
+      sizeof(Slot) + first_stack_depth * sizeof(StoredTrack) + queue_count * sizeof(std::uint32_t);
   for (Tactic const& tactic : list_tactics(options, false)) {
     per_slot += Sorter::bytes_per_slot(tactic.sort, options.compact);
   }
@@ -173,7 +166,8 @@ void Stepper::collect_failures() {
 }
 
 void Stepper::resize_stack(std::uint32_t capacity) {
-  state_.stack = stack_.grow(capacity);
+  stack_.grow(capacity);
+  state_.stack = stack_.span();
   books_.stack_capacity = capacity;
   books_.stack_full = false;
   exec::copy_bytes(ledger_.data(), &books_, sizeof books_);

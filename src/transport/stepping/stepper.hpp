@@ -59,14 +59,6 @@ class Stepper {
   std::vector<Uint128> sums(std::size_t count) const;
 
  private:
-  struct TrackStorage {
-    exec::Array<TrackArray::Motion> motions;
-    exec::Array<TrackArray::Place> places;
-    exec::Array<TrackArray::Identity> identities;
-
-    TrackArray grow(std::uint32_t size);
-  };
-
   void make_schedules(SteppingOptions const& options, bool rayleigh);
   void tune(Ledger const& before);
   void resize_stack(std::uint32_t capacity);
@@ -77,9 +69,8 @@ class Stepper {
   State state_;
   Ledger books_;  ///< the host's latest copy
   exec::Array<Ledger> ledger_;
-  TrackStorage slots_;
-  TrackStorage stack_;
-  exec::Array<History> histories_;
+  exec::Array<Slot> slots_;
+  exec::Array<StoredTrack> stack_;
   exec::Array<std::uint32_t> queues_;
   exec::Array<FixedSum> sums_;
   exec::Array<StepRecord> records_;

@@ -40,55 +40,48 @@ struct alignas(32) History {
 
 static_assert(sizeof(History) == 32);
 
-/// Tracks in memory, as a structure of arrays. Queues visit slots in no particular order, so each
-/// array holds 32 bytes of a track: one sector of GPU memory, of which no byte is fetched in vain.
-struct TrackArray {
-  struct alignas(32) Motion {
-    Vec3 direction;
-    double energy;
-  };
+/// A track in memory.
+struct alignas(32) StoredTrack {
+  Vec3 direction;
+  double energy = 0;
+  Vec3 position;
+  std::uint32_t volume = 0;
+  std::uint32_t actions = 0;
+  Path path = 0;
+  std::uint64_t id = 0;
+  std::uint64_t packed = 0;  ///< the primary, the stalls, the cause and the species, from the top
 
-  struct alignas(32) Place {
-    Vec3 position;
-    std::uint32_t volume;
-    std::uint32_t actions;
-  };
-
-  struct alignas(32) Identity {
-    Path path;
-    std::uint64_t id;
-    std::uint64_t
-        packed;  ///< the primary, the stalls, the cause and the species, from the top down
-  };
-
-  static constexpr std::size_t bytes_per_track = sizeof(Motion) + sizeof(Place) + sizeof(Identity);
-
-  Span<Motion> motions;
-  Span<Place> places;
-  Span<Identity> identities;
-
-  FLUENCE_FUNCTION Track load(std::uint32_t index) const {
-    auto const [direction, energy] = motions[index];
-    auto const [position, volume, actions] = places[index];
-    auto const [path, id, packed] = identities[index];
-    return {{direction, energy, static_cast<Species>(packed & 0xf)},
-            position,
-            {path, volume},
-            packed >> 16,
-            id,
-            actions,
-            static_cast<std::uint8_t>(packed >> 8),
-            static_cast<Process>(packed >> 4 & 0xf)};
+  FLUENCE_FUNCTION Track load() const {
+    StoredTrack const all = *this;  // in a few wide loads
+    return {{all.direction, all.energy, static_cast<Species>(all.packed & 0xf)},
+            all.position,
+            {all.path, all.volume},
+            all.packed >> 16,
+            all.id,
+            all.actions,
+            static_cast<std::uint8_t>(all.packed >> 8),
+            static_cast<Process>(all.packed >> 4 & 0xf)};
   }
 
-  FLUENCE_FUNCTION void store(std::uint32_t index, Track const& track) const {
-    motions[index] = {track.particle.direction, track.particle.energy};
-    places[index] = {track.position, track.site.volume, track.actions};
-    identities[index] = {track.site.path, track.id,
-                         track.primary << 16 | std::uint64_t{track.stalls} << 8 |
-                             static_cast<std::uint64_t>(track.cause) << 4 |
-                             static_cast<std::uint64_t>(track.particle.species)};
+  FLUENCE_FUNCTION void store(Track const& track) {
+    *this = {track.particle.direction,
+             track.particle.energy,
+             track.position,
+             track.site.volume,
+             track.actions,
+             track.site.path,
+             track.id,
+             track.primary << 16 | std::uint64_t{track.stalls} << 8 |
+                 static_cast<std::uint64_t>(track.cause) << 4 |
+                 static_cast<std::uint64_t>(track.particle.species)};
   }
 };
+
+/// Queues visit slots in no particular order, so all of a slot lies in one cache line.
+struct alignas(128) Slot : StoredTrack {
+  History history;
+};
+
+static_assert(sizeof(Slot) == 128);
 
 }  // namespace fluence::transport

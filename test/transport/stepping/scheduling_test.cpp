@@ -75,13 +75,15 @@ TEST_CASE("A sort puts each queue in the order of its key") {
   State state;
   state.ledger = memory.zeros<Ledger>(1).data;
   exec::copy_bytes(state.ledger, &books, sizeof books);
-  state.slots = {memory.zeros<TrackArray::Motion>(slots), memory.zeros<TrackArray::Place>(slots),
-                 memory.zeros<TrackArray::Identity>(slots)};
-  state.histories = memory.zeros<History>(slots);
+  state.slots = memory.zeros<Slot>(slots);
   state.queues = memory.zeros<std::uint32_t>(std::size_t{queue_count} * slots);
-  exec::upload(state.slots.motions, {{{}, 9}, {{}, 3}, {{}, 1}, {{}, 0}, {{}, 0.1}, {{}, 30}});
-  exec::upload(state.slots.places,
-               {{{}, 7, 0}, {{}, 300, 0}, {{}, 8, 0}, {}, {{}, 500, 0}, {{}, 1, 0}});
+  std::vector<Slot> tracks;
+  for (auto const& [energy, volume] :
+       {std::pair{9.0, 7}, {3, 300}, {1, 8}, {0, 0}, {0.1, 500}, {30, 1}}) {
+    tracks.emplace_back().energy = energy;
+    tracks.back().volume = volume;
+  }
+  exec::upload(state.slots, tracks);
   using Words = std::vector<std::uint32_t>;
   Span const lists = state.queues.subspan(process_count * slots, 2 * slots);
   exec::upload(lists, Words{4, 1, 0, 0, 0, 0, 2, 5, 0, 0, 0, 0});
@@ -95,7 +97,7 @@ TEST_CASE("A sort puts each queue in the order of its key") {
   CHECK(sorted(SortKey::energy, false) == Words{4, 1, 2, 0, 5});
   CHECK(sorted(SortKey::volume, false) == Words{1, 4, 5, 0, 2});
   CHECK(sorted(SortKey::energy, true) == Words{0, 1, 2, 3, 4});
-  CHECK(exec::download(state.slots.motions)[3].energy == 9);
+  CHECK(exec::download(state.slots)[3].energy == 9);
 }
 
 TEST_CASE("The tuner finds the fastest schedule, though the load drifts") {
