@@ -58,7 +58,7 @@ struct StepKernel {
 
   /// Keeps a track that lives, and accounts for the energy of one that does not. Returns its queue.
   FLUENCE_FUNCTION Queue finish(std::uint32_t slot, Track const& track, Step const& step) const {
-    if (state.is_recording()) record(state.slots[slot), track, step].load();
+    if (state.is_recording()) record(state.slots[slot].load(), track, step);
     if (step.fate == Step::Fate::alive) {
       state.slots[slot].store(track);
       return step.process == Process::none ? next_queue(track) : queue_of(step.process);
