@@ -25,7 +25,7 @@ TECHNIQUES = {
     "Sort by volume": ("sort=volume",),
     "The same, and compact the state": ("sort=volume", "compact=true"),
     "Two steps to a launch": ("steps_per_launch=2",),
-    "Twice the slots": (f"track_slots={1 << 21}",),
+    "Half the slots": (f"track_slots={1 << 20}",),
 }
 METRICS = {
     "Instructions (M)": (("smsp__inst_executed.sum",), 1e-6),

@@ -44,7 +44,7 @@ SteppingOptions read_stepping(io::Section const& input, bool rayleigh) {
   input.allow({"track_slots", "sort", "sort_before", "sort_every", "compact", "launch",
                "steps_per_launch"});
   // Enough to fill a GPU, or few enough to stay in a core's cache.
-  std::int64_t const usual_slots = exec::is_gpu() ? 1 << 20 : 1 << 11;
+  std::int64_t const usual_slots = exec::is_gpu() ? 1 << 21 : 1 << 11;
   SteppingOptions options;
   options.track_slots = input.integer("track_slots", 1, most_track_slots, usual_slots);
   options.sort = read_choice<SortKey>(input, "sort", sort_names);
