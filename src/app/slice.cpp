@@ -9,7 +9,7 @@
 namespace fluence {
 namespace {
 
-transport::Slice read_slice(SliceRequest const& request) {
+transport::SlicePlan read_slice(SliceRequest const& request) {
   constexpr std::string_view axes = "xyz";
   constexpr std::uint32_t most_pixels = 20000;
   std::string const& plane = request.plane;
@@ -20,7 +20,7 @@ transport::Slice read_slice(SliceRequest const& request) {
   if (request.pixels < 1 || request.pixels > most_pixels) {
     throw InputError({"--pixels"}, "this is out of range", fmt::format("use 1 to {}", most_pixels));
   }
-  transport::Slice slice;
+  transport::SlicePlan slice;
   slice.across = axes.find(plane[0]);
   slice.up = axes.find(plane[1]);
   slice.pixels = request.pixels;
@@ -43,7 +43,7 @@ void write_slice(SliceRequest const& request) {
     throw InputError({output.string()}, "this is not a kind of image that can be written",
                      "end its name with .png or .svg");
   }
-  transport::Slice const slice = read_slice(request);
+  transport::SlicePlan const slice = read_slice(request);
   io::AtomicFile file(output);
   io::Picture const picture = draw(load_detector(request.geometry), slice);
   file.commit(svg ? encode_svg(picture) : encode_png(picture));

@@ -75,7 +75,7 @@ Hdf5Array Hdf5File::read(std::string const& name) const {
   H5Sget_simple_extent_dims(space, shape.data(), nullptr);
   double count = 1;
   for (hsize_t const size : shape) count *= size;
-  require(count * sizeof(double) < available_host_bytes() / 2, "is too large for the memory left",
+  require(2 * count * sizeof(double) < available_host_bytes(), "is too large for the memory left",
           "use fewer values, or fewer ranks on a node");
   Hdf5Array array{{shape.begin(), shape.end()}, std::vector<double>(count), ""};
   require(

@@ -78,7 +78,7 @@ bool is_edge(Site const& a, Site const& b, Site const& c, Site const& d) {
 
 }  // namespace
 
-io::Picture draw(Detector const& detector, Slice const& slice) {
+io::Picture draw(Detector const& detector, SlicePlan const& slice) {
   Extent const contents = contents_of(detector);
   Vec3 const centre = slice.centre.value_or(contents.centre());
   Vec3 const across = world_axes.at(slice.across);

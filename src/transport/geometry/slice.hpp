@@ -7,7 +7,7 @@ namespace fluence::transport {
 
 /// A rectangle through a detector, along two of the world's axes. What is unset is chosen to show
 /// all that is in the world.
-struct Slice {
+struct SlicePlan {
   int across = 0;  ///< the axis that points right: 0, 1 or 2 for x, y or z
   int up = 1;
   std::optional<Vec3> centre;
@@ -18,6 +18,6 @@ struct Slice {
 };
 
 /// Colours each pixel by what the navigator finds at its centre, and outlines each placed volume.
-io::Picture draw(Detector const& detector, Slice const& slice);
+io::Picture draw(Detector const& detector, SlicePlan const& slice);
 
 }  // namespace fluence::transport

@@ -223,10 +223,10 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
     return read_crossings(entry, std::move(name), detector);
   });
   requests.birks = read_birks(input, detector);
-  return {
-      {read_axis(input, "depth", Dimension::length), read_axis(input, "radius", Dimension::length),
-       read_axis(input, "exit_angle", Dimension::angle)},
-      std::move(requests)};
+  return {Scoring{read_axis(input, "depth", Dimension::length),
+                  read_axis(input, "radius", Dimension::length),
+                  read_axis(input, "exit_angle", Dimension::angle)},
+          std::move(requests)};
 }
 
 }  // namespace fluence::transport

@@ -68,7 +68,8 @@ TEST_CASE("A Cartesian map is multilinear, in any order of rows and columns, and
   std::string csv = "# a comment\nB_z (kG); y/mm; note; x_m; Z [cm]; bx_T; By [ mT ]\r\n";
   for (int i = 0; i < 36; ++i) {
     int const node = i * 7 % 36;
-    Vec3 const p{node % 3 - 1.0, square(node / 3 % 4), node / 12 * 0.5};  // y is uneven
+    auto const [z, y] = std::div(node / 3, 4);
+    Vec3 const p{node % 3 - 1.0, square(y), z * 0.5};  // y is uneven
     Vec3 const b = formula(p);
     csv += fmt::format("{};{};{};{};{};{};{}\r\n", 10 * b.z, 10 * p.y, i % 2 == 0 ? "0" : "odd",
                        p.x / 100, p.z, b.x, 1000 * b.y);

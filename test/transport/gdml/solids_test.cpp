@@ -41,7 +41,7 @@ TEST_CASE("Degenerate traps and cones are accepted") {
            "/>";
   };
   for (std::string const tip : {"0", "1e-14"}) {
-    check_surface(trap("y1='2' y2='2' x1='4' x3='4' x2='" + tip + "' x4='" + tip + "'"), {},
+    check_surface(trap(fmt::format("y1='2' y2='2' x1='4' x3='4' x2='{0}' x4='{0}'", tip)), {},
                   {1, 1, 1, 1, 2, 2});
   }
   check_surface(trap("y1='4' x1='4' x2='4' y2='0' x3='0' x4='0'"), {}, {1, 1, 1, 1, 2, 2});

@@ -89,7 +89,7 @@ TEST_CASE("A slice shows each material where it is, with its area") {
   Solid const rod = make_cone(1, {0, 2}, {0, 2}, {0, 2 * pi});
   Detector const detector =
       make_pair_of({rod, {{2.5, 2.5, 0}}}, {make_box({1, 1, 1}), {{0, 0, 3}}});
-  Slice slice;
+  SlicePlan slice;
   slice.pixels = 525;  // of 0.02 cm, with the margin
   io::Picture const picture = draw(detector, slice);
   CHECK_THAT(picture.across.low, WithinAbs(94.75, 1e-9));

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cstdlib>
 
 #include "support/catch.hpp"
@@ -72,7 +74,7 @@ TEST_CASE("An event file gives its final state, and accounts for what is not tra
   Scratch const scratch;
   auto const file = scratch.write("events", GENERATE(version_3, version_2));
   if (GENERATE(false, true)) {
-    std::string const name = "'" + file.string() + "'";
+    std::string const name = fmt::format("'{}'", file.string());
     REQUIRE(std::system(("gzip " + name + " && mv " + name + ".gz " + name).c_str()) == 0);
   }
   Sources const sources = sources_in(scratch, event_source);
