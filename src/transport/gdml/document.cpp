@@ -23,7 +23,7 @@ std::string suggest_one_of(std::string_view word, Words const& words) {
 /// Whether an attribute is close to one that the element lacks. The attributes of other elements
 /// are not misspellings: files in use have them, and were checked with Geant4 as they are.
 bool is_misspelling(std::string_view word, Words const& words, pugi::xml_node xml) {
-  if (contains({"unit", "lunit", "aunit"}, word)) return false;
+  if (word == "unit" || word == "lunit" || word == "aunit") return false;
   std::vector<std::string> absent(words.begin(), words.end());
   std::erase_if(absent, [&](std::string const& name) { return xml.attribute(name.c_str()); });
   return !suggest(word, absent, "").empty();

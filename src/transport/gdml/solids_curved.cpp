@@ -62,7 +62,7 @@ Solid read_torus(Parameters const& p) {
 Solid read_arb8(Parameters const& p) {
   double const half_z = p.length("dz");
   auto const corner = [&](std::size_t number, double z) {
-    std::string const name = "v" + std::to_string(number);
+    std::string const name = fmt::format("v{}", number);
     return Vec3{p.length((name + "x").c_str()), p.length((name + "y").c_str()), z};
   };
   Corners corners;

@@ -108,7 +108,7 @@ io::Picture draw(Detector const& detector, SlicePlan const& slice) {
   // Each pixel looks at two before it and one after, in both directions.
   std::array<std::vector<Site>, 4> lines;
   for (int row = -2; row <= rows; ++row) {
-    std::ranges::rotate(lines, lines.begin() + 1);
+    std::rotate(lines.begin(), lines.begin() + 1, lines.end());
     lines.back().clear();
     for (int column = -2; column <= columns; ++column) {
       lines.back().push_back(navigator.locate(centre +

@@ -90,7 +90,7 @@ FLUENCE_FUNCTION Chord within_cone(Ray const& ray, double radius, double slope) 
 template <int Holes>
 struct Passage {
   Chord hull;
-  Chord holes[Holes > 0 ? Holes : 1];
+  Chord holes[max(Holes, 1)];
 
   /// How far a ray that starts outside goes before it is inside; infinite if it misses.
   FLUENCE_FUNCTION double distance_in() const {

@@ -186,7 +186,9 @@ class IndexedMesh {
   void tidy() {
     std::erase_if(facets_,
                   [](Simplex<3> const& f) { return f[0] == f[1] || f[1] == f[2] || f[2] == f[0]; });
-    for (Simplex<3>& facet : facets_) std::ranges::rotate(facet, std::ranges::min_element(facet));
+    for (Simplex<3>& facet : facets_) {
+      std::rotate(facet.begin(), std::ranges::min_element(facet), facet.end());
+    }
     facets_ = without_opposites(std::move(facets_));
     std::vector<Simplex<2>> edges;
     edges.reserve(3 * facets_.size());

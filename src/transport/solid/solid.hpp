@@ -10,23 +10,13 @@
 
 namespace fluence::transport {
 
-struct Operand;
-
 /// The description of a solid, on the host; copies share it. The functions that make solids take
 /// cm and radians, and throw std::invalid_argument with the cause when given impossible ones.
 class Solid {
  public:
   enum class Operation { unite, intersect };
 
-  /// Either a packed shape, or an operation on other solids.
-  struct Body {
-    std::uint32_t kind = kind_of<Composite>;
-    Extent extent;
-    std::vector<SolidLine> lines = {};
-    Operation operation = Operation::unite;
-    std::vector<Operand> operands = {};
-    std::size_t shapes = 1;  ///< how many it has, with every use counted
-  };
+  struct Body;
 
   Solid() = default;
   explicit Solid(Body body);
@@ -34,7 +24,7 @@ class Solid {
   Body const& body() const { return *body_; }
 
   /// A box that holds it.
-  Extent const& extent() const { return body_->extent; }
+  Extent const& extent() const;
 
  private:
   static void release(Body* body);
@@ -48,6 +38,18 @@ struct Operand {
   Transform transform = {};
   bool complement = false;  ///< whether it stands for all that is outside the solid
 };
+
+/// Either a packed shape, or an operation on other solids.
+struct Solid::Body {
+  std::uint32_t kind = kind_of<Composite>;
+  Extent extent;
+  std::vector<SolidLine> lines = {};
+  Operation operation = Operation::unite;
+  std::vector<Operand> operands = {};
+  std::size_t shapes = 1;  ///< how many it has, with every use counted
+};
+
+inline Extent const& Solid::extent() const { return body_->extent; }
 
 /// For the functions that make solids. The cause is worded to follow the solid's name.
 inline void require(bool condition, char const* cause) {

@@ -40,10 +40,8 @@ std::vector<Tactic> list_tactics(SteppingOptions const& options, bool profiling)
       options.launch.value_or(graphs ? LaunchMode::graph : LaunchMode::streamed);
   std::vector<Tactic> tactics{{options.sort.value_or(SortKey::none), launch}};
   if (!options.launch && graphs) tactics.push_back({tactics[0].sort, LaunchMode::streamed});
-  if (options.sort) return tactics;
-  for (SortKey const key : {SortKey::action, SortKey::volume}) {
-    tactics.push_back({key, launch});
-  }
+  // No other key has been seen to pay for itself.
+  if (!options.sort) tactics.push_back({SortKey::volume, launch});
   return tactics;
 }
 
@@ -127,11 +125,11 @@ void Stepper::step() {
 }
 
 void Stepper::tune(Ledger const& before) {
-  constexpr std::uint64_t first_mixed = 128;  // until then, all the showers are young
+  constexpr std::uint64_t first_mixed = 48;  // until then, all the showers are young
   std::chrono::duration<double> const time = std::chrono::steady_clock::now() - batch_start_;
   if (busy_ && !books_.stack_full) tuner_.record(books_.steps - before.steps, time.count());
   busy_ =
-      books_.size(Queue::vacant) <= state_.slot_count() / 4 * 3 && books_.iterations >= first_mixed;
+      books_.size(Queue::vacant) <= state_.slot_count() / 8 * 7 && books_.iterations >= first_mixed;
 }
 
 bool Stepper::has_work() {

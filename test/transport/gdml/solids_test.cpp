@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "surface.hpp"
 
 namespace fluence::test {
