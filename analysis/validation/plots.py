@@ -37,7 +37,7 @@ def panels_of(case: Case, result: Result) -> list[Panel]:
         if len(alike) < 5:
             continue
         if kind == "volume deposit":
-            label, x = "volume, in order of depth", [float(i) for i in range(len(alike))]
+            label, x = "volume, in the file's order", [float(i) for i in range(len(alike))]
         else:
             label, x = f"{kind.split()[0]} (cm)", [float(c.label.split()[1]) for c in alike]
         ours, theirs = [c.ours for c in alike], [c.theirs for c in alike]
