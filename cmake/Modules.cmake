@@ -6,6 +6,10 @@ function(fluence_configure target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off;-fno-math-errno>"
     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${FLUENCE_WERROR}>>:-Werror>")
+  # GCC 12 warns falsely wherever a short literal is added to a string (its bug 105651).
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12[.]")
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+  endif()
 endfunction()
 
 # fluence_module(NAME SOURCES ... [USES public dependencies] [HIDES private dependencies])
