@@ -62,17 +62,18 @@ message(STATUS "Fluence: ${FLUENCE_LAUNCHER} launcher, ${FLUENCE_RUNTIME} runtim
 # that an expression rounds alike in whichever kernel it stands. Single precision takes the
 # hardware's quick division and root, which are good to two units in the last place.
 add_library(fluence_kernels INTERFACE)
-set(nvcc_flags --expt-relaxed-constexpr --fmad=false --ftz=true --prec-div=false --prec-sqrt=false
-  -lineinfo)
+set(nvcc_flags --expt-relaxed-constexpr --fmad=false -lineinfo)
 if(FLUENCE_LAUNCHER STREQUAL cuda)
   # CMake before 3.25.2 cannot ask nvcc for C++20 itself.
-  list(APPEND nvcc_flags -std=c++20 "$<$<BOOL:${FLUENCE_WERROR}>:--Werror=all-warnings>")
+  list(APPEND nvcc_flags -std=c++20 --ftz=true --prec-div=false --prec-sqrt=false
+    "$<$<BOOL:${FLUENCE_WERROR}>:--Werror=all-warnings>")
   target_compile_options(fluence_kernels INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>")
   target_compile_definitions(fluence_kernels INTERFACE FLUENCE_NATIVE_CUDA)
 elseif(NOT TARGET trilinos_kokkoscore)
   target_link_libraries(fluence_kernels INTERFACE Kokkos::kokkos)
   if(FLUENCE_RUNTIME STREQUAL cuda)
-    target_compile_options(fluence_kernels INTERFACE ${nvcc_flags})
+    # Kokkos's wrapper of nvcc knows those three choices only by this name.
+    target_compile_options(fluence_kernels INTERFACE --use_fast_math ${nvcc_flags})
   endif()
 else()  # Debian's Kokkos is a part of Trilinos, and its target has the wrong include path
   find_path(FLUENCE_KOKKOS_INCLUDE_DIR Kokkos_Core.hpp PATH_SUFFIXES trilinos REQUIRED)
