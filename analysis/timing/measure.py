@@ -128,10 +128,10 @@ class Bench:
         log = self.output.with_suffix(".csv")
         names = ",".join(name for parts, _ in METRICS.values() for name in parts)
         command = ["ncu", "--nvtx", "--nvtx-include", "fluence@run/step/advance_charged/"]
-        command += ["--launch-skip=200", "--launch-count=3", "--kill=on", f"--metrics={names}"]
+        command += ["--launch-skip=200", "--launch-count=3", f"--metrics={names}"]
         command += ["--csv", "--page=raw", "--print-units=base", f"--log-file={log}"]
         command += [self.options.fluence, "run", str(problem.path), "-o", str(self.output)]
-        command += [f"--set={each}" for each in changes_for(problem, 10**5, [f"sort={sort}"])]
+        command += [f"--set={each}" for each in changes_for(problem, 20000, [f"sort={sort}"])]
         environment = os.environ | {"FLUENCE_PROFILE": "1"}
         subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=False)
         lines = [line for line in log.read_text().splitlines() if line.startswith('"')]

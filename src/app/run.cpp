@@ -49,6 +49,7 @@ class Run {
     }
     if (world_.is_root()) check_output();
     device_.emplace(world_.local_rank());
+    profile_.declare("solve");  // so that it is listed before its parts
     task_->job->prepare(profile_);
   }
 

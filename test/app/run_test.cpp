@@ -64,7 +64,10 @@ TEST_CASE("A run prints a summary and writes the documented results") {
 
 TEST_CASE("The input as run has the defaults, and repeats the run") {
   Program const program;
-  REQUIRE(program.run("run in.toml --set source.direction=[3,1,0] --set run.seed=9").status == 0);
+  REQUIRE(program
+              .run("run in.toml --set stepping.launch=streamed --set source.direction=[3,1,0] "
+                   "--set run.seed=9")
+              .status == 0);
   std::string const input = read_results(program.path() / "in.h5")["input"].texts.at(0);
   for (char const* part : {"range_cut = \"auto\"", "msc = true", "seed = 9", "track_slots"})
     CHECK_THAT(input, mentions(part));
