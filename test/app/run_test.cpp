@@ -37,7 +37,7 @@ TEST_CASE("A run prints a summary and writes the documented results") {
   Program const program;
   Exit const exit = program.run(
       "run in.toml --set 'tallies.depth={max=\"20 cm\",bins=4}' --set 'tallies.radius.max=5 cm' "
-      "--set 'tallies.exit_angle.max=90 deg'");
+      "--set 'tallies.exit_angle.max=90 deg' --set stepping.launch=streamed");
   REQUIRE(exit.status == 0);
   for (char const* part : {"100.0%", "primaries/s", "Energy balance", "lead", "advance_charged"})
     CHECK_THAT(exit.out, mentions(part));
@@ -64,10 +64,7 @@ TEST_CASE("A run prints a summary and writes the documented results") {
 
 TEST_CASE("The input as run has the defaults, and repeats the run") {
   Program const program;
-  REQUIRE(program
-              .run("run in.toml --set stepping.launch=streamed --set source.direction=[3,1,0] "
-                   "--set run.seed=9")
-              .status == 0);
+  REQUIRE(program.run("run in.toml --set source.direction=[3,1,0] --set run.seed=9").status == 0);
   std::string const input = read_results(program.path() / "in.h5")["input"].texts.at(0);
   for (char const* part : {"range_cut = \"auto\"", "msc = true", "seed = 9", "track_slots"})
     CHECK_THAT(input, mentions(part));
