@@ -8,15 +8,13 @@
 
 namespace fluence {
 
-void print_warnings(transport::Detector const& detector) {
-  for (std::string const& warning : detector.warnings) {
-    fmt::print(stderr, "fluence: warning: {}\n", warning);
-  }
+void print_warnings(std::vector<std::string> const& warnings) {
+  for (std::string const& warning : warnings) fmt::print(stderr, "fluence: warning: {}\n", warning);
 }
 
 transport::Detector load_detector(std::filesystem::path const& file) {
   transport::Detector detector = transport::read_gdml(file);
-  print_warnings(detector);
+  print_warnings(detector.warnings);
   return detector;
 }
 

@@ -6,7 +6,7 @@
 /// What the commands that look at a detector share.
 namespace fluence {
 
-void print_warnings(transport::Detector const& detector);
+void print_warnings(std::vector<std::string> const& warnings);
 
 /// Reads a GDML file, and prints its warnings.
 transport::Detector load_detector(std::filesystem::path const& file);

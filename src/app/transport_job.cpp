@@ -15,10 +15,8 @@ class TransportJob : public Job {
   TransportJob(io::Section const& input, parallel::World const& world)
       : world_(world), problem_(transport::read_problem(input)) {
     if (!world.is_root()) return;
-    print_warnings(problem_.detector);
-    for (std::string const& warning : problem_.sources.warnings) {
-      fmt::print(stderr, "fluence: warning: {}\n", warning);
-    }
+    print_warnings(problem_.detector.warnings);
+    print_warnings(problem_.sources.warnings);
   }
 
   transport::Detector const* detector() const override { return &problem_.detector; }

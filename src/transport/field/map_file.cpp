@@ -5,6 +5,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "core/text.hpp"
 #include "io/csv.hpp"
 #include "io/hdf5_file.hpp"
 
@@ -170,8 +171,7 @@ MapFile read_hdf5_map(std::filesystem::path const& path, MapUnits const& given) 
 
 std::optional<double> unit_size(std::string const& name, io::Dimension dimension) {
   try {
-    std::vector<double> const values = io::parse_quantity("1 " + name, dimension);
-    return values.size() == 1 ? std::optional(values[0]) : std::nullopt;
+    return io::unit_value(trim(name), dimension);
   } catch (std::invalid_argument const&) {
     return {};
   }

@@ -16,8 +16,6 @@ bool fits(double used, double length) { return used <= length * (1 + overfill); 
 
 bool is_full_turn(AngleRange phi) { return fits(2 * pi, phi.width); }
 
-double between(double a, double b, double fraction) { return a + fraction * (b - a); }
-
 /// Half the size of an end along x or y.
 double half_across(TrapezoidEnd const& end, SliceAxis axis) {
   return axis == SliceAxis::x ? end.half_x_low : end.half_y;
@@ -45,8 +43,8 @@ Slice strip(Slicing const& s, Form form, std::uint32_t copy) {
 
 TrapezoidEnd end_at(Form const& form, double z) {
   double const fraction = (1 + z / form.half_z) / 2;
-  double const half_x = max(between(form.low.half_x_low, form.high.half_x_low, fraction), 0.0);
-  return {max(between(form.low.half_y, form.high.half_y, fraction), 0.0), half_x, half_x,
+  double const half_x = max(interpolate(form.low.half_x_low, form.high.half_x_low, fraction), 0.0);
+  return {max(interpolate(form.low.half_y, form.high.half_y, fraction), 0.0), half_x, half_x,
           form.low.shear};
 }
 
@@ -63,8 +61,8 @@ std::vector<ZPlane> planes_between(std::vector<ZPlane> planes, double middle, do
     for (double const z : {low, high}) {
       double const fraction = clamp((z + middle - a.z) / (b.z - a.z), 0.0, 1.0);
       kept.push_back({z,
-                      {between(a.radii.inner, b.radii.inner, fraction),
-                       between(a.radii.outer, b.radii.outer, fraction)}});
+                      {interpolate(a.radii.inner, b.radii.inner, fraction),
+                       interpolate(a.radii.outer, b.radii.outer, fraction)}});
     }
   }
   // Rounding must not make the end slices of a cone into polycones.
