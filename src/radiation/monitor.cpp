@@ -73,15 +73,16 @@ struct GatherInflowChange {
     std::uint32_t const group = i % state.groups;
     double power = 0;
     std::uint32_t corner = 0;
-    if (face < state.domain.lagged_count) {
-      Border const border = state.domain.borders[face];
+    Span<Border const> const borders = state.domain.lagged_borders();
+    if (face < borders.size) {
+      Border const border = borders[face];
       corner = border.corner;
       for (std::uint32_t pair = 0; pair < state.pairs(); ++pair) {
         power += state.port_weight(border.side, pair) *
                  state.change[state.border_port(face, pair) + group];
       }
     } else {
-      std::uint32_t const index = face - state.domain.lagged_count;
+      std::uint32_t const index = face - borders.size;
       corner = cuts[index].corner;
       power = state.port_weight(cuts[index].side, cuts[index].pair) *
               state.change[state.cut_port(index) + group];
@@ -119,7 +120,7 @@ struct FindRelativeChange {
         matter += state.opacities_of(c)[g].absorption * state.change[c * state.groups + g];
       }
     } else {
-      Border const border = domain.borders[i - domain.corner_count];
+      Border const border = domain.lagged_borders()[i - domain.corner_count];
       c = border.corner;
       for (std::uint32_t pair = 0; pair < state.pairs(); ++pair) {
         std::uint32_t const port = state.border_port(i - domain.corner_count, pair);
@@ -175,7 +176,7 @@ std::vector<double> Monitor::spectra() const {
 double Monitor::imbalance() const {
   StateView const& state = state_.view();
   exec::clear(state.work);
-  exec::launch("inflow_change", (state.domain.lagged_count + cuts_.size) * state.groups,
+  exec::launch("inflow_change", (state.domain.lagged_borders().size + cuts_.size) * state.groups,
                GatherInflowChange{state, cuts_});
   auto sums = exec::sum<1>("imbalance", state.first_port(), SumImbalance{state}, state.scratch);
   state_.world().sum(sums);
@@ -188,8 +189,9 @@ double Monitor::relative_change(double tolerance) const {
   ZoneMeans const least{0, floor * peaks_.material_energy,
                         max(floor * peaks_.radiation_energy, 1e-300)};
   StateView const& state = state_.view();
-  auto change = exec::largest<1>("change", state.domain.corner_count + state.domain.lagged_count,
-                                 FindRelativeChange{state, means_.span(), least}, state.scratch);
+  auto change =
+      exec::largest<1>("change", state.domain.corner_count + state.domain.lagged_borders().size,
+                       FindRelativeChange{state, means_.span(), least}, state.scratch);
   state_.world().largest(change);
   return change[0];
 }

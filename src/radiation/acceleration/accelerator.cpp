@@ -13,12 +13,15 @@ struct CorrectPorts {
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
     DomainView const& domain = state.domain;
     std::uint32_t const port = i / state.groups;
-    std::uint32_t const border = port / state.pairs();
-    std::uint32_t upwind = domain.corner_count + border;
-    if (border >= domain.lagged_count) {
-      upwind = domain.sides[cuts[port - domain.lagged_count * state.pairs()].side].across;
-    } else if (border >= domain.shared_count) {
-      upwind = domain.borders[border].corner;
+    Span<Border const> const borders = domain.lagged_borders();
+    std::uint32_t const border_ports = borders.size * state.pairs();
+    std::uint32_t upwind = 0;
+    if (port < border_ports) {
+      Border const border = borders[port / state.pairs()];
+      Side const& side = domain.sides[border.side];
+      upwind = domain.is_interior(side) ? side.across : border.corner;
+    } else {
+      upwind = domain.sides[cuts[port - border_ports].side].across;
     }
     state.change[state.first_port() + i] +=
         state.work[upwind * state.groups + i % state.groups] / four_pi;

@@ -67,6 +67,11 @@ struct DomainView {
     return sides.subspan(first, corners[corner + 1].first_side - first);
   }
 
+  /// The borders that have ports.
+  FLUENCE_FUNCTION Span<Border const> lagged_borders() const {
+    return borders.subspan(0, lagged_count);
+  }
+
   /// Arrays that hold other ranks' values have them after the corners, one for each shared border.
   FLUENCE_FUNCTION std::uint32_t with_ghosts() const { return corner_count + shared_count; }
 

@@ -47,12 +47,12 @@ struct StateView {
   FLUENCE_FUNCTION std::uint32_t pairs() const { return ordinates.size / 2; }
   FLUENCE_FUNCTION std::uint32_t first_port() const { return domain.corner_count * groups; }
 
-  /// The place in `flux` of a port's first group.
+  /// The place in `flux` of a port's first group. `border` counts among the lagged ones.
   FLUENCE_FUNCTION std::uint32_t border_port(std::uint32_t border, std::uint32_t pair) const {
     return first_port() + (border * pairs() + pair) * groups;
   }
   FLUENCE_FUNCTION std::uint32_t cut_port(std::uint32_t cut) const {
-    return border_port(domain.lagged_count, 0) + cut * groups;
+    return border_port(domain.lagged_borders().size, 0) + cut * groups;
   }
 
   FLUENCE_FUNCTION Span<double> ports_of(Span<double> values) const {
