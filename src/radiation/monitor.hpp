@@ -35,6 +35,7 @@ class Monitor {
   /// Averages the present temperature and flux over each zone, for the calls below.
   Totals survey();
 
+  Span<ZoneMeans> means() const { return means_.span(); }
   std::vector<ZoneMeans> zone_means() const { return means_.download(); }
 
   /// Each zone's radiation energy in each group.
