@@ -34,8 +34,10 @@ Conditions::Conditions(Model const& model, State const& state)
   }
 }
 
-std::vector<double> Conditions::set_opacities(std::vector<ZoneMeans> const& zones) {
-  StateView const& state = state_.view();
+std::size_t Conditions::bytes(Model const&) { return 0; }
+
+std::vector<double> Conditions::set_opacities(StateView const& state, Span<ZoneMeans> means) {
+  std::vector<ZoneMeans> const zones = exec::download(means);
   std::vector<double> absorption(state.groups);
   std::vector<double> scattering(state.groups);
   std::vector<double> shares(state.groups);
@@ -56,10 +58,11 @@ std::vector<double> Conditions::set_opacities(std::vector<ZoneMeans> const& zone
   return shares;
 }
 
-Conditions::Power Conditions::set_drive(double start, double end) const {
+Conditions::Power Conditions::set_drive(double start, double end, bool is_first) const {
   Problem const& problem = model_.problem;
   StateView const& state = state_.view();
   std::size_t const groups = state.groups;
+  std::vector<double> const cuts = group_cuts(problem);
   std::array<double, 2> power{};
 
   std::vector<double> sources(state.source.size);
@@ -67,11 +70,13 @@ Conditions::Power Conditions::set_drive(double start, double end) const {
     std::span const source = std::span(sources).subspan(m * groups, groups);
     problem.materials[m].source(start, end, source);
     for (double const part : source) power[0] += volumes_[m] * part;
+    if (!is_first) continue;
+    PlanckSpectrum spectrum(InPlace{}(cuts), problem.materials[m].radiation_temperature);
+    for (double& part : source) part += state.time_opacity * spectrum.next().flux;
   }
   exec::upload(state.source, sources);
 
   std::vector<double> incoming(state.incoming.size);
-  std::vector<double> const cuts = group_cuts(problem);
   for (std::size_t b = 0; b < problem.boundaries.size(); ++b) {
     if (problem.boundaries[b].reflects) continue;
     PlanckSpectrum spectrum(InPlace{}(cuts), problem.boundaries[b].temperature(end));

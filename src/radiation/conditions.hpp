@@ -10,9 +10,12 @@ class Conditions {
  public:
   Conditions(Model const& model, State const& state);
 
-  /// Sets the opacities for these temperatures. Returns the largest share that scattering has in
-  /// each group's opacity, on any rank.
-  std::vector<double> set_opacities(std::vector<ZoneMeans> const& zones);
+  /// What the constructor allocates on the device.
+  static std::size_t bytes(Model const& model);
+
+  /// Fills `state.opacity` for a step of `state.step` from these means, which are on the device.
+  /// Returns the largest share that scattering has in each group's opacity, on any rank.
+  std::vector<double> set_opacities(StateView const& state, Span<ZoneMeans> zones);
 
   /// GJ/ns into the whole mesh.
   struct Power {
@@ -21,7 +24,9 @@ class Conditions {
   };
 
   /// Sets the sources to their means between two times, and the boundaries to their last values.
-  Power set_drive(double start, double end) const;
+  /// In the first step the sweep reads no old flux, so the sources also get what the input's
+  /// black-body radiation contributes; the power does not count that.
+  Power set_drive(double start, double end, bool is_first) const;
 
   /// Throws InputError if a zone is hotter than its heat capacity allows.
   void check_temperatures(std::vector<ZoneMeans> const& zones) const;

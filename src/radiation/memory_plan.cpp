@@ -8,6 +8,7 @@
 #include "exec/device.hpp"
 #include "radiation/acceleration/accelerator.hpp"
 #include "radiation/acceleration/anderson.hpp"
+#include "radiation/conditions.hpp"
 #include "radiation/monitor.hpp"
 #include "radiation/sweep/sweeper.hpp"
 
@@ -36,7 +37,7 @@ class Planner {
                       flux_size(problem_, model.domain, model.schedule.cuts.size())),
         fixed_bytes_(State::bytes(problem_, model.domain, model.schedule.cuts.size()) +
                      Sweeper::table_bytes(model.domain, model.schedule) +
-                     Monitor::bytes(model.domain)),
+                     Monitor::bytes(model.domain) + Conditions::bytes(model)),
         level_width_(model.domain.zone_count() / std::max(model.schedule.depth(), 1U) + 1) {
     if (problem_.convergence.accelerate) {
       fixed_bytes_ += Accelerator::bytes(model.domain, problem_.groups());

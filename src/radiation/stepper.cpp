@@ -51,6 +51,7 @@ Stepper::Attempt Stepper::advance(double start, double end) {
     restore_matter(state_.view());
     set_equilibrium_flux(state_.view());
     sweeper_.guess_inflow();
+    monitor_.survey();  // the next attempt takes its opacities from the means
   }
   attempt.record.iterations = sweeper_.sweeps() - sweeps_before;
   return attempt;
@@ -60,9 +61,10 @@ void Stepper::begin(double start, double end) {
   state_.set_step(end - start);
   {
     exec::DeviceRange const range(profile_, "opacity");
-    std::vector<double> const scattering_shares = conditions_.set_opacities(zones_);
+    std::vector<double> const scattering_shares =
+        conditions_.set_opacities(state_.view(), monitor_.means());
     if (accelerator_) accelerator_->begin_step(scattering_shares);
-    power_ = conditions_.set_drive(start, end);
+    power_ = conditions_.set_drive(start, end, false);
     keep_matter(state_.view());
   }
   if (start == end && power_.source + power_.inflow + monitor_.survey().emission == 0) {
