@@ -12,4 +12,4 @@ add_subdirectory(acceleration)
 fluence_module(radiation
   SOURCES clock.cpp conditions.cpp memory_plan.cpp model.cpp simulation.cpp stepper.cpp
   USES fluence_acceleration fluence_radiation_output fluence_sweep fluence_temperature)
-fluence_kernel_sources(fluence_radiation monitor.cpp)
+fluence_kernel_sources(fluence_radiation monitor.cpp opacities.cpp)

@@ -6,18 +6,10 @@
 
 namespace fluence::radiation {
 
-namespace {
-
-/// Absorption is held to this many mean free paths across a zone and during a step. Beyond that it
-/// changes the answer by less than its inverse, and would drown the net emission in rounding.
-constexpr double opaque = 1e10;
-
-}  // namespace
-
 Conditions::Conditions(Model const& model, State const& state)
     : model_(model),
       state_(state),
-      opacities_(state.view().opacity.size),
+      opacities_(model),
       volumes_(model.problem.materials.size()),
       exposures_(model.problem.boundaries.size()) {
   Domain const& domain = model.domain;
@@ -34,26 +26,11 @@ Conditions::Conditions(Model const& model, State const& state)
   }
 }
 
-std::size_t Conditions::bytes(Model const&) { return 0; }
+std::size_t Conditions::bytes(Model const& model) { return Opacities::bytes(model); }
 
-std::vector<double> Conditions::set_opacities(StateView const& state, Span<ZoneMeans> means) {
-  std::vector<ZoneMeans> const zones = exec::download(means);
-  std::vector<double> absorption(state.groups);
-  std::vector<double> scattering(state.groups);
-  std::vector<double> shares(state.groups);
-  for (std::size_t z = 0; z < zones.size(); ++z) {
-    Material const& material = model_.problem.materials[model_.domain.zones[z].material];
-    double const temperature = state.step > 0 ? zones[z].opacity_temperature : material.temperature;
-    material.absorption(temperature, absorption);
-    material.scattering(temperature, scattering);
-    double const most = opaque * (1 / model_.domain.zones[z].width + state.time_opacity);
-    for (std::size_t g = 0; g < state.groups; ++g) {
-      Opacity const opacity{min(absorption[g], most), scattering[g]};
-      opacities_[z * state.groups + g] = opacity;
-      if (scattering[g] > 0) shares[g] = max(shares[g], scattering[g] / state.total(opacity));
-    }
-  }
-  exec::upload(state.opacity, opacities_);
+std::vector<double> Conditions::set_opacities(StateView const& state, Span<ZoneMeans> zones) const {
+  opacities_.set(state, zones);
+  std::vector<double> shares = opacities_.scattering_shares(state);
   state_.world().largest(shares);
   return shares;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "radiation/model.hpp"
-#include "radiation/monitor.hpp"
+#include "radiation/opacities.hpp"
 
 namespace fluence::radiation {
 
-/// Evaluates the input's formulas on the host, for each step, and gives the device their values.
+/// Gives the device the values of the input's formulas and tables, for each step.
 class Conditions {
  public:
   Conditions(Model const& model, State const& state);
@@ -15,7 +14,7 @@ class Conditions {
 
   /// Fills `state.opacity` for a step of `state.step` from these means, which are on the device.
   /// Returns the largest share that scattering has in each group's opacity, on any rank.
-  std::vector<double> set_opacities(StateView const& state, Span<ZoneMeans> zones);
+  std::vector<double> set_opacities(StateView const& state, Span<ZoneMeans> zones) const;
 
   /// GJ/ns into the whole mesh.
   struct Power {
@@ -34,7 +33,7 @@ class Conditions {
  private:
   Model const& model_;
   State const& state_;
-  std::vector<Opacity> opacities_;
+  Opacities opacities_;
   std::vector<double> volumes_;    ///< of each material on this rank
   std::vector<double> exposures_;  ///< the power that a unit flux brings in by each boundary
 };

@@ -152,7 +152,7 @@ std::size_t further_host_bytes(Model const& model, MemoryPlan const& plan, bool 
   Problem const& problem = model.problem;
   std::size_t const groups = problem.groups();
   std::size_t numbers = model.domain.shared_count * problem.quadrature.size() * groups +  // halo
-                        model.domain.zone_count() * (2 * groups + 6);  // opacities and means
+                        std::size_t{model.domain.zone_count()} * 6;                       // means
   if (is_root) {
     std::size_t const fields = 2 + (problem.output.spectra ? groups : 0);
     numbers += problem.mesh.zones.size() * (fields * (problem.output.snapshots.size() + 2) + 12);

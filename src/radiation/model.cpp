@@ -7,6 +7,7 @@
 
 #include "core/host_memory.hpp"
 #include "radiation/mesh/partition.hpp"
+#include "radiation/problem/opacity_law.hpp"
 #include "radiation/state/state.hpp"
 
 namespace fluence::radiation {
@@ -38,7 +39,7 @@ void check_steady_state_exists(Problem const& problem) {
   std::vector<double> most(problem.groups());
   std::vector<double> absorption(problem.groups());
   for (Material const& material : problem.materials) {
-    material.absorption(material.temperature, absorption);
+    material.absorption->fill(material.temperature, absorption);
     for (std::size_t g = 0; g < most.size(); ++g) most[g] = std::max(most[g], absorption[g]);
   }
   auto const trapped = std::find(most.begin(), most.end(), 0.0);

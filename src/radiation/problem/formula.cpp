@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <cmath>
 #include <stdexcept>
 
 #include "core/text.hpp"
@@ -16,34 +15,7 @@
 namespace fluence::radiation {
 namespace {
 
-/// Replaces muparser's functions and constants, which differ between its versions.
-void define_names(mu::Parser& parser) {
-  parser.ClearFun();
-  auto const unary = [&](char const* name, double (*function)(double)) {
-    parser.DefineFun(name, function);
-  };
-  unary("abs", std::fabs);
-  unary("sqrt", std::sqrt);
-  unary("exp", std::exp);
-  unary("expm1", std::expm1);
-  unary("log", std::log);
-  unary("ln", std::log);
-  unary("log10", std::log10);
-  unary("sin", std::sin);
-  unary("cos", std::cos);
-  unary("tan", std::tan);
-  unary("atan", std::atan);
-  unary("sinh", std::sinh);
-  unary("cosh", std::cosh);
-  unary("tanh", std::tanh);
-  unary("erf", std::erf);
-  auto const power = [](double base, double exponent) { return std::pow(base, exponent); };
-  auto const least = [](double const* x, int count) { return *std::min_element(x, x + count); };
-  auto const most = [](double const* x, int count) { return *std::max_element(x, x + count); };
-  parser.DefineFun("pow", +power);
-  parser.DefineFun("min", +least);
-  parser.DefineFun("max", +most);
-
+void define_constants(mu::Parser& parser) {
   parser.ClearConst();
   parser.DefineConst("pi", pi);
   parser.DefineConst("a", radiation_constant);
@@ -68,26 +40,23 @@ bool is_in_name(unsigned char letter) { return std::isalnum(letter) != 0 || lett
 
 }  // namespace
 
-struct Formula::Parsed {
-  mu::Parser parser;
-  double variable = 0;
-  double energy = 0;
-};
-
 Formula::Formula(std::string const& text, std::string const& variable) {
-  if (std::optional const number = parse_number(trim(text))) {
-    constant_ = *number;
-    return;
-  }
+  program_ = std::make_shared<Program const>(compile(text, variable));
+}
+
+Formula::Program Formula::compile(std::string const& text, std::string const& variable) {
+  if (std::optional const number = parse_number(trim(text))) return {{.number = *number}};
   if (trim(text).empty()) throw std::invalid_argument("is empty");
-  parsed_ = std::make_shared<Parsed>();
-  mu::Parser& parser = parsed_->parser;
-  define_names(parser);
+  mu::Parser parser;
+  define_functions(parser);
+  define_constants(parser);
   std::string const normal = normalise(text);
-  scan(normal, variable);
+  scan(normal, variable, parser);
+  double value = 0;
+  double energy = 0;
   try {
-    parser.DefineVar(variable, &parsed_->variable);
-    parser.DefineVar("E", &parsed_->energy);
+    parser.DefineVar(variable, &value);
+    parser.DefineVar("E", &energy);
     parser.SetExpr(normal);
     parser.Eval();  // which is when muparser parses
   } catch (mu::ParserError const& fault) {
@@ -96,11 +65,11 @@ Formula::Formula(std::string const& text, std::string const& variable) {
   if (parser.GetNumResults() != 1) {
     throw std::invalid_argument("has a comma outside a function's brackets");
   }
+  return translate_bytecode(parser, &energy);
 }
 
 /// Notes the variables and numbers, and refuses assignments and unknown names.
-void Formula::scan(std::string const& text, std::string const& variable) {
-  mu::Parser const& parser = parsed_->parser;
+void Formula::scan(std::string const& text, std::string const& variable, mu::Parser const& parser) {
   char const* const last = text.data() + text.size();
   for (char const* at = text.data(); at != last;) {
     if (std::isdigit(static_cast<unsigned char>(*at)) != 0 || *at == '.') {
@@ -134,10 +103,7 @@ Formula Formula::at_energy(double energy) const {
 }
 
 double Formula::operator()(double variable) const {
-  if (!parsed_) return constant_;
-  parsed_->variable = variable;
-  parsed_->energy = energy_;
-  return parsed_->parser.Eval();
+  return postfix::run(program(), variable, energy_).value;
 }
 
 }  // namespace fluence::radiation

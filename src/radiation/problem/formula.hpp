@@ -4,10 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "radiation/problem/bytecode.hpp"
+
 namespace fluence::radiation {
 
 /// A user's formula in one variable, T or t, and perhaps the photon energy E. Copies share the
-/// parsed form, so they are cheap, but must stay on one thread.
+/// program, so they are cheap.
 class Formula {
  public:
   /// Throws std::invalid_argument with the cause, worded to follow the name of the key.
@@ -18,6 +20,9 @@ class Formula {
 
   double operator()(double variable) const;
 
+  Span<postfix::Instruction const> program() const { return InPlace{}(*program_); }
+  double energy() const { return energy_; }
+
   bool uses_variable() const { return uses_variable_; }
   bool uses_energy() const { return uses_energy_; }
 
@@ -25,12 +30,12 @@ class Formula {
   std::vector<double> const& numbers() const { return numbers_; }
 
  private:
-  struct Parsed;
+  using Program = std::vector<postfix::Instruction>;
 
-  void scan(std::string const& text, std::string const& variable);
+  Program compile(std::string const& text, std::string const& variable);
+  void scan(std::string const& text, std::string const& variable, mu::Parser const& parser);
 
-  std::shared_ptr<Parsed> parsed_;  ///< none for a plain number
-  double constant_ = 0;
+  std::shared_ptr<Program const> program_;
   double energy_ = 0;
   bool uses_variable_ = false;
   bool uses_energy_ = false;

@@ -16,8 +16,11 @@ MaterialEntry read_entry(Section const& input, Problem& problem) {
   input.allow({"region", "absorption", "scattering", "heat_capacity", "temperature",
                "radiation_temperature", "source", "source_window"});
   MaterialEntry entry{input, read_region(input)};
-  if (input.has("absorption")) entry.absorption = read_opacity(input, "absorption", problem);
-  if (input.has("scattering")) entry.scattering = read_opacity(input, "scattering", problem);
+  auto const opacity = [&](char const* key) {
+    return std::make_shared<OpacityLaw const>(read_opacity(input, key, problem));
+  };
+  if (input.has("absorption")) entry.absorption = opacity("absorption");
+  if (input.has("scattering")) entry.scattering = opacity("scattering");
   if (input.has("heat_capacity")) entry.heat_capacity = read_heat_capacity(input, problem);
   if (input.has("temperature")) entry.temperature = read_temperature(input, "temperature");
   if (input.has("radiation_temperature")) {
@@ -100,18 +103,20 @@ void require_state(Layer const& layer) {
     layer.top->input.refuse("temperature", "",
                             "give the temperature at the start, as in \"0.01 keV\"");
   }
-  bool const absorbs = recipe.absorption != nullptr && !recipe.absorption->absorption->is_zero;
+  bool const absorbs = recipe.absorption != nullptr && !recipe.absorption->absorption->is_zero();
   if (absorbs && recipe.heat_capacity == nullptr) {
     recipe.absorption->input.refuse("heat_capacity", "",
                                     "give one in GJ/cm^3/keV, since this material absorbs");
   }
 }
 
-Material make_material(Layer const& layer, std::uint32_t groups) {
+/// `zero` stands for an opacity that no entry gives.
+Material make_material(Layer const& layer, std::shared_ptr<OpacityLaw const> const& zero,
+                       std::uint32_t groups) {
   Recipe const& from = layer.recipe;
   Material material;
-  material.absorption = from.absorption ? from.absorption->absorption->fill : Opacity{}.fill;
-  material.scattering = from.scattering ? from.scattering->scattering->fill : Opacity{}.fill;
+  material.absorption = from.absorption ? from.absorption->absorption : zero;
+  material.scattering = from.scattering ? from.scattering->scattering : zero;
   material.temperature = from.temperature ? *from.temperature->temperature : 0;
   material.radiation_temperature = from.radiation_temperature
                                        ? *from.radiation_temperature->radiation_temperature
@@ -129,8 +134,8 @@ Material make_material(Layer const& layer, std::uint32_t groups) {
 
   // A formula that fails at the start is refused now, so that `fluence check` finds it.
   std::vector<double> opacities(groups);
-  material.absorption(material.temperature, opacities);
-  material.scattering(material.temperature, opacities);
+  material.absorption->fill(material.temperature, opacities);
+  material.scattering->fill(material.temperature, opacities);
   return material;
 }
 
@@ -193,6 +198,8 @@ void assign_materials(std::vector<MaterialEntry> const& entries, Problem& proble
   Layout layout = lay_out(entries, problem.mesh);
   require_cover(layout, problem.mesh, entries.front().input);
 
+  auto const zero =
+      std::make_shared<OpacityLaw const>(OpacityLaw(entries.front().input, "", {0}, {0}));
   std::map<decltype(Recipe{}.identity()), std::uint32_t> material_of;
   std::map<MaterialEntry const*, std::uint32_t> first_users;
   problem.zone_material.reserve(layout.zone_layer.size());
@@ -203,7 +210,7 @@ void assign_materials(std::vector<MaterialEntry> const& entries, Problem& proble
     problem.zone_material.push_back(material->second);
     if (!is_new) continue;
     if (problem.time) require_state(layer);
-    problem.materials.push_back(make_material(layer, problem.groups()));
+    problem.materials.push_back(make_material(layer, zero, problem.groups()));
     add_heat(layer.recipe.heat_capacity, problem, first_users);
   }
   write_defaults(entries);

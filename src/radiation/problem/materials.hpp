@@ -9,8 +9,8 @@ namespace fluence::radiation {
 struct MaterialEntry {
   io::Section input;
   Region region;
-  std::optional<Opacity> absorption = {};
-  std::optional<Opacity> scattering = {};
+  std::shared_ptr<OpacityLaw const> absorption = {};
+  std::shared_ptr<OpacityLaw const> scattering = {};
   std::optional<HeatCapacity> heat_capacity = {};
   std::optional<double> temperature = {};
   std::optional<double> radiation_temperature = {};

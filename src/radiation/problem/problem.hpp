@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -15,12 +16,12 @@
 /// the place in the input, when a formula gives a value that is negative or not a number.
 namespace fluence::radiation {
 
-struct Material {
-  /// Fills in each group's opacity, in 1/cm, at a temperature from 0.
-  using Opacity = std::function<void(double temperature, std::span<double> groups)>;
+class OpacityLaw;
 
-  Opacity absorption;
-  Opacity scattering;
+struct Material {
+  // Materials that take an opacity from the same entry share it.
+  std::shared_ptr<OpacityLaw const> absorption;
+  std::shared_ptr<OpacityLaw const> scattering;
 
   /// Fills in each group's mean source between two times, in GJ/cm^3/ns; if they are equal, its
   /// value at that time.

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cfenv>
+#include <algorithm>
 #include <cmath>
 
 #include "radiation/problem/formula.hpp"
@@ -14,10 +14,6 @@ namespace {
 using io::Dimension;
 using io::Kind;
 using io::Section;
-
-// With these, an opacity such as 300 / T^3 serves down to T = 0.
-constexpr double lowest_opacity_temperature = 1e-6;
-constexpr double highest_opacity = 1e20;
 
 constexpr double highest_source = 1e100;  // which leaves room to square a flux
 
@@ -79,51 +75,19 @@ void spread(std::size_t given, std::span<double> groups) {
   if (given == 1) std::fill(groups.begin() + 1, groups.end(), groups[0]);
 }
 
-/// Whether an infinite value comes from leaving the range of a double, rather than from a pole.
-bool overflows(Formula const& formula, double temperature) {
-  std::feclearexcept(FE_OVERFLOW | FE_UNDERFLOW);
-  return formula(temperature) > 0 && std::fetestexcept(FE_OVERFLOW | FE_UNDERFLOW) != 0;
-}
-
-Material::Opacity opacity_from(std::vector<Formula> const& formulas, Section const& input,
-                               std::string const& key) {
-  return [=](double temperature, std::span<double> groups) {
-    temperature = std::max(temperature, lowest_opacity_temperature);
-    for (std::size_t group = 0; group < formulas.size(); ++group) {
-      double const value = formulas[group](temperature);
-      if (!(value >= 0) || (std::isinf(value) && !overflows(formulas[group], temperature))) {
-        std::string const place = formulas.size() > 1 ? fmt::format(" in group {}", group + 1) : "";
-        input.refuse(key, fmt::format("is {:g} at T = {:g} keV{}", value, temperature, place),
-                     "keep it finite and not negative at every temperature the problem reaches");
-      }
-      groups[group] = std::min(value, highest_opacity);
-    }
-    spread(formulas.size(), groups);
-  };
-}
-
-/// Interpolates in E once and for all, which leaves a column for each group.
-Table by_group(Grid const& grid, Section const& input, std::string const& key,
-               Problem const& problem) {
-  if (grid.energies.empty()) return {grid.knots, grid.values, Table::Scale::log_log};
-  std::vector<double> rows;
+/// Interpolates in E once and for all, which leaves a curve in T for each group.
+std::vector<double> by_group(Grid const& grid, Section const& input, std::string const& key,
+                             Problem const& problem) {
+  if (grid.energies.empty()) return grid.values;
+  std::vector<double> curves(problem.groups() * grid.knots.size());
   for (std::size_t knot = 0; knot < grid.knots.size(); ++knot) {
     double const* const row = &grid.values[knot * grid.energies.size()];
     Table const spectrum(grid.energies, {row, row + grid.energies.size()}, Table::Scale::log_log);
     for (std::size_t group = 0; group < problem.groups(); ++group) {
-      rows.push_back(spectrum(energy_of(group, input, key, problem)));
+      curves[group * grid.knots.size() + knot] = spectrum(energy_of(group, input, key, problem));
     }
   }
-  return {grid.knots, rows, Table::Scale::log_log};
-}
-
-Material::Opacity opacity_from(Table const& table) {
-  return [table](double temperature, std::span<double> groups) {
-    std::span const row = groups.first(table.width());
-    table.interpolate(std::max(temperature, lowest_opacity_temperature), row);
-    for (double& value : row) value = std::min(value, highest_opacity);
-    spread(row.size(), groups);
-  };
+  return curves;
 }
 
 /// The share of a step that lies in a window; for an instant, whether it does.
@@ -164,23 +128,20 @@ double read_temperature(Section const& input, std::string const& key) {
   return temperature;
 }
 
-Opacity read_opacity(Section const& input, std::string const& key, Problem& problem) {
+OpacityLaw read_opacity(Section const& input, std::string const& key, Problem& problem) {
   if (input.kind(key) == Kind::table) {
     Grid const grid = read_grid(input.section(key), "T", problem);
-    return {opacity_from(by_group(grid, input, key, problem)), false};
+    return {input, key, grid.knots, by_group(grid, input, key, problem)};
   }
   std::vector<Formula> const formulas = read_formulas(
       input, key, "T", problem,
       "write a number in 1/cm, a formula in T and E (keV), a list per group, or a table");
-  Material::Opacity const fill = opacity_from(formulas, input, key);
-  if (any_varies(formulas)) return {fill, false};
+  OpacityLaw law(input, key, formulas);
+  if (any_varies(formulas)) return law;
 
-  std::vector<double> values(problem.groups());
-  fill(0, values);
-  auto const copy = [values](double, std::span<double> groups) {
-    std::copy(values.begin(), values.end(), groups.begin());
-  };
-  return {copy, *std::max_element(values.begin(), values.end()) == 0};
+  std::vector<double> constants(formulas.size());
+  law.fill(0, constants);
+  return {input, key, {0}, constants};
 }
 
 HeatCapacity read_heat_capacity(Section const& input, Problem& problem) {

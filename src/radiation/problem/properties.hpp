@@ -1,7 +1,6 @@
 #pragma once
 
-#include <algorithm>
-
+#include "radiation/problem/opacity_law.hpp"
 #include "radiation/problem/waveform.hpp"
 
 /// Reads single keys of a [[material]], for a problem whose groups and time are known.
@@ -11,14 +10,7 @@ inline constexpr double highest_temperature = 1e9;  ///< keV; far below where T^
 
 double read_temperature(io::Section const& input, std::string const& key);
 
-struct Opacity {
-  Material::Opacity fill = [](double, std::span<double> groups) {
-    std::fill(groups.begin(), groups.end(), 0);
-  };
-  bool is_zero = true;  ///< in every group, whatever the temperature
-};
-
-Opacity read_opacity(io::Section const& input, std::string const& key, Problem& problem);
+OpacityLaw read_opacity(io::Section const& input, std::string const& key, Problem& problem);
 
 struct HeatCapacity {
   std::function<double(double)> at = [](double) { return 0.0; };

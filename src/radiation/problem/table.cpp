@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "io/csv.hpp"
 
@@ -87,40 +86,6 @@ Grid read_inline_grid(Section const& table, std::string const& variable) {
 }
 
 }  // namespace
-
-Table::Table(std::vector<double> knots, std::vector<double> rows, Scale scale)
-    : knots_(std::move(knots)), rows_(std::move(rows)) {
-  if (scale == Scale::linear) return;
-  for (double const value : rows_) logs_.push_back(value > 0 ? std::log(value) : 0);
-}
-
-void Table::interpolate(double x, std::span<double> row) const {
-  std::size_t const above = std::upper_bound(knots_.begin(), knots_.end(), x) - knots_.begin();
-  std::size_t const below = above == 0 ? 0 : above - 1;
-  std::size_t const stride = width();
-  if (above == 0 || above == knots_.size()) {
-    std::copy_n(&rows_[below * stride], row.size(), row.begin());
-    return;
-  }
-  double const from = knots_[below];
-  double const to = knots_[above];
-  bool const in_logs = !logs_.empty() && from > 0;
-  double const share = (x - from) / (to - from);
-  double const log_share = in_logs ? std::log(x / from) / std::log(to / from) : 0;
-  for (std::size_t column = 0; column < row.size(); ++column) {
-    std::size_t const low = below * stride + column;
-    std::size_t const high = low + stride;
-    row[column] = in_logs && rows_[low] > 0 && rows_[high] > 0
-                      ? rows_[low] * std::exp(log_share * (logs_[high] - logs_[low]))
-                      : rows_[low] + share * (rows_[high] - rows_[low]);
-  }
-}
-
-double Table::operator()(double x) const {
-  double value = 0;
-  interpolate(x, {&value, 1});
-  return value;
-}
 
 Grid read_grid(Section const& table, std::string const& variable, Problem& problem) {
   table.allow({"table", variable, "E", "values"});

@@ -1,33 +1,29 @@
 #pragma once
 
-#include <span>
-
+#include "radiation/material/curve.hpp"
 #include "radiation/problem/problem.hpp"
 
 namespace fluence::radiation {
 
-/// Rows of values against ascending knots. Beyond the knots, the edge rows hold.
+/// A curve that holds its own numbers.
 class Table {
  public:
-  /// `log_log` falls back to linear between knots or values that are not both positive.
-  enum class Scale { linear, log_log };
+  using Scale = CurveView::Scale;
 
-  Table(std::vector<double> knots, std::vector<double> rows, Scale scale);
+  Table(std::vector<double> knots, std::vector<double> values, Scale scale)
+      : knots_(std::move(knots)), values_(std::move(values)), scale_(scale) {}
 
-  /// Fills in the first `row.size()` columns.
-  void interpolate(double x, std::span<double> row) const;
-
-  /// The first column.
-  double operator()(double x) const;
+  double operator()(double x) const {
+    return CurveView{InPlace{}(knots_), InPlace{}(values_), scale_}(x);
+  }
 
   std::vector<double> const& knots() const { return knots_; }
-  std::vector<double> const& values() const { return rows_; }
-  std::size_t width() const { return rows_.size() / knots_.size(); }
+  std::vector<double> const& values() const { return values_; }
 
  private:
   std::vector<double> knots_;
-  std::vector<double> rows_;
-  std::vector<double> logs_;  ///< of `rows_`; empty if the scale is linear
+  std::vector<double> values_;
+  Scale scale_;
 };
 
 /// A user's table, none of whose numbers is negative.

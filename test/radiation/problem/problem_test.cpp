@@ -4,6 +4,7 @@
 
 #include "core/units.hpp"
 #include "radiation/material/planck.hpp"
+#include "radiation/problem/opacity_law.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -74,9 +75,9 @@ struct Inputs {
   Material material(Overrides const& overrides) const { return read(overrides).materials.at(0); }
 };
 
-Values at(Material::Opacity const& opacity, double temperature) {
+Values at(std::shared_ptr<OpacityLaw const> const& opacity, double temperature) {
   Values groups(2, -1);
-  opacity(temperature, groups);
+  opacity->fill(temperature, groups);
   return groups;
 }
 
