@@ -1,8 +1,10 @@
 """Runs the fluence program and reads its results."""
 
 import argparse
+import os
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -15,19 +17,51 @@ import h5py
 Result = dict[str, Any]
 
 
+class RunError(SystemExit):
+    """Ends a script with a message, unless the script can do without the run."""
+
+    def __init__(self, command: list[str], reason: str) -> None:
+        super().__init__(f"{shlex.join(command)} {reason}")
+        self.reason = reason
+
+
 def add_program_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fluence", default="build/bin/fluence", help="the program")
     parser.add_argument("--launcher", default="", help="such as 'mpirun -n 2'")
 
 
-def run(options: argparse.Namespace, problem: Path, output: Path, changes: Iterable[str]) -> Result:
+def run(
+    options: argparse.Namespace,
+    problem: Path,
+    output: Path,
+    changes: Iterable[str],
+    timeout: float | None = None,
+) -> Result:
     """Runs one input, with `changes` of the form section.key=value."""
     command = [*shlex.split(options.launcher), options.fluence, "run", str(problem)]
     command += ["-o", str(output), *(f"--set={change}" for change in changes)]
-    status = subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode
+    # With a time limit it gets a session of its own, so that what a launcher starts can be stopped.
+    limited = timeout is not None
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=limited) as process:
+        try:
+            status = process.wait(timeout)
+        except subprocess.TimeoutExpired:
+            raise RunError(command, f"took more than {timeout:g} s") from None
+        finally:
+            if limited and process.poll() is None:
+                stop(process)
     if status != 0:
-        raise SystemExit(f"{shlex.join(command)} ended with status {status}")
+        raise RunError(command, f"ended with status {status}")
     return load(output)
+
+
+def stop(leader: subprocess.Popen[bytes]) -> None:
+    """Ends a process group. It is asked first, so that mpirun can stop its ranks."""
+    os.killpg(leader.pid, signal.SIGTERM)
+    try:
+        leader.wait(10)
+    except subprocess.TimeoutExpired:
+        os.killpg(leader.pid, signal.SIGKILL)
 
 
 def load(path: Path) -> Result:

@@ -1,4 +1,4 @@
-"""Meshes of the unit cube, written as Gmsh files."""
+"""Meshes of the unit cube and the unit ball, written as Gmsh files."""
 
 import itertools
 from dataclasses import dataclass
@@ -53,3 +53,17 @@ def cube_of(kind: str, across: int) -> Mesh:
     if kind == "tetrahedra":
         return Mesh(mesh.nodes, mesh.zones[:, SPLIT].reshape(-1, 4))
     return distorted(mesh) if kind == "distorted hexahedra" else mesh
+
+
+def ball_of_tetrahedra(across: int) -> Mesh:
+    """A cube of an even number of cells `across`, with its concentric shells made round."""
+    cube = hexahedra(across, across, across)
+    points = 2 * cube.nodes - 1
+    # Each cell is split about its outward diagonal, so no tetrahedron lies wholly in one shell.
+    mirrors = points[cube.zones].mean(axis=1) < 0
+    mirrored = ((CORNERS ^ mirrors[:, None])[:, :, None] == CORNERS).all(axis=3).argmax(axis=2)
+    zones = np.take_along_axis(cube.zones, mirrored, axis=1)[:, SPLIT]
+    inside_out = mirrors.sum(axis=1) % 2 == 1
+    zones[inside_out] = zones[inside_out][:, :, [1, 0, 2, 3]]
+    lengths = np.maximum(np.linalg.norm(points, axis=1), 1 / across)  # but for the centre's
+    return Mesh(points * (np.abs(points).max(axis=1) / lengths)[:, None], zones.reshape(-1, 4))

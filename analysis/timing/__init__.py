@@ -1,1 +1,1 @@
-"""The benchmarks of the transport solver, and their part of docs/performance.md."""
+"""The benchmarks of speed, and their tables in docs/performance.md."""

@@ -15,30 +15,37 @@ CORNERS = {
 }
 
 
-def cell(value: float | None) -> str:
-    if value is None:
-        return ""
+def cell(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
 
 
-def markdown(part: str, table: Table) -> str:
-    columns = list(dict.fromkeys(column for row in table.values() for column in row))
-    lines = [f"| {' | '.join([CORNERS[part], *columns])} |", "|---|" + "--:|" * len(columns)]
-    for title, row in table.items():
-        lines.append(f"| {' | '.join([title, *(cell(row.get(column)) for column in columns)])} |")
+def lay_out(corner: str, rows: dict[str, dict[str, str]]) -> str:
+    columns = list(dict.fromkeys(column for row in rows.values() for column in row))
+    lines = [f"| {' | '.join([corner, *columns])} |", "|---|" + "--:|" * len(columns)]
+    for title, row in rows.items():
+        lines.append(f"| {' | '.join([title, *(row.get(column, '') for column in columns)])} |")
     return "\n".join(lines)
 
 
-def update(page: Path, tables: dict[str, Table], device: str) -> None:
+def markdown(part: str, table: Table) -> str:
+    rows = {title: {key: cell(x) for key, x in row.items()} for title, row in table.items()}
+    return lay_out(CORNERS[part], rows)
+
+
+def fill(page: Path, texts: dict[str, str]) -> None:
     """Replaces what stands between <!-- PART --> and <!-- end --> for each part."""
     text = page.read_text()
-    texts = {part: markdown(part, table) for part, table in tables.items() if table}
-    for part, new in (texts | {"device": f"Measured on {device}."}).items():
+    for part, new in texts.items():
         marked = re.search(f"<!-- {part} -->\n(.*?)<!-- end -->", text, re.DOTALL)
         if not marked:
             raise SystemExit(f"{page} has no place marked for {part}")
         text = f"{text[: marked.start(1)]}\n{new}\n\n{text[marked.end(1) :]}"
     page.write_text(text)
+
+
+def update(page: Path, tables: dict[str, Table], device: str) -> None:
+    texts = {part: markdown(part, table) for part, table in tables.items() if table}
+    fill(page, texts | {"device": f"Measured on {device}."})
     if "rates" in tables and "launches" in tables:
         plot(tables["rates"], tables["launches"], page.parent / "images" / "speed.png")
 

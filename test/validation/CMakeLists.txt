@@ -12,3 +12,7 @@ foreach(case relaxation su-olson marshak reed diffusion-limit convergence-slab h
     kobayashi convergence-3d radiating-sphere)
   add_validation(benchmark.${case} validate_radiation.py --only=${case} --quick)
 endforeach()
+
+# The speed benchmark fails if a run does, or if the results lack what it reads.
+add_python_test(benchmark.speed ${PROJECT_SOURCE_DIR}/analysis/benchmark_radiation.py
+  --scale=0.0003 --only phases streaming)

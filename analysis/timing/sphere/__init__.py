@@ -1,0 +1,1 @@
+"""The benchmarks of the radiation solver, all on the radiating sphere."""
