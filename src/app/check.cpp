@@ -42,11 +42,11 @@ int check(RunRequest const& request, CheckOptions const& options) {
   std::optional<Task> task;
   std::string sizes;
   std::size_t bytes = 0;
-  int const status = attempt_together(world, [&] {
-    task.emplace(request, world);
-    std::tie(sizes, bytes) = task->job->describe_sizes();
-  });
-  if (status != exit_done) return status;
+  if (int const status = attempt_together(world, [&] { task.emplace(request, world); })) {
+    return status;
+  }
+  auto const measure = [&] { std::tie(sizes, bytes) = task->job->describe_sizes(); };
+  if (int const status = attempt_together(world, measure)) return status;
 
   // The rank that needs most speaks for all.
   std::vector<double> const needs = world.gather(bytes);

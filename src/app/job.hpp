@@ -40,7 +40,8 @@ class Job {
     return {};
   }
 
-  /// Takes memory on the device. No rank waits for another.
+  /// Takes memory on the device. Here and in `describe_sizes`, ranks may agree on a plan before any
+  /// throws.
   virtual void prepare(exec::Profile& profile) = 0;
 
   /// On all ranks together. The root shows the progress.

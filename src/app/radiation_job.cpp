@@ -33,7 +33,7 @@ class RadiationJob : public Job {
         caveat = "There is no GPU here; set sweep.gpu_memory to plan for one of a given size.\n";
       }
     }
-    radiation::MemoryPlan const plan = plan_memory(model_, world_.is_root(), limits);
+    radiation::MemoryPlan const plan = plan_memory(model_, world_, limits);
     return {radiation::describe(model_, plan) + caveat, plan.device_bytes};
   }
 
@@ -49,8 +49,7 @@ class RadiationJob : public Job {
     // The node's other ranks may have begun to allocate, so the host's share is from before.
     std::size_t const host = free_host_bytes_ - std::min(free_host_bytes_, model_.host_bytes);
     std::size_t const device = exec::is_gpu() ? exec::memory_share(world_.local_size()) : host;
-    simulation_.emplace(world_, model_, plan_memory(model_, world_.is_root(), {device, host}),
-                        profile);
+    simulation_.emplace(world_, model_, plan_memory(model_, world_, {device, host}), profile);
   }
 
   void solve() override {

@@ -23,6 +23,7 @@ class Run {
 
   int execute() {
     if (int const status = attempt_together(world_, [&] { set_up(); })) return status;
+    if (int const status = attempt_together(world_, [&] { prepare(); })) return status;
     if (Failure const failure = attempt([&] { solve(); }); failure.status != exit_done) {
       if (world_.is_root() || !failure.is_shared) failure.report();
       // The other ranks may be hours from noticing a failure here, so it ends them.
@@ -49,6 +50,10 @@ class Run {
     }
     if (world_.is_root()) check_output();
     device_.emplace(world_.local_rank());
+  }
+
+  void prepare() {
+    exec::HostRange const range(profile_, "setup");
     profile_.declare("solve");  // so that it is listed before its parts
     task_->job->prepare(profile_);
   }

@@ -1,1 +1,4 @@
-fluence_module(core SOURCES error.cpp host_memory.cpp progress.cpp text.cpp USES fmt::fmt-header-only)
+find_package(Threads REQUIRED)
+
+fluence_module(core SOURCES error.cpp host_memory.cpp progress.cpp text.cpp threads.cpp
+  USES fmt::fmt-header-only HIDES Threads::Threads)

@@ -75,6 +75,15 @@ void launch(char const* name, std::uint32_t count, Kernel const& kernel) {
   launch(name, DeviceCount{nullptr, count}, kernel);
 }
 
+/// The same, with a thread for each item. Long items then start in order, and end closer together.
+template <class Kernel>
+void launch_each(char const* name, std::uint32_t count, Kernel const& kernel) {
+  static_assert(std::is_trivially_copyable_v<Kernel>);
+  if (count == 0) return;
+  launcher::run(name, count, kernel);
+  ++runtime::submissions;
+}
+
 /// Adds to a number that other threads add to as well, and returns what it was.
 template <class T>
 FLUENCE_FUNCTION T fetch_add(T* target, T amount) {

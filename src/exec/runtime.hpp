@@ -15,9 +15,9 @@ void stop() noexcept;
 void* allocate(std::size_t bytes);
 void release(void* memory) noexcept;
 
-/// Host memory that the device can copy to and from while it computes.
-void* allocate_pinned(std::size_t bytes);
-void release_pinned(void* memory) noexcept;
+/// Lets the device copy to and from some host memory while it computes.
+void pin(void* memory, std::size_t bytes);
+void unpin(void* memory) noexcept;
 
 /// Copies between any two memories, after the work in the stream, and waits.
 void copy(void* to, void const* from, std::size_t bytes);
@@ -39,6 +39,9 @@ void record(Event* event, Stream* stream = nullptr);
 
 /// Holds back a stream's later work until the event, as last recorded, has passed.
 void wait(Stream* stream, Event* event);
+
+/// Holds back the host likewise.
+void await(Event* event);
 
 /// Waits for `last`.
 double seconds_between(Event* first, Event* last);

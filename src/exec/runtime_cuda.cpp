@@ -88,15 +88,11 @@ void* runtime::allocate(std::size_t bytes) {
 
 void runtime::release(void* memory) noexcept { cudaFree(memory); }
 
-void* runtime::allocate_pinned(std::size_t bytes) {
-  void* memory = nullptr;
-  cudaError_t const status = cudaMallocHost(&memory, bytes);
-  if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
-  check(status, "pinning host memory");
-  return memory;
+void runtime::pin(void* memory, std::size_t bytes) {
+  check(cudaHostRegister(memory, bytes, cudaHostRegisterDefault), "pinning host memory");
 }
 
-void runtime::release_pinned(void* memory) noexcept { cudaFreeHost(memory); }
+void runtime::unpin(void* memory) noexcept { cudaHostUnregister(memory); }
 
 void runtime::copy(void* to, void const* from, std::size_t bytes) {
   queue_copy(nullptr, to, from, bytes);
@@ -138,9 +134,11 @@ void runtime::wait(Stream* stream, Event* event) {
   ++submissions;
 }
 
+void runtime::await(Event* event) { check(cudaEventSynchronize(native(event)), "a kernel"); }
+
 double runtime::seconds_between(Event* first, Event* last) {
   float milliseconds = 0;
-  check(cudaEventSynchronize(native(last)), "a kernel");
+  await(last);
   check(cudaEventElapsedTime(&milliseconds, native(first), native(last)), "reading an event");
   return 1e-3 * milliseconds;
 }

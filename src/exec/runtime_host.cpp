@@ -49,9 +49,9 @@ void* runtime::allocate(std::size_t bytes) {
 
 void runtime::release(void* memory) noexcept { ::operator delete(memory, alignment); }
 
-void* runtime::allocate_pinned(std::size_t bytes) { return allocate(bytes); }
+void runtime::pin(void* /*memory*/, std::size_t /*bytes*/) {}
 
-void runtime::release_pinned(void* memory) noexcept { release(memory); }
+void runtime::unpin(void* /*memory*/) noexcept {}
 
 void runtime::copy(void* to, void const* from, std::size_t bytes) {
   std::memcpy(to, from, bytes);
@@ -80,6 +80,8 @@ void runtime::record(Event* event, Stream* /*stream*/) {
 }
 
 void runtime::wait(Stream* /*stream*/, Event* /*event*/) {}
+
+void runtime::await(Event* /*event*/) {}
 
 double runtime::seconds_between(Event* first, Event* last) {
   return std::chrono::duration<double>(last->time - first->time).count();

@@ -12,24 +12,32 @@ struct Stream;
 }  // namespace runtime
 
 /// Host memory that the device can copy to and from while it computes.
-class PinnedArray {
+/// It starts on a page, and is filled with zeros.
+class PinnedBuffer {
  public:
-  PinnedArray() = default;
-  explicit PinnedArray(std::size_t size);
+  PinnedBuffer() = default;
+  explicit PinnedBuffer(std::size_t bytes);
 
-  double* data() const { return memory_.get(); }
+  template <class T = std::byte>
+  T* data() const {
+    return static_cast<T*>(memory_.get());
+  }
 
  private:
   struct Release {
-    void operator()(double* memory) const noexcept;
+    std::size_t bytes;
+    void operator()(void* memory) const noexcept;
   };
-  std::unique_ptr<double, Release> memory_;
+  std::unique_ptr<void, Release> memory_;
 };
 
 /// A point in one stream that others can wait for. Until it is first marked, nothing waits.
 class Signal {
  public:
   Signal();
+
+  /// Holds back the host until the signal has passed.
+  void wait() const;
 
  private:
   friend class Stream;
@@ -48,13 +56,18 @@ class Stream {
   /// A new stream beside that one.
   static Stream create();
 
-  void copy(double* to, double const* from, std::size_t count) const;
+  template <class T>
+  void copy(T* to, T const* from, std::size_t count) const {
+    copy_bytes(to, from, count * sizeof(T));
+  }
   void mark(Signal const& signal) const;
 
   /// Holds back later work until the signal, as last marked, has passed.
   void wait_for(Signal const& signal) const;
 
  private:
+  void copy_bytes(void* to, void const* from, std::size_t bytes) const;
+
   struct Destroy {
     void operator()(runtime::Stream* stream) const noexcept;
   };

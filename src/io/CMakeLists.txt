@@ -1,7 +1,7 @@
 find_package(tomlplusplus REQUIRED)
 
 fluence_module(io SOURCES atomic_file.cpp csv.cpp document.cpp hdf5_file.cpp input.cpp quantity.cpp
-  result_file.cpp
+  result_file.cpp scratch_file.cpp
   USES fluence_core HIDES tomlplusplus::tomlplusplus fluence_hdf5)
 
 find_package(PNG REQUIRED)

@@ -1,36 +1,60 @@
 #include "parallel/exchange.hpp"
 
 #include <mpi.h>
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
 
-#include <utility>
+#include <cstdlib>
+#include <string_view>
+#include <vector>
 
 namespace fluence::parallel {
+namespace {
+
+constexpr int exchange_tag = 1;
+
+}  // namespace
+
+bool is_gpu_aware() {
+  if (char const* const setting = std::getenv("FLUENCE_GPU_AWARE_MPI")) {
+    return std::string_view(setting) == "1";
+  }
+#ifdef MPIX_CUDA_AWARE_SUPPORT
+  return MPIX_Query_cuda_support() == 1;
+#else
+  char const* const cray = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
+  return cray != nullptr && std::string_view(cray) == "1";
+#endif
+}
 
 struct Exchange::Requests {
   std::vector<MPI_Request> pending;
 };
 
-Exchange::Exchange(std::vector<Neighbour> neighbours)
-    : neighbours_(std::move(neighbours)), requests_(std::make_unique<Requests>()) {
-  requests_->pending.resize(2 * neighbours_.size());
-}
+Exchange::Exchange() : requests_(std::make_unique<Requests>()) {}
 
 Exchange::~Exchange() = default;
 
-void Exchange::start(double const* sent, double* received, std::uint32_t width) {
-  constexpr int tag = 1;
-  MPI_Request* request = requests_->pending.data();
-  std::size_t first = 0;
-  for (auto const& [rank, items] : neighbours_) {
-    int const count = items * width;
-    MPI_Irecv(received + first, count, MPI_DOUBLE, rank, tag, MPI_COMM_WORLD, request++);
-    MPI_Isend(sent + first, count, MPI_DOUBLE, rank, tag, MPI_COMM_WORLD, request++);
-    first += count;
+void Exchange::receive(std::span<Neighbour const> from, double* items, std::uint32_t width) {
+  for (auto const& [rank, count] : from) {
+    MPI_Irecv(items, count * width, MPI_DOUBLE, rank, exchange_tag, MPI_COMM_WORLD,
+              &requests_->pending.emplace_back());
+    items += std::size_t{count} * width;
+  }
+}
+
+void Exchange::send(std::span<Neighbour const> to, double const* items, std::uint32_t width) {
+  for (auto const& [rank, count] : to) {
+    MPI_Isend(items, count * width, MPI_DOUBLE, rank, exchange_tag, MPI_COMM_WORLD,
+              &requests_->pending.emplace_back());
+    items += std::size_t{count} * width;
   }
 }
 
 void Exchange::finish() {
   MPI_Waitall(requests_->pending.size(), requests_->pending.data(), MPI_STATUSES_IGNORE);
+  requests_->pending.clear();
 }
 
 }  // namespace fluence::parallel

@@ -2,32 +2,41 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace fluence::parallel {
 
-/// Another rank, and how many items this one swaps with it.
+/// Another rank, and how many items go to it or come from it.
 struct Neighbour {
   int rank = 0;
   std::uint32_t items = 0;
 };
 
-/// Swaps lists of items with neighbours, without blocking. Each neighbour's items follow those of
-/// the one before, and an item is `width` numbers.
+/// Counts one more item, in a list that is sorted by rank.
+inline void count_item(std::vector<Neighbour>& neighbours, int rank) {
+  if (neighbours.empty() || neighbours.back().rank != rank) neighbours.push_back({rank, 0});
+  ++neighbours.back().items;
+}
+
+/// Whether this MPI can send from a GPU's memory, and receive into it.
+bool is_gpu_aware();
+
+/// Sends and receives lists of items without blocking. Each neighbour's items follow those of the
+/// one before, and an item is `width` numbers. Buffers must be left alone until `finish`.
 class Exchange {
  public:
-  explicit Exchange(std::vector<Neighbour> neighbours);
+  Exchange();
   ~Exchange();
   Exchange(Exchange const&) = delete;
   Exchange& operator=(Exchange const&) = delete;
 
-  /// Both buffers are host memory, and must be left alone until `finish`.
-  void start(double const* sent, double* received, std::uint32_t width);
+  void receive(std::span<Neighbour const> from, double* items, std::uint32_t width);
+  void send(std::span<Neighbour const> to, double const* items, std::uint32_t width);
   void finish();
 
  private:
   struct Requests;
-  std::vector<Neighbour> neighbours_;
   std::unique_ptr<Requests> requests_;
 };
 

@@ -69,6 +69,12 @@ void World::largest(std::span<double> values) const {
   MPI_Allreduce(MPI_IN_PLACE, values.data(), values.size(), MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
 }
 
+bool World::all(bool holds) const {
+  double fails = holds ? 0 : 1;
+  largest({&fails, 1});
+  return fails == 0;
+}
+
 void World::sum_to_root(std::vector<Uint128>& values) const {
   if (size_ == 1) return;
   // MPI has no 128-bit integer, so each travels as 32-bit digits with room for their carries.

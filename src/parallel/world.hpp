@@ -44,6 +44,9 @@ class World {
   void sum(std::span<double> values) const;
   void largest(std::span<double> values) const;
 
+  /// Whether something holds on every rank.
+  bool all(bool holds) const;
+
   /// Adds all ranks' values into the root's, exactly.
   void sum_to_root(std::vector<Uint128>& values) const;
 

@@ -23,22 +23,20 @@ std::string megabytes(std::size_t bytes) {
   return fmt::format("{:.{}f} MB", 1e-6 * rounded, is_small ? 3 : 1);
 }
 
+/// Ranks sweep in step, so they make each choice together, and take only what fits on all.
 class Planner {
  public:
-  explicit Planner(Model const& model)
-      : problem_(model.problem),
+  Planner(Model const& model, parallel::World const& world)
+      : model_(model),
+        world_(world),
+        problem_(model.problem),
         settings_(model.problem.sweep),
         angles_(problem_.quadrature.size()),
-        corners_(std::max(model.domain.corner_count(), 1U)),
-        flux_bytes_(problem_.time
-                        ? sizeof(double) * model.domain.corner_count() * angles_ * problem_.groups()
-                        : 0),
         vector_bytes_(sizeof(double) *
                       flux_size(problem_, model.domain, model.schedule.cuts.size())),
         fixed_bytes_(State::bytes(problem_, model.domain, model.schedule.cuts.size()) +
                      Sweeper::table_bytes(model.domain, model.schedule) +
-                     Monitor::bytes(model.domain) + Conditions::bytes(model)),
-        level_width_(model.domain.zone_count() / std::max(model.schedule.depth(), 1U) + 1) {
+                     Monitor::bytes(model.domain) + Conditions::bytes(model)) {
     if (problem_.convergence.accelerate) {
       fixed_bytes_ += Accelerator::bytes(model.domain, problem_.groups());
     }
@@ -49,126 +47,208 @@ class Planner {
     MemoryPlan plan;
     plan.history = problem_.convergence.accelerate ? problem_.convergence.history.value_or(0) : 0;
     BatchPlan& batches = plan.batches;
-    batches.keeps_flux = problem_.time.has_value();
-    batches.streamed = streamed && batches.keeps_flux;
+    if (problem_.time) {
+      batches.value_bytes =
+          settings_.precision == Precision::single ? sizeof(float) : sizeof(double);
+    }
+    plan.flux_bytes =
+        batches.value_bytes * model_.domain.corner_count() * angles_ * problem_.groups();
+    batches.streamed = streamed && problem_.time;
     batches.carries = batches.streamed && settings_.streaming == Streaming::per_step;
+    batches.buffers = batches.streamed ? 1 : 0;
+    batches.resident_bytes = batches.streamed ? 0 : plan.flux_bytes;
     batches.groups = settings_.batch_groups.value_or(1);
-    batches.angles = batches.pool_angles =
-        std::min(settings_.batch_angles.value_or(1), most_angles(batches));
+    batches.angles = std::min(settings_.batch_angles.value_or(1), most_angles());
     return sized(plan);
   }
 
   /// The best plan within a budget: the least, improved in the order of what gains most.
-  std::optional<MemoryPlan> fit(std::size_t budget) const {
-    bool const is_resident = settings_.mode == Residency::resident ||
-                             (settings_.mode == Residency::automatic && fits_resident(budget));
-    MemoryPlan plan = least(!is_resident);
-    if (plan.device_bytes > budget) return {};
-    auto const improve = [&](auto const& change) {
-      MemoryPlan better = plan;
-      change(better);
-      better = sized(better);
-      if (better.device_bytes <= budget) plan = better;
+  MemoryPlan fit(std::size_t budget) {
+    budget_ = budget;
+    plan_ = least(settings_.mode == Residency::streamed ||
+                  (settings_.mode == Residency::automatic && !world_.all(fits_resident())));
+    BatchPlan const& batches = plan_.batches;
+    auto const widen = [&](std::uint32_t angles) {
+      if (settings_.batch_angles) return;
+      raise(batches.angles, angles, [&](MemoryPlan& plan, auto n) { plan.batches.angles = n; });
     };
-    auto const deepen_history = [&](int depth) {
+    auto const deepen = [&](int depth) {
       if (!problem_.convergence.accelerate || problem_.convergence.history) return;
-      for (int next = plan.history + 1; next <= depth; ++next) {
-        improve([&](MemoryPlan& better) { better.history = next; });
-      }
-    };
-    auto const widen_pool = [&](std::uint32_t angles) {
-      for (auto next = plan.batches.pool_angles + 1; next <= angles; ++next) {
-        improve([&](MemoryPlan& better) { better.batches.pool_angles = next; });
-      }
+      raise(plan_.history, depth, [](MemoryPlan& plan, auto n) { plan.history = n; });
     };
 
-    std::uint32_t const stages = plan.batches.streamed ? AngularFlux::stages : 1;
-    widen_pool(stages * plan.batches.angles);
-    for (std::uint32_t blocks = problem_.groups(); blocks > 0 && !settings_.batch_groups;
-         --blocks) {
-      improve([&](MemoryPlan& better) {
-        better.batches.groups = (problem_.groups() - 1) / blocks + 1;
-      });
+    raise(batches.buffers, batches.streamed ? AngularFlux::most_buffers : 0,
+          [](MemoryPlan& plan, auto n) { plan.batches.buffers = n; });
+    if (!settings_.batch_groups) {
+      raise(1, problem_.groups(), [](MemoryPlan& plan, auto n) { plan.batches.groups = n; });
+      plan_.batches.groups = evened(batches.groups, problem_.groups());
     }
-    if (plan.batches.streamed && settings_.streaming == Streaming::automatic) {
-      improve([](MemoryPlan& better) { better.batches.carries = true; });
+    if (batches.streamed && settings_.streaming == Streaming::automatic) {
+      raise(0, 1, [](MemoryPlan& plan, auto) { plan.batches.carries = true; });
     }
-    deepen_history(2);
-    if (!settings_.batch_angles) widen_pool(busy_angles(plan.batches) / 4);
-    deepen_history(AndersonMixer::deepest);
-    if (settings_.batch_angles) return plan;
+    deepen(2);
+    widen(busy_angles(batches.groups));
+    if (!settings_.batch_angles) plan_.batches.angles = evened(batches.angles, angles_);
+    deepen(AndersonMixer::deepest);
 
-    widen_pool(busy_angles(plan.batches));
-    // Many small batches fill and drain a pipeline sooner than a few large ones.
-    plan.batches.angles = plan.batches.streamed ? std::clamp(plan.batches.pool_angles / stages, 1U,
-                                                             (angles_ + 15) / 16)
-                                                : plan.batches.pool_angles;
-    return plan;
+    plan_ = sized(plan_);
+    // A CPU's device is its host, so there a host budget leaves nothing to choose between them.
+    if (batches.streamed && settings_.mode == Residency::automatic &&
+        (exec::is_gpu() || !settings_.host_memory) && plan_.device_bytes < budget) {
+      plan_.batches.resident_bytes = std::min(plan_.flux_bytes, budget - plan_.device_bytes);
+    }
+    return sized(plan_);
+  }
+
+  /// What the host has yet to allocate, apart from the flux and its way to a file.
+  std::size_t further_host_bytes(MemoryPlan const& plan) const {
+    std::size_t numbers = std::size_t{model_.domain.zone_count()} * 6;  // the zones' means
+    if (world_.is_root()) {
+      std::size_t const fields = 2 + (problem_.output.spectra ? problem_.groups() : 0);
+      numbers +=
+          problem_.mesh.zones.size() * (fields * (problem_.output.snapshots.size() + 2) + 12);
+    }
+    constexpr std::size_t hdf5 = 4'000'000;
+    std::size_t const staging =
+        Relay::buffer_bytes(model_.schedule, problem_.groups(), plan.batches) +
+        Halo::bytes(model_.domain.neighbours, problem_.groups());
+    return sizeof(double) * numbers + (world_.is_root() ? hdf5 : 0) +
+           sizeof(Leg) * Itinerary::count_legs(model_.schedule) +
+           (exec::is_gpu() ? exec::driver_memory().host + staging : plan.device_bytes);
+  }
+
+  std::size_t spill_bytes(MemoryPlan const& plan) const {
+    if (!plan.batches.streamed) return 0;
+    return Spill::host_bytes(Itinerary::slice_bytes(model_.schedule, plan.batches));
   }
 
  private:
-  /// With whole groups in a batch and a little history, or else streaming would be better.
-  bool fits_resident(std::size_t budget) const {
+  /// Raises a count of the plan, by bisection, as far towards `most` as fits on every rank.
+  template <class Set>
+  void raise(std::uint32_t count, std::uint32_t most, Set const& set) {
+    while (count < most) {
+      std::uint32_t const trial = most - (most - count) / 2;
+      MemoryPlan better = plan_;
+      set(better, trial);
+      bool const may_spill = !settings_.host_memory || spill_bytes(better) == spill_bytes(plan_) ||
+                             spill_bytes(better) <= *settings_.host_memory / 4;
+      if (world_.all(may_spill && sized(better).device_bytes <= budget_)) {
+        plan_ = better;
+        count = trial;
+      } else {
+        most = trial - 1;
+      }
+    }
+  }
+
+  /// The smallest size that cuts `all` into as few parts as `size` does.
+  static std::uint32_t evened(std::uint32_t size, std::uint32_t all) {
+    std::uint32_t const parts = (all + size - 1) / size;
+    return (all + parts - 1) / parts;
+  }
+
+  /// With fair batches and a little history, or else streaming a part would be better.
+  bool fits_resident() const {
     MemoryPlan plan = least(false);
-    plan.batches.groups = settings_.batch_groups.value_or(problem_.groups());
-    return sized(plan).device_bytes + 2 * vector_bytes_ <= budget;
+    BatchPlan& batches = plan.batches;
+    batches.groups = settings_.batch_groups.value_or(problem_.groups());
+    if (!settings_.batch_angles) batches.angles = (busy_angles(batches.groups) + 3) / 4;
+    plan = sized(plan);
+    if (!exec::is_gpu() && settings_.host_memory &&
+        model_.host_bytes + further_host_bytes(plan) + AndersonMixer::deepest * vector_bytes_ >
+            *settings_.host_memory) {
+      return false;
+    }
+    return plan.device_bytes + 2 * vector_bytes_ <= budget_;
   }
 
-  /// A level's launch must count its threads in 31 bits.
-  std::uint32_t most_angles(BatchPlan const& batches) const {
-    return std::clamp<std::size_t>(0x7fffffff / (corners_ / 4 + 1) / batches.groups, 1, angles_);
+  /// A stage's threads and the numbers that it relays are counted in 31 bits, and its slots in 32.
+  std::uint32_t most_angles() const {
+    std::size_t const numbers = (model_.schedule.most.mesh_zones + std::size_t{32}) * most_faces *
+                                Seat::per_face * settings_.batch_groups.value_or(problem_.groups());
+    return std::clamp<std::size_t>(0x7fffffff / numbers, 1,
+                                   std::min(angles_, 1U << (32 - Visit::slot_bits)));
   }
 
-  /// Enough angles at once for a level of the usual width to keep the device busy.
-  std::uint32_t busy_angles(BatchPlan const& batches) const {
-    std::size_t const threads = exec::is_gpu() ? 400'000 : 64;
-    auto const wanted =
-        std::min<std::size_t>(threads / (level_width_ * batches.groups) + 1, most_angles(batches));
-    std::size_t const passes = (angles_ + wanted - 1) / wanted;
-    return (angles_ + passes - 1) / passes;
+  /// Enough angles at once for a stage of the usual width to keep the device busy. Ranks want all
+  /// of them, so that each has work in every stage.
+  std::uint32_t busy_angles(std::uint32_t groups) const {
+    if (world_.size() > 1) return most_angles();
+    std::size_t const threads = exec::is_gpu() ? 800'000 : 1024;
+    std::size_t const width = model_.domain.zone_count() / model_.schedule.most.levels + 1;
+    return std::min<std::size_t>(threads / (width * groups) + 1, most_angles());
   }
 
   MemoryPlan sized(MemoryPlan plan) const {
-    BatchPlan const& batches = plan.batches;
-    plan.flux_bytes = flux_bytes_;
-    plan.device_bytes = fixed_bytes_ + (batches.streamed ? 0 : flux_bytes_) +
-                        (plan.history + (batches.carries ? 1 : 0)) * vector_bytes_ +
-                        sizeof(double) * corners_ * batches.pool_angles * batches.groups;
+    plan.device_bytes = fixed_bytes_ + plan.history * vector_bytes_ +
+                        Sweeper::plan_bytes(problem_, model_.domain, model_.schedule, plan.batches);
     return plan;
   }
 
+  Model const& model_;
+  parallel::World const& world_;
   Problem const& problem_;
   SweepSettings const& settings_;
   std::uint32_t angles_;
-  std::size_t corners_;
-  std::size_t flux_bytes_;
   std::size_t vector_bytes_;  ///< of StateView::flux
   std::size_t fixed_bytes_;
-  std::size_t level_width_;
+  std::size_t budget_ = 0;
+  MemoryPlan plan_;
 };
 
-/// What the host has yet to allocate.
-std::size_t further_host_bytes(Model const& model, MemoryPlan const& plan, bool is_root) {
-  Problem const& problem = model.problem;
-  std::size_t const groups = problem.groups();
-  std::size_t numbers = model.domain.shared_count * problem.quadrature.size() * groups +  // halo
-                        std::size_t{model.domain.zone_count()} * 6;                       // means
-  if (is_root) {
-    std::size_t const fields = 2 + (problem.output.spectra ? groups : 0);
-    numbers += problem.mesh.zones.size() * (fields * (problem.output.snapshots.size() + 2) + 12);
+/// Shares what is not resident between the host and a file, and totals the host's memory.
+void plan_host(Model const& model, Planner const& planner, std::size_t free, MemoryPlan& plan) {
+  SweepSettings const& settings = model.problem.sweep;
+  BatchPlan& batches = plan.batches;
+  std::size_t further = planner.further_host_bytes(plan);
+  // Whole slices stay on the device, so the host may get one more.
+  batches.pinned_bytes =
+      std::min(plan.flux_bytes,
+               plan.flux_bytes - batches.resident_bytes +
+                   (batches.streamed ? Itinerary::slice_bytes(model.schedule, batches) : 0));
+  if (settings.host_memory && batches.pinned_bytes > 0) {
+    std::size_t const budget = std::min(*settings.host_memory, model.host_bytes + free);
+    batches.spills = model.host_bytes + further + batches.pinned_bytes > budget;
+    if (batches.spills && planner.spill_bytes(plan) > *settings.host_memory) {
+      throw InputError(
+          settings.host_memory_at,
+          fmt::format("sweep.host_memory is {}, but a rank needs at least {} to reach a file",
+                      megabytes(*settings.host_memory), megabytes(planner.spill_bytes(plan))),
+          "use more memory, more ranks or smaller batches");
+    }
+    if (batches.spills) {
+      further += planner.spill_bytes(plan);
+      // The budget is a promise, and the rest of the process is known only to a few per cent.
+      std::size_t const rest = (model.host_bytes + further) * 21 / 20;
+      batches.pinned_bytes = budget - std::min(budget, rest);
+    }
   }
-  constexpr std::size_t hdf5 = 4'000'000;
-  return sizeof(double) * numbers + (is_root ? hdf5 : 0) +
-         (plan.batches.streamed ? plan.flux_bytes : 0) + (exec::is_gpu() ? 0 : plan.device_bytes);
+  further += batches.pinned_bytes;
+  if (further > free) {
+    throw std::runtime_error(fmt::format(
+        "a rank needs another {} of host memory, and its share of what is free is {}; use more "
+        "nodes{}",
+        megabytes(further), megabytes(free),
+        plan.flux_bytes > 0 ? ", or set sweep.host_memory to put the angular flux in a file" : ""));
+  }
+  plan.host_bytes = std::max(peak_host_bytes(), model.host_bytes + further);
 }
 
 }  // namespace
 
-MemoryPlan plan_memory(Model const& model, bool is_root, MemoryLimits limits) {
+MemoryPlan plan_memory(Model const& model, parallel::World const& world, MemoryLimits limits) {
   SweepSettings const& settings = model.problem.sweep;
-  Planner const planner(model);
+  Planner planner(model, world);
   bool const is_resident = settings.mode == Residency::resident;
   std::size_t const least = planner.least(!is_resident).device_bytes;
+
+  // The driver's memory counts against a budget too, unless the budget is too small for that.
+  std::size_t budget = settings.gpu_memory.value_or(limits.device + exec::driver_memory().device);
+  if (budget >= exec::driver_memory().device + least) budget -= exec::driver_memory().device;
+  // A GPU hands out memory in pages, and loads code as it goes.
+  budget = std::min(budget, limits.device - limits.device / 50);
+  MemoryPlan plan = planner.fit(budget);
+
   char const* const remedy = is_resident && model.problem.time
                                  ? "use sweep.mode = \"auto\", more memory or more ranks"
                                  : "use more memory or more ranks";
@@ -178,48 +258,45 @@ MemoryPlan plan_memory(Model const& model, bool is_root, MemoryLimits limits) {
                                  megabytes(*settings.gpu_memory), megabytes(least)),
                      remedy);
   }
-
-  // The driver's memory counts against a budget too, unless the budget is too small for that.
-  std::size_t budget = settings.gpu_memory.value_or(limits.device + exec::driver_memory().device);
-  if (budget >= exec::driver_memory().device + least) budget -= exec::driver_memory().device;
-  // A GPU hands out memory in pages, and loads code as it goes.
-  std::optional<MemoryPlan> plan =
-      planner.fit(std::min(budget, limits.device - limits.device / 50));
-  if (!plan) {
+  if (plan.device_bytes > budget) {
     throw std::runtime_error(fmt::format("a rank needs at least {} on its device, which has {}; {}",
                                          megabytes(least), megabytes(limits.device), remedy));
   }
+  plan_host(model, planner, limits.host, plan);
+  plan.least_device_bytes = planner.least(true).device_bytes;
+  return plan;
+}
 
-  std::size_t const further = further_host_bytes(model, *plan, is_root);
-  if (further > limits.host) {
-    throw std::runtime_error(
-        fmt::format("a rank needs another {} of host memory, and its share of what is free is {}; "
-                    "use more nodes",
-                    megabytes(further), megabytes(limits.host)));
-  }
-  plan->least_device_bytes = planner.least(true).device_bytes;
-  plan->host_bytes =
-      std::max(peak_host_bytes(), model.host_bytes + exec::driver_memory().host + further);
-  return *plan;
+std::string describe_overrun(Model const& model, MemoryPlan const& plan) {
+  std::optional const budget = model.problem.sweep.host_memory;
+  if (!budget || plan.host_bytes <= *budget) return "";
+  return fmt::format("Note: sweep.host_memory is {}, but the process itself needs {}\n",
+                     megabytes(*budget), megabytes(plan.host_bytes));
 }
 
 std::string describe(Model const& model, MemoryPlan const& plan) {
   BatchPlan const& batches = plan.batches;
-  char const* const residency = !batches.keeps_flux ? "not kept, as the solve is steady"
-                                : !batches.streamed ? "resident"
-                                : batches.carries   ? "streamed in each step"
-                                                    : "streamed in each iteration";
+  char const* const residency = batches.value_bytes == 0 ? "not kept, as the solve is steady"
+                                : !batches.streamed      ? "resident"
+                                : batches.carries        ? "streamed in each step"
+                                                         : "streamed in each iteration";
   std::string text;
   auto const line = [&](char const* name, std::string const& value) {
     text += fmt::format("  {:<16}{}\n", name, value);
   };
   line("Domain",
        fmt::format("{} zones, {} corners, up to {} hyperplanes, {} lagged faces in cycles",
-                   model.domain.zone_count(), model.domain.corner_count(), model.schedule.depth(),
-                   model.schedule.cuts.size() / 2));
+                   model.domain.zone_count(), model.domain.corner_count(),
+                   model.schedule.most.levels, model.schedule.cuts.size() / 2));
   line("Angular flux", fmt::format("{}, {}", megabytes(plan.flux_bytes), residency));
-  line("Batches", fmt::format("{} x {} (angles x groups), in room for {} x {}", batches.angles,
-                              batches.groups, batches.pool_angles, batches.groups));
+  if (batches.streamed) {
+    std::size_t const pinned =
+        std::min(batches.pinned_bytes, plan.flux_bytes - batches.resident_bytes);
+    line("", fmt::format("about {} on the GPU, {} on the host and {} in a file",
+                         megabytes(batches.resident_bytes), megabytes(pinned),
+                         megabytes(plan.flux_bytes - batches.resident_bytes - pinned)));
+  }
+  line("Batches", fmt::format("{} x {} (angles x groups)", batches.angles, batches.groups));
   line("GPU memory",
        fmt::format("{}{}; the least that would do is {}", megabytes(plan.device_bytes),
                    exec::is_gpu() ? fmt::format(", and the driver's {}",
@@ -227,7 +304,7 @@ std::string describe(Model const& model, MemoryPlan const& plan) {
                                   : ", which this build takes from the host",
                    megabytes(plan.least_device_bytes)));
   line("Host memory", megabytes(plan.host_bytes));
-  return text;
+  return text + describe_overrun(model, plan);
 }
 
 }  // namespace fluence::radiation

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "parallel/world.hpp"
 #include "radiation/model.hpp"
 #include "radiation/sweep/batch.hpp"
 
@@ -24,11 +25,15 @@ struct MemoryLimits {
   std::size_t host = std::size_t{1} << 60;
 };
 
-/// Fits a rank's problem into its budget, and allocates nothing. Throws InputError if it cannot fit
-/// the input's budget, and std::runtime_error if it cannot fit the machine.
-MemoryPlan plan_memory(Model const& model, bool is_root, MemoryLimits limits = {});
+/// Fits a rank's problem into its budgets, and allocates nothing. All ranks call this together, and
+/// any throws only once none waits for it: InputError if it cannot fit the input's budgets, and
+/// std::runtime_error if it cannot fit the machine.
+MemoryPlan plan_memory(Model const& model, parallel::World const& world, MemoryLimits limits = {});
 
 /// The sizes and the plan, as `fluence check` prints them.
 std::string describe(Model const& model, MemoryPlan const& plan);
+
+/// A line that says so if the process needs more than `sweep.host_memory`, and otherwise nothing.
+std::string describe_overrun(Model const& model, MemoryPlan const& plan);
 
 }  // namespace fluence::radiation

@@ -89,10 +89,17 @@ Model::Model(Problem const& source, int rank, int ranks)
     : problem(source),
       owners(share_zones(source, rank, ranks)),
       domain(source, owners, rank),
-      schedule(domain, source.quadrature),
+      schedule(source, owners, domain),
       extent(extent_of(source.mesh)),
       host_bytes(resident_host_bytes()) {
   check_length(problem, flux_size(problem, domain, schedule.cuts.size()));
+  if (schedule.most.slots > 1U << Visit::slot_bits) {
+    throw InputError(
+        problem.sweep.where,
+        fmt::format("one rank would have {} faces in a sweep's front, and the limit is 2^{}",
+                    schedule.most.slots, Visit::slot_bits),
+        "use more ranks, or fewer zones");
+  }
 }
 
 }  // namespace fluence::radiation

@@ -38,6 +38,8 @@ class Monitor {
   Span<ZoneMeans> means() const { return means_.span(); }
   std::vector<ZoneMeans> zone_means() const { return means_.download(); }
 
+  ZoneMeans const& peaks() const { return peaks_; }
+
   /// Each zone's radiation energy in each group.
   std::vector<double> spectra() const;
 

@@ -26,35 +26,35 @@ Results Simulation::run(Progress* progress) {
        {"opacity", "temperature", "acceleration", "convergence", "exchange", "sweep"}) {
     profile_.declare(phase);
   }
-  std::array<double, 2> overall{plan_.batches.streamed ? 1.0 : 0.0,
-                                1.0 * model_.domain.diffuse_count};
-  world_.sum(overall);
-  if (overall[0] > 0) {
+  if (plan_.batches.streamed) {
     for (char const* phase : AngularFlux::phases) profile_.declare(phase);
   }
-  if (overall[1] > 0 && world_.is_root()) {
+  std::array<double, 1> diffuse{1.0 * model_.domain.diffuse_count};
+  world_.sum(diffuse);
+  if (diffuse[0] > 0 && world_.is_root()) {
     fmt::print("Note: {} reflecting corner faces have no mirror ordinates, and reflect diffusely\n",
-               overall[1]);
+               diffuse[0]);
   }
+  if (world_.is_root()) fmt::print("{}", describe_overrun(model_, plan_));
 
   Results results;
   stepper_.start();
+  step_began_ = std::chrono::steady_clock::now();
   results.initial_material_energy = stepper_.totals().material_energy;
   results.initial_radiation_energy = stepper_.totals().radiation_energy;
   if (model_.problem.time) {
     run_in_time(results, progress);
   } else {
-    Stepper::Attempt const solve = attempt(0, 0);
+    Stepper::Attempt const solve = stepper_.converge(0, 0);
     if (!solve.converged) {
       throw parallel::SharedFailure(
           fmt::format("the steady solve {}; raise convergence.max_sweeps or convergence.tolerance",
                       describe_failure(solve)));
     }
-    results.history.push_back(solve.record);
+    record(stepper_.finish(0), results);
   }
 
   results.last = gather_fields(results.history.back().time);
-  for (StepRecord const& step : results.history) results.sweeps += step.iterations;
   results.unknowns =
       corners_in(model_.problem.mesh) * model_.problem.quadrature.size() * model_.problem.groups();
   results.diffusion_iterations = stepper_.diffusion_iterations();
@@ -67,7 +67,6 @@ void Simulation::run_in_time(Results& results, Progress* progress) {
   std::vector<double> const& snapshots = problem.output.snapshots;
   Clock clock(*problem.time, snapshots);
   int failures = 0;
-  std::uint64_t wasted_sweeps = 0;
   while (true) {
     if (results.snapshots.size() < snapshots.size() &&
         snapshots[results.snapshots.size()] <= clock.now()) {
@@ -79,8 +78,7 @@ void Simulation::run_in_time(Results& results, Progress* progress) {
           "at {:g} ns the time step has shrunk to nothing; raise time.max_change", clock.now()));
     }
 
-    std::vector<ZoneMeans> const before = stepper_.zones();
-    Stepper::Attempt step = attempt(clock.now(), clock.next());
+    Stepper::Attempt const step = stepper_.converge(clock.now(), clock.next());
     if (!step.converged) {
       std::string const failure =
           fmt::format("the step of {:g} ns from {:g} ns {}", clock.next() - clock.now(),
@@ -93,52 +91,49 @@ void Simulation::run_in_time(Results& results, Progress* progress) {
       if (world_.is_root())
         fmt::print(stderr, "fluence: warning: {}; trying half of it\n", failure);
       ++results.retries;
-      wasted_sweeps += step.record.iterations;
       clock.halve();
       continue;
     }
     failures = 0;
-    step.record.iterations += std::exchange(wasted_sweeps, 0);
-    results.history.push_back(step.record);
-    clock.advance(problem.time->adapts ? largest_change(before) : 0);
+    clock.advance(problem.time->adapts ? largest_change(stepper_.preview()) : 0);
+    record(stepper_.finish(clock.has_ended() ? 0 : clock.next() - clock.now()), results);
+    results.history.back().time = clock.now();
     if (progress != nullptr && progress->is_due()) progress->show(clock.now() / problem.time->end);
   }
 }
 
-Stepper::Attempt Simulation::attempt(double start, double end) {
-  Stepper::Attempt attempt = stepper_.advance(start, end);
-  // A rank that streams may make one more sweep than a rank that does not.
-  std::array<double, 1> sweeps{1.0 * attempt.record.iterations};
-  world_.largest(sweeps);
-  attempt.record.iterations = sweeps[0];
-  return attempt;
+/// The sweeps and the time of failed attempts count towards the step that follows them.
+void Simulation::record(StepRecord step, Results& results) {
+  auto const now = std::chrono::steady_clock::now();
+  step.seconds = std::chrono::duration<double>(now - std::exchange(step_began_, now)).count();
+  step.iterations = stepper_.sweeps() - std::exchange(results.sweeps, stepper_.sweeps());
+  results.history.push_back(step);
 }
 
 std::string Simulation::describe_failure(Stepper::Attempt const& attempt) const {
   return fmt::format(
       "did not converge in {} sweeps: its last change was {:.2g} and its energy error {:.2g}, "
       "against a tolerance of {:g}",
-      attempt.record.iterations, attempt.change, attempt.imbalance,
-      model_.problem.convergence.tolerance);
+      attempt.sweeps, attempt.change, attempt.imbalance, model_.problem.convergence.tolerance);
 }
 
 /// The largest change in a zone's temperature, or in that of its radiation. A zone counts as no
 /// colder than half the hottest, or else a front would shrink the steps without end.
-double Simulation::largest_change(std::vector<ZoneMeans> const& before) const {
+double Simulation::largest_change(std::vector<ZoneMeans> const& after) const {
   auto const temperatures = [](ZoneMeans const& zone) {
     return std::array{zone.temperature,
                       std::pow(max(zone.radiation_energy, 0.0) / radiation_constant, 0.25)};
   };
   std::array<double, 1> hottest{};
-  for (ZoneMeans const& zone : stepper_.zones()) {
+  for (ZoneMeans const& zone : after) {
     for (double const temperature : temperatures(zone)) hottest[0] = max(hottest[0], temperature);
   }
   world_.largest(hottest);
 
   std::array<double, 1> change{};
-  for (std::size_t z = 0; z < before.size() && hottest[0] > 0; ++z) {
-    auto const old = temperatures(before[z]);
-    auto const now = temperatures(stepper_.zones()[z]);
+  for (std::size_t z = 0; z < after.size() && hottest[0] > 0; ++z) {
+    auto const old = temperatures(stepper_.zones()[z]);
+    auto const now = temperatures(after[z]);
     for (std::size_t i = 0; i < now.size(); ++i) {
       change[0] = max(change[0], std::abs(now[i] - old[i]) / max(now[i], 0.5 * hottest[0]));
     }
@@ -189,6 +184,10 @@ std::vector<RankRecord> Simulation::gather_ranks() const {
   gather(&RankRecord::batch_angles, plan_.batches.angles);
   gather(&RankRecord::batch_groups, plan_.batches.groups);
   gather(&RankRecord::angular_flux_bytes, plan_.flux_bytes);
+  gather(&RankRecord::resident_flux_bytes, stepper_.flux_shares()[AngularFlux::resident]);
+  gather(&RankRecord::pinned_flux_bytes, stepper_.flux_shares()[AngularFlux::pinned]);
+  gather(&RankRecord::spilled_flux_bytes, stepper_.flux_shares()[AngularFlux::spilled]);
+  gather(&RankRecord::gpu_least_bytes, plan_.least_device_bytes);
   gather(&RankRecord::gpu_predicted_bytes, plan_.device_bytes);
   gather(&RankRecord::gpu_peak_bytes, exec::peak_buffer_bytes());
   gather(&RankRecord::host_predicted_bytes, plan_.host_bytes);

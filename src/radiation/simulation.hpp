@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "core/progress.hpp"
 #include "radiation/stepper.hpp"
 
@@ -17,9 +19,9 @@ class Simulation {
 
  private:
   void run_in_time(Results& results, Progress* progress);
-  Stepper::Attempt attempt(double start, double end);
+  void record(StepRecord step, Results& results);
   std::string describe_failure(Stepper::Attempt const& attempt) const;
-  double largest_change(std::vector<ZoneMeans> const& before) const;
+  double largest_change(std::vector<ZoneMeans> const& after) const;
   std::vector<double> gather_zones(std::vector<double> const& values, std::size_t width) const;
   Fields gather_fields(double time) const;
   std::vector<RankRecord> gather_ranks() const;
@@ -29,6 +31,7 @@ class Simulation {
   MemoryPlan plan_;
   exec::Profile& profile_;
   Stepper stepper_;
+  std::chrono::steady_clock::time_point step_began_;
 };
 
 }  // namespace fluence::radiation

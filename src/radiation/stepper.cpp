@@ -11,8 +11,7 @@ Stepper::Stepper(parallel::World const& world, Model const& model, MemoryPlan co
     : model_(model),
       profile_(profile),
       state_(world, model.problem, model.domain, model.schedule.cuts.size()),
-      sweeper_(state_, model.domain, model.schedule, plan.batches, model.problem.sweep.closure,
-               profile),
+      sweeper_(state_, model.domain, model.schedule, plan.batches, model.problem.sweep, profile),
       mixer_(state_, plan.history),
       monitor_(state_, sweeper_.cuts()),
       conditions_(model, state_) {
@@ -22,8 +21,6 @@ Stepper::Stepper(parallel::World const& world, Model const& model, MemoryPlan co
 }
 
 void Stepper::start() {
-  mixer_.agree_on_depth();
-
   auto const set = [&](double Material::*temperature) {
     std::vector<double> values;
     for (Material const& material : model_.problem.materials)
@@ -34,18 +31,15 @@ void Stepper::start() {
   set_equilibrium_flux(state_.view());
   set(&Material::temperature);
   sweeper_.guess_inflow();
-  sweeper_.store_isotropic_flux();
   totals_ = monitor_.survey();
   zones_ = monitor_.zone_means();
 }
 
-Stepper::Attempt Stepper::advance(double start, double end) {
-  std::uint64_t const sweeps_before = sweeper_.sweeps();
+Stepper::Attempt Stepper::converge(double start, double end) {
   begin(start, end);
-  Attempt attempt = iterate();
+  Attempt const attempt = iterate();
   if (attempt.converged) {
-    attempt.record = finish();
-    attempt.record.time = end;
+    update_source();
   } else {
     // The stored angular flux is as it was. The scalar flux is only a first guess.
     restore_matter(state_.view());
@@ -53,7 +47,6 @@ Stepper::Attempt Stepper::advance(double start, double end) {
     sweeper_.guess_inflow();
     monitor_.survey();  // the next attempt takes its opacities from the means
   }
-  attempt.record.iterations = sweeper_.sweeps() - sweeps_before;
   return attempt;
 }
 
@@ -64,42 +57,37 @@ void Stepper::begin(double start, double end) {
     std::vector<double> const scattering_shares =
         conditions_.set_opacities(state_.view(), monitor_.means());
     if (accelerator_) accelerator_->begin_step(scattering_shares);
-    power_ = conditions_.set_drive(start, end, false);
+    power_ = conditions_.set_drive(start, end, !sweeper_.has_stored());
     keep_matter(state_.view());
   }
   if (start == end && power_.source + power_.inflow + monitor_.survey().emission == 0) {
     exec::clear(state_.view().flux);  // no relative tolerance would be met on the way to darkness
   }
   mixer_.restart();
+  if (!sweeper_.must_carry()) return;
   exec::DeviceRange const range(profile_, "sweep");
-  sweeper_.begin_step();
+  sweeper_.carry();
 }
 
-void Stepper::sweep(bool is_last) {
-  {
-    exec::DeviceRange const range(profile_, "temperature");
-    update_emission(state_.view());
-  }
-  exec::DeviceRange const range(profile_, "sweep");
-  sweeper_.sweep(is_last);
+void Stepper::update_source() {
+  exec::DeviceRange const range(profile_, "temperature");
+  update_emission(state_.view());
 }
 
 Stepper::Attempt Stepper::iterate() {
   Convergence const& settings = model_.problem.convergence;
   Attempt attempt;
-  for (int sweeps = 0; sweeps < settings.max_sweeps && !attempt.converged; ++sweeps) {
-    sweep(false);
+  while (attempt.sweeps < settings.max_sweeps && !attempt.converged) {
+    update_source();
+    {
+      exec::DeviceRange const range(profile_, "sweep");
+      sweeper_.sweep();
+    }
+    ++attempt.sweeps;
     double scale = 0;
     {
       exec::DeviceRange const range(profile_, "convergence");
       scale = energy_scale(monitor_.survey());
-    }
-    {
-      exec::DeviceRange const range(profile_, "exchange");
-      sweeper_.receive_inflow();
-    }
-    {
-      exec::DeviceRange const range(profile_, "convergence");
       attempt.imbalance = std::abs(monitor_.imbalance()) / scale;
     }
     if (accelerator_) {
@@ -140,11 +128,22 @@ double Stepper::energy_scale(Totals const& now) const {
   return max(step > 0 ? max(held / step, put_in) : put_in + now.emission, 1e-300);
 }
 
-StepRecord Stepper::finish() {
-  sweep(true);
+std::vector<ZoneMeans> Stepper::preview() {
+  exec::DeviceRange const range(profile_, "convergence");
+  monitor_.survey();
+  return monitor_.zone_means();
+}
+
+StepRecord Stepper::finish(double next_step) {
+  std::optional<StateView> const next = sweeper_.look_ahead(next_step);
+  if (next) {  // the temperatures are final, and so the next opacities are known
+    exec::DeviceRange const range(profile_, "opacity");
+    monitor_.survey();
+    conditions_.set_opacities(*next, monitor_.means());
+  }
   {
-    exec::DeviceRange const range(profile_, "exchange");
-    sweeper_.receive_inflow();
+    exec::DeviceRange const range(profile_, "sweep");
+    sweeper_.sweep_last(light_speed * monitor_.peaks().radiation_energy, next);
   }
   exec::DeviceRange const range(profile_, "convergence");
   double const step = state_.view().step;

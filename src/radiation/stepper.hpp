@@ -25,12 +25,20 @@ class Stepper {
     bool converged = false;
     double change = 0;     ///< relative, in the last iteration
     double imbalance = 0;  ///< likewise
-    StepRecord record;     ///< if it converged; `iterations` in any case
+    int sweeps = 0;
   };
 
-  /// Tries a step; equal times mean a steady solve. One that does not converge changes nothing.
-  Attempt advance(double start, double end);
+  /// Iterates a step; equal times mean a steady solve. One that does not converge changes nothing.
+  Attempt converge(double start, double end);
 
+  /// The zones as a step that has converged will leave them, to within the tolerance.
+  std::vector<ZoneMeans> preview();
+
+  /// Ends a step that has converged. `next_step` is the length of the one after it, or 0.
+  StepRecord finish(double next_step);
+
+  std::uint64_t sweeps() const { return sweeper_.sweeps(); }
+  AngularFlux::Shares const& flux_shares() const { return sweeper_.shares(); }
   Totals const& totals() const { return totals_; }
   std::vector<ZoneMeans> const& zones() const { return zones_; }
   std::vector<double> spectra() const { return monitor_.spectra(); }
@@ -40,9 +48,8 @@ class Stepper {
 
  private:
   void begin(double start, double end);
-  void sweep(bool is_last);
+  void update_source();
   Attempt iterate();
-  StepRecord finish();
   double total_floor_energy() const;
   double energy_scale(Totals const& now) const;
 

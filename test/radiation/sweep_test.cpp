@@ -21,7 +21,61 @@ TEST_CASE("The closure gives the published fluxes in a slab zone") {
   CHECK_THAT(excess_flow(0.3, 0.0, 10.0, 0.0), WithinRel(10, 1e-14));
 }
 
-TEST_CASE("Every inflow comes from a zone that has been swept, or through a cut") {
+namespace {
+
+/// Plays a sweep with names in place of fluxes: each side writes its corner's into the front.
+class Rehearsal {
+ public:
+  std::size_t inflows = 0;
+  std::size_t wrong = 0;
+  std::size_t cut = 0;
+
+  Rehearsal(Domain const& domain, Schedule const& schedule)
+      : mesh_(domain.view(InPlace{})), schedule_(schedule) {}
+
+  void sweep(std::uint32_t angle, Vec3 direction) {
+    Route const& route = schedule_.routes[angle / 2];
+    front_.assign(std::size_t{Seat::per_face} * schedule_.most.slots, no_zone);
+    for (std::uint32_t turn = 0; turn < route.levels.size(); ++turn) {
+      Level const level = route.levels[route.turn(angle, turn)];
+      // The visits of a level run in any order.
+      for (std::uint32_t i = 0; i < level.visits; ++i) {
+        std::size_t const place = level.first_visit + (angle % 4 < 2 ? i : level.visits - 1 - i);
+        Visit const& visit = schedule_.visits[std::size_t{angle / 2} * mesh_.zone_count + place];
+        play(visit, angle / 2, direction, false);
+        play(visit, angle / 2, direction, true);
+      }
+    }
+  }
+
+ private:
+  void play(Visit const& visit, std::uint32_t pair, Vec3 direction, bool writes) {
+    for (auto c = visit.first_corner; c < mesh_.zones[visit.zone + 1].first_corner; ++c) {
+      for (auto s = mesh_.corners[c].first_side; s < mesh_.corners[c + 1].first_side; ++s) {
+        double const flow = dot(direction, mesh_.sides[s].outer);
+        if (flow == 0 || (flow > 0) != writes) continue;
+        Seat const seat = mesh_.seats[s];
+        std::uint32_t& name = front_.at(Seat::per_face * visit.slot(seat.face()) + seat.node());
+        bool const is_cut = schedule_.view(InPlace{}).find_cut(pair, s) != no_cut;
+        if (writes || is_cut || !mesh_.is_interior(mesh_.sides[s])) {
+          cut += is_cut && !writes ? 1 : 0;
+          name = writes ? c : no_zone;
+        } else {
+          ++inflows;
+          wrong += name != mesh_.sides[s].across ? 1 : 0;
+        }
+      }
+    }
+  }
+
+  DomainView mesh_;
+  Schedule const& schedule_;
+  std::vector<std::uint32_t> front_;
+};
+
+}  // namespace
+
+TEST_CASE("Every inflow is in the front when its zone is swept, or comes through a cut") {
   Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
   Problem problem;
   problem.mesh = distorted_cube(5, shape, {.jitter = 0.15, .twist = 2.5, .tilt = 0.1});
@@ -29,38 +83,23 @@ TEST_CASE("Every inflow comes from a zone that has been swept, or through a cut"
   problem.zone_material.resize(problem.mesh.zones.size());
   problem.boundaries.resize(1);
   problem.face_boundary.resize(most_faces * problem.mesh.zones.size());
-  Domain const domain(problem, std::vector<int>(problem.mesh.zones.size()), 0);
-  Schedule const schedule(domain, problem.quadrature);
-  DomainView const mesh = domain.view(InPlace{});
-  ScheduleView const view = schedule.view(InPlace{});
+  std::vector<int> const owners(problem.mesh.zones.size());
+  Domain const domain(problem, owners, 0);
+  Schedule const schedule(problem, owners, domain);
 
-  std::size_t early = 0;
-  std::size_t cut = 0;
+  Rehearsal rehearsal(domain, schedule);
   for (std::uint32_t angle = 0; angle < problem.quadrature.size(); ++angle) {
-    std::vector<std::uint32_t> level_of(mesh.zone_count, no_zone);
-    for (std::uint32_t level = 0; level < view.levels(angle); ++level) {
-      auto const [first, count] = view.level(angle, level);
-      for (std::uint32_t i = first; i < first + count; ++i) {
-        level_of[view.visits[angle / 2 * mesh.zone_count + i].zone] = level;
-      }
-    }
-    REQUIRE(std::count(level_of.begin(), level_of.end(), no_zone) == 0);
-    for (std::uint32_t c = 0; c < mesh.corner_count; ++c) {
-      for (Side const& side : mesh.sides_of(c)) {
-        if (!mesh.is_interior(side) || dot(problem.quadrature[angle].direction, side.outer) >= 0)
-          continue;
-        if (view.find_cut(angle / 2, &side - mesh.sides.data) != ScheduleView::uncut) {
-          ++cut;
-        } else if (level_of[mesh.corners[side.across].zone] >= level_of[mesh.corners[c].zone]) {
-          ++early;
-        }
-      }
-    }
+    rehearsal.sweep(angle, problem.quadrature[angle].direction);
   }
-  CHECK(early == 0);
-  CHECK(cut > 0);
-  CHECK(cut == schedule.cuts.size());
-  CHECK(cut < mesh.sides.size * problem.quadrature.size() / 10);
+  auto const interior = domain.sides.size() - domain.borders.size();
+  CHECK(rehearsal.inflows + rehearsal.cut == interior * problem.quadrature.size() / 2);
+  CHECK(rehearsal.wrong == 0);
+  CHECK(rehearsal.cut > 0);
+  CHECK(rehearsal.cut == schedule.cuts.size());
+  CHECK(rehearsal.cut < domain.sides.size() * problem.quadrature.size() / 10);
+  for (std::uint32_t i = 0; i < schedule.cuts.size(); ++i) {
+    CHECK(schedule.cuts.at(schedule.cuts[i].partner).partner == i);
+  }
 }
 
 namespace {

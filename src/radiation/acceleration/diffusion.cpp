@@ -166,7 +166,7 @@ DiffusionSolver::DiffusionSolver(State& state, Domain const& domain)
 std::size_t DiffusionSolver::bytes(Domain const& domain) {
   exec::Measurer measurer;
   lay_out(measurer, domain);
-  return measurer.bytes;
+  return Halo::bytes(domain.vertices.neighbours, 1) + measurer.bytes;
 }
 
 void DiffusionSolver::add_across_ranks(Span<double> of_vertices) {

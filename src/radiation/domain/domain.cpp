@@ -4,16 +4,12 @@
 #include <tuple>
 
 #include "radiation/domain/symmetry.hpp"
+#include "radiation/mesh/topology.hpp"
 
 namespace fluence::radiation {
 namespace {
 
 constexpr std::uint32_t absent = ~std::uint32_t{0};
-
-void count_item(std::vector<parallel::Neighbour>& neighbours, int rank) {
-  if (neighbours.empty() || neighbours.back().rank != rank) neighbours.push_back({rank, 0});
-  ++neighbours.back().items;
-}
 
 Vertices find_vertices(Mesh const& mesh, std::vector<int> const& owners, int rank) {
   Vertices vertices;
@@ -49,22 +45,20 @@ class Builder {
   Builder(Domain& domain, Problem const& problem, std::vector<int> const& owners, int rank)
       : domain_(domain), problem_(problem), owners_(owners), first_corner_(owners.size(), absent) {
     std::size_t corners = 0;
-    std::size_t zones = 0;
     for (std::size_t z = 0; z < owners.size(); ++z) {
       if (owners[z] != rank) continue;
       first_corner_[z] = corners;
       corners += corner_count(problem.mesh.zones[z].shape);
-      ++zones;
+      domain.mesh_zones.push_back(z);
     }
+    std::size_t const zones = domain.mesh_zones.size();
     domain.zones.reserve(zones + 1);
     domain.corners.reserve(corners + 1);
     domain.sides.reserve(3 * corners + zones);
   }
 
   void build() {
-    for (std::uint32_t z = 0; z < owners_.size(); ++z) {
-      if (first_corner_[z] != absent) add_zone(z);
-    }
+    for (std::uint32_t const z : domain_.mesh_zones) add_zone(z);
     domain_.zones.push_back({.first_corner = static_cast<std::uint32_t>(domain_.corners.size())});
     domain_.corners.push_back({.first_side = static_cast<std::uint32_t>(domain_.sides.size())});
 
@@ -82,8 +76,8 @@ class Builder {
 
  private:
   struct Shared {
-    /// The other rank, the two zones and the node, which both ranks sort alike.
-    std::tuple<int, std::uint32_t, std::uint32_t, std::uint32_t> key;
+    /// The other rank, the two zones, the face and the node, which both ranks sort alike.
+    std::tuple<int, std::uint32_t, std::uint32_t, FaceNodes, std::uint32_t> key;
     Border border;
   };
 
@@ -115,13 +109,16 @@ class Builder {
     Side& side = domain_.sides.emplace_back();
     side.across = border.corner;
     side.mate = first_corner_[z] + from.mate;
-    domain_.side_faces.push_back(from.face);
+    std::uint32_t const node = problem_.mesh.zones[z].nodes[c];
+    FaceNodes around = face_nodes(problem_.mesh, face_id(z, from.face));
+    std::sort(around.begin(), around.end());
+    auto const lower = std::find(around.begin(), around.end(), node) - around.begin();
+    domain_.seats.push_back({static_cast<std::uint8_t>(Seat::per_face * from.face + lower)});
     for (Vec3 const axis : invariant_) {
       if (faces_along(from, axis)) return;
     }
     side.outer = from.outer;
     side.inner = from.inner;
-    std::uint32_t const node = problem_.mesh.zones[z].nodes[c];
     Vec3 const edge =
         problem_.mesh.nodes[problem_.mesh.zones[z].nodes[from.mate]] - problem_.mesh.nodes[node];
     // The weight is from -1/4 to -1/2 in an even zone. The bound is for a corner that is nearly
@@ -135,7 +132,7 @@ class Builder {
       if (reflects) border.kind = mirror_table(unit(from.outer));
       (reflects ? reflecting_ : open_).push_back(border);
     } else if (first_corner_[other] == absent) {
-      shared_.push_back({{owners_[other], min(z, other), max(z, other), node}, border});
+      shared_.push_back({{owners_[other], min(z, other), max(z, other), around, node}, border});
     } else {
       auto const& nodes = problem_.mesh.zones[other].nodes;
       side.across =

@@ -27,7 +27,7 @@ struct Domain {
   template <class Place>
   DomainView view(Place&& place) const {
     return {zone_count(), corner_count(), shared_count, lagged_count,
-            place(zones), place(corners), place(sides), place(borders)};
+            place(zones), place(corners), place(sides), place(seats), place(borders)};
   }
 
   std::uint32_t zone_count() const { return zones.size() - 1; }
@@ -36,7 +36,8 @@ struct Domain {
   std::vector<Cell> zones;
   std::vector<Corner> corners;
   std::vector<Side> sides;
-  std::vector<std::uint8_t> side_faces;  ///< the face of its zone that each outer face lies on
+  std::vector<Seat> seats;
+  std::vector<std::uint32_t> mesh_zones;  ///< the mesh's number for each zone
 
   std::vector<Border> borders;
   std::uint32_t shared_count = 0;

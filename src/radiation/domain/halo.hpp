@@ -1,35 +1,41 @@
 #pragma once
 
-#include "exec/memory.hpp"
-#include "exec/transfer.hpp"
-#include "parallel/exchange.hpp"
+#include <vector>
+
+#include "radiation/domain/courier.hpp"
 
 namespace fluence::radiation {
 
-/// Swaps items in device memory with the ranks that share them, through pinned host memory.
+/// Swaps the same number of items with each of the same ranks, time after time.
 class Halo {
  public:
   /// An item is at most `widest` numbers.
-  Halo(std::vector<parallel::Neighbour> const& neighbours, std::uint32_t widest);
+  Halo(std::vector<parallel::Neighbour> neighbours, std::uint32_t widest)
+      : neighbours_(std::move(neighbours)), courier_(count(neighbours_) * widest) {}
 
-  /// Sends the items, and returns without waiting for the other ranks'.
-  void start(double const* items, std::uint32_t width);
-
-  /// Puts the other ranks' items in place.
-  void finish(double* items);
+  /// What the constructor allocates on the device.
+  static std::size_t bytes(std::vector<parallel::Neighbour> const& neighbours,
+                           std::uint32_t widest) {
+    return Courier::bytes(count(neighbours) * widest);
+  }
 
   /// Sets `received[i]` to the item that the other rank picked where this one picks `picks[i]`.
-  void swap(double const* values, Span<std::uint32_t const> picks, double* received,
-            std::uint32_t width);
+  void swap(double* values, Span<std::uint32_t const> picks, double* received,
+            std::uint32_t width) {
+    courier_.exchange({neighbours_, values, picks.data}, {neighbours_, received}, width);
+  }
 
-  std::uint32_t items() const { return items_; }
+  std::uint32_t items() const { return count(neighbours_); }
 
  private:
-  std::uint32_t items_ = 0;
-  std::uint32_t width_ = 0;
-  parallel::Exchange exchange_;
-  exec::PinnedArray sent_;
-  exec::PinnedArray received_;
+  static std::size_t count(std::vector<parallel::Neighbour> const& neighbours) {
+    std::size_t items = 0;
+    for (parallel::Neighbour const& neighbour : neighbours) items += neighbour.items;
+    return items;
+  }
+
+  std::vector<parallel::Neighbour> neighbours_;
+  Courier courier_;
 };
 
 }  // namespace fluence::radiation

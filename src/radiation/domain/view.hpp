@@ -24,6 +24,23 @@ struct alignas(16) Side {
   FLUENCE_FUNCTION double area() const { return norm(outer); }
 };
 
+/// Where a side's outer face lies: on which face of its zone, and at which of that face's nodes, in
+/// an order that the zone beyond agrees on.
+struct Seat {
+  static constexpr std::uint32_t per_face = 4;
+
+  std::uint8_t number = 0;
+
+  FLUENCE_FUNCTION std::uint32_t face() const { return number / per_face; }
+  FLUENCE_FUNCTION std::uint32_t node() const { return number % per_face; }
+};
+
+/// The corner of a hexahedron that has a bit for each axis along which it is the upper, and the
+/// reverse.
+FLUENCE_FUNCTION std::uint32_t cube_place(std::uint32_t corner) {
+  return corner ^ (corner >> 1 & 1);
+}
+
 struct alignas(16) Corner {
   double volume = 0;
   std::uint32_t first_side = 0;
@@ -52,24 +69,30 @@ struct DomainView {
   std::uint32_t zone_count = 0;
   std::uint32_t corner_count = 0;
 
-  /// Borders are those shared with other ranks, then those that reflect, then the open ones. The
-  /// inflow through the first two kinds is lagged: it comes from the sweep before.
+  /// Borders are those shared with other ranks, then those that reflect, then the open ones. These
+  /// count the first kind, and the first two.
   std::uint32_t shared_count = 0;
   std::uint32_t lagged_count = 0;
 
   Span<Cell const> zones;      ///< and one more, where the last one ends
   Span<Corner const> corners;  ///< likewise
   Span<Side const> sides;
+  Span<Seat const> seats;  ///< of each side
   Span<Border const> borders;
+
+  /// This spares a load unless there is a pyramid's apex.
+  FLUENCE_FUNCTION std::uint32_t first_side(std::uint32_t corner) const {
+    return sides.size == 3 * corner_count ? 3 * corner : corners[corner].first_side;
+  }
 
   FLUENCE_FUNCTION Span<Side const> sides_of(std::uint32_t corner) const {
     std::uint32_t const first = corners[corner].first_side;
     return sides.subspan(first, corners[corner + 1].first_side - first);
   }
 
-  /// The borders that have ports.
+  /// Those that reflect, whose inflow comes from the sweep before.
   FLUENCE_FUNCTION Span<Border const> lagged_borders() const {
-    return borders.subspan(0, lagged_count);
+    return borders.subspan(shared_count, lagged_count - shared_count);
   }
 
   /// Arrays that hold other ranks' values have them after the corners, one for each shared border.

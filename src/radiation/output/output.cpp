@@ -66,6 +66,7 @@ void write_history(io::ResultFile& file, Problem const& problem, Results const& 
   write("floor_energy", &StepRecord::floor_energy, flow_units);
   write("energy_error", &StepRecord::energy_error, "1");
   write("iterations", &StepRecord::iterations, "1");
+  write("seconds", &StepRecord::seconds, "s");
   file.write("/initial/material_energy", results.initial_material_energy, "GJ");
   file.write("/initial/radiation_energy", results.initial_radiation_energy, "GJ");
 }
@@ -79,6 +80,10 @@ void write_ranks(io::ResultFile& file, Results const& results) {
   write("batch_angles", &RankRecord::batch_angles, "1");
   write("batch_groups", &RankRecord::batch_groups, "1");
   write("angular_flux_bytes", &RankRecord::angular_flux_bytes, "B");
+  write("resident_flux_bytes", &RankRecord::resident_flux_bytes, "B");
+  write("pinned_flux_bytes", &RankRecord::pinned_flux_bytes, "B");
+  write("spilled_flux_bytes", &RankRecord::spilled_flux_bytes, "B");
+  write("gpu_least_bytes", &RankRecord::gpu_least_bytes, "B");
   write("gpu_predicted_bytes", &RankRecord::gpu_predicted_bytes, "B");
   write("gpu_peak_bytes", &RankRecord::gpu_peak_bytes, "B");
   write("host_predicted_bytes", &RankRecord::host_predicted_bytes, "B");

@@ -25,6 +25,7 @@ struct StepRecord {
   double floor_energy = 0;       ///< added to keep temperatures from falling below zero
   double energy_error = 0;       ///< relative
   std::uint64_t iterations = 0;  ///< full sweeps, those of failed attempts included
+  double seconds = 0;            ///< by the root's clock, likewise
 };
 
 /// How one rank held its angular flux.
@@ -38,6 +39,10 @@ struct RankRecord {
   std::uint64_t gpu_peak_bytes = 0;
   std::uint64_t host_predicted_bytes = 0;
   std::uint64_t host_peak_bytes = 0;
+  std::uint64_t resident_flux_bytes = 0;
+  std::uint64_t pinned_flux_bytes = 0;
+  std::uint64_t spilled_flux_bytes = 0;
+  std::uint64_t gpu_least_bytes = 0;
 };
 
 /// Whole on the root rank alone.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "radiation/problem/boundaries.hpp"
 #include "radiation/problem/materials.hpp"
@@ -77,10 +78,33 @@ Convergence read_convergence(Section const& input, bool is_steady) {
   return convergence;
 }
 
+std::optional<std::size_t> read_bytes(Section const& input, char const* key) {
+  input.set_default(key, "auto");
+  if (input.is(key, "auto")) return std::nullopt;
+  double const bytes = input.quantity(key, Dimension::memory, "B");
+  if (bytes < 1 || bytes > 1e18) {
+    input.refuse(key, "is out of range", R"(write a size such as "8 GB", or "auto")");
+  }
+  return static_cast<std::size_t>(std::round(bytes));
+}
+
+/// Batch systems point TMPDIR at the node's own disk. /tmp itself is often in memory.
+std::filesystem::path read_scratch(Section const& input) {
+  input.set_default("scratch", "auto");
+  if (input.is("scratch", "auto")) {
+    char const* const directory = std::getenv("TMPDIR");
+    return directory != nullptr && *directory != 0 ? directory : ".";
+  }
+  std::filesystem::path directory = input.file("scratch");
+  if (!is_directory(directory)) input.refuse("scratch", "is not a directory", "name one");
+  return directory;
+}
+
 SweepSettings read_sweep(Section const& input, Problem const& problem) {
-  input.allow({"closure", "mode", "streaming", "gpu_memory", "batch_angles", "batch_groups"});
-  for (char const* key : {"mode", "streaming", "gpu_memory"}) input.set_default(key, "auto");
-  input.set_default("closure", "auto");
+  input.allow({"closure", "mode", "streaming", "precision", "gpu_memory", "host_memory", "scratch",
+               "batch_angles", "batch_groups"});
+  for (char const* key : {"closure", "mode", "streaming"}) input.set_default(key, "auto");
+  input.set_default("precision", "double");
   SweepSettings sweep;
   sweep.closure = input.choice<Closure>("closure", {{"auto", Closure::automatic},
                                                     {"upstream", Closure::upstream},
@@ -92,14 +116,13 @@ SweepSettings read_sweep(Section const& input, Problem const& problem) {
       input.choice<Streaming>("streaming", {{"auto", Streaming::automatic},
                                             {"per_step", Streaming::per_step},
                                             {"per_iteration", Streaming::per_iteration}});
+  sweep.precision = input.choice<Precision>(
+      "precision", {{"double", Precision::full}, {"single", Precision::single}});
+  sweep.gpu_memory = read_bytes(input, "gpu_memory");
   sweep.where = input.where("gpu_memory");
-  if (!input.is("gpu_memory", "auto")) {
-    double const bytes = input.quantity("gpu_memory", Dimension::memory, "B");
-    if (bytes < 1 || bytes > 1e18) {
-      input.refuse("gpu_memory", "is out of range", R"(write a size such as "8 GB", or "auto")");
-    }
-    sweep.gpu_memory = static_cast<std::size_t>(std::round(bytes));
-  }
+  sweep.host_memory = read_bytes(input, "host_memory");
+  sweep.host_memory_at = input.where("host_memory");
+  sweep.scratch = read_scratch(input);
   auto const batch = [&](char const* key, std::int64_t all) -> std::optional<std::uint32_t> {
     std::optional const count = read_count(input, key, 1, 1'000'000'000);
     if (!count) return std::nullopt;

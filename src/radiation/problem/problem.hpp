@@ -58,14 +58,21 @@ enum class Residency { automatic, resident, streamed };
 /// How often a streamed angular flux goes to the device.
 enum class Streaming { automatic, per_step, per_iteration };
 
+/// Of the stored angular flux. The arithmetic is always in double precision.
+enum class Precision { full, single };
+
 struct SweepSettings {
   Closure closure = Closure::automatic;
   Residency mode = Residency::automatic;
   Streaming streaming = Streaming::automatic;
+  Precision precision = Precision::full;
   std::optional<std::size_t> gpu_memory;  ///< bytes
+  std::optional<std::size_t> host_memory;
+  std::filesystem::path scratch;  ///< the directory for what host_memory has no room for
   std::optional<std::uint32_t> batch_angles;
   std::optional<std::uint32_t> batch_groups;
   Location where;  ///< of gpu_memory, or else of the table
+  Location host_memory_at;
 };
 
 struct OutputSettings {

@@ -36,6 +36,9 @@ std::vector<std::uint32_t> shared_corners(Domain const& domain) {
   return corners;
 }
 
+/// A corner's groups, or a vector and a number.
+std::uint32_t widest_ghost(Problem const& problem) { return max(problem.groups(), 4U); }
+
 }  // namespace
 
 std::vector<double> group_cuts(Problem const& problem) {
@@ -44,8 +47,8 @@ std::vector<double> group_cuts(Problem const& problem) {
 }
 
 std::size_t flux_size(Problem const& problem, Domain const& domain, std::size_t cuts) {
-  return (domain.corner_count() + domain.lagged_count * (problem.quadrature.size() / 2) + cuts) *
-         problem.groups();
+  std::size_t const mirrors = domain.lagged_count - domain.shared_count;
+  return (domain.corner_count() + mirrors * (problem.quadrature.size() / 2) + cuts) * problem.groups();
 }
 
 State::State(parallel::World const& world, Problem const& problem, Domain const& domain,
@@ -53,18 +56,17 @@ State::State(parallel::World const& world, Problem const& problem, Domain const&
     : world_(world),
       view_(lay_out(memory_, problem, domain, cuts)),
       shared_corners_(memory_(shared_corners(domain))),
-      halo_(domain.neighbours, view_.pairs() * view_.groups) {}
+      halo_(domain.neighbours, widest_ghost(problem)) {}
 
 std::size_t State::bytes(Problem const& problem, Domain const& domain, std::size_t cuts) {
   exec::Measurer measurer;
   lay_out(measurer, problem, domain, cuts);
   measurer(shared_corners(domain));
-  return measurer.bytes;
+  return measurer.bytes + Halo::bytes(domain.neighbours, widest_ghost(problem));
 }
 
 void State::set_step(double step) {
-  view_.step = step;
-  view_.time_opacity = step > 0 ? 1 / (light_speed * step) : 0;
+  view_.set_step(step);
 }
 
 void State::update_ghosts(double* values, std::uint32_t width) {

@@ -24,7 +24,6 @@ class State {
 
   parallel::World const& world() const { return world_; }
   StateView const& view() const { return view_; }
-  Halo& halo() { return halo_; }
 
   void set_step(double step);
 

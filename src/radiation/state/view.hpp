@@ -44,6 +44,11 @@ struct StateView {
 
   Span<double> scratch;  ///< for reductions
 
+  void set_step(double length) {
+    step = length;
+    time_opacity = step > 0 ? 1 / (light_speed * step) : 0;
+  }
+
   FLUENCE_FUNCTION std::uint32_t pairs() const { return ordinates.size / 2; }
   FLUENCE_FUNCTION std::uint32_t first_port() const { return domain.corner_count * groups; }
 

@@ -1,96 +1,117 @@
 #include "radiation/sweep/angular_flux.hpp"
 
-#include <algorithm>
-#include <optional>
-
 namespace fluence::radiation {
 
-AngularFlux::AngularFlux(Batch const& whole, BatchPlan const& plan, exec::Profile& profile)
-    : whole_(whole),
-      plan_(plan),
+AngularFlux::AngularFlux(std::vector<Itinerary::Slice> const& slices, BatchPlan const& plan,
+                         std::size_t buffer_bytes, std::filesystem::path const& scratch,
+                         exec::Profile& profile)
+    : slices_(slices),
       profile_(profile),
-      batches_(cut(plan.angles)),
-      wide_batches_(cut(plan.pool_angles)),
-      pool_(std::size_t{plan.pool_angles} * plan.groups * whole.corners),
-      on_device_(plan.keeps_flux && !plan.streamed ? whole.size() : 0),
-      on_host_(plan.keeps_flux && plan.streamed ? whole.size() : 0) {}
-
-std::vector<Batch> AngularFlux::cut(std::uint32_t angles) const {
-  std::vector<Batch> batches;
-  for (std::uint32_t group = 0; group < whole_.groups; group += plan_.groups) {
-    for (std::uint32_t angle = 0; angle < whole_.angles; angle += angles) {
-      batches.push_back({angle, std::min(angles, whole_.angles - angle), group,
-                         std::min(plan_.groups, whole_.groups - group), whole_.corners});
-    }
-  }
-  return batches;
+      buffer_bytes_(buffer_bytes),
+      on_device_(plan.resident_bytes),
+      buffers_(plan.buffers * buffer_bytes),
+      signals_(plan.buffers) {
+  choose_homes(plan, scratch);
+  pinned_ = exec::PinnedBuffer(shares_[pinned]);
 }
 
-/// The flux is stored by block of groups, angle, corner and group, so that a batch is contiguous.
-double* AngularFlux::home_of(Batch const& batch) const {
-  return (plan_.streamed ? on_host_.data() : on_device_.data()) +
-         std::size_t{batch.first_group} * whole_.angles * whole_.corners +
-         batch.at(batch.first_angle, 0, 0);
+/// Each place gets an even share of every part of the pass, so that the slower ones never rest.
+void AngularFlux::choose_homes(BatchPlan const& plan, std::filesystem::path const& scratch) {
+  std::size_t total = 0;
+  for (Itinerary::Slice const& slice : slices_) total += slice.bytes;
+  std::size_t passed = 0;
+  std::vector<std::size_t> pieces;
+  for (Itinerary::Slice const& slice : slices_) {
+    passed += slice.bytes;
+    auto const has_room = [&](Place place, std::size_t room) {
+      return Uint128{shares_[place] + slice.bytes} * total <= Uint128{room} * passed;
+    };
+    Place const place = has_room(resident, plan.resident_bytes)               ? resident
+                        : !plan.spills || has_room(pinned, plan.pinned_bytes) ? pinned
+                                                                              : spilled;
+    if (place != resident) streamed_.push_back(homes_.size());
+    homes_.push_back({place, place == spilled ? pieces.size() : shares_[place]});
+    if (place == spilled) pieces.push_back(slice.bytes);
+    shares_[place] += slice.bytes;
+  }
+  if (!pieces.empty()) spill_.emplace(scratch, pieces);
 }
 
 void AngularFlux::pass(Access access, Work const& work) {
-  bool const touches = access.reads || access.stores;
-  if (touches && plan_.streamed) return stream(access, work);
-  for (Batch batch : touches ? batches_ : wide_batches_) {
-    batch.old = access.reads ? home_of(batch) : nullptr;
-    batch.fresh = access.stores ? home_of(batch) : pool_.data();
-    work(batch);
+  if ((access.reads || access.stores) && !streamed_.empty()) return stream(access, work);
+  for (std::size_t i = 0; i < slices_.size(); ++i) {
+    work(slices_[i], homes_[i].place == resident ? on_device_.data() + homes_[i].at : nullptr);
   }
 }
 
-/// Each batch is uploaded into a buffer, swept in place and downloaded, on three streams.
-void AngularFlux::stream(Access access, Work const& work) {
-  exec::Stream const kernels;
-  std::size_t const count = batches_.size();
-  std::uint32_t const buffers = std::min(stages, plan_.pool_angles / plan_.angles);
-  auto const buffer_of = [&](std::size_t i) {
-    return pool_.data() + i % buffers * batches_[0].size();
-  };
-  auto const upload = [&](std::size_t i) {
-    Stage const& stage = stages_[i % buffers];
-    uploads_.wait_for(stage.vacant);
-    if (access.reads) uploads_.copy(buffer_of(i), home_of(batches_[i]), batches_[i].size());
-    uploads_.mark(stage.uploaded);
-  };
+std::byte* AngularFlux::buffer(std::size_t turn) const {
+  return buffers_.data() + turn % signals_.size() * buffer_bytes_;
+}
 
-  kernels.mark(started_);  // earlier kernels may still be using the pool
+std::byte* AngularFlux::on_host(std::size_t turn) {
+  Home const home = homes_[streamed_[turn]];
+  return home.place == pinned ? pinned_.data() + home.at : spill_->open(home.at);
+}
+
+void AngularFlux::upload(std::size_t turn, Access access) {
+  Signals const& signals = signals_[turn % signals_.size()];
+  uploads_.wait_for(signals.vacant);
+  if (access.reads) uploads_.copy(buffer(turn), on_host(turn), slices_[streamed_[turn]].bytes);
+  uploads_.mark(signals.uploaded);
+}
+
+void AngularFlux::download(std::size_t turn, Access access) {
+  Signals const& signals = signals_[turn % signals_.size()];
+  exec::Stream().mark(signals.swept);
+  downloads_.wait_for(signals.swept);
+  if (access.stores) downloads_.copy(on_host(turn), buffer(turn), slices_[streamed_[turn]].bytes);
+  downloads_.mark(signals.vacant);
+
+  // A disk is so much slower than the bus that this wait costs nothing: its other buffers are busy.
+  if (Home const home = homes_[streamed_[turn]]; home.place == spilled) {
+    signals.vacant.wait();
+    spill_->close(home.at, access.stores);
+  }
+}
+
+/// Each slice is uploaded into a buffer, swept in place and downloaded, on three streams. Uploads
+/// run ahead by no more turns than the spill has buffers, so none finds its buffer still open.
+void AngularFlux::stream(Access access, Work const& work) {
+  static_assert(most_buffers <= Spill::buffers);
+  exec::Stream const kernels;
+  auto const signals = [&](std::size_t turn) -> Signals const& {
+    return signals_[turn % signals_.size()];
+  };
+  kernels.mark(started_);  // so that a pass is timed whole
   uploads_.wait_for(started_);
   {
     exec::DeviceRange const range(profile_, "exposed_h2d");
-    upload(0);
-    kernels.wait_for(stages_[0].uploaded);
+    upload(0, access);
+    if (streamed_[0] == 0) kernels.wait_for(signals(0).uploaded);
   }
   {
     exec::DeviceRange const range(profile_, "total_compute");
     std::size_t uploaded = 1;
-    for (std::size_t i = 0; i < count; ++i) {
-      Stage const& stage = stages_[i % buffers];
+    std::size_t turn = 0;
+    for (std::size_t i = 0; i < slices_.size(); ++i) {
+      bool const is_resident = homes_[i].place == resident;
       {
         exec::DeviceRange const stalled(profile_, "stalled");
-        while (uploaded < std::min(count, i + buffers)) upload(uploaded++);
-        kernels.wait_for(stage.uploaded);
+        while (uploaded < min(streamed_.size(), turn + signals_.size())) upload(uploaded++, access);
+        if (!is_resident) kernels.wait_for(signals(turn).uploaded);
       }
-      Batch batch = batches_[i];
-      batch.fresh = buffer_of(i);
-      batch.old = access.reads ? batch.fresh : nullptr;
       {
         std::optional<exec::DeviceRange> ramp;
-        if (i == 0 || i + 1 == count) ramp.emplace(profile_, i == 0 ? "ramp_up" : "ramp_down");
-        work(batch);
+        if (i == 0 || i + 1 == slices_.size()) {
+          ramp.emplace(profile_, i == 0 ? "ramp_up" : "ramp_down");
+        }
+        work(slices_[i], is_resident ? on_device_.data() + homes_[i].at : buffer(turn));
       }
-      kernels.mark(stage.swept);
-      downloads_.wait_for(stage.swept);
-      if (access.stores) downloads_.copy(home_of(batch), batch.fresh, batch.size());
-      downloads_.mark(stage.vacant);
+      if (!is_resident) download(turn++, access);
     }
   }
   exec::DeviceRange const range(profile_, "exposed_d2h");
-  kernels.wait_for(stages_[(count - 1) % buffers].vacant);
+  kernels.wait_for(signals(streamed_.size() - 1).vacant);
 }
 
 }  // namespace fluence::radiation

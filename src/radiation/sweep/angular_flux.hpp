@@ -2,62 +2,82 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "exec/memory.hpp"
 #include "exec/profile.hpp"
-#include "exec/transfer.hpp"
-#include "radiation/sweep/batch.hpp"
+#include "radiation/sweep/itinerary.hpp"
+#include "radiation/sweep/spill.hpp"
 
 namespace fluence::radiation {
 
-/// Holds a rank's angular flux, on the device or in pinned host memory, and hands it out in
-/// batches.
+/// Holds the slices of a rank's angular flux, each on the device, in pinned host memory or in a
+/// file, and brings them to the device in turn.
 class AngularFlux {
  public:
-  /// A streamed pass has one batch uploading, one being swept and one downloading.
-  static constexpr std::uint32_t stages = 3;
+  /// One slice uploads, one is swept and one downloads. The fourth evens out their sizes.
+  static constexpr std::uint32_t most_buffers = 4;
 
   /// The parts of a streamed pass that are timed.
   static constexpr std::array phases{"exposed_h2d", "total_compute", "ramp_up",
                                      "stalled",     "ramp_down",     "exposed_d2h"};
 
+  enum Place : std::uint8_t { resident, pinned, spilled };
+  using Shares = std::array<std::size_t, 3>;  ///< the bytes in each place
+
   struct Access {
     bool reads = false;
     bool stores = false;
   };
-  using Work = std::function<void(Batch const&)>;
 
-  /// `whole` gives the numbers of angles, groups and corners.
-  AngularFlux(Batch const& whole, BatchPlan const& plan, exec::Profile& profile);
+  /// Queues the kernels for a slice, whose flux is at `values` in device memory.
+  using Work = std::function<void(Itinerary::Slice const& slice, std::byte* values)>;
 
-  /// Calls `work` for each batch, to queue its kernels.
+  /// `buffer_bytes` is the most that a slice may take. The slices must outlive this.
+  AngularFlux(std::vector<Itinerary::Slice> const& slices, BatchPlan const& plan,
+              std::size_t buffer_bytes, std::filesystem::path const& scratch,
+              exec::Profile& profile);
+
+  Shares const& shares() const { return shares_; }
+
+  /// Calls `work` for each slice in order. The first pass must store, and not read.
   void pass(Access access, Work const& work);
 
  private:
-  /// The signals of one buffer of the pool.
-  struct Stage {
+  struct Home {
+    Place place = resident;
+    std::size_t at = 0;  ///< an offset, or a piece of the spill
+  };
+
+  /// The signals of one buffer.
+  struct Signals {
     exec::Signal uploaded;
     exec::Signal swept;
     exec::Signal vacant;
   };
 
-  std::vector<Batch> cut(std::uint32_t angles) const;
-  double* home_of(Batch const& batch) const;
+  void choose_homes(BatchPlan const& plan, std::filesystem::path const& scratch);
   void stream(Access access, Work const& work);
+  void upload(std::size_t turn, Access access);
+  void download(std::size_t turn, Access access);
+  std::byte* buffer(std::size_t turn) const;
+  std::byte* on_host(std::size_t turn);
 
-  Batch whole_;
-  BatchPlan plan_;
+  std::vector<Itinerary::Slice> const& slices_;
   exec::Profile& profile_;
-  std::vector<Batch> batches_;
-  std::vector<Batch> wide_batches_;  ///< for passes that leave the stored flux alone
-  exec::Array<double> pool_;
-  exec::Array<double> on_device_;
-  exec::PinnedArray on_host_;
+  std::size_t buffer_bytes_;
+  std::vector<Home> homes_;
+  std::vector<std::size_t> streamed_;  ///< the slices that are not resident; a *turn* counts these
+  Shares shares_{};
+  exec::Array<std::byte> on_device_;
+  exec::Array<std::byte> buffers_;
+  exec::PinnedBuffer pinned_;
+  std::optional<Spill> spill_;
   exec::Stream uploads_ = exec::Stream::create();
   exec::Stream downloads_ = exec::Stream::create();
   exec::Signal started_;
-  std::array<Stage, stages> stages_;
+  std::vector<Signals> signals_;
 };
 
 }  // namespace fluence::radiation

@@ -3,41 +3,33 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/portable.hpp"
-
 namespace fluence::radiation {
 
-/// Some angles times some groups of the angular flux, at every corner, in device memory.
+/// Some angles times some groups, which are swept together: a *stage* is one level of each angle.
 struct Batch {
   std::uint32_t first_angle = 0;
   std::uint32_t angles = 0;
   std::uint32_t first_group = 0;
   std::uint32_t groups = 0;
-  std::uint32_t corners = 0;
-
-  double const* old = nullptr;  ///< from the step before, if the pass reads it
-  double* fresh = nullptr;      ///< room for this sweep's, which may be where `old` is
-
-  /// `angle` and `group` count from the batch's first.
-  FLUENCE_FUNCTION std::size_t at(std::uint32_t angle, std::uint32_t corner,
-                                  std::uint32_t group) const {
-    return (std::size_t{angle} * corners + corner) * groups + group;
-  }
-
-  std::size_t size() const { return std::size_t{angles} * corners * groups; }
 };
 
-/// How the angular flux is held, and cut into batches.
+/// How the angular flux is cut into batches, and where it is held.
 struct BatchPlan {
-  bool keeps_flux = true;  ///< a steady solve has no use for it
+  // Ranks sweep in step, so they agree on these.
+  std::uint32_t angles = 0;  ///< in a batch
+  std::uint32_t groups = 0;
   bool streamed = false;
 
-  /// Whether a step sweeps the old flux once, on its own, rather than read it in every sweep.
+  /// Whether what the old flux gives is found once for each step, rather than in every sweep.
   bool carries = false;
 
-  std::uint32_t angles = 0;  ///< in a batch that is read or stored
-  std::uint32_t groups = 0;
-  std::uint32_t pool_angles = 0;  ///< the room on the device for batches, in angles of `groups`
+  std::size_t value_bytes = 0;  ///< of a stored unknown; 0 in a steady solve, which stores none
+
+  // The rest is for a streamed flux.
+  std::uint32_t buffers = 0;       ///< on the device, each for a slice
+  std::size_t resident_bytes = 0;  ///< the most that stays on the device
+  bool spills = false;             ///< whether a file takes what passes that and
+  std::size_t pinned_bytes = 0;    ///< this
 };
 
 }  // namespace fluence::radiation

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/portable.hpp"
+#include "core/math.hpp"
 
 namespace fluence::radiation {
 
@@ -19,9 +19,10 @@ FLUENCE_FUNCTION Real excess_flow(double flow, Real const& depth, Real const& st
                                   Real const& rise) {
   double const a = flow;
   double const a2 = a * a;
-  Real const n = a2 * (3 * a2 + depth * (4 * a + 1.82 * depth));
-  Real const d = 2 * a2 * a + depth * (4 * a2 + depth * (6 * a + 4 * depth));
-  return (0.5 * a * d * rise + n * streaming) / (n + depth * d);
+  Real const n = a2 * multiply_add(depth, multiply_add(1.82, depth, 4 * a), 3 * a2);
+  Real const d = multiply_add(
+      depth, multiply_add(depth, multiply_add(4.0, depth, 6 * a), 4 * a2), 2 * a2 * a);
+  return multiply_add(n, streaming, 0.5 * a * d * rise) / multiply_add(depth, d, n);
 }
 
 }  // namespace fluence::radiation

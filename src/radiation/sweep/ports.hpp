@@ -2,54 +2,82 @@
 
 #include "radiation/sweep/zone_task.hpp"
 
-/// Kernels for the flux that crosses borders and cuts.
+/// The flux that crosses borders and cuts. A zone's solve sees only the front, so this is copied
+/// into the front before the solve, and out of it after.
 namespace fluence::radiation {
 
-/// For each border and group of a batch: adds what leaves to its ports, or to the leakage.
-struct CollectBorders {
-  BatchSweep sweep;
-  Span<double> leakage;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    StateView const& state = sweep.state;
-    Batch const& batch = sweep.batch;
-    std::uint32_t const index = i / batch.groups;
-    std::uint32_t const group = i % batch.groups;
-    Border const border = state.domain.borders[index];
-    Vec3 const area = state.domain.sides[border.side].outer;
-    bool const is_lagged = index < state.domain.lagged_count;
-    double power = 0;
-    for (std::uint32_t a = 0; a < batch.angles; ++a) {
-      Ordinate const ordinate = state.ordinates[batch.first_angle + a];
-      double const flow = dot(ordinate.direction, area);
-      if (flow <= 0) continue;
-      double const flux = batch.fresh[batch.at(a, border.corner, group)];
-      power += ordinate.weight * flow * flux;
-      if (!is_lagged) continue;
-      sweep.sums[state.border_port(index, (batch.first_angle + a) / 2) + batch.first_group +
-                 group] += flux;
+/// Calls `visit(s, flow, port)` for each of a zone's sides that is an open border or has a port.
+/// `port` is the place in StateView::flux of the task's first group, or `no_cut` if it is open.
+template <int N, class Visitor>
+FLUENCE_FUNCTION void for_each_port(ZoneTask<N> const& zone, Visitor const& visit) {
+  std::uint32_t const faces = zone.visit().ported_faces();
+  if (faces == 0) return;
+  StateView const& state = zone.sweep().state;
+  DomainView const& domain = state.domain;
+  std::uint32_t const pair = zone.angle() / 2;
+  std::uint32_t const sides = side_count(zone.corners());
+  for (std::uint32_t s = 0; s < sides; ++s) {
+    if ((faces >> zone.seat(s).face() & 1) == 0) continue;
+    Side const& side = zone.side(s);
+    std::uint32_t port = no_cut;
+    if (domain.is_interior(side)) {
+      std::uint32_t const cut = zone.sweep().schedule.find_cut(pair, zone.side_number(s));
+      if (cut == no_cut) continue;
+      port = state.cut_port(cut) + zone.group();
+    } else if (!domain.is_open(side)) {
+      port = state.border_port(side.across - domain.with_ghosts(), pair) + zone.group();
     }
-    if (!is_lagged) exec::add(&leakage[index - state.domain.lagged_count], power);
+    visit(s, zone.outer_flow(s), port);
   }
-};
+}
 
-/// For each cut and group of a batch: adds the flux of the corner upwind to the port.
-struct CollectCuts {
-  BatchSweep sweep;
-  std::uint32_t first_cut;
+template <int N>
+FLUENCE_FUNCTION void let_in(ZoneTask<N> const& zone) {
+  StateView const& state = zone.sweep().state;
+  for_each_port(zone, [&](std::uint32_t s, double flow, std::uint32_t port) {
+    if (flow >= 0) return;
+    Lanes<N> flux = 0;
+    if (zone.sweep().is_driven && port != no_cut) {
+      flux = Lanes<N>::load(&state.flux[port]);
+    } else if (zone.sweep().is_driven) {
+      Border const& border = state.domain.borders[zone.side(s).across - state.domain.corner_count];
+      flux = Lanes<N>::load(&state.incoming[border.kind * state.groups + zone.group()]);
+    }
+    flux.store(zone.on_face(s));
+  });
+}
+
+template <int N>
+FLUENCE_FUNCTION void let_out(ZoneTask<N> const& zone) {
+  BatchSweep const& sweep = zone.sweep();
+  for_each_port(zone, [&](std::uint32_t s, double flow, std::uint32_t port) {
+    if (flow <= 0 || (port == no_cut && sweep.leakage.size == 0)) return;
+    double const* const flux = zone.on_face(s);
+    if (port != no_cut) {
+      for (int i = 0; i < N; ++i) exec::add(&sweep.sums[port + i], flux[i]);
+      return;
+    }
+    double sum = 0;
+    for (int i = 0; i < N; ++i) sum += flux[i];
+    std::uint32_t const spread = zone.side(s).across * sweep.state.groups + zone.group();
+    exec::add(&sweep.leakage[spread % sweep.leakage.size], zone.weight() * flow * sum);
+  });
+}
+
+/// For each cut and group: turns the outflow in `change` into its partner's inflow.
+struct SwapCuts {
+  StateView state;
+  Span<Cut const> cuts;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    StateView const& state = sweep.state;
-    Batch const& batch = sweep.batch;
-    std::uint32_t const index = first_cut + i / batch.groups;
-    std::uint32_t const group = i % batch.groups;
-    Cut const cut = sweep.schedule.cuts[index];
-    Side const& side = state.domain.sides[cut.side];
-    bool const first_enters = dot(state.ordinates[2 * cut.pair].direction, side.outer) < 0;
-    std::uint32_t const angle = 2 * cut.pair + (first_enters ? 0 : 1);
-    if (angle < batch.first_angle || angle >= batch.first_angle + batch.angles) return;
-    sweep.sums[state.cut_port(index) + batch.first_group + group] +=
-        batch.fresh[batch.at(angle - batch.first_angle, side.across, group)];
+    std::uint32_t const cut = i / state.groups;
+    std::uint32_t const partner = cuts[cut].partner;
+    if (partner >= cut) return;
+    double& near = state.change[state.cut_port(cut) + i % state.groups];
+    double& far = state.change[state.cut_port(partner) + i % state.groups];
+    double const outflow = near;
+    near = far;
+    far = outflow;
   }
 };
 
@@ -60,8 +88,8 @@ struct Reflect {
   Span<std::uint32_t const> mirror_pairs;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    std::uint32_t const index = state.domain.shared_count + i / state.groups;
-    Border const border = state.domain.borders[index];
+    std::uint32_t const index = i / state.groups;
+    Border const border = state.domain.lagged_borders()[index];
     auto const port = [&](std::uint32_t pair) -> double& {
       return state.change[state.border_port(index, pair) + i % state.groups];
     };
@@ -93,9 +121,10 @@ struct GuessInflow {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
     std::uint32_t const port = i / state.groups;
-    std::uint32_t const border_ports = state.domain.lagged_count * state.pairs();
+    Span<Border const> const borders = state.domain.lagged_borders();
+    std::uint32_t const border_ports = borders.size * state.pairs();
     std::uint32_t const corner = port < border_ports
-                                     ? state.domain.borders[port / state.pairs()].corner
+                                     ? borders[port / state.pairs()].corner
                                      : cuts[port - border_ports].corner;
     state.flux[state.first_port() + i] =
         state.flux[corner * state.groups + i % state.groups] / four_pi;

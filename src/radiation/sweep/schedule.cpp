@@ -1,185 +1,274 @@
 #include "radiation/sweep/schedule.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
+#include <span>
+#include <tuple>
+
+#include "core/threads.hpp"
+#include "radiation/sweep/corner_order.hpp"
+#include "radiation/sweep/levels.hpp"
 
 namespace fluence::radiation {
 namespace {
 
-/// A face between two of the domain's zones, as one of them sees it.
-struct Link {
-  std::uint32_t zone = no_zone;  ///< beyond the face
-  std::uint32_t back = 0;        ///< the same face among that zone's links
-  Vec3 area;
+/// How a domain lies in its mesh. Faces are numbered by the domain's zones unless they are `far`.
+struct Embedding {
+  Embedding(Mesh const& mesh, std::vector<int> const& owners, Domain const& domain)
+      : graph(mesh), mesh_zones(domain.mesh_zones), own(owners.size(), no_zone) {
+    for (std::uint32_t z = 0; z < mesh_zones.size(); ++z) own[mesh_zones[z]] = z;
+    for (FaceId id = 0; id < face_id(mesh_zones.size(), 0); ++id) {
+      FaceId const far = far_side(id);
+      if (far == ZoneGraph::exterior || own[zone_of(far)] != no_zone) continue;
+      shared.emplace_back(owners[zone_of(far)], min(far, graph.beyond(far)), id);
+    }
+    std::sort(shared.begin(), shared.end());
+  }
+
+  FaceId far_side(FaceId id) const {
+    return graph.beyond(face_id(mesh_zones[zone_of(id)], face_of(id)));
+  }
+
+  ZoneGraph graph;
+  std::vector<std::uint32_t> const& mesh_zones;
+  std::vector<std::uint32_t> own;  ///< the domain's number for each zone of the mesh, or no_zone
+
+  /// The faces on other ranks: the rank, a number that both agree on, and the face.
+  std::vector<std::tuple<int, FaceId, FaceId>> shared;
 };
 
-/// At most_faces * zone + face.
-std::vector<Link> links_of(Domain const& domain) {
-  DomainView const view = domain.view(InPlace{});
-  std::vector<Link> links(std::size_t{most_faces} * view.zone_count);
-  for (std::uint32_t c = 0; c < view.corner_count; ++c) {
-    for (std::uint32_t s = view.corners[c].first_side; s < view.corners[c + 1].first_side; ++s) {
-      Side const& side = view.sides[s];
-      if (side.across >= view.corner_count || side.across == c) continue;
-      Link& link = links[most_faces * view.corners[c].zone + domain.side_faces[s]];
-      link.zone = view.corners[side.across].zone;
-      link.area = link.area + side.outer;
-      for (Side const& other : view.sides_of(side.across)) {
-        if (other.across != c) continue;
-        link.back = most_faces * link.zone + domain.side_faces[&other - view.sides.data];
-      }
-    }
-  }
-  // Each zone has added the parts in its own order, and may have rounded otherwise.
-  for (std::size_t i = 0; i < links.size(); ++i) {
-    if (links[i].zone != no_zone && links[i].back < i) links[i].area = -links[links[i].back].area;
-  }
-  return links;
-}
-
-/// Puts each zone one level after the last of its upwind neighbours (Kahn's algorithm).
-class Leveller {
+/// Hands out the slots of the front, level by level. A face holds its slot from the level of one
+/// of its zones to that of the other, which serves the sweeps in both directions.
+class SlotPool {
  public:
-  Leveller(std::vector<Link> const& links, Vec3 direction)
-      : links_(links), flow_(links.size()), waiting_(links.size() / most_faces) {
-    for (std::size_t i = 0; i < links.size(); ++i) {
-      flow_[i] = dot(direction, links[i].area);
-      if (flow_[i] < 0) ++waiting_[i / most_faces];
-    }
-  }
+  explicit SlotPool(std::size_t levels) : freed_after_(levels) {}
 
-  std::vector<std::uint32_t> levels() && {
-    for (std::uint32_t zone = 0; zone < waiting_.size(); ++zone) {
-      if (waiting_[zone] == 0) ready_.push_back(zone);
+  std::uint32_t take() {
+    if (free_.empty()) return size_++;
+    std::uint32_t const slot = free_.back();  // the likeliest to be still in a cache
+    free_.pop_back();
+    return slot;
+  }
+  void free_after(std::uint32_t level, std::uint32_t slot) { freed_after_[level].push_back(slot); }
+  void end_level(std::uint32_t level) {
+    std::vector<std::uint32_t> const freed = std::move(freed_after_[level]);
+    free_.insert(free_.end(), freed.rbegin(), freed.rend());
+  }
+  std::uint32_t size() const { return size_; }
+
+ private:
+  std::vector<std::vector<std::uint32_t>> freed_after_;
+  std::vector<std::uint32_t> free_;
+  std::uint32_t size_ = 0;
+};
+
+/// Finds the schedule of one pair.
+class Router {
+ public:
+  Route route;
+  std::vector<Cut> cuts;
+  Schedule::Extremes most;
+
+  Router(Embedding const& mesh, DomainView const& domain, Vec3 direction, std::span<Visit> visits)
+      : mesh_(mesh), domain_(domain), visits_(visits), level_(mesh.graph.levels(direction)) {
+    most.levels = *std::max_element(level_.begin(), level_.end()) + 1;
+    std::vector<std::uint32_t> widths(most.levels);
+    for (std::uint32_t const level : level_)
+      most.mesh_zones = max(most.mesh_zones, ++widths[level]);
+
+    std::vector<std::uint32_t> plans(domain.zone_count);
+    for (std::uint32_t zone = 0; zone < domain.zone_count; ++zone) {
+      plans[zone] = order_corners(domain, zone, direction) | find_ports(zone, direction);
     }
-    release_ready();
-    for (std::uint32_t zone = 0; zone < waiting_.size(); ++zone) {
-      while (waiting_[zone] > 0) {
-        cut_cycle_upwind_of(zone);
-        release_ready();
-      }
-    }
-    return std::move(level_);
+    sort_visits(plans);
+    assign_slots();
+    list_crossings();
   }
 
  private:
-  /// Takes away the dependency through a link that flows in.
-  void satisfy(std::uint32_t link) {
-    flow_[link] = flow_[links_[link].back] = 0;
-    if (--waiting_[link / most_faces] == 0) ready_.push_back(link / most_faces);
+  std::uint32_t own_level(std::uint32_t zone) const { return level_[mesh_.mesh_zones[zone]]; }
+
+  /// Beyond a face; for a boundary, its own zone's.
+  std::uint32_t other_level(FaceId id) const {
+    FaceId const far = mesh_.far_side(id);
+    return far == ZoneGraph::exterior ? own_level(zone_of(id)) : level_[zone_of(far)];
   }
 
-  void release_ready() {
-    while (!ready_.empty()) {
-      std::uint32_t const zone = ready_.back();
-      ready_.pop_back();
-      for (std::uint32_t i = most_faces * zone; i < most_faces * (zone + 1); ++i) {
-        if (flow_[i] <= 0) continue;
-        level_[links_[i].zone] = max(level_[links_[i].zone], level_[zone] + 1);
-        satisfy(links_[i].back);
+  std::uint32_t corners_of(std::uint32_t zone) const {
+    return domain_.zones[zone + 1].first_corner - domain_.zones[zone].first_corner;
+  }
+
+  /// Cuts a zone's outer faces whose flow does not go from an earlier level to a later one: those
+  /// that close a cycle, and the parts of a warped face that oppose the whole. Returns the plan's
+  /// bits for the faces with cuts, and for boundaries.
+  std::uint32_t find_ports(std::uint32_t zone, Vec3 direction) {
+    std::uint32_t const level = own_level(zone);
+    std::array<std::uint32_t, most_faces> beyond{};
+    for (int face = 0; face < most_faces; ++face) beyond[face] = other_level(face_id(zone, face));
+    std::uint32_t faces = 0;
+    for (auto c = domain_.zones[zone].first_corner; c < domain_.zones[zone + 1].first_corner; ++c) {
+      for (auto s = domain_.corners[c].first_side; s < domain_.corners[c + 1].first_side; ++s) {
+        double const flow = dot(direction, domain_.sides[s].outer);
+        std::uint32_t const face = domain_.seats[s].face();
+        if (flow == 0 || (flow < 0 ? beyond[face] < level : beyond[face] > level)) continue;
+        faces |= 1U << face;
+        if (domain_.is_interior(domain_.sides[s])) cuts.push_back({s, c});
       }
     }
+    return faces << Visit::first_ported_face;
   }
 
-  /// Every zone that is left waits for another, so a walk upwind comes round to itself. The cut
-  /// goes where least flows, which is where lagging costs least.
-  void cut_cycle_upwind_of(std::uint32_t zone) {
-    std::vector<std::uint32_t> path;
-    for (; place_in_path_[zone] == 0; zone = links_[path.back()].zone) {
-      auto const faces = flow_.begin() + std::size_t{most_faces} * zone;
-      path.push_back(std::min_element(faces, faces + most_faces) - flow_.begin());
-      place_in_path_[zone] = path.size();
+  /// Within a level, visits of a kind stand together, so that the threads of a warp agree. The
+  /// slower kinds start first.
+  void sort_visits(std::vector<std::uint32_t> const& plans) {
+    constexpr std::size_t kinds = 4;
+    auto const key = [&](std::uint32_t zone) {
+      Visit const visit{.plan = plans[zone]};
+      bool const is_aligned = (visit.plan & Visit::is_aligned) != 0;
+      std::size_t const kind = !is_aligned && corners_of(zone) != 4 ? 0
+                               : visit.ported_faces() != 0          ? 1
+                               : is_aligned                         ? 2
+                                                                    : 3;
+      return kinds * own_level(zone) + kind;
+    };
+    std::vector<std::uint32_t> next(kinds * most.levels + 1);
+    for (std::uint32_t zone = 0; zone < domain_.zone_count; ++zone) ++next[key(zone) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    for (std::size_t i = 0; i + 1 < next.size(); i += kinds) {
+      route.levels.push_back({next[i], next[i + kinds] - next[i]});
     }
-    satisfy(*std::max_element(path.begin() + place_in_path_[zone] - 1, path.end(),
-                              [&](auto a, auto b) { return flow_[a] < flow_[b]; }));
-    for (std::uint32_t const link : path) place_in_path_[link / most_faces] = 0;
+    for (std::uint32_t zone = 0; zone < domain_.zone_count; ++zone) {
+      visits_[next[key(zone)]++] = {zone, domain_.zones[zone].first_corner, 0, plans[zone]};
+    }
+    for (Level& level : route.levels) {
+      for (Visit& visit : visits_.subspan(level.first_visit, level.visits)) {
+        visit.corners_before = level.corners;
+        level.corners += corners_of(visit.zone);
+      }
+      most.corners = max(most.corners, level.corners);
+    }
   }
 
-  std::vector<Link> const& links_;
-  std::vector<double> flow_;  ///< out through each link; 0 once it holds nothing back
-  std::vector<std::uint8_t> waiting_;
-  std::vector<std::uint32_t> ready_;
-  std::vector<std::uint32_t> level_ = std::vector<std::uint32_t>(waiting_.size());
-  std::vector<std::uint32_t> place_in_path_ = level_;  ///< from 1
+  void assign_slots() {
+    std::vector<std::vector<FaceId>> arriving(most.levels);
+    for (auto const& [rank, number, id] : mesh_.shared) {
+      if (other_level(id) < own_level(zone_of(id))) arriving[other_level(id)].push_back(id);
+    }
+    slots_.resize(std::size_t{most_faces} * domain_.zone_count);
+    SlotPool pool(most.levels);
+    for (std::uint32_t number = 0; number < most.levels; ++number) {
+      for (FaceId const id : arriving[number]) slots_[id] = pool.take();
+      Level const level = route.levels[number];
+      for (Visit& visit : visits_.subspan(level.first_visit, level.visits)) {
+        assign_slots(visit, number, pool);
+      }
+      pool.end_level(number);
+    }
+    most.slots = max(pool.size(), 1U);  // a face with no flow has slot 0
+  }
+
+  /// A face with ports has flow both ways, or is copied to and from its slot, so it shares with
+  /// none of the zone's others.
+  void assign_slots(Visit& visit, std::uint32_t level, SlotPool& pool) {
+    auto const is_ported = [&](int face) { return (visit.ported_faces() >> face & 1) != 0; };
+    std::array<std::uint32_t, most_faces> spare{};
+    std::size_t spares = 0;
+    for (int face = most_faces - 1; face >= 0; --face) {
+      FaceId const id = face_id(visit.zone, face);
+      if (other_level(id) >= level) continue;
+      visit.set_slot(face, slots_[id]);
+      if (is_ported(face)) {
+        pool.free_after(level, slots_[id]);
+      } else {
+        spare[spares++] = slots_[id];
+      }
+    }
+    for (int face = 0; face < most_faces; ++face) {
+      FaceId const id = face_id(visit.zone, face);
+      std::uint32_t const other = other_level(id);
+      if (other < level || (other == level && !is_ported(face))) continue;
+      slots_[id] = spares > 0 && !is_ported(face) ? spare[--spares] : pool.take();
+      visit.set_slot(face, slots_[id]);
+      FaceId const far = mesh_.far_side(id);
+      if (other > level && mesh_.own[zone_of(far)] != no_zone) {
+        slots_[face_id(mesh_.own[zone_of(far)], face_of(far))] = slots_[id];
+      } else {
+        pool.free_after(other, slots_[id]);
+      }
+    }
+    while (spares > 0) pool.free_after(level, spare[--spares]);
+  }
+
+  void list_crossings() {
+    std::vector<std::uint32_t> by_own(most.levels);
+    std::vector<std::uint32_t> by_other(most.levels);
+    for (auto const& [rank, number, id] : mesh_.shared) {
+      Crossing const crossing{rank, slots_[id], own_level(zone_of(id)), other_level(id)};
+      if (crossing.own_level == crossing.other_level) continue;
+      route.crossings.push_back(crossing);
+      most.crossings = std::max(
+          {most.crossings, ++by_own[crossing.own_level], ++by_other[crossing.other_level]});
+    }
+  }
+
+  Embedding const& mesh_;
+  DomainView const& domain_;
+  std::span<Visit> visits_;
+  std::vector<std::uint32_t> level_;  ///< of each zone of the mesh
+  std::vector<std::uint32_t> slots_;  ///< of each face of the domain
 };
 
-/// A zone's corners in upwind order, for Visit::plan.
-std::uint32_t order_corners(DomainView const& domain, std::uint32_t zone, Vec3 direction) {
-  std::uint32_t const first = domain.zones[zone].first_corner;
-  std::uint32_t const count = domain.zones[zone + 1].first_corner - first;
-  std::array<unsigned, most_corners> upwind{};
-  for (std::uint32_t c = 0; c < count; ++c) {
-    for (Side const& side : domain.sides_of(first + c)) {
-      if (dot(direction, side.inner) < 0) upwind[c] |= 1U << (side.mate - first);
+/// Two zones may share two faces, so the corner beyond does not tell which side is the partner.
+void find_partners(DomainView const& domain, Schedule& schedule) {
+  ScheduleView const view = schedule.view(InPlace{});
+  for (Cut& cut : schedule.cuts) {
+    Side const& near = domain.sides[cut.side];
+    if (near.across >= domain.corner_count) continue;
+    for (Side const& far : domain.sides_of(near.across)) {
+      if (far.across != cut.corner || norm(far.outer + near.outer) > 0) continue;
+      cut.partner = view.find_cut(cut.pair, &far - domain.sides.data);
     }
   }
-  std::uint32_t plan = 0;
-  unsigned left = (1U << count) - 1;
-  for (std::uint32_t turn = 0; turn < count;) {
-    std::uint32_t const before = turn;
-    for (std::uint32_t c = 0; c < count; ++c) {
-      bool const may_go = (upwind[c] & left) == 0 || (plan & Visit::is_cyclic) != 0;
-      if ((left >> c & 1) == 0 || !may_go) continue;
-      plan |= c << (3 * turn++);
-      left &= ~(1U << c);
-    }
-    if (turn == before) plan |= Visit::is_cyclic;
-  }
-  return plan;
 }
 
-/// Cuts a zone's outer faces whose flow does not go from an earlier level to a later one: those
-/// that close a cycle, and the parts of a warped face that oppose the whole.
-bool add_cuts(DomainView const& domain, std::uint32_t zone, Vec3 direction, std::uint32_t pair,
-              std::vector<std::uint32_t> const& level, std::vector<Cut>& cuts) {
-  std::size_t const before = cuts.size();
-  for (auto c = domain.zones[zone].first_corner; c < domain.zones[zone + 1].first_corner; ++c) {
-    for (auto s = domain.corners[c].first_side; s < domain.corners[c + 1].first_side; ++s) {
-      Side const& side = domain.sides[s];
-      double const flow = dot(direction, side.outer);
-      if (side.across >= domain.corner_count || flow == 0) continue;
-      std::uint32_t const other = level[domain.corners[side.across].zone];
-      if (flow < 0 ? other >= level[zone] : other <= level[zone]) cuts.push_back({s, c, pair});
-    }
+void list_shared_cuts(Domain const& domain, Schedule& schedule) {
+  std::vector<std::array<std::uint32_t, 2>> by_border;
+  for (std::uint32_t i = 0; i < schedule.cuts.size(); ++i) {
+    std::uint32_t const across = domain.sides[schedule.cuts[i].side].across;
+    if (across >= domain.corner_count()) by_border.push_back({across - domain.corner_count(), i});
   }
-  return cuts.size() > before;
+  std::sort(by_border.begin(), by_border.end());
+  auto neighbour = domain.neighbours.begin();
+  std::uint32_t first_border = 0;
+  for (auto const& [border, cut] : by_border) {
+    while (border >= first_border + neighbour->items) first_border += (neighbour++)->items;
+    schedule.shared_cuts.emplace_back(neighbour->rank, cut);
+  }
 }
 
 }  // namespace
 
-Schedule::Schedule(Domain const& domain, Quadrature const& quadrature)
-    : visits(quadrature.size() / 2 * domain.zone_count()) {
-  DomainView const view = domain.view(InPlace{});
-  std::vector<Link> const links = links_of(domain);
-  for (std::uint32_t pair = 0; pair < quadrature.size() / 2; ++pair) {
-    Vec3 const direction = quadrature[std::size_t{2} * pair].direction;
-    std::vector<std::uint32_t> const level = Leveller(links, direction).levels();
-
-    std::vector<std::uint32_t> next{0};
-    for (std::uint32_t const number : level) {
-      if (next.size() < number + 2) next.resize(number + 2);
-      ++next[number + 1];
-    }
-    std::partial_sum(next.begin(), next.end(), next.begin());
-    level_starts.insert(level_starts.end(), next.begin(), next.end());
-    first_level.push_back(level_starts.size());
-
-    for (std::uint32_t zone = 0; zone < view.zone_count; ++zone) {
-      Visit& visit = visits[std::size_t{pair} * view.zone_count + next[level[zone]]++];
-      visit = {zone, order_corners(view, zone, direction)};
-      if (add_cuts(view, zone, direction, pair, level, cuts)) visit.plan |= Visit::has_cuts;
-    }
+Schedule::Schedule(Problem const& problem, std::vector<int> const& owners, Domain const& domain)
+    : routes(problem.quadrature.size() / 2), visits(routes.size() * domain.zone_count()) {
+  DomainView const mesh = domain.view(InPlace{});
+  Embedding const embedding(problem.mesh, owners, domain);
+  std::vector<std::pair<std::vector<Cut>, Extremes>> found(routes.size());
+  on_host_threads(routes.size(), [&](std::size_t pair) {
+    Router router(embedding, mesh, problem.quadrature[2 * pair].direction,
+                  std::span(visits).subspan(pair * mesh.zone_count, mesh.zone_count));
+    routes[pair] = std::move(router.route);
+    found[pair] = {std::move(router.cuts), router.most};
+  });
+  for (std::uint32_t pair = 0; pair < routes.size(); ++pair) {
+    auto const& [its_cuts, its] = found[pair];
+    for (Cut const& cut : its_cuts) cuts.push_back({cut.side, cut.corner, pair});
     first_cut.push_back(cuts.size());
+    most = {max(most.levels, its.levels), max(most.mesh_zones, its.mesh_zones),
+            max(most.corners, its.corners), max(most.crossings, its.crossings),
+            max(most.slots, its.slots)};
   }
-}
-
-std::uint32_t Schedule::depth() const {
-  std::uint32_t most = 0;
-  for (std::size_t pair = 0; pair + 1 < first_level.size(); ++pair) {
-    most = max(most, first_level[pair + 1] - first_level[pair] - 1);
-  }
-  return most;
+  find_partners(mesh, *this);
+  list_shared_cuts(domain, *this);
 }
 
 }  // namespace fluence::radiation

@@ -5,26 +5,61 @@
 
 namespace fluence::radiation {
 
+/// Zones that depend only on earlier levels: a rank's part of a hyperplane, which may be empty.
+struct Level {
+  std::uint32_t first_visit = 0;
+  std::uint32_t visits = 0;
+  std::uint32_t corners = 0;
+};
+
+/// A face between two ranks, whose flux passes from the earlier level to the later.
+struct Crossing {
+  int rank = 0;  ///< the other
+  std::uint32_t slot = 0;
+  std::uint32_t own_level = 0;
+  std::uint32_t other_level = 0;
+};
+
+/// How the first ordinate of a pair goes through a domain.
+struct Route {
+  std::vector<Level> levels;
+  std::vector<Crossing> crossings;  ///< by rank, in an order that both ranks agree on
+
+  /// The number of a level among an ordinate's own, or the reverse.
+  std::uint32_t turn(std::uint32_t angle, std::uint32_t level) const {
+    return angle % 2 ? levels.size() - 1 - level : level;
+  }
+};
+
 /// The order in which each pair of opposite ordinates visits a domain's zones and their corners.
 /// It rests on the host and the device finding the same sign for each direction . area, which they
 /// do because neither may fuse a multiplication with an addition.
 struct Schedule {
-  Schedule(Domain const& domain, Quadrature const& quadrature);
+  /// `owners` has the rank of each zone of the mesh.
+  Schedule(Problem const& problem, std::vector<int> const& owners, Domain const& domain);
 
   template <class Place>
   ScheduleView view(Place&& place) const {
-    return {place(visits).data, place(level_starts), place(first_level), place(cuts),
-            place(first_cut)};
+    return {place(visits).data, place(cuts), place(first_cut)};
   }
 
-  /// The most levels that any ordinate has.
-  std::uint32_t depth() const;
-
+  std::vector<Route> routes;
   std::vector<Visit> visits;
-  std::vector<std::uint32_t> level_starts;
-  std::vector<std::uint32_t> first_level{0};
   std::vector<Cut> cuts;
   std::vector<std::uint32_t> first_cut{0};
+
+  /// The cuts whose partners are on other ranks: that rank and the cut's number. Two ranks list
+  /// those that they share in the same order.
+  std::vector<std::pair<int, std::uint32_t>> shared_cuts;
+
+  /// The most that any ordinate has, which sizes the buffers.
+  struct Extremes {
+    std::uint32_t levels = 0;
+    std::uint32_t mesh_zones = 0;  ///< in a level, on all ranks together
+    std::uint32_t corners = 0;     ///< in a level
+    std::uint32_t crossings = 0;   ///< sent or received after a level
+    std::uint32_t slots = 0;
+  } most;
 };
 
 }  // namespace fluence::radiation

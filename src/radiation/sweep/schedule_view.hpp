@@ -6,52 +6,63 @@
 
 namespace fluence::radiation {
 
-/// A zone's turn in a sweep.
-struct alignas(8) Visit {
+/// A zone's turn in the sweeps of a pair of opposite ordinates. The second takes the first's levels
+/// and corners backwards.
+///
+/// Zones pass flux to each other through the *front*: a buffer with a slot for each face that has
+/// been swept on one side and not yet on the other. A zone's outflow may take its inflow's slots.
+struct alignas(16) Visit {
   std::uint32_t zone = 0;
-  std::uint32_t plan = 0;  ///< three bits for each corner, in upwind order, and these flags:
+  std::uint32_t first_corner = 0;
+  std::uint32_t corners_before = 0;  ///< in its level
+  std::uint32_t plan = 0;            ///< three bits for each corner, in upwind order, and these:
 
-  static constexpr std::uint32_t has_cuts = 1U << 24;
-  static constexpr std::uint32_t is_cyclic = 1U << 25;  ///< the corners have no upwind order
+  /// A bit for each face that is a boundary or has cuts.
+  static constexpr std::uint32_t first_ported_face = 24;
+
+  static constexpr std::uint32_t is_cyclic = 1U << 30;  ///< the corners have no upwind order
+
+  /// A hexahedron whose inner faces, along two of its axes, all flow one way. Turns 2j and 2j + 1
+  /// are the ends of an edge along the third, and j counts along the next axis, then the last.
+  static constexpr std::uint32_t is_aligned = 1U << 31;
+
+  static constexpr std::uint32_t slot_bits = 21;
+  std::uint64_t even_slots = 0;  ///< of faces 0, 2 and 4
+  std::uint64_t odd_slots = 0;
 
   FLUENCE_FUNCTION std::uint32_t corner(std::uint32_t turn) const { return plan >> (3 * turn) & 7; }
+  FLUENCE_FUNCTION std::uint32_t ported_faces() const { return plan >> first_ported_face & 63; }
+
+  FLUENCE_FUNCTION std::uint32_t slot(std::uint32_t face) const {
+    return (face % 2 ? odd_slots : even_slots) >> (face / 2 * slot_bits) & ((1U << slot_bits) - 1);
+  }
+  void set_slot(std::uint32_t face, std::uint64_t number) {
+    (face % 2 ? odd_slots : even_slots) |= number << (face / 2 * slot_bits);
+  }
 };
 
+/// One angle's part of a stage.
+struct alignas(16) Leg {
+  std::uint32_t first_visit = 0;  ///< among its pair's
+  std::uint32_t visits = 0;
+  std::uint64_t corners_before = 0;  ///< in the stage
+};
+
+inline constexpr std::uint32_t no_cut = ~std::uint32_t{0};
+
 /// An outer face whose upwind zone is not swept first, so that its inflow is lagged. Each side of
-/// the face is a cut, and is the way in for one ordinate of the pair.
+/// the face is a cut, and is the way in for one ordinate of the pair and the way out for the other.
 struct Cut {
   std::uint32_t side = 0;
   std::uint32_t corner = 0;
   std::uint32_t pair = 0;
+  std::uint32_t partner = no_cut;  ///< the other side's, unless another rank has it
 };
 
-/// The zones of a level (a hyperplane) depend only on earlier levels. The second ordinate of a pair
-/// takes the first's levels and corners backwards.
 struct ScheduleView {
-  Visit const* visits = nullptr;           ///< every zone, for each pair
-  Span<std::uint32_t const> level_starts;  ///< among a pair's visits, with the end of the last
-  Span<std::uint32_t const> first_level;   ///< each pair's place in level_starts
-  Span<Cut const> cuts;                    ///< by pair, then by side
-  Span<std::uint32_t const> first_cut;     ///< of each pair
-
-  struct Range {
-    std::uint32_t first = 0;
-    std::uint32_t count = 0;
-  };
-
-  FLUENCE_FUNCTION std::uint32_t levels(std::uint32_t angle) const {
-    return first_level[angle / 2 + 1] - first_level[angle / 2] - 1;
-  }
-
-  /// Empty beyond the angle's last level.
-  FLUENCE_FUNCTION Range level(std::uint32_t angle, std::uint32_t number) const {
-    std::uint32_t const count = levels(angle);
-    if (number >= count) return {};
-    std::uint32_t const at = first_level[angle / 2] + (angle % 2 ? count - 1 - number : number);
-    return {level_starts[at], level_starts[at + 1] - level_starts[at]};
-  }
-
-  static constexpr std::uint32_t uncut = ~std::uint32_t{0};
+  Visit const* visits = nullptr;        ///< every zone, for each pair
+  Span<Cut const> cuts;                 ///< by pair, then by side
+  Span<std::uint32_t const> first_cut;  ///< of each pair
 
   FLUENCE_FUNCTION std::uint32_t find_cut(std::uint32_t pair, std::uint32_t side) const {
     std::uint32_t low = first_cut[pair];
@@ -65,7 +76,7 @@ struct ScheduleView {
         high = middle;
       }
     }
-    return uncut;
+    return no_cut;
   }
 };
 

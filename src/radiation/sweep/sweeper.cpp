@@ -1,60 +1,12 @@
 #include "radiation/sweep/sweeper.hpp"
 
+#include <cmath>
 #include <numeric>
 
-#include "radiation/sweep/corner_balance.hpp"
 #include "radiation/sweep/ports.hpp"
-#include "radiation/sweep/tetrahedron.hpp"
+#include "radiation/sweep/stage.hpp"
 
 namespace fluence::radiation {
-
-/// One level of every angle in a batch, for `blocks` blocks of N groups. Neighbouring threads take
-/// the groups of one zone, and so read neighbouring numbers and share its geometry.
-template <int N>
-struct SweepLevel {
-  BatchSweep sweep;
-  std::uint32_t level;
-  std::uint32_t width;  ///< the most zones that any of the angles has in this level
-  std::uint32_t first_group;
-  std::uint32_t blocks;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    std::uint32_t const place = i / blocks % width;
-    std::uint32_t const angle = i / blocks / width;
-    auto const [first, count] = sweep.schedule.level(sweep.batch.first_angle + angle, level);
-    if (place >= count) return;
-    std::size_t const pair = (sweep.batch.first_angle + angle) / 2;
-    Visit const visit = sweep.schedule.visits[pair * sweep.state.domain.zone_count + first + place];
-    ZoneTask<N> const zone(sweep, visit, angle, first_group + i % blocks * N);
-    if (zone.corners() == 4 && zone.closure() != Closure::upstream) {
-      solve_tetrahedron(zone);
-    } else {
-      CornerBalance<N>::solve(zone);
-    }
-  }
-};
-
-/// Takes as many of the batch's groups as it can in blocks of N, and the rest in smaller ones.
-template <int N>
-void sweep_level(BatchSweep const& sweep, std::uint32_t level, std::uint32_t width,
-                 std::uint32_t first_group = 0) {
-  std::uint32_t const blocks = (sweep.batch.groups - first_group) / N;
-  exec::launch("sweep", sweep.batch.angles * width * blocks,
-               SweepLevel<N>{sweep, level, width, first_group, blocks});
-  if constexpr (N > 1) sweep_level<N / 2>(sweep, level, width, first_group + blocks * N);
-}
-
-struct FillIsotropic {
-  StateView state;
-  Batch batch;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    std::uint32_t const corner = i / batch.groups;
-    std::uint32_t const group = i % batch.groups;
-    double const flux = state.flux[corner * state.groups + batch.first_group + group] / four_pi;
-    for (std::uint32_t a = 0; a < batch.angles; ++a) batch.fresh[batch.at(a, corner, group)] = flux;
-  }
-};
 
 struct AddScaled {
   double* to;
@@ -64,27 +16,54 @@ struct AddScaled {
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const { to[i] += factor * from[i]; }
 };
 
+namespace {
+
+std::size_t front_size(Schedule const& schedule, BatchPlan const& plan) {
+  return std::size_t{plan.angles} * schedule.most.slots * Seat::per_face * plan.groups;
+}
+
+}  // namespace
+
 template <class Place>
 Sweeper::Tables Sweeper::lay_out(Place& place, Domain const& domain, Schedule const& schedule) {
   return {schedule.view(place), place(domain.mirror_pairs),
+          place.template zeros<Leg>(Itinerary::count_legs(schedule)),
           place.zeros(domain.borders.size() - domain.lagged_count)};
 }
 
 Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
-                 BatchPlan const& plan, Closure closure, exec::Profile& profile)
+                 BatchPlan const& plan, SweepSettings const& settings, exec::Profile& profile)
     : state_(state),
-      host_schedule_(schedule.view(InPlace{})),
       plan_(plan),
-      closure_(closure),
+      closure_(settings.closure),
+      slots_(schedule.most.slots),
+      itinerary_(schedule, state.view().groups, plan),
       tables_(lay_out(memory_, domain, schedule)),
-      carried_(memory_.zeros(plan.carries ? state.view().flux.size : 0)),
-      flux_({0, state.view().ordinates.size, 0, state.view().groups, domain.corner_count()}, plan,
-            profile) {}
+      front_(front_size(schedule, plan)),
+      next_front_(plan.carries ? front_.size() : 0),
+      carried_(plan.carries ? state.view().flux.size : 0),
+      next_opacity_(plan.carries ? state.view().opacity.size : 0),
+      relay_(domain, schedule, itinerary_, state.view().groups, plan, profile),
+      flux_(itinerary_.slices, plan, Itinerary::slice_bytes(schedule, plan), settings.scratch,
+            profile) {
+  exec::upload(tables_.legs, itinerary_.legs);
+}
 
 std::size_t Sweeper::table_bytes(Domain const& domain, Schedule const& schedule) {
   exec::Measurer measurer;
   lay_out(measurer, domain, schedule);
-  return measurer.bytes;
+  return measurer.bytes + Relay::table_bytes(schedule);
+}
+
+std::size_t Sweeper::plan_bytes(Problem const& problem, Domain const& domain,
+                                Schedule const& schedule, BatchPlan const& plan) {
+  std::size_t const front = sizeof(double) * front_size(schedule, plan);
+  std::size_t const carrying = front +
+                               sizeof(double) * flux_size(problem, domain, schedule.cuts.size()) +
+                               sizeof(Opacity) * domain.zone_count() * problem.groups();
+  return front + (plan.carries ? carrying : 0) +
+         Relay::buffer_bytes(schedule, problem.groups(), plan) + plan.resident_bytes +
+         plan.buffers * Itinerary::slice_bytes(schedule, plan);
 }
 
 void Sweeper::guess_inflow() const {
@@ -92,61 +71,95 @@ void Sweeper::guess_inflow() const {
   exec::launch("guess_inflow", state.flux.size - state.first_port(), GuessInflow{state, cuts()});
 }
 
-void Sweeper::store_isotropic_flux() {
-  if (!plan_.keeps_flux) return;
-  flux_.pass({.stores = true}, [&](Batch const& batch) {
-    exec::launch("fill", batch.corners * batch.groups, FillIsotropic{state_.view(), batch});
-  });
+BatchSweep Sweeper::driven_sweep(bool reads) const {
+  BatchSweep sweep;
+  sweep.state = state_.view();
+  sweep.schedule = tables_.schedule;
+  sweep.closure = closure_;
+  sweep.sums = sweep.state.change.data;
+  sweep.front = front_.data();
+  sweep.slots = slots_;
+  sweep.stored.is_single = plan_.value_bytes == sizeof(float);
+  sweep.stored.source_per_value = reads ? sweep.state.time_opacity * stored_unit_ : 0;
+  return sweep;
 }
 
-void Sweeper::begin_step() {
-  if (!plan_.carries) return;
-  exec::clear(carried_);
-  sweep_all({.reads = true}, false, carried_.data, false);
+BatchSweep Sweeper::carrying_sweep(StateView const& state) {
+  exec::clear(carried_.span());
+  carried_step_ = state.step;
+  BatchSweep sweep = driven_sweep(false);
+  sweep.state = state;
+  sweep.is_driven = false;
+  sweep.sums = carried_.data();
+  sweep.front = next_front_.data();
+  sweep.stored.source_per_value = state.time_opacity * stored_unit_;
+  return sweep;
 }
 
-void Sweeper::sweep(bool is_last) {
+void Sweeper::sweep() {
   StateView const& state = state_.view();
-  Span<double> const ports = state.ports_of(state.change);
-  exec::clear(ports);
-  bool const reads = plan_.keeps_flux && (is_last || !plan_.carries);
-  if (!reads) exec::launch("carry", carried_.size, AddScaled{state.change.data, carried_.data, 1});
-  if (is_last) exec::clear(tables_.leakage);
-  sweep_all({reads, plan_.keeps_flux && is_last}, true, state.change.data, is_last);
-
-  state_.halo().start(ports.data, state.pairs() * state.groups);
-  std::uint32_t const reflecting = state.domain.lagged_count - state.domain.shared_count;
-  exec::launch("reflect", reflecting * state.groups, Reflect{state, tables_.mirror_pairs});
+  exec::clear(state.ports_of(state.change));
+  if (plan_.carries && has_stored()) {
+    exec::launch("carry", state.change.size, AddScaled{state.change.data, carried_.data(), 1});
+  }
+  pass({driven_sweep(!plan_.carries)});
+  turn_outflow_to_inflow();
 }
 
-void Sweeper::sweep_all(AngularFlux::Access access, bool is_driven, double* sums,
-                        bool tallies_leakage) {
-  DomainView const& domain = state_.view().domain;
-  flux_.pass(access, [&](Batch const& batch) {
-    BatchSweep const sweep{state_.view(), tables_.schedule, batch, closure_, is_driven, sums};
-    std::uint32_t const end = batch.first_angle + batch.angles;
-    for (std::uint32_t level = 0;; ++level) {
-      std::uint32_t width = 0;
-      for (std::uint32_t angle = batch.first_angle; angle < end; ++angle) {
-        width = max(width, host_schedule_.level(angle, level).count);
+std::optional<StateView> Sweeper::look_ahead(double step) const {
+  if (!plan_.carries || step == 0) return std::nullopt;
+  StateView next = state_.view();
+  next.set_step(step);
+  next.opacity = next_opacity_.span();
+  return next;
+}
+
+void Sweeper::sweep_last(double typical, std::optional<StateView> const& next) {
+  StateView const& state = state_.view();
+  exec::clear(state.ports_of(state.change));
+  exec::clear(tables_.leakage);
+  BatchSweep last = driven_sweep(true);
+  last.leakage = tables_.leakage;
+  if (plan_.value_bytes > 0) {
+    // A power of two keeps a float's range round the flux, and changes no digit.
+    stored_unit_ = last.stored.is_single ? std::exp2(std::logb(max(typical, 1e-200))) : 1;
+    last.stored.value_per_flux = 1 / stored_unit_;
+  }
+  carried_step_ = 0;
+  if (next) {
+    pass({last, carrying_sweep(*next)});
+  } else {
+    pass({last});
+  }
+  turn_outflow_to_inflow();
+}
+
+void Sweeper::pass(std::initializer_list<BatchSweep> sweeps) {
+  StoredFlux const& use = sweeps.begin()->stored;
+  AngularFlux::Access const access{use.source_per_value != 0, use.value_per_flux != 0};
+  flux_.pass(access, [&](Itinerary::Slice const& slice, std::byte* values) {
+    std::size_t offset = 0;
+    for (std::size_t i = slice.first_stage; i < slice.end_stage; ++i) {
+      Itinerary::Stage const& stage = itinerary_.stages[i];
+      for (BatchSweep sweep : sweeps) {
+        sweep.batch = slice.batch;
+        sweep.stored.values = values != nullptr ? values + offset : nullptr;
+        sweep_stage(sweep, tables_.legs.data + stage.first_leg, stage.width);
+        relay_.pass_front(i, sweep.front, slice.batch.groups);
       }
-      if (width == 0) break;
-      sweep_level<exec::launches_on_gpu ? 1 : 8>(sweep, level, width);
+      offset += plan_.value_bytes * stage.corners * slice.batch.groups;
     }
-
-    std::uint32_t const borders = tallies_leakage ? domain.borders.size : domain.lagged_count;
-    exec::launch("borders", borders * batch.groups, CollectBorders{sweep, tables_.leakage});
-    std::uint32_t const first_cut = host_schedule_.first_cut[batch.first_angle / 2];
-    std::uint32_t const cut_count = host_schedule_.first_cut[(end + 1) / 2] - first_cut;
-    exec::launch("cuts", cut_count * batch.groups, CollectCuts{sweep, first_cut});
   });
-  ++sweeps_;
+  sweeps_ += sweeps.size();
 }
 
-void Sweeper::receive_inflow() const {
+void Sweeper::turn_outflow_to_inflow() {
   StateView const& state = state_.view();
+  exec::launch("reflect", state.domain.lagged_borders().size * state.groups,
+               Reflect{state, tables_.mirror_pairs});
+  exec::launch("swap_cuts", cuts().size * state.groups, SwapCuts{state, cuts()});
+  relay_.swap_cuts(state.change.data + state.cut_port(0), state.groups);
   Span<double> const ports = state.ports_of(state.change);
-  state_.halo().finish(ports.data);
   exec::launch("inflow", ports.size, AddScaled{ports.data, state.ports_of(state.flux).data, -1});
 }
 

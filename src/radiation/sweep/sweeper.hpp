@@ -2,38 +2,53 @@
 
 #include "radiation/state/state.hpp"
 #include "radiation/sweep/angular_flux.hpp"
-#include "radiation/sweep/schedule.hpp"
+#include "radiation/sweep/batch_sweep.hpp"
+#include "radiation/sweep/relay.hpp"
 
 namespace fluence::radiation {
 
-/// Sweeps all angles and groups across a rank's domain.
+/// Sweeps all angles and groups across a rank's domain, in step with the other ranks.
+///
+/// The sweep is linear, so what the old flux adds to its result is the same in every iteration of a
+/// step. If the plan `carries`, that is found once, by a sweep of the old flux alone. That sweep
+/// follows the step before's last, stage by stage, while the flux is still on the device.
 class Sweeper {
  public:
   Sweeper(State& state, Domain const& domain, Schedule const& schedule, BatchPlan const& plan,
-          Closure closure, exec::Profile& profile);
+          SweepSettings const& settings, exec::Profile& profile);
 
-  /// What the constructor allocates on the device for its tables; the plan decides the rest.
+  /// What the constructor allocates on the device whatever the plan, and what the plan adds.
   static std::size_t table_bytes(Domain const& domain, Schedule const& schedule);
+  static std::size_t plan_bytes(Problem const& problem, Domain const& domain,
+                                Schedule const& schedule, BatchPlan const& plan);
 
   Span<Cut const> cuts() const { return tables_.schedule.cuts; }
   std::uint64_t sweeps() const { return sweeps_; }
+  AngularFlux::Shares const& shares() const { return flux_.shares(); }
+
+  /// Until then, the old flux is isotropic and must be part of the source.
+  bool has_stored() const { return stored_unit_ > 0; }
 
   /// Sets the ports' inflow to that of isotropic radiation with each corner's scalar flux.
   void guess_inflow() const;
 
-  /// Stores isotropic radiation with each corner's scalar flux.
-  void store_isotropic_flux();
+  /// Whether the step before did not look ahead to this one, as when it is a retry. Then `carry`
+  /// must precede its sweeps.
+  bool must_carry() const {
+    return plan_.carries && has_stored() && state_.view().step != carried_step_;
+  }
+  void carry() { pass({carrying_sweep(state_.view())}); }
 
-  /// Must follow each change of the opacities or the step. The sweep is linear, so if the plan says
-  /// so, what the old flux gives is found here once, and the iterations need not read it again.
-  void begin_step();
+  /// Sweeps the source in `work`, adds the result to the corners' `change`, and sets the ports'.
+  void sweep();
 
-  /// Sweeps the source in `work`, adds the result to the corners' `change`, and starts to send the
-  /// outflow to other ranks. The last sweep of a step replaces the stored flux.
-  void sweep(bool is_last);
+  /// The state of a next step of this length, if the plan has a use for it. The caller must then
+  /// fill in its opacities, and give it to `sweep_last`.
+  std::optional<StateView> look_ahead(double step) const;
 
-  /// Waits for the other ranks, and sets the ports' `change`.
-  void receive_inflow() const;
+  /// A sweep that also replaces the stored flux. `typical` is its size to within many powers of
+  /// ten.
+  void sweep_last(double typical, std::optional<StateView> const& next);
 
   /// The power that left through open borders in the last sweep of a step, in GJ/ns.
   double leakage() const;
@@ -42,22 +57,33 @@ class Sweeper {
   struct Tables {
     ScheduleView schedule;
     Span<std::uint32_t const> mirror_pairs;
-    Span<double> leakage;  ///< through each open border
+    Span<Leg> legs;
+    Span<double> leakage;
   };
 
   template <class Place>
   static Tables lay_out(Place& place, Domain const& domain, Schedule const& schedule);
 
-  void sweep_all(AngularFlux::Access access, bool is_driven, double* sums, bool tallies_leakage);
+  BatchSweep driven_sweep(bool reads) const;
+  BatchSweep carrying_sweep(StateView const& state);
+  void pass(std::initializer_list<BatchSweep> sweeps);
+  void turn_outflow_to_inflow();
 
   State& state_;
-  ScheduleView host_schedule_;
   BatchPlan plan_;
   Closure closure_;
+  std::uint32_t slots_;
+  Itinerary itinerary_;
   exec::Uploader memory_;
   Tables tables_;
-  Span<double> carried_;  ///< what the old flux adds to `change`
+  exec::Array<double> front_;
+  exec::Array<double> next_front_;
+  exec::Array<double> carried_;  ///< what the old flux adds to `change`
+  exec::Array<Opacity> next_opacity_;
+  Relay relay_;
   AngularFlux flux_;
+  double stored_unit_ = 0;   ///< the flux that a stored 1 stands for
+  double carried_step_ = 0;  ///< the length of step that `carried_` is for
   std::uint64_t sweeps_ = 0;
 };
 

@@ -16,32 +16,43 @@ template <int N>
 FLUENCE_FUNCTION void solve_tetrahedron(ZoneTask<N> const& zone) {
   using Real = Lanes<N>;
   constexpr int corners = 4;
+  constexpr int sides = 3 * corners;
+  Real isotropic[corners];
+  Real old[corners];
+  zone.read_sources(
+      corners, [](std::uint32_t c) { return c; }, isotropic, old);
+  double flows[sides];
+  Real upwind[sides];
+  FLUENCE_UNROLL
+  for (int s = 0; s < sides; ++s) {
+    flows[s] = zone.outer_flow(s);
+    upwind[s] = flows[s] < 0 ? zone.upwind_flux(s) : 0;
+  }
+
   double net[corners];
-  double entering[corners];
   Real baseline[corners];
   Real loss[corners];  // what multiplies the rest of the flux, above its baseline
   Real gain[corners];
+  std::uint32_t leaves = 0;  // a bit for each side that flows out
   int last = 0;
   double least = infinity;
   FLUENCE_UNROLL
   for (int c = 0; c < corners; ++c) {
-    Corner const corner = zone.corner(c);
-    Real const isotropic = zone.isotropic_source(c);
-    baseline[c] = zone.baseline(isotropic);
-    gain[c] = corner.volume * zone.unmatched(isotropic, zone.old_source(c));
-    net[c] = entering[c] = 0;
-    for (int k = 0; k < 3; ++k) {
-      Side const side = zone.side(corner.first_side + k);
-      double const flow = zone.flow(side.outer);
-      net[c] += flow;
-      if (flow >= 0) continue;
-      entering[c] -= flow;
-      gain[c] =
-          gain[c] - flow * (zone.upwind_flux(corner.first_side + k, side.across) - baseline[c]);
+    baseline[c] = zone.baseline(isotropic[c]);
+    gain[c] = zone.volume(c) * zone.unmatched(isotropic[c], old[c]);
+    net[c] = 0;
+    double entering = 0;
+    FLUENCE_UNROLL
+    for (int s = 3 * c; s < 3 * c + 3; ++s) {
+      net[c] += flows[s];
+      if (flows[s] > 0) leaves |= 1U << s;
+      if (flows[s] >= 0) continue;
+      entering -= flows[s];
+      gain[c] = multiply_add(flows[s], baseline[c] - upwind[s], gain[c]);
     }
-    loss[c] = zone.opacity() * corner.volume + entering[c];
-    if (entering[c] < least) {
-      least = entering[c];
+    loss[c] = multiply_add(zone.opacity(), zone.volume(c), entering);
+    if (entering < least) {
+      least = entering;
       last = c;
     }
   }
@@ -71,7 +82,12 @@ FLUENCE_FUNCTION void solve_tetrahedron(ZoneTask<N> const& zone) {
   FLUENCE_UNROLL
   for (int c = 0; c < corners; ++c) {
     Real const rest = c == last ? last_rest : (gain[c] - streaming) / loss[c];
-    zone.store(c, baseline[c] + rest, rest);
+    Real const flux = baseline[c] + rest;
+    zone.store(c, flux, rest);
+    FLUENCE_UNROLL
+    for (int s = 3 * c; s < 3 * c + 3; ++s) {
+      if ((leaves >> s & 1) != 0) flux.store(zone.on_face(s));
+    }
   }
 }
 

@@ -1,80 +1,86 @@
 #pragma once
 
 #include "exec/launch.hpp"
-#include "radiation/problem/closure.hpp"
-#include "radiation/state/view.hpp"
-#include "radiation/sweep/batch.hpp"
+#include "radiation/sweep/batch_sweep.hpp"
 #include "radiation/sweep/lanes.hpp"
-#include "radiation/sweep/schedule_view.hpp"
 
 namespace fluence::radiation {
 
-/// The sweep of one batch.
-struct BatchSweep {
-  StateView state;
-  ScheduleView schedule;
-  Batch batch;
+/// A corner's sides start at 3 c in its zone, since only a pyramid's last has four.
+FLUENCE_FUNCTION std::uint32_t side_count(std::uint32_t corners) {
+  return 3 * corners + (corners == 5 ? 1 : 0);
+}
 
-  Closure closure = Closure::automatic;
-
-  /// Whether the isotropic source and the inflow count. Without them the old flux is all there is.
-  bool is_driven = true;
-
-  /// Laid out like StateView::flux. Corners get the scalar flux, less 4 pi source / opacity where
-  /// they are thick, and ports get the flux that leaves through them.
-  double* sums = nullptr;
-};
-
-/// One zone, for one angle and N groups: all that its solve reads and writes. Corners `c` count
-/// from the zone's first.
+/// One zone, for one angle and N groups: all that its solve reads and writes. Corners `c` and sides
+/// `s` count from the zone's first.
 template <int N>
 class ZoneTask {
  public:
   using Real = Lanes<N>;
 
-  /// `angle` and `group` count from the batch's first.
-  FLUENCE_FUNCTION ZoneTask(BatchSweep const& sweep, Visit visit, std::uint32_t angle,
-                            std::uint32_t group)
+  /// `angle` and `group` count from the batch's first, and `corners_before` within the stage.
+  FLUENCE_FUNCTION ZoneTask(BatchSweep const& sweep, Visit const& visit, std::uint32_t angle,
+                            std::uint32_t group, std::size_t corners_before)
       : sweep_(sweep),
         visit_(visit),
         angle_(sweep.batch.first_angle + angle),
         group_(sweep.batch.first_group + group),
+        first_side_(domain().first_side(visit.first_corner)),
         ordinate_(sweep.state.ordinates[angle_]),
-        fresh_(sweep.batch.fresh + sweep.batch.at(angle, 0, group)) {
+        front_(sweep.front +
+               std::size_t{angle} * sweep.slots * Seat::per_face * sweep.batch.groups + group),
+        first_stored_(corners_before * sweep.batch.groups + group) {
     StateView const& state = sweep.state;
-    Cell const zone = state.domain.zones[visit.zone];
-    first_ = zone.first_corner;
-    count_ = state.domain.zones[visit.zone + 1].first_corner - first_;
+    Cell const zone = domain().zones[visit.zone];
     for (int i = 0; i < N; ++i) {
       double const opacity = state.total(state.opacity[visit.zone * state.groups + group_ + i]);
       opacity_.lane[i] = opacity;
-      path_.lane[i] = opacity * zone.width > 1e-8 ? 1 / opacity : 0;
+      path_.lane[i] = opacity * zone.width > 1e-8 ? exec::reciprocal(opacity) : 0;
       thick_.lane[i] = is_thick(zone, opacity) ? 1 : 0;
     }
   }
 
-  FLUENCE_FUNCTION std::uint32_t corners() const { return count_; }
-  FLUENCE_FUNCTION bool is_cyclic() const { return (visit_.plan & Visit::is_cyclic) != 0; }
-  FLUENCE_FUNCTION Closure closure() const { return sweep_.closure; }
+  FLUENCE_FUNCTION BatchSweep const& sweep() const { return sweep_; }
+  FLUENCE_FUNCTION DomainView const& domain() const { return sweep_.state.domain; }
+  FLUENCE_FUNCTION Visit const& visit() const { return visit_; }
+  FLUENCE_FUNCTION std::uint32_t angle() const { return angle_; }
+  FLUENCE_FUNCTION std::uint32_t group() const { return group_; }
+  FLUENCE_FUNCTION double weight() const { return ordinate_.weight; }
 
-  /// The corners in upwind order.
-  FLUENCE_FUNCTION std::uint32_t corner_in_turn(std::uint32_t turn) const {
-    return visit_.corner(angle_ % 2 ? count_ - 1 - turn : turn);
+  FLUENCE_FUNCTION std::uint32_t corners() const {
+    return domain().zones[visit_.zone + 1].first_corner - visit_.first_corner;
   }
 
-  FLUENCE_FUNCTION Corner corner(std::uint32_t c) const {
-    return sweep_.state.domain.corners[first_ + c];
+  /// The corners in upwind order, of which there are `count`.
+  FLUENCE_FUNCTION std::uint32_t corner_in_turn(std::uint32_t turn, std::uint32_t count) const {
+    return visit_.corner(angle_ % 2 ? count - 1 - turn : turn);
   }
-  FLUENCE_FUNCTION Side side(std::uint32_t index) const { return sweep_.state.domain.sides[index]; }
-  FLUENCE_FUNCTION std::uint32_t mate(Side const& of) const { return of.mate - first_; }
 
-  /// Above zero if the direction leaves through the face.
-  FLUENCE_FUNCTION double flow(Vec3 area) const { return dot(ordinate_.direction, area); }
+  FLUENCE_FUNCTION double volume(std::uint32_t c) const {
+    return domain().corners[visit_.first_corner + c].volume;
+  }
+
+  FLUENCE_FUNCTION std::uint32_t side_number(std::uint32_t s) const { return first_side_ + s; }
+  FLUENCE_FUNCTION Side const& side(std::uint32_t s) const {
+    return domain().sides[side_number(s)];
+  }
+  FLUENCE_FUNCTION Seat seat(std::uint32_t s) const { return domain().seats[side_number(s)]; }
+  FLUENCE_FUNCTION std::uint32_t mate(std::uint32_t s) const {
+    return side(s).mate - visit_.first_corner;
+  }
+
+  /// Above zero if the direction leaves the corner through the face.
+  FLUENCE_FUNCTION double outer_flow(std::uint32_t s) const {
+    return dot(ordinate_.direction, side(s).outer);
+  }
+  FLUENCE_FUNCTION double inner_flow(std::uint32_t s) const {
+    return dot(ordinate_.direction, side(s).inner);
+  }
 
   FLUENCE_FUNCTION Real const& opacity() const { return opacity_; }
   FLUENCE_FUNCTION Real const& mean_free_path() const { return path_; }
 
-  FLUENCE_FUNCTION double width() const { return sweep_.state.domain.zones[visit_.zone].width; }
+  FLUENCE_FUNCTION double width() const { return domain().zones[visit_.zone].width; }
 
   /// A thick corner's flux is a baseline, whose collisions match the isotropic source exactly, and
   /// a small rest. A thin corner's baseline is zero.
@@ -82,61 +88,72 @@ class ZoneTask {
 
   /// The source that the baseline leaves for the rest.
   FLUENCE_FUNCTION Real unmatched(Real const& isotropic, Real const& old) const {
-    return old + (1 - thick_) * isotropic;
+    return multiply_add(1 - thick_, isotropic, old);
   }
 
-  FLUENCE_FUNCTION Real isotropic_source(std::uint32_t c) const {
-    if (!sweep_.is_driven) return 0;
-    return Real::load(&sweep_.state.work[(first_ + c) * sweep_.state.groups + group_]);
-  }
-
-  FLUENCE_FUNCTION Real old_source(std::uint32_t c) const {
-    Batch const& batch = sweep_.batch;
-    if (batch.old == nullptr) return 0;
-    return sweep_.state.time_opacity *
-           Real::load(&batch.old[fresh_ - batch.fresh + offset_of(first_ + c)]);
-  }
-
-  /// The flux that comes in through an outer face.
-  FLUENCE_FUNCTION Real upwind_flux(std::uint32_t side, std::uint32_t across) const {
-    StateView const& state = sweep_.state;
-    std::uint32_t port = 0;
-    if (across < state.domain.corner_count) {
-      std::uint32_t const cut = (visit_.plan & Visit::has_cuts) != 0
-                                    ? sweep_.schedule.find_cut(angle_ / 2, side)
-                                    : ScheduleView::uncut;
-      if (cut == ScheduleView::uncut) return Real::load(&fresh_[offset_of(across)]);
-      port = state.cut_port(cut);
-    } else if (std::uint32_t const border = across - state.domain.corner_count;
-               border < state.domain.lagged_count) {
-      port = state.border_port(border, angle_ / 2);
-    } else if (sweep_.is_driven) {
-      return Real::load(&state.incoming[state.domain.borders[border].kind * state.groups + group_]);
+  /// Reads the sources from emission and scattering, and from the old flux, for the first `count`
+  /// corners that `corner_of` names. No load waits for another.
+  template <int Most, class CornerOf>
+  FLUENCE_FUNCTION void read_sources(std::uint32_t count, CornerOf const& corner_of,
+                                     Real (&isotropic)[Most], Real (&old)[Most]) const {
+    auto const read = [&](Real* to, auto const* from, std::uint32_t stride) {
+      FLUENCE_UNROLL
+      for (std::uint32_t i = 0; i < Most; ++i) {
+        if (i < count) to[i] = Real::load(from + corner_of(i) * stride);
+      }
+    };
+    FLUENCE_UNROLL
+    for (int i = 0; i < Most; ++i) isotropic[i] = old[i] = 0;
+    if (sweep_.is_driven) read(isotropic, &sweep_.state.work[first_sum()], sweep_.state.groups);
+    StoredFlux const& stored = sweep_.stored;
+    if (stored.source_per_value == 0) return;
+    if (stored.is_single) {
+      read(old, static_cast<float const*>(stored.values) + first_stored_, sweep_.batch.groups);
+    } else {
+      read(old, static_cast<double const*>(stored.values) + first_stored_, sweep_.batch.groups);
     }
-    return sweep_.is_driven ? Real::load(&state.flux[port + group_]) : 0;
+    FLUENCE_UNROLL
+    for (int i = 0; i < Most; ++i) old[i] = stored.source_per_value * old[i];
   }
+
+  /// The flux on an outer face, in the front. All of a zone's inflow must be read before any of
+  /// its outflow is written. Where nothing flows, this may be read but means nothing.
+  FLUENCE_FUNCTION double* on_face(std::uint32_t s) const {
+    Seat const at = seat(s);
+    return front_ +
+           std::size_t{visit_.slot(at.face()) * Seat::per_face + at.node()} * sweep_.batch.groups;
+  }
+  FLUENCE_FUNCTION Real upwind_flux(std::uint32_t s) const { return Real::load(on_face(s)); }
 
   /// The fresh flux may take the place of the old, so all of the zone's must have been read.
   FLUENCE_FUNCTION void store(std::uint32_t c, Real const& flux, Real const& rest) const {
-    double* const stored = fresh_ + offset_of(first_ + c);
-    double* const sums = sweep_.sums + ((first_ + c) * sweep_.state.groups + group_);
-    for (int i = 0; i < N; ++i) stored[i] = flux.lane[i];
-    for (int i = 0; i < N; ++i) exec::add(sums + i, ordinate_.weight * rest.lane[i]);
+    double* const sums = sweep_.sums + (first_sum() + c * sweep_.state.groups);
+    Real const weighted = ordinate_.weight * rest;
+    for (int i = 0; i < N; ++i) exec::add(sums + i, weighted.lane[i]);
+
+    StoredFlux const& stored = sweep_.stored;
+    if (stored.value_per_flux == 0) return;
+    std::size_t const at = first_stored_ + std::size_t{c} * sweep_.batch.groups;
+    if (stored.is_single) {
+      (stored.value_per_flux * flux).store(static_cast<float*>(stored.values) + at);
+    } else {
+      flux.store(static_cast<double*>(stored.values) + at);
+    }
   }
 
  private:
-  FLUENCE_FUNCTION std::uint32_t offset_of(std::uint32_t corner) const {
-    return corner * sweep_.batch.groups;
+  FLUENCE_FUNCTION std::uint32_t first_sum() const {
+    return visit_.first_corner * sweep_.state.groups + group_;
   }
 
   BatchSweep const& sweep_;
   Visit visit_;
   std::uint32_t angle_;
   std::uint32_t group_;
+  std::uint32_t first_side_;
   Ordinate ordinate_;
-  double* fresh_;  ///< of this angle and group, at corner 0
-  std::uint32_t first_ = 0;
-  std::uint32_t count_ = 0;
+  double* front_;  ///< of this angle and group
+  std::size_t first_stored_;
   Real opacity_;
   Real path_;   ///< the mean free path; 0 near a void, where it would only magnify rounding
   Real thick_;  ///< 1 or 0

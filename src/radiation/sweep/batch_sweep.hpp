@@ -1,0 +1,41 @@
+#pragma once
+
+#include "radiation/problem/closure.hpp"
+#include "radiation/state/view.hpp"
+#include "radiation/sweep/batch.hpp"
+#include "radiation/sweep/schedule_view.hpp"
+
+namespace fluence::radiation {
+
+/// A stage's piece of the stored angular flux.
+struct StoredFlux {
+  void* values = nullptr;
+  bool is_single = false;
+  double source_per_value = 0;  ///< 0 if the old flux is not read
+  double value_per_flux = 0;    ///< 0 if the fresh flux does not take its place
+};
+
+/// The sweep of one batch.
+struct BatchSweep {
+  StateView state;
+  ScheduleView schedule;
+  Closure closure = Closure::automatic;
+
+  /// Whether the isotropic source and the inflow count. Without them the old flux is all there is.
+  bool is_driven = true;
+
+  /// Laid out like StateView::flux. Corners get the scalar flux, less 4 pi source / opacity where
+  /// they are thick, and ports get the flux that leaves through them.
+  double* sums = nullptr;
+
+  /// The power that leaves through open borders is spread over these, if there are any.
+  Span<double> leakage;
+
+  double* front = nullptr;  ///< by angle, slot, seat and group
+  std::uint32_t slots = 0;  ///< for each angle
+
+  Batch batch;
+  StoredFlux stored;
+};
+
+}  // namespace fluence::radiation

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "radiation/sweep/batch.hpp"
+#include "radiation/sweep/schedule.hpp"
+
+namespace fluence::radiation {
+
+/// A whole sweep as a list of stages. The angular flux is stored in just that order (by batch,
+/// stage, angle, visit, corner and group), so any run of stages uses one piece of it: a *slice*.
+struct Itinerary {
+  Itinerary(Schedule const& schedule, std::uint32_t groups, BatchPlan const& plan);
+
+  /// The most that a slice takes.
+  static std::size_t slice_bytes(Schedule const& schedule, BatchPlan const& plan) {
+    return plan.value_bytes * schedule.most.corners * plan.angles * plan.groups;
+  }
+
+  static std::size_t count_legs(Schedule const& schedule) {
+    return 2 * schedule.routes.size() * schedule.most.levels;
+  }
+
+  /// Batches with the same angles have the same stages.
+  struct Stage {
+    std::uint32_t first_angle = 0;
+    std::uint32_t angles = 0;
+    std::uint32_t number = 0;  ///< among those of its angles
+    std::uint32_t width = 0;   ///< the most visits that one angle has
+    std::size_t first_leg = 0;
+    std::size_t corners = 0;
+  };
+
+  struct Slice {
+    Batch batch;
+    std::size_t first_stage = 0;
+    std::size_t end_stage = 0;
+    std::size_t bytes = 0;
+  };
+
+  std::vector<Leg> legs;
+  std::vector<Stage> stages;
+  std::vector<Slice> slices;
+};
+
+}  // namespace fluence::radiation

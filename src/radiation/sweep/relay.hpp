@@ -1,0 +1,45 @@
+#pragma once
+
+#include "exec/profile.hpp"
+#include "radiation/domain/courier.hpp"
+#include "radiation/sweep/itinerary.hpp"
+
+namespace fluence::radiation {
+
+/// Hands the flux on to other ranks: the front's after each stage, so that their zones see the
+/// inflow that they would on one rank, and the cuts' after each sweep.
+class Relay {
+ public:
+  Relay(Domain const& domain, Schedule const& schedule, Itinerary const& itinerary,
+        std::uint32_t groups, BatchPlan const& plan, exec::Profile& profile);
+
+  /// What the constructor allocates on the device, or as much.
+  static std::size_t table_bytes(Schedule const& schedule);
+  static std::size_t buffer_bytes(Schedule const& schedule, std::uint32_t groups,
+                                  BatchPlan const& plan);
+
+  void pass_front(std::size_t stage, double* front, std::uint32_t groups);
+
+  /// Swaps each shared cut's groups with its partner's.
+  void swap_cuts(double* ports, std::uint32_t groups);
+
+ private:
+  /// Items to be sent or received together.
+  struct List {
+    std::size_t first_pick = 0;
+    std::vector<parallel::Neighbour> neighbours;
+  };
+  using Items = std::vector<std::pair<int, std::uint32_t>>;  ///< each one's rank and place
+
+  static List add_list(Items items, std::vector<std::uint32_t>& picks);
+  Courier::Load load(List const& list, double* array) const;
+
+  exec::Profile& profile_;
+  std::vector<List> sent_;  ///< after each stage; none without neighbours
+  std::vector<List> received_;
+  List cuts_;
+  exec::Array<std::uint32_t> picks_;
+  Courier courier_;
+};
+
+}  // namespace fluence::radiation
