@@ -26,7 +26,7 @@ struct SolidsFor {
   /// Negative inside and positive outside, and in size never more than the distance to the surface.
   FLUENCE_FUNCTION double height(SolidId id, Vec3 point) const {
     if constexpr (Known > Repertoire::simple) {
-      if (id.kind > last_simple) return intricate_height(*this, id, point);
+      if (!is_simple(id)) return intricate_height(*this, id, point);
     }
     return simple_height(id, point);
   }
@@ -42,7 +42,7 @@ struct SolidsFor {
   /// How far a ray that starts outside goes before it is inside. From `limit` up it may stop short.
   FLUENCE_FUNCTION double distance_in(SolidId id, Ray const& ray, double limit = infinity) const {
     if constexpr (Known > Repertoire::simple) {
-      if (id.kind > last_simple) return intricate_distance(*this, id, ray, false, limit);
+      if (!is_simple(id)) return intricate_distance(*this, id, ray, false, limit);
     }
     return with_shape<0, last_simple>(
         id, [&](auto const& shape) { return shape.passage(ray).distance_in(); });
@@ -51,7 +51,7 @@ struct SolidsFor {
   /// The same for one that starts inside, until it is outside.
   FLUENCE_FUNCTION double distance_out(SolidId id, Ray const& ray, double limit = infinity) const {
     if constexpr (Known > Repertoire::simple) {
-      if (id.kind > last_simple) return intricate_distance(*this, id, ray, true, limit);
+      if (!is_simple(id)) return intricate_distance(*this, id, ray, true, limit);
     }
     return with_shape<0, last_simple>(
         id, [&](auto const& shape) { return shape.passage(ray).distance_out(); });
