@@ -77,15 +77,32 @@ class Array {
   std::size_t size_ = 0;
 };
 
+template <class T>
+void upload(Span<T> to, std::vector<T> const& values) {
+  assert(values.size() == to.size);
+  copy_bytes(to.data, values.data(), to.size * sizeof(T));
+}
+
+template <class T>
+std::vector<T> download(Span<T> from) {
+  std::vector<T> values(from.size);
+  copy_bytes(values.data(), from.data, from.size * sizeof(T));
+  return values;
+}
+
+template <class T>
+void clear(Span<T> values) {
+  clear_bytes(values.data, values.size * sizeof(T));
+}
+
 /// Copies a table's vectors to the device, and keeps them for as long as it lives.
 class Uploader {
  public:
   template <class T>
   Span<T const> operator()(std::vector<T> const& values) {
-    std::size_t const bytes = values.size() * sizeof(T);
-    void* const memory = buffers_.emplace_back(bytes).data();
-    copy_bytes(memory, values.data(), bytes);
-    return {static_cast<T const*>(memory), static_cast<std::uint32_t>(values.size())};
+    Span<T> const copy = zeros<T>(values.size());
+    upload(copy, values);
+    return {copy.data, copy.size};
   }
 
   template <class T = double>
@@ -113,23 +130,5 @@ struct Measurer {
     return {};
   }
 };
-
-template <class T>
-void upload(Span<T> to, std::vector<T> const& values) {
-  assert(values.size() == to.size);
-  copy_bytes(to.data, values.data(), to.size * sizeof(T));
-}
-
-template <class T>
-std::vector<T> download(Span<T> from) {
-  std::vector<T> values(from.size);
-  copy_bytes(values.data(), from.data, from.size * sizeof(T));
-  return values;
-}
-
-template <class T>
-void clear(Span<T> values) {
-  clear_bytes(values.data, values.size * sizeof(T));
-}
 
 }  // namespace fluence::exec
