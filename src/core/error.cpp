@@ -10,10 +10,6 @@
 namespace fluence {
 namespace {
 
-std::string describe(Location const& where) {
-  return where.line > 0 ? fmt::format("{}:{}", where.file, where.line) : where.file;
-}
-
 /// The Levenshtein distance, ignoring case.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -30,6 +26,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+std::string describe(Location const& where) {
+  return where.line > 0 ? fmt::format("{}:{}", where.file, where.line) : where.file;
+}
 
 InputError::InputError(Location const& where, std::string_view cause, std::string_view remedy)
     : std::runtime_error(fmt::format("{}: {}; {}", describe(where), cause, remedy)) {}

@@ -13,6 +13,9 @@ struct Location {
   int line = 0;  ///< from 1; 0 when the whole file is meant
 };
 
+/// "FILE:LINE", or "FILE" when the whole file is meant.
+std::string describe(Location const& where);
+
 /// A fault in what the user supplied. The program reports it and exits with status 2.
 class InputError : public std::runtime_error {
  public:

@@ -129,11 +129,10 @@ void read_event_files(std::vector<io::Section> const& entries, io::Section const
   }
   std::vector<double> const& weights = sources.events.weights;
   if (std::adjacent_find(weights.begin(), weights.end(), std::not_equal_to()) != weights.end()) {
-    Location const where = entries[0].where("file");
     sources.warnings.push_back(
         fmt::format("{}: the events differ in weight, but tallies count each once; the weights "
                     "are kept in /source/event_weight",
-                    where.line > 0 ? fmt::format("{}:{}", where.file, where.line) : where.file));
+                    describe(entries[0].where("file"))));
   }
 }
 
