@@ -47,18 +47,14 @@ struct Reduction {
 };
 
 template <int N, bool Largest, class Kernel>
-std::array<double, N> reduce(char const* name, std::uint32_t count, Kernel const& kernel,
-                             [[maybe_unused]] Span<double> scratch) {
-  assert(scratch.size >= N);
+void queue_reduction(char const* name, std::uint32_t count, Kernel const& kernel, double* totals) {
   using Body = Reduction<N, Largest, Kernel>;
-  std::array<double, N> totals{};
+  clear_bytes(totals, N * sizeof(double));
 #ifdef __CUDACC__
-  // Whole warps, and few enough that their atomic operations cost little.
-  std::uint32_t const workers = min((count / warp_size + 1) * warp_size,
-                                    cuda::resident_threads() / (2 * warp_size) * warp_size);
-  clear_bytes(scratch.data, sizeof(totals));
-  launcher::run(name, workers, Body{kernel, count, workers, scratch.data});
-  copy_bytes(totals.data(), scratch.data, sizeof(totals));
+  // Whole warps: enough to keep the memory busy, and few enough that their atomics cost little.
+  std::uint32_t const workers = min((count / warp_size + 1) * warp_size, cuda::resident_threads());
+  launcher::run(name, workers, Body{kernel, count, workers, totals});
+  ++runtime::submissions;
 #else
   std::array<double, std::size_t{N} * host_workers> parts{};
   launch(name, host_workers, Body{kernel, count, host_workers, parts.data()});
@@ -66,6 +62,15 @@ std::array<double, N> reduce(char const* name, std::uint32_t count, Kernel const
     totals[i % N] = Largest ? max(totals[i % N], parts[i]) : totals[i % N] + parts[i];
   }
 #endif
+}
+
+template <int N, bool Largest, class Kernel>
+std::array<double, N> reduce(char const* name, std::uint32_t count, Kernel const& kernel,
+                             Span<double> scratch) {
+  assert(scratch.size >= N);
+  queue_reduction<N, Largest>(name, count, kernel, scratch.data);
+  std::array<double, N> totals{};
+  copy_bytes(totals.data(), scratch.data, sizeof(totals));
   return totals;
 }
 
@@ -75,6 +80,12 @@ template <int N, class Kernel>
 std::array<double, N> sum(char const* name, std::uint32_t count, Kernel const& kernel,
                           Span<double> scratch) {
   return detail::reduce<N, false>(name, count, kernel, scratch);
+}
+
+/// Leaves the N sums in device memory for later kernels, and does not wait.
+template <int N, class Kernel>
+void queue_sum(char const* name, std::uint32_t count, Kernel const& kernel, double* sums) {
+  detail::queue_reduction<N, false>(name, count, kernel, sums);
 }
 
 /// For values that are numbers, and not negative.

@@ -1,6 +1,6 @@
 #include "radiation/acceleration/accelerator.hpp"
 
-#include "exec/launch.hpp"
+#include "exec/reduce.hpp"
 #include "radiation/acceleration/grey.hpp"
 
 namespace fluence::radiation {
@@ -32,7 +32,7 @@ Accelerator::Accelerator(State& state, Domain const& domain, Span<Cut const> cut
     : state_(state),
       cuts_(cuts),
       extent_(extent),
-      diffusion_(state, domain),
+      diffusion_(state, domain, extent),
       scatters_(state.view().groups),
       device_scatters_(scatters_) {}
 
@@ -51,14 +51,19 @@ void Accelerator::correct() {
   StateView const& state = state_.view();
   std::uint32_t const corners = state.domain.corner_count;
   ErrorView const error{state, diffusion_.problem(), device_scatters_.span(), extent_};
+  auto const solve = [&](char const* name, auto const& pose) {
+    auto gain = exec::largest<1>(name, corners, pose, state.scratch);
+    state_.world().largest(gain);
+    // The solution is only a correction, so the residual need not fall far. What is left of it
+    // matters in proportion to the gain.
+    diffusion_.solve(1e-2 / clamp(gain[0], 1.0, 10.0));
+  };
   for (std::uint32_t g = 0; g < state.groups; ++g) {
     if (scatters_[g] == 0) continue;
-    exec::launch("pose_group", corners, PoseGroup{error, g});
-    diffusion_.solve();
+    solve("pose_group", PoseGroup{error, g});
     exec::launch("correct_group", corners, CorrectGroup{error, g});
   }
-  exec::launch("pose_grey", corners, PoseGrey{error});
-  diffusion_.solve();
+  solve("pose_grey", PoseGrey{error});
   exec::launch("correct_grey", corners, CorrectGrey{error});
 
   state_.update_ghosts(state.work.data, state.groups);

@@ -28,6 +28,15 @@ struct ErrorView {
     return emission.slope * (of.absorption + speck) / (of.absorption + state.time_opacity + speck);
   }
 
+  /// Poses all but the source. `returns` is the opacity by which a sweep's change feeds the error.
+  /// Keeps in `gain` the most by which the error can outgrow that change.
+  FLUENCE_FUNCTION void pose(std::uint32_t c, double coefficient, double removal, double returns,
+                             double* gain) const {
+    problem.coefficient[c] = coefficient;
+    problem.removal[c] = removal;
+    if (returns > 0) *gain = max(*gain, returns / removal);
+  }
+
   /// The part of a group's lost inflow that collides and comes back.
   FLUENCE_FUNCTION double returning(Opacity of, double returns) const {
     return returns > 0 ? returns / state.total(of) : 0;
@@ -39,13 +48,13 @@ struct PoseGroup {
   ErrorView error;
   std::uint32_t group;
 
-  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
+  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* gain) const {
     StateView const& state = error.state;
     Opacity const opacity = state.opacities_of(c)[group];
     std::uint32_t const at = c * state.groups + group;
     double const returns = opacity.scattering + (1 - state.kept[c]) * opacity.absorption;
-    error.problem.coefficient[c] = error.mean_free_path(opacity) / 3;
-    error.problem.removal[c] = opacity.absorption + state.time_opacity;
+    error.pose(c, error.mean_free_path(opacity) / 3, opacity.absorption + state.time_opacity,
+               returns, gain);
     error.problem.source[c] =
         state.domain.corners[c].volume * opacity.scattering * state.change[at] +
         error.returning(opacity, returns) * state.work[at];
@@ -67,7 +76,7 @@ struct CorrectGroup {
 struct PoseGrey {
   ErrorView error;
 
-  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
+  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* gain) const {
     StateView const& state = error.state;
     Span<Opacity> const opacity = state.opacities_of(c);
     double shares = 0;
@@ -82,8 +91,9 @@ struct PoseGrey {
     }
     double const coefficient = path / (3 * shares);
     double const removal = state.time_opacity + state.kept[c] * absorption / shares;
-    error.problem.coefficient[c] = coefficient;
-    error.problem.removal[c] = removal;
+    double const scattering = state.groups == 1 ? opacity[0].scattering : 0;
+    error.pose(c, coefficient, removal, (1 - state.kept[c]) * absorption / shares + scattering,
+               gain);
 
     double const volume = state.domain.corners[c].volume;
     double const reach = square(state.domain.zones[state.domain.corners[c].zone].width) +
@@ -103,7 +113,6 @@ struct PoseGrey {
           stays = reach / (reach + square(error.mean_free_path(opacity[g])));
         }
         source += stays * error.returning(opacity[g], returns) * state.work[at];
-        state.work[at] = 0;
       }
       source += volume * returns * state.change[at];
     }
@@ -123,14 +132,19 @@ struct CorrectGrey {
     for (std::uint32_t g = 0; g < state.groups; ++g)
       shares += error.share(opacity[g], spectrum.next());
 
+    double const solution = error.problem.solution[c];
     double absorbed = 0;
     double slope = 0;
     spectrum = {state.group_cuts, temperature};
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       Emission const emission = spectrum.next();
-      correct(c, g, error.problem.solution[c] * (error.share(opacity[g], emission) / shares));
-      absorbed += opacity[g].absorption * state.change[c * state.groups + g];
+      std::uint32_t const at = c * state.groups + g;
+      double const amount = solution * (error.share(opacity[g], emission) / shares);
+      double const change = state.change[at] + amount;
+      absorbed += opacity[g].absorption * change;
       slope += opacity[g].absorption * emission.slope;
+      state.work[at] = error.scatters[g] != 0 ? state.work[at] + amount : amount;
+      state.change[at] = change;
     }
     if (state.step == 0 || slope == 0 || (state.temperature[c] == 0 && state.kept[c] == 1)) return;
 
@@ -139,11 +153,6 @@ struct CorrectGrey {
     if (std::abs(warming) > 1e-3 * temperature) {
       bend(c, temperature, warming, heat.energy + heat.capacity * warming);
     }
-  }
-
-  FLUENCE_FUNCTION void correct(std::uint32_t c, std::uint32_t group, double amount) const {
-    error.state.change[c * error.state.groups + group] += amount;
-    error.state.work[c * error.state.groups + group] += amount;
   }
 
   /// All of the above is linear in the temperature, and would warm a cold corner only by a small
@@ -174,7 +183,10 @@ struct CorrectGrey {
     linear = {state.group_cuts, temperature};
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       Emission const emission = linear.next();
-      correct(c, g, stays(g) * (bent.next().flux - emission.flux - emission.slope * warming));
+      double const amount =
+          stays(g) * (bent.next().flux - emission.flux - emission.slope * warming);
+      state.change[c * state.groups + g] += amount;
+      state.work[c * state.groups + g] += amount;
     }
   }
 };
