@@ -19,13 +19,13 @@ struct AverageZones {
       sum.temperature += volume * state.temperature[c];
       sum.opacity_temperature += volume * square(square(state.temperature[c]));
       sum.material_energy += volume * state.heat(zone.material, state.temperature[c]).energy;
-      for (double const part : flux) sum.radiation_energy += volume * part / light_speed;
+      double total_flux = 0;
+      for (double const part : flux) total_flux += part;
+      sum.radiation_energy += volume * total_flux / light_speed;
       if (state.step > 0) continue;
-      PlanckSpectrum spectrum(state.group_cuts, state.temperature[c]);
+      Span<Opacity> const opacity = state.opacities_of(c);
       for (std::uint32_t g = 0; g < state.groups; ++g) {
-        double const absorbing = volume * state.opacities_of(c)[g].absorption;
-        sums[2] += absorbing * spectrum.next().flux;
-        sums[3] += absorbing * flux[g];
+        sums[2] += volume * opacity[g].absorption * flux[g];
       }
     }
     sums[0] += sum.material_energy;
@@ -36,13 +36,23 @@ struct AverageZones {
   }
 };
 
+struct SumEmission {
+  StateView state;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* sums) const {
+    PlanckSpectrum spectrum(state.group_cuts, state.temperature[c]);
+    for (Opacity const opacity : state.opacities_of(c)) {
+      sums[0] += state.domain.corners[c].volume * opacity.absorption * spectrum.next().flux;
+    }
+  }
+};
+
 struct FindPeaks {
   Span<ZoneMeans> means;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t z, double* peaks) const {
-    peaks[0] = max(peaks[0], means[z].temperature);
-    peaks[1] = max(peaks[1], means[z].material_energy);
-    peaks[2] = max(peaks[2], std::abs(means[z].radiation_energy));
+    peaks[0] = max(peaks[0], means[z].material_energy);
+    peaks[1] = max(peaks[1], std::abs(means[z].radiation_energy));
   }
 };
 
@@ -107,7 +117,7 @@ struct SumImbalance {
 struct FindRelativeChange {
   StateView state;
   Span<ZoneMeans> means;
-  ZoneMeans least;
+  Energies least;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i, double* largest) const {
     DomainView const& domain = state.domain;
@@ -115,9 +125,10 @@ struct FindRelativeChange {
     double radiation = 0;
     double matter = 0;
     if (i < domain.corner_count) {
+      Span<Opacity> const opacity = state.opacities_of(c);
       for (std::uint32_t g = 0; g < state.groups; ++g) {
         radiation += std::abs(state.change[c * state.groups + g]);
-        matter += state.opacities_of(c)[g].absorption * state.change[c * state.groups + g];
+        matter += opacity[g].absorption * state.change[c * state.groups + g];
       }
     } else {
       Border const border = domain.lagged_borders()[i - domain.corner_count];
@@ -159,12 +170,20 @@ std::size_t Monitor::bytes(Domain const& domain) { return domain.zone_count() * 
 Totals Monitor::survey() {
   StateView const& state = state_.view();
   std::uint32_t const zones = state.domain.zone_count;
-  auto sums = exec::sum<4>("average", zones, AverageZones{state, means_.span()}, state.scratch);
-  auto peaks = exec::largest<3>("peaks", zones, FindPeaks{means_.span()}, state.scratch);
+  auto sums = exec::sum<3>("average", zones, AverageZones{state, means_.span()}, state.scratch);
+  auto peaks = exec::largest<2>("peaks", zones, FindPeaks{means_.span()}, state.scratch);
   state_.world().sum(sums);
   state_.world().largest(peaks);
-  peaks_ = {peaks[0], peaks[1], peaks[2]};
-  return {sums[0], sums[1], sums[2], sums[3]};
+  peaks_ = {peaks[0], peaks[1]};
+  return {sums[0], sums[1], emission_, sums[2]};
+}
+
+double Monitor::measure_emission() {
+  StateView const& state = state_.view();
+  auto sums =
+      exec::sum<1>("emission", state.domain.corner_count, SumEmission{state}, state.scratch);
+  state_.world().sum(sums);
+  return emission_ = sums[0];
 }
 
 std::vector<double> Monitor::spectra() const {
@@ -186,8 +205,8 @@ double Monitor::imbalance() const {
 double Monitor::relative_change(double tolerance) const {
   // No zone is asked for more than the rounding of the brightest lets it give.
   double const floor = clamp(1e-14 / tolerance, 1e-6, 1.0);
-  ZoneMeans const least{0, floor * peaks_.material_energy,
-                        max(floor * peaks_.radiation_energy, 1e-300)};
+  Energies const least{floor * peaks_.material_energy,
+                       max(floor * peaks_.radiation_energy, 1e-300)};
   StateView const& state = state_.view();
   auto change =
       exec::largest<1>("change", state.domain.corner_count + state.domain.lagged_borders().size,

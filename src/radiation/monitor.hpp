@@ -16,6 +16,12 @@ struct ZoneMeans {
   double opacity_temperature = 0;
 };
 
+/// In GJ/cm^3.
+struct Energies {
+  double material_energy = 0;
+  double radiation_energy = 0;
+};
+
 /// Sums over the whole mesh, in GJ and GJ/ns.
 struct Totals {
   double material_energy = 0;
@@ -35,10 +41,13 @@ class Monitor {
   /// Averages the present temperature and flux over each zone, for the calls below.
   Totals survey();
 
+  /// The power that the matter emits, which is fixed in a steady solve. Later surveys repeat it.
+  double measure_emission();
+
   Span<ZoneMeans> means() const { return means_.span(); }
   std::vector<ZoneMeans> zone_means() const { return means_.download(); }
 
-  ZoneMeans const& peaks() const { return peaks_; }
+  Energies const& peaks() const { return peaks_; }
 
   /// Each zone's radiation energy in each group.
   std::vector<double> spectra() const;
@@ -58,7 +67,8 @@ class Monitor {
   State const& state_;
   Span<Cut const> cuts_;
   exec::Array<ZoneMeans> means_;
-  ZoneMeans peaks_;
+  Energies peaks_;
+  double emission_ = 0;
 };
 
 }  // namespace fluence::radiation

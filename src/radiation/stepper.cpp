@@ -43,6 +43,7 @@ Stepper::Attempt Stepper::converge(double start, double end) {
   } else {
     // The stored angular flux is as it was. The scalar flux is only a first guess.
     restore_matter(state_.view());
+    mixer_.restart();
     set_equilibrium_flux(state_.view());
     sweeper_.guess_inflow();
     monitor_.survey();  // the next attempt takes its opacities from the means
@@ -60,10 +61,10 @@ void Stepper::begin(double start, double end) {
     power_ = conditions_.set_drive(start, end, !sweeper_.has_stored());
     keep_matter(state_.view());
   }
-  if (start == end && power_.source + power_.inflow + monitor_.survey().emission == 0) {
+  if (start == end && power_.source + power_.inflow + monitor_.measure_emission() == 0) {
     exec::clear(state_.view().flux);  // no relative tolerance would be met on the way to darkness
   }
-  mixer_.restart();
+  mixer_.begin_step();
   if (!sweeper_.must_carry()) return;
   exec::DeviceRange const range(profile_, "sweep");
   sweeper_.carry();

@@ -376,6 +376,20 @@ TEST_CASE("Snapshots hold the state at their times, and the manual names every r
   }
 }
 
+TEST_CASE("Earlier steps shorten the later ones of a linear problem, and keep the answer") {
+  Radiation const program;
+  Settings settings{"mesh.box.zones=[20,1,1]", "material.absorption=3",
+                    "material.heat_capacity=4 * a * T^3", "time.end=0.4 ns",
+                    "convergence.tolerance=1e-8"};
+  Results mixed = program.solve(settings);
+  std::vector<double> const& sweeps = mixed["history/iterations"].numbers;
+  // With no memory of other steps, none takes fewer than 7.
+  CHECK(*std::min_element(sweeps.begin(), sweeps.end()) < 7);
+  settings.push_back("convergence.history=0");
+  Results plain = program.solve(settings);
+  check_same(mixed, plain, 1e-7);
+}
+
 TEST_CASE("Adaptive steps grow as a box comes to equilibrium") {
   Results results = Radiation().solve({"mesh.box.zones=[4,1,1]", R"(boundary."x+"=reflecting)",
                                        R"(time={end="100 ns",initial_step="1e-4 ns"})",

@@ -63,7 +63,7 @@ FLUENCE_FUNCTION Tail low_series(double x_squared) {
     return {flux, slope};
   } else {
     Tail const rest = low_series<N + 2>(x_squared);
-    return {flux + x_squared * rest.flux, slope + x_squared * rest.slope};
+    return {multiply_add(x_squared, rest.flux, flux), multiply_add(x_squared, rest.slope, slope)};
   }
 }
 
@@ -84,7 +84,7 @@ FLUENCE_FUNCTION double high_series(double x, double decay) {
   constexpr double next_matters_below = 35 * r;
   double const term = polynomial(x, 6 * r * r * r * r, 6 * r * r * r, 3 * r * r, r);
   if constexpr (next_matters_below > series_switch) {
-    if (x < next_matters_below) return term + decay * high_series<N + 1>(x, decay);
+    if (x < next_matters_below) return multiply_add(decay, high_series<N + 1>(x, decay), term);
   }
   return term;
 }
