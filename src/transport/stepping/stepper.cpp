@@ -32,10 +32,10 @@ std::uint32_t steps_in_batch(SteppingOptions const& options) {
   return (fewest + options.sort_every - 1) / options.sort_every * options.sort_every;
 }
 
-/// The first is for when there are few tracks. Graphs gain nothing on a CPU, hide the actions from
-/// a profiler, and have been run only through the native launcher.
+/// The first is for when there are few tracks. Graphs gain nothing on a CPU, and hide the actions
+/// from a profiler.
 std::vector<Tactic> list_tactics(SteppingOptions const& options, bool profiling) {
-  bool const graphs = exec::backend_name() == "cuda" && !profiling;
+  bool const graphs = exec::is_gpu() && !profiling;
   LaunchMode const launch =
       options.launch.value_or(graphs ? LaunchMode::graph : LaunchMode::streamed);
   std::vector<Tactic> tactics{{options.sort.value_or(SortKey::none), launch}};
