@@ -27,7 +27,10 @@ FLUENCE_FUNCTION void prefetch(void const* address) {
 #if PF == 2
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #elif PF == 3
-  for (int k = 0; k < 4; ++k) { unsigned x; asm volatile("ld.global.ca.u32 %0, [%1];" : "=r"(x) : "l"(static_cast<char const*>(address) + 32 * k)); }
+  for (int k = 0; k < 4; ++k) {
+    asm volatile("{.reg .u32 x; ld.global.ca.u32 x, [%0];}" ::"l"(
+        static_cast<char const*>(address) + 32 * k));
+  }
 #elif PF != 4
   asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 #endif

@@ -52,7 +52,7 @@ class Rehearsal {
   void play(Visit const& visit, std::uint32_t pair, Vec3 direction, bool writes) {
     for (auto c = visit.first_corner; c < mesh_.zones[visit.zone + 1].first_corner; ++c) {
       for (auto s = mesh_.corners[c].first_side; s < mesh_.corners[c + 1].first_side; ++s) {
-        double const flow = dot(direction, mesh_.sides[s].outer);
+        double const flow = flow_through(direction, mesh_.sides[s].outer);
         if (flow == 0 || (flow > 0) != writes) continue;
         Seat const seat = mesh_.seats[s];
         std::uint32_t& name = front_.at(Seat::per_face * visit.slot(seat.face()) + seat.node());

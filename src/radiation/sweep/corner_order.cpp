@@ -16,7 +16,7 @@ std::uint32_t order_aligned(Side const* sides, Vec3 direction) {
   for (std::uint32_t place = 0; place < 8; ++place) {
     for (std::uint32_t axis = 0; axis < 3; ++axis) {
       if ((place >> axis & 1) != 0) continue;
-      double const flow = dot(direction, sides[3 * cube_place(place) + axis].inner);
+      double const flow = flow_through(direction, sides[3 * cube_place(place) + axis].inner);
       rising[axis] |= flow > 0 ? 1U << place : 0;
       falling[axis] |= flow < 0 ? 1U << place : 0;
     }
@@ -51,7 +51,7 @@ std::uint32_t order_corners(DomainView const& domain, std::uint32_t zone, Vec3 d
   std::array<unsigned, most_corners> upwind{};
   for (std::uint32_t c = 0; c < count; ++c) {
     for (Side const& side : domain.sides_of(first + c)) {
-      if (dot(direction, side.inner) < 0) upwind[c] |= 1U << (side.mate - first);
+      if (flow_through(direction, side.inner) < 0) upwind[c] |= 1U << (side.mate - first);
     }
   }
   unsigned left = (1U << count) - 1;

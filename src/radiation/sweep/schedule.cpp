@@ -108,7 +108,7 @@ class Router {
     std::uint32_t faces = 0;
     for (auto c = domain_.zones[zone].first_corner; c < domain_.zones[zone + 1].first_corner; ++c) {
       for (auto s = domain_.corners[c].first_side; s < domain_.corners[c + 1].first_side; ++s) {
-        double const flow = dot(direction, domain_.sides[s].outer);
+        double const flow = flow_through(direction, domain_.sides[s].outer);
         std::uint32_t const face = domain_.seats[s].face();
         if (flow == 0 || (flow < 0 ? beyond[face] < level : beyond[face] > level)) continue;
         faces |= 1U << face;

@@ -32,8 +32,6 @@ struct Route {
 };
 
 /// The order in which each pair of opposite ordinates visits a domain's zones and their corners.
-/// It rests on the host and the device finding the same sign for each direction . area, which they
-/// do because neither may fuse a multiplication with an addition.
 struct Schedule {
   /// `owners` has the rank of each zone of the mesh.
   Schedule(Problem const& problem, std::vector<int> const& owners, Domain const& domain);

@@ -3,8 +3,16 @@
 #include <cstdint>
 
 #include "core/span.hpp"
+#include "core/vec3.hpp"
 
 namespace fluence::radiation {
+
+/// Above zero if the direction leaves through a face with this outward area. The schedule rests on
+/// the host and the device finding the same sign, so this rounds alike on both, which `dot` does
+/// not.
+FLUENCE_FUNCTION double flow_through(Vec3 direction, Vec3 area) {
+  return direction.x * area.x + direction.y * area.y + direction.z * area.z;
+}
 
 /// A zone's turn in the sweeps of a pair of opposite ordinates. The second takes the first's levels
 /// and corners backwards.

@@ -69,12 +69,11 @@ class ZoneTask {
     return side(s).mate - visit_.first_corner;
   }
 
-  /// Above zero if the direction leaves the corner through the face.
   FLUENCE_FUNCTION double outer_flow(std::uint32_t s) const {
-    return dot(ordinate_.direction, side(s).outer);
+    return flow_through(ordinate_.direction, side(s).outer);
   }
   FLUENCE_FUNCTION double inner_flow(std::uint32_t s) const {
-    return dot(ordinate_.direction, side(s).inner);
+    return flow_through(ordinate_.direction, side(s).inner);
   }
 
   FLUENCE_FUNCTION Real const& opacity() const { return opacity_; }
