@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import h5py
+import fluence_analysis
 
 Result = dict[str, Any]
 
@@ -66,16 +66,8 @@ def stop(leader: subprocess.Popen[bytes]) -> None:
 
 def load(path: Path) -> Result:
     """Every dataset by its path, and the file's attributes by their names."""
-    with h5py.File(path) as file:
-        result: Result = dict(file.attrs)
-
-        def add(name: str, item: object) -> None:
-            if isinstance(item, h5py.Dataset):
-                is_text = h5py.check_string_dtype(item.dtype) is not None
-                result[name] = (item.asstr() if is_text else item)[()]
-
-        file.visititems(add)
-    return result
+    result = fluence_analysis.load(path)
+    return result.attributes | {name: each.values[()] for name, each in result.datasets.items()}
 
 
 @contextmanager

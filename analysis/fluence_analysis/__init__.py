@@ -1,0 +1,5 @@
+"""Reads, draws and compares Fluence's results. Reading alone does not import matplotlib."""
+
+from fluence_analysis.result import AnalysisError, NoDataError, Quantity, Result, load
+
+__all__ = ["AnalysisError", "NoDataError", "Quantity", "Result", "load"]

@@ -1,0 +1,144 @@
+"""Takes a result's one-dimensional data as curves, to be drawn alone or against another's."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fluence_analysis.result import Array, Result
+from fluence_analysis.text import with_units, words
+
+SPECIES = ("photons", "electrons", "positrons")
+ENERGIES = ("material_energy", "radiation_energy")
+FLOWS = ("source_energy", "inflow_energy", "outflow_energy", "floor_energy")
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    path: str  # of its dataset
+    title: str  # curves with the same title share a panel
+    x_label: str
+    y_label: str
+    x: Array
+    y: Array
+    error: Array | None = None
+    name: str = ""  # within its panel
+    edges: Array | None = None  # if it is a histogram
+    ticks: tuple[str, ...] = ()  # if its points have names
+    joined: bool = False  # if it has values between its points too
+    log_x: bool = False
+    log_y: bool = False
+
+
+def indexed(result: Result, path: str, title: str, x_label: str, count: int | None = None) -> Curve:
+    """A dataset against its index."""
+    values = result.numbers(path, count)
+    y_label = with_units(words(path), result[path].units)
+    return Curve(path, title, x_label, y_label, np.arange(len(values)), values, result[path].error)
+
+
+def histogram(result: Result, group: str, dataset: str, title: str, variable: str) -> Curve:
+    """The last bin is open-ended, so it is left out. The first starts at 0 at the lowest."""
+    edges = np.maximum(result.edges(f"{group}/edges"), 0)
+    x_label = with_units(variable, result[f"{group}/edges"].units)
+    curve = indexed(result, f"{group}/{dataset}", title, x_label, len(edges) - 1)
+    kept = np.flatnonzero(edges[1:-1] > edges[:-2])
+    if kept.size == 0:
+        raise result.damaged(f"{group} has no bins")
+    return replace(
+        select_bins(curve, edges, kept[0], kept[-1] + 1), y_label=f"{curve.y_label} per bin"
+    )
+
+
+def select_bins(curve: Curve, edges: Array, first: int, end: int) -> Curve:
+    edges = edges[first : end + 1]
+    error = None if curve.error is None else curve.error[first:end]
+    centres = (edges[1:] + edges[:-1]) / 2
+    return replace(curve, x=centres, y=curve.y[first:end], error=error, edges=edges)
+
+
+def profiles(result: Result) -> list[Curve]:
+    """Deposits by depth, by radius and by cell, and the angles of the primaries that leave."""
+    curves = []
+    for name, dataset, title in (
+        ("depth", "energy_deposit", "Longitudinal profile"),
+        ("radius", "energy_deposit", "Radial profile"),
+        ("exit_angle", "fraction", "Exit angle"),
+    ):
+        if name in result.children("tallies"):
+            curve = histogram(result, f"tallies/{name}", dataset, title, words(name))
+            curves.append(replace(curve, log_y=name == "radius"))
+    for name in result.children("tallies/cells"):
+        curve = indexed(result, f"tallies/cells/{name}/energy_deposit", f"Cells: {name}", "cell")
+        if curve.y.size:
+            curves.append(curve)
+    return curves
+
+
+def spectra(result: Result) -> list[Curve]:
+    curves = []
+    for name in result.children("tallies/spectra"):
+        for species in SPECIES:
+            group, title = f"tallies/spectra/{name}", f"Spectrum: {name}"
+            curve = histogram(result, group, species, title, "kinetic energy")
+            curve = replace(curve, name=species, y_label="particles per bin", log_y=True)
+            curves.append(on_own_scale(curve))
+    return curves
+
+
+def on_own_scale(curve: Curve) -> Curve:
+    """Gives bins that widen a logarithmic axis, on which the bin from 0 has no place."""
+    if curve.edges is None or len(curve.edges) < 4:
+        return curve
+    widths = np.diff(curve.edges[1:])
+    if np.allclose(widths, widths[0], atol=0):
+        return curve
+    return replace(select_bins(curve, curve.edges, 1, len(curve.y)), log_x=True)
+
+
+def deposits(result: Result, kind: str) -> Curve:
+    """The deposit in each of the "volumes" or "materials"."""
+    names = result.texts(f"tallies/{kind}/name")
+    curve = indexed(result, f"tallies/{kind}/energy_deposit", kind.capitalize(), "", len(names))
+    return replace(curve, ticks=tuple(names), log_y=True)
+
+
+def step_times(result: Result) -> Array:
+    times = result.numbers("history/time", None)
+    if times.size == 0 or not np.all(np.isfinite(times)):
+        raise result.damaged("history/time does not hold times")
+    return times
+
+
+def history(result: Result, name: str, title: str) -> Curve:
+    """A dataset of the history, from time 0 if the result has its initial value."""
+    time = step_times(result)
+    curve = indexed(result, f"history/{name}", title, "time (ns)", len(time))
+    values = curve.y
+    if f"initial/{name}" in result:
+        time, values = np.append(0, time), np.append(result.number(f"initial/{name}"), values)
+    return replace(curve, x=time, y=values, joined=True)
+
+
+def is_steady(result: Result) -> bool:
+    return bool(step_times(result)[-1] == 0)
+
+
+def histories(result: Result) -> list[Curve]:
+    """Those that the result has: earlier versions stored fewer."""
+    stored = result.children("history")
+    curves = []
+    for name in (name for name in ENERGIES + FLOWS if name in stored):
+        curve = history(result, name, "Energy" if name in ENERGIES else "Flows since the start")
+        curve = replace(curve, name=name.removesuffix("_energy"), y_label="energy (GJ)")
+        if name in FLOWS:
+            curve = replace(curve, x=np.append(0, curve.x), y=np.append(0, np.cumsum(curve.y)))
+        curves.append(curve)
+    for name, title in (
+        ("energy_error", "Energy imbalance of each step"),
+        ("step", "Time step"),
+        ("iterations", "Sweeps in each step"),
+        ("seconds", "Wall time of each step"),
+    ):
+        if name in stored:
+            curves.append(replace(history(result, name, title), log_y=name == "energy_error"))
+    return curves

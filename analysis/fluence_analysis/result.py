@@ -1,0 +1,170 @@
+"""Loads a result file into NumPy arrays with units."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+FORMAT_VERSION = 1
+SOLVERS = ("transport", "radiation")
+# h5py raises whichever of these is nearest to HDF5's own complaint.
+READ_FAULTS = (OSError, RuntimeError, KeyError, ValueError, TypeError, MemoryError)
+
+
+class AnalysisError(Exception):
+    """A fault in a file or a request, with a message for the user."""
+
+
+class NoDataError(AnalysisError):
+    """The result is sound, but does not hold what was asked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    """A dataset. A scalar's `values` have no dimensions, and text is an array of str."""
+
+    values: Array
+    units: str
+    error: Array | None = None  # the standard error, where the result has one
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """A run's datasets by their paths, as in `result["tallies/depth/edges"]`."""
+
+    path: Path
+    attributes: dict[str, Any]
+    datasets: dict[str, Quantity]
+
+    @property
+    def solver(self) -> str:
+        return str(self.attributes["solver"])
+
+    @property
+    def input(self) -> str:
+        return str(self["input"].values)
+
+    def __contains__(self, name: str) -> bool:
+        return name.lstrip("/") in self.datasets
+
+    def __getitem__(self, name: str) -> Quantity:
+        if name not in self:
+            raise self.lacks(name)
+        return self.datasets[name.lstrip("/")]
+
+    def children(self, group: str) -> list[str]:
+        """The names of the groups and datasets directly in a group."""
+        inside = (name for name in self.datasets if name.startswith(f"{group}/"))
+        return list(dict.fromkeys(name[len(group) + 1 :].split("/")[0] for name in inside))
+
+    def numbers(self, name: str, *shape: int | None) -> Array:
+        """A dataset's values, which must be numbers in that shape. None stands for any length."""
+        values = self[name].values
+        fits = values.ndim == len(shape) and all(
+            wanted in (None, length) for wanted, length in zip(shape, values.shape, strict=True)
+        )
+        if not fits or not is_numeric(values):
+            raise self.damaged(f"{name} has the wrong shape or type")
+        return values
+
+    def number(self, name: str) -> float:
+        return float(self.numbers(name))
+
+    def texts(self, name: str, count: int | None = None) -> list[str]:
+        values = self[name].values
+        if values.ndim != 1 or count not in (None, len(values)):
+            raise self.damaged(f"{name} has the wrong shape")
+        return [str(value) for value in values]
+
+    def positions(self, name: str) -> Array:
+        points = self.numbers(name, None, 3)
+        if points.size == 0 or not np.all(np.isfinite(points)):
+            raise self.damaged(f"{name} does not hold positions")
+        return points
+
+    def edges(self, name: str) -> Array:
+        edges = self.numbers(name, None)
+        if len(edges) < 2 or not np.all(edges[1:] >= edges[:-1]) or np.isinf(edges[1:-1]).any():
+            raise self.damaged(f"{name} do not increase")
+        return edges
+
+    def require(self, solver: str, what: str) -> None:
+        if self.solver != solver:
+            raise self.lacks(what, f"it is a result of the {self.solver} solver, not of {solver}")
+
+    def lacks(self, what: str, remedy: str = "") -> NoDataError:
+        return NoDataError(f"{self.path} has no {what}" + (f": {remedy}" if remedy else ""))
+
+    def damaged(self, reason: str) -> AnalysisError:
+        return AnalysisError(f"{self.path} is damaged: {reason}")
+
+
+def load(path: str | os.PathLike[str], only: Collection[str] | None = None) -> Result:
+    """Reads a result of either solver; with `only`, just those of its top-level entries."""
+    path = Path(path)
+    try:
+        check_readable(path)
+        with h5py.File(path, "r") as file:
+            attributes = dict(file.attrs)
+            check_format(path, attributes)
+            datasets = read_datasets(file, only)
+    except READ_FAULTS as fault:
+        raise AnalysisError(f"{path} is damaged or incomplete: {fault}") from fault
+    result = Result(path, attributes, datasets)
+    attach_errors(result)
+    return result
+
+
+def is_numeric(values: Array) -> bool:
+    return values.dtype.kind in "fiu"
+
+
+def check_readable(path: Path) -> None:
+    try:
+        path.open("rb").close()
+    except OSError as fault:
+        raise AnalysisError(f"cannot read {path}: {fault.strerror}") from fault
+    if not h5py.is_hdf5(path):
+        raise AnalysisError(f"{path} is not an HDF5 file: give the output of `fluence run`")
+
+
+def check_format(path: Path, attributes: dict[str, Any]) -> None:
+    version = attributes.get("format_version")
+    if isinstance(version, np.integer) and version > FORMAT_VERSION:
+        raise AnalysisError(
+            f"{path} is in format {version}, and this package reads up to {FORMAT_VERSION}: "
+            "install the one that came with the program that wrote it"
+        )
+    if not isinstance(version, np.integer) or str(attributes.get("solver")) not in SOLVERS:
+        raise AnalysisError(f"{path} is not a Fluence result: give the output of `fluence run`")
+
+
+def read_datasets(file: h5py.File, only: Collection[str] | None) -> dict[str, Quantity]:
+    datasets = {}
+
+    def add(name: str | bytes, item: object) -> None:
+        if not isinstance(name, str):
+            name = name.decode(errors="replace")
+        if isinstance(item, h5py.Dataset) and (only is None or name.split("/")[0] in only):
+            is_text = h5py.check_string_dtype(item.dtype) is not None
+            values = (item.asstr(errors="replace") if is_text else item)[()]
+            array = np.asarray(values, dtype=object if is_text else None)
+            datasets[name] = Quantity(array, str(item.attrs.get("units", "")))
+
+    file.visititems(add)
+    return datasets
+
+
+def attach_errors(result: Result) -> None:
+    for name, quantity in result.datasets.items():
+        if f"{name}_error" in result:
+            shape = quantity.values.shape
+            values, error = (result.numbers(each, *shape) for each in (name, f"{name}_error"))
+            result.datasets[name] = Quantity(values, quantity.units, error)

@@ -1,0 +1,92 @@
+"""Sums a result up in tables."""
+
+import math
+
+import numpy as np
+
+from fluence_analysis.curves import ENERGIES, FLOWS, deposits
+from fluence_analysis.lines import largest
+from fluence_analysis.result import Result, is_numeric
+from fluence_analysis.text import Table, measured, with_units, words
+
+MOST_ROWS = 20
+
+
+def contents(result: Result) -> Table:
+    rows: list[tuple[str, ...]] = []
+    for name, each in result.datasets.items():
+        shape = " x ".join(map(str, each.values.shape))
+        is_number = not shape and is_numeric(each.values)
+        rows.append((name, shape, each.units, str(each.values) if is_number else ""))
+    return Table(f"Datasets of {result.path}", ("path", "shape", "units", "value"), rows)
+
+
+def provenance(result: Result) -> Table:
+    rows = [(words(name), str(value)) for name, value in result.attributes.items()]
+    return Table("Run", ("attribute", "value"), [*rows])
+
+
+def scalars(result: Result, group: str, title: str) -> Table:
+    """The single numbers in a group, with their errors."""
+    rows: list[tuple[str, ...]] = []
+    for name in (f"{group}/{child}" for child in result.children(group)):
+        if name in result and result[name].values.ndim == 0 and not name.endswith("_error"):
+            each, value = result[name], result.number(name)
+            error = math.nan if each.error is None else float(each.error)
+            text = f"{each.values:,}" if each.values.dtype.kind in "iu" else measured(value, error)
+            rows.append((with_units(words(name), each.units), text))
+    return Table(title, ("quantity", "value"), rows)
+
+
+def deposit_table(result: Result, kind: str) -> Table:
+    curve = deposits(result, kind)
+    errors = np.full(len(curve.y), np.nan) if curve.error is None else curve.error
+    kept = largest(curve.y, MOST_ROWS)
+    some = f": the first {len(kept)} of {len(curve.y)}" if len(kept) < len(curve.y) else ""
+    rows = [(curve.ticks[i], measured(curve.y[i], errors[i])) for i in kept]
+    return Table(f"{curve.title}, per primary{some}", ("name", curve.y_label), [*rows])
+
+
+def energy_table(result: Result) -> Table:
+    rows: list[tuple[str, ...]] = []
+
+    def add(path: str, when: str, value: float) -> None:
+        rows.append((with_units(f"{words(path)} {when}", result[path].units), measured(value)))
+
+    for path in (f"initial/{name}" for name in result.children("initial")):
+        add(path, "at the start", result.number(path))
+    for name in FLOWS + ENERGIES:
+        if (path := f"history/{name}") in result:
+            add(path, *history_total(result, name))
+    if (path := "history/energy_error") in result:
+        add(path, "of the worst step", np.max(result.numbers(path, None), initial=0))
+    return Table("Energy balance", ("quantity", "value"), rows)
+
+
+def history_total(result: Result, name: str) -> tuple[str, float]:
+    """The sum of a flow or the last value of an energy, and the words for which it is."""
+    values = result.numbers(f"history/{name}", None)
+    if name in FLOWS:
+        return "in all", float(values.sum())
+    return "at the end", float(values[-1]) if values.size else math.nan
+
+
+def rank_table(result: Result) -> Table:
+    rows: list[tuple[str, ...]] = []
+    for name in (f"ranks/{child}" for child in result.children("ranks")):
+        if (values := result.numbers(name, None)).size:
+            rows.append((words(name), f"{values.min():,}", f"{values.max():,}"))
+    return Table("Ranks", ("quantity", "least", "most"), rows)
+
+
+def summary(result: Result) -> list[Table]:
+    tables = [provenance(result), scalars(result, "counters", "Counters")]
+    if result.solver == "transport":
+        tables.append(scalars(result, "tallies/energy", "Energy balance of the run"))
+        tables += [deposit_table(result, kind) for kind in ("materials", "volumes")]
+        tables.append(scalars(result, "tallies/exit_angle", "Primaries that leave"))
+        for name in result.children("tallies/events"):
+            tables.append(scalars(result, f"tallies/events/{name}", f"Events: {name}"))
+    else:
+        tables += [energy_table(result), rank_table(result)]
+    return [table for table in tables if table.rows]
