@@ -114,6 +114,7 @@ class Planner {
         Halo::bytes(model_.domain.neighbours, problem_.groups());
     return sizeof(double) * numbers + (world_.is_root() ? hdf5 : 0) +
            sizeof(Leg) * Itinerary::count_legs(model_.schedule) +
+           sizeof(Call) * Itinerary::count_calls(model_.schedule, plan.batches) +
            (exec::is_gpu() ? exec::driver_memory().host + staging : plan.device_bytes);
   }
 
@@ -164,10 +165,9 @@ class Planner {
 
   /// A stage's threads and the numbers that it relays are counted in 31 bits, and its slots in 32.
   std::uint32_t most_angles() const {
-    std::size_t const numbers = (model_.schedule.most.mesh_zones + std::size_t{32}) * most_faces *
+    std::size_t const numbers = std::size_t{model_.schedule.most.mesh_zones} * most_faces *
                                 Seat::per_face * settings_.batch_groups.value_or(problem_.groups());
-    return std::clamp<std::size_t>(0x7fffffff / numbers, 1,
-                                   std::min(angles_, 1U << (32 - Visit::slot_bits)));
+    return std::clamp<std::size_t>(0x7fffffff / numbers, 1, std::min(angles_, Call::most_angles));
   }
 
   /// Enough angles at once for a stage of the usual width to keep the device busy. Ranks want all

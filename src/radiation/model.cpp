@@ -93,6 +93,8 @@ Model::Model(Problem const& source, int rank, int ranks)
       extent(extent_of(source.mesh)),
       host_bytes(resident_host_bytes()) {
   check_length(problem, flux_size(problem, domain, schedule.cuts.size()));
+  // Every zone of a level has a slot to itself, so a call has room for its place too.
+  static_assert(Call::place_bits >= Visit::slot_bits);
   if (schedule.most.slots > 1U << Visit::slot_bits) {
     throw InputError(
         problem.sweep.where,

@@ -2,25 +2,36 @@
 
 #include <algorithm>
 
+#include "core/threads.hpp"
+
 namespace fluence::radiation {
+namespace {
+
+Level level_in(Schedule const& schedule, std::uint32_t angle, std::uint32_t stage) {
+  Route const& route = schedule.routes[angle / 2];
+  return stage < route.levels.size() ? route.levels[route.turn(angle, stage)] : Level{};
+}
+
+}  // namespace
 
 Itinerary::Itinerary(Schedule const& schedule, std::uint32_t groups, BatchPlan const& plan) {
   std::uint32_t const angles = 2 * schedule.routes.size();
+  std::size_t const zones = schedule.visits.size() / schedule.routes.size();
   std::size_t corners = 0;
+  std::size_t calls = 0;
   legs.reserve(count_legs(schedule));
   for (std::uint32_t first = 0; first < angles; first += plan.angles) {
     for (std::uint32_t number = 0; number < schedule.most.levels; ++number) {
-      Stage stage{first, min(plan.angles, angles - first), number, 0, legs.size()};
+      Stage stage{first, min(plan.angles, angles - first), number, 0, legs.size(), calls};
       for (std::uint32_t angle = first; angle < first + stage.angles; ++angle) {
-        Route const& route = schedule.routes[angle / 2];
-        Level const level =
-            number < route.levels.size() ? route.levels[route.turn(angle, number)] : Level{};
-        legs.push_back({level.first_visit, level.visits, stage.corners});
+        Level const level = level_in(schedule, angle, number);
+        legs.push_back({angle / 2 * zones + level.first_visit, stage.corners});
         stage.corners += level.corners;
-        stage.width = max(stage.width, level.visits);
+        stage.visits += level.visits;
       }
       stages.push_back(stage);
       corners += stage.corners;
+      calls += stage.visits;
     }
   }
 
@@ -41,6 +52,29 @@ Itinerary::Itinerary(Schedule const& schedule, std::uint32_t groups, BatchPlan c
       slices.back().bytes += bytes;
     }
   }
+}
+
+std::vector<Call> Itinerary::list_calls(Schedule const& schedule, DomainView const& domain) const {
+  std::vector<Call> calls(2 * schedule.visits.size());
+  on_host_threads(stages.size(), [&](std::size_t i) {
+    Stage const& stage = stages[i];
+    std::vector<std::uint64_t> keys;  // the kind, the zone and the call
+    keys.reserve(stage.visits);
+    for (std::uint32_t angle = 0; angle < stage.angles; ++angle) {
+      std::uint32_t const visits =
+          level_in(schedule, stage.first_angle + angle, stage.number).visits;
+      for (std::uint32_t place = 0; place < visits; ++place) {
+        Visit const& visit = schedule.visits[legs[stage.first_leg + angle].first_visit + place];
+        std::uint64_t const rank = kind_of(visit, domain) << 30 | visit.zone;
+        keys.push_back(rank << 32 | angle << Call::place_bits | place);
+      }
+    }
+    std::stable_sort(keys.begin(), keys.end());  // which merges, and the legs are sorted already
+    for (std::size_t k = 0; k < keys.size(); ++k) {
+      calls[stage.first_call + k] = {static_cast<std::uint32_t>(keys[k])};
+    }
+  });
+  return calls;
 }
 
 }  // namespace fluence::radiation

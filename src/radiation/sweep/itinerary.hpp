@@ -19,13 +19,23 @@ struct Itinerary {
     return 2 * schedule.routes.size() * schedule.most.levels;
   }
 
+  /// One angle at a time needs no calls, as its visits are in order.
+  static std::size_t count_calls(Schedule const& schedule, BatchPlan const& plan) {
+    return plan.angles > 1 ? 2 * schedule.visits.size() : 0;
+  }
+
+  /// Each stage's visits, in the order in which to start them. Angles that are near each other
+  /// reach many zones in the same stage. Those visits stand together, and so share what they read.
+  std::vector<Call> list_calls(Schedule const& schedule, DomainView const& domain) const;
+
   /// Batches with the same angles have the same stages.
   struct Stage {
     std::uint32_t first_angle = 0;
     std::uint32_t angles = 0;
     std::uint32_t number = 0;  ///< among those of its angles
-    std::uint32_t width = 0;   ///< the most visits that one angle has
+    std::uint32_t visits = 0;
     std::size_t first_leg = 0;
+    std::size_t first_call = 0;
     std::size_t corners = 0;
   };
 

@@ -118,18 +118,10 @@ class Router {
     return faces << Visit::first_ported_face;
   }
 
-  /// Within a level, visits of a kind stand together, so that the threads of a warp agree. The
-  /// slower kinds start first.
   void sort_visits(std::vector<std::uint32_t> const& plans) {
-    constexpr std::size_t kinds = 4;
+    constexpr std::size_t kinds = visit_kinds;
     auto const key = [&](std::uint32_t zone) {
-      Visit const visit{.plan = plans[zone]};
-      bool const is_aligned = (visit.plan & Visit::is_aligned) != 0;
-      std::size_t const kind = !is_aligned && corners_of(zone) != 4 ? 0
-                               : visit.ported_faces() != 0          ? 1
-                               : is_aligned                         ? 2
-                                                                    : 3;
-      return kinds * own_level(zone) + kind;
+      return kinds * own_level(zone) + kind_of({.zone = zone, .plan = plans[zone]}, domain_);
     };
     std::vector<std::uint32_t> next(kinds * most.levels + 1);
     for (std::uint32_t zone = 0; zone < domain_.zone_count; ++zone) ++next[key(zone) + 1];

@@ -31,6 +31,17 @@ struct Route {
   }
 };
 
+/// Visits of a kind stand together, so that the threads of a warp agree. The slower kinds are
+/// first.
+inline constexpr std::size_t visit_kinds = 4;
+inline std::uint32_t kind_of(Visit const& visit, DomainView const& domain) {
+  bool const is_aligned = (visit.plan & Visit::is_aligned) != 0;
+  if (!is_aligned &&
+      domain.zones[visit.zone + 1].first_corner != domain.zones[visit.zone].first_corner + 4)
+    return 0;
+  return visit.ported_faces() != 0 ? 1 : is_aligned ? 2 : 3;
+}
+
 /// The order in which each pair of opposite ordinates visits a domain's zones and their corners.
 struct Schedule {
   /// `owners` has the rank of each zone of the mesh.

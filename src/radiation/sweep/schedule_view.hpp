@@ -51,9 +51,21 @@ struct alignas(16) Visit {
 
 /// One angle's part of a stage.
 struct alignas(16) Leg {
-  std::uint32_t first_visit = 0;  ///< among its pair's
-  std::uint32_t visits = 0;
+  std::uint64_t first_visit = 0;
   std::uint64_t corners_before = 0;  ///< in the stage
+};
+
+/// One of a stage's visits.
+struct Call {
+  static constexpr std::uint32_t place_bits = 21;
+  static constexpr std::uint32_t most_angles = 1U << (32 - place_bits);
+
+  std::uint32_t number = 0;
+
+  FLUENCE_FUNCTION std::uint32_t angle() const { return number >> place_bits; }  ///< in the batch
+  FLUENCE_FUNCTION std::uint32_t place() const {
+    return number % (1U << place_bits);
+  }  ///< in the leg
 };
 
 inline constexpr std::uint32_t no_cut = ~std::uint32_t{0};

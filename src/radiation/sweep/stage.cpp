@@ -1,7 +1,5 @@
 #include "radiation/sweep/stage.hpp"
 
-#include <cstdlib>
-
 #include "radiation/sweep/corner_balance.hpp"
 #include "radiation/sweep/hexahedron.hpp"
 #include "radiation/sweep/ports.hpp"
@@ -13,34 +11,28 @@ namespace fluence::radiation {
 enum class Solvers { tetrahedra, first_order, all };
 
 /// One stage, for `blocks` blocks of N groups. Neighbouring threads take the groups of one zone,
-/// and so read neighbouring numbers and share its geometry. The angles take turns at `tile` visits
-/// each, so that those which are at the same zones are there at the same time, and share a cache.
+/// and so read neighbouring numbers and share its geometry.
 template <int N, Solvers Known>
 struct SweepStage {
   BatchSweep sweep;
-  Leg const* legs;
-  std::uint32_t tile;
+  StageView stage;
   std::uint32_t first_group;
   std::uint32_t blocks;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    std::uint32_t const turn = i / blocks / tile;
-    std::uint32_t const angle = turn % sweep.batch.angles;
-    std::uint32_t const place = turn / sweep.batch.angles * tile + i / blocks % tile;
-    Leg const leg = legs[angle];
-    if (place >= leg.visits) return;
-    std::size_t const pair = (sweep.batch.first_angle + angle) / 2;
-    Visit const visit =
-        sweep.schedule.visits[pair * sweep.state.domain.zone_count + leg.first_visit + place];
-    prefetch_geometry(visit, i % blocks);
-    ZoneTask<N> const zone(sweep, visit, angle, first_group + i % blocks * N,
+    Call const call = stage.calls != nullptr ? stage.calls[i / blocks] : Call{i / blocks};
+    Leg const leg = stage.legs[call.angle()];
+    Visit const visit = sweep.schedule.visits[leg.first_visit + call.place()];
+    if (blocks >= 4) prefetch_geometry(visit, i % blocks);
+    ZoneTask<N> const zone(sweep, visit, call.angle(), first_group + i % blocks * N,
                            leg.corners_before + visit.corners_before);
     let_in(zone);
     solve(zone);
     let_out(zone);
   }
 
-  /// The solves have no registers to hold the geometry, and read it as they go.
+  /// The solves have no registers to hold the geometry, and read it as they go. Fetching it ahead
+  /// pays where several threads share the work.
   FLUENCE_FUNCTION void prefetch_geometry(Visit const& visit, std::uint32_t block) const {
     DomainView const& domain = sweep.state.domain;
     constexpr std::uint32_t per_line = exec::cache_line / sizeof(Side);
@@ -67,32 +59,29 @@ struct SweepStage {
 
 /// Takes as many of the batch's groups as it can in blocks of N, and the rest in smaller ones.
 template <int N, Solvers Known>
-void launch_stage(BatchSweep const& sweep, Leg const* legs, std::uint32_t width,
-                  std::uint32_t first_group = 0) {
-  static std::uint32_t const TILE = std::getenv("TILE") ? std::atoi(std::getenv("TILE")) : 32;
-  std::uint32_t const tile = exec::launches_on_gpu ? min(width, TILE) : width;
+void launch_stage(BatchSweep const& sweep, StageView const& stage, std::uint32_t first_group = 0) {
   std::uint32_t const blocks = (sweep.batch.groups - first_group) / N;
-  exec::launch_each("sweep", (width + tile - 1) / tile * tile * sweep.batch.angles * blocks,
-                    SweepStage<N, Known>{sweep, legs, tile, first_group, blocks});
-  if constexpr (N > 1) launch_stage<N / 2, Known>(sweep, legs, width, first_group + blocks * N);
+  exec::launch_each("sweep", stage.visits * blocks,
+                    SweepStage<N, Known>{sweep, stage, first_group, blocks});
+  if constexpr (N > 1) launch_stage<N / 2, Known>(sweep, stage, first_group + blocks * N);
 }
 
 template <bool OnGpu>
-void choose_kernel(BatchSweep const& sweep, Leg const* legs, std::uint32_t width) {
+void choose_kernel(BatchSweep const& sweep, StageView const& stage) {
   DomainView const& domain = sweep.state.domain;
   if constexpr (!OnGpu) {
-    launch_stage<8, Solvers::all>(sweep, legs, width);
+    launch_stage<8, Solvers::all>(sweep, stage);
   } else if (domain.corner_count == 4 * domain.zone_count && sweep.closure != Closure::upstream) {
-    launch_stage<1, Solvers::tetrahedra>(sweep, legs, width);
+    launch_stage<1, Solvers::tetrahedra>(sweep, stage);
   } else if (sweep.closure != Closure::second_order) {
-    launch_stage<1, Solvers::first_order>(sweep, legs, width);
+    launch_stage<1, Solvers::first_order>(sweep, stage);
   } else {
-    launch_stage<1, Solvers::all>(sweep, legs, width);
+    launch_stage<1, Solvers::all>(sweep, stage);
   }
 }
 
-void sweep_stage(BatchSweep const& sweep, Leg const* legs, std::uint32_t width) {
-  if (width > 0) choose_kernel<exec::launches_on_gpu>(sweep, legs, width);
+void sweep_stage(BatchSweep const& sweep, StageView const& stage) {
+  if (stage.visits > 0) choose_kernel<exec::launches_on_gpu>(sweep, stage);
 }
 
 }  // namespace fluence::radiation

@@ -4,8 +4,14 @@
 
 namespace fluence::radiation {
 
-/// Queues the solves of one stage. `legs` has one for each of the batch's angles, and `width` is
-/// the most visits that any of them has.
-void sweep_stage(BatchSweep const& sweep, Leg const* legs, std::uint32_t width);
+/// A stage, in device memory.
+struct StageView {
+  Leg const* legs = nullptr;    ///< for each of the batch's angles
+  Call const* calls = nullptr;  ///< none if there is one angle
+  std::uint32_t visits = 0;
+};
+
+/// Queues the solves of a stage's zones.
+void sweep_stage(BatchSweep const& sweep, StageView const& stage);
 
 }  // namespace fluence::radiation

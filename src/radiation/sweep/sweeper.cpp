@@ -47,6 +47,9 @@ Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
       flux_(itinerary_.slices, plan, Itinerary::slice_bytes(schedule, plan), settings.scratch,
             profile) {
   exec::upload(tables_.legs, itinerary_.legs);
+  if (Itinerary::count_calls(schedule, plan) > 0) {
+    calls_ = exec::Array(itinerary_.list_calls(schedule, domain.view(InPlace{})));
+  }
 }
 
 std::size_t Sweeper::table_bytes(Domain const& domain, Schedule const& schedule) {
@@ -62,6 +65,7 @@ std::size_t Sweeper::plan_bytes(Problem const& problem, Domain const& domain,
                                sizeof(double) * flux_size(problem, domain, schedule.cuts.size()) +
                                sizeof(Opacity) * domain.zone_count() * problem.groups();
   return front + (plan.carries ? carrying : 0) +
+         sizeof(Call) * Itinerary::count_calls(schedule, plan) +
          Relay::buffer_bytes(schedule, problem.groups(), plan) + plan.resident_bytes +
          plan.buffers * Itinerary::slice_bytes(schedule, plan);
 }
@@ -141,10 +145,11 @@ void Sweeper::pass(std::initializer_list<BatchSweep> sweeps) {
     std::size_t offset = 0;
     for (std::size_t i = slice.first_stage; i < slice.end_stage; ++i) {
       Itinerary::Stage const& stage = itinerary_.stages[i];
+      Call const* const calls = calls_.size() > 0 ? calls_.data() + stage.first_call : nullptr;
       for (BatchSweep sweep : sweeps) {
         sweep.batch = slice.batch;
         sweep.stored.values = values != nullptr ? values + offset : nullptr;
-        sweep_stage(sweep, tables_.legs.data + stage.first_leg, stage.width);
+        sweep_stage(sweep, {tables_.legs.data + stage.first_leg, calls, stage.visits});
         relay_.pass_front(i, sweep.front, slice.batch.groups);
       }
       offset += plan_.value_bytes * stage.corners * slice.batch.groups;

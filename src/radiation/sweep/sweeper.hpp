@@ -76,6 +76,7 @@ class Sweeper {
   Itinerary itinerary_;
   exec::Uploader memory_;
   Tables tables_;
+  exec::Array<Call> calls_;
   exec::Array<double> front_;
   exec::Array<double> next_front_;
   exec::Array<double> carried_;  ///< what the old flux adds to `change`
