@@ -16,10 +16,10 @@ PHOTON_INTERACTIONS = ("photoelectric", "compton", "pair_production", "rayleigh"
 CHARGED_INTERACTIONS = ("ionisation", "bremsstrahlung", "annihilation")
 PARTS = {
     "": ("setup", "solve", "output"),
-    "solve": ("run", "opacity", "sweep", "acceleration", "convergence", "temperature", "exchange"),
+    "solve": ("run", "opacity", "sweep", "acceleration", "convergence", "temperature"),
     "run": ("step",),
     "step": ("graph", *MOVES, *PHOTON_INTERACTIONS, *CHARGED_INTERACTIONS, "score"),
-    "sweep": ("exposed_h2d", "total_compute", "exposed_d2h"),
+    "sweep": ("exposed_h2d", "total_compute", "exposed_d2h", "exchange"),
     "total_compute": ("ramp_up", "stalled", "ramp_down"),
 }
 LANES = ("upload", "sweep", "download")

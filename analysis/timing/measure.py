@@ -1,8 +1,6 @@
 """Runs the benchmarks. Each part returns a table: its rows by title, each a dict by column."""
 
 import argparse
-import csv
-import os
 import shutil
 import statistics
 import subprocess
@@ -10,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import runner
+from timing import ncu
 from timing.problems import REAL_DETECTORS, TESTEM3, Problem
 
 Table = dict[str, dict[str, float]]
@@ -126,21 +125,18 @@ class Bench:
     def profile(self, problem: Problem, sort: str) -> dict[str, float]:
         """The mean of a few launches, once the showers have filled the slots."""
         log = self.output.with_suffix(".csv")
-        names = ",".join(name for parts, _ in METRICS.values() for name in parts)
-        command = ["ncu", "--nvtx", "--nvtx-include", "fluence@run/step/advance_charged/"]
-        command += ["--launch-skip=200", "--launch-count=3", f"--metrics={names}"]
-        command += ["--csv", "--page=raw", "--print-units=base", f"--log-file={log}"]
+        names = [name for parts, _ in METRICS.values() for name in parts]
+        command = ncu.command(names, "run/step/advance_charged", log)
+        # Every launch is slow under ncu, so the run ends with the last that is wanted.
+        command += ["--launch-skip=150", "--launch-count=3", "--kill=on"]
         command += [self.options.fluence, "run", str(problem.path), "-o", str(self.output)]
         command += [f"--set={each}" for each in changes_for(problem, 20000, [f"sort={sort}"])]
-        environment = os.environ | {"FLUENCE_PROFILE": "1"}
-        subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=False)
-        lines = [line for line in log.read_text().splitlines() if line.startswith('"')]
-        launches = list(csv.DictReader(lines))[1:]  # the first row has the units
-        if not launches:
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
+        counters = ncu.read(names, log)
+        if not all(counters.values()):
             raise SystemExit(f"ncu profiled nothing:\n{log.read_text()}")
         return {
-            title: sum(float(each[name].replace(",", "")) for each in launches for name in parts)
-            * (unit / len(launches))
+            title: unit * sum(statistics.mean(counters[name]) for name in parts)
             for title, (parts, unit) in METRICS.items()
         }
 

@@ -13,7 +13,7 @@ def command(metrics: Iterable[str], nvtx_range: str, log: Path) -> list[str]:
 
 
 def read(metrics: Iterable[str], log: Path) -> dict[str, list[float]]:
-    """Each metric's value in each launch; NaN where it could not be counted."""
+    """Each metric's value in each launch or range; NaN where it could not be counted."""
     lines = [line for line in log.read_text().splitlines() if line.startswith('"')]
     launches = list(csv.DictReader(lines))[1:]  # the first row has the units
     return {name: [number(each.get(name, "n/a")) for each in launches] for name in metrics}

@@ -1,41 +1,34 @@
 #pragma once
 
-#include <cstddef>
-
 #include "core/portable.hpp"
 
-/// Plain operations that a GPU has a quicker way to do.
+/// Ways to help a GPU, which a CPU can do without.
 namespace fluence::exec {
 
-/// Good to a unit in the last place, where both the number and the result are normal.
-FLUENCE_FUNCTION double reciprocal(double value) {
+/// Quicker on a GPU than a true division. Good to two units in the last place, where the divisor
+/// and its inverse are normal numbers.
+FLUENCE_FUNCTION double quotient(double above, double below) {
 #ifdef __CUDA_ARCH__
   double guess = 0;  // of 20 bits
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(value));
-  double const error = fma(-value, guess, 1.0);
-  return fma(guess, fma(error, error, error), guess);
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(below));
+  double const error = fma(-below, guess, 1.0);
+  return above * fma(guess, fma(error, error, error), guess);
 #else
-  return 1 / value;
+  return above / below;
 #endif
 }
 
-inline constexpr std::size_t cache_line = 128;
-
-/// Starts to bring a line into the nearest cache.
-FLUENCE_FUNCTION void prefetch(void const* address) {
+/// Starts to bring what is at an address into the cache.
+FLUENCE_FUNCTION void prefetch([[maybe_unused]] void const* address) {
 #ifdef __CUDA_ARCH__
-#if PF == 2
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#elif PF == 3
-  for (int k = 0; k < 4; ++k) {
-    asm volatile("{.reg .u32 x; ld.global.ca.u32 x, [%0];}" ::"l"(
-        static_cast<char const*>(address) + 32 * k));
-  }
-#elif PF != 4
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 #endif
-#else
-  __builtin_prefetch(address);
+}
+
+/// Stops the compiler from holding in registers, across this point, what it can read again.
+FLUENCE_FUNCTION void forget_loads() {
+#ifdef __CUDA_ARCH__
+  asm volatile("" ::: "memory");
 #endif
 }
 

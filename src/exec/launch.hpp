@@ -22,6 +22,9 @@ inline constexpr bool launches_on_gpu = true;
 inline constexpr bool launches_on_gpu = false;
 #endif
 
+/// Whether one thread does all of a launch, so that its items may add to a number plainly.
+inline constexpr bool launches_in_series = launcher::is_serial;
+
 /// A number of items that only the device knows, because an earlier kernel counted them.
 struct DeviceCount {
   std::uint32_t const* value = nullptr;
@@ -75,12 +78,13 @@ void launch(char const* name, std::uint32_t count, Kernel const& kernel) {
   launch(name, DeviceCount{nullptr, count}, kernel);
 }
 
-/// The same, with a thread for each item. Long items then start in order, and end closer together.
+/// The same for long items. Each has a thread of its own, with more registers, and they start in
+/// order.
 template <class Kernel>
 void launch_each(char const* name, std::uint32_t count, Kernel const& kernel) {
   static_assert(std::is_trivially_copyable_v<Kernel>);
   if (count == 0) return;
-  launcher::run(name, count, kernel);
+  launcher::run<3>(name, count, kernel);
   ++runtime::submissions;
 }
 

@@ -10,18 +10,20 @@
 namespace fluence::exec::launcher {
 
 inline constexpr unsigned block_size = 128;
+inline constexpr bool is_serial = false;
 
-template <class Body>
-__global__ void __launch_bounds__(block_size, 4)
+template <unsigned Blocks, class Body>
+__global__ void __launch_bounds__(block_size, Blocks)
     run_kernel(std::uint32_t count, __grid_constant__ Body const body) {
   std::uint32_t const index = blockIdx.x * block_size + threadIdx.x;
   if (index < count) body(index);
 }
 
-template <class Body>
+/// `Blocks` must fit on a multiprocessor at once, which limits the registers.
+template <unsigned Blocks = 4, class Body>
 void run(char const* name, std::uint32_t count, Body const& body) {
   unsigned const blocks = (count + block_size - 1) / block_size;
-  run_kernel<<<blocks, block_size, 0, cuda::stream()>>>(count, body);
+  run_kernel<Blocks><<<blocks, block_size, 0, cuda::stream()>>>(count, body);
   cuda::check(cudaGetLastError(), name);
 }
 

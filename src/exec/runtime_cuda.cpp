@@ -60,8 +60,8 @@ std::size_t memory_share(int local_ranks) {
   return std::min(free, share - std::min(share, driver_memory().device));
 }
 
-// Measured with CUDA 13 on an H100.
-DriverMemory driver_memory() { return {.device = 600'000'000, .host = 110'000'000}; }
+// Measured with CUDA 13 on an H100, with the rounding of allocations to pages.
+DriverMemory driver_memory() { return {.device = 620'000'000, .host = 110'000'000}; }
 
 int runtime::start(int local_rank) {
   if (cudaError_t const status = cudaGetDeviceCount(&device_count); status != cudaSuccess) {

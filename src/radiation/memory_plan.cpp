@@ -68,6 +68,9 @@ class Planner {
     plan_ = least(settings_.mode == Residency::streamed ||
                   (settings_.mode == Residency::automatic && !world_.all(fits_resident())));
     BatchPlan const& batches = plan_.batches;
+    if (batches.streamed && exec::is_gpu()) {  // its tables map the pinned pages: 8 bytes for 4096
+      budget_ -= std::min(budget_, plan_.flux_bytes / 512);
+    }
     auto const widen = [&](std::uint32_t angles) {
       if (settings_.batch_angles) return;
       raise(batches.angles, angles, [&](MemoryPlan& plan, auto n) { plan.batches.angles = n; });
@@ -94,8 +97,8 @@ class Planner {
     plan_ = sized(plan_);
     // A CPU's device is its host, so there a host budget leaves nothing to choose between them.
     if (batches.streamed && settings_.mode == Residency::automatic &&
-        (exec::is_gpu() || !settings_.host_memory) && plan_.device_bytes < budget) {
-      plan_.batches.resident_bytes = std::min(plan_.flux_bytes, budget - plan_.device_bytes);
+        (exec::is_gpu() || !settings_.host_memory) && plan_.device_bytes < budget_) {
+      plan_.batches.resident_bytes = std::min(plan_.flux_bytes, budget_ - plan_.device_bytes);
     }
     return sized(plan_);
   }
@@ -174,7 +177,7 @@ class Planner {
   /// of them, so that each has work in every stage.
   std::uint32_t busy_angles(std::uint32_t groups) const {
     if (world_.size() > 1) return most_angles();
-    std::size_t const threads = exec::is_gpu() ? 800'000 : 1024;
+    std::size_t const threads = exec::is_gpu() ? 800'000 : 16'000;
     std::size_t const width = model_.domain.zone_count() / model_.schedule.most.levels + 1;
     return std::min<std::size_t>(threads / (width * groups) + 1, most_angles());
   }

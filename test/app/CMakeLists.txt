@@ -9,7 +9,8 @@ target_compile_definitions(fluence_test_program PRIVATE
 fluence_test(app SOURCES bad_input_test.cpp inspect_test.cpp run_test.cpp USES fluence_test_program)
 get_target_property(reads_event_files fluence_source READS_EVENT_FILES)
 target_compile_definitions(test_app PRIVATE FLUENCE_READS_EVENT_FILES=$<BOOL:${reads_event_files}>)
-fluence_test(radiation SOURCES radiation_test.cpp USES fluence_test_meshes fluence_test_program)
+fluence_test(radiation SOURCES radiation_test.cpp streaming_test.cpp
+  USES fluence_test_meshes fluence_test_program)
 
 # Open MPI 4 and 5 must be told to run in a container, and on fewer cores than ranks.
 set(allow_anywhere OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1

@@ -1,107 +1,8 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <numeric>
-
-#include "app/program.hpp"
+#include "app/radiation_program.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "support/catch.hpp"
-#include "support/meshes.hpp"
 
 namespace fluence::test {
-namespace {
-
-using radiation::Shape;
-using Results = std::map<std::string, Item>;
-using Settings = std::vector<std::string>;
-
-constexpr double radiation_constant = 0.01372;
-constexpr double light_speed = 29.9792458;
-
-/// A warm, grey box beside a hot wall, which each test changes.
-class Radiation : public Program {
- public:
-  Radiation() {
-    write("in.toml", R"(solver = "radiation"
-mesh.box = { zones = [4, 3, 3], size = "1 1 1 cm" }
-angles.order = 4
-[[material]]
-absorption = "3 / T"
-scattering = 2
-heat_capacity = 0.02
-temperature = "0.3 keV"
-[boundary]
-default = "reflecting"
-"x-" = { temperature = "1 keV" }
-"x+" = "vacuum"
-[time]
-end = "0.04 ns"
-step = "0.02 ns"
-[convergence]
-tolerance = 1e-12
-)");
-  }
-
-  static std::string command(Settings const& settings, char const* verb = "run") {
-    std::string text = std::string(verb) + " in.toml";
-    for (std::string const& setting : settings) text += " --set '" + setting + "'";
-    return text;
-  }
-
-  Results solve(Settings const& settings, int ranks = 1) const {
-    std::filesystem::remove(path() / "in.h5");
-    Exit const exit = ranks == 1 ? run(command(settings)) : run_on(ranks, command(settings));
-    INFO(command(settings));
-    REQUIRE(exit.err.empty());
-    return read_results(path() / "in.h5");
-  }
-};
-
-double largest(Item const& item) {
-  return *std::max_element(item.numbers.begin(), item.numbers.end());
-}
-
-/// The largest relative difference; not a number if any value is not.
-double mismatch(std::vector<double> const& values, std::vector<double> const& expected) {
-  REQUIRE(!values.empty());
-  double worst = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    double const difference = std::abs(values[i] / expected.at(i % expected.size()) - 1);
-    if (std::isnan(difference) || difference > worst) worst = difference;
-  }
-  return worst;
-}
-
-void check_same(Results& results, Results& expected, double within = 1e-10) {
-  for (char const* field : {"zones/temperature", "zones/radiation_energy"}) {
-    CHECK(mismatch(results[field].numbers, expected[field].numbers) < within);
-  }
-}
-
-/// The energy of the zones themselves, against what the history says has come and gone.
-void check_balance(Results& results, double heat_capacity, double tolerance) {
-  CHECK(largest(results["history/energy_error"]) <= tolerance);
-  double held = 0;
-  for (std::size_t z = 0; z < results["zones/volume"].numbers.size(); ++z) {
-    held += results["zones/volume"].numbers[z] *
-            (heat_capacity * results["zones/temperature"].numbers[z] +
-             results["zones/radiation_energy"].numbers[z]);
-  }
-  auto const sum = [&](char const* name) {
-    return std::accumulate(results[name].numbers.begin(), results[name].numbers.end(), 0.0);
-  };
-  double const given = sum("initial/material_energy") + sum("initial/radiation_energy") +
-                       sum("history/source_energy") + sum("history/inflow_energy") +
-                       sum("history/floor_energy");
-  CHECK_THAT(held + sum("history/outflow_energy"), WithinRel(given, 2 * tolerance));
-}
-
-std::string const seven_groups = R"(groups={count=7,min="0.05 keV",max="12 keV"})";
-std::string const larsen_opacity = "material.absorption=8 * (1 - exp(-E / T)) / E^3";
-std::string const from_file = R"(mesh={file="cube.msh"})";
-
-}  // namespace
 
 TEST_CASE("An isothermal box stays so on distorted, twisted and rotated meshes") {
   Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
@@ -184,45 +85,6 @@ TEST_CASE("Mirrors stand for the rest of a symmetric problem") {
   check_same(wide, slab, 1e-8);
 }
 
-TEST_CASE("Residency, batches and ranks do not change the answer") {
-  Radiation const program;
-  program.write("cube.msh", msh_text(distorted_cube(4, Shape::hexahedron, {.jitter = 0.25})));
-  Settings const base =
-      GENERATE(Settings{seven_groups, larsen_opacity, "material.scattering=[0,1,30,30,1,0,5]"},
-               Settings{seven_groups, larsen_opacity, from_file, R"(boundary={default="vacuum"})",
-                        "sweep.closure=second_order"});
-  Results resident = program.solve(base);
-  CHECK(resident["ranks/streamed"].numbers.at(0) == 0);
-
-  for (auto const& [ranks, mode, streaming, angles, groups] :
-       {std::tuple{1, "streamed", "per_step", 1, 1},
-        {1, "streamed", "per_iteration", 5, 3},
-        {1, "streamed", "per_step", 24, 7},
-        {1, "resident", "auto", 7, 3},
-        {3, "resident", "auto", 24, 7},
-        {4, "streamed", "per_step", 5, 3}}) {
-    CAPTURE(ranks, mode, streaming, angles, groups);
-    Settings settings = base;
-    settings.push_back(fmt::format(R"(sweep.mode={})", mode));
-    settings.push_back(fmt::format("sweep.streaming={}", streaming));
-    settings.push_back(fmt::format("sweep.batch_angles={}", angles));
-    settings.push_back(fmt::format("sweep.batch_groups={}", groups));
-    Results results = program.solve(settings, ranks);
-    check_same(results, resident);
-    CHECK(results["ranks/batch_groups"].numbers.at(0) == groups);
-    CHECK(results.contains("timings/exposed_h2d") == (std::string(mode) == "streamed"));
-    CHECK(largest(results["ranks/angular_flux_bytes"]) <
-          1.2 * 8 * largest(results["counters/unknowns"]) / ranks);
-  }
-}
-
-TEST_CASE("Ranks may outnumber the zones") {
-  Radiation const program;
-  Results one = program.solve({"mesh.box.zones=[2,1,1]"});
-  Results three = program.solve({"mesh.box.zones=[2,1,1]", "output.spectra=true"}, 3);
-  check_same(three, one);
-}
-
 TEST_CASE("Thick scattering converges quickly in every group, to the diffusion solution") {
   Radiation const program;
   program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
@@ -292,42 +154,6 @@ TEST_CASE("A steady flux is in proportion to its source, however faint or bright
   };
   CHECK(mismatch(energies(1e-40), energies(1)) < 1e-10);
   CHECK(mismatch(energies(1e40), energies(1)) < 1e-10);
-}
-
-TEST_CASE("A quarter of the angular flux is budget enough, and memory is as predicted") {
-  Radiation const program;
-  Settings settings{R"(mesh={sphere={zones=500,radius="1 cm"}})",
-                    R"(boundary={default="vacuum"})",
-                    "angles.order=8",
-                    R"(groups={count=16,min="0.03 keV",max="20 keV"})",
-                    "time.end=1e-4 ns",
-                    "convergence.tolerance=1e-2"};
-  Results resident = program.solve(settings);
-  double const budget = 8 * largest(resident["counters/unknowns"]) / 4;
-  settings.push_back(fmt::format("sweep.gpu_memory={} B", budget));
-  Results streamed = program.solve(settings);
-  CHECK(largest(streamed["ranks/streamed"]) == 1);
-  CHECK(largest(streamed["ranks/gpu_peak_bytes"]) <= budget);
-  for (Results* const results : {&resident, &streamed}) {
-    CHECK((*results)["ranks/gpu_peak_bytes"] == (*results)["ranks/gpu_predicted_bytes"]);
-  }
-  std::string const report = program.run(Radiation::command(settings, "check")).out;
-  auto const megabytes_after = [&](std::string const& words) {
-    return std::stod(report.substr(report.find(words) + words.size()));
-  };
-  CHECK_THAT(report, mentions("streamed"));
-  CHECK_THAT(1e6 * megabytes_after("GPU memory"),
-             WithinRel(largest(streamed["ranks/gpu_peak_bytes"]), 0.02));
-  settings.back() = fmt::format("sweep.gpu_memory={} MB", megabytes_after("would do is"));
-  Results least = program.solve(settings);
-  check_same(least, resident, 1e-2);
-
-  settings.push_back("sweep.mode=resident");
-  for (char const* verb : {"check", "run"}) {
-    Exit const exit = program.run(Radiation::command(settings, verb));
-    CHECK(exit.status == 2);
-    CHECK_THAT(exit.err, mentions("needs at least"));
-  }
 }
 
 TEST_CASE("A step that does not converge is retried shorter, or fails on every rank") {

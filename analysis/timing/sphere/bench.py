@@ -142,12 +142,12 @@ class Bench:
         return run
 
     def launch(self, changes: Sequence[str], launcher: Sequence[str] | None = None) -> Record:
-        """Three steps, so that there is a middle one. SCRATCH in a change stands for a folder."""
+        """SCRATCH in a change stands for a folder."""
         if TETRAHEDRA in changes:
             cells = self.scaled(2 * ZONES) / 6  # of six tetrahedra each
             across = 2 * max(round(cells ** (1 / 3) / 2), 1)
             ball_of_tetrahedra(across).write(self.scratch / "ball.msh")
-        every = [self.zones(ZONES), "time.end=0.03 ns", "output.xdmf=false", *self.setting["set"]]
+        every = [self.zones(ZONES), "output.xdmf=false", *self.setting["set"]]
         every += [change.replace("SCRATCH", str(self.scratch)) for change in changes]
         words = self.setting["launcher"] if launcher is None else shlex.join(launcher)
         how = argparse.Namespace(fluence=self.program, launcher=words)

@@ -14,23 +14,21 @@ from timing.sphere.run import Record, Run
 from timing.sphere.speed import VARIANTS
 from timing.sphere.table import figure, table, transposed
 
-PROFILED = ("16 groups", "1 group", "Tetrahedra")
+PROFILED = ("16 groups",)
+# Every launch is slow under ncu, and a sweep does the same work however few there are.
+SHORT = ("time.end=0.02 ns", "convergence.tolerance=0.1", "convergence.acceleration=false")
 IMAGE = "images/roofline.png"
 TIME = "gpu__time_duration.sum"  # ns
 TRAFFIC = ("dram__bytes_read.sum", "dram__bytes_write.sum")
-OPERATIONS = {
-    f"smsp__sass_thread_inst_executed_op_{name}_pred_on.sum": operations
-    for name, operations in (("dadd", 1), ("dmul", 1), ("dfma", 2))
-}
+OPERATIONS = {"sm__inst_executed_pipe_fp64.sum": 2 * 32}  # each as a warp's multiply-add
 METRICS = (TIME, *TRAFFIC, *OPERATIONS)
 
 
 @dataclass(frozen=True)
 class Point:
-    """The totals of one sweep's launches."""
+    """The totals of one sweep."""
 
     unknowns: float
-    launches: float
     nanoseconds: float
     traffic: float
     operations: float
@@ -44,17 +42,16 @@ class Point:
         return 1e-3 * self.operations / self.nanoseconds
 
 
-def profile(bench: Bench, changes: tuple[str, ...], plain: Run) -> Point:
-    """Counts one whole sweep from the middle of the second step."""
+def profile(bench: Bench, variant: tuple[str, ...]) -> Point:
+    """Counts the first sweep that reads a stored flux."""
+    changes = (*variant, *SHORT)
+    first = int(bench.need(*changes).values("history/iterations")[0])
 
     def measure() -> Record:
-        first, second, *_ = plain.values("history/iterations")
         log = bench.scratch / "ncu.csv"
         launcher = ncu.command(METRICS, "sweep", log)
-        launcher += [f"--range-filter=::{first + second // 2 + 1:.0f}"]
-        launcher += ["--kernel-name-base=demangled", "--kernel-name=regex:SweepStage"]
-        # Replaying each kernel would save the whole flux each time, and disturb the cache.
-        launcher += ["--replay-mode=application", "--cache-control=none", "--clock-control=none"]
+        # Each sweep is counted whole and undisturbed, and with no copy made of the flux.
+        launcher += ["--replay-mode=app-range", "--cache-control=none", "--clock-control=none"]
         log.write_text("")
         try:
             record = bench.launch(changes, launcher)
@@ -62,13 +59,14 @@ def profile(bench: Bench, changes: tuple[str, ...], plain: Run) -> Point:
             notes = [line for line in log.read_text().splitlines(True) if line.startswith("==")]
             sys.stderr.writelines(notes[-10:])
         counters = ncu.read(METRICS, log)
-        counted = all(values and np.isfinite(values).all() for values in counters.values())
-        return record | counters if counted else {"failure": "gave no counters"}
+        counted = all(len(values) > first for values in counters.values())
+        if not counted:
+            return {"failure": "gave no counters"}
+        return record | {name: [values[first]] for name, values in counters.items()}
 
     run = bench.find(f"{' '.join(changes)}, under ncu", measure)
     return Point(
         run["counters/unknowns"],
-        np.nan if run.failed else len(run.values(TIME)),
         sum(run.values(TIME)),
         sum(sum(run.values(name)) for name in TRAFFIC),
         sum(count * sum(run.values(name)) for name, count in OPERATIONS.items()),
@@ -78,8 +76,7 @@ def profile(bench: Bench, changes: tuple[str, ...], plain: Run) -> Point:
 def describe(point: Point, plain: Run, options: argparse.Namespace) -> dict[str, str]:
     bandwidth = point.traffic / point.nanoseconds
     return {
-        "Launches": f"{point.launches:,.0f}",
-        "In those kernels (G unknowns/s)": figure(point.unknowns / point.nanoseconds),
+        "In this sweep (G unknowns/s)": figure(point.unknowns / point.nanoseconds),
         "In all sweeps, unprofiled (G unknowns/s)": figure(plain.sweep_rate),
         "Memory traffic (bytes an unknown)": figure(point.traffic / point.unknowns),
         "FP64 operations an unknown": figure(point.operations / point.unknowns),
@@ -95,7 +92,7 @@ def roofline(bench: Bench) -> Iterator[str]:
     if not sphere.on_gpu or len(sphere.values("history/iterations")) < 2:
         raise GapError("the roofline needs a GPU, and two steps or more")
     plain = {title: run for title in PROFILED if not (run := bench.run(*VARIANTS[title])).failed}
-    points = {title: profile(bench, VARIANTS[title], run) for title, run in plain.items()}
+    points = {title: profile(bench, VARIANTS[title]) for title in plain}
     columns = {title: describe(points[title], run, bench.options) for title, run in plain.items()}
     yield table("One sweep of the second step", transposed(columns))
 

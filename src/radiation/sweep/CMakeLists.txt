@@ -2,3 +2,14 @@ fluence_module(sweep
   SOURCES angular_flux.cpp corner_order.cpp itinerary.cpp levels.cpp relay.cpp schedule.cpp spill.cpp
   USES fluence_state)
 fluence_kernel_sources(fluence_sweep stage.cpp sweeper.cpp)
+
+if(FLUENCE_RUNTIME STREQUAL host)
+  if(NOT CMAKE_CROSSCOMPILING)
+    include(CheckCXXSourceRuns)
+    check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx2\"); }" FLUENCE_HAS_AVX2)
+  endif()
+  option(FLUENCE_AVX2 "Sweep with AVX2; the default where this CPU has it" ${FLUENCE_HAS_AVX2})
+  if(FLUENCE_AVX2)
+    target_compile_options(fluence_sweep_kernels PRIVATE -mavx2)
+  endif()
+endif()

@@ -17,12 +17,13 @@ namespace fluence::radiation {
 template <class Real>
 FLUENCE_FUNCTION Real excess_flow(double flow, Real const& depth, Real const& streaming,
                                   Real const& rise) {
+  constexpr double speck = 1e-300;  // for a void with no flow
   double const a = flow;
   double const a2 = a * a;
   Real const n = a2 * multiply_add(depth, multiply_add(1.82, depth, 4 * a), 3 * a2);
-  Real const d = multiply_add(
-      depth, multiply_add(depth, multiply_add(4.0, depth, 6 * a), 4 * a2), 2 * a2 * a);
-  return multiply_add(n, streaming, 0.5 * a * d * rise) / multiply_add(depth, d, n);
+  Real const d =
+      multiply_add(depth, multiply_add(depth, multiply_add(4.0, depth, 6 * a), 4 * a2), 2 * a2 * a);
+  return multiply_add(n, streaming, 0.5 * a * d * rise) / multiply_add(depth, d, n + speck);
 }
 
 }  // namespace fluence::radiation

@@ -13,17 +13,17 @@ namespace fluence::radiation {
 template <int N>
 FLUENCE_FUNCTION Lanes<N> along_edge(Lanes<N> streaming, ZoneTask<N> const& zone, std::uint32_t c,
                                      int axis, double flow, Lanes<N> const& opposite) {
-  double steepest = 4 * flow;
+  double steepest = 4 * flow + 1e-300;
   FLUENCE_UNROLL
   for (int step = 1; step < 3; ++step) {
     int const sideways = (axis + step) % 3;
     double const inner = zone.inner_flow(3 * c + sideways);
     steepest = max(steepest, std::abs(inner));
     std::uint32_t const beside = 3 * cube_place(cube_place(c) ^ 1U << sideways) + axis;
-    if (zone.outer_flow(beside) >= 0) continue;
-    streaming = streaming - 0.5 * inner * (zone.upwind_flux(beside) - opposite);
+    Lanes<N> const there = zone.outer_flow(beside) < 0 ? zone.upwind_flux(beside) : opposite;
+    streaming = multiply_add(-0.5 * inner, there - opposite, streaming);
   }
-  return 4 * flow * exec::reciprocal(steepest) * streaming;
+  return exec::quotient(4 * flow, steepest) * streaming;
 }
 
 /// One corner in upstream corner balance: what it is given, and then what it passes on.
@@ -39,9 +39,10 @@ struct CornerProblem {
   // For each side, in any order at a hexahedron's corner.
   int sides[Degree];
   double outer[Degree];  ///< the flows
-  double inner[Degree];  ///< which may be 0 in place of a negative one
+  double inner[Degree];  ///< where it `feeds`
+  bool feeds[Degree];    ///< whether `inner` flows out; either, if it is 0
   Real upwind[Degree];   ///< 0 where `outer` does not flow in
-  Real beyond[Degree];   ///< the mate's whole source, where `inner` flows out
+  Real beyond[Degree];   ///< the mate's whole source, likewise
 
   struct Solution {
     Real flux;
@@ -59,9 +60,9 @@ struct CornerProblem {
     FLUENCE_UNROLL
     for (int k = 0; k < Degree; ++k) {
       found.passed[k] = 0;
-      if (outer[k] > 0) outflow += outer[k];
+      outflow += outer[k] > 0 ? outer[k] : 0;
       gain = multiply_add(-outer[k], upwind[k], gain);
-      if (inner[k] > 0) {
+      if (feeds[k]) {
         outflow += inner[k];
         found.passed[k] = excess(zone, k, volume, depth, is_second_order);
         gain = gain - found.passed[k];
@@ -70,11 +71,11 @@ struct CornerProblem {
     Real const baseline = zone.baseline(isotropic);
     gain = multiply_add(-outflow, baseline, gain);
     gain = multiply_add(volume, zone.unmatched(isotropic, old), gain);
-    found.rest = reciprocal(depth + outflow) * (gain + inflow);
+    found.rest = (gain + inflow) / (depth + outflow);
     found.flux = baseline + found.rest;
     FLUENCE_UNROLL
     for (int k = 0; k < Degree; ++k) {
-      if (inner[k] > 0) found.passed[k] = multiply_add(inner[k], found.flux, found.passed[k]);
+      if (feeds[k]) found.passed[k] = multiply_add(inner[k], found.flux, found.passed[k]);
     }
     return found;
   }
@@ -82,21 +83,22 @@ struct CornerProblem {
  private:
   FLUENCE_FUNCTION Real excess(ZoneTask<N> const& zone, int k, double volume, Real const& depth,
                                bool is_second_order) const {
-    double entering = max(-outer[k], 0.0);
+    bool is_lit = outer[k] < 0;
     Real opposite = upwind[k];
     if (int const next = (k + 1) % Degree; Degree == 4 && outer[next] < 0) {
-      opposite = (entering * upwind[k] - outer[next] * upwind[next]) / (entering - outer[next]);
-      entering -= outer[next];
+      double const flow = min(outer[k], 0.0);
+      opposite = (flow * upwind[k] + outer[next] * upwind[next]) / (flow + outer[next]);
+      is_lit = true;
     }
     Real const source = isotropic + old;
     Real const rise = beyond[k] - source;
-    if (entering == 0) return 0.5 * inner[k] * zone.mean_free_path() * rise;  // the closure's g is 0
-
     Real streaming = volume * multiply_add(0 - zone.opacity(), opposite, source);
     if (is_second_order) {
       streaming = along_edge(streaming, zone, corner, sides[k], inner[k], opposite);
     }
-    return excess_flow(inner[k], depth, streaming, volume * rise);
+    Real const closed = excess_flow(inner[k], depth, streaming, volume * rise);
+    Real const unlit = 0.5 * inner[k] * zone.mean_free_path() * rise;  // the closure's g is 0
+    return is_lit ? closed : unlit;
   }
 };
 

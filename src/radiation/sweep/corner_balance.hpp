@@ -45,7 +45,7 @@ class CornerBalance {
       if (is_last) break;
       is_last = true;
       for (int i = 0; i < N && round < most_rounds; ++i) {
-        if (std::abs(sum.lane[i] - before.lane[i]) > 1e-15 * std::abs(sum.lane[i])) is_last = false;
+        if (std::abs(sum[i] - before[i]) > 1e-15 * std::abs(sum[i])) is_last = false;
       }
       before = sum;
     }
@@ -71,6 +71,7 @@ class CornerBalance {
       problem.sides[k] = k;
       problem.outer[k] = zone.outer_flow(s);
       problem.inner[k] = zone.inner_flow(s);
+      problem.feeds[k] = problem.inner[k] > 0;
       problem.upwind[k] = problem.outer[k] < 0 ? zone.upwind_flux(s) : 0;
       problem.beyond[k] = terms.isotropic[mates[k]] + terms.old[mates[k]];
     }

@@ -4,9 +4,10 @@
 
 namespace fluence::radiation {
 
-/// Solves an aligned hexahedron (see Visit) by upstream corner balance. Bit k of a turn says whether
-/// its corner is the downwind end of its edge along the plan's axis k. So which turn feeds which is
-/// known when compiling, all stays in registers, and the zone's inflow is asked for at once.
+/// Solves an aligned hexahedron (see Visit) by upstream corner balance. Bit k of a turn says
+/// whether its corner is the downwind end of its edge along the plan's axis k. So which turn feeds
+/// which is known when compiling, all stays in registers, and the zone's inflow is asked for at
+/// once.
 template <int N>
 FLUENCE_FUNCTION void solve_aligned_hexahedron(ZoneTask<N> const& zone, bool is_second_order) {
   using Real = Lanes<N>;
@@ -32,7 +33,7 @@ FLUENCE_FUNCTION void solve_aligned_hexahedron(ZoneTask<N> const& zone, bool is_
   }
 
   Real flux[turns];
-  std::uint32_t leaves = 0;  // a bit for each turn's outer faces that flow out
+  exec::forget_loads();
   FLUENCE_UNROLL
   for (std::uint32_t turn = 0; turn < turns; ++turn) {
     CornerProblem<3, N> problem;
@@ -46,9 +47,8 @@ FLUENCE_FUNCTION void solve_aligned_hexahedron(ZoneTask<N> const& zone, bool is_
       std::uint32_t const s = 3 * problem.corner + axes[k];
       problem.sides[k] = axes[k];
       problem.outer[k] = zone.outer_flow(s);
-      problem.inner[k] = 0;
+      problem.feeds[k] = false;
       problem.upwind[k] = 0;
-      if (problem.outer[k] > 0) leaves |= 1U << (3 * turn + k);
       if (problem.outer[k] < 0) {
         problem.upwind[k] = is_upwind(turn, k) ? upwind[turn][k] : zone.upwind_flux(s);
       }
@@ -57,6 +57,7 @@ FLUENCE_FUNCTION void solve_aligned_hexahedron(ZoneTask<N> const& zone, bool is_
       is_crossed[k] =
           k > 0 && ((cube_place(problem.corner) ^ cube_place(corner_of(mate))) & first_bit) != 0;
       problem.inner[k] = zone.inner_flow(s);
+      problem.feeds[k] = N == 1 || problem.inner[k] > 0;  // a GPU does better with no branch
       Real const straight = isotropic[mate] + old[mate];
       Real const crossed = isotropic[mate ^ 1] + old[mate ^ 1];
       problem.beyond[k] = is_crossed[k] ? crossed : straight;
@@ -74,12 +75,13 @@ FLUENCE_FUNCTION void solve_aligned_hexahedron(ZoneTask<N> const& zone, bool is_
     }
   }
 
+  exec::forget_loads();
   FLUENCE_UNROLL
   for (std::uint32_t turn = 0; turn < turns; ++turn) {
     FLUENCE_UNROLL
     for (int k = 0; k < 3; ++k) {
-      if ((leaves >> (3 * turn + k) & 1) == 0) continue;
-      flux[turn].store(zone.on_face(3 * corner_of(turn) + axes[k]));
+      std::uint32_t const s = 3 * corner_of(turn) + axes[k];
+      if (zone.outer_flow(s) > 0) flux[turn].store(zone.on_face(s));
     }
   }
 }

@@ -1,57 +1,119 @@
 #pragma once
 
+#include <cstring>
+#include <type_traits>
+
 #include "core/math.hpp"
 #include "exec/hints.hpp"
 
 namespace fluence::radiation {
 
+/// `Width` numbers in one of a CPU's vector registers.
+template <int Width>
+struct Register {
+  typedef double Type __attribute__((
+      vector_size(Width * sizeof(double))));  // NOLINT: GCC drops this attribute from an alias
+};
+template <>
+struct Register<1> {
+  using Type = double;
+};
+
+#ifdef __AVX__
+inline constexpr int widest_register = 4;
+#else
+inline constexpr int widest_register = 2;
+#endif
+
 /// The values of N neighbouring groups, with arithmetic on all at once. A GPU thread takes one
 /// group. A CPU takes several, which share the work on the geometry and fill its vector units.
 template <int N>
-struct Lanes {
-  double lane[N];
+class Lanes {
+  static constexpr int width = N < widest_register ? N : widest_register;
+  static constexpr int parts = N / width;
+  using Part = typename Register<width>::Type;
 
+ public:
   Lanes() = default;
   FLUENCE_FUNCTION Lanes(double value) {
-    for (double& each : lane) each = value;
+    for (Part& part : parts_) part = value - Part{};
+  }
+
+  /// From a function of the lane's number.
+  template <class Function>
+  FLUENCE_FUNCTION static Lanes of(Function const& function) {
+    Lanes values = 0;
+    for (int i = 0; i < N; ++i) {
+      if constexpr (N == 1) {
+        values.parts_[0] = function(0);
+      } else {
+        values.parts_[i / width][i % width] = function(i);
+      }
+    }
+    return values;
+  }
+
+  FLUENCE_FUNCTION double operator[](int i) const {
+    if constexpr (N == 1) {
+      return parts_[0];
+    } else {
+      return parts_[i / width][i % width];
+    }
   }
 
   template <class T>
   FLUENCE_FUNCTION static Lanes load(T const* from) {
-    Lanes values;
-    for (int i = 0; i < N; ++i) values.lane[i] = from[i];
-    return values;
+    if constexpr (N > 1 && std::is_same_v<T, double>) {
+      Lanes values;
+      for (int p = 0; p < parts; ++p)
+        std::memcpy(&values.parts_[p], from + std::ptrdiff_t{p} * width, sizeof(Part));
+      return values;
+    } else {
+      return of([&](int i) { return from[i]; });
+    }
   }
 
   template <class T>
   FLUENCE_FUNCTION void store(T* to) const {
-    for (int i = 0; i < N; ++i) to[i] = static_cast<T>(lane[i]);
+    if constexpr (N > 1 && std::is_same_v<T, double>) {
+      for (int p = 0; p < parts; ++p)
+        std::memcpy(to + std::ptrdiff_t{p} * width, &parts_[p], sizeof(Part));
+    } else {
+      for (int i = 0; i < N; ++i) to[i] = static_cast<T>((*this)[i]);
+    }
   }
 
-  FLUENCE_FUNCTION friend Lanes multiply_add(Lanes a, Lanes const& b, Lanes const& c) {
-    for (int i = 0; i < N; ++i) a.lane[i] = fluence::multiply_add(a.lane[i], b.lane[i], c.lane[i]);
-    return a;
-  }
-  FLUENCE_FUNCTION friend Lanes reciprocal(Lanes a) {
-    for (double& each : a.lane) each = exec::reciprocal(each);
-    return a;
+  FLUENCE_FUNCTION friend Lanes multiply_add(Lanes const& a, Lanes const& b, Lanes const& c) {
+    if constexpr (N == 1) {
+      return fluence::multiply_add(a[0], b[0], c[0]);
+    } else {
+      return a * b + c;
+    }
   }
 
   FLUENCE_FUNCTION friend Lanes operator+(Lanes a, Lanes const& b) {
-    for (int i = 0; i < N; ++i) a.lane[i] += b.lane[i];
+    for (int p = 0; p < parts; ++p) a.parts_[p] += b.parts_[p];
     return a;
   }
   FLUENCE_FUNCTION friend Lanes operator-(Lanes a, Lanes const& b) {
-    for (int i = 0; i < N; ++i) a.lane[i] -= b.lane[i];
+    for (int p = 0; p < parts; ++p) a.parts_[p] -= b.parts_[p];
     return a;
   }
   FLUENCE_FUNCTION friend Lanes operator*(Lanes a, Lanes const& b) {
-    for (int i = 0; i < N; ++i) a.lane[i] *= b.lane[i];
+    for (int p = 0; p < parts; ++p) a.parts_[p] *= b.parts_[p];
     return a;
   }
-  FLUENCE_FUNCTION friend Lanes operator/(Lanes const& a, Lanes const& b) {
-    return a * reciprocal(b);
+  FLUENCE_FUNCTION friend Lanes operator/(Lanes a, Lanes const& b) {
+    if constexpr (N == 1) {
+      return exec::quotient(a[0], b[0]);
+    } else {
+      for (int p = 0; p < parts; ++p) a.parts_[p] /= b.parts_[p];
+      return a;
+    }
   }
+
+ private:
+  Part parts_[parts];
 };
 
 }  // namespace fluence::radiation

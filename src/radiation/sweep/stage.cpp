@@ -1,5 +1,6 @@
 #include "radiation/sweep/stage.hpp"
 
+#include "exec/team.hpp"
 #include "radiation/sweep/corner_balance.hpp"
 #include "radiation/sweep/hexahedron.hpp"
 #include "radiation/sweep/ports.hpp"
@@ -10,38 +11,47 @@ namespace fluence::radiation {
 /// What a kernel can solve. One that leaves code out needs fewer registers.
 enum class Solvers { tetrahedra, first_order, all };
 
+/// A smaller team's flows would not fit in a GPU's shared memory.
+constexpr std::uint32_t smallest_team = 2;
+
 /// One stage, for `blocks` blocks of N groups. Neighbouring threads take the groups of one zone,
-/// and so read neighbouring numbers and share its geometry.
+/// and so read neighbouring numbers. They first find its flows together, in teams, which a few
+/// threads with no groups may fill up.
 template <int N, Solvers Known>
 struct SweepStage {
   BatchSweep sweep;
   StageView stage;
   std::uint32_t first_group;
   std::uint32_t blocks;
+  std::uint32_t team_size;
+  std::uint32_t threads;  ///< for each visit
 
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    Call const call = stage.calls != nullptr ? stage.calls[i / blocks] : Call{i / blocks};
+  [[gnu::flatten]] FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
+    Call const call = stage.calls != nullptr ? stage.calls[i / threads] : Call{i / threads};
     Leg const leg = stage.legs[call.angle()];
     Visit const visit = sweep.schedule.visits[leg.first_visit + call.place()];
-    if (blocks >= 4) prefetch_geometry(visit, i % blocks);
-    ZoneTask<N> const zone(sweep, visit, call.angle(), first_group + i % blocks * N,
-                           leg.corners_before + visit.corners_before);
+    DomainView const& domain = sweep.state.domain;
+    std::uint32_t const corners =
+        Known == Solvers::tetrahedra ? 4
+        : (visit.plan & Visit::is_aligned) != 0
+            ? 8
+            : domain.zones[visit.zone + 1].first_corner - visit.first_corner;
+    exec::Team<ZoneFlows, smallest_team> team(i, team_size);
+    ZoneFlows& flows = team.shared();
+    std::uint32_t const block = i % threads;
+    ZoneTask<N> zone(sweep, visit, corners, flows, call.angle(),
+                     first_group + min(block, blocks - 1) * N,
+                     leg.corners_before + visit.corners_before);
+    // The threads of a small team would each have too much to ask for.
+    if (team.size() >= 8) zone.prefetch(team.member(), team.size());
+    flows.find(domain, visit, corners, sweep.state.ordinates[zone.angle()].direction, team.member(),
+               team.size());
+    team.meet();
+    if (block >= blocks) return;
     let_in(zone);
+    zone.read_opacity();
     solve(zone);
     let_out(zone);
-  }
-
-  /// The solves have no registers to hold the geometry, and read it as they go. Fetching it ahead
-  /// pays where several threads share the work.
-  FLUENCE_FUNCTION void prefetch_geometry(Visit const& visit, std::uint32_t block) const {
-    DomainView const& domain = sweep.state.domain;
-    constexpr std::uint32_t per_line = exec::cache_line / sizeof(Side);
-    std::uint32_t const first = domain.first_side(visit.first_corner);
-    std::uint32_t const end = first + ((visit.plan & Visit::is_aligned) != 0 ? 24 : 12);
-    exec::prefetch(&domain.corners[visit.first_corner]);
-    for (std::uint32_t s = first + per_line * block; s < end; s += per_line * blocks) {
-      exec::prefetch(&domain.sides[s]);
-    }
   }
 
   FLUENCE_FUNCTION void solve(ZoneTask<N> const& zone) const {
@@ -57,12 +67,22 @@ struct SweepStage {
   }
 };
 
+/// The largest that leaves few threads without a group.
+inline std::uint32_t team_size_for(std::uint32_t groups) {
+  if (!exec::launches_on_gpu) return 1;
+  std::uint32_t size = 16;
+  while (size > smallest_team && (size - groups % size) % size > groups / 6) size /= 2;
+  return size;
+}
+
 /// Takes as many of the batch's groups as it can in blocks of N, and the rest in smaller ones.
 template <int N, Solvers Known>
 void launch_stage(BatchSweep const& sweep, StageView const& stage, std::uint32_t first_group = 0) {
   std::uint32_t const blocks = (sweep.batch.groups - first_group) / N;
-  exec::launch_each("sweep", stage.visits * blocks,
-                    SweepStage<N, Known>{sweep, stage, first_group, blocks});
+  std::uint32_t const team = team_size_for(blocks);
+  std::uint32_t const threads = (blocks + team - 1) / team * team;
+  exec::launch_each("sweep", stage.visits * threads,
+                    SweepStage<N, Known>{sweep, stage, first_group, blocks, team, threads});
   if constexpr (N > 1) launch_stage<N / 2, Known>(sweep, stage, first_group + blocks * N);
 }
 
@@ -70,7 +90,7 @@ template <bool OnGpu>
 void choose_kernel(BatchSweep const& sweep, StageView const& stage) {
   DomainView const& domain = sweep.state.domain;
   if constexpr (!OnGpu) {
-    launch_stage<8, Solvers::all>(sweep, stage);
+    launch_stage<16, Solvers::all>(sweep, stage);
   } else if (domain.corner_count == 4 * domain.zone_count && sweep.closure != Closure::upstream) {
     launch_stage<1, Solvers::tetrahedra>(sweep, stage);
   } else if (sweep.closure != Closure::second_order) {

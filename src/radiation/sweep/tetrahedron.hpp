@@ -21,19 +21,16 @@ FLUENCE_FUNCTION void solve_tetrahedron(ZoneTask<N> const& zone) {
   Real old[corners];
   zone.read_sources(
       corners, [](std::uint32_t c) { return c; }, isotropic, old);
-  double flows[sides];
   Real upwind[sides];
   FLUENCE_UNROLL
   for (int s = 0; s < sides; ++s) {
-    flows[s] = zone.outer_flow(s);
-    upwind[s] = flows[s] < 0 ? zone.upwind_flux(s) : 0;
+    upwind[s] = zone.outer_flow(s) < 0 ? zone.upwind_flux(s) : 0;
   }
 
   double net[corners];
   Real baseline[corners];
   Real loss[corners];  // what multiplies the rest of the flux, above its baseline
   Real gain[corners];
-  std::uint32_t leaves = 0;  // a bit for each side that flows out
   int last = 0;
   double least = infinity;
   FLUENCE_UNROLL
@@ -44,11 +41,11 @@ FLUENCE_FUNCTION void solve_tetrahedron(ZoneTask<N> const& zone) {
     double entering = 0;
     FLUENCE_UNROLL
     for (int s = 3 * c; s < 3 * c + 3; ++s) {
-      net[c] += flows[s];
-      if (flows[s] > 0) leaves |= 1U << s;
-      if (flows[s] >= 0) continue;
-      entering -= flows[s];
-      gain[c] = multiply_add(flows[s], baseline[c] - upwind[s], gain[c]);
+      double const flow = zone.outer_flow(s);
+      net[c] += flow;
+      if (flow >= 0) continue;
+      entering -= flow;
+      gain[c] = multiply_add(flow, baseline[c] - upwind[s], gain[c]);
     }
     loss[c] = multiply_add(zone.opacity(), zone.volume(c), entering);
     if (entering < least) {
@@ -86,7 +83,7 @@ FLUENCE_FUNCTION void solve_tetrahedron(ZoneTask<N> const& zone) {
     zone.store(c, flux, rest);
     FLUENCE_UNROLL
     for (int s = 3 * c; s < 3 * c + 3; ++s) {
-      if ((leaves >> s & 1) != 0) flux.store(zone.on_face(s));
+      if (zone.outer_flow(s) > 0) flux.store(zone.on_face(s));
     }
   }
 }

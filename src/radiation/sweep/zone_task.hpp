@@ -3,12 +3,16 @@
 #include "exec/launch.hpp"
 #include "radiation/sweep/batch_sweep.hpp"
 #include "radiation/sweep/lanes.hpp"
+#include "radiation/sweep/zone_flows.hpp"
 
 namespace fluence::radiation {
 
-/// A corner's sides start at 3 c in its zone, since only a pyramid's last has four.
-FLUENCE_FUNCTION std::uint32_t side_count(std::uint32_t corners) {
-  return 3 * corners + (corners == 5 ? 1 : 0);
+/// `first + row * width`, in the form that is one instruction on a GPU.
+template <class T>
+FLUENCE_FUNCTION T* row_of(T* first, std::uint32_t row, std::uint32_t width) {
+  using Byte = std::conditional_t<std::is_const_v<T>, char const, char>;
+  std::uint32_t const bytes = width * sizeof(T);
+  return reinterpret_cast<T*>(reinterpret_cast<Byte*>(first) + std::size_t{row} * bytes);
 }
 
 /// One zone, for one angle and N groups: all that its solve reads and writes. Corners `c` and sides
@@ -19,25 +23,50 @@ class ZoneTask {
   using Real = Lanes<N>;
 
   /// `angle` and `group` count from the batch's first, and `corners_before` within the stage.
-  FLUENCE_FUNCTION ZoneTask(BatchSweep const& sweep, Visit const& visit, std::uint32_t angle,
-                            std::uint32_t group, std::size_t corners_before)
+  FLUENCE_FUNCTION ZoneTask(BatchSweep const& sweep, Visit const& visit, std::uint32_t corners,
+                            ZoneFlows const& flows, std::uint32_t angle, std::uint32_t group,
+                            std::size_t corners_before)
       : sweep_(sweep),
         visit_(visit),
+        corners_(corners),
+        flows_(flows),
         angle_(sweep.batch.first_angle + angle),
         group_(sweep.batch.first_group + group),
-        first_side_(domain().first_side(visit.first_corner)),
-        ordinate_(sweep.state.ordinates[angle_]),
+        weight_(sweep.state.ordinates[angle_].weight),
         front_(sweep.front +
                std::size_t{angle} * sweep.slots * Seat::per_face * sweep.batch.groups + group),
-        first_stored_(corners_before * sweep.batch.groups + group) {
-    StateView const& state = sweep.state;
-    Cell const zone = domain().zones[visit.zone];
-    for (int i = 0; i < N; ++i) {
-      double const opacity = state.total(state.opacity[visit.zone * state.groups + group_ + i]);
-      opacity_.lane[i] = opacity;
-      path_.lane[i] = opacity * zone.width > 1e-8 ? exec::reciprocal(opacity) : 0;
-      thick_.lane[i] = is_thick(zone, opacity) ? 1 : 0;
+        first_stored_(corners_before * sweep.batch.groups + group) {}
+
+  /// Asks for one of `members` threads' share of what the solve will read, so that it comes while
+  /// the flows are being found.
+  FLUENCE_FUNCTION void prefetch(std::uint32_t member, std::uint32_t members) const {
+    StateView const& state = sweep_.state;
+    StoredFlux const& stored = sweep_.stored;
+    exec::prefetch(&domain().zones[visit_.zone]);
+    exec::prefetch(&state.opacity[visit_.zone * state.groups + group_]);
+    for (std::uint32_t c = member; c < corners_; c += members) {
+      if (sweep_.is_driven) exec::prefetch(row_of(&state.work[first_sum()], c, state.groups));
+      if (stored.source_per_value == 0 || stored.is_single) continue;
+      exec::prefetch(
+          row_of(static_cast<double*>(stored.values) + first_stored_, c, sweep_.batch.groups));
     }
+    for (std::uint32_t seat = member; seat < most_faces * Seat::per_face; seat += members) {
+      std::uint32_t const row =
+          visit_.slot(seat / Seat::per_face) * Seat::per_face + seat % Seat::per_face;
+      exec::prefetch(row_of(front_, row, sweep_.batch.groups));
+    }
+  }
+
+  /// Must precede the solve.
+  FLUENCE_FUNCTION void read_opacity() {
+    StateView const& state = sweep_.state;
+    Cell const zone = domain().zones[visit_.zone];
+    Opacity const* const given = &state.opacity[visit_.zone * state.groups + group_];
+    opacity_ = Real::of([&](int i) { return state.total(given[i]); });
+    path_ = Real::of([&](int i) {
+      return opacity_[i] * zone.width > 1e-8 ? exec::quotient(1, opacity_[i]) : 0;
+    });
+    thick_ = Real::of([&](int i) { return is_thick(zone, opacity_[i]) ? 1.0 : 0.0; });
   }
 
   FLUENCE_FUNCTION BatchSweep const& sweep() const { return sweep_; }
@@ -45,22 +74,20 @@ class ZoneTask {
   FLUENCE_FUNCTION Visit const& visit() const { return visit_; }
   FLUENCE_FUNCTION std::uint32_t angle() const { return angle_; }
   FLUENCE_FUNCTION std::uint32_t group() const { return group_; }
-  FLUENCE_FUNCTION double weight() const { return ordinate_.weight; }
+  FLUENCE_FUNCTION double weight() const { return weight_; }
 
-  FLUENCE_FUNCTION std::uint32_t corners() const {
-    return domain().zones[visit_.zone + 1].first_corner - visit_.first_corner;
-  }
+  FLUENCE_FUNCTION std::uint32_t corners() const { return corners_; }
 
   /// The corners in upwind order, of which there are `count`.
   FLUENCE_FUNCTION std::uint32_t corner_in_turn(std::uint32_t turn, std::uint32_t count) const {
     return visit_.corner(angle_ % 2 ? count - 1 - turn : turn);
   }
 
-  FLUENCE_FUNCTION double volume(std::uint32_t c) const {
-    return domain().corners[visit_.first_corner + c].volume;
-  }
+  FLUENCE_FUNCTION double volume(std::uint32_t c) const { return flows_.volume[c]; }
 
-  FLUENCE_FUNCTION std::uint32_t side_number(std::uint32_t s) const { return first_side_ + s; }
+  FLUENCE_FUNCTION std::uint32_t side_number(std::uint32_t s) const {
+    return domain().first_side(visit_.first_corner) + s;
+  }
   FLUENCE_FUNCTION Side const& side(std::uint32_t s) const {
     return domain().sides[side_number(s)];
   }
@@ -69,12 +96,8 @@ class ZoneTask {
     return side(s).mate - visit_.first_corner;
   }
 
-  FLUENCE_FUNCTION double outer_flow(std::uint32_t s) const {
-    return flow_through(ordinate_.direction, side(s).outer);
-  }
-  FLUENCE_FUNCTION double inner_flow(std::uint32_t s) const {
-    return flow_through(ordinate_.direction, side(s).inner);
-  }
+  FLUENCE_FUNCTION double outer_flow(std::uint32_t s) const { return flows_.of_side[s].outer; }
+  FLUENCE_FUNCTION double inner_flow(std::uint32_t s) const { return flows_.of_side[s].inner; }
 
   FLUENCE_FUNCTION Real const& opacity() const { return opacity_; }
   FLUENCE_FUNCTION Real const& mean_free_path() const { return path_; }
@@ -98,7 +121,7 @@ class ZoneTask {
     auto const read = [&](Real* to, auto const* from, std::uint32_t stride) {
       FLUENCE_UNROLL
       for (std::uint32_t i = 0; i < Most; ++i) {
-        if (i < count) to[i] = Real::load(from + corner_of(i) * stride);
+        if (i < count) to[i] = Real::load(row_of(from, corner_of(i), stride));
       }
     };
     FLUENCE_UNROLL
@@ -118,25 +141,29 @@ class ZoneTask {
   /// The flux on an outer face, in the front. All of a zone's inflow must be read before any of
   /// its outflow is written. Where nothing flows, this may be read but means nothing.
   FLUENCE_FUNCTION double* on_face(std::uint32_t s) const {
-    Seat const at = seat(s);
-    return front_ +
-           std::size_t{visit_.slot(at.face()) * Seat::per_face + at.node()} * sweep_.batch.groups;
+    return row_of(front_, flows_.in_front[s], sweep_.batch.groups);
   }
   FLUENCE_FUNCTION Real upwind_flux(std::uint32_t s) const { return Real::load(on_face(s)); }
 
   /// The fresh flux may take the place of the old, so all of the zone's must have been read.
   FLUENCE_FUNCTION void store(std::uint32_t c, Real const& flux, Real const& rest) const {
-    double* const sums = sweep_.sums + (first_sum() + c * sweep_.state.groups);
-    Real const weighted = ordinate_.weight * rest;
-    for (int i = 0; i < N; ++i) exec::add(sums + i, weighted.lane[i]);
+    double* const sums = row_of(sweep_.sums + first_sum(), c, sweep_.state.groups);
+    Real const weighted = weight_ * rest;
+    if constexpr (exec::launches_in_series) {
+      (Real::load(sums) + weighted).store(sums);
+    } else {
+      for (int i = 0; i < N; ++i) exec::add(sums + i, weighted[i]);
+    }
 
     StoredFlux const& stored = sweep_.stored;
     if (stored.value_per_flux == 0) return;
-    std::size_t const at = first_stored_ + std::size_t{c} * sweep_.batch.groups;
+    auto const at = [&](auto* values) {
+      return row_of(values + first_stored_, c, sweep_.batch.groups);
+    };
     if (stored.is_single) {
-      (stored.value_per_flux * flux).store(static_cast<float*>(stored.values) + at);
+      (stored.value_per_flux * flux).store(at(static_cast<float*>(stored.values)));
     } else {
-      flux.store(static_cast<double*>(stored.values) + at);
+      flux.store(at(static_cast<double*>(stored.values)));
     }
   }
 
@@ -147,10 +174,11 @@ class ZoneTask {
 
   BatchSweep const& sweep_;
   Visit visit_;
+  std::uint32_t corners_;
+  ZoneFlows const& flows_;
   std::uint32_t angle_;
   std::uint32_t group_;
-  std::uint32_t first_side_;
-  Ordinate ordinate_;
+  double weight_;
   double* front_;  ///< of this angle and group
   std::size_t first_stored_;
   Real opacity_;

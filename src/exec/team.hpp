@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/portable.hpp"
+
+namespace fluence::exec {
+
+/// Neighbouring items of a `launch_each` that share a T, and the work of filling it in. On a GPU
+/// `size` is a power of two from `Smallest` to 32 that divides the launch's count. On a CPU it
+/// is 1.
+template <class T, std::uint32_t Smallest>
+class Team {
+ public:
+  FLUENCE_FUNCTION Team(std::uint32_t item, std::uint32_t size)
+      : size_(size), member_(item & (size - 1)) {}
+
+  FLUENCE_FUNCTION std::uint32_t size() const { return size_; }
+  FLUENCE_FUNCTION std::uint32_t member() const { return member_; }
+
+#ifdef __CUDA_ARCH__
+  FLUENCE_FUNCTION T& shared() {
+    constexpr std::uint32_t largest_block = 128;  // of either launcher
+    __shared__ T all[largest_block / Smallest];
+    return all[thread() >> (__ffs(size_) - 1)];
+  }
+
+  /// Waits until all members have come here, and shows each what the others have written.
+  FLUENCE_FUNCTION void meet() const {
+    __syncwarp(~0U >> (32 - size_) << (thread() - member_) % 32);
+  }
+
+ private:
+  FLUENCE_FUNCTION static std::uint32_t thread() { return threadIdx.y * blockDim.x + threadIdx.x; }
+#else
+  FLUENCE_FUNCTION T& shared() { return own_; }
+  FLUENCE_FUNCTION void meet() const {}
+
+ private:
+  T own_;
+#endif
+
+  std::uint32_t size_;
+  std::uint32_t member_;
+};
+
+}  // namespace fluence::exec
