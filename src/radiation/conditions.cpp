@@ -16,7 +16,7 @@ Conditions::Conditions(Model const& model, State const& state)
   for (std::uint32_t c = 0; c < domain.corner_count(); ++c) {
     volumes_[domain.zones[domain.corners[c].zone].material] += domain.corners[c].volume;
   }
-  for (std::size_t i = domain.lagged_count; i < domain.borders.size(); ++i) {
+  for (std::size_t i = domain.closed_count; i < domain.borders.size(); ++i) {
     Vec3 const area = domain.sides[domain.borders[i].side].outer;
     double exposure = 0;
     for (auto const& [direction, weight] : model.problem.quadrature) {

@@ -71,10 +71,6 @@ class Planner {
     if (batches.streamed && exec::is_gpu()) {  // its tables map the pinned pages: 8 bytes for 4096
       budget_ -= std::min(budget_, plan_.flux_bytes / 512);
     }
-    auto const widen = [&](std::uint32_t angles) {
-      if (settings_.batch_angles) return;
-      raise(batches.angles, angles, [&](MemoryPlan& plan, auto n) { plan.batches.angles = n; });
-    };
     auto const deepen = [&](int depth) {
       if (!problem_.convergence.accelerate || problem_.convergence.history) return;
       raise(plan_.history, depth, [](MemoryPlan& plan, auto n) { plan.history = n; });
@@ -90,8 +86,7 @@ class Planner {
       raise(0, 1, [](MemoryPlan& plan, auto) { plan.batches.carries = true; });
     }
     deepen(2);
-    widen(busy_angles(batches.groups));
-    if (!settings_.batch_angles) plan_.batches.angles = evened(batches.angles, angles_);
+    if (!settings_.batch_angles) choose_angles();
     deepen(AndersonMixer::deepest);
 
     plan_ = sized(plan_);
@@ -114,6 +109,7 @@ class Planner {
     constexpr std::size_t hdf5 = 4'000'000;
     std::size_t const staging =
         Relay::buffer_bytes(model_.schedule, problem_.groups(), plan.batches) +
+        Relay::buffer_bytes(model_.schedule, problem_.groups(), plan.batches.widened()) +
         Halo::bytes(model_.domain.neighbours, problem_.groups());
     return sizeof(double) * numbers + (world_.is_root() ? hdf5 : 0) +
            sizeof(Leg) * Itinerary::count_legs(model_.schedule) +
@@ -143,6 +139,29 @@ class Planner {
         most = trial - 1;
       }
     }
+  }
+
+  /// Where the budget is tight, the streamed pass makes do with few angles, as it waits for the bus
+  /// in any case, and the iterations take many.
+  void choose_angles() {
+    BatchPlan& batches = plan_.batches;
+    auto const narrow = [](MemoryPlan& plan, std::uint32_t n) { plan.batches.angles = n; };
+    std::uint32_t const busy = evened(busy_angles(batches.groups), angles_);
+    raise(1, busy, narrow);
+    batches.angles = evened(batches.angles, angles_);
+    if (!batches.carries || batches.angles == busy) return;
+
+    MemoryPlan const plain = plan_;
+    batches.angles = std::min(batches.angles, (busy + 7) / 8);
+    raise(plain.batches.angles, busy,
+          [](MemoryPlan& plan, std::uint32_t n) { plan.batches.wide_angles = n; });
+    if (batches.wide_angles > 0) batches.wide_angles = evened(batches.wide_angles, angles_);
+    if (batches.wide_angles <= plain.batches.angles) {
+      plan_ = plain;
+      return;
+    }
+    raise(batches.angles, plain.batches.angles, narrow);
+    batches.angles = evened(batches.angles, angles_);
   }
 
   /// The smallest size that cuts `all` into as few parts as `size` does.
@@ -300,6 +319,10 @@ std::string describe(Model const& model, MemoryPlan const& plan) {
                          megabytes(plan.flux_bytes - batches.resident_bytes - pinned)));
   }
   line("Batches", fmt::format("{} x {} (angles x groups)", batches.angles, batches.groups));
+  if (batches.wide_angles > 0) {
+    line("",
+         fmt::format("{} x {} while the flux is not moving", batches.wide_angles, batches.groups));
+  }
   line("GPU memory",
        fmt::format("{}{}; the least that would do is {}", megabytes(plan.device_bytes),
                    exec::is_gpu() ? fmt::format(", and the driver's {}",

@@ -5,4 +5,4 @@ add_subdirectory(problem)
 add_subdirectory(output)
 
 fluence_test(sweep SOURCES sweep_test.cpp USES fluence_radiation fluence_test_meshes)
-fluence_test(opacities SOURCES opacities_test.cpp USES fluence_radiation)
+fluence_test(opacities SOURCES opacities_test.cpp USES fluence_radiation fluence_test_device)

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "support/catch.hpp"
+#include "support/device.hpp"
 #include "support/files.hpp"
 
 namespace fluence::test {
@@ -39,6 +40,7 @@ struct Evaluated {
 
 /// Runs the kernels for the rod with these further keys. Zones past the temperatures have the last.
 Evaluated evaluate(std::string const& keys, std::vector<double> temperatures, double step = 1) {
+  use_device();
   Problem const problem = read_rod(keys);
   Model const model(problem, 0, 1);
   exec::Uploader memory;

@@ -70,7 +70,7 @@ class Builder {
     }
     domain_.shared_count = domain_.borders.size();
     for (Border const& border : reflecting_) add_border(border);
-    domain_.lagged_count = domain_.borders.size();
+    domain_.closed_count = domain_.borders.size();
     for (Border const& border : open_) add_border(border);
   }
 

@@ -26,8 +26,8 @@ struct Domain {
   /// `place` is InPlace or an exec::Uploader.
   template <class Place>
   DomainView view(Place&& place) const {
-    return {zone_count(), corner_count(), shared_count, lagged_count,
-            place(zones), place(corners), place(sides), place(seats), place(borders)};
+    return {zone_count(),   corner_count(), shared_count, closed_count,  place(zones),
+            place(corners), place(sides),   place(seats), place(borders)};
   }
 
   std::uint32_t zone_count() const { return zones.size() - 1; }
@@ -41,7 +41,7 @@ struct Domain {
 
   std::vector<Border> borders;
   std::uint32_t shared_count = 0;
-  std::uint32_t lagged_count = 0;
+  std::uint32_t closed_count = 0;
   std::vector<parallel::Neighbour> neighbours;  ///< whose the shared borders are
 
   /// For each direction that mirrors face in, the pair of ordinates that each pair reflects into.

@@ -72,7 +72,7 @@ struct DomainView {
   /// Borders are those shared with other ranks, then those that reflect, then the open ones. These
   /// count the first kind, and the first two.
   std::uint32_t shared_count = 0;
-  std::uint32_t lagged_count = 0;
+  std::uint32_t closed_count = 0;
 
   Span<Cell const> zones;      ///< and one more, where the last one ends
   Span<Corner const> corners;  ///< likewise
@@ -92,7 +92,7 @@ struct DomainView {
 
   /// Those that reflect, whose inflow comes from the sweep before.
   FLUENCE_FUNCTION Span<Border const> lagged_borders() const {
-    return borders.subspan(shared_count, lagged_count - shared_count);
+    return borders.subspan(shared_count, closed_count - shared_count);
   }
 
   /// Arrays that hold other ranks' values have them after the corners, one for each shared border.
@@ -100,7 +100,7 @@ struct DomainView {
 
   FLUENCE_FUNCTION bool is_interior(Side const& side) const { return side.across < with_ghosts(); }
   FLUENCE_FUNCTION bool is_open(Side const& side) const {
-    return side.across >= corner_count + lagged_count;
+    return side.across >= corner_count + closed_count;
   }
 };
 

@@ -47,8 +47,9 @@ std::vector<double> group_cuts(Problem const& problem) {
 }
 
 std::size_t flux_size(Problem const& problem, Domain const& domain, std::size_t cuts) {
-  std::size_t const mirrors = domain.lagged_count - domain.shared_count;
-  return (domain.corner_count() + mirrors * (problem.quadrature.size() / 2) + cuts) * problem.groups();
+  std::size_t const mirrors = domain.closed_count - domain.shared_count;
+  return (domain.corner_count() + mirrors * (problem.quadrature.size() / 2) + cuts) *
+         problem.groups();
 }
 
 State::State(parallel::World const& world, Problem const& problem, Domain const& domain,
@@ -65,9 +66,7 @@ std::size_t State::bytes(Problem const& problem, Domain const& domain, std::size
   return measurer.bytes + Halo::bytes(domain.neighbours, widest_ghost(problem));
 }
 
-void State::set_step(double step) {
-  view_.set_step(step);
-}
+void State::set_step(double step) { view_.set_step(step); }
 
 void State::update_ghosts(double* values, std::uint32_t width) {
   halo_.swap(values, shared_corners_, values + std::size_t{view_.domain.corner_count} * width,

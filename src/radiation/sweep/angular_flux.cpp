@@ -3,13 +3,13 @@
 namespace fluence::radiation {
 
 AngularFlux::AngularFlux(std::vector<Itinerary::Slice> const& slices, BatchPlan const& plan,
-                         std::size_t buffer_bytes, std::filesystem::path const& scratch,
-                         exec::Profile& profile)
+                         std::byte* buffers, std::size_t buffer_bytes,
+                         std::filesystem::path const& scratch, exec::Profile& profile)
     : slices_(slices),
       profile_(profile),
+      buffers_(buffers),
       buffer_bytes_(buffer_bytes),
       on_device_(plan.resident_bytes),
-      buffers_(plan.buffers * buffer_bytes),
       signals_(plan.buffers) {
   choose_homes(plan, scratch);
   pinned_ = exec::PinnedBuffer(shares_[pinned]);
@@ -45,7 +45,7 @@ void AngularFlux::pass(Access access, Work const& work) {
 }
 
 std::byte* AngularFlux::buffer(std::size_t turn) const {
-  return buffers_.data() + turn % signals_.size() * buffer_bytes_;
+  return buffers_ + turn % signals_.size() * buffer_bytes_;
 }
 
 std::byte* AngularFlux::on_host(std::size_t turn) {
@@ -82,7 +82,7 @@ void AngularFlux::stream(Access access, Work const& work) {
   auto const signals = [&](std::size_t turn) -> Signals const& {
     return signals_[turn % signals_.size()];
   };
-  kernels.mark(started_);  // so that a pass is timed whole
+  kernels.mark(started_);  // earlier kernels may still be using the buffers
   uploads_.wait_for(started_);
   {
     exec::DeviceRange const range(profile_, "exposed_h2d");

@@ -34,9 +34,10 @@ class AngularFlux {
   /// Queues the kernels for a slice, whose flux is at `values` in device memory.
   using Work = std::function<void(Itinerary::Slice const& slice, std::byte* values)>;
 
-  /// `buffer_bytes` is the most that a slice may take. The slices must outlive this.
+  /// `buffers` is device memory for the plan's buffers, each of `buffer_bytes`. It is free for
+  /// other uses between passes. It and the slices must outlive this.
   AngularFlux(std::vector<Itinerary::Slice> const& slices, BatchPlan const& plan,
-              std::size_t buffer_bytes, std::filesystem::path const& scratch,
+              std::byte* buffers, std::size_t buffer_bytes, std::filesystem::path const& scratch,
               exec::Profile& profile);
 
   Shares const& shares() const { return shares_; }
@@ -66,12 +67,12 @@ class AngularFlux {
 
   std::vector<Itinerary::Slice> const& slices_;
   exec::Profile& profile_;
+  std::byte* buffers_;
   std::size_t buffer_bytes_;
   std::vector<Home> homes_;
   std::vector<std::size_t> streamed_;  ///< the slices that are not resident; a *turn* counts these
   Shares shares_{};
   exec::Array<std::byte> on_device_;
-  exec::Array<std::byte> buffers_;
   exec::PinnedBuffer pinned_;
   std::optional<Spill> spill_;
   exec::Stream uploads_ = exec::Stream::create();

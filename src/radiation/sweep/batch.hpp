@@ -23,6 +23,10 @@ struct BatchPlan {
   /// Whether what the old flux gives is found once for each step, rather than in every sweep.
   bool carries = false;
 
+  /// The iterations then leave the flux alone, and can use the memory that streams it for a front
+  /// of this many angles. 0 unless that is more than `angles`.
+  std::uint32_t wide_angles = 0;
+
   std::size_t value_bytes = 0;  ///< of a stored unknown; 0 in a steady solve, which stores none
 
   // The rest is for a streamed flux.
@@ -30,6 +34,9 @@ struct BatchPlan {
   std::size_t resident_bytes = 0;  ///< the most that stays on the device
   bool spills = false;             ///< whether a file takes what passes that and
   std::size_t pinned_bytes = 0;    ///< this
+
+  /// The batches of such an iteration.
+  BatchPlan widened() const { return {.angles = wide_angles, .groups = groups}; }
 };
 
 }  // namespace fluence::radiation

@@ -123,9 +123,8 @@ struct GuessInflow {
     std::uint32_t const port = i / state.groups;
     Span<Border const> const borders = state.domain.lagged_borders();
     std::uint32_t const border_ports = borders.size * state.pairs();
-    std::uint32_t const corner = port < border_ports
-                                     ? borders[port / state.pairs()].corner
-                                     : cuts[port - border_ports].corner;
+    std::uint32_t const corner = port < border_ports ? borders[port / state.pairs()].corner
+                                                     : cuts[port - border_ports].corner;
     state.flux[state.first_port() + i] =
         state.flux[corner * state.groups + i % state.groups] / four_pi;
   }

@@ -13,7 +13,7 @@ class Relay {
   Relay(Domain const& domain, Schedule const& schedule, Itinerary const& itinerary,
         std::uint32_t groups, BatchPlan const& plan, exec::Profile& profile);
 
-  /// What the constructor allocates on the device, or as much.
+  /// What the constructor allocates on the device: for any plan, and for this one.
   static std::size_t table_bytes(Schedule const& schedule);
   static std::size_t buffer_bytes(Schedule const& schedule, std::uint32_t groups,
                                   BatchPlan const& plan);

@@ -33,7 +33,8 @@ std::byte* Spill::open(std::size_t piece) {
 void Spill::close(std::size_t piece, bool stores) {
   if (stores) stored_ = std::max(stored_, piece + 1);
   // After its last piece, a buffer reads its first for the next pass.
-  std::size_t const next = piece + buffers + 1 < offsets_.size() ? piece + buffers : piece % buffers;
+  std::size_t const next =
+      piece + buffers + 1 < offsets_.size() ? piece + buffers : piece % buffers;
   bool const reads = next < stored_ && next != piece;
   jobs_[piece % buffers] = std::async(std::launch::async, [this, piece, next, stores, reads] {
     if (stores) file_.write(offsets_[piece], buffer_of(piece));

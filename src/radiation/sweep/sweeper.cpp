@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "radiation/sweep/ports.hpp"
-#include "radiation/sweep/stage.hpp"
 
 namespace fluence::radiation {
 
@@ -18,8 +17,22 @@ struct AddScaled {
 
 namespace {
 
+/// In whole cache lines, so that what follows it starts on one.
 std::size_t front_size(Schedule const& schedule, BatchPlan const& plan) {
-  return std::size_t{plan.angles} * schedule.most.slots * Seat::per_face * plan.groups;
+  constexpr std::size_t line = 16;
+  std::size_t const size =
+      std::size_t{plan.angles} * schedule.most.slots * Seat::per_face * plan.groups;
+  return (size + line - 1) / line * line;
+}
+
+std::size_t fronts_size(Schedule const& schedule, BatchPlan const& plan) {
+  return (plan.carries ? 2 : 1) * front_size(schedule, plan);
+}
+
+std::size_t pool_size(Schedule const& schedule, BatchPlan const& plan) {
+  std::size_t const buffers = plan.buffers * Itinerary::slice_bytes(schedule, plan);
+  return max(fronts_size(schedule, plan) + (buffers + sizeof(double) - 1) / sizeof(double),
+             front_size(schedule, plan.widened()));
 }
 
 }  // namespace
@@ -27,8 +40,7 @@ std::size_t front_size(Schedule const& schedule, BatchPlan const& plan) {
 template <class Place>
 Sweeper::Tables Sweeper::lay_out(Place& place, Domain const& domain, Schedule const& schedule) {
   return {schedule.view(place), place(domain.mirror_pairs),
-          place.template zeros<Leg>(Itinerary::count_legs(schedule)),
-          place.zeros(domain.borders.size() - domain.lagged_count)};
+          place.zeros(domain.borders.size() - domain.closed_count)};
 }
 
 Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
@@ -37,37 +49,36 @@ Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
       plan_(plan),
       closure_(settings.closure),
       slots_(schedule.most.slots),
-      itinerary_(schedule, state.view().groups, plan),
       tables_(lay_out(memory_, domain, schedule)),
-      front_(front_size(schedule, plan)),
-      next_front_(plan.carries ? front_.size() : 0),
+      front_size_(front_size(schedule, plan)),
+      pool_(pool_size(schedule, plan)),
       carried_(plan.carries ? state.view().flux.size : 0),
       next_opacity_(plan.carries ? state.view().opacity.size : 0),
-      relay_(domain, schedule, itinerary_, state.view().groups, plan, profile),
-      flux_(itinerary_.slices, plan, Itinerary::slice_bytes(schedule, plan), settings.scratch,
-            profile) {
-  exec::upload(tables_.legs, itinerary_.legs);
-  if (Itinerary::count_calls(schedule, plan) > 0) {
-    calls_ = exec::Array(itinerary_.list_calls(schedule, domain.view(InPlace{})));
+      tour_(domain, schedule, state.view().groups, plan, profile),
+      flux_(tour_.slices(), plan,
+            reinterpret_cast<std::byte*>(pool_.data() + fronts_size(schedule, plan)),
+            Itinerary::slice_bytes(schedule, plan), settings.scratch, profile) {
+  if (plan.wide_angles > 0) {
+    wide_tour_.emplace(domain, schedule, state.view().groups, plan.widened(), profile);
   }
 }
 
 std::size_t Sweeper::table_bytes(Domain const& domain, Schedule const& schedule) {
   exec::Measurer measurer;
   lay_out(measurer, domain, schedule);
-  return measurer.bytes + Relay::table_bytes(schedule);
+  return measurer.bytes;
 }
 
 std::size_t Sweeper::plan_bytes(Problem const& problem, Domain const& domain,
                                 Schedule const& schedule, BatchPlan const& plan) {
-  std::size_t const front = sizeof(double) * front_size(schedule, plan);
-  std::size_t const carrying = front +
-                               sizeof(double) * flux_size(problem, domain, schedule.cuts.size()) +
-                               sizeof(Opacity) * domain.zone_count() * problem.groups();
-  return front + (plan.carries ? carrying : 0) +
-         sizeof(Call) * Itinerary::count_calls(schedule, plan) +
-         Relay::buffer_bytes(schedule, problem.groups(), plan) + plan.resident_bytes +
-         plan.buffers * Itinerary::slice_bytes(schedule, plan);
+  std::size_t bytes = sizeof(double) * pool_size(schedule, plan) + plan.resident_bytes +
+                      Tour::bytes(schedule, problem.groups(), plan);
+  if (plan.wide_angles > 0) bytes += Tour::bytes(schedule, problem.groups(), plan.widened());
+  if (plan.carries) {
+    bytes += sizeof(double) * flux_size(problem, domain, schedule.cuts.size()) +
+             sizeof(Opacity) * domain.zone_count() * problem.groups();
+  }
+  return bytes;
 }
 
 void Sweeper::guess_inflow() const {
@@ -81,7 +92,7 @@ BatchSweep Sweeper::driven_sweep(bool reads) const {
   sweep.schedule = tables_.schedule;
   sweep.closure = closure_;
   sweep.sums = sweep.state.change.data;
-  sweep.front = front_.data();
+  sweep.front = pool_.data();
   sweep.slots = slots_;
   sweep.stored.is_single = plan_.value_bytes == sizeof(float);
   sweep.stored.source_per_value = reads ? sweep.state.time_opacity * stored_unit_ : 0;
@@ -95,7 +106,7 @@ BatchSweep Sweeper::carrying_sweep(StateView const& state) {
   sweep.state = state;
   sweep.is_driven = false;
   sweep.sums = carried_.data();
-  sweep.front = next_front_.data();
+  sweep.front = pool_.data() + front_size_;
   sweep.stored.source_per_value = state.time_opacity * stored_unit_;
   return sweep;
 }
@@ -141,20 +152,15 @@ void Sweeper::sweep_last(double typical, std::optional<StateView> const& next) {
 void Sweeper::pass(std::initializer_list<BatchSweep> sweeps) {
   StoredFlux const& use = sweeps.begin()->stored;
   AngularFlux::Access const access{use.source_per_value != 0, use.value_per_flux != 0};
-  flux_.pass(access, [&](Itinerary::Slice const& slice, std::byte* values) {
-    std::size_t offset = 0;
-    for (std::size_t i = slice.first_stage; i < slice.end_stage; ++i) {
-      Itinerary::Stage const& stage = itinerary_.stages[i];
-      Call const* const calls = calls_.size() > 0 ? calls_.data() + stage.first_call : nullptr;
-      for (BatchSweep sweep : sweeps) {
-        sweep.batch = slice.batch;
-        sweep.stored.values = values != nullptr ? values + offset : nullptr;
-        sweep_stage(sweep, {tables_.legs.data + stage.first_leg, calls, stage.visits});
-        relay_.pass_front(i, sweep.front, slice.batch.groups);
-      }
-      offset += plan_.value_bytes * stage.corners * slice.batch.groups;
+  if (wide_tour_ && !access.reads && !access.stores) {
+    for (Itinerary::Slice const& slice : wide_tour_->slices()) {
+      wide_tour_->sweep(slice, nullptr, sweeps);
     }
-  });
+  } else {
+    flux_.pass(access, [&](Itinerary::Slice const& slice, std::byte* values) {
+      tour_.sweep(slice, values, sweeps);
+    });
+  }
   sweeps_ += sweeps.size();
 }
 
@@ -163,7 +169,7 @@ void Sweeper::turn_outflow_to_inflow() {
   exec::launch("reflect", state.domain.lagged_borders().size * state.groups,
                Reflect{state, tables_.mirror_pairs});
   exec::launch("swap_cuts", cuts().size * state.groups, SwapCuts{state, cuts()});
-  relay_.swap_cuts(state.change.data + state.cut_port(0), state.groups);
+  tour_.relay().swap_cuts(state.change.data + state.cut_port(0), state.groups);
   Span<double> const ports = state.ports_of(state.change);
   exec::launch("inflow", ports.size, AddScaled{ports.data, state.ports_of(state.flux).data, -1});
 }

@@ -2,8 +2,7 @@
 
 #include "radiation/state/state.hpp"
 #include "radiation/sweep/angular_flux.hpp"
-#include "radiation/sweep/batch_sweep.hpp"
-#include "radiation/sweep/relay.hpp"
+#include "radiation/sweep/tour.hpp"
 
 namespace fluence::radiation {
 
@@ -57,7 +56,6 @@ class Sweeper {
   struct Tables {
     ScheduleView schedule;
     Span<std::uint32_t const> mirror_pairs;
-    Span<Leg> legs;
     Span<double> leakage;
   };
 
@@ -73,15 +71,15 @@ class Sweeper {
   BatchPlan plan_;
   Closure closure_;
   std::uint32_t slots_;
-  Itinerary itinerary_;
   exec::Uploader memory_;
   Tables tables_;
-  exec::Array<Call> calls_;
-  exec::Array<double> front_;
-  exec::Array<double> next_front_;
+  std::size_t front_size_;
+  exec::Array<double>
+      pool_;  ///< the front, one for looking ahead and the flux's buffers; or a wide front
   exec::Array<double> carried_;  ///< what the old flux adds to `change`
   exec::Array<Opacity> next_opacity_;
-  Relay relay_;
+  Tour tour_;
+  std::optional<Tour> wide_tour_;
   AngularFlux flux_;
   double stored_unit_ = 0;   ///< the flux that a stored 1 stands for
   double carried_step_ = 0;  ///< the length of step that `carried_` is for
