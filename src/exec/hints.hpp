@@ -2,7 +2,7 @@
 
 #include "core/portable.hpp"
 
-/// Ways to help a GPU, which a CPU can do without.
+/// Ways to speed a kernel up, which change no more than its rounding.
 namespace fluence::exec {
 
 /// Quicker on a GPU than a true division. Good to two units in the last place, where the divisor
@@ -19,9 +19,11 @@ FLUENCE_FUNCTION double quotient(double above, double below) {
 }
 
 /// Starts to bring what is at an address into the cache.
-FLUENCE_FUNCTION void prefetch([[maybe_unused]] void const* address) {
+FLUENCE_FUNCTION void prefetch(void const* address) {
 #ifdef __CUDA_ARCH__
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#else
+  __builtin_prefetch(address);
 #endif
 }
 

@@ -39,6 +39,13 @@ class Lanes {
     for (Part& part : parts_) part = value - Part{};
   }
 
+  // GCC's own copies go by halves of registers, which stalls the next whole read.
+  FLUENCE_FUNCTION Lanes(Lanes const& other) { *this = other; }
+  FLUENCE_FUNCTION Lanes& operator=(Lanes const& other) {
+    for (int p = 0; p < parts; ++p) parts_[p] = other.parts_[p];
+    return *this;
+  }
+
   /// From a function of the lane's number.
   template <class Function>
   FLUENCE_FUNCTION static Lanes of(Function const& function) {

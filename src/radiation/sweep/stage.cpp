@@ -43,7 +43,7 @@ struct SweepStage {
                      first_group + min(block, blocks - 1) * N,
                      leg.corners_before + visit.corners_before);
     // The threads of a small team would each have too much to ask for.
-    if (team.size() >= 8) zone.prefetch(team.member(), team.size());
+    if (N * team.size() >= 8) zone.prefetch(team.member(), team.size());
     flows.find(domain, visit, corners, sweep.state.ordinates[zone.angle()].direction, team.member(),
                team.size());
     team.meet();

@@ -42,18 +42,21 @@ class ZoneTask {
   FLUENCE_FUNCTION void prefetch(std::uint32_t member, std::uint32_t members) const {
     StateView const& state = sweep_.state;
     StoredFlux const& stored = sweep_.stored;
+    auto const fetch = [](double const* values) {
+      for (int i = 0; i < N; i += 8) exec::prefetch(values + i);  // a CPU's line
+    };
     exec::prefetch(&domain().zones[visit_.zone]);
     exec::prefetch(&state.opacity[visit_.zone * state.groups + group_]);
     for (std::uint32_t c = member; c < corners_; c += members) {
-      if (sweep_.is_driven) exec::prefetch(row_of(&state.work[first_sum()], c, state.groups));
+      if (sweep_.is_driven) fetch(row_of(&state.work[first_sum()], c, state.groups));
+      if (!exec::launches_on_gpu) fetch(row_of(sweep_.sums + first_sum(), c, state.groups));
       if (stored.source_per_value == 0 || stored.is_single) continue;
-      exec::prefetch(
-          row_of(static_cast<double*>(stored.values) + first_stored_, c, sweep_.batch.groups));
+      fetch(row_of(static_cast<double*>(stored.values) + first_stored_, c, sweep_.batch.groups));
     }
     for (std::uint32_t seat = member; seat < most_faces * Seat::per_face; seat += members) {
       std::uint32_t const row =
           visit_.slot(seat / Seat::per_face) * Seat::per_face + seat % Seat::per_face;
-      exec::prefetch(row_of(front_, row, sweep_.batch.groups));
+      fetch(row_of(front_, row, sweep_.batch.groups));
     }
   }
 
