@@ -112,7 +112,7 @@ class Builder {
     std::uint32_t const node = problem_.mesh.zones[z].nodes[c];
     FaceNodes around = face_nodes(problem_.mesh, face_id(z, from.face));
     std::sort(around.begin(), around.end());
-    auto const lower = std::find(around.begin(), around.end(), node) - around.begin();
+    std::uint32_t const lower = std::find(around.begin(), around.end(), node) - around.begin();
     domain_.seats.push_back({static_cast<std::uint8_t>(Seat::per_face * from.face + lower)});
     for (Vec3 const axis : invariant_) {
       if (faces_along(from, axis)) return;

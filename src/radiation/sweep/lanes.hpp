@@ -11,8 +11,8 @@ namespace fluence::radiation {
 /// `Width` numbers in one of a CPU's vector registers.
 template <int Width>
 struct Register {
-  typedef double Type __attribute__((
-      vector_size(Width * sizeof(double))));  // NOLINT: GCC drops this attribute from an alias
+  using Type [[gnu::vector_size(Width * sizeof(double))]] = double;
+  static_assert(sizeof(Type) == Width * sizeof(double));
 };
 template <>
 struct Register<1> {
@@ -39,12 +39,14 @@ class Lanes {
     for (Part& part : parts_) part = value - Part{};
   }
 
-  // GCC's own copies go by halves of registers, which stalls the next whole read.
-  FLUENCE_FUNCTION Lanes(Lanes const& other) { *this = other; }
-  FLUENCE_FUNCTION Lanes& operator=(Lanes const& other) {
+#ifndef __CUDACC__
+  // GCC's own copies go by halves of registers, and slow the sweep by up to a fifth.
+  Lanes(Lanes const& other) { *this = other; }
+  Lanes& operator=(Lanes const& other) {  // NOLINT(bugprone-unhandled-self-assignment)
     for (int p = 0; p < parts; ++p) parts_[p] = other.parts_[p];
     return *this;
   }
+#endif
 
   /// From a function of the lane's number.
   template <class Function>
