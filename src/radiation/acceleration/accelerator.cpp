@@ -15,14 +15,9 @@ struct CorrectPorts {
     std::uint32_t const port = i / state.groups;
     Span<Border const> const borders = domain.lagged_borders();
     std::uint32_t const border_ports = borders.size * state.pairs();
-    std::uint32_t upwind = 0;
-    if (port < border_ports) {
-      Border const border = borders[port / state.pairs()];
-      Side const& side = domain.sides[border.side];
-      upwind = domain.is_interior(side) ? side.across : border.corner;
-    } else {
-      upwind = domain.sides[cuts[port - border_ports].side].across;
-    }
+    std::uint32_t const upwind = port < border_ports
+                                     ? borders[port / state.pairs()].corner
+                                     : domain.sides[cuts[port - border_ports].side].across;
     state.change[state.first_port() + i] +=
         state.work[upwind * state.groups + i % state.groups] / four_pi;
   }
