@@ -34,24 +34,24 @@ ScratchFile::Descriptor::~Descriptor() {
   if (number >= 0) close(number);
 }
 
-void ScratchFile::read(std::size_t offset, std::span<std::byte> to) const {
-  for (std::size_t done = 0; done < to.size();) {
+template <class Move, class Byte>
+void ScratchFile::move_all(Move move, char const* action, int error_if_stuck, std::size_t offset,
+                           std::span<Byte> bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
     ssize_t const count =
-        pread(file_.number, &to[done], to.size() - done, static_cast<off_t>(offset + done));
+        move(file_.number, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
     if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) fail("read", count < 0 ? errno : EIO);
+    if (count <= 0) fail(action, count < 0 ? errno : error_if_stuck);
     done += count;
   }
 }
 
+void ScratchFile::read(std::size_t offset, std::span<std::byte> to) const {
+  move_all(pread, "read", EIO, offset, to);
+}
+
 void ScratchFile::write(std::size_t offset, std::span<std::byte const> from) const {
-  for (std::size_t done = 0; done < from.size();) {
-    ssize_t const count =
-        pwrite(file_.number, &from[done], from.size() - done, static_cast<off_t>(offset + done));
-    if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) fail("write", count < 0 ? errno : ENOSPC);
-    done += count;
-  }
+  move_all(pwrite, "write", ENOSPC, offset, from);
 }
 
 void ScratchFile::fail(char const* action, int error) const {

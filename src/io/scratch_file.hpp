@@ -33,6 +33,11 @@ class ScratchFile {
     int number = -1;
   };
 
+  /// Repeats `move`, which is pread or pwrite, until it has moved all the bytes.
+  template <class Move, class Byte>
+  void move_all(Move move, char const* action, int error_if_stuck, std::size_t offset,
+                std::span<Byte> bytes) const;
+
   [[noreturn]] void fail(char const* action, int error) const;
 
   std::filesystem::path directory_;

@@ -19,6 +19,12 @@ inline void count_item(std::vector<Neighbour>& neighbours, int rank) {
   ++neighbours.back().items;
 }
 
+inline std::size_t items_in(std::span<Neighbour const> neighbours) {
+  std::size_t items = 0;
+  for (Neighbour const& neighbour : neighbours) items += neighbour.items;
+  return items;
+}
+
 /// Whether this MPI can send from a GPU's memory, and receive into it.
 bool is_gpu_aware();
 

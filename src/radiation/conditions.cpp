@@ -28,9 +28,12 @@ Conditions::Conditions(Model const& model, State const& state)
 
 std::size_t Conditions::bytes(Model const& model) { return Opacities::bytes(model); }
 
-std::vector<double> Conditions::set_opacities(StateView const& state, Span<ZoneMeans> zones) const {
+void Conditions::set_opacities(StateView const& state, Span<ZoneMeans> zones) const {
   opacities_.set(state, zones);
-  std::vector<double> shares = opacities_.scattering_shares(state);
+}
+
+std::vector<double> Conditions::scattering_shares() const {
+  std::vector<double> shares = opacities_.scattering_shares(state_.view());
   state_.world().largest(shares);
   return shares;
 }

@@ -13,8 +13,10 @@ class Conditions {
   static std::size_t bytes(Model const& model);
 
   /// Fills `state.opacity` for a step of `state.step` from these means, which are on the device.
-  /// Returns the largest share that scattering has in each group's opacity, on any rank.
-  std::vector<double> set_opacities(StateView const& state, Span<ZoneMeans> zones) const;
+  void set_opacities(StateView const& state, Span<ZoneMeans> zones) const;
+
+  /// The largest share that scattering has in each group's present opacity, on any rank.
+  std::vector<double> scattering_shares() const;
 
   /// GJ/ns into the whole mesh.
   struct Power {

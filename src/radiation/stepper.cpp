@@ -55,9 +55,8 @@ void Stepper::begin(double start, double end) {
   state_.set_step(end - start);
   {
     exec::DeviceRange const range(profile_, "opacity");
-    std::vector<double> const scattering_shares =
-        conditions_.set_opacities(state_.view(), monitor_.means());
-    if (accelerator_) accelerator_->begin_step(scattering_shares);
+    conditions_.set_opacities(state_.view(), monitor_.means());
+    if (accelerator_) accelerator_->begin_step(conditions_.scattering_shares());
     power_ = conditions_.set_drive(start, end, !sweeper_.has_stored());
     keep_matter(state_.view());
   }

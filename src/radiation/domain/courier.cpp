@@ -22,16 +22,6 @@ struct MoveItems {
   }
 };
 
-namespace {
-
-std::uint32_t items_in(Courier::Load const& load) {
-  std::uint32_t items = 0;
-  for (parallel::Neighbour const& neighbour : load.neighbours) items += neighbour.items;
-  return items;
-}
-
-}  // namespace
-
 Courier::Courier(std::size_t capacity)
     : capacity_(capacity),
       is_direct_(!exec::is_gpu() || parallel::is_gpu_aware()),
@@ -39,8 +29,8 @@ Courier::Courier(std::size_t capacity)
       staging_(is_direct_ ? 0 : bytes(capacity)) {}
 
 void Courier::exchange(Load const& out, Load const& in, std::uint32_t width) {
-  std::uint32_t const sent = items_in(out) * width;
-  std::uint32_t const received = items_in(in) * width;
+  std::uint32_t const sent = parallel::items_in(out.neighbours) * width;
+  std::uint32_t const received = parallel::items_in(in.neighbours) * width;
   if (sent == 0 && received == 0) return;
   assert(sent <= capacity_ && received <= capacity_);
   double* const posted = is_direct_ ? boxes_.data() : staging_.data<double>();

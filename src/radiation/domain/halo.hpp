@@ -11,12 +11,12 @@ class Halo {
  public:
   /// An item is at most `widest` numbers.
   Halo(std::vector<parallel::Neighbour> neighbours, std::uint32_t widest)
-      : neighbours_(std::move(neighbours)), courier_(count(neighbours_) * widest) {}
+      : neighbours_(std::move(neighbours)), courier_(parallel::items_in(neighbours_) * widest) {}
 
   /// What the constructor allocates on the device.
   static std::size_t bytes(std::vector<parallel::Neighbour> const& neighbours,
                            std::uint32_t widest) {
-    return Courier::bytes(count(neighbours) * widest);
+    return Courier::bytes(parallel::items_in(neighbours) * widest);
   }
 
   /// Sets `received[i]` to the item that the other rank picked where this one picks `picks[i]`.
@@ -25,15 +25,9 @@ class Halo {
     courier_.exchange({neighbours_, values, picks.data}, {neighbours_, received}, width);
   }
 
-  std::uint32_t items() const { return count(neighbours_); }
+  std::uint32_t items() const { return parallel::items_in(neighbours_); }
 
  private:
-  static std::size_t count(std::vector<parallel::Neighbour> const& neighbours) {
-    std::size_t items = 0;
-    for (parallel::Neighbour const& neighbour : neighbours) items += neighbour.items;
-    return items;
-  }
-
   std::vector<parallel::Neighbour> neighbours_;
   Courier courier_;
 };

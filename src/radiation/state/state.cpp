@@ -36,9 +36,6 @@ std::vector<std::uint32_t> shared_corners(Domain const& domain) {
   return corners;
 }
 
-/// A corner's groups, or a vector and a number.
-std::uint32_t widest_ghost(Problem const& problem) { return max(problem.groups(), 4U); }
-
 }  // namespace
 
 std::vector<double> group_cuts(Problem const& problem) {
@@ -57,13 +54,13 @@ State::State(parallel::World const& world, Problem const& problem, Domain const&
     : world_(world),
       view_(lay_out(memory_, problem, domain, cuts)),
       shared_corners_(memory_(shared_corners(domain))),
-      halo_(domain.neighbours, widest_ghost(problem)) {}
+      halo_(domain.neighbours, problem.groups()) {}
 
 std::size_t State::bytes(Problem const& problem, Domain const& domain, std::size_t cuts) {
   exec::Measurer measurer;
   lay_out(measurer, problem, domain, cuts);
   measurer(shared_corners(domain));
-  return measurer.bytes + Halo::bytes(domain.neighbours, widest_ghost(problem));
+  return measurer.bytes + Halo::bytes(domain.neighbours, problem.groups());
 }
 
 void State::set_step(double step) { view_.set_step(step); }

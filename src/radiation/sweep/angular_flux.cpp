@@ -54,14 +54,14 @@ std::byte* AngularFlux::on_host(std::size_t turn) {
 }
 
 void AngularFlux::upload(std::size_t turn, Access access) {
-  Signals const& signals = signals_[turn % signals_.size()];
+  Signals const& signals = signals_of(turn);
   uploads_.wait_for(signals.vacant);
   if (access.reads) uploads_.copy(buffer(turn), on_host(turn), slices_[streamed_[turn]].bytes);
   uploads_.mark(signals.uploaded);
 }
 
 void AngularFlux::download(std::size_t turn, Access access) {
-  Signals const& signals = signals_[turn % signals_.size()];
+  Signals const& signals = signals_of(turn);
   exec::Stream().mark(signals.swept);
   downloads_.wait_for(signals.swept);
   if (access.stores) downloads_.copy(on_host(turn), buffer(turn), slices_[streamed_[turn]].bytes);
@@ -79,15 +79,12 @@ void AngularFlux::download(std::size_t turn, Access access) {
 void AngularFlux::stream(Access access, Work const& work) {
   static_assert(most_buffers <= Spill::buffers);
   exec::Stream const kernels;
-  auto const signals = [&](std::size_t turn) -> Signals const& {
-    return signals_[turn % signals_.size()];
-  };
   kernels.mark(started_);  // earlier kernels may still be using the buffers
   uploads_.wait_for(started_);
   {
     exec::DeviceRange const range(profile_, "exposed_h2d");
     upload(0, access);
-    if (streamed_[0] == 0) kernels.wait_for(signals(0).uploaded);
+    if (streamed_[0] == 0) kernels.wait_for(signals_of(0).uploaded);
   }
   {
     exec::DeviceRange const range(profile_, "total_compute");
@@ -98,7 +95,7 @@ void AngularFlux::stream(Access access, Work const& work) {
       {
         exec::DeviceRange const stalled(profile_, "stalled");
         while (uploaded < min(streamed_.size(), turn + signals_.size())) upload(uploaded++, access);
-        if (!is_resident) kernels.wait_for(signals(turn).uploaded);
+        if (!is_resident) kernels.wait_for(signals_of(turn).uploaded);
       }
       {
         std::optional<exec::DeviceRange> ramp;
@@ -111,7 +108,7 @@ void AngularFlux::stream(Access access, Work const& work) {
     }
   }
   exec::DeviceRange const range(profile_, "exposed_d2h");
-  kernels.wait_for(signals(streamed_.size() - 1).vacant);
+  kernels.wait_for(signals_of(streamed_.size() - 1).vacant);
 }
 
 }  // namespace fluence::radiation

@@ -63,6 +63,7 @@ class AngularFlux {
   void upload(std::size_t turn, Access access);
   void download(std::size_t turn, Access access);
   std::byte* buffer(std::size_t turn) const;
+  Signals const& signals_of(std::size_t turn) const { return signals_[turn % signals_.size()]; }
   std::byte* on_host(std::size_t turn);
 
   std::vector<Itinerary::Slice> const& slices_;
