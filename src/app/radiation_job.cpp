@@ -16,7 +16,7 @@ class RadiationJob : public Job {
   RadiationJob(io::Section const& input, parallel::World const& world)
       : world_(world),
         free_host_bytes_(available_host_bytes() / world.local_size()),
-        problem_(radiation::read_problem(input)),
+        problem_(radiation::read_problem(input, world)),
         model_(problem_, world.rank(), world.size()) {}
 
   char const* solver() const override { return "radiation"; }

@@ -31,7 +31,13 @@ World::~World() {
   if (owns_mpi_) MPI_Finalize();
 }
 
+World const& World::alone() {
+  static World const world(nullptr);
+  return world;
+}
+
 std::vector<double> World::gather(double value) const {
+  if (size_ == 1) return {value};
   std::vector<double> values(size_);
   MPI_Allgather(&value, 1, MPI_DOUBLE, values.data(), 1, MPI_DOUBLE, MPI_COMM_WORLD);
   return values;

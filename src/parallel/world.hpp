@@ -22,6 +22,9 @@ class World {
   World(World const&) = delete;
   World& operator=(World const&) = delete;
 
+  /// This process by itself, for work that no other rank shares. It needs no MPI.
+  static World const& alone();
+
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
@@ -54,7 +57,9 @@ class World {
   [[noreturn]] static void abort(int status);
 
  private:
-  bool relayed_;
+  explicit World(std::nullptr_t) {}
+
+  bool relayed_ = false;
   bool owns_mpi_ = false;
   int rank_ = 0;
   int size_ = 1;

@@ -51,9 +51,9 @@ void check_steady_state_exists(Problem const& problem) {
                    "open a boundary, add absorption, or give a [time]");
 }
 
-std::vector<int> share_zones(Problem const& problem, int rank, int ranks) {
+std::vector<int> share_zones(Problem const& problem, int rank, int /*ranks*/) {
   check_steady_state_exists(problem);
-  std::vector<int> owners = partition(problem.mesh, ranks);
+  std::vector<int> owners = problem.share.owners;
   double corners = 0;
   for (std::size_t z = 0; z < owners.size(); ++z) {
     if (owners[z] == rank) corners += corner_count(problem.mesh.zones[z].shape);

@@ -160,7 +160,7 @@ OutputSettings read_output(Section const& input, std::optional<TimeControl> cons
 
 }  // namespace
 
-Problem read_problem(Section const& input) {
+Problem read_problem(Section const& input, parallel::World const& world) {
   input.allow({"solver", "mesh", "angles", "groups", "material", "boundary", "time", "convergence",
                "sweep", "output"});
   Problem problem;
@@ -175,6 +175,7 @@ Problem read_problem(Section const& input) {
 
   // The mesh may be large, so it waits until all that can be checked without it has been.
   problem.mesh = read_mesh(input.section("mesh"), problem.files);
+  problem.share = share_whole(problem.mesh, world.rank(), world.size());
   assign_boundaries(boundaries, input.section("boundary"), problem);
   assign_materials(materials, problem);
   return problem;

@@ -7,8 +7,9 @@
 #include <span>
 
 #include "io/input.hpp"
+#include "parallel/world.hpp"
 #include "radiation/material/heat.hpp"
-#include "radiation/mesh/mesh.hpp"
+#include "radiation/mesh/share.hpp"
 #include "radiation/problem/closure.hpp"
 #include "radiation/quadrature/quadrature.hpp"
 
@@ -83,6 +84,7 @@ struct OutputSettings {
 
 struct Problem {
   Mesh mesh;
+  Share share;
   Quadrature quadrature;
   std::vector<double> bounds;  ///< of the groups, as listed; empty if grey
 
@@ -103,7 +105,8 @@ struct Problem {
   std::uint32_t groups() const { return bounds.empty() ? 1 : bounds.size() - 1; }
 };
 
-/// Throws InputError.
-Problem read_problem(io::Section const& input);
+/// Gives one rank's view of a problem; all the ranks call it together. Throws InputError.
+Problem read_problem(io::Section const& input,
+                     parallel::World const& world = parallel::World::alone());
 
 }  // namespace fluence::radiation
