@@ -4,6 +4,7 @@
 
 #include "app/fluence.hpp"
 #include "exec/profile.hpp"
+#include "io/checkpointer.hpp"
 #include "io/input.hpp"
 #include "io/result_file.hpp"
 #include "parallel/world.hpp"
@@ -44,8 +45,12 @@ class Job {
   /// throws.
   virtual void prepare(exec::Profile& profile) = 0;
 
+  /// With --restart, on all ranks together: takes up what `solve` gave a checkpoint of this same
+  /// problem, on any number of ranks.
+  virtual void restore(io::CheckpointReader& /*checkpoint*/) {}
+
   /// On all ranks together. The root shows the progress.
-  virtual void solve() = 0;
+  virtual void solve(io::Checkpointer& checkpointer) = 0;
 
   /// On the root, as are the calls below.
   virtual void write(io::ResultFile& file) const = 0;

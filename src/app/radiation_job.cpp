@@ -52,7 +52,7 @@ class RadiationJob : public Job {
     simulation_.emplace(world_, model_, plan_memory(model_, world_, {device, host}), profile);
   }
 
-  void solve() override {
+  void solve(io::Checkpointer& /*checkpointer*/) override {
     std::optional<Progress> progress;
     if (world_.is_root() && problem_.time) {
       progress.emplace(stdout, world_.is_relayed(), problem_.time->end, "ns");

@@ -12,6 +12,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct NoCheckpoints : io::Checkpointer {
+  io::Due due_here() const override { return io::Due::no; }
+  io::Due due() override { return io::Due::no; }
+  void write(std::function<void(io::CheckpointWriter&)> const& /*contents*/) override {}
+};
+
 /// One run, phase by phase.
 class Run {
  public:
@@ -83,7 +89,8 @@ class Run {
                  exec::device_name(), exec::backend_name());
       std::fflush(stdout);
     }
-    task_->job->solve();
+    NoCheckpoints none;
+    task_->job->solve(none);
   }
 
   void write_results() {

@@ -44,7 +44,7 @@ class TransportJob : public Job {
     simulation_.emplace(model_, world_.rank(), world_.size(), profile);
   }
 
-  void solve() override {
+  void solve(io::Checkpointer& /*checkpointer*/) override {
     std::optional<Progress> progress;
     if (world_.is_root()) {
       progress.emplace(stdout, world_.is_relayed(), problem_.primary_range().size(), "primaries");
