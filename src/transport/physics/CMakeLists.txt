@@ -1,6 +1,4 @@
-find_package(Random123 REQUIRED)
-
 fluence_module(physics
   SOURCES cuts.cpp ionisation.cpp physics.cpp tabulate_charged.cpp tabulate_photons.cpp
           urban_medium.cpp
-  USES fluence_material Random123::Random123)
+  USES fluence_material)

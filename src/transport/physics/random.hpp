@@ -5,10 +5,7 @@
 #include "core/single.hpp"
 #include "core/units.hpp"
 #include "core/vec3.hpp"
-
-#define R123_CUDA_DEVICE FLUENCE_HOST_DEVICE
-#define R123_USE_SSE 0
-#include <Random123/philox.h>
+#include "transport/physics/philox.hpp"
 
 namespace fluence::transport {
 
@@ -20,17 +17,17 @@ struct RandomKey {
   std::uint32_t action = 0;   ///< how many times the track has needed random numbers before
 };
 
-/// The random numbers of one action. The counter-based Philox4x32-10 (Salmon et al., SC11) turns
-/// the key into a state, from which xoshiro128++ (Blackman and Vigna, 2021) draws the few numbers
-/// that an action needs. So no generator is stored, and threads never diverge to refill one.
+/// The random numbers of one action. The counter-based Philox4x32-10 turns the key into a state,
+/// from which xoshiro128++ (Blackman and Vigna, 2021) draws the few numbers that an action needs.
+/// So no generator is stored, and threads never diverge to refill one.
 class Rng {
  public:
   FLUENCE_FUNCTION explicit Rng(RandomKey const& key)
-      : state_(philox4x32_R(10, {{low(key.track), high(key.track), low(key.primary), key.action}},
-                            {{low(key.seed), high(key.seed) ^ high(key.primary) << 24}})) {}
+      : state_(philox({low(key.track), high(key.track), low(key.primary), key.action},
+                      low(key.seed), high(key.seed) ^ high(key.primary) << 24)) {}
 
   FLUENCE_FUNCTION std::uint32_t bits() {
-    auto& [a, b, c, d] = state_.v;
+    auto& [a, b, c, d] = state_;
     std::uint32_t const result = rotate(a + d, 7) + a;
     std::uint32_t const shifted = b << 9;
     c ^= a;
@@ -96,7 +93,7 @@ class Rng {
     return x << k | x >> (32 - k);
   }
 
-  philox4x32_ctr_t state_;
+  FourWords state_;
 };
 
 /// The factor that brings a length to 1, given its square, which is within 1e-5 of that already.

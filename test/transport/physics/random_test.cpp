@@ -11,6 +11,14 @@ TEST_CASE("The chi-square test can fail") {
         most_sigmas);
 }
 
+TEST_CASE("Philox gives the words that its authors' library, Random123, gives") {
+  using Words = std::vector<std::uint32_t>;
+  auto const listed = [](FourWords w) { return Words{w.a, w.b, w.c, w.d}; };
+  CHECK(listed(philox({}, 0, 0)) == Words{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8});
+  CHECK(listed(philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, 0xa4093822, 0x299f31d0)) ==
+        Words{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1});
+}
+
 TEST_CASE("The basic distributions have their densities") {
   std::uint64_t count = 0;
   auto const flat = [](double) { return 1.0; };
