@@ -52,8 +52,10 @@ class Job {
   /// On all ranks together. The root shows the progress.
   virtual void solve(io::Checkpointer& checkpointer) = 0;
 
-  /// On the root, as are the calls below.
+  /// On all ranks together.
   virtual void write(io::ResultFile& file) const = 0;
+
+  /// On the root, as is the call below.
   virtual void write_companions(std::filesystem::path const& /*output*/) const {}
 
   /// `seconds` has the slowest rank's time in each phase.

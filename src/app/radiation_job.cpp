@@ -61,7 +61,9 @@ class RadiationJob : public Job {
     if (progress) progress->finish();
   }
 
-  void write(io::ResultFile& file) const override { write_results(file, problem_, results_); }
+  void write(io::ResultFile& file) const override {
+    if (world_.is_root()) write_results(file, problem_, results_);
+  }
 
   void write_companions(fs::path const& output) const override {
     for (fs::path const& path : companions(output)) {

@@ -30,13 +30,16 @@ class Run {
   int execute() {
     if (int const status = attempt_together(world_, [&] { set_up(); })) return status;
     if (int const status = attempt_together(world_, [&] { prepare(); })) return status;
-    if (Failure const failure = attempt([&] { solve(); }); failure.status != exit_done) {
+    auto const work = [&] {
+      solve();
+      write_results();
+    };
+    if (Failure const failure = attempt(work); failure.status != exit_done) {
       if (world_.is_root() || !failure.is_shared) failure.report();
       // The other ranks may be hours from noticing a failure here, so it ends them.
       if (world_.size() > 1 && !failure.is_shared) parallel::World::abort(failure.status);
       return failure.status;
     }
-    if (int const status = attempt_together(world_, [&] { write_results(); })) return status;
     gather_timings();
     return attempt_together(world_, [&] { finish(); });
   }
@@ -95,8 +98,7 @@ class Run {
 
   void write_results() {
     exec::HostRange const range(profile_, "output");
-    if (!world_.is_root()) return;
-    file_.emplace(output_);
+    file_.emplace(world_, output_);
     file_->describe("format_version", io::format_version);
     file_->describe("solver", task_->job->solver());
     file_->describe("version", version());
@@ -115,13 +117,13 @@ class Run {
   }
 
   void finish() {
-    if (!world_.is_root()) return;
     std::vector<exec::PhaseTime> slowest;
     for (auto const& [phase, seconds] : timings_) {
       file_->write("/timings/" + phase, seconds, "s");
       slowest.push_back({phase, *std::max_element(seconds.begin(), seconds.end())});
     }
     file_->commit();
+    if (!world_.is_root()) return;
     task_->job->write_companions(output_);
 
     fmt::print("\n{}", task_->job->summarise(slowest));

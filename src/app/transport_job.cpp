@@ -55,6 +55,7 @@ class TransportJob : public Job {
   }
 
   void write(io::ResultFile& file) const override {
+    if (!world_.is_root()) return;
     results_->verify();
     transport::write_results(file, model_, *results_);
   }

@@ -5,6 +5,9 @@
 
 namespace fluence::io {
 
+/// Waits until what this node has written to a file is on the disk. Throws std::system_error.
+void flush_to_disk(std::filesystem::path const& path);
+
 /// A file that appears whole or not at all. It is written under another name in the same
 /// directory, and whatever was at its path stays until `commit`.
 class AtomicFile {
@@ -14,6 +17,9 @@ class AtomicFile {
   ~AtomicFile();
   AtomicFile(AtomicFile const&) = delete;
   AtomicFile& operator=(AtomicFile const&) = delete;
+
+  /// Removes the temporary files that killed processes have left for this path.
+  static void remove_leftovers(std::filesystem::path const& path);
 
   std::filesystem::path const& temporary() const { return temporary_; }
 

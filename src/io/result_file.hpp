@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/atomic_file.hpp"
+#include "io/shared_file.hpp"
 
 namespace fluence::io {
 
@@ -12,13 +12,20 @@ namespace fluence::io {
 inline constexpr std::int64_t format_version = 1;
 
 /// An HDF5 file being written, which appears only on `commit`. Groups are made as paths need them,
-/// and every dataset gets a `units` attribute. Failures throw std::runtime_error.
+/// and every dataset gets a `units` attribute.
+///
+/// All ranks make it, and call `write_by_rank` and `commit`, together. If any fails, one of those
+/// throws parallel::SharedFailure on all. The other calls act on the root, and do nothing
+/// elsewhere.
 class ResultFile {
  public:
-  explicit ResultFile(std::filesystem::path const& path);
-  ~ResultFile();
-  ResultFile(ResultFile const&) = delete;
-  ResultFile& operator=(ResultFile const&) = delete;
+  ResultFile(parallel::Ranks ranks, std::filesystem::path const& path)
+      : file_(ranks, path, "the results") {}
+
+  /// For this process alone.
+  explicit ResultFile(std::filesystem::path const& path) : ResultFile({}, path) {}
+
+  parallel::Ranks const& ranks() const { return file_.ranks(); }
 
   /// Sets an attribute of the root group.
   void describe(char const* name, std::string const& value);
@@ -41,11 +48,20 @@ class ResultFile {
   void write_array(std::string const& path, std::vector<std::int32_t> const& values,
                    std::vector<std::size_t> const& shape, char const* units);
 
-  void commit();
+  /// A dataset of every rank's rows, one rank after another. A row has the shape `row`.
+  template <class T>
+  void write_by_rank(std::string const& path, std::vector<T> const& values,
+                     SharedFile::Shape const& row, char const* units) {
+    write_bytes(path, Element::of<T>(), as_bytes(std::span(values)), row, units);
+  }
+
+  void commit() { file_.commit(); }
 
  private:
-  AtomicFile target_;
-  std::int64_t file_ = -1;
+  void write_bytes(std::string const& path, Element element, std::span<std::byte const> bytes,
+                   SharedFile::Shape shape, char const* units);
+
+  SharedFile file_;
 };
 
 }  // namespace fluence::io

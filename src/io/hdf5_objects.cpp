@@ -1,0 +1,72 @@
+#include "io/hdf5_objects.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+namespace fluence::io {
+namespace {
+
+static_assert(std::is_same_v<hid_t, std::int64_t>, "HDF5 1.10 or later is needed");
+
+hid_t make_type(Element element) {
+  bool const is_wide = element.size == 8;
+  switch (element.kind) {
+    case Element::Kind::real:
+      return H5Tcopy(is_wide ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT);
+    case Element::Kind::signed_integer:
+      return H5Tcopy(is_wide ? H5T_NATIVE_INT64 : H5T_NATIVE_INT32);
+    case Element::Kind::unsigned_integer:
+      return H5Tcopy(is_wide ? H5T_NATIVE_UINT64 : H5T_NATIVE_UINT32);
+    default:
+      return H5Tcreate(H5T_OPAQUE, element.size);
+  }
+}
+
+/// Selects rows in a dataset's space, and makes a space of their shape.
+hid_t select_rows(hid_t space, std::uint64_t first, std::uint64_t count) {
+  std::array<hsize_t, H5S_MAX_RANK> const start{first};
+  std::array<hsize_t, H5S_MAX_RANK> shape{};
+  int const dimensions = check(H5Sget_simple_extent_dims(space, shape.data(), nullptr));
+  shape[0] = count;
+  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr));
+  return check(H5Screate_simple(dimensions, shape.data(), nullptr));
+}
+
+}  // namespace
+
+std::string last_fault() { return errno != 0 ? std::strerror(errno) : "HDF5 failed"; }
+
+ElementType::ElementType(Element element) : Handle(check(make_type(element))) {}
+
+TextType::TextType() : Handle(H5Tcopy(H5T_C_S1)) {
+  check(H5Tset_size(*this, H5T_VARIABLE));
+  check(H5Tset_cset(*this, H5T_CSET_UTF8));
+}
+
+RowSelection::RowSelection(hid_t dataset, std::uint64_t first, std::uint64_t count)
+    : in_file(H5Dget_space(dataset)), in_memory(select_rows(in_file, first, count)) {}
+
+void write_attribute(hid_t object, char const* name, hid_t type, void const* value) {
+  Handle const space(H5Screate(H5S_SCALAR));
+  Handle const attribute(check(H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT)));
+  check(H5Awrite(attribute, type, value));
+}
+
+void create_dataset(hid_t file, std::string const& path, hid_t type,
+                    std::vector<std::uint64_t> const& shape, void const* values,
+                    char const* units) {
+  Handle const links(H5Pcreate(H5P_LINK_CREATE));
+  check(H5Pset_create_intermediate_group(links, 1));
+  Handle const layout(H5Pcreate(H5P_DATASET_CREATE));
+  if (values == nullptr) check(H5Pset_alloc_time(layout, H5D_ALLOC_TIME_EARLY));
+  std::vector<hsize_t> const sizes(shape.begin(), shape.end());
+  Handle const space(sizes.empty() ? H5Screate(H5S_SCALAR)
+                                   : H5Screate_simple(sizes.size(), sizes.data(), nullptr));
+  Handle const dataset(
+      check(H5Dcreate2(file, path.c_str(), type, space, links, layout, H5P_DEFAULT)));
+  if (values != nullptr) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+  if (units != nullptr) write_attribute(dataset, "units", TextType(), &units);
+}
+
+}  // namespace fluence::io
