@@ -18,6 +18,11 @@ struct NoCheckpoints : io::Checkpointer {
   void write(std::function<void(io::CheckpointWriter&)> const& /*contents*/) override {}
 };
 
+std::string describe_backend() {
+  if (exec::threads() == 1) return exec::backend_name();
+  return fmt::format("{}, {} threads", exec::backend_name(), exec::threads());
+}
+
 /// One run, phase by phase.
 class Run {
  public:
@@ -89,7 +94,7 @@ class Run {
     exec::HostRange const range(profile_, "solve");
     if (world_.is_root()) {
       fmt::print("Fluence {}: {}\n{} x {} ({})\n", version(), task_->job->describe(), world_.size(),
-                 exec::device_name(), exec::backend_name());
+                 exec::device_name(), describe_backend());
       std::fflush(stdout);
     }
     NoCheckpoints none;
@@ -105,6 +110,7 @@ class Run {
     file_->describe("backend", exec::backend_name());
     file_->describe("device", exec::device_name());
     file_->describe("ranks", world_.size());
+    file_->describe("threads", exec::threads());
     file_->write("/input", task_->input.text());
     task_->job->write(*file_);
   }

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "core/control_groups.hpp"
+
 namespace fluence {
 namespace {
 
@@ -19,20 +21,12 @@ std::optional<std::size_t> number_in(std::filesystem::path const& path, std::str
   return file >> value ? std::optional(value) : std::nullopt;
 }
 
-/// The least room in this process's control group (version 2) and those above it. Slurm and
-/// containers set their limits there.
-std::size_t room_in_control_group() {
+std::size_t room_in_control_groups() {
   std::size_t room = unknown;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
-      std::filesystem::path const folder = "/sys/fs/cgroup" / group;
-      std::size_t const limit = number_in(folder / "memory.max", "").value_or(unknown);
-      std::size_t const used = number_in(folder / "memory.stat", "anon").value_or(0);
-      room = std::min(room, limit - std::min(limit, used));
-      if (group.empty()) break;
-    }
+  for (std::filesystem::path const& folder : control_groups()) {
+    std::size_t const limit = number_in(folder / "memory.max", "").value_or(unknown);
+    std::size_t const used = number_in(folder / "memory.stat", "anon").value_or(0);
+    room = std::min(room, limit - std::min(limit, used));
   }
   return room;
 }
@@ -49,7 +43,7 @@ std::size_t peak_host_bytes() {
 
 std::size_t available_host_bytes() {
   return std::min(1024 * number_in("/proc/meminfo", "MemAvailable:").value_or(unknown / 1024),
-                  room_in_control_group());
+                  room_in_control_groups());
 }
 
 }  // namespace fluence

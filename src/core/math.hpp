@@ -13,7 +13,7 @@ namespace fluence {
 /// A GPU has one instruction for these two in single precision.
 template <class T>
 FLUENCE_FUNCTION constexpr T min(T a, T b) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   if constexpr (std::is_same_v<T, float>) {
     if (!__builtin_is_constant_evaluated()) return ::fminf(a, b);
   }
@@ -23,7 +23,7 @@ FLUENCE_FUNCTION constexpr T min(T a, T b) {
 
 template <class T>
 FLUENCE_FUNCTION constexpr T max(T a, T b) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   if constexpr (std::is_same_v<T, float>) {
     if (!__builtin_is_constant_evaluated()) return ::fmaxf(a, b);
   }
@@ -49,7 +49,7 @@ FLUENCE_FUNCTION constexpr RealFor<T> square(T x) {
 /// in different kernels.
 template <std::floating_point T>
 FLUENCE_FUNCTION constexpr T multiply_add(T a, T b, T c) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   if (!__builtin_is_constant_evaluated()) return ::fma(a, b, c);
 #endif
   return a * b + c;

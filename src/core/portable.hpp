@@ -1,6 +1,18 @@
 #pragma once
 
-#ifdef __CUDACC__
+#ifdef __HIP__
+#include <hip/hip_runtime.h>  // nvcc includes its own unasked
+#endif
+
+/// A GPU's compiler reads a source twice, and FLUENCE_ON_GPU tells its pass for the device.
+#if defined(__CUDACC__) || defined(__HIP__)
+#define FLUENCE_GPU_COMPILER
+#endif
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define FLUENCE_ON_GPU
+#endif
+
+#ifdef FLUENCE_GPU_COMPILER
 #define FLUENCE_HOST_DEVICE __host__ __device__
 #else
 #define FLUENCE_HOST_DEVICE
@@ -14,7 +26,7 @@
 
 /// Unrolls the next loop on a GPU, which can keep an array in registers only if its indices are
 /// fixed.
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
 #define FLUENCE_UNROLL _Pragma("unroll")
 #else
 #define FLUENCE_UNROLL

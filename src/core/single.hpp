@@ -8,7 +8,7 @@ namespace fluence::single {
 
 /// Near x = 1 only the absolute error is small, so use `log1p` there.
 FLUENCE_FUNCTION float log(float x) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   return __logf(x);
 #else
   return std::log(x);
@@ -16,7 +16,7 @@ FLUENCE_FUNCTION float log(float x) {
 }
 
 FLUENCE_FUNCTION float exp(float x) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   return __expf(x);
 #else
   return std::exp(x);
@@ -35,7 +35,7 @@ FLUENCE_FUNCTION float expm1(float x) {
 
 /// These two are for angles within a turn of zero.
 FLUENCE_FUNCTION float sin(float angle) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   return __sinf(angle);
 #else
   return std::sin(angle);
@@ -43,7 +43,7 @@ FLUENCE_FUNCTION float sin(float angle) {
 }
 
 FLUENCE_FUNCTION float cos(float angle) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   return __cosf(angle);
 #else
   return std::cos(angle);

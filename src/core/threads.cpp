@@ -1,19 +1,16 @@
 #include "core/threads.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <vector>
 
+#include "core/cpus.hpp"
+
 namespace fluence {
 
 void on_host_threads(std::size_t count, std::function<void(std::size_t)> const& work) {
-  // mpirun and srun bind a rank to its own cores, which are fewer than the machine's.
-  cpu_set_t allowed;
-  std::size_t const cores =
-      sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  std::size_t const cores = cpu_share();
   constexpr std::size_t most = 16;  // each has working memory of its own
 
   std::atomic<std::size_t> next = 0;

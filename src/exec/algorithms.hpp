@@ -3,7 +3,8 @@
 #include "exec/memory.hpp"
 
 /// Parallel algorithms on arrays of a fixed size, whose storage is allocated once. On a GPU they
-/// are CUB's. Each `run` does the work, or without scratch memory returns how much it needs.
+/// are CUB's or rocPRIM's. Each `run` does the work, or without scratch memory returns how much it
+/// needs.
 namespace fluence::exec {
 
 /// A stable sort of values by the low bits of their keys.

@@ -5,35 +5,33 @@
 #include <cub/device/device_select.cuh>
 
 #include "exec/algorithms.hpp"
-#include "exec/cuda.hpp"
+#include "exec/gpu.hpp"
 #include "exec/runtime.hpp"
 
 namespace fluence::exec {
 
-// Without scratch memory, CUB only says how much it needs.
-
 std::size_t PairSorter::run(void* scratch, std::size_t bytes) const {
-  cuda::check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys_.data(), sorted_keys_.data(),
-                                              values_.data(), sorted_values_.data(), keys().size, 0,
-                                              key_bits_, cuda::stream()),
-              "a sort");
+  gpu::check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys_.data(), sorted_keys_.data(),
+                                             values_.data(), sorted_values_.data(), keys().size, 0,
+                                             key_bits_, gpu::stream()),
+             "a sort");
   ++runtime::submissions;
   return bytes;
 }
 
 std::size_t Scanner::run(void* scratch, std::size_t bytes) const {
-  cuda::check(cub::DeviceScan::ExclusiveSum(scratch, bytes, counts_.data(), offsets_.data(),
-                                            static_cast<int>(counts_.size()), cuda::stream()),
-              "a scan");
+  gpu::check(cub::DeviceScan::ExclusiveSum(scratch, bytes, counts_.data(), offsets_.data(),
+                                           static_cast<int>(counts_.size()), gpu::stream()),
+             "a scan");
   ++runtime::submissions;
   return bytes;
 }
 
 std::size_t Selector::run(void* scratch, std::size_t bytes) const {
-  cuda::check(cub::DeviceSelect::Flagged(
-                  scratch, bytes, thrust::counting_iterator<std::uint32_t>(0), flags_.data(),
-                  selected_.data(), count_.data(), static_cast<int>(flags_.size()), cuda::stream()),
-              "a selection");
+  gpu::check(cub::DeviceSelect::Flagged(scratch, bytes, thrust::counting_iterator<std::uint32_t>(0),
+                                        flags_.data(), selected_.data(), count_.data(),
+                                        static_cast<int>(flags_.size()), gpu::stream()),
+             "a selection");
   ++runtime::submissions;
   return bytes;
 }

@@ -15,8 +15,12 @@ class Device {
   Device& operator=(Device const&) = delete;
 };
 
-/// The launcher, such as "cuda" or "kokkos-serial".
+/// The launcher, such as "cuda" or "kokkos-openmp".
 std::string backend_name();
+
+/// The CPU threads that share this rank's launches: OMP_NUM_THREADS, or else its share of the
+/// node's CPUs. It is 1 if the back end has none. Needs no Device.
+int threads();
 
 /// The model of GPU or CPU.
 std::string device_name();

@@ -8,9 +8,13 @@ namespace fluence::exec {
 /// Quicker on a GPU than a true division. Good to two units in the last place, where the divisor
 /// and its inverse are normal numbers.
 FLUENCE_FUNCTION double quotient(double above, double below) {
-#ifdef __CUDA_ARCH__
-  double guess = 0;  // of 20 bits
+#ifdef FLUENCE_ON_GPU
+  double guess = 0;  // of 20 bits or more
+#ifdef __HIP__
+  guess = __builtin_amdgcn_rcp(below);
+#else
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(below));
+#endif
   double const error = fma(-below, guess, 1.0);
   return above * fma(guess, fma(error, error, error), guess);
 #else
@@ -18,18 +22,18 @@ FLUENCE_FUNCTION double quotient(double above, double below) {
 #endif
 }
 
-/// Starts to bring what is at an address into the cache.
-FLUENCE_FUNCTION void prefetch(void const* address) {
+/// Starts to bring what is at an address into the cache. AMD's Instinct GPUs cannot.
+FLUENCE_FUNCTION void prefetch([[maybe_unused]] void const* address) {
 #ifdef __CUDA_ARCH__
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#else
+#elif !defined(FLUENCE_ON_GPU)
   __builtin_prefetch(address);
 #endif
 }
 
 /// Stops the compiler from holding in registers, across this point, what it can read again.
 FLUENCE_FUNCTION void forget_loads() {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   asm volatile("" ::: "memory");
 #endif
 }

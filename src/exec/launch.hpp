@@ -4,26 +4,30 @@
 #include <type_traits>
 
 #include "core/math.hpp"
+#include "core/span.hpp"
+#include "exec/crew.hpp"
+#include "exec/device.hpp"
 #include "exec/runtime.hpp"
+#include "exec/warp.hpp"
 
-#ifdef FLUENCE_NATIVE_CUDA
-#include "exec/launcher_cuda.hpp"
-#else
+#ifdef FLUENCE_KOKKOS
 #include "exec/launcher_kokkos.hpp"
+#else
+#include "exec/launcher_native.hpp"
 #endif
 
 /// A kernel is a trivially copyable functor, called once for each index in no particular order.
 /// A source that includes this header is added with fluence_kernel_sources in CMake.
 namespace fluence::exec {
 
-#ifdef __CUDACC__
+#ifdef FLUENCE_GPU_COMPILER
 inline constexpr bool launches_on_gpu = true;
 #else
 inline constexpr bool launches_on_gpu = false;
 #endif
 
-/// Whether one thread does all of a launch, so that its items may add to a number plainly.
-inline constexpr bool launches_in_series = launcher::is_serial;
+/// Whether a CPU's threads may share a launch.
+inline constexpr bool launches_on_threads = launcher::has_threads;
 
 /// A number of items that only the device knows, because an earlier kernel counted them.
 struct DeviceCount {
@@ -36,8 +40,6 @@ namespace detail {
 /// One of `workers` threads, which share the items by striding over them.
 template <class Kernel>
 struct Worker {
-  static constexpr std::uint32_t warp = 32;
-
   Kernel kernel;
   DeviceCount count;
   std::uint32_t workers;
@@ -45,14 +47,40 @@ struct Worker {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t worker) const {
     std::uint32_t const end = count.value != nullptr ? *count.value : count.limit;
+    constexpr std::uint32_t width = warp::widest;
     // The threads of a warp wait for each other's branches, so a few items are spread thinly.
-    if (end < sparse_warps * warp) {
+    if (end < sparse_warps * width) {
       std::uint32_t const lanes = (end + sparse_warps - 1) / sparse_warps;
-      worker = worker % warp < lanes ? worker / warp * lanes + worker % warp : end;
+      worker = worker % width < lanes ? worker / width * lanes + worker % width : end;
     }
     for (std::uint32_t i = worker; i < end; i += workers) kernel(i);
   }
 };
+
+/// Fewer items than these are done before other threads could be woken.
+inline constexpr std::uint32_t fewest_for_threads = 128;
+inline constexpr std::uint32_t fewest_long_for_threads = 8;
+
+/// Each thread takes one stretch of the items, and so finds in its cache what it left there.
+template <class Kernel>
+void run_on_cpu(char const* name, std::uint32_t count, Kernel const& kernel,
+                bool is_worth_threads) {
+  if constexpr (launches_on_threads) {
+    std::uint64_t const shares = is_worth_threads ? threads() : 1;
+    auto const do_share = [&](std::uint64_t share) {
+      Kernel const own = kernel;  // which the items' stores cannot change
+      std::uint32_t const end = (share + 1) * count / shares;
+      for (std::uint32_t i = share * count / shares; i < end; ++i) own(i);
+      crew::hand_in();
+    };
+    if (shares == 1) return do_share(0);
+    crew::is_at_work = true;
+    launcher::run(name, shares, do_share);
+    crew::is_at_work = false;
+  } else {
+    launcher::run(name, count, kernel);
+  }
+}
 
 }  // namespace detail
 
@@ -61,14 +89,14 @@ template <class Kernel>
 void launch(char const* name, DeviceCount count, Kernel const& kernel) {
   static_assert(std::is_trivially_copyable_v<Kernel>);
   if (count.limit == 0) return;
-#ifdef __CUDACC__
-  std::uint32_t const workers = min(count.limit, cuda::resident_threads());
+#ifdef FLUENCE_GPU_COMPILER
+  std::uint32_t const workers = min(count.limit, gpu::resident_threads());
   std::uint32_t const sparse_warps =
-      count.value != nullptr ? min(workers / detail::Worker<Kernel>::warp, cuda::sparse_warps())
-                             : 0;
+      count.value != nullptr ? min(workers / warp::widest, gpu::sparse_warps()) : 0;
   launcher::run(name, workers, detail::Worker<Kernel>{kernel, count, workers, sparse_warps});
 #else
-  launcher::run(name, count.value != nullptr ? *count.value : count.limit, kernel);
+  std::uint32_t const items = count.value != nullptr ? *count.value : count.limit;
+  detail::run_on_cpu(name, items, kernel, items >= detail::fewest_for_threads);
 #endif
   ++runtime::submissions;
 }
@@ -78,13 +106,17 @@ void launch(char const* name, std::uint32_t count, Kernel const& kernel) {
   launch(name, DeviceCount{nullptr, count}, kernel);
 }
 
-/// The same for long items. Each has a thread of its own, with more registers, and they start in
-/// order.
+/// The same for long items. On a GPU each has a thread of its own, with more registers, and they
+/// start in order.
 template <class Kernel>
 void launch_each(char const* name, std::uint32_t count, Kernel const& kernel) {
   static_assert(std::is_trivially_copyable_v<Kernel>);
   if (count == 0) return;
+#ifdef FLUENCE_GPU_COMPILER
   launcher::run<3>(name, count, kernel);
+#else
+  detail::run_on_cpu(name, count, kernel, count >= detail::fewest_long_for_threads);
+#endif
   ++runtime::submissions;
 }
 
@@ -100,17 +132,24 @@ FLUENCE_FUNCTION void add(double* target, double amount) { launcher::add(target,
 /// Takes the next ticket from a counter. The threads of a warp that use the same counter share one
 /// atomic operation, and get consecutive tickets.
 FLUENCE_FUNCTION std::uint32_t take_ticket(std::uint32_t* counter) {
-#ifdef __CUDA_ARCH__
-  unsigned const peers = __match_any_sync(__activemask(), reinterpret_cast<std::uint64_t>(counter));
-  unsigned lanes_below = 0;
-  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes_below));
-  unsigned const place = __popc(peers & lanes_below);
-  std::uint32_t first = 0;
-  if (place == 0) first = atomicAdd(counter, __popc(peers));
-  return __shfl_sync(peers, first, __ffs(peers) - 1) + place;
+#ifdef FLUENCE_ON_GPU
+  return warp::take_ticket(counter);
 #else
   return fetch_add(counter, std::uint32_t{1});
 #endif
+}
+
+/// The place for one more item in a list, to be filled at once. The item and the new size may not
+/// be there until the launch ends.
+template <class T>
+FLUENCE_FUNCTION T& append(Span<T> const& list, std::uint32_t* size) {
+#ifndef FLUENCE_GPU_COMPILER
+  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= crew::held_bytes);
+  if (launches_on_threads && crew::is_at_work) {
+    return *static_cast<T*>(crew::hold(list.data, size, sizeof(T)));
+  }
+#endif
+  return list[take_ticket(size)];
 }
 
 }  // namespace fluence::exec

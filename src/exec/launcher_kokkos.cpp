@@ -2,8 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 #include <memory>
 
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
+
+#include "core/cpus.hpp"
 #include "exec/device.hpp"
 #include "exec/runtime.hpp"
 
@@ -12,6 +18,17 @@ namespace {
 
 std::unique_ptr<launcher::Space> instance;
 
+int count_threads() {
+  if (!launcher::has_threads) return 1;
+  char const* const setting = std::getenv("OMP_NUM_THREADS");
+  if (int const asked = setting != nullptr ? std::atoi(setting) : 0; asked > 0) return asked;
+#ifdef KOKKOS_ENABLE_OPENMP
+  // OMP_PROC_BIND has already tied this thread to the first place, which hides the others.
+  if (omp_get_num_places() > 0) return cpu_share(omp_get_num_places());
+#endif
+  return cpu_share();
+}
+
 }  // namespace
 
 launcher::Space const& launcher::space() { return *instance; }
@@ -19,14 +36,20 @@ launcher::Space const& launcher::space() { return *instance; }
 Device::Device(int local_rank) {
   int const device = runtime::start(local_rank);
 #if KOKKOS_VERSION >= 30700
-  Kokkos::initialize(Kokkos::InitializationSettings().set_device_id(device));
+  // Its warnings are advice on binding threads, which every rank would print.
+  Kokkos::initialize(Kokkos::InitializationSettings()
+                         .set_device_id(device)
+                         .set_num_threads(threads())
+                         .set_disable_warnings(true));
 #else
   Kokkos::InitArguments arguments;
   arguments.device_id = device;
+  arguments.num_threads = threads();
+  arguments.disable_warnings = true;
   Kokkos::initialize(arguments);
 #endif
-#ifdef KOKKOS_ENABLE_CUDA
-  instance = std::make_unique<launcher::Space>(cuda::stream());
+#ifdef FLUENCE_GPU_COMPILER
+  instance = std::make_unique<launcher::Space>(gpu::stream());
 #else
   instance = std::make_unique<launcher::Space>();
 #endif
@@ -36,6 +59,11 @@ Device::~Device() {
   instance.reset();
   Kokkos::finalize();
   runtime::stop();
+}
+
+int threads() {
+  static int const count = count_threads();
+  return count;
 }
 
 std::string backend_name() {

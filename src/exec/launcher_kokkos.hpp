@@ -4,9 +4,10 @@
 #include <cstdint>
 
 #include "core/portable.hpp"
+#include "exec/crew.hpp"
 
-#ifdef KOKKOS_ENABLE_CUDA
-#include "exec/cuda.hpp"
+#ifdef FLUENCE_GPU_COMPILER
+#include "exec/gpu.hpp"
 #endif
 
 /// Launches kernels in Kokkos's default execution space.
@@ -14,10 +15,12 @@ namespace fluence::exec::launcher {
 
 using Space = Kokkos::DefaultExecutionSpace;
 
-#ifdef KOKKOS_ENABLE_SERIAL
-inline constexpr bool is_serial = std::is_same_v<Space, Kokkos::Serial>;
+/// Whether the space is a CPU's threads.
+#if defined(FLUENCE_GPU_COMPILER) || \
+    !(defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS))
+inline constexpr bool has_threads = false;
 #else
-inline constexpr bool is_serial = false;
+inline constexpr bool has_threads = true;
 #endif
 
 /// The instance that works on the runtime's stream.
@@ -36,17 +39,18 @@ void run(char const* name, std::uint32_t count, Body const& body) {
 
 template <class T>
 FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
-  if constexpr (is_serial) {
-    T const before = *target;
-    *target += amount;
-    return before;
-  } else {
-    return Kokkos::atomic_fetch_add(target, amount);
-  }
+#ifdef FLUENCE_GPU_COMPILER
+  return Kokkos::atomic_fetch_add(target, amount);
+#else
+  if (has_threads && crew::is_at_work) return Kokkos::atomic_fetch_add(target, amount);
+  T const before = *target;
+  *target += amount;
+  return before;
+#endif
 }
 
 FLUENCE_FUNCTION void add(double* target, double amount) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   atomicAdd(target, amount);
 #else
   fetch_add(target, amount);

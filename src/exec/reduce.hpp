@@ -11,8 +11,13 @@
 namespace fluence::exec {
 namespace detail {
 
-inline constexpr std::uint32_t warp_size = 32;
 inline constexpr std::uint32_t host_workers = 64;
+
+#ifdef __HIP__
+using Bits = unsigned long long;  // older versions have no atomicMax for signed ones
+#else
+using Bits = long long;
+#endif
 
 template <int N, bool Largest, class Kernel>
 struct Reduction {
@@ -23,17 +28,17 @@ struct Reduction {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t worker) const {
     double values[N] = {};
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
     for (std::uint32_t i = worker; i < count; i += workers) kernel(i, values);
     for (int n = 0; n < N; ++n) {
       double value = values[n];
-      for (int lanes = warp_size / 2; lanes > 0; lanes /= 2) {
-        double const other = __shfl_down_sync(~0U, value, lanes);
+      for (int lanes = warp::size() / 2; lanes > 0; lanes /= 2) {
+        double const other = warp::from_above(value, lanes);
         value = Largest ? max(value, other) : value + other;
       }
-      if (worker % warp_size != 0) continue;
+      if (worker % warp::size() != 0) continue;
       if constexpr (Largest) {  // numbers from zero up are in the order of their bits
-        atomicMax(reinterpret_cast<long long*>(results + n), __double_as_longlong(value));
+        atomicMax(reinterpret_cast<Bits*>(results + n), Bits(__double_as_longlong(value)));
       } else {
         atomicAdd(results + n, value);
       }
@@ -50,18 +55,20 @@ template <int N, bool Largest, class Kernel>
 void queue_reduction(char const* name, std::uint32_t count, Kernel const& kernel, double* totals) {
   using Body = Reduction<N, Largest, Kernel>;
   clear_bytes(totals, N * sizeof(double));
-#ifdef __CUDACC__
+#ifdef FLUENCE_GPU_COMPILER
   // Whole warps: enough to keep the memory busy, and few enough that their atomics cost little.
-  std::uint32_t const workers = min((count / warp_size + 1) * warp_size, cuda::resident_threads());
+  std::uint32_t const workers =
+      min((count / warp::widest + 1) * warp::widest, gpu::resident_threads());
   launcher::run(name, workers, Body{kernel, count, workers, totals});
-  ++runtime::submissions;
 #else
   std::array<double, std::size_t{N} * host_workers> parts{};
-  launch(name, host_workers, Body{kernel, count, host_workers, parts.data()});
+  run_on_cpu(name, host_workers, Body{kernel, count, host_workers, parts.data()},
+             count >= fewest_for_threads);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     totals[i % N] = Largest ? max(totals[i % N], parts[i]) : totals[i % N] + parts[i];
   }
 #endif
+  ++runtime::submissions;
 }
 
 template <int N, bool Largest, class Kernel>

@@ -4,7 +4,8 @@
 #include <cstdint>
 
 /// The raw services of a back end, for the rest of exec alone. runtime_host.cpp and
-/// runtime_cuda.cpp each implement these, and the plain functions of device.hpp.
+/// runtime_gpu.cpp each implement these, and the plain functions of device.hpp. A GPU's ranges are
+/// in ranges_cuda.cpp and ranges_hip.cpp.
 namespace fluence::exec::runtime {
 
 /// Returns the number of the device chosen.

@@ -7,12 +7,25 @@
 #include "core/host_memory.hpp"
 #include "core/text.hpp"
 #include "exec/device.hpp"
+#include "exec/launch.hpp"
 #include "exec/runtime.hpp"
 
 namespace fluence::exec {
 namespace {
 
 constexpr std::align_val_t alignment{128};
+
+/// The thread that first touches a page gets it from its own socket's memory.
+struct ClearPage {
+  static constexpr std::size_t page = 4096;
+
+  std::byte* memory;
+  std::size_t bytes;
+
+  void operator()(std::uint32_t i) const {
+    std::memset(memory + i * page, 0, std::min(page, bytes - i * page));
+  }
+};
 
 }  // namespace
 
@@ -44,7 +57,9 @@ int runtime::start(int /*local_rank*/) { return 0; }
 void runtime::stop() noexcept {}
 
 void* runtime::allocate(std::size_t bytes) {
-  return std::memset(::operator new(bytes, alignment), 0, bytes);
+  void* const memory = ::operator new(bytes, alignment);
+  clear(memory, bytes);
+  return memory;
 }
 
 void runtime::release(void* memory) noexcept { ::operator delete(memory, alignment); }
@@ -59,8 +74,12 @@ void runtime::copy(void* to, void const* from, std::size_t bytes) {
 }
 
 void runtime::clear(void* memory, std::size_t bytes) {
-  std::memset(memory, 0, bytes);
-  ++submissions;
+  if (threads() > 1) {
+    launch("clear", bytes / ClearPage::page + 1, ClearPage{static_cast<std::byte*>(memory), bytes});
+  } else {
+    std::memset(memory, 0, bytes);
+    ++submissions;
+  }
 }
 
 runtime::Stream* runtime::create_stream() { return new Stream; }

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/portable.hpp"
+#include "exec/warp.hpp"
 
 namespace fluence::exec {
 
@@ -18,7 +19,7 @@ class Team {
   FLUENCE_FUNCTION std::uint32_t size() const { return size_; }
   FLUENCE_FUNCTION std::uint32_t member() const { return member_; }
 
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   FLUENCE_FUNCTION T& shared() {
     constexpr std::uint32_t largest_block = 128;  // of either launcher
     __shared__ T all[largest_block / Smallest];
@@ -26,9 +27,7 @@ class Team {
   }
 
   /// Waits until all members have come here, and shows each what the others have written.
-  FLUENCE_FUNCTION void meet() const {
-    __syncwarp(~0U >> (32 - size_) << (thread() - member_) % 32);
-  }
+  FLUENCE_FUNCTION void meet() const { warp::meet(thread() - member_, size_); }
 
  private:
   FLUENCE_FUNCTION static std::uint32_t thread() { return threadIdx.y * blockDim.x + threadIdx.x; }

@@ -20,7 +20,10 @@ bool is_gpu_aware() {
   if (char const* const setting = std::getenv("FLUENCE_GPU_AWARE_MPI")) {
     return std::string_view(setting) == "1";
   }
-#ifdef MPIX_CUDA_AWARE_SUPPORT
+  // An MPI that knows one maker's GPUs cannot read the memory of the other's.
+#if defined(FLUENCE_RUNTIME_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT)
+  return MPIX_Query_rocm_support() == 1;
+#elif !defined(FLUENCE_RUNTIME_HIP) && defined(MPIX_CUDA_AWARE_SUPPORT)
   return MPIX_Query_cuda_support() == 1;
 #else
   char const* const cray = std::getenv("MPICH_GPU_SUPPORT_ENABLED");

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "core/cpus.hpp"
+
 // MPI's default error handler ends the job, so no call here returns an error.
 namespace fluence::parallel {
 
@@ -24,6 +26,10 @@ World::World() : relayed_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &local_rank_);
   MPI_Comm_size(node, &local_size_);
+  CpuSet const own = allowed_cpus();
+  std::vector<CpuSet> cpus(local_size_);
+  MPI_Allgather(&own, sizeof(own), MPI_BYTE, cpus.data(), sizeof(own), MPI_BYTE, node);
+  share_cpus(cpus);
   MPI_Comm_free(&node);
 }
 

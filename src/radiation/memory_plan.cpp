@@ -196,7 +196,7 @@ class Planner {
   /// of them, so that each has work in every stage.
   std::uint32_t busy_angles(std::uint32_t groups) const {
     if (world_.size() > 1) return most_angles();
-    std::size_t const threads = exec::is_gpu() ? 800'000 : 16'000;
+    std::size_t const threads = exec::is_gpu() ? 800'000 : 16'000 * exec::threads();
     std::size_t const width = model_.domain.zone_count() / model_.schedule.most.levels + 1;
     return std::min<std::size_t>(threads / (width * groups) + 1, most_angles());
   }

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <numeric>
+#include <thread>
 
 #include "exec/algorithms.hpp"
+#include "exec/crew.hpp"
 #include "exec/kernels.hpp"
 #include "exec/profile.hpp"
 #include "support/catch.hpp"
@@ -25,6 +27,52 @@ TEST_CASE("A launch visits each index below a count on the device, and tickets a
   Words all(count);
   std::iota(all.begin(), all.end(), 0);
   CHECK((seen == all));
+}
+
+namespace {
+
+/// Whether a list has, in any order, each number from `first` in steps of two.
+bool has_every_other(Words list, std::uint32_t first) {
+  std::sort(list.begin(), list.end());
+  for (std::uint32_t i = 0; i < list.size(); ++i) {
+    if (list[i] != first + 2 * i) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+TEST_CASE("Appended items are all in their lists when the launch ends") {
+  use_device();
+  std::uint32_t const half = GENERATE(1, 33, 1024, 100001);
+  exec::Array<std::uint32_t> const sizes(2);
+  exec::Array<std::uint32_t> const even(half);
+  exec::Array<std::uint32_t> const odd(half);
+  append_indices(2 * half, sizes.span(), even.span(), odd.span());
+  CHECK(sizes.download() == Words{half, half});
+  CHECK(has_every_other(even.download(), 0));
+  CHECK(has_every_other(odd.download(), 1));
+}
+
+TEST_CASE("Threads hand in all the items that they hold, whatever the back end") {
+  constexpr std::uint32_t each = 5000;
+  constexpr std::uint32_t threads = 4;
+  Words sizes(2);
+  std::vector<Words> lists(2, Words(threads * each / 2));
+  std::vector<std::jthread> crew;
+  for (std::uint32_t first = 0; first < threads * each; first += each) {
+    crew.emplace_back([&, first] {
+      for (std::uint32_t i = first; i < first + each; ++i) {
+        void* const place = exec::crew::hold(lists[i % 2].data(), &sizes[i % 2], sizeof(i));
+        *static_cast<std::uint32_t*>(place) = i;
+      }
+      exec::crew::hand_in();
+    });
+  }
+  crew.clear();
+  CHECK(sizes == Words(2, threads * each / 2));
+  CHECK(has_every_other(lists[0], 0));
+  CHECK(has_every_other(lists[1], 1));
 }
 
 TEST_CASE("A reduction takes each item once") {

@@ -18,6 +18,21 @@ void deal_indices(std::uint32_t const* count, std::uint32_t limit, Span<std::uin
   exec::launch("deal", exec::DeviceCount{count, limit}, Deal{sizes, lists});
 }
 
+struct Append {
+  Span<std::uint32_t> sizes;
+  Span<std::uint32_t> even;
+  Span<std::uint32_t> odd;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    exec::append(index % 2 == 0 ? even : odd, &sizes[index % 2]) = index;
+  }
+};
+
+void append_indices(std::uint32_t count, Span<std::uint32_t> sizes, Span<std::uint32_t> even,
+                    Span<std::uint32_t> odd) {
+  exec::launch("append", count, Append{sizes, even, odd});
+}
+
 template <bool Largest>
 struct Fold {
   Span<double> values;

@@ -10,6 +10,10 @@ namespace fluence::test {
 void deal_indices(std::uint32_t const* count, std::uint32_t limit, Span<std::uint32_t> sizes,
                   Span<std::uint32_t> lists);
 
+/// The same by `exec::append`.
+void append_indices(std::uint32_t count, Span<std::uint32_t> sizes, Span<std::uint32_t> even,
+                    Span<std::uint32_t> odd);
+
 /// The sum of the values, and the largest of them.
 std::pair<double, double> sum_and_largest(Span<double> values, Span<double> scratch);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/threads.hpp"
+#include "exec/device.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -56,6 +57,7 @@ Itinerary::Itinerary(Schedule const& schedule, std::uint32_t groups, BatchPlan c
 
 std::vector<Call> Itinerary::list_calls(Schedule const& schedule, DomainView const& domain) const {
   std::vector<Call> calls(2 * schedule.visits.size());
+  bool const by_kind = exec::threads() == 1;  // a CPU's threads need each zone's visits together
   on_host_threads(stages.size(), [&](std::size_t i) {
     Stage const& stage = stages[i];
     std::vector<std::uint64_t> keys;  // the kind, the zone and the call
@@ -65,7 +67,7 @@ std::vector<Call> Itinerary::list_calls(Schedule const& schedule, DomainView con
           level_in(schedule, stage.first_angle + angle, stage.number).visits;
       for (std::uint32_t place = 0; place < visits; ++place) {
         Visit const& visit = schedule.visits[legs[stage.first_leg + angle].first_visit + place];
-        std::uint64_t const rank = kind_of(visit, domain) << 30 | visit.zone;
+        std::uint64_t const rank = (by_kind ? kind_of(visit, domain) : 0) << 30 | visit.zone;
         keys.push_back(rank << 32 | angle << Call::place_bits | place);
       }
     }

@@ -39,7 +39,7 @@ class Lanes {
     for (Part& part : parts_) part = value - Part{};
   }
 
-#ifndef __CUDACC__
+#ifndef FLUENCE_GPU_COMPILER
   // GCC's own copies go by halves of registers, and slow the sweep by up to a fifth.
   Lanes(Lanes const& other) { *this = other; }
   Lanes& operator=(Lanes const& other) {  // NOLINT(bugprone-unhandled-self-assignment)

@@ -11,8 +11,8 @@ namespace fluence::radiation {
 /// What a kernel can solve. One that leaves code out needs fewer registers.
 enum class Solvers { tetrahedra, first_order, all };
 
-/// A smaller team's flows would not fit in a GPU's shared memory.
-constexpr std::uint32_t smallest_team = 2;
+/// A smaller team's flows would not fit in a GPU's shared memory, of which AMD's have less.
+constexpr std::uint32_t smallest_team = exec::warp::widest / 16;
 
 /// One stage, for `blocks` blocks of N groups. Neighbouring threads take the groups of one zone,
 /// and so read neighbouring numbers. They first find its flows together, in teams, which a few
@@ -67,6 +67,27 @@ struct SweepStage {
   }
 };
 
+/// Atomic sums would take a CPU longer than the solves, so one thread makes all of a stage's visits
+/// to a zone. They stand together, and the first does the work of the rest.
+template <class Stage>
+struct SweepZones {
+  Stage solve;
+
+  void operator()(std::uint32_t first) const {
+    std::uint32_t const zone = zone_of(first);
+    if (first > 0 && zone_of(first - 1) == zone) return;
+    for (std::uint32_t i = first; i < solve.stage.visits && zone_of(i) == zone; ++i) {
+      for (std::uint32_t block = 0; block < solve.blocks; ++block) solve(i * solve.blocks + block);
+    }
+  }
+
+  std::uint32_t zone_of(std::uint32_t i) const {
+    Call const call = solve.stage.calls != nullptr ? solve.stage.calls[i] : Call{i};
+    return solve.sweep.schedule.visits[solve.stage.legs[call.angle()].first_visit + call.place()]
+        .zone;
+  }
+};
+
 /// The largest that leaves few threads without a group.
 inline std::uint32_t team_size_for(std::uint32_t groups) {
   if (!exec::launches_on_gpu) return 1;
@@ -81,8 +102,13 @@ void launch_stage(BatchSweep const& sweep, StageView const& stage, std::uint32_t
   std::uint32_t const blocks = (sweep.batch.groups - first_group) / N;
   std::uint32_t const team = team_size_for(blocks);
   std::uint32_t const threads = (blocks + team - 1) / team * team;
-  exec::launch_each("sweep", stage.visits * threads,
-                    SweepStage<N, Known>{sweep, stage, first_group, blocks, team, threads});
+  SweepStage<N, Known> const kernel{sweep, stage, first_group, blocks, team, threads};
+  if constexpr (exec::launches_on_threads) {
+    if (blocks > 0)
+      exec::launch_each("sweep", stage.visits, SweepZones<SweepStage<N, Known>>{kernel});
+  } else {
+    exec::launch_each("sweep", stage.visits * threads, kernel);
+  }
   if constexpr (N > 1) launch_stage<N / 2, Known>(sweep, stage, first_group + blocks * N);
 }
 

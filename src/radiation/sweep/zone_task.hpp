@@ -152,10 +152,10 @@ class ZoneTask {
   FLUENCE_FUNCTION void store(std::uint32_t c, Real const& flux, Real const& rest) const {
     double* const sums = row_of(sweep_.sums + first_sum(), c, sweep_.state.groups);
     Real const weighted = weight_ * rest;
-    if constexpr (exec::launches_in_series) {
-      (Real::load(sums) + weighted).store(sums);
-    } else {
+    if constexpr (exec::launches_on_gpu) {
       for (int i = 0; i < N; ++i) exec::add(sums + i, weighted[i]);
+    } else {  // no other thread has this zone
+      (Real::load(sums) + weighted).store(sums);
     }
 
     StoredFlux const& stored = sweep_.stored;

@@ -16,7 +16,7 @@ struct StepKernel {
   State state;
 
   FLUENCE_FUNCTION void enqueue(Queue queue, std::uint32_t slot) const {
-    state.entries(queue)[exec::take_ticket(&state.ledger->size(queue))] = slot;
+    exec::append(state.entries(queue), &state.ledger->size(queue)) = slot;
   }
 
   FLUENCE_FUNCTION static Queue next_queue(Track const& track) {
@@ -42,7 +42,7 @@ struct StepKernel {
   FLUENCE_FUNCTION void record(Track const& before, Track const& track, Step const& step) const {
     bool const crossed = params.named.spectra.size > 0 && !track.site.is(before.site);
     if (step.deposit == 0 && !crossed) return;
-    state.records[exec::take_ticket(&state.ledger->recorded.value)] = {
+    exec::append(state.records, &state.ledger->recorded.value) = {
         before.site.path,   track.site.path,           before.position,
         track.position,     before.particle.direction, step.deposit,
         step.length,        track.particle.energy,     track.primary,
@@ -188,8 +188,8 @@ struct Interact : StepKernel {
 
     track.cause = Which;
     if (outcome.has_second) {
-      state.stack[exec::take_ticket(&state.ledger->waiting.value)].store(
-          track.spawn(outcome.second, rng));
+      exec::append(state.stack, &state.ledger->waiting.value)
+          .store(track.spawn(outcome.second, rng));
     }
     track.particle = outcome.first;
     if constexpr (absorbs(Which)) track = track.spawn(outcome.first, rng);

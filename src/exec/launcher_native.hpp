@@ -3,32 +3,40 @@
 #include <cstdint>
 
 #include "core/portable.hpp"
-#include "exec/cuda.hpp"
+#include "exec/gpu.hpp"
 
-/// The native CUDA launcher. No distribution packages Kokkos with its CUDA space; with this, a GPU
-/// build needs only nvcc.
+/// The native launcher, for CUDA and HIP. No distribution packages Kokkos with those spaces; with
+/// this, a GPU build needs only nvcc or hipcc.
 namespace fluence::exec::launcher {
 
 inline constexpr unsigned block_size = 128;
-inline constexpr bool is_serial = false;
+inline constexpr bool has_threads = false;
+
+// Without this mark, nvcc copies an argument whose address is taken to each thread's stack.
+#ifdef __HIP__
+#define FLUENCE_IN_PLACE
+#else
+#define FLUENCE_IN_PLACE __grid_constant__
+#endif
 
 template <unsigned Blocks, class Body>
 __global__ void __launch_bounds__(block_size, Blocks)
-    run_kernel(std::uint32_t count, __grid_constant__ Body const body) {
+    run_kernel(std::uint32_t count, FLUENCE_IN_PLACE Body const body) {
   std::uint32_t const index = blockIdx.x * block_size + threadIdx.x;
   if (index < count) body(index);
 }
 
-/// `Blocks` must fit on a multiprocessor at once, which limits the registers.
+/// `Blocks` must fit on a multiprocessor at once, which limits the registers. HIP counts
+/// wavefronts on a SIMD unit instead, which on gfx90a comes to the same limit.
 template <unsigned Blocks = 4, class Body>
 void run(char const* name, std::uint32_t count, Body const& body) {
   unsigned const blocks = (count + block_size - 1) / block_size;
-  run_kernel<Blocks><<<blocks, block_size, 0, cuda::stream()>>>(count, body);
-  cuda::check(cudaGetLastError(), name);
+  run_kernel<Blocks><<<blocks, block_size, 0, gpu::stream()>>>(count, body);
+  gpu::check(FLUENCE_GPU_API(GetLastError)(), name);
 }
 
 FLUENCE_FUNCTION void add(double* target, double amount) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   atomicAdd(target, amount);
 #else
   *target += amount;  // never run: this launcher has no host threads
@@ -37,7 +45,7 @@ FLUENCE_FUNCTION void add(double* target, double amount) {
 
 template <class T>
 FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
-#ifdef __CUDA_ARCH__
+#ifdef FLUENCE_ON_GPU
   using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
   return atomicAdd(reinterpret_cast<Word*>(target), static_cast<Word>(amount));
 #else

@@ -1,4 +1,5 @@
 #include "exec/device.hpp"
+#include "exec/gpu.hpp"
 #include "exec/runtime.hpp"
 
 namespace fluence::exec {
@@ -7,6 +8,8 @@ Device::Device(int local_rank) { runtime::start(local_rank); }
 
 Device::~Device() { runtime::stop(); }
 
-std::string backend_name() { return "cuda"; }
+std::string backend_name() { return gpu::platform; }
+
+int threads() { return 1; }
 
 }  // namespace fluence::exec

@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+#include "exec/device.hpp"
+#include "exec/gpu.hpp"
+#include "exec/runtime.hpp"
+
+namespace fluence::exec {
+namespace {
+
+gpu::Stream the_stream = nullptr;
+gpu::Properties properties;
+int device_count = 0;
+int device_number = 0;
+
+using NativeEvent = FLUENCE_GPU_API(Event_t);
+
+NativeEvent native(runtime::Event* event) { return reinterpret_cast<NativeEvent>(event); }
+
+gpu::Stream native(runtime::Stream* stream) {
+  return stream != nullptr ? reinterpret_cast<gpu::Stream>(stream) : the_stream;
+}
+
+}  // namespace
+
+using gpu::check;
+using gpu::ignore;
+
+gpu::Stream gpu::stream() { return the_stream; }
+
+unsigned gpu::resident_threads() {
+  return properties.multiProcessorCount * properties.maxThreadsPerMultiProcessor;
+}
+
+unsigned gpu::sparse_warps() { return 4 * properties.multiProcessorCount; }
+
+void gpu::check(gpu::Status status, char const* what) {
+  if (status == FLUENCE_GPU_API(Success)) return;
+  throw std::runtime_error(std::string("the GPU failed in ") + what + ": " +
+                           FLUENCE_GPU_API(GetErrorString)(status));
+}
+
+std::string device_name() { return properties.name; }
+
+bool is_gpu() { return true; }
+
+void synchronize() { check(FLUENCE_GPU_API(StreamSynchronize)(the_stream), "a kernel"); }
+
+std::size_t memory_share(int local_ranks) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(FLUENCE_GPU_API(MemGetInfo)(&free, &total), "asking for the free memory");
+  int const sharers = (local_ranks - device_number + device_count - 1) / device_count;
+  std::size_t const share = total / sharers;
+  return std::min(free, share - std::min(share, driver_memory().device));
+}
+
+// Measured with CUDA 13 on an H100, with the rounding of allocations to pages. ROCm's are taken
+// to be the same.
+DriverMemory driver_memory() { return {.device = 620'000'000, .host = 110'000'000}; }
+
+int runtime::start(int local_rank) {
+  if (gpu::Status const status = FLUENCE_GPU_API(GetDeviceCount)(&device_count);
+      status != FLUENCE_GPU_API(Success)) {
+    throw std::runtime_error(std::string("no GPU can be used (") +
+                             FLUENCE_GPU_API(GetErrorString)(status) +
+                             "); run on a GPU node, or build with -DFLUENCE_GPU=off");
+  }
+  device_number = local_rank % device_count;
+  check(FLUENCE_GPU_API(SetDevice)(device_number), "choosing the GPU");
+  check(FLUENCE_GPU_API(GetDeviceProperties)(&properties, device_number), "describing the GPU");
+  check(FLUENCE_GPU_API(StreamCreateWithFlags)(&the_stream, FLUENCE_GPU_API(StreamNonBlocking)),
+        "creating a stream");
+  return device_number;
+}
+
+void runtime::stop() noexcept { ignore(FLUENCE_GPU_API(StreamDestroy)(the_stream)); }
+
+void* runtime::allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  gpu::Status const status = FLUENCE_GPU_API(Malloc)(&memory, bytes);
+  if (status == FLUENCE_GPU_API(ErrorMemoryAllocation)) throw std::bad_alloc();
+  check(status, "allocating memory");
+  clear(memory, bytes);
+  return memory;
+}
+
+void runtime::release(void* memory) noexcept { ignore(FLUENCE_GPU_API(Free)(memory)); }
+
+void runtime::pin(void* memory, std::size_t bytes) {
+  check(FLUENCE_GPU_API(HostRegister)(memory, bytes, FLUENCE_GPU_API(HostRegisterDefault)),
+        "pinning host memory");
+}
+
+void runtime::unpin(void* memory) noexcept { ignore(FLUENCE_GPU_API(HostUnregister)(memory)); }
+
+void runtime::copy(void* to, void const* from, std::size_t bytes) {
+  queue_copy(nullptr, to, from, bytes);
+  synchronize();
+}
+
+void runtime::clear(void* memory, std::size_t bytes) {
+  check(FLUENCE_GPU_API(MemsetAsync)(memory, 0, bytes, the_stream), "clearing memory");
+  ++submissions;
+}
+
+runtime::Stream* runtime::create_stream() {
+  gpu::Stream stream = nullptr;
+  check(FLUENCE_GPU_API(StreamCreateWithFlags)(&stream, FLUENCE_GPU_API(StreamNonBlocking)),
+        "creating a stream");
+  return reinterpret_cast<Stream*>(stream);
+}
+
+void runtime::destroy_stream(Stream* stream) noexcept {
+  ignore(FLUENCE_GPU_API(StreamDestroy)(native(stream)));
+}
+
+void runtime::queue_copy(Stream* stream, void* to, void const* from, std::size_t bytes) {
+  check(
+      FLUENCE_GPU_API(MemcpyAsync)(to, from, bytes, FLUENCE_GPU_API(MemcpyDefault), native(stream)),
+      "a copy");
+  ++submissions;
+}
+
+runtime::Event* runtime::create_event() {
+  NativeEvent event = nullptr;
+  check(FLUENCE_GPU_API(EventCreate)(&event), "creating an event");
+  return reinterpret_cast<Event*>(event);
+}
+
+void runtime::destroy_event(Event* event) noexcept {
+  ignore(FLUENCE_GPU_API(EventDestroy)(native(event)));
+}
+
+void runtime::record(Event* event, Stream* stream) {
+  check(FLUENCE_GPU_API(EventRecord)(native(event), native(stream)), "recording an event");
+}
+
+void runtime::wait(Stream* stream, Event* event) {
+  check(FLUENCE_GPU_API(StreamWaitEvent)(native(stream), native(event), 0), "waiting for an event");
+  ++submissions;
+}
+
+void runtime::await(Event* event) {
+  check(FLUENCE_GPU_API(EventSynchronize)(native(event)), "a kernel");
+}
+
+double runtime::seconds_between(Event* first, Event* last) {
+  float milliseconds = 0;
+  await(last);
+  check(FLUENCE_GPU_API(EventElapsedTime)(&milliseconds, native(first), native(last)),
+        "reading an event");
+  return 1e-3 * milliseconds;
+}
+
+}  // namespace fluence::exec
