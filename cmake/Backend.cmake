@@ -129,12 +129,15 @@ if(FLUENCE_RUNTIME STREQUAL hip)
   target_link_libraries(fluence_kernels INTERFACE ${FLUENCE_HIP_LIBRARY})
 endif()
 
+add_custom_target(fluence_all_kernels)  # for a check of a back end that compiles nothing else
+
 # fluence_kernel_sources(TARGET SOURCE...): adds sources that launch kernels to a target.
 # They are compiled apart, because Kokkos sends every source of a target that uses it through nvcc.
 function(fluence_kernel_sources target)
   get_target_property(dependencies ${target} LINK_LIBRARIES)
   add_library(${target}_kernels OBJECT ${ARGN})
   fluence_configure(${target}_kernels)
+  add_dependencies(fluence_all_kernels ${target}_kernels)
   target_link_libraries(${target}_kernels PRIVATE ${dependencies} fluence_kernels)
   target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_kernels>)
   target_link_libraries(${target} INTERFACE $<LINK_ONLY:fluence_kernels>)

@@ -1,3 +1,4 @@
+#include "core/cpus.hpp"
 #include "core/error.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
@@ -32,6 +33,22 @@ TEST_CASE("A direction may have any length") {
 TEST_CASE("Progress gives the rate and the time left") {
   CHECK(progress_text(0.25, 10, 1000, "primaries") == " 25.0%  25.0 primaries/s  30 s left");
   CHECK_THAT(progress_text(0.001, 36, 1000, "primaries"), mentions("10.0 h left"));
+}
+
+TEST_CASE("Ranks divide the CPUs that they have in common, and keep those that are their own") {
+  CpuSet const own = allowed_cpus();
+  REQUIRE(own.any());
+  share_cpus(std::vector{own});
+  int const alone = cpu_share(12);  // fewer than 12 under a container's quota
+  CHECK(cpu_share(1) == 1);
+
+  share_cpus(std::vector{own, own, own});
+  CHECK(cpu_share(12) == std::max(alone / 3, 1));
+  CHECK(cpu_share(2) == 1);
+
+  share_cpus(std::vector{own, ~own});
+  if (alone == 12) CHECK(cpu_share(6) == 6);
+  share_cpus(std::vector{own});
 }
 
 }  // namespace fluence::test
