@@ -41,4 +41,13 @@ int attempt_together(parallel::World const& world, std::function<void()> const& 
   return static_cast<int>(*first);
 }
 
+int attempt_or_abort(parallel::World const& world, std::function<void()> const& work) {
+  Failure failure = attempt(work);
+  if (failure.status == exit_done || failure.is_shared || world.size() == 1) {
+    return world.is_root() ? failure.report() : failure.status;
+  }
+  failure.message += fmt::format(" (on rank {})", world.rank());
+  parallel::World::abort(failure.report());
+}
+
 }  // namespace fluence

@@ -24,4 +24,8 @@ Failure attempt(std::function<void()> const& work);
 /// the lowest of those reports it, and all return its status.
 int attempt_together(parallel::World const& world, std::function<void()> const& work);
 
+/// For work in which ranks wait for each other. A failure that not all of them meet ends the job at
+/// once, since the others may be hours from noticing it.
+int attempt_or_abort(parallel::World const& world, std::function<void()> const& work);
+
 }  // namespace fluence

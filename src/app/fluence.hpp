@@ -14,13 +14,14 @@ enum ExitStatus : int {
   exit_done = 0,
   exit_failure = 1,
   exit_bad_input = 2,
+  exit_stopped = 3,  ///< by a signal, after writing a checkpoint
 };
 
 struct RunRequest {
   std::filesystem::path input;
   std::filesystem::path output = {};        ///< by default the input's name with .h5, here
   std::vector<std::string> overrides = {};  ///< each section.key=value
-  bool restart = false;
+  bool restart = false;  ///< whether to continue from the checkpoint beside the output
 };
 
 /// Lengths here and below are text with a unit, and an empty one takes its default.
@@ -42,7 +43,7 @@ struct SliceRequest {
   bool by_volume = false;       ///< else each material has a colour
 };
 
-/// Solves a problem and writes its results.
+/// Solves a problem and writes its results. Until it returns, it handles SIGTERM and SIGUSR1.
 int run(RunRequest const& request);
 
 /// Validates a problem, and prints its sizes and the memory that it needs, and a detector's

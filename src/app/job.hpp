@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "app/checkpoints.hpp"
 #include "app/fluence.hpp"
 #include "exec/profile.hpp"
 #include "io/checkpointer.hpp"
@@ -70,11 +71,13 @@ std::unique_ptr<Job> make_radiation_job(io::Section const& input, parallel::Worl
 struct Task {
   Task(RunRequest const& request, parallel::World const& world)
       : input(io::Section::load(request.input, request.overrides)),
+        checkpoint_interval(read_checkpoint_interval(input)),
         job(input.choice<decltype(&make_transport_job)>(
             "solver", {{"transport", make_transport_job}, {"radiation", make_radiation_job}})(
             input, world)) {}
 
   io::Section input;
+  double checkpoint_interval;
   std::unique_ptr<Job> job;
 };
 

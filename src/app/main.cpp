@@ -63,7 +63,7 @@ int dispatch(int argc, char** argv) {
         ->trigger_on_parse();
   }
   run->add_option("-o,--output", output, "The HDF5 file of results (default: the input's name.h5)");
-  run->add_flag("--restart", request.restart, "Continue from a checkpoint (none are written yet)");
+  run->add_flag("--restart", request.restart, "Continue from the checkpoint beside the output");
   fluence::CheckOptions options;
   add_check_options(*check, options);
 

@@ -1,22 +1,20 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <optional>
 
+#include "app/build.hpp"
 #include "app/failure.hpp"
 #include "app/job.hpp"
+#include "app/provenance.hpp"
+#include "app/signals.hpp"
+#include "app/timings.hpp"
 #include "exec/device.hpp"
+#include "io/sha256.hpp"
 
 namespace fluence {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct NoCheckpoints : io::Checkpointer {
-  io::Due due_here() const override { return io::Due::no; }
-  io::Due due() override { return io::Due::no; }
-  void write(std::function<void(io::CheckpointWriter&)> const& /*contents*/) override {}
-};
 
 std::string describe_backend() {
   if (exec::threads() == 1) return exec::backend_name();
@@ -30,44 +28,51 @@ class Run {
       : world_(world),
         request_(request),
         output_(request.output.empty() ? request.input.filename().replace_extension(".h5")
-                                       : request.output) {}
+                                       : request.output),
+        checkpoint_(checkpoint_beside(output_)) {}
 
   int execute() {
-    if (int const status = attempt_together(world_, [&] { set_up(); })) return status;
-    if (int const status = attempt_together(world_, [&] { prepare(); })) return status;
-    auto const work = [&] {
-      solve();
-      write_results();
-    };
-    if (Failure const failure = attempt(work); failure.status != exit_done) {
-      if (world_.is_root() || !failure.is_shared) failure.report();
-      // The other ranks may be hours from noticing a failure here, so it ends them.
-      if (world_.size() > 1 && !failure.is_shared) parallel::World::abort(failure.status);
-      return failure.status;
+    for (auto const stage :
+         {&Run::find_checkpoint, &Run::open_checkpoint, &Run::set_up, &Run::prepare}) {
+      auto const work = [&] {
+        exec::HostRange const range(profile_, "setup");
+        (this->*stage)();
+      };
+      if (int const status = attempt_together(world_, work)) return status;
     }
-    gather_timings();
-    return attempt_together(world_, [&] { finish(); });
+    bool solved = false;
+    auto const work = [&] {
+      take_up_or_set_aside();
+      solved = solve();
+      if (solved) write_results();
+    };
+    if (int const status = attempt_or_abort(world_, work)) return status;
+    return solved ? attempt_together(world_, [&] { finish(); }) : exit_stopped;
   }
 
  private:
-  struct Timing {
-    std::string phase;
-    std::vector<double> seconds;  ///< by rank
-  };
+  void find_checkpoint() {
+    if (!request_.restart || !world_.is_root() || fs::exists(checkpoint_)) return;
+    throw InputError({checkpoint_.string()}, "there is no checkpoint here",
+                     "give the same -o as the stopped run, or run without --restart");
+  }
+
+  void open_checkpoint() {
+    if (request_.restart) saved_.emplace(world_, checkpoint_);
+  }
 
   void set_up() {
-    exec::HostRange const range(profile_, "setup");
     task_.emplace(request_, world_);
-    if (request_.restart) {
-      throw InputError({output_.string()}, "there is no checkpoint, as this version writes none",
-                       "run without --restart");
+    if (world_.is_root()) {
+      check_output();
+      origin_ = {io::sha256_of(request_.input),
+                 Identity::of(task_->input.text(), task_->job->inputs())};
+      if (saved_) check_identity();
     }
-    if (world_.is_root()) check_output();
     device_.emplace(world_.local_rank());
   }
 
   void prepare() {
-    exec::HostRange const range(profile_, "setup");
     profile_.declare("solve");  // so that it is listed before its parts
     task_->job->prepare(profile_);
   }
@@ -77,7 +82,7 @@ class Run {
     std::vector<fs::path> sources = task_->job->inputs();
     sources.push_back(request_.input);
     std::vector<fs::path> outputs = task_->job->companions(output_);
-    outputs.insert(outputs.begin(), output_);
+    outputs.insert(outputs.begin(), {output_, checkpoint_});
     for (fs::path const& output : outputs) {
       for (fs::path const& source : sources) {
         std::error_code ignored;
@@ -90,15 +95,59 @@ class Run {
     }
   }
 
-  void solve() {
-    exec::HostRange const range(profile_, "solve");
-    if (world_.is_root()) {
-      fmt::print("Fluence {}: {}\n{} x {} ({})\n", version(), task_->job->describe(), world_.size(),
-                 exec::device_name(), describe_backend());
-      std::fflush(stdout);
+  void check_identity() const {
+    std::string const difference = origin_.identity.difference_from(Identity::read(*saved_));
+    if (!difference.empty()) {
+      throw InputError({checkpoint_.string()},
+                       "the checkpoint is of a different problem: " + difference,
+                       "undo that, or run without --restart to begin again");
     }
-    NoCheckpoints none;
-    task_->job->solve(none);
+    if (std::string const writer = saved_->read_text("run/commit"); writer != commit()) {
+      fmt::print(stderr, "fluence: warning: commit {} wrote the checkpoint, and this is {}\n",
+                 writer, commit());
+    }
+  }
+
+  void take_up_or_set_aside() {
+    exec::HostRange const range(profile_, "setup");
+    if (saved_) {
+      task_->job->restore(*saved_);
+      timings_.restore(*saved_);
+      restarts_ = saved_->read_value<std::uint64_t>("run/restarts") + 1;
+      saved_.reset();
+    } else if (world_.is_root()) {
+      set_aside(checkpoint_);
+    }
+    if (!world_.is_root()) return;
+    for (fs::path const& path : {output_, checkpoint_}) io::AtomicFile::remove_leftovers(path);
+  }
+
+  /// Says whether it came to the end, and was not stopped.
+  bool solve() {
+    exec::HostRange const range(profile_, "solve");
+    say(fmt::format("Fluence {}: {}\n{} x {} ({})", version(), task_->job->describe(),
+                    world_.size(), exec::device_name(), describe_backend()));
+    if (request_.restart) say("Continuing from " + checkpoint_.string());
+    Checkpoints checkpoints(world_, profile_, checkpoint_, task_->checkpoint_interval,
+                            [&](io::CheckpointWriter& file) { save(file, range.seconds()); });
+    try {
+      task_->job->solve(checkpoints);
+      return true;
+    } catch (Stopped const&) {
+      say(fmt::format("\nStopped by a signal. Add --restart to continue from {}",
+                      checkpoint_.string()));
+      return false;
+    }
+  }
+
+  /// What a checkpoint holds besides the solver's state.
+  void save(io::CheckpointWriter& checkpoint, double seconds_solving) {
+    origin_.identity.write(checkpoint);
+    checkpoint.write_text("run/commit", commit());
+    checkpoint.write_value("run/restarts", restarts_);
+    std::vector<exec::PhaseTime> phases = profile_.totals();
+    add_time(phases, {"solve", seconds_solving});
+    timings_.save(checkpoint, phases);
   }
 
   void write_results() {
@@ -106,59 +155,49 @@ class Run {
     file_.emplace(world_, output_);
     file_->describe("format_version", io::format_version);
     file_->describe("solver", task_->job->solver());
-    file_->describe("version", version());
-    file_->describe("backend", exec::backend_name());
-    file_->describe("device", exec::device_name());
-    file_->describe("ranks", world_.size());
-    file_->describe("threads", exec::threads());
-    file_->write("/input", task_->input.text());
+    write_provenance(*file_, world_, request_, origin_);
+    file_->write("/provenance/restarts", restarts_, "1");
     task_->job->write(*file_);
   }
 
-  /// Every rank has been through the same phases in the same order.
-  void gather_timings() {
-    for (auto const& [name, seconds] : profile_.totals()) {
-      timings_.push_back({name, world_.gather(seconds)});
-    }
-  }
-
   void finish() {
-    std::vector<exec::PhaseTime> slowest;
-    for (auto const& [phase, seconds] : timings_) {
-      file_->write("/timings/" + phase, seconds, "s");
-      slowest.push_back({phase, *std::max_element(seconds.begin(), seconds.end())});
-    }
+    std::vector<exec::PhaseTime> const slowest = timings_.write(*file_, world_, profile_.totals());
     file_->commit();
     if (!world_.is_root()) return;
     task_->job->write_companions(output_);
+    fs::remove(checkpoint_);
 
     fmt::print("\n{}", task_->job->summarise(slowest));
-    fmt::print("Time per phase (s, slowest rank)\n");
-    for (auto const& [phase, seconds] : slowest) {
-      if (phase == "run" || phase == "step" || seconds == 0) continue;
-      bool const outermost = phase == "setup" || phase == "solve" || phase == "output";
-      fmt::print("  {:<24}{:>12.3f}\n", (outermost ? "" : "  ") + phase, seconds);
-    }
-    fmt::print("Results are in {}\n", output_.string());
+    print_timings(slowest);
+    say("Results are in " + output_.string());
+  }
+
+  void say(std::string const& line) const {
+    if (!world_.is_root()) return;
+    fmt::print("{}\n", line);
+    std::fflush(stdout);
   }
 
   parallel::World const& world_;
   RunRequest const& request_;
   fs::path output_;
+  fs::path checkpoint_;
+  std::optional<io::CheckpointReader> saved_;  ///< until the job has taken it up
+  Origin origin_;                              ///< on the root
+  std::uint64_t restarts_ = 0;
   std::optional<exec::Device> device_;  // outlives everything below that uses it
   exec::Profile profile_;
   std::optional<Task> task_;
   std::optional<io::ResultFile> file_;
-  std::vector<Timing> timings_;
+  Timings timings_;
 };
 
 }  // namespace
 
 int run(RunRequest const& request) {
+  StopSignals const signals;  // first, since starting MPI takes a while
   parallel::World const world;
   return Run(world, request).execute();
 }
-
-char const* version() { return FLUENCE_VERSION; }
 
 }  // namespace fluence

@@ -6,6 +6,7 @@
 #include "app/job.hpp"
 #include "transport/output.hpp"
 #include "transport/report.hpp"
+#include "transport/simulation.hpp"
 
 namespace fluence {
 namespace {
@@ -40,17 +41,16 @@ class TransportJob : public Job {
     return files;
   }
 
-  void prepare(exec::Profile& profile) override {
-    simulation_.emplace(model_, world_.rank(), world_.size(), profile);
-  }
+  void prepare(exec::Profile& profile) override { simulation_.emplace(world_, model_, profile); }
 
-  void solve(io::Checkpointer& /*checkpointer*/) override {
+  void restore(io::CheckpointReader& checkpoint) override { simulation_->restore(checkpoint); }
+
+  void solve(io::Checkpointer& checkpointer) override {
     std::optional<Progress> progress;
     if (world_.is_root()) {
       progress.emplace(stdout, world_.is_relayed(), problem_.primary_range().size(), "primaries");
     }
-    results_ = simulation_->run(progress ? &*progress : nullptr);
-    combine(world_, *results_);
+    results_ = simulation_->run(&checkpointer, progress ? &*progress : nullptr);
     if (progress) progress->finish();
   }
 

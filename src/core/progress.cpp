@@ -21,13 +21,15 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-std::string progress_text(double fraction, double seconds, double total, std::string const& unit) {
+std::string progress_text(double fraction, double seconds, double total, std::string const& unit,
+                          double first) {
   fraction = std::clamp(fraction, 0.0, 1.0);
-  double const rate = fraction * total / seconds;
+  double const done = std::max(fraction - first, 0.0);
+  double const rate = done * total / seconds;
   return fmt::format(
       "{:5.1f}%  {} {}/s  {} left", 100 * fraction,
       rate >= 10 || rate == 0 ? fmt::format("{:.1f}", rate) : fmt::format("{:#.3g}", rate), unit,
-      fraction > 0 ? duration_text(seconds * (1 - fraction) / fraction) : "? s");
+      done > 0 ? duration_text(seconds * (1 - fraction) / done) : "? s");
 }
 
 Progress::Progress(std::FILE* stream, bool plain, double total, std::string unit)
@@ -43,7 +45,7 @@ double Progress::elapsed() const {
 
 void Progress::show(double fraction) {
   double const now = elapsed();
-  std::string const text = progress_text(fraction, now, total_, unit_);
+  std::string const text = progress_text(fraction, now, total_, unit_, first_);
   std::fputs((terminal_ ? "\r" + text + "\x1b[K" : text + "\n").c_str(), stream_);
   std::fflush(stream_);
   next_ = now + (terminal_ ? redraw_seconds : std::min(now, most_line_seconds));

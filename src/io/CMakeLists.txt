@@ -11,3 +11,7 @@ target_link_libraries(fluence_io PRIVATE ZLIB::ZLIB)
 find_package(PNG REQUIRED)
 target_sources(fluence_io PRIVATE picture.cpp xml.cpp)
 target_link_libraries(fluence_io PRIVATE PNG::PNG)
+
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+target_sources(fluence_io PRIVATE settings.cpp sha256.cpp)
+target_link_libraries(fluence_io PRIVATE OpenSSL::Crypto)

@@ -51,6 +51,8 @@ constexpr std::array known_units{
     Unit{Dimension::time, "us", 1e3 * units::ns, "µs μs microsecond microseconds"},
     Unit{Dimension::time, "ms", 1e6 * units::ns, "millisecond milliseconds"},
     Unit{Dimension::time, "s", 1e9 * units::ns, "second seconds"},
+    Unit{Dimension::time, "min", 60e9 * units::ns, "minute minutes"},
+    Unit{Dimension::time, "h", 3600e9 * units::ns, "hour hours"},
     Unit{temperature, "K", units::kelvin, "kelvin"},
     Unit{memory, "B", 1, "byte bytes"},
     Unit{memory, "kB", 1e3, "KB"},

@@ -9,6 +9,6 @@ add_subdirectory(tally)
 add_subdirectory(stepping)
 
 fluence_module(transport
-  SOURCES detector_input.cpp model.cpp named_output.cpp output.cpp problem.cpp report.cpp
-          simulation.cpp
+  SOURCES dealer.cpp detector_input.cpp model.cpp named_output.cpp output.cpp problem.cpp
+          report.cpp results.cpp simulation.cpp
   USES fluence_gdml fluence_stepping fluence_io fluence_parallel)

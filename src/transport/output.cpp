@@ -102,6 +102,7 @@ void write_totals(io::ResultFile& file, Problem const& problem, Results const& r
   file.write("/tallies/energy/deposited_error",
              tallies.per_primary(tallies.deposits()).error * results.counters.primaries, "MeV");
 
+  file.write("/ranks/primaries", results.rank_primaries, "1");
   file.write("/counters/events", problem.event_range().count, "1");
   file.write("/counters/primaries", results.counters.primaries, "1");
   file.write("/counters/tracks", results.counters.tracks, "1");

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "io/result_file.hpp"
-#include "transport/simulation.hpp"
+#include "transport/model.hpp"
+#include "transport/results.hpp"
 
 namespace fluence::transport {
 

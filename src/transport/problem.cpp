@@ -40,8 +40,8 @@ Trials Problem::trials() const {
 }
 
 Problem read_problem(Section const& input) {
-  input.allow(
-      {"solver", "geometry", "region", "physics", "field", "source", "run", "tallies", "stepping"});
+  input.allow({"solver", "geometry", "region", "physics", "field", "source", "run", "tallies",
+               "stepping", "checkpoint"});
   Problem problem;
   read_physics(input.section("physics"), problem);
   Section const run = input.section("run");

@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "transport/simulation.hpp"
+#include "transport/model.hpp"
+#include "transport/results.hpp"
 
 /// What a user reads on the terminal.
 namespace fluence::transport {

@@ -1,112 +1,149 @@
 #include "transport/simulation.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include <cstring>
-#include <stdexcept>
+#include "io/checkpoint.hpp"
 
 namespace fluence::transport {
 namespace {
 
-constexpr double balance_tolerance = 1e-9;
-
-PrimaryRange share_of(PrimaryRange all, int rank, int ranks) {
-  auto const boundary = [&](int index) {
-    return all.first +
-           static_cast<std::uint64_t>((Uint128{all.size()} * index + ranks - 1) / ranks);
-  };
-  return {boundary(rank), boundary(rank + 1)};
-}
-
-/// Their bytes travel as doubles.
-void gather_failures(parallel::World const& world, std::vector<FailedTrack>& failures) {
-  constexpr std::size_t words = sizeof(FailedTrack) / sizeof(double);
-  std::vector<double> packed(words * failures.size());
-  for (std::size_t i = 0; i < failures.size(); ++i) {
-    std::memcpy(&packed[words * i], &failures[i], sizeof(FailedTrack));
+/// Neighbouring tracks have about as far to go, so ranks take short stretches of them in turn.
+std::vector<Slot> read_own_tracks(io::CheckpointReader const& checkpoint,
+                                  parallel::World const& world) {
+  constexpr std::uint64_t stretches_per_rank = 64;
+  std::uint64_t const total = checkpoint.size("tracks");
+  std::uint64_t const stretch = total / (stretches_per_rank * world.size()) + 1;
+  std::vector<Slot> tracks;
+  for (std::uint64_t i = stretch * world.rank(); i < total; i += stretch * world.size()) {
+    std::uint64_t const count = min(stretch, total - i);
+    tracks.resize(tracks.size() + count);
+    checkpoint.read_piece("tracks", i, std::span(tracks).last(count));
   }
-  packed = world.gather_to_root(packed);
-  failures.resize(packed.size() / words);
-  for (std::size_t i = 0; i < failures.size(); ++i) {
-    std::memcpy(static_cast<void*>(&failures[i]), &packed[words * i], sizeof(FailedTrack));
-  }
-  keep_first(failures);
+  return tracks;
 }
 
 }  // namespace
 
-EnergyBalance Results::balance() const {
-  using Sum = TallyLayout;
-  return {
-      primary_energy ? counters.primaries * *primary_energy : tallies.total({Sum::source_energy}),
-      tallies.total(tallies.deposits()), tallies.total({Sum::escaped_energy}),
-      tallies.total({Sum::looping_energy, Sum::stuck_energy, Sum::lost_energy})};
+Simulation::Simulation(parallel::World const& world, Model const& model, exec::Profile& profile)
+    : world_(world),
+      problem_(model.problem()),
+      profile_(profile),
+      params_(model.view(tables_)),
+      stepper_(params_, problem_.stepping, problem_.rayleigh, profile) {
+  pool_.push_back(problem_.primary_range());
 }
 
-SkippedParticles Results::skipped(Sources const& sources) const {
-  SkippedParticles particles = sources.events.skipped;
-  for (Species const species : {Species::electron, Species::positron, Species::photon}) {
-    for (Skipped::Reason const reason : {Skipped::Reason::position, Skipped::Reason::energy}) {
-      std::uint32_t const index =
-          TallyLayout::skipped(species, reason == Skipped::Reason::position);
-      auto const count = static_cast<std::uint64_t>(tallies.total({index}));
-      if (count == 0) continue;
-      Skipped& entry = particles[{reason, pdg_code(species)}];
-      entry.count += count;
-      entry.energy += tallies.total({index + 1});
+Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
+  double const fraction = fraction_done();
+  if (progress != nullptr) progress->resume_at(fraction);
+  while (transport(checkpointer, progress)) {
+    checkpointer->write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
+  }
+  Results results = all_results();
+  for (Answer const& rank : roll_call_.answers()) {
+    results.rank_primaries.push_back(rank.workload.started);
+  }
+  return results;
+}
+
+/// Goes on to the end, or until a checkpoint is due, and says whether one is.
+bool Simulation::transport(io::Checkpointer const* checkpointer, Progress* progress) {
+  exec::HostRange const range(profile_, "run");
+  std::vector<Answer> const& answers = roll_call_.answers();
+  while (true) {
+    step_through_round(checkpointer, progress);
+    auto const is_idle = [](Answer const& rank) { return rank.workload.is_idle; };
+    if (pool_.size() == 0 && std::ranges::all_of(answers, is_idle)) return false;
+    take_primaries();
+    if (std::ranges::any_of(answers, &Answer::wants_progress)) {
+      double const fraction = fraction_done();
+      if (progress != nullptr) progress->show(fraction);
+    }
+    if (std::ranges::any_of(answers, &Answer::wants_checkpoint)) return true;
+  }
+}
+
+void Simulation::step_through_round(io::Checkpointer const* checkpointer,
+                                    Progress const* progress) {
+  do {
+    if (stepper_.has_work()) {
+      stepper_.step();
+      stepper_.catch_up();
+    }
+    roll_call_.answer({workload(),
+                       checkpointer != nullptr && checkpointer->due_here() != io::Due::no,
+                       progress != nullptr && progress->is_due()});
+    if (!stepper_.has_work()) return roll_call_.wait_to_close();
+  } while (!roll_call_.try_to_close());
+}
+
+Workload Simulation::workload() const {
+  constexpr double batches_ahead = 4;  // a request may wait for one round, and then take another
+  return {stepper_.started(), stepper_.unstarted().size(), batches_ahead * stepper_.appetite(),
+          !stepper_.has_work()};
+}
+
+void Simulation::take_primaries() {
+  std::vector<Workload> workloads;
+  for (Answer const& rank : roll_call_.answers()) workloads.push_back(rank.workload);
+  std::vector<std::uint64_t> const counts = deal(pool_.size(), workloads);
+  for (int rank = 0; rank < world_.size(); ++rank) {
+    for (std::uint64_t left = counts[rank]; left > 0;) {
+      PrimaryRange const range = pool_.pop(left);
+      left -= range.size();
+      if (rank == world_.rank()) stepper_.give(range);
     }
   }
-  return particles;
 }
 
-void Results::verify() const {
-  if (tallies.total({TallyLayout::overflows}) > 0) {
-    throw std::runtime_error("a tally overflowed, or was given a value that is not a number");
+void Simulation::save(io::CheckpointWriter& checkpoint) {
+  checkpoint.write_by_rank("tracks", stepper_.save_tracks());
+
+  PrimaryQueue const held = stepper_.unstarted();
+  std::vector<PrimaryRange> unstarted(held.ranges().begin(), held.ranges().end());
+  if (world_.is_root()) {
+    unstarted.insert(unstarted.end(), pool_.ranges().begin(), pool_.ranges().end());
   }
-  double const error = balance().relative_error();
-  if (!(std::fabs(error) <= balance_tolerance)) {
-    throw std::runtime_error(
-        fmt::format("the energy balance is out by {:.3g} of the source", error));
-  }
+  checkpoint.write_by_rank("unstarted", unstarted);
+
+  Results const results = all_results();
+  checkpoint.write("sums", results.tallies.sums());
+  checkpoint.write_value("counters", results.counters);
+  checkpoint.write("failures", results.failures);
 }
 
-Simulation::Simulation(Model const& model, int rank, int ranks, exec::Profile& profile)
-    : problem_(model.problem()),
-      profile_(profile),
-      primaries_(share_of(problem_.primary_range(), rank, ranks)),
-      params_(model.view(tables_)),
-      stepper_(params_, problem_.stepping, problem_.rayleigh, primaries_, profile) {}
+void Simulation::restore(io::CheckpointReader const& checkpoint) {
+  std::vector<PrimaryRange> unstarted = checkpoint.read<PrimaryRange>("unstarted");
+  std::ranges::sort(unstarted, {}, &PrimaryRange::first);
+  pool_ = {};
+  for (PrimaryRange const& range : unstarted) pool_.push_back(range);
 
-Results Simulation::run(Progress* progress) {
-  exec::HostRange const range(profile_, "run");
-  do {
-    stepper_.step();
-    if (progress != nullptr && progress->is_due()) progress->show(fraction_done());
-  } while (stepper_.has_work());
-  return results(params_.named.end);
+  stepper_.resume(read_own_tracks(checkpoint, world_));
+
+  if (!world_.is_root()) return;
+  checkpoint.require(checkpoint.size("sums") == params_.named.end, "sums", "is of another size");
+  stepper_.resume(checkpoint.read_value<Counters>("counters"), checkpoint.read<Uint128>("sums"),
+                  checkpoint.read<FailedTrack>("failures"));
 }
 
-Results Simulation::results(std::size_t sums) const {
+Results Simulation::own_results(std::size_t sums) const {
   return {{params_.tallies, stepper_.sums(sums), problem_.trials()},
           stepper_.counters(),
           stepper_.failures(),
           problem_.sources.only_energy()};
 }
 
-double Simulation::fraction_done() const {
-  double const energy = primaries_.size() * params_.mean_primary_energy;
-  return min(results(params_.tallies.size()).balance().accounted() / energy, 1.0);
+Results Simulation::all_results() const {
+  Results results = own_results(params_.named.end);
+  combine(world_, results);
+  return results;
 }
 
-void combine(parallel::World const& world, Results& results) {
-  world.sum_to_root(results.tallies.sums());
-  auto& [primaries, tracks, steps] = results.counters;
-  std::vector<Uint128> counts{primaries, tracks, steps};
-  world.sum_to_root(counts);
-  primaries = counts[0];
-  tracks = counts[1];
-  steps = counts[2];
-  gather_failures(world, results.failures);
+/// On all ranks together.
+double Simulation::fraction_done() const {
+  double energy = own_results(params_.tallies.size()).balance().accounted();
+  world_.sum({&energy, 1});
+  return min(energy / (problem_.primary_range().size() * params_.mean_primary_energy), 1.0);
 }
 
 }  // namespace fluence::transport

@@ -1,72 +1,54 @@
 #pragma once
 
-#include <array>
-
 #include "core/progress.hpp"
-#include "parallel/world.hpp"
+#include "io/checkpointer.hpp"
+#include "parallel/roll_call.hpp"
+#include "transport/dealer.hpp"
 #include "transport/model.hpp"
-#include "transport/stepping/stepper.hpp"
+#include "transport/results.hpp"
 
 namespace fluence::transport {
 
-/// Totals in MeV. A positron counts as its kinetic energy and two rest masses.
-struct EnergyBalance {
-  double source = 0;
-  double deposited = 0;
-  double escaped = 0;
-  double killed = 0;
-
-  double accounted() const { return deposited + escaped + killed; }
-  double relative_error() const {
-    return accounted() == source ? 0 : (accounted() - source) / source;
-  }
-};
-
-/// The ways in which a track is killed, each with the index of its count.
-inline constexpr std::array<std::pair<char const*, std::uint32_t>, 3> killing_fates{
-    {{"looping", TallyLayout::looping_tracks},
-     {"stuck", TallyLayout::stuck_tracks},
-     {"lost", TallyLayout::lost_tracks}}};
-
-struct Results {
-  Tallies tallies;
-  Counters counters;
-  std::vector<FailedTrack> failures;     ///< of the first few primaries that had any
-  std::optional<double> primary_energy;  ///< of each, if known: a product rounds less than a sum
-
-  EnergyBalance balance() const;
-
-  /// Those of the event files, and those in the tails of the beams.
-  SkippedParticles skipped(Sources const& sources) const;
-
-  /// Throws std::runtime_error if a tally overflowed or energy went missing.
-  void verify() const;
-};
-
-/// One rank's share of a problem, on its device.
+/// One rank's part in transporting a problem. Between batches of steps it takes part in a roll
+/// call, without waiting for it. From each round, all ranks work out alike who takes which
+/// primaries, and whether to write a checkpoint or to finish.
 class Simulation {
  public:
-  Simulation(Model const& model, int rank, int ranks, exec::Profile& profile);
+  Simulation(parallel::World const& world, Model const& model, exec::Profile& profile);
 
-  /// Transports this rank's primaries. Their progress, if shown, stands for that of all ranks.
-  Results run(Progress* progress = nullptr);
+  /// Takes up a checkpoint from any number of ranks and slots.
+  void restore(io::CheckpointReader const& checkpoint);
+
+  /// On all ranks together. The root's results are those of the whole problem.
+  Results run(io::Checkpointer* checkpointer = nullptr, Progress* progress = nullptr);
 
   Stepper& stepper() { return stepper_; }
   Tactic tactic() const { return stepper_.tactic(); }
 
  private:
-  Results results(std::size_t sums) const;
+  struct Answer {
+    Workload workload;
+    bool wants_checkpoint = false;
+    bool wants_progress = false;
+  };
+
+  bool transport(io::Checkpointer const* checkpointer, Progress* progress);
+  void step_through_round(io::Checkpointer const* checkpointer, Progress const* progress);
+  Workload workload() const;
+  void take_primaries();
+  void save(io::CheckpointWriter& checkpoint);
+  Results own_results(std::size_t sums) const;
+  Results all_results() const;
   double fraction_done() const;
 
+  parallel::World const& world_;
   Problem const& problem_;
   exec::Profile& profile_;
-  PrimaryRange primaries_;
   exec::Uploader tables_;
   Params params_;
   Stepper stepper_;
+  PrimaryQueue pool_;  ///< those not yet dealt, the same on all ranks
+  parallel::RollCall<Answer> roll_call_{world_};
 };
-
-/// Adds the results of all ranks into those of the root.
-void combine(parallel::World const& world, Results& results);
 
 }  // namespace fluence::transport

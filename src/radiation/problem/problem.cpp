@@ -162,7 +162,7 @@ OutputSettings read_output(Section const& input, std::optional<TimeControl> cons
 
 Problem read_problem(Section const& input, parallel::World const& world) {
   input.allow({"solver", "mesh", "angles", "groups", "material", "boundary", "time", "convergence",
-               "sweep", "output"});
+               "sweep", "output", "checkpoint"});
   Problem problem;
   problem.quadrature = read_angles(input.section("angles"));
   if (input.has("groups")) problem.bounds = read_groups(input.section("groups"));

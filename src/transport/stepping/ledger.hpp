@@ -34,6 +34,9 @@ struct Ledger {
 
   std::uint64_t next_primary = 0;
   std::uint64_t end_primary = 0;
+  std::uint64_t following_first = 0;  ///< the range after that, so that no step goes without
+  std::uint64_t following_end = 0;
+  std::uint64_t inherited = 0;    ///< primaries whose tracks came from a checkpoint
   double visits_per_primary = 1;  ///< a guess, until `iterations` is large enough to measure it
   double admission_credit = 0;
 
@@ -44,14 +47,25 @@ struct Ledger {
   std::uint64_t visits = 0;  ///< of tracks to the kernels that advance them
 
   bool stack_full = false;  ///< nothing moves until the host has enlarged the stack
-  bool finished = false;
 
   FLUENCE_FUNCTION std::uint32_t& size(Queue queue) {
     return sizes[static_cast<std::uint32_t>(queue)].value;
   }
 
-  /// Closes the last step's books, and decides what the next one does. One thread runs this.
-  FLUENCE_FUNCTION void plan_step() {
+  /// The tracks in slots and on the stack, between two steps.
+  FLUENCE_FUNCTION std::uint64_t alive() const {
+    return std::uint64_t{sizes[static_cast<std::uint32_t>(Queue::next_photons)].value} +
+           sizes[static_cast<std::uint32_t>(Queue::next_charged)].value + waiting.value;
+  }
+
+  /// The part of the vacant slots that primaries may take in a step.
+  FLUENCE_FUNCTION double admission_rate() const {
+    constexpr double eagerness = 4;
+    return min(eagerness / visits_per_primary, 1.0);
+  }
+
+  /// Adds the last step to the totals.
+  FLUENCE_FUNCTION void close_step() {
     recorded.value = 0;
     std::uint32_t const advanced = take(Queue::photons) + take(Queue::charged);
     visits += advanced;
@@ -61,18 +75,27 @@ struct Ledger {
       std::uint32_t const count = take(static_cast<Queue>(i));
       if (absorbs(static_cast<Process>(i))) tracks += count;
     }
+  }
+
+  /// Closes the last step's books, and decides what the next one does. One thread runs this.
+  FLUENCE_FUNCTION void plan_step() {
+    close_step();
+    if (next_primary == end_primary) {
+      next_primary = following_first;
+      end_primary = following_end;
+      following_first = following_end;
+    }
 
     // Each track in a slot can add one secondary to the stack.
-    std::uint64_t const alive =
-        std::uint64_t{size(Queue::next_photons)} + size(Queue::next_charged) + waiting.value;
+    std::uint64_t const living = alive();
     std::uint32_t const secondaries = min(size(Queue::vacant), waiting.value);
     std::uint32_t const room = size(Queue::vacant) - secondaries;
-    finished = alive == 0 && next_primary == end_primary;
-    stack_full = alive + room > stack_capacity;
+    bool const finished = living == 0 && next_primary == end_primary;
+    stack_full = living + room > stack_capacity;
     starting = 0;
     if (finished || stack_full) return;
 
-    std::uint32_t const admitted = admit_primaries(room, alive == 0);
+    std::uint32_t const admitted = admit_primaries(room, living == 0);
     starting_secondaries = secondaries;
     starting = secondaries + admitted;
     waiting.value -= secondaries;
@@ -82,7 +105,7 @@ struct Ledger {
     tracks += starting;
     size(Queue::photons) = take(Queue::next_photons);
     size(Queue::charged) = take(Queue::next_charged);
-    stride = alive + admitted < sparse_tracks ? sparse_stride : full_stride;
+    stride = living + admitted < sparse_tracks ? sparse_stride : full_stride;
     swapped = !swapped;
     ++iterations;
   }
@@ -97,11 +120,10 @@ struct Ledger {
   /// A shower soon fills thousands of slots, so a primary for each vacant one would flood the
   /// stack. They come in at a few times the rate that would just keep those slots busy.
   FLUENCE_FUNCTION std::uint32_t admit_primaries(std::uint32_t room, bool idle) {
-    constexpr double eagerness = 4;
     constexpr std::uint64_t shower_iterations = 256;
     if (iterations >= shower_iterations)
-      visits_per_primary = static_cast<double>(visits) / primaries;
-    admission_credit += room * min(eagerness / visits_per_primary, 1.0);
+      visits_per_primary = static_cast<double>(visits) / (primaries + inherited);
+    admission_credit += room * admission_rate();
     double const wanted = max(std::floor(admission_credit), idle ? 1.0 : 0.0);
     admission_credit = max(admission_credit - wanted, 0.0);
     return min<std::uint64_t>(min<double>(wanted, room), end_primary - next_primary);

@@ -48,9 +48,10 @@ std::vector<Tactic> list_tactics(SteppingOptions const& options, bool profiling)
 }  // namespace
 
 Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayleigh,
-                 PrimaryRange primaries, exec::Profile& profile)
+                 exec::Profile& profile)
     : profile_(profile),
       params_(params),
+      batch_steps_(steps_in_batch(options)),
       ledger_(1),
       slots_(options.track_slots),
       queues_(std::size_t{queue_count} * options.track_slots),
@@ -75,10 +76,7 @@ Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayl
   resize_stack(first_stack_depth * slots);
   make_schedules(options, rayleigh);
   profile.reserve_events();
-
-  books_.next_primary = primaries.first;
-  books_.end_primary = primaries.end;
-  exec::copy_bytes(ledger_.data(), &books_, sizeof books_);
+  upload_books();
 }
 
 void Stepper::make_schedules(SteppingOptions const& options, bool rayleigh) {
@@ -92,7 +90,7 @@ void Stepper::make_schedules(SteppingOptions const& options, bool rayleigh) {
     }
     // A kernel is loaded when it is first launched. There are no tracks yet, so this does no more.
     for (Action const& action : actions) action.launch();
-    schedules_.emplace_back(actions, launch, steps_in_batch(options));
+    schedules_.emplace_back(actions, launch, batch_steps_);
     // Ranks may choose differently, but must list the same phases.
     profile_.declare("step");
     if (launch == LaunchMode::graph) profile_.declare("graph");
@@ -120,6 +118,25 @@ std::string Stepper::describe_step(SteppingOptions const& options, Params const&
 }
 
 void Stepper::step() {
+  if (!backlog_.tracks().empty()) {
+    backlog_.fill_slots(state_, books_);
+  } else if (held_.size() > 0) {
+    held_ = unstarted();
+    PrimaryRange const first = held_.pop();
+    offer_primaries(first, held_.pop());
+  }
+  run_batch();
+}
+
+void Stepper::offer_primaries(PrimaryRange first, PrimaryRange second) {
+  books_.next_primary = first.first;
+  books_.end_primary = first.end;
+  books_.following_first = second.first;
+  books_.following_end = second.end;
+  upload_books();
+}
+
+void Stepper::run_batch() {
   batch_start_ = std::chrono::steady_clock::now();
   schedules_[busy_ ? tuner_.choice() : 0].run(profile_);
 }
@@ -132,7 +149,7 @@ void Stepper::tune(Ledger const& before) {
       books_.size(Queue::vacant) <= state_.slot_count() / 8 * 7 && books_.iterations >= first_mixed;
 }
 
-bool Stepper::has_work() {
+void Stepper::catch_up() {
   Ledger const before = books_;
   exec::copy_bytes(&books_, ledger_.data(), sizeof books_);
   tune(before);
@@ -143,7 +160,57 @@ bool Stepper::has_work() {
     }
     resize_stack(2 * books_.stack_capacity);
   }
-  return !books_.finished;
+}
+
+bool Stepper::has_work() const {
+  return books_.alive() > 0 || !backlog_.tracks().empty() || unstarted().size() > 0;
+}
+
+Counters Stepper::counters() const {
+  Ledger closed = books_;
+  closed.close_step();
+  closed.tracks += closed.waiting.value;  // the ledger counts them only as they leave the stack
+  return {earlier_.primaries + closed.primaries, earlier_.tracks + closed.tracks,
+          earlier_.steps + closed.steps};
+}
+
+PrimaryQueue Stepper::unstarted() const {
+  PrimaryQueue all = held_;
+  all.push_front({books_.following_first, books_.following_end});
+  all.push_front({books_.next_primary, books_.end_primary});
+  return all;
+}
+
+double Stepper::appetite() const {
+  return books_.admission_rate() * state_.slot_count() * batch_steps_;
+}
+
+std::vector<Slot> Stepper::save_tracks() {
+  constexpr std::uint64_t few_tracks = 1 << 16;
+  auto const deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(400);
+  held_ = unstarted();
+  offer_primaries({}, {});
+  while (books_.alive() > few_tracks && std::chrono::steady_clock::now() < deadline) {
+    run_batch();
+    catch_up();
+  }
+  std::vector<Slot> tracks = copy_tracks(state_, books_);
+  tracks.insert(tracks.begin(), backlog_.tracks().begin(), backlog_.tracks().end());
+  return tracks;
+}
+
+void Stepper::resume(std::vector<Slot> tracks) {
+  backlog_ = Backlog(std::move(tracks), state_.slot_count());
+  books_.inherited = backlog_.count_primaries();
+  upload_books();
+}
+
+void Stepper::resume(Counters counters, std::vector<Uint128> const& sums,
+                     std::vector<FailedTrack> failures) {
+  assert(sums.size() == sums_.size());
+  earlier_ = counters;
+  exec::copy_bytes(sums_.data(), sums.data(), sums.size() * sizeof(FixedSum));
+  first_failures_ = std::move(failures);
 }
 
 std::vector<Uint128> Stepper::sums(std::size_t count) const {
@@ -160,7 +227,7 @@ void Stepper::collect_failures() {
   first_failures_.insert(first_failures_.end(), latest.begin(), latest.end());
   keep_first(first_failures_);
   books_.failed.value = 0;
-  exec::copy_bytes(ledger_.data(), &books_, sizeof books_);
+  upload_books();
 }
 
 void Stepper::resize_stack(std::uint32_t capacity) {
@@ -168,7 +235,7 @@ void Stepper::resize_stack(std::uint32_t capacity) {
   state_.stack = stack_.span();
   books_.stack_capacity = capacity;
   books_.stack_full = false;
-  exec::copy_bytes(ledger_.data(), &books_, sizeof books_);
+  upload_books();
   for (Schedule& schedule : schedules_) schedule.record();
 }
 

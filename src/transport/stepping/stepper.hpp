@@ -5,7 +5,9 @@
 
 #include "exec/memory.hpp"
 #include "exec/profile.hpp"
+#include "transport/source/primary_queue.hpp"
 #include "transport/stepping/actions.hpp"
+#include "transport/stepping/in_flight.hpp"
 #include "transport/stepping/schedule.hpp"
 #include "transport/stepping/sorter.hpp"
 #include "transport/stepping/tuner.hpp"
@@ -29,7 +31,7 @@ class Stepper {
  public:
   /// `params` refers to device memory, which must outlive this.
   Stepper(Params const& params, SteppingOptions const& options, bool rayleigh,
-          PrimaryRange primaries, exec::Profile& profile);
+          exec::Profile& profile);
   Stepper(Stepper const&) = delete;
   Stepper& operator=(Stepper const&) = delete;
 
@@ -40,14 +42,35 @@ class Stepper {
   static std::string describe_step(SteppingOptions const& options, Params const& params,
                                    bool rayleigh);
 
+  /// Adds to the primaries that it is to start.
+  void give(PrimaryRange primaries) { held_.push_back(primaries); }
+
   /// Puts a batch of steps in the stream. It allocates nothing, and need not wait.
   void step();
 
-  /// Waits for the steps so far, enlarges the stack if they filled it, and says if work remains.
-  bool has_work();
+  /// Waits for the batch, and enlarges the stack if that filled it. It must follow each `step`.
+  void catch_up();
 
-  /// Complete once no work remains.
-  Counters counters() const { return {books_.primaries, books_.tracks, books_.steps}; }
+  bool has_work() const;
+  Counters counters() const;
+
+  /// The primaries that it has started itself.
+  std::uint64_t started() const { return books_.primaries; }
+
+  /// What it has been given, and has not started.
+  PrimaryQueue unstarted() const;
+
+  /// The most primaries that it would start in one batch.
+  double appetite() const;
+
+  /// The tracks in flight, which also fly on. If there are very many, it first takes some steps
+  /// in which no primary starts, since it is quicker to finish them than to write them.
+  std::vector<Slot> save_tracks();
+
+  /// These take up what a checkpoint holds, before the first step.
+  void resume(std::vector<Slot> tracks);
+  void resume(Counters counters, std::vector<Uint128> const& sums,
+              std::vector<FailedTrack> failures);
 
   /// What it has chosen, or what it starts with until it has.
   Tactic tactic() const { return tactics_[tuner_.is_settled() ? tuner_.choice() : 0]; }
@@ -60,6 +83,9 @@ class Stepper {
 
  private:
   void make_schedules(SteppingOptions const& options, bool rayleigh);
+  void run_batch();
+  void offer_primaries(PrimaryRange first, PrimaryRange second);
+  void upload_books() { exec::copy_bytes(ledger_.data(), &books_, sizeof books_); }
   void tune(Ledger const& before);
   void resize_stack(std::uint32_t capacity);
   void collect_failures();
@@ -67,7 +93,11 @@ class Stepper {
   exec::Profile& profile_;
   Params params_;
   State state_;
-  Ledger books_;  ///< the host's latest copy
+  Ledger books_;       ///< the host's latest copy
+  PrimaryQueue held_;  ///< beyond those in the ledger
+  Backlog backlog_;
+  Counters earlier_;  ///< from before a restart
+  std::uint32_t batch_steps_;
   exec::Array<Ledger> ledger_;
   exec::Array<Slot> slots_;
   exec::Array<StoredTrack> stack_;

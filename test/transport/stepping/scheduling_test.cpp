@@ -126,14 +126,16 @@ TEST_CASE("A step allocates nothing; a full stack grows between steps") {
   problem.stepping.launch = GENERATE(LaunchMode::streamed, LaunchMode::graph);
   exec::Profile profile;
   Model const model(problem);
-  Simulation simulation(model, 0, 1, profile);
+  Simulation simulation(parallel::World::alone(), model, profile);
   Stepper& stepper = simulation.stepper();
+  stepper.give(problem.primary_range());
   std::uint32_t const first_capacity = stepper.stack_capacity();
   std::uint64_t allocated_in_steps = 0;
   do {
     std::uint64_t const before = exec::allocation_count();
     stepper.step();
     allocated_in_steps += exec::allocation_count() - before;
+    stepper.catch_up();
   } while (stepper.has_work());
   CHECK(allocated_in_steps == 0);
   CHECK(stepper.stack_capacity() > first_capacity);

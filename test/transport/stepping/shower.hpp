@@ -25,7 +25,7 @@ inline Results simulate(Problem const& problem) {
   use_device();
   exec::Profile profile;
   Model const model(problem);
-  Results results = Simulation(model, 0, 1, profile).run();
+  Results results = Simulation(parallel::World::alone(), model, profile).run();
   CHECK(results.counters.primaries == problem.primary_range().size());
   CHECK_THAT(results.balance().relative_error(), WithinAbs(0, 1e-9));
   CHECK_NOTHROW(results.verify());

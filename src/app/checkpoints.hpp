@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <exception>
+#include <filesystem>
+
+#include "exec/profile.hpp"
+#include "io/checkpointer.hpp"
+#include "io/input.hpp"
+#include "parallel/world.hpp"
+
+namespace fluence {
+
+/// Ends a solve, on all ranks, once the checkpoint that a signal asked for is safe.
+class Stopped : public std::exception {};
+
+/// Reads [checkpoint], and returns the seconds between two, which may be infinite.
+double read_checkpoint_interval(io::Section const& input);
+
+std::filesystem::path checkpoint_beside(std::filesystem::path const& output);
+
+/// Renames the checkpoint of an earlier run, if there is one, so that a new run cannot destroy it.
+void set_aside(std::filesystem::path const& checkpoint);
+
+/// Decides when a checkpoint is due, and what becomes of the run after it.
+class Checkpoints : public io::Checkpointer {
+ public:
+  using Contents = std::function<void(io::CheckpointWriter&)>;
+
+  /// Each checkpoint gets the solver's contents, and then those of `frame`.
+  Checkpoints(parallel::World const& world, exec::Profile& profile, std::filesystem::path path,
+              double interval, Contents frame);
+
+  io::Due due_here() const override;
+  io::Due due() override;
+  void write(Contents const& contents) override;
+
+ private:
+  parallel::World const& world_;
+  exec::Profile& profile_;
+  std::filesystem::path path_;
+  std::chrono::duration<double> interval_;
+  Contents frame_;
+  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace fluence

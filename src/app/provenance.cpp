@@ -1,0 +1,60 @@
+#include "app/provenance.hpp"
+
+#include <unistd.h>
+
+#include <array>
+
+#include "app/build.hpp"
+#include "exec/device.hpp"
+#include "parallel/roll_call.hpp"
+
+namespace fluence {
+namespace {
+
+/// Each text ends in a zero.
+struct Machine {
+  std::array<char, 256> host{};
+  std::array<char, 256> device{};
+};
+
+void write_machines(io::ResultFile& file, parallel::World const& world) {
+  Machine own;
+  gethostname(own.host.data(), own.host.size() - 1);
+  exec::device_name().copy(own.device.data(), own.device.size() - 1);
+  parallel::RollCall<Machine> roll_call(world);
+  roll_call.answer(own);
+  roll_call.wait_to_close();
+
+  std::vector<std::string> hosts;
+  std::vector<std::string> devices;
+  for (auto const& [host, device] : roll_call.answers()) {
+    hosts.emplace_back(host.data());
+    devices.emplace_back(device.data());
+  }
+  file.write("/provenance/hosts", hosts);
+  file.write("/provenance/devices", devices);
+}
+
+}  // namespace
+
+void write_provenance(io::ResultFile& file, parallel::World const& world, RunRequest const& request,
+                      Origin const& origin) {
+  file.describe("version", version());
+  file.describe("commit", commit());
+  file.describe("compiler", compiler());
+  file.describe("backend", exec::backend_name());
+  file.describe("device", exec::device_name());
+  file.describe("ranks", world.size());
+  file.describe("threads", exec::threads());
+  write_machines(file, world);
+
+  auto [input, names, hashes] = origin.identity;
+  names.insert(names.begin(), request.input);
+  hashes.insert(hashes.begin(), origin.input_hash);
+  file.write("/input", input);
+  file.write("/provenance/overrides", request.overrides);
+  file.write("/provenance/files/name", names);
+  file.write("/provenance/files/sha256", hashes);
+}
+
+}  // namespace fluence

@@ -1,0 +1,49 @@
+#include "io/settings.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+#include <vector>
+
+namespace fluence::io {
+namespace {
+
+std::string plain_text(toml::node const& node) {
+  if (auto const* text = node.as_string()) return text->get();
+  if (auto const* real = node.as_floating_point()) return fmt::format("{}", real->get());
+  if (auto const* list = node.as_array()) {
+    std::vector<std::string> items;
+    for (toml::node const& item : *list) items.push_back(plain_text(item));
+    return fmt::format("[{}]", fmt::join(items, ", "));
+  }
+  std::ostringstream stream;
+  node.visit([&](auto const& value) { stream << value; });
+  return stream.str();
+}
+
+void add_settings(Settings& settings, std::string const& name, toml::node const& node) {
+  if (auto const* table = node.as_table()) {
+    for (auto const& [key, value] : *table) {
+      add_settings(settings, fmt::format("{}{}{}", name, name.empty() ? "" : ".", key.str()),
+                   value);
+    }
+  } else if (node.is_array_of_tables()) {
+    for (std::size_t i = 0; i < node.as_array()->size(); ++i) {
+      add_settings(settings, fmt::format("{}[{}]", name, i), (*node.as_array())[i]);
+    }
+  } else {
+    settings[name] = plain_text(node);
+  }
+}
+
+}  // namespace
+
+Settings settings_in(std::string const& toml_text) {
+  Settings settings;
+  add_settings(settings, "", toml::parse(toml_text));
+  return settings;
+}
+
+}  // namespace fluence::io

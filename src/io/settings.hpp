@@ -1,0 +1,15 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace fluence::io {
+
+/// Values by their full keys, such as "material[0].absorption". A list of values is one value.
+using Settings = std::map<std::string, std::string>;
+
+/// Those of valid TOML, each written in one way, so that 1e3 and 1000 are equal. Strings have no
+/// quotes.
+Settings settings_in(std::string const& toml_text);
+
+}  // namespace fluence::io
