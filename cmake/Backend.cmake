@@ -97,7 +97,11 @@ message(STATUS "Fluence: ${FLUENCE_LAUNCHER} launcher, ${FLUENCE_RUNTIME} runtim
 # that an expression rounds alike in whichever kernel it stands. Single precision takes the
 # hardware's quick division and root, which are good to two units in the last place.
 add_library(fluence_kernels INTERFACE)
-set(nvcc_flags --expt-relaxed-constexpr --fmad=false -lineinfo)
+set(nvcc_flags --expt-relaxed-constexpr --fmad=false)
+# Source lines, for profilers. Those of transport's kernels crash the assembler of CUDA 12.1.
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
+  list(APPEND nvcc_flags -lineinfo)
+endif()
 if(FLUENCE_LAUNCHER STREQUAL cuda)
   # CMake before 3.25.2 cannot ask nvcc for C++20 itself.
   list(APPEND nvcc_flags -std=c++20 --ftz=true --prec-div=false --prec-sqrt=false
