@@ -20,6 +20,7 @@ WORK = {"transport": "primaries", "radiation": "unknowns"}
 FREE_KEYS = re.compile(
     r"(events|primaries_per_event|seed|track_slots|gpu_memory|host_memory|scratch) = "
 )
+FREE_SECTIONS = ("output.", "checkpoint.")
 SHARE_TOLERANCE = 1.25  # meshes cannot be made in every size
 
 
@@ -61,7 +62,7 @@ def split_input(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     for line in text.splitlines():
         if line.startswith("["):
             section = line.strip("[]") + "."
-        elif line and not FREE_KEYS.match(line) and section != "output.":
+        elif line and not FREE_KEYS.match(line) and section not in FREE_SECTIONS:
             (mesh if section.startswith("mesh.") else problem).append(section + line)
     return tuple(problem), tuple(mesh)
 
@@ -74,6 +75,7 @@ def read_run(path: Path) -> Run:
         raise result.damaged("it records no work, or no time")
     problem, mesh = split_input(result.input)
     hardware = tuple(str(result.attributes.get(key, "")) for key in ("device", "backend"))
+    hardware += (f"threads = {result.attributes.get('threads', 1)}",)
     return Run(
         path, result.solver, hardware + problem, mesh, len(seconds), work, float(seconds.max())
     )

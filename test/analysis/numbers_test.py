@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import h5py
 import numpy as np
 from numpy.testing import assert_allclose
 
@@ -108,6 +109,7 @@ class Timings(Case):
 class Scaling(Case):
     def timed(self, name: str, ranks: int, events: int, seconds: float, energy: int = 1) -> Path:
         text = f'[run]\nevents = {events}\n\n[source]\nenergy = "{energy} GeV"\n'
+        text += f'\n[checkpoint]\ninterval = "{ranks} min"\n'
         times = np.linspace(seconds, seconds / 2, ranks)
         datasets = {"input": text, "counters/primaries": events, "timings/solve": times}
         return self.write(name, datasets)
@@ -131,6 +133,12 @@ class Scaling(Case):
         paths = [self.timed("10.h5", 10, 1000, 6), self.timed("12.h5", 12, 1000, 10)]
         (study,) = scaling.find_studies(scaling.read_runs(paths))
         assert_allclose(study.efficiencies, [1, 0.5])
+
+    def test_runs_on_more_threads_are_another_study(self) -> None:
+        paths = self.timed("one.h5", 1, 10, 1), self.timed("two.h5", 2, 10, 1)
+        with h5py.File(paths[0], "r+") as file:
+            file.attrs["threads"] = 2
+        self.refuses("differ in threads = 1; threads = 2", "scaling", *paths)
 
     def test_refuses_runs_that_make_no_study(self) -> None:
         runs = self.timed("a.h5", 1, 10, 1), self.timed("b.h5", 2, 10, 1, energy=2)
