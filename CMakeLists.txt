@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(Fluence VERSION 0.1.0 LANGUAGES C CXX)
+project(Fluence VERSION 0.1.0 DESCRIPTION "Radiation transport on GPUs" LANGUAGES C CXX)
 
 if(PROJECT_IS_TOP_LEVEL)
   find_package(Catch2 QUIET)
 endif()
 option(FLUENCE_TESTS "Build the tests; the default when Catch2 is found" ${Catch2_FOUND})
+option(FLUENCE_INSTALL "Build what is installed and packaged" ${PROJECT_IS_TOP_LEVEL})
 option(FLUENCE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -21,14 +22,20 @@ include(cmake/Backend.cmake)
 
 find_package(MPI REQUIRED COMPONENTS C)
 target_compile_definitions(MPI::MPI_C INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-find_package(HDF5 1.10 REQUIRED COMPONENTS C)
 find_package(fmt REQUIRED)
+include(cmake/Conda.cmake)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
 
 # The headers of a parallel HDF5 include MPI's.
 add_library(fluence_hdf5 INTERFACE)
 target_link_libraries(fluence_hdf5 INTERFACE HDF5::HDF5 $<$<BOOL:${HDF5_IS_PARALLEL}>:MPI::MPI_C>)
 
 add_subdirectory(src)
+target_link_libraries(fluence_core INTERFACE ${FLUENCE_CONDA_RUNTIME})
+
+if(FLUENCE_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 if(FLUENCE_TESTS)
   enable_testing()

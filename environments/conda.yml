@@ -1,0 +1,22 @@
+# Fluence's libraries, for use with a site's own compiler, CMake, MPI and CUDA; see docs/install.md.
+#   micromamba create --yes --prefix ~/fluence-env --file environments/conda.yml
+# Nothing here may bring a compiler or an MPI, which would hide the site's: hence `nompi`.
+name: fluence
+channels:
+  - conda-forge
+dependencies:
+  - cli11
+  - fmt
+  - hdf5=1.14.*=nompi*
+  - hepmc3
+  - libpng
+  - metis=5.1.0
+  - muparser>=2.3.3
+  - pugixml
+  - tomlplusplus
+  - zlib
+  # For fluence-analysis.
+  - h5py=*=nompi*
+  - matplotlib-base
+  - pip
+  - python>=3.10

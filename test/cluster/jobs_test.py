@@ -1,0 +1,172 @@
+"""Tests jobscripts/, with stand-ins for Slurm's commands."""
+
+import argparse
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import h5py
+
+HERE = Path(__file__).resolve().parent
+SCRIPTS = HERE.parents[1] / "jobscripts"
+SHOWERS = str(HERE.parents[1] / "inputs/transport/testem3.toml")
+AWKWARD = 'it\'s a "$(touch harm)" *'
+STAND_INS = ("sbatch", "srun", "scontrol", "module", "cmake", "nsys", "ncu", "fluence")
+
+
+class Case(unittest.TestCase):
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory(prefix="a b'")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        for name in STAND_INS:
+            (self.folder / name).symlink_to(HERE / "stand_in.sh")
+        self.log = self.folder / "calls"
+        # A real `module` is an exported function, which would hide the stand-in.
+        foreign = ("SLURM_", "FLUENCE", "BASH_")
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith(foreign)} | {
+            "PATH": f"{self.folder}:{os.environ['PATH']}",
+            "CALLS": str(self.log),
+            "FLUENCE": "fluence",
+            "FLUENCE_SITE": "stanage-a100",
+            "SLURM_JOB_ID": "7",
+        }
+
+    def script(self, name: str, *words: str, status: int = 0, **variables: str) -> str:
+        self.log.write_text("")
+        ended = subprocess.run(
+            [SCRIPTS / name, *words],
+            cwd=self.folder,
+            env=self.environment | variables,
+            capture_output=True,
+            text=True,
+        )
+        self.assertEqual(ended.returncode, status, ended.stdout + ended.stderr)
+        return ended.stdout + ended.stderr
+
+    def calls(self, name: str) -> list[list[str]]:
+        lines = [line.split("\0")[:-1] for line in self.log.read_text().splitlines()]
+        return [words[1:] for words in lines if words[0] == name]
+
+
+class Submitting(Case):
+    def request(self, *words: str, site: str) -> list[str]:
+        """As sbatch reads it: of two values for an option, the later holds."""
+        self.script("submit", *words, "run", SHOWERS, FLUENCE_SITE=site)
+        (call,) = self.calls("sbatch")
+        return list({word.split("=")[0]: word for word in call}.values())
+
+    def test_ranks_fill_as_few_nodes_as_hold_them(self) -> None:
+        for site, ranks, expected in (
+            ("stanage-a100", 1, "--nodes=1 --gres=gpu:1 --mem=82G --partition=gpu --qos=gpu"),
+            ("stanage-a100", 6, "--nodes=2 --gres=gpu:3 --ntasks-per-node=3 --ntasks=6"),
+            ("stanage-h100", 8, "--nodes=4 --gres=gpu:2 --mem=164G --partition=gpu-h100"),
+            ("cpu", 17, "--nodes=2 --gres=none --ntasks-per-node=9 --ntasks=17"),
+        ):
+            request = self.request(f"--ranks={ranks}", site=site)
+            self.assertEqual([word for word in expected.split() if word not in request], [])
+
+    def test_the_user_overrules_the_site(self) -> None:
+        self.assertIn("--partition=own", self.request("--partition=own", site="stanage-h100"))
+
+    def test_the_warning_is_a_tenth_of_the_limit_up_to_15_minutes(self) -> None:
+        for limit, seconds in (
+            ("10", 60),
+            ("08:20", 50),
+            ("1:00:00", 360),
+            ("0-2", 720),
+            ("4-0", 900),
+        ):
+            self.assertIn(f"--signal=USR1@{seconds}", self.request(f"--time={limit}", site="gpu"))
+
+    def test_a_weak_study_multiplies_its_size(self) -> None:
+        for share, tripled in (
+            ("run.events=2.5e9", "run.events=7500000000"),
+            ("mesh.box.zones=[4, 5, 6]", "mesh.box.zones=[12, 5, 6]"),
+        ):
+            self.script("submit", "--ranks=1,3", f"--folder={AWKWARD}", "weak", SHOWERS, share)
+            output = f"--output={AWKWARD}/weak-testem3-3.h5"
+            self.assertEqual(self.calls("sbatch")[1][-4:], [SHOWERS, output, "--set", tripled])
+            self.assertTrue((self.folder / AWKWARD).is_dir())
+
+    def test_a_strong_study_keeps_its_size(self) -> None:
+        self.script("submit", "strong", SHOWERS, "--set", AWKWARD)
+        self.assertEqual([call[-1] for call in self.calls("sbatch")], [AWKWARD] * 4)
+
+    def test_bad_requests_submit_nothing(self) -> None:
+        for message, *words in (
+            ("a positive number", "--ranks=0", "run", SHOWERS),
+            ("a list such as", "--ranks=1,x", "strong", SHOWERS),
+            ("the time limit is", "--time=soon", "run", SHOWERS),
+            ("the time limit is", "--time=0", "run", SHOWERS),
+            ("--name=value", "--ranks", "2", "run", SHOWERS),
+            ("no job 'walk'", "walk"),
+            ("none at 'absent.toml'", "run", "absent.toml"),
+            ("the size for one rank", "weak", SHOWERS),
+            ("the size for one rank", "weak", SHOWERS, "run.events=-1"),
+            ("names its own results", "strong", SHOWERS, "-o", "one.h5"),
+        ):
+            self.assertIn(message, self.script("submit", *words, status=2))
+            self.assertEqual(self.calls("sbatch"), [])
+        self.assertIn("export it", self.script("submit", "build", status=2, FLUENCE_SITE=""))
+        self.assertIn("no program", self.script("submit", "run", SHOWERS, status=2, FLUENCE="/no"))
+
+
+class Jobs(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.environment |= {
+            "FLUENCE_SITE_FILE": str(SCRIPTS / "site.sh"),
+            "FLUENCE_JOBSCRIPTS": str(SCRIPTS),
+        }
+
+    def test_a_build_loads_the_modules_and_names_the_gpu(self) -> None:
+        self.script("build.sbatch", FLUENCE_CHECKOUT=AWKWARD, SLURM_CPUS_PER_TASK="8")
+        self.assertIn("CUDA/12.1.1", self.calls("module")[-1])
+        configure, build = self.calls("cmake")
+        self.assertLess({"-DFLUENCE_GPU=cuda", "-DCMAKE_CUDA_ARCHITECTURES=80"}, set(configure))
+        self.assertIn(f"{AWKWARD}/build-stanage-a100", build)
+
+    def test_profilers_wrap_the_run(self) -> None:
+        self.script("nsys.sbatch", AWKWARD)
+        self.assertEqual(self.calls("nsys")[0][-3:], ["fluence", "run", AWKWARD])
+        for action, range_name in (("compton", "run/step/compton"), ("sweep", "sweep")):
+            self.script("ncu.sbatch", action, AWKWARD)
+            self.assertLess({f"fluence@{range_name}/", AWKWARD}, set(self.calls("ncu")[0]))
+
+    def test_a_run_restarts_only_from_its_own_checkpoint(self) -> None:
+        for stem, *words in (
+            ("a.b", "--set", "c=d", "inputs/a.b.toml"),
+            (AWKWARD, "a.toml", "-o", f"{AWKWARD}.h5"),
+            ("run.1", "--output=run.1", "a.toml"),
+            ("short", "a.toml", "-oshort.h5"),
+        ):
+            self.script("run.sbatch", *words)
+            self.assertEqual(self.calls("fluence"), [["run", *words]])
+            (self.folder / f"{stem}.checkpoint").touch()
+            self.script("run.sbatch", *words)
+            self.assertEqual(self.calls("fluence"), [["run", *words, "--restart"]])
+
+    def test_only_status_3_requeues(self) -> None:
+        for status in (0, 1, 2, 3):
+            self.script("run.sbatch", "a.toml", status=status, STATUS=str(status))
+            self.assertEqual(self.calls("scontrol"), [["requeue", "7"]] * (status == 3))
+
+    def test_requeues_end_when_two_in_a_row_get_no_further(self) -> None:
+        for attempt, reached in enumerate("112333"):
+            variables = {"STATUS": "3", "REACHED": reached, "SLURM_RESTART_COUNT": str(attempt)}
+            output = self.script("run.sbatch", "a.toml", status=3, **variables)
+            self.assertEqual(len(self.calls("scontrol")), attempt < 5)
+        self.assertIn("got no further", output)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fluence", type=Path, required=True, help="the program")
+    PROGRAM = str(parser.parse_args().fluence.resolve())
+    unittest.main(argv=sys.argv[:1])
