@@ -107,6 +107,8 @@ if(FLUENCE_LAUNCHER STREQUAL cuda)
   list(APPEND nvcc_flags -std=c++20 --ftz=true --prec-div=false --prec-sqrt=false
     "$<$<BOOL:${FLUENCE_WERROR}>:--Werror=all-warnings>")
   target_compile_options(fluence_kernels INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>")
+  # CMake adds this itself only where CUDA is enabled, and not in a project that includes this one.
+  target_link_libraries(fluence_kernels INTERFACE $<LINK_ONLY:CUDA::cudart_static>)
 elseif(FLUENCE_LAUNCHER STREQUAL hip)
   list(TRANSFORM CMAKE_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE targets)
   # The project's other flags were chosen for another compiler.

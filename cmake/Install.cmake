@@ -52,7 +52,8 @@ else()
   # Being shared, it hides its dependencies: a project that links it need not find them, or use nvcc.
   add_library(fluence_library SHARED $<TARGET_OBJECTS:fluence_app>)
   fluence_installable(fluence_library)
-  target_link_options(fluence_library PRIVATE LINKER:--exclude-libs,ALL)
+  target_link_options(fluence_library PRIVATE LINKER:--exclude-libs,ALL
+    INTERFACE LINKER:--allow-shlib-undefined)
   target_link_libraries(fluence_library INTERFACE ${FLUENCE_CONDA_RUNTIME})
   target_compile_features(fluence_library INTERFACE cxx_std_20)
   set_target_properties(fluence_library PROPERTIES EXPORT_NAME fluence
