@@ -24,11 +24,7 @@ find_package(MPI REQUIRED COMPONENTS C)
 target_compile_definitions(MPI::MPI_C INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 find_package(fmt REQUIRED)
 include(cmake/Conda.cmake)
-find_package(HDF5 1.10 REQUIRED COMPONENTS C)
-
-# The headers of a parallel HDF5 include MPI's.
-add_library(fluence_hdf5 INTERFACE)
-target_link_libraries(fluence_hdf5 INTERFACE HDF5::HDF5 $<$<BOOL:${HDF5_IS_PARALLEL}>:MPI::MPI_C>)
+include(cmake/Hdf5.cmake)
 
 add_subdirectory(src)
 target_link_libraries(fluence_core INTERFACE ${FLUENCE_CONDA_RUNTIME})

@@ -37,6 +37,11 @@ function(fluence_test name)
   endif()
 endfunction()
 
+# Open MPI 4 and 5 must be told to run in a container, and on fewer cores than ranks.
+set(allow_anywhere OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  OMPI_MCA_mpi_yield_when_idle=1)
+
 # The first Python on PATH may not be the one that has the system's packages, so each is tried.
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 set(python)

@@ -52,18 +52,19 @@ class RadiationJob : public Job {
     simulation_.emplace(world_, model_, plan_memory(model_, world_, {device, host}), profile);
   }
 
-  void solve(io::Checkpointer& /*checkpointer*/) override {
+  void restore(io::CheckpointReader& checkpoint) override { simulation_->restore(checkpoint); }
+
+  void solve(io::Checkpointer& checkpointer) override {
     std::optional<Progress> progress;
     if (world_.is_root() && problem_.time) {
       progress.emplace(stdout, world_.is_relayed(), problem_.time->end, "ns");
+      progress->resume_at(simulation_->fraction_done());
     }
-    results_ = simulation_->run(progress ? &*progress : nullptr);
+    results_ = simulation_->run(progress ? &*progress : nullptr, checkpointer);
     if (progress) progress->finish();
   }
 
-  void write(io::ResultFile& file) const override {
-    if (world_.is_root()) write_results(file, problem_, results_);
-  }
+  void write(io::ResultFile& file) const override { write_results(file, problem_, results_); }
 
   void write_companions(fs::path const& output) const override {
     for (fs::path const& path : companions(output)) {

@@ -196,6 +196,7 @@ class Run {
 
 int run(RunRequest const& request) {
   StopSignals const signals;  // first, since starting MPI takes a while
+  io::start_before_mpi();
   parallel::World const world;
   return Run(world, request).execute();
 }

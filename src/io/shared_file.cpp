@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <numeric>
 #include <utility>
 
@@ -19,22 +20,33 @@ namespace {
 /// The most that goes in one message or one write, unless a single row is longer.
 constexpr std::size_t slice_bytes = 1 << 24;
 
+/// Up to this, passing a dataset through the root is quicker than opening the file on all ranks.
+constexpr std::size_t small_dataset_bytes = 1 << 16;
+
 /// Comes before each slice that is sent to the root. One of no bytes is a rank's last.
 struct SliceHeader {
   std::uint64_t first = 0;
   std::uint64_t bytes = 0;
 };
 
-/// On all ranks. Negative on failure.
-hid_t open_on_all([[maybe_unused]] std::filesystem::path const& path) {
 #ifdef H5_HAVE_PARALLEL
-  Handle const access(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_fapl_mpio(access, parallel::all_ranks(), parallel::no_hints());
-  return H5Fopen(path.c_str(), H5F_ACC_RDWR, access);
-#else
-  return -1;
-#endif
+/// A disk of the root's node is not one that all can see.
+bool can_use_mpi_io(std::filesystem::path const& path) {
+  char const* const setting = std::getenv("FLUENCE_MPI_IO");
+  return (setting == nullptr || std::string_view(setting) != "0") &&
+         access(path.c_str(), W_OK) == 0;
 }
+
+/// On all ranks. Negative on failure.
+hid_t open_on_all(std::filesystem::path const& path) {
+  Handle const settings(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_fapl_mpio(settings, parallel::all_ranks(), parallel::no_hints());
+  return H5Fopen(path.c_str(), H5F_ACC_RDWR, settings);
+}
+#else
+bool can_use_mpi_io(std::filesystem::path const& /*path*/) { return false; }
+hid_t open_on_all(std::filesystem::path const& /*path*/) { return -1; }
+#endif
 
 /// With no buffer for small writes, each failure shows in the call that made it.
 struct Unbuffered : Handle {
@@ -43,13 +55,7 @@ struct Unbuffered : Handle {
 
 }  // namespace
 
-bool has_parallel_hdf5() {
-#ifdef H5_HAVE_PARALLEL
-  return true;
-#else
-  return false;
-#endif
-}
+void start_before_mpi() { start_hdf5(); }
 
 struct SharedFile::Rows {
   std::string path;
@@ -86,8 +92,7 @@ SharedFile::SharedFile(parallel::Ranks ranks, std::filesystem::path const& path,
   });
   share_failure();
   temporary_ = ranks_.first_text(temporary_);
-  bool const is_blind = access(temporary_.c_str(), W_OK) != 0;  // as on a disk of the root's node
-  is_direct_ = has_parallel_hdf5() && ranks_.size() > 1 && ranks_.line_up(is_blind).total == 0;
+  is_direct_ = ranks_.size() > 1 && ranks_.line_up(!can_use_mpi_io(temporary_)).total == 0;
 }
 
 SharedFile::~SharedFile() {
@@ -138,8 +143,6 @@ std::uint64_t SharedFile::write_pieces(std::string const& path, Element element,
   on_root([&](hid_t file) {
     offset = H5Dget_offset(Handle(check(H5Dopen2(file, path.c_str(), H5P_DEFAULT))));
   });
-  if (is_direct_) close();
-  share_failure();
 
   std::uint64_t bytes_put = 0;
   auto const counted = [&](Put<std::byte> const& put) {
@@ -148,41 +151,46 @@ std::uint64_t SharedFile::write_pieces(std::string const& path, Element element,
       put(first, bytes);
     });
   };
-  if (is_direct_) {
-    fill_directly(rows, counted);
-  } else if (ranks_.is_root()) {
-    fill_through_root(rows, counted);
-  } else {
-    send_to_root(rows, counted);
+  std::uint64_t const total = shape[0] * rows.row_bytes;
+  bool const is_large = total > small_dataset_bytes;
+  if (is_large) is_direct_ = is_direct_ && fill_directly(rows, counted);
+  if (!is_large || !is_direct_) {
+    ranks_.is_root() ? fill_through_root(rows, counted) : send_to_root(rows, counted);
   }
   share_failure();
-  if (ranks_.line_up(bytes_put).total != shape[0] * rows.row_bytes) {
+  if (ranks_.line_up(bytes_put).total != total) {
     failure_ = fmt::format("the ranks' pieces of {} do not fit its shape", path);
     throw parallel::SharedFailure(failure_);
   }
   return offset;
 }
 
-/// While all have the file open they change nothing of its structure, so HDF5 has no reason to make
-/// one rank wait for another that has failed.
-void SharedFile::fill_directly(Rows const& rows, Pieces<std::byte> const& pieces) {
+/// False if MPI-IO cannot open the file, as some cannot when there is a colon in its path. While
+/// all have it open they change nothing of its structure, so HDF5 has no reason to make one rank
+/// wait for another that has failed.
+bool SharedFile::fill_directly(Rows const& rows, Pieces<std::byte> const& pieces) {
+  close();
+  share_failure();
   hid_t const file = open_on_all(temporary_);
-  {
+  bool const is_open = ranks_.line_up(file < 0).total == 0;
+  if (is_open) {
     Handle const dataset(H5Dopen2(file, rows.path.c_str(), H5P_DEFAULT));
     attempt([&] {
-      check(hid_t{dataset});
       rows.slice(pieces, [&](auto first, auto bytes) { rows.write(dataset, first, bytes); });
     });
   }
-  herr_t const closed = H5Fclose(file);
-  attempt([&] {
-    check(closed);
-    flush_to_disk(temporary_);
-  });
+  if (file >= 0) {
+    herr_t const closed = H5Fclose(file);
+    attempt([&] {
+      check(closed);
+      flush_to_disk(temporary_);
+    });
+  }
   share_failure();
   on_root([&](hid_t /*none*/) {
     file_ = check(H5Fopen(temporary_.c_str(), H5F_ACC_RDWR, Unbuffered()));
   });
+  return is_open;
 }
 
 /// The root takes a slice from each rank in turn, so that all prepare their next ones meanwhile.

@@ -10,8 +10,9 @@
 
 namespace fluence::io {
 
-/// Whether this build's HDF5 can write by MPI-IO.
-bool has_parallel_hdf5();
+/// Comes before MPI starts. Otherwise a parallel HDF5 has the end of MPI close its files, and
+/// crashes on any that filled the disk.
+void start_before_mpi();
 
 /// An HDF5 file that ranks write together, and that appears only on `commit`.
 ///
@@ -31,6 +32,9 @@ class SharedFile {
 
   parallel::Ranks const& ranks() const { return ranks_; }
   std::filesystem::path const& temporary() const { return temporary_; }
+
+  /// Whether each rank writes for itself. FLUENCE_MPI_IO=0 in the environment forbids that.
+  bool is_direct() const { return is_direct_; }
 
   /// These act on the root, and do nothing elsewhere. `work` is given HDF5's name for the file.
   void on_root(std::function<void(std::int64_t file)> const& work);
@@ -53,7 +57,7 @@ class SharedFile {
   void share_failure();
   void close();
 
-  void fill_directly(Rows const& rows, Pieces<std::byte> const& pieces);
+  bool fill_directly(Rows const& rows, Pieces<std::byte> const& pieces);
   void fill_through_root(Rows const& rows, Pieces<std::byte> const& pieces);
   void send_to_root(Rows const& rows, Pieces<std::byte> const& pieces);
 
@@ -61,7 +65,7 @@ class SharedFile {
   std::string what_;
   std::optional<AtomicFile> target_;  ///< on the root
   std::filesystem::path temporary_;
-  bool is_direct_ = false;  ///< whether each rank writes for itself
+  bool is_direct_ = false;
   std::int64_t file_ = -1;  ///< on the root
   std::string failure_;
 };

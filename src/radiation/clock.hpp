@@ -24,6 +24,17 @@ class Clock {
   /// Makes the next step half as long.
   void halve() { step_ = 0.5 * (next() - now_); }
 
+  /// All that changes as it runs.
+  struct Reading {
+    double now = 0;
+    double step = 0;
+  };
+  Reading read() const { return {now_, step_}; }
+  void set(Reading reading) {
+    now_ = reading.now;
+    step_ = reading.step;
+  }
+
  private:
   TimeControl control_;
   std::vector<double> stops_;

@@ -100,19 +100,17 @@ class Planner {
 
   /// What the host has yet to allocate, apart from the flux and its way to a file.
   std::size_t further_host_bytes(MemoryPlan const& plan) const {
-    std::size_t numbers = std::size_t{model_.domain.zone_count()} * 6;  // the zones' means
-    if (world_.is_root()) {
-      std::size_t const fields = 2 + (problem_.output.spectra ? problem_.groups() : 0);
-      numbers +=
-          problem_.mesh.zones.size() * (fields * (problem_.output.snapshots.size() + 2) + 12);
-    }
+    // The zones' means; their fields at each time; and room to sort one field, or the mesh, into
+    // the order of the file.
+    std::size_t const fields = 2 + (problem_.output.spectra ? problem_.groups() : 0);
+    std::size_t const copies = problem_.output.snapshots.size() + (world_.size() > 1 ? 3 : 2);
+    std::size_t const numbers = model_.domain.zone_count() * (6 + fields * copies + 14);
     constexpr std::size_t hdf5 = 4'000'000;
     std::size_t const staging =
         Relay::buffer_bytes(model_.schedule, problem_.groups(), plan.batches) +
         Relay::buffer_bytes(model_.schedule, problem_.groups(), plan.batches.widened()) +
         Halo::bytes(model_.domain.neighbours, problem_.groups());
-    return sizeof(double) * numbers + (world_.is_root() ? hdf5 : 0) +
-           sizeof(Leg) * Itinerary::count_legs(model_.schedule) +
+    return sizeof(double) * numbers + hdf5 + sizeof(Leg) * Itinerary::count_legs(model_.schedule) +
            sizeof(Call) * Itinerary::count_calls(model_.schedule, plan.batches) +
            (exec::is_gpu() ? exec::driver_memory().host + staging : plan.device_bytes);
   }

@@ -1,6 +1,7 @@
 #include "radiation/monitor.hpp"
 
 #include "exec/reduce.hpp"
+#include "radiation/state/vectors.hpp"
 
 namespace fluence::radiation {
 
@@ -155,13 +156,6 @@ struct FindRelativeChange {
   }
 };
 
-struct TakeChange {
-  Span<double> flux;
-  Span<double> change;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const { flux[i] += change[i]; }
-};
-
 Monitor::Monitor(State const& state, Span<Cut const> cuts)
     : state_(state), cuts_(cuts), means_(state.view().domain.zone_count) {}
 
@@ -217,7 +211,7 @@ double Monitor::relative_change(double tolerance) const {
 
 void Monitor::take_change() const {
   StateView const& state = state_.view();
-  exec::launch("take_change", state.flux.size, TakeChange{state.flux, state.change});
+  add_scaled("take_change", state.flux, state.change);
 }
 
 }  // namespace fluence::radiation

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "core/host_memory.hpp"
-#include "radiation/clock.hpp"
 
 namespace fluence::radiation {
 
@@ -18,10 +16,11 @@ Simulation::Simulation(parallel::World const& world, Model const& model, MemoryP
       plan_(plan),
       profile_(profile),
       stepper_(world, model, plan, profile) {
+  if (model.problem.time) clock_.emplace(*model.problem.time, model.problem.output.snapshots);
   profile.reserve_events();
 }
 
-Results Simulation::run(Progress* progress) {
+void Simulation::announce() const {
   for (char const* phase :
        {"opacity", "temperature", "acceleration", "convergence", "exchange", "sweep"}) {
     profile_.declare(phase);
@@ -36,41 +35,47 @@ Results Simulation::run(Progress* progress) {
                diffuse[0]);
   }
   if (world_.is_root()) fmt::print("{}", describe_overrun(model_, plan_));
-
-  Results results;
-  stepper_.start();
-  step_began_ = std::chrono::steady_clock::now();
-  results.initial_material_energy = stepper_.totals().material_energy;
-  results.initial_radiation_energy = stepper_.totals().radiation_energy;
-  if (model_.problem.time) {
-    run_in_time(results, progress);
-  } else {
-    Stepper::Attempt const solve = stepper_.converge(0, 0);
-    if (!solve.converged) {
-      throw parallel::SharedFailure(
-          fmt::format("the steady solve {}; raise convergence.max_sweeps or convergence.tolerance",
-                      describe_failure(solve)));
-    }
-    record(stepper_.finish(0), results);
-  }
-
-  results.last = gather_fields(results.history.back().time);
-  results.unknowns =
-      corners_in(model_.problem.mesh) * model_.problem.quadrature.size() * model_.problem.groups();
-  results.diffusion_iterations = stepper_.diffusion_iterations();
-  results.ranks = gather_ranks();
-  return results;
 }
 
-void Simulation::run_in_time(Results& results, Progress* progress) {
+Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {
+  announce();
+  if (!is_restored_) {
+    stepper_.start();
+    results_.initial_material_energy = stepper_.totals().material_energy;
+    results_.initial_radiation_energy = stepper_.totals().radiation_energy;
+  }
+  step_began_ = std::chrono::steady_clock::now();
+  auto const pause = [&] {
+    if (checkpointer.due() == io::Due::no) return;
+    checkpointer.write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
+  };
+  clock_ ? run_in_time(progress, pause) : solve_steady(pause);
+
+  results_.last = present_fields(results_.history.back().time);
+  survey_mesh();
+  results_.diffusion_iterations = stepper_.diffusion_iterations();
+  results_.ranks = gather_ranks();
+  return std::move(results_);
+}
+
+void Simulation::solve_steady(Pause const& pause) {
+  Stepper::Attempt const solve = stepper_.converge(0, 0, pause);
+  if (!solve.converged) {
+    throw parallel::SharedFailure(
+        fmt::format("the steady solve {}; raise convergence.max_sweeps or convergence.tolerance",
+                    describe_failure(solve)));
+  }
+  record(stepper_.finish(0));
+}
+
+void Simulation::run_in_time(Progress* progress, Pause const& pause) {
   Problem const& problem = model_.problem;
   std::vector<double> const& snapshots = problem.output.snapshots;
-  Clock clock(*problem.time, snapshots);
-  int failures = 0;
+  Clock& clock = *clock_;
   while (true) {
-    if (results.snapshots.size() < snapshots.size() &&
-        snapshots[results.snapshots.size()] <= clock.now()) {
-      results.snapshots.push_back(gather_fields(clock.now()));
+    if (results_.snapshots.size() < snapshots.size() &&
+        snapshots[results_.snapshots.size()] <= clock.now()) {
+      results_.snapshots.push_back(present_fields(clock.now()));
     }
     if (clock.has_ended()) return;
     if (clock.next() <= clock.now()) {
@@ -78,36 +83,44 @@ void Simulation::run_in_time(Results& results, Progress* progress) {
           "at {:g} ns the time step has shrunk to nothing; raise time.max_change", clock.now()));
     }
 
-    Stepper::Attempt const step = stepper_.converge(clock.now(), clock.next());
+    Stepper::Attempt const step = stepper_.converge(clock.now(), clock.next(), pause);
     if (!step.converged) {
-      std::string const failure =
-          fmt::format("the step of {:g} ns from {:g} ns {}", clock.next() - clock.now(),
-                      clock.now(), describe_failure(step));
-      if (++failures > problem.convergence.retries) {
-        throw parallel::SharedFailure(
-            failure +
-            "; use shorter steps, or raise convergence.max_sweeps or convergence.tolerance");
-      }
-      if (world_.is_root())
-        fmt::print(stderr, "fluence: warning: {}; trying half of it\n", failure);
-      ++results.retries;
-      clock.halve();
+      retry(step);
       continue;
     }
-    failures = 0;
+    failures_ = 0;
     clock.advance(problem.time->adapts ? largest_change(stepper_.preview()) : 0);
-    record(stepper_.finish(clock.has_ended() ? 0 : clock.next() - clock.now()), results);
-    results.history.back().time = clock.now();
-    if (progress != nullptr && progress->is_due()) progress->show(clock.now() / problem.time->end);
+    record(stepper_.finish(clock.has_ended() ? 0 : clock.next() - clock.now()));
+    results_.history.back().time = clock.now();
+    if (progress != nullptr && progress->is_due()) progress->show(fraction_done());
   }
 }
 
+void Simulation::retry(Stepper::Attempt const& failed) {
+  std::string const failure =
+      fmt::format("the step of {:g} ns from {:g} ns {}", clock_->next() - clock_->now(),
+                  clock_->now(), describe_failure(failed));
+  if (++failures_ > model_.problem.convergence.retries) {
+    throw parallel::SharedFailure(
+        failure + "; use shorter steps, or raise convergence.max_sweeps or convergence.tolerance");
+  }
+  if (world_.is_root()) fmt::print(stderr, "fluence: warning: {}; trying half of it\n", failure);
+  ++results_.retries;
+  clock_->halve();
+}
+
+double Simulation::step_seconds() const {
+  return earlier_seconds_ +
+         std::chrono::duration<double>(std::chrono::steady_clock::now() - step_began_).count();
+}
+
 /// The sweeps and the time of failed attempts count towards the step that follows them.
-void Simulation::record(StepRecord step, Results& results) {
-  auto const now = std::chrono::steady_clock::now();
-  step.seconds = std::chrono::duration<double>(now - std::exchange(step_began_, now)).count();
-  step.iterations = stepper_.sweeps() - std::exchange(results.sweeps, stepper_.sweeps());
-  results.history.push_back(step);
+void Simulation::record(StepRecord step) {
+  step.seconds = step_seconds();
+  step.iterations = stepper_.sweeps() - std::exchange(results_.sweeps, stepper_.sweeps());
+  results_.history.push_back(step);
+  step_began_ = std::chrono::steady_clock::now();
+  earlier_seconds_ = 0;
 }
 
 std::string Simulation::describe_failure(Stepper::Attempt const& attempt) const {
@@ -142,34 +155,36 @@ double Simulation::largest_change(std::vector<ZoneMeans> const& after) const {
   return change[0];
 }
 
-/// Puts the ranks' values, `width` for each of their zones, in the mesh's order on the root.
-std::vector<double> Simulation::gather_zones(std::vector<double> const& values,
-                                             std::size_t width) const {
-  std::vector<double> const by_rank = world_.gather_to_root(values);
-  if (!world_.is_root()) return {};
-  std::vector<std::size_t> next(world_.size() + 1);
-  for (int const owner : model_.owners) next[owner + 1] += width;
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<double> ordered;
-  ordered.reserve(by_rank.size());
-  for (int const owner : model_.owners) {
-    for (std::size_t i = 0; i < width; ++i) ordered.push_back(by_rank[next[owner]++]);
+Fields Simulation::present_fields(double time) const {
+  Fields fields{time, {}, {}, {}};
+  fields.temperature.reserve(stepper_.zones().size());
+  fields.radiation_energy.reserve(stepper_.zones().size());
+  for (ZoneMeans const& zone : stepper_.zones()) {
+    fields.temperature.push_back(zone.temperature);
+    fields.radiation_energy.push_back(zone.radiation_energy);
   }
-  return ordered;
+  if (model_.problem.output.spectra) fields.spectrum = stepper_.spectra();
+  return fields;
 }
 
-Fields Simulation::gather_fields(double time) const {
-  auto const gather = [&](double ZoneMeans::*field) {
-    std::vector<double> values;
-    values.reserve(stepper_.zones().size());
-    for (ZoneMeans const& zone : stepper_.zones()) values.push_back(zone.*field);
-    return gather_zones(values, 1);
-  };
-  Fields fields{time, gather(&ZoneMeans::temperature), gather(&ZoneMeans::radiation_energy), {}};
-  if (model_.problem.output.spectra) {
-    fields.spectrum = gather_zones(stepper_.spectra(), model_.problem.groups());
+/// Finds what the results say of the whole mesh, since no rank holds it.
+void Simulation::survey_mesh() {
+  Problem const& problem = model_.problem;
+  std::array extremes{-infinity, -infinity};
+  for (double const temperature : results_.last.temperature) {
+    extremes = {max(extremes[0], -temperature), max(extremes[1], temperature)};
   }
-  return fields;
+  world_.largest(extremes);
+  results_.coldest = -extremes[0];
+  results_.hottest = extremes[1];
+
+  std::array<double, 1> prisms{};
+  for (std::uint32_t const z : model_.domain.mesh_zones) {
+    if (problem.mesh.zones[z].shape == Shape::prism) ++prisms[0];
+  }
+  world_.sum(prisms);
+  results_.prisms = prisms[0];
+  results_.unknowns = problem.share.whole.corners * problem.quadrature.size() * problem.groups();
 }
 
 std::vector<RankRecord> Simulation::gather_ranks() const {
@@ -181,6 +196,7 @@ std::vector<RankRecord> Simulation::gather_ranks() const {
   };
   gather(&RankRecord::zones, model_.domain.zone_count());
   gather(&RankRecord::streamed, plan_.batches.streamed ? 1 : 0);
+  gather(&RankRecord::streamed_passes, stepper_.streamed_passes());
   gather(&RankRecord::batch_angles, plan_.batches.angles);
   gather(&RankRecord::batch_groups, plan_.batches.groups);
   gather(&RankRecord::angular_flux_bytes, plan_.flux_bytes);

@@ -3,6 +3,8 @@
 #include <chrono>
 
 #include "core/progress.hpp"
+#include "io/checkpointer.hpp"
+#include "radiation/clock.hpp"
 #include "radiation/stepper.hpp"
 
 namespace fluence::radiation {
@@ -14,23 +16,41 @@ class Simulation {
   Simulation(parallel::World const& world, Model const& model, MemoryPlan const& plan,
              exec::Profile& profile);
 
-  /// Every rank calls this. Throws parallel::SharedFailure if a step does not converge.
-  Results run(Progress* progress);
+  /// Takes up a checkpoint of this problem, whatever the ranks and the plan that wrote it.
+  void restore(io::CheckpointReader const& checkpoint);
+
+  /// The share of a time-dependent run that is done.
+  double fraction_done() const { return clock_ ? clock_->now() / model_.problem.time->end : 0; }
+
+  /// Every rank calls this, once. Throws parallel::SharedFailure if a step does not converge.
+  Results run(Progress* progress, io::Checkpointer& checkpointer);
 
  private:
-  void run_in_time(Results& results, Progress* progress);
-  void record(StepRecord step, Results& results);
+  using Pause = std::function<void()>;
+
+  void announce() const;
+  void save(io::CheckpointWriter& checkpoint);
+  void solve_steady(Pause const& pause);
+  void run_in_time(Progress* progress, Pause const& pause);
+  void retry(Stepper::Attempt const& failed);
+  void record(StepRecord step);
   std::string describe_failure(Stepper::Attempt const& attempt) const;
   double largest_change(std::vector<ZoneMeans> const& after) const;
-  std::vector<double> gather_zones(std::vector<double> const& values, std::size_t width) const;
-  Fields gather_fields(double time) const;
+  Fields present_fields(double time) const;
+  void survey_mesh();
   std::vector<RankRecord> gather_ranks() const;
+  double step_seconds() const;
 
   parallel::World const& world_;
   Model const& model_;
   MemoryPlan plan_;
   exec::Profile& profile_;
   Stepper stepper_;
+  std::optional<Clock> clock_;  ///< none in a steady solve
+  Results results_;             ///< so far
+  bool is_restored_ = false;
+  int failures_ = 0;            ///< of the attempts at this step
+  double earlier_seconds_ = 0;  ///< that it took before a restart
   std::chrono::steady_clock::time_point step_began_;
 };
 

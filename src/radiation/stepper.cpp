@@ -1,6 +1,7 @@
 #include "radiation/stepper.hpp"
 
 #include <array>
+#include <utility>
 
 #include "radiation/temperature/matter.hpp"
 
@@ -35,9 +36,37 @@ void Stepper::start() {
   zones_ = monitor_.zone_means();
 }
 
-Stepper::Attempt Stepper::converge(double start, double end) {
+void Stepper::save(ArchiveWriter const& archive) {
+  StateView const& state = state_.view();
+  archive.file().write_value("step/attempt", attempt_);
+  archive.file().write_value("step/totals", totals_);
+  archive.file().write_value("step/diffusion_iterations", diffusion_iterations());
+  archive.write("step/zones", Per::zone, 1, zones_.data());
+  archive.write("step/temperature", Per::corner, 1, state.old_temperature.data);
+  archive.write("step/scalar_flux", Per::corner, state.groups, state.flux.data);
+  archive.write("step/inflow", Per::port, state.groups, state.ports_of(state.flux).data);
+  sweeper_.save(archive);
+}
+
+void Stepper::restore(ArchiveReader const& archive) {
+  StateView const& state = state_.view();
+  attempt_ = archive.file().read_value<Attempt>("step/attempt");
+  totals_ = archive.file().read_value<Totals>("step/totals");
+  earlier_iterations_ = archive.file().read_value<std::uint64_t>("step/diffusion_iterations");
+  zones_.resize(state.domain.zone_count);
+  archive.read("step/zones", Per::zone, 1, zones_.data());
+  archive.read("step/temperature", Per::corner, 1, state.temperature.data);
+  archive.read("step/scalar_flux", Per::corner, state.groups, state.flux.data);
+  sweeper_.guess_inflow();
+  archive.read("step/inflow", Per::port, state.groups, state.ports_of(state.flux).data);
+  sweeper_.restore(archive);
+  exec::upload(monitor_.means(), zones_);  // from which the step takes its opacities
+}
+
+Stepper::Attempt Stepper::converge(double start, double end, std::function<void()> const& pause) {
   begin(start, end);
-  Attempt const attempt = iterate();
+  iterate(pause);
+  Attempt const attempt = std::exchange(attempt_, {});
   if (attempt.converged) {
     update_source();
   } else {
@@ -74,10 +103,11 @@ void Stepper::update_source() {
   update_emission(state_.view());
 }
 
-Stepper::Attempt Stepper::iterate() {
+void Stepper::iterate(std::function<void()> const& pause) {
   Convergence const& settings = model_.problem.convergence;
-  Attempt attempt;
+  Attempt& attempt = attempt_;
   while (attempt.sweeps < settings.max_sweeps && !attempt.converged) {
+    pause();
     update_source();
     {
       exec::DeviceRange const range(profile_, "sweep");
@@ -110,7 +140,6 @@ Stepper::Attempt Stepper::iterate() {
           std::abs(total_floor_energy() - floor) <= allowed * scale * state_.view().step;
     }
   }
-  return attempt;
 }
 
 double Stepper::total_floor_energy() const {

@@ -21,6 +21,10 @@ class Stepper {
   /// Sets the state that the input describes.
   void start();
 
+  /// Sets that of a checkpoint instead. The next call of `converge` goes on with the attempt that
+  /// `save` interrupted.
+  void restore(ArchiveReader const& archive);
+
   struct Attempt {
     bool converged = false;
     double change = 0;     ///< relative, in the last iteration
@@ -29,7 +33,11 @@ class Stepper {
   };
 
   /// Iterates a step; equal times mean a steady solve. One that does not converge changes nothing.
-  Attempt converge(double start, double end);
+  /// `pause` is called before each sweep.
+  Attempt converge(double start, double end, std::function<void()> const& pause);
+
+  /// In such a pause: saves the state at the step's start, and how far the iteration has got.
+  void save(ArchiveWriter const& archive);
 
   /// The zones as a step that has converged will leave them, to within the tolerance.
   std::vector<ZoneMeans> preview();
@@ -39,17 +47,18 @@ class Stepper {
 
   std::uint64_t sweeps() const { return sweeper_.sweeps(); }
   AngularFlux::Shares const& flux_shares() const { return sweeper_.shares(); }
+  std::uint64_t streamed_passes() const { return sweeper_.streamed_passes(); }
   Totals const& totals() const { return totals_; }
   std::vector<ZoneMeans> const& zones() const { return zones_; }
   std::vector<double> spectra() const { return monitor_.spectra(); }
   std::uint64_t diffusion_iterations() const {
-    return accelerator_ ? accelerator_->iterations() : 0;
+    return earlier_iterations_ + (accelerator_ ? accelerator_->iterations() : 0);
   }
 
  private:
   void begin(double start, double end);
   void update_source();
-  Attempt iterate();
+  void iterate(std::function<void()> const& pause);
   double total_floor_energy() const;
   double energy_scale(Totals const& now) const;
 
@@ -62,6 +71,8 @@ class Stepper {
   Monitor monitor_;
   Conditions conditions_;
 
+  Attempt attempt_;                       ///< that is under way
+  std::uint64_t earlier_iterations_ = 0;  ///< of diffusion, before a restart
   Conditions::Power power_;
   Totals totals_;  ///< after the last step that converged
   std::vector<ZoneMeans> zones_;

@@ -12,8 +12,4 @@ target_compile_definitions(test_app PRIVATE FLUENCE_READS_EVENT_FILES=$<BOOL:${r
 fluence_test(radiation SOURCES radiation_test.cpp streaming_test.cpp
   USES fluence_test_meshes fluence_test_program)
 
-# Open MPI 4 and 5 must be told to run in a container, and on fewer cores than ranks.
-set(allow_anywhere OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-  OMPI_MCA_mpi_yield_when_idle=1)
 set_tests_properties(app radiation PROPERTIES ENVIRONMENT "${allow_anywhere}")

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "io/xml.hpp"
+#include "parallel/blocks.hpp"
 #include "radiation/mesh/corners.hpp"
 
 namespace fluence::radiation {
@@ -27,28 +28,43 @@ void append(std::vector<double>& coordinates, Vec3 point) {
 
 std::string snapshot_path(std::size_t index) { return fmt::format("/snapshots/{}", index); }
 
-void write_fields(io::ResultFile& file, std::string const& path, Fields const& fields,
-                  std::uint32_t groups) {
-  file.write(path + "/temperature", fields.temperature, "keV");
-  file.write(path + "/radiation_energy", fields.radiation_energy, "GJ/cm^3");
-  if (!fields.spectrum.empty()) {
-    file.write_rows(path + "/spectrum", fields.spectrum, groups, "GJ/cm^3");
+/// Calls `visit` for each zone of `problem.mesh` that is this rank's own.
+template <class Visitor>
+void for_own_zones(Problem const& problem, Visitor const& visit) {
+  for (std::size_t z = 0; z < problem.mesh.zones.size(); ++z) {
+    if (problem.share.owns(z)) visit(z);
   }
 }
 
-void write_zones(io::ResultFile& file, Problem const& problem) {
+parallel::Blocks zone_blocks(parallel::Ranks ranks, Problem const& problem) {
+  std::vector<std::uint32_t> numbers;
+  for_own_zones(problem, [&](std::size_t z) { numbers.push_back(problem.share.zone_numbers[z]); });
+  return {ranks, numbers, problem.share.whole.zones};
+}
+
+void write_fields(io::ResultFile& file, std::string const& path, Problem const& problem,
+                  parallel::Blocks const& zones, Fields const& fields) {
+  file.write_by_rank(path + "/temperature", zones.sort(fields.temperature), {}, "keV");
+  file.write_by_rank(path + "/radiation_energy", zones.sort(fields.radiation_energy), {},
+                     "GJ/cm^3");
+  if (!problem.output.spectra) return;
+  file.write_by_rank(path + "/spectrum", zones.sort(fields.spectrum, problem.groups()),
+                     {problem.groups()}, "GJ/cm^3");
+}
+
+void write_zones(io::ResultFile& file, Problem const& problem, parallel::Blocks const& zones) {
   std::vector<double> centres;
   std::vector<double> volumes;
-  for (Zone const& zone : problem.mesh.zones) {
-    ZoneGeometry const geometry = geometry_of(problem.mesh, zone);
+  std::vector<std::int64_t> materials;
+  for_own_zones(problem, [&](std::size_t z) {
+    ZoneGeometry const geometry = geometry_of(problem.mesh, problem.mesh.zones[z]);
     append(centres, geometry.centre);
     volumes.push_back(geometry.volume);
-  }
-  file.write_rows("/zones/centre", centres, 3, "cm");
-  file.write("/zones/volume", volumes, "cm^3");
-  file.write("/zones/material",
-             std::vector<std::int64_t>(problem.zone_material.begin(), problem.zone_material.end()),
-             "1");
+    materials.push_back(problem.zone_material[z]);
+  });
+  file.write_by_rank("/zones/centre", zones.sort(centres, 3), {3}, "cm");
+  file.write_by_rank("/zones/volume", zones.sort(volumes), {}, "cm^3");
+  file.write_by_rank("/zones/material", zones.sort(materials), {}, "1");
 }
 
 void write_history(io::ResultFile& file, Problem const& problem, Results const& results) {
@@ -77,6 +93,7 @@ void write_ranks(io::ResultFile& file, Results const& results) {
   };
   write("zones", &RankRecord::zones, "1");
   write("streamed", &RankRecord::streamed, "1");
+  write("streamed_passes", &RankRecord::streamed_passes, "1");
   write("batch_angles", &RankRecord::batch_angles, "1");
   write("batch_groups", &RankRecord::batch_groups, "1");
   write("angular_flux_bytes", &RankRecord::angular_flux_bytes, "B");
@@ -94,8 +111,8 @@ void write_counters(io::ResultFile& file, Problem const& problem, Results const&
   auto const write = [&](std::string const& name, std::uint64_t count) {
     file.write("/counters/" + name, count, "1");
   };
-  write("zones", problem.mesh.zones.size());
-  write("corners", corners_in(problem.mesh));
+  write("zones", problem.share.whole.zones);
+  write("corners", problem.share.whole.corners);
   write("angles", problem.quadrature.size());
   write("groups", problem.groups());
   write("unknowns", results.unknowns);
@@ -121,42 +138,72 @@ XdmfCell xdmf_cell(Shape shape) {
   return cells.at(static_cast<std::size_t>(shape));
 }
 
-std::size_t xdmf_topology_size(Mesh const& mesh) {
-  std::size_t size = 0;
-  for (Zone const& zone : mesh.zones) size += 1 + xdmf_cell(zone.shape).nodes;
-  return size;
+/// Each zone has its type and its corners, and a prism has two of those twice.
+std::size_t xdmf_topology_size(Problem const& problem, Results const& results) {
+  return problem.share.whole.zones + problem.share.whole.corners + 2 * results.prisms;
 }
 
-std::vector<std::int64_t> xdmf_topology(Mesh const& mesh) {
+/// A zone, with its nodes as the whole mesh numbers them.
+struct NumberedZone {
+  Shape shape = Shape::hexahedron;
+  std::array<std::uint32_t, most_corners> nodes{};
+};
+
+std::vector<NumberedZone> numbered_zones(Problem const& problem) {
+  std::vector<NumberedZone> numbered;
+  for_own_zones(problem, [&](std::size_t z) {
+    Zone const& zone = problem.mesh.zones[z];
+    numbered.push_back({zone.shape});
+    for (int c = 0; c < corner_count(zone.shape); ++c) {
+      numbered.back().nodes[c] = problem.share.node_numbers[zone.nodes[c]];
+    }
+  });
+  return numbered;
+}
+
+void write_topology(io::ResultFile& file, Problem const& problem, parallel::Blocks const& zones) {
+  std::vector<NumberedZone> const block = zones.sort(numbered_zones(problem));
   std::vector<std::int64_t> topology;
-  topology.reserve(xdmf_topology_size(mesh));
-  for (Zone const& zone : mesh.zones) {
+  topology.reserve(block.size() * (1 + most_corners));
+  for (NumberedZone const& zone : block) {
     XdmfCell const cell = xdmf_cell(zone.shape);
     topology.push_back(cell.type);
     for (int i = 0; i < cell.nodes; ++i) topology.push_back(zone.nodes[cell.order[i]]);
   }
-  return topology;
+  file.write_by_rank("/mesh/topology", topology, {}, "1");
 }
 
-void write_mesh(io::ResultFile& file, Mesh const& mesh) {
-  std::vector<double> nodes;
-  for (Vec3 const node : mesh.nodes) append(nodes, node);
-  file.write_rows("/mesh/nodes", nodes, 3, "cm");
-  file.write("/mesh/topology", xdmf_topology(mesh), "1");
+/// Each rank supplies the nodes of its own zones.
+void write_nodes(io::ResultFile& file, Problem const& problem) {
+  std::vector<bool> is_used(problem.mesh.nodes.size());
+  for_own_zones(problem, [&](std::size_t z) {
+    Zone const& zone = problem.mesh.zones[z];
+    for (int c = 0; c < corner_count(zone.shape); ++c) is_used[zone.nodes[c]] = true;
+  });
+  std::vector<std::uint32_t> numbers;
+  std::vector<double> points;
+  for (std::size_t node = 0; node < is_used.size(); ++node) {
+    if (!is_used[node]) continue;
+    numbers.push_back(problem.share.node_numbers[node]);
+    append(points, problem.mesh.nodes[node]);
+  }
+  parallel::Blocks const nodes(file.ranks(), numbers, problem.share.whole.nodes);
+  file.write_by_rank("/mesh/nodes", nodes.sort(points, 3), {3}, "cm");
 }
 
 /// Describes the mesh and its fields at one time.
 class XdmfGrids {
  public:
-  XdmfGrids(std::filesystem::path const& results_file, Problem const& problem)
+  XdmfGrids(std::filesystem::path const& results_file, Problem const& problem,
+            Results const& results)
       : file_("./" + io::escape_xml(results_file.filename().string())),
-        zones_(problem.mesh.zones.size()),
-        groups_(problem.groups()) {
+        zones_(problem.share.whole.zones),
+        groups_(problem.output.spectra ? problem.groups() : 0) {
     mesh_ = fmt::format(
         "    <Topology TopologyType=\"Mixed\" NumberOfElements=\"{}\">{}</Topology>\n"
         "    <Geometry GeometryType=\"XYZ\">{}</Geometry>\n",
-        zones_, item("/mesh/topology", "Int", {xdmf_topology_size(problem.mesh)}),
-        item("/mesh/nodes", "Float", {problem.mesh.nodes.size(), 3}));
+        zones_, item("/mesh/topology", "Int", {xdmf_topology_size(problem, results)}),
+        item("/mesh/nodes", "Float", {problem.share.whole.nodes, 3}));
     mesh_ += attribute("material", item("/zones/material", "Int", {zones_}));
     mesh_ += attribute("volume", item("/zones/volume", "Float", {zones_}));
   }
@@ -168,7 +215,7 @@ class XdmfGrids {
     for (std::string const name : {"temperature", "radiation_energy"}) {
       text += attribute(name, item(fmt::format("{}/{}", path, name), "Float", {zones_}));
     }
-    if (!fields.spectrum.empty()) {
+    if (groups_ > 0) {
       // Older readers count components by the last dimension, and newer ones by the last two.
       text +=
           attribute("spectrum", item(path + "/spectrum", "Float", {zones_, 1, groups_}), "Matrix");
@@ -193,26 +240,29 @@ class XdmfGrids {
 
   std::string file_;
   std::size_t zones_;
-  std::size_t groups_;
+  std::size_t groups_;  ///< 0 without spectra
   std::string mesh_;
 };
 
 }  // namespace
 
 void write_results(io::ResultFile& file, Problem const& problem, Results const& results) {
-  write_zones(file, problem);
-  write_fields(file, "/zones", results.last, problem.groups());
+  parallel::Blocks const zones = zone_blocks(file.ranks(), problem);
+  write_zones(file, problem, zones);
+  write_fields(file, "/zones", problem, zones, results.last);
   if (!problem.bounds.empty()) file.write("/groups/bounds", problem.bounds, "keV");
   if (!results.snapshots.empty()) {
     file.write("/snapshots/time", column(results.snapshots, &Fields::time), "ns");
   }
   for (std::size_t i = 0; i < results.snapshots.size(); ++i) {
-    write_fields(file, snapshot_path(i), results.snapshots[i], problem.groups());
+    write_fields(file, snapshot_path(i), problem, zones, results.snapshots[i]);
   }
   write_history(file, problem, results);
   write_ranks(file, results);
   write_counters(file, problem, results);
-  if (problem.output.xdmf) write_mesh(file, problem.mesh);
+  if (!problem.output.xdmf) return;
+  write_nodes(file, problem);
+  write_topology(file, problem, zones);
 }
 
 bool xdmf_can_name(std::filesystem::path const& results_file) {
@@ -221,7 +271,7 @@ bool xdmf_can_name(std::filesystem::path const& results_file) {
 
 std::string xdmf_text(std::filesystem::path const& results_file, Problem const& problem,
                       Results const& results) {
-  XdmfGrids const grids(results_file, problem);
+  XdmfGrids const grids(results_file, problem, results);
   std::string text =
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"3.0\">\n <Domain>\n"
       "  <Grid Name=\"fluence\" GridType=\"Collection\" CollectionType=\"Temporal\">\n";

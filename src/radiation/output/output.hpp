@@ -9,7 +9,8 @@
 
 namespace fluence::radiation {
 
-/// Writes the datasets of docs/output.md, but for the input and the timings.
+/// Writes the datasets of docs/output.md, but for the input and the timings. All ranks call this
+/// together, and none holds more than its share of any field or of the mesh.
 void write_results(io::ResultFile& file, Problem const& problem, Results const& results);
 
 /// False if the file's own name has a colon. XDMF ends the name there, and has no way to escape it.

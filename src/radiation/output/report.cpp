@@ -54,11 +54,6 @@ std::string steps_line(Results const& results) {
                      results.retries);
 }
 
-std::string temperature_line(Fields const& fields) {
-  auto const [coldest, hottest] = std::ranges::minmax(fields.temperature);
-  return fmt::format("Temperature {:.6g} to {:.6g} keV\n", coldest, hottest);
-}
-
 /// Ranks may differ. The batch shown is the smallest of those that stream, the tightest fit.
 std::string residency_line(std::vector<RankRecord> const& ranks) {
   std::vector<RankRecord> streaming = ranks;
@@ -108,7 +103,7 @@ std::string energy_balance(Results const& results, bool steady) {
 }  // namespace
 
 std::string describe(Problem const& problem) {
-  return fmt::format("{}, {}, {}, {}", counted(problem.mesh.zones.size(), "zone"),
+  return fmt::format("{}, {}, {}, {}", counted(problem.share.whole.zones, "zone"),
                      problem.bounds.empty() ? "grey" : counted(problem.groups(), "group"),
                      counted(problem.quadrature.size(), "angle"), steps_text(problem.time));
 }
@@ -116,7 +111,7 @@ std::string describe(Problem const& problem) {
 std::string summarise(Problem const& problem, Results const& results, double sweep_seconds) {
   std::string text = throughput_line(results, sweep_seconds);
   if (problem.time && !results.history.empty()) text += steps_line(results);
-  if (!results.last.temperature.empty()) text += temperature_line(results.last);
+  text += fmt::format("Temperature {:.6g} to {:.6g} keV\n", results.coldest, results.hottest);
   if (!results.ranks.empty()) text += residency_line(results.ranks) + memory_line(results.ranks);
   if (!results.history.empty()) text += energy_balance(results, !problem.time);
   return text;

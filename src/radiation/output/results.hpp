@@ -5,7 +5,7 @@
 
 namespace fluence::radiation {
 
-/// Volume averages at one time, in the mesh's order of zones.
+/// Volume averages at one time, of a rank's own zones in the mesh's order.
 struct Fields {
   double time = 0;
   std::vector<double> temperature;
@@ -43,12 +43,16 @@ struct RankRecord {
   std::uint64_t pinned_flux_bytes = 0;
   std::uint64_t spilled_flux_bytes = 0;
   std::uint64_t gpu_least_bytes = 0;
+  std::uint64_t streamed_passes = 0;
 };
 
-/// Whole on the root rank alone.
+/// Each rank has its own zones' fields, and all the rest.
 struct Results {
   Fields last;
   std::vector<Fields> snapshots;
+  double coldest = 0;  ///< of all zones, at the end
+  double hottest = 0;
+  std::uint64_t prisms = 0;  ///< in the whole mesh
   std::vector<StepRecord> history;
   double initial_material_energy = 0;
   double initial_radiation_energy = 0;

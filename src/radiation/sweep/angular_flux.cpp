@@ -44,6 +44,20 @@ void AngularFlux::pass(Access access, Work const& work) {
   }
 }
 
+void AngularFlux::reach(std::size_t slice, std::size_t offset, std::size_t bytes, Access access,
+                        std::function<void(std::byte*)> const& work) {
+  if (bytes == 0) return;
+  Home const home = homes_[slice];
+  if (home.place == resident) return work(on_device_.data() + home.at + offset);
+  auto const through_buffer = [&](std::byte* values) {
+    if (access.reads) exec::copy_bytes(buffers_, values, bytes);
+    work(buffers_);
+    if (access.stores) exec::copy_bytes(values, buffers_, bytes);
+  };
+  if (home.place == pinned) return through_buffer(pinned_.data() + home.at + offset);
+  spill_->reach(home.at, offset, bytes, access.stores, through_buffer);
+}
+
 std::byte* AngularFlux::buffer(std::size_t turn) const {
   return buffers_ + turn % signals_.size() * buffer_bytes_;
 }
@@ -78,6 +92,7 @@ void AngularFlux::download(std::size_t turn, Access access) {
 /// run ahead by no more turns than the spill has buffers, so none finds its buffer still open.
 void AngularFlux::stream(Access access, Work const& work) {
   static_assert(most_buffers <= Spill::buffers);
+  ++streamed_passes_;
   exec::Stream const kernels;
   kernels.mark(started_);  // earlier kernels may still be using the buffers
   uploads_.wait_for(started_);

@@ -41,9 +41,15 @@ class AngularFlux {
               exec::Profile& profile);
 
   Shares const& shares() const { return shares_; }
+  std::uint64_t streamed_passes() const { return streamed_passes_; }
 
   /// Calls `work` for each slice in order. The first pass must store, and not read.
   void pass(Access access, Work const& work);
+
+  /// Between passes: brings some bytes of a slice to the device, where `work` queues kernels that
+  /// either read them or store them all. Such calls may take the place of the first pass.
+  void reach(std::size_t slice, std::size_t offset, std::size_t bytes, Access access,
+             std::function<void(std::byte* values)> const& work);
 
  private:
   struct Home {
@@ -73,6 +79,7 @@ class AngularFlux {
   std::vector<Home> homes_;
   std::vector<std::size_t> streamed_;  ///< the slices that are not resident; a *turn* counts these
   Shares shares_{};
+  std::uint64_t streamed_passes_ = 0;
   exec::Array<std::byte> on_device_;
   exec::PinnedBuffer pinned_;
   std::optional<Spill> spill_;

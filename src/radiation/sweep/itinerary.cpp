@@ -6,14 +6,11 @@
 #include "exec/device.hpp"
 
 namespace fluence::radiation {
-namespace {
 
 Level level_in(Schedule const& schedule, std::uint32_t angle, std::uint32_t stage) {
   Route const& route = schedule.routes[angle / 2];
   return stage < route.levels.size() ? route.levels[route.turn(angle, stage)] : Level{};
 }
-
-}  // namespace
 
 Itinerary::Itinerary(Schedule const& schedule, std::uint32_t groups, BatchPlan const& plan) {
   std::uint32_t const angles = 2 * schedule.routes.size();

@@ -5,6 +5,9 @@
 
 namespace fluence::radiation {
 
+/// The level that an angle sweeps in the stage of this number, which may be empty.
+Level level_in(Schedule const& schedule, std::uint32_t angle, std::uint32_t stage);
+
 /// A whole sweep as a list of stages. The angular flux is stored in just that order (by batch,
 /// stage, angle, visit, corner and group), so any run of stages uses one piece of it: a *slice*.
 struct Itinerary {

@@ -1,6 +1,7 @@
 #include "radiation/sweep/spill.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fluence::radiation {
 namespace {
@@ -26,6 +27,10 @@ std::span<std::byte> Spill::buffer_of(std::size_t piece) const {
 }
 
 std::byte* Spill::open(std::size_t piece) {
+  if (std::exchange(is_disturbed_, false)) {
+    for (std::size_t i = 0; i < std::min(buffers, stored_); ++i)
+      file_.read(offsets_[i], buffer_of(i));
+  }
   if (std::future<void>& job = jobs_[piece % buffers]; job.valid()) job.get();
   return buffer_of(piece).data();
 }
@@ -40,6 +45,22 @@ void Spill::close(std::size_t piece, bool stores) {
     if (stores) file_.write(offsets_[piece], buffer_of(piece));
     if (reads) file_.read(offsets_[next], buffer_of(next));
   });
+}
+
+void Spill::reach(std::size_t piece, std::size_t offset, std::size_t bytes, bool stores,
+                  std::function<void(std::byte*)> const& work) {
+  for (std::future<void>& job : jobs_) {
+    if (job.valid()) job.get();
+  }
+  is_disturbed_ = true;
+  std::size_t const skipped = offset % io::ScratchFile::block;
+  std::size_t const start = offsets_[piece] + offset - skipped;
+  std::span const blocks(memory_.data(), io::ScratchFile::padded(skipped + bytes));
+  file_.read(start, blocks);
+  work(blocks.data() + skipped);
+  if (!stores) return;
+  file_.write(start, blocks);
+  stored_ = std::max(stored_, piece + 1);
 }
 
 }  // namespace fluence::radiation

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <future>
 #include <vector>
 
@@ -29,12 +30,18 @@ class Spill {
   /// Hands the buffer back. The first pass must store every piece.
   void close(std::size_t piece, bool stores);
 
+  /// Between passes: calls `work` with some bytes of a piece, and then `stores` them or not. Such
+  /// calls may take the place of the first pass.
+  void reach(std::size_t piece, std::size_t offset, std::size_t bytes, bool stores,
+             std::function<void(std::byte*)> const& work);
+
  private:
   std::span<std::byte> buffer_of(std::size_t piece) const;
 
   std::vector<std::size_t> offsets_;  ///< in the file, with the end of the last
   std::size_t buffer_bytes_ = 0;
-  std::size_t stored_ = 0;  ///< how many pieces have ever been
+  std::size_t stored_ = 0;     ///< how many pieces have ever been
+  bool is_disturbed_ = false;  ///< whether the buffers must read their first pieces again
   io::ScratchFile file_;
   exec::PinnedBuffer memory_;
   std::array<std::future<void>, buffers> jobs_;  // last, so that they end before the rest goes

@@ -3,17 +3,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "radiation/state/vectors.hpp"
 #include "radiation/sweep/ports.hpp"
 
 namespace fluence::radiation {
-
-struct AddScaled {
-  double* to;
-  double const* from;
-  double factor;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const { to[i] += factor * from[i]; }
-};
 
 namespace {
 
@@ -35,6 +28,15 @@ std::size_t pool_size(Schedule const& schedule, BatchPlan const& plan) {
              front_size(schedule, plan.widened()));
 }
 
+/// What a checkpoint has besides the flux.
+struct SweepProgress {
+  double typical = 0;
+  double unit = 0;  ///< 0 if there is no flux yet
+  std::uint64_t value_bytes = 0;
+  std::uint64_t sweeps = 0;
+  std::uint64_t streamed_passes = 0;
+};
+
 }  // namespace
 
 template <class Place>
@@ -46,6 +48,7 @@ Sweeper::Tables Sweeper::lay_out(Place& place, Domain const& domain, Schedule co
 Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
                  BatchPlan const& plan, SweepSettings const& settings, exec::Profile& profile)
     : state_(state),
+      schedule_(schedule),
       plan_(plan),
       closure_(settings.closure),
       slots_(schedule.most.slots),
@@ -94,7 +97,7 @@ BatchSweep Sweeper::driven_sweep(bool reads) const {
   sweep.sums = sweep.state.change.data;
   sweep.front = pool_.data();
   sweep.slots = slots_;
-  sweep.stored.is_single = plan_.value_bytes == sizeof(float);
+  sweep.stored.is_single = is_single();
   sweep.stored.source_per_value = reads ? sweep.state.time_opacity * stored_unit_ : 0;
   return sweep;
 }
@@ -114,9 +117,7 @@ BatchSweep Sweeper::carrying_sweep(StateView const& state) {
 void Sweeper::sweep() {
   StateView const& state = state_.view();
   exec::clear(state.ports_of(state.change));
-  if (plan_.carries && has_stored()) {
-    exec::launch("carry", state.change.size, AddScaled{state.change.data, carried_.data(), 1});
-  }
+  if (plan_.carries && has_stored()) add_scaled("carry", state.change, carried_.span());
   pass({driven_sweep(!plan_.carries)});
   turn_outflow_to_inflow();
 }
@@ -129,6 +130,12 @@ std::optional<StateView> Sweeper::look_ahead(double step) const {
   return next;
 }
 
+/// A power of two keeps a float's range round the flux, and changes no digit.
+void Sweeper::choose_unit(double typical) {
+  typical_ = typical;
+  stored_unit_ = is_single() ? std::exp2(std::logb(max(typical, 1e-200))) : 1;
+}
+
 void Sweeper::sweep_last(double typical, std::optional<StateView> const& next) {
   StateView const& state = state_.view();
   exec::clear(state.ports_of(state.change));
@@ -136,8 +143,7 @@ void Sweeper::sweep_last(double typical, std::optional<StateView> const& next) {
   BatchSweep last = driven_sweep(true);
   last.leakage = tables_.leakage;
   if (plan_.value_bytes > 0) {
-    // A power of two keeps a float's range round the flux, and changes no digit.
-    stored_unit_ = last.stored.is_single ? std::exp2(std::logb(max(typical, 1e-200))) : 1;
+    choose_unit(typical);
     last.stored.value_per_flux = 1 / stored_unit_;
   }
   carried_step_ = 0;
@@ -170,13 +176,51 @@ void Sweeper::turn_outflow_to_inflow() {
                Reflect{state, tables_.mirror_pairs});
   exec::launch("swap_cuts", cuts().size * state.groups, SwapCuts{state, cuts()});
   tour_.relay().swap_cuts(state.change.data + state.cut_port(0), state.groups);
-  Span<double> const ports = state.ports_of(state.change);
-  exec::launch("inflow", ports.size, AddScaled{ports.data, state.ports_of(state.flux).data, -1});
+  add_scaled("inflow", state.ports_of(state.change), state.ports_of(state.flux), -1);
 }
 
 double Sweeper::leakage() const {
   std::vector<double> const powers = exec::download(tables_.leakage);
   return std::accumulate(powers.begin(), powers.end(), 0.0);
+}
+
+void Sweeper::copy_angle(std::uint32_t angle, AngleSheet const& sheet, AngularFlux::Access access) {
+  AngleCopy const copy{
+      flux_, is_single(), tour_.itinerary(), schedule_, tables_.schedule.visits, state_.view()};
+  copy(angle, sheet, access);
+}
+
+void Sweeper::save(ArchiveWriter const& archive) {
+  archive.file().write_value(
+      "sweep/progress",
+      SweepProgress{typical_, stored_unit_, plan_.value_bytes, sweeps_, streamed_passes()});
+  if (!has_stored()) return;
+  StateView const& state = state_.view();
+  auto const write = [&]<class Real>(Real* sheet) {
+    archive.write_sheets<Real>("sweep/angular_flux", Per::corner, state.groups,
+                               state.ordinates.size, [&](std::size_t angle) {
+                                 copy_angle(angle, {sheet, is_single()}, {.reads = true});
+                                 return sheet;
+                               });
+  };
+  is_single() ? write(reinterpret_cast<float*>(state.change.data)) : write(state.change.data);
+}
+
+void Sweeper::restore(ArchiveReader const& archive) {
+  auto const saved = archive.file().read_value<SweepProgress>("sweep/progress");
+  sweeps_ = saved.sweeps;
+  earlier_passes_ = saved.streamed_passes;
+  if (saved.unit == 0) return;
+  choose_unit(saved.typical);
+  StateView const& state = state_.view();
+  bool const was_single = saved.value_bytes == sizeof(float);
+  auto const read = [&](auto* sheet) {
+    for (std::uint32_t angle = 0; angle < state.ordinates.size; ++angle) {
+      archive.read("sweep/angular_flux", Per::corner, state.groups, sheet, angle);
+      copy_angle(angle, {sheet, was_single, saved.unit / stored_unit_}, {.stores = true});
+    }
+  };
+  was_single ? read(reinterpret_cast<float*>(state.change.data)) : read(state.change.data);
 }
 
 }  // namespace fluence::radiation

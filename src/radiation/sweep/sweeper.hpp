@@ -1,7 +1,8 @@
 #pragma once
 
+#include "radiation/state/archive.hpp"
 #include "radiation/state/state.hpp"
-#include "radiation/sweep/angular_flux.hpp"
+#include "radiation/sweep/angle_copy.hpp"
 #include "radiation/sweep/tour.hpp"
 
 namespace fluence::radiation {
@@ -24,6 +25,7 @@ class Sweeper {
   Span<Cut const> cuts() const { return tables_.schedule.cuts; }
   std::uint64_t sweeps() const { return sweeps_; }
   AngularFlux::Shares const& shares() const { return flux_.shares(); }
+  std::uint64_t streamed_passes() const { return earlier_passes_ + flux_.streamed_passes(); }
 
   /// Until then, the old flux is isotropic and must be part of the source.
   bool has_stored() const { return stored_unit_ > 0; }
@@ -52,6 +54,10 @@ class Sweeper {
   /// The power that left through open borders in the last sweep of a step, in GJ/ns.
   double leakage() const;
 
+  /// The stored flux and the counters, between sweeps. Both use up the state's `change`.
+  void save(ArchiveWriter const& archive);
+  void restore(ArchiveReader const& archive);
+
  private:
   struct Tables {
     ScheduleView schedule;
@@ -66,8 +72,12 @@ class Sweeper {
   BatchSweep carrying_sweep(StateView const& state);
   void pass(std::initializer_list<BatchSweep> sweeps);
   void turn_outflow_to_inflow();
+  bool is_single() const { return plan_.value_bytes == sizeof(float); }
+  void choose_unit(double typical);
+  void copy_angle(std::uint32_t angle, AngleSheet const& sheet, AngularFlux::Access access);
 
   State& state_;
+  Schedule const& schedule_;
   BatchPlan plan_;
   Closure closure_;
   std::uint32_t slots_;
@@ -81,9 +91,11 @@ class Sweeper {
   Tour tour_;
   std::optional<Tour> wide_tour_;
   AngularFlux flux_;
+  double typical_ = 0;       ///< of the stored flux
   double stored_unit_ = 0;   ///< the flux that a stored 1 stands for
   double carried_step_ = 0;  ///< the length of step that `carried_` is for
   std::uint64_t sweeps_ = 0;
+  std::uint64_t earlier_passes_ = 0;  ///< that were streamed before a restart
 };
 
 }  // namespace fluence::radiation

@@ -14,6 +14,7 @@ class Tour {
   /// What the constructor allocates on the device.
   static std::size_t bytes(Schedule const& schedule, std::uint32_t groups, BatchPlan const& plan);
 
+  Itinerary const& itinerary() const { return itinerary_; }
   std::vector<Itinerary::Slice> const& slices() const { return itinerary_.slices; }
 
   /// Queues some sweeps of a slice, each stage of one followed by that of the next. `values` has

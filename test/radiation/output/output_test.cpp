@@ -24,6 +24,8 @@ Problem four_shapes() {
                         {Shape::pyramid, {0, 1, 2, 3, 4}},
                         {Shape::prism, {0, 1, 3, 4, 5, 7}},
                         {Shape::hexahedron, {0, 1, 2, 3, 4, 5, 6, 7}}};
+  problem.share = share_whole(problem.mesh, 0, 1);
+  problem.output.spectra = true;
   problem.zone_material = {0, 2, 1, 0};
   problem.quadrature = level_symmetric(4);
   problem.bounds = {0.1, 1, 10};
@@ -35,6 +37,9 @@ Results two_steps() {
   Results results;
   results.last = {0.5, {0.4, 0.1, 0.9, 0.3}, {3, 7, 11, 15}, {1, 2, 3, 4, 5, 6, 7, 8}};
   results.snapshots = {{0.25, {1, 2, 3, 4}, {5, 6, 7, 8}, {4, 1, 4, 2, 4, 3, 4, 4}}, results.last};
+  results.coldest = 0.1;
+  results.hottest = 0.9;
+  results.prisms = 1;
   results.history = {{0.25, 0.25, 10, 20, 1, 2, 3, 0.5, 2e-9, 9},
                      {0.5, 0.25, 11, 21, 4, 5, 7.25, 0.25, 1e-9, 4}};
   results.initial_material_energy = 12;
@@ -45,6 +50,7 @@ Results two_steps() {
   results.retries = 1;
   results.ranks = {{3, true, 6, 1, 30'000'000'000, 5'000'000, 4'000'000, 9'000'000, 8'000'000},
                    {1, false, 24, 2, 10'000'000'000, 7'000'000, 6'000'000, 3'000'000, 2'000'000}};
+  results.ranks[0].streamed_passes = 3;
   return results;
 }
 
@@ -132,6 +138,7 @@ TEST_CASE("Each result is written with its units, and is in the manual") {
   check("/initial/radiation_energy", {17.5}, "GJ");
   check("/ranks/zones", {3, 1}, "1");
   check("/ranks/streamed", {1, 0}, "1");
+  check("/ranks/streamed_passes", {3, 0}, "1");
   check("/ranks/batch_angles", {6, 24}, "1");
   check("/ranks/batch_groups", {1, 2}, "1");
   check("/ranks/angular_flux_bytes", {3e10, 1e10}, "B");
@@ -169,6 +176,7 @@ TEST_CASE("A plain steady run has rates, and leaves out what it lacks") {
   problem.bounds.clear();
   problem.time.reset();
   problem.output.xdmf = false;
+  problem.output.spectra = false;
   Results results = two_steps();
   results.last.spectrum.clear();
   results.snapshots.clear();
@@ -186,7 +194,7 @@ TEST_CASE("A plain steady run has rates, and leaves out what it lacks") {
 TEST_CASE("Values that do not make whole rows are refused") {
   Results results = two_steps();
   results.last.spectrum.pop_back();
-  CHECK_THROWS_WITH(Written(four_shapes(), results), mentions("/zones/spectrum"));
+  CHECK_THROWS_WITH(Written(four_shapes(), results), mentions("do not fit"));
 }
 
 TEST_CASE("The XDMF file has each time once, and describes the datasets as they are") {

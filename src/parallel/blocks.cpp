@@ -1,0 +1,62 @@
+#include "parallel/blocks.hpp"
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace fluence::parallel {
+namespace {
+
+std::vector<int> starts_of(std::vector<int> const& counts) {
+  std::vector<int> starts(counts.size());
+  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
+  return starts;
+}
+
+}  // namespace
+
+Blocks::Blocks(Ranks ranks, std::vector<std::uint32_t> const& numbers, std::uint64_t total)
+    : ranks_(ranks),
+      held_(numbers.size()),
+      size_(ranks.block_start(total, ranks.rank() + 1) - ranks.block_start(total, ranks.rank())),
+      sent_(ranks.size()),
+      received_(ranks.size()) {
+  if (ranks.size() == 1) return;
+  int rank = 0;
+  for (std::uint32_t const number : numbers) {
+    while (number >= ranks.block_start(total, rank + 1)) ++rank;
+    ++sent_[rank];
+  }
+  MPI_Alltoall(sent_.data(), 1, MPI_INT, received_.data(), 1, MPI_INT, MPI_COMM_WORLD);
+  places_.resize(std::reduce(received_.begin(), received_.end()));
+  swap_rows(numbers.data(), places_.data(), sizeof(std::uint32_t));
+  std::uint32_t const first = ranks.block_start(total, ranks.rank());
+  for (std::uint32_t& place : places_) place -= first;
+}
+
+/// MPI counts in int, so it is told of rows and not of bytes.
+void Blocks::swap_rows(void const* out, void* in, std::size_t row_bytes) const {
+  MPI_Datatype row = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(row_bytes, MPI_BYTE, &row);
+  MPI_Type_commit(&row);
+  MPI_Alltoallv(out, sent_.data(), starts_of(sent_).data(), row, in, received_.data(),
+                starts_of(received_).data(), row, MPI_COMM_WORLD);
+  MPI_Type_free(&row);
+}
+
+void Blocks::sort_bytes(std::span<std::byte const> rows, std::size_t row_bytes,
+                        std::span<std::byte> block) const {
+  if (rows.size() != held_ * row_bytes) throw std::logic_error("values do not fit their rows");
+  if (ranks_.size() == 1) {
+    std::copy_n(rows.begin(), std::min(rows.size(), block.size()), block.begin());
+    return;
+  }
+  std::vector<std::byte> arrived(places_.size() * row_bytes);
+  swap_rows(rows.data(), arrived.data(), row_bytes);
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    std::copy_n(&arrived[i * row_bytes], row_bytes, &block[places_[i] * row_bytes]);
+  }
+}
+
+}  // namespace fluence::parallel

@@ -1,0 +1,85 @@
+#include "radiation/simulation.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+struct RunProgress {
+  Clock::Reading clock;
+  std::int64_t failures = 0;
+  double step_seconds = 0;
+  double initial_material_energy = 0;
+  double initial_radiation_energy = 0;
+  std::uint64_t recorded_sweeps = 0;
+  std::uint64_t retries = 0;
+};
+
+/// A field of the snapshots, which a checkpoint has as one list with a sheet for each.
+struct SnapshotField {
+  char const* name;
+  std::vector<double> Fields::*values;
+  std::size_t width;
+};
+
+std::vector<SnapshotField> snapshot_fields(Problem const& problem) {
+  return {{"snapshots/temperature", &Fields::temperature, 1},
+          {"snapshots/radiation_energy", &Fields::radiation_energy, 1},
+          {"snapshots/spectrum", &Fields::spectrum, problem.output.spectra ? problem.groups() : 0}};
+}
+
+void save_snapshots(ArchiveWriter const& archive, Problem const& problem,
+                    std::vector<Fields> const& snapshots) {
+  std::vector<double> times(snapshots.size());
+  std::ranges::transform(snapshots, times.begin(), &Fields::time);
+  archive.file().write("snapshots/time", times);
+  for (SnapshotField const& field : snapshot_fields(problem)) {
+    archive.write_sheets<double>(
+        field.name, Per::zone, field.width, snapshots.size(),
+        [&](std::size_t i) { return (snapshots[i].*field.values).data(); });
+  }
+}
+
+std::vector<Fields> restore_snapshots(ArchiveReader const& archive, Model const& model) {
+  std::vector<Fields> snapshots;
+  for (double const time : archive.file().read<double>("snapshots/time")) {
+    Fields fields{time, {}, {}, {}};
+    for (auto const& [name, values, width] : snapshot_fields(model.problem)) {
+      if (width == 0) continue;
+      (fields.*values).resize(model.domain.zone_count() * width);
+      archive.read(name, Per::zone, width, (fields.*values).data(), snapshots.size());
+    }
+    snapshots.push_back(std::move(fields));
+  }
+  return snapshots;
+}
+
+}  // namespace
+
+void Simulation::save(io::CheckpointWriter& checkpoint) {
+  checkpoint.write_value(
+      "progress", RunProgress{clock_ ? clock_->read() : Clock::Reading{}, failures_, step_seconds(),
+                              results_.initial_material_energy, results_.initial_radiation_energy,
+                              results_.sweeps, results_.retries});
+  checkpoint.write("history", results_.history);
+  ArchiveWriter const archive(checkpoint, world_, model_.problem, model_.domain,
+                              model_.schedule.cuts);
+  save_snapshots(archive, model_.problem, results_.snapshots);
+  stepper_.save(archive);
+}
+
+void Simulation::restore(io::CheckpointReader const& checkpoint) {
+  auto const saved = checkpoint.read_value<RunProgress>("progress");
+  if (clock_) clock_->set(saved.clock);
+  failures_ = saved.failures;
+  earlier_seconds_ = saved.step_seconds;
+  results_.initial_material_energy = saved.initial_material_energy;
+  results_.initial_radiation_energy = saved.initial_radiation_energy;
+  results_.sweeps = saved.recorded_sweeps;
+  results_.retries = saved.retries;
+  results_.history = checkpoint.read<StepRecord>("history");
+  ArchiveReader const archive(checkpoint, model_.problem, model_.domain, model_.schedule.cuts);
+  results_.snapshots = restore_snapshots(archive, model_);
+  stepper_.restore(archive);
+  is_restored_ = true;
+}
+
+}  // namespace fluence::radiation

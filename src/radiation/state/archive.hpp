@@ -1,0 +1,113 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "exec/memory.hpp"
+#include "io/checkpoint.hpp"
+#include "radiation/domain/domain.hpp"
+#include "radiation/sweep/schedule_view.hpp"
+
+/// A rank's arrays, in a checkpoint that other ranks can take up.
+///
+/// Time is short when a signal comes, so each rank writes its rows as they lie, after those of the
+/// rank before. An index, in the mesh's order, says where each zone's went. A list may have several
+/// *sheets*, such as one for each angle, and each sheet has the rows of all ranks.
+namespace fluence::radiation {
+
+/// What an array has a row for. Ports are in the order of StateView::flux.
+enum class Per { zone, corner, port };
+
+/// The most that passes through the host at once, unless one zone has more.
+inline constexpr std::size_t archive_piece_bytes = 1 << 22;
+
+class ArchiveWriter {
+ public:
+  /// All ranks make this, and each call, together.
+  ArchiveWriter(io::CheckpointWriter& file, parallel::World const& world, Problem const& problem,
+                Domain const& domain, std::vector<Cut> const& cuts);
+
+  io::CheckpointWriter& file() const { return file_; }
+
+  /// `rows_of` gives this rank's rows of each sheet in turn, in host or device memory.
+  template <class T>
+  void write_sheets(std::string const& name, Per per, std::size_t width, std::size_t sheets,
+                    std::function<T const*(std::size_t sheet)> const& rows_of) const {
+    Rows const& rows = rows_[static_cast<std::size_t>(per)];
+    std::size_t const size = rows.own * width;
+    file_.write_pieces<T>(name, sheets * rows.all.total * width, [&](io::Put<T> const& put) {
+      std::vector<T> piece;
+      for (std::size_t sheet = 0; sheet < sheets; ++sheet) {
+        T const* const values = rows_of(sheet);
+        for (std::size_t done = 0; done < size; done += piece.size()) {
+          piece.resize(std::min(size - done, archive_piece_bytes / sizeof(T)));
+          exec::copy_bytes(piece.data(), values + done, piece.size() * sizeof(T));
+          put((sheet * rows.all.total + rows.all.first) * width + done, piece);
+        }
+      }
+    });
+  }
+
+  template <class T>
+  void write(std::string const& name, Per per, std::size_t width, T const* rows) const {
+    write_sheets<T>(name, per, width, 1, [&](std::size_t /*sheet*/) { return rows; });
+  }
+
+ private:
+  struct Rows {
+    std::size_t own = 0;
+    parallel::Stretch all;
+  };
+
+  io::CheckpointWriter& file_;
+  std::array<Rows, 3> rows_;  ///< by Per
+};
+
+/// Each rank reads on its own.
+class ArchiveReader {
+ public:
+  ArchiveReader(io::CheckpointReader const& file, Problem const& problem, Domain const& domain,
+                std::vector<Cut> const& cuts);
+
+  io::CheckpointReader const& file() const { return file_; }
+
+  /// Fills this rank's rows, in host or device memory. It leaves alone those of ports that the
+  /// writers did not have, since they may have cut the cycles elsewhere.
+  template <class T>
+  void read(std::string const& name, Per per, std::size_t width, T* rows,
+            std::size_t sheet = 0) const {
+    auto const kind = static_cast<std::size_t>(per);
+    read_runs(name, runs_[kind], sheet * totals_[kind], width, rows);
+  }
+
+  /// Rows that lie together, both in a sheet and on this rank.
+  struct Run {
+    std::uint64_t in_file = 0;
+    std::uint32_t here = 0;
+    std::uint32_t rows = 0;
+  };
+
+ private:
+  /// Reads whole rows of a list, from one of them on, into host memory.
+  using Fetch = std::function<void(std::uint64_t row, std::span<std::byte> bytes)>;
+
+  template <class T>
+  void read_runs(std::string const& name, std::vector<Run> const& runs, std::uint64_t first_row,
+                 std::size_t width, T* rows) const {
+    gather(runs, width * sizeof(T), reinterpret_cast<std::byte*>(rows),
+           [&](std::uint64_t row, std::span<std::byte> bytes) {
+             file_.read_piece<T>(name, (first_row + row) * width,
+                                 {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)});
+           });
+  }
+  static void gather(std::vector<Run> const& runs, std::size_t row_bytes, std::byte* rows,
+                     Fetch const& fetch);
+  static void fill_piece(std::vector<Run> runs, std::size_t row_bytes, std::uint32_t first,
+                         std::span<std::byte> piece, Fetch const& fetch);
+
+  io::CheckpointReader const& file_;
+  std::array<std::uint64_t, 3> totals_;   ///< the rows of a sheet, by Per
+  std::array<std::vector<Run>, 3> runs_;  ///< likewise, each in this rank's order
+};
+
+}  // namespace fluence::radiation
