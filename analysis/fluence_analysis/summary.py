@@ -1,6 +1,7 @@
 """Sums a result up in tables."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -23,7 +24,30 @@ def contents(result: Result) -> Table:
 
 def provenance(result: Result) -> Table:
     rows = [(words(name), str(value)) for name, value in result.attributes.items()]
+    if "provenance/restarts" in result:
+        rows.append(("restarts", f"{result.number('provenance/restarts'):.0f}"))
+    rows += [("--set", change) for change in recorded(result, "overrides")]
     return Table("Run", ("attribute", "value"), [*rows])
+
+
+def recorded(result: Result, name: str, count: int | None = None) -> list[str]:
+    """A list from the provenance, which older results lack."""
+    path = f"provenance/{name}"
+    return result.texts(path, count) if path in result else []
+
+
+def file_table(result: Result) -> Table:
+    names = recorded(result, "files/name")
+    hashes = recorded(result, "files/sha256", len(names))
+    return Table("Input files", ("file", "SHA-256"), [*zip(names, hashes, strict=False)])
+
+
+def machine_table(result: Result) -> Table:
+    hosts = recorded(result, "hosts")
+    machines = Counter(zip(hosts, recorded(result, "devices", len(hosts)), strict=False))
+    rows = [(*machine, str(ranks)) for machine, ranks in machines.most_common(MOST_ROWS)]
+    some = f": {len(rows)} of {len(machines)}" if len(rows) < len(machines) else ""
+    return Table(f"Machines{some}", ("host", "device", "ranks"), [*rows])
 
 
 def scalars(result: Result, group: str, title: str) -> Table:
@@ -89,4 +113,5 @@ def summary(result: Result) -> list[Table]:
             tables.append(scalars(result, f"tallies/events/{name}", f"Events: {name}"))
     else:
         tables += [energy_table(result), rank_table(result)]
+    tables += [file_table(result), machine_table(result)]
     return [table for table in tables if table.rows]

@@ -1,9 +1,12 @@
 """The package on the program's own results, against what their inputs say."""
 
+import hashlib
 import html
 import shutil
+import socket
 from dataclasses import replace
 from html.parser import HTMLParser
+from pathlib import Path
 from typing import ClassVar
 
 import h5py
@@ -17,6 +20,7 @@ from fluence_analysis.drawing import render
 from fluence_analysis.lines import plot_deposits
 from fluence_analysis.section import section
 from fluence_analysis.slices import field_curve, plot_slice
+from fluence_analysis.summary import summary
 from fluence_analysis.timings import mean_pass
 from support import INPUTS, Case
 
@@ -105,6 +109,17 @@ class Transport(Case):
             self.assertIn(text, page.texts)
         self.assertEqual(len(page.links), 5)  # deposits, profiles, spectra, the mesh and timings
         self.assertTrue(all(link.startswith("data:image/png;base64,iVBOR") for link in page.links))
+
+    def test_the_summary_says_where_the_result_came_from(self) -> None:
+        rows = {table.title: table.rows for table in summary(self.result)}
+        self.assertIn(("restarts", "0"), rows["Run"])
+        self.assertIn(("--set", "run.events=4"), rows["Run"])
+        self.assertEqual(
+            rows["Machines"], [(socket.gethostname(), self.result.attributes["device"], "1")]
+        )
+        self.assertEqual([Path(name).suffix for name, _ in rows["Input files"]], [".toml", ".gdml"])
+        for name, digest in rows["Input files"]:
+            self.assertEqual(digest, hashlib.sha256(Path(name).read_bytes()).hexdigest())
 
     def test_refuses_what_it_has_no_data_for(self) -> None:
         path = self.result.path
