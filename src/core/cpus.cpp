@@ -15,7 +15,7 @@ int ranks_on_own_cpus = 1;
 
 /// A container may see all of a machine's CPUs, and have the time of only a few.
 int cpu_quota() {
-  int cpus = CPU_SETSIZE;
+  int cpus = most_cpus;
   for (std::filesystem::path const& folder : control_groups()) {
     double time = 0;
     double period = 0;

@@ -6,7 +6,8 @@
 /// Shares a node's CPUs between its ranks, so that their threads together do not outnumber them.
 namespace fluence {
 
-using CpuSet = std::bitset<1024>;
+inline constexpr int most_cpus = 1024;
+using CpuSet = std::bitset<most_cpus>;
 
 /// Those that this thread may run on. mpirun and srun bind a rank to fewer than the machine has.
 CpuSet allowed_cpus();

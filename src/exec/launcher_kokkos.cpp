@@ -10,6 +10,7 @@
 #endif
 
 #include "core/cpus.hpp"
+#include "core/error.hpp"
 #include "exec/device.hpp"
 #include "exec/runtime.hpp"
 
@@ -18,15 +19,27 @@ namespace {
 
 std::unique_ptr<launcher::Space> instance;
 
+/// OMP_PROC_BIND ties the first thread to its place before `main`, which hides the other CPUs.
+int cpus_for_threads() {
+  int in_places = 0;
+#ifdef KOKKOS_ENABLE_OPENMP
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    in_places += omp_get_place_num_procs(place);
+  }
+#endif
+  return in_places > 0 ? cpu_share(in_places) : cpu_share();
+}
+
 int count_threads() {
   if (!launcher::has_threads) return 1;
   char const* const setting = std::getenv("OMP_NUM_THREADS");
-  if (int const asked = setting != nullptr ? std::atoi(setting) : 0; asked > 0) return asked;
-#ifdef KOKKOS_ENABLE_OPENMP
-  // OMP_PROC_BIND has already tied this thread to the first place, which hides the others.
-  if (omp_get_num_places() > 0) return cpu_share(omp_get_num_places());
-#endif
-  return cpu_share();
+  long const asked = setting != nullptr ? std::strtol(setting, nullptr, 10) : 0;
+  if (asked > most_cpus) {
+    throw InputError({"OMP_NUM_THREADS"},
+                     "a rank can have at most " + std::to_string(most_cpus) + " threads",
+                     "set it to the number of cores for each rank, or unset it");
+  }
+  return asked > 0 ? static_cast<int>(asked) : cpus_for_threads();
 }
 
 }  // namespace

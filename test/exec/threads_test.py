@@ -28,7 +28,7 @@ CASES = [
 
 
 def run(fluence: Path, name: str, settings: list[str], threads: int, output: Path) -> h5py.File:
-    command = [fluence, "run", INPUTS / name, "-o", output]
+    command = [str(fluence), "run", str(INPUTS / name), "-o", str(output)]
     command += [word for setting in settings for word in ("--set", setting)]
     # There may be fewer cores than threads, and then a thread that spins holds the others up.
     environment = {**os.environ, "OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"}

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "core/math.hpp"
 #include "exec/device.hpp"
 #include "io/input.hpp"
 
@@ -45,7 +44,7 @@ SteppingOptions read_stepping(io::Section const& input, bool rayleigh) {
   input.allow({"track_slots", "sort", "sort_before", "sort_every", "compact", "launch",
                "steps_per_launch"});
   // Enough to fill a GPU, or few enough to stay in each core's cache.
-  std::int64_t const usual_slots = exec::is_gpu() ? 1 << 21 : min(exec::threads(), 1 << 10) << 11;
+  std::int64_t const usual_slots = exec::is_gpu() ? 1 << 21 : exec::threads() << 11;
   SteppingOptions options;
   options.track_slots = input.integer("track_slots", 1, most_track_slots, usual_slots);
   options.sort = read_choice<SortKey>(input, "sort", sort_names);
