@@ -22,14 +22,20 @@ fluence_configure(fluence_test_meshes)
 target_include_directories(fluence_test_meshes PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fluence_test_meshes PUBLIC fluence_mesh)
 
+# add_test_program(NAME SOURCES ... USES ...) builds bin/test_NAME.
+function(add_test_program name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  add_executable(test_${name} ${ARG_SOURCES})
+  fluence_configure(test_${name})
+  target_link_libraries(test_${name} PRIVATE fluence_test_support ${ARG_USES})
+endfunction()
+
 # fluence_test(NAME SOURCES ... USES ... [REFERENCE])
 # Builds bin/test_NAME. With REFERENCE, its cases tagged [reference] are a ctest test of their own,
 # NAME.reference, which ctest lists as skipped when the reference data are absent.
 function(fluence_test name)
   cmake_parse_arguments(ARG "REFERENCE" "" "SOURCES;USES" ${ARGN})
-  add_executable(test_${name} ${ARG_SOURCES})
-  fluence_configure(test_${name})
-  target_link_libraries(test_${name} PRIVATE fluence_test_support ${ARG_USES})
+  add_test_program(${name} SOURCES ${ARG_SOURCES} USES ${ARG_USES})
   add_test(NAME ${name} COMMAND test_${name} "~[reference]")
   if(ARG_REFERENCE)
     add_test(NAME ${name}.reference COMMAND test_${name} "[reference]")
@@ -41,6 +47,14 @@ endfunction()
 set(allow_anywhere OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
   OMPI_MCA_mpi_yield_when_idle=1)
+
+# add_ranks_test(NAME PROGRAM [VARIABLE=VALUE]...): three ranks run the program together.
+function(add_ranks_test name program)
+  add_test(NAME ${name}
+    COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:${program}>)
+  set(environment ${allow_anywhere} ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+endfunction()
 
 # The first Python on PATH may not be the one that has the system's packages, so each is tried.
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)

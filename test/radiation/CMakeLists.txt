@@ -6,3 +6,7 @@ add_subdirectory(output)
 
 fluence_test(sweep SOURCES sweep_test.cpp USES fluence_radiation fluence_test_meshes)
 fluence_test(opacities SOURCES opacities_test.cpp USES fluence_radiation fluence_test_device)
+
+add_test_program(radiation_restart SOURCES restart_test.cpp
+  USES fluence_radiation fluence_test_device fluence_test_meshes)
+add_ranks_test(radiation_restart test_radiation_restart)
