@@ -126,8 +126,10 @@ def mean_pass(result: Result, rank: int | None = None) -> tuple[int, list[Span]]
 
 
 def plot_pipeline(result: Result, rank: int | None = None) -> Figure:
-    """Results hold sums over the passes, but not their number, so the axis is a share of one."""
+    """Results hold sums over the passes. Those that do not count them are drawn as one pass."""
     rank, spans = mean_pass(result, rank)
+    counted = "ranks/streamed_passes" in result
+    passes = max(result.numbers("ranks/streamed_passes", None)[rank], 1) if counted else 1
     _, ramp_up, middle, _, ramp_down, drain = spans
     whole = drain.start + drain.seconds
     figure = new_figure(f"{result.path.name}: the mean streamed pass of rank {rank}", 11, 3.6)
@@ -135,14 +137,14 @@ def plot_pipeline(result: Result, rank: int | None = None) -> Figure:
     for span, colour in zip(spans, ("C0", "C8", "C2", "C3", "C9", "C4"), strict=True):
         share, lane = span.seconds / whole, LANES.index(span.lane)
         label = f"{span.name}: {share:.1%} ({span.seconds:.3g} s)"
-        axes.barh(lane, share, 0.7, span.start / whole, color=colour, label=label)
-    starts = np.array([ramp_up.start, middle.start]) / whole
-    ends = np.array([ramp_down.start, drain.start]) / whole
+        axes.barh(lane, span.seconds / passes, 0.7, span.start / passes, color=colour, label=label)
+    starts = np.array([ramp_up.start, middle.start]) / passes
+    ends = np.array([ramp_down.start, drain.start]) / passes
     label = "copies may overlap; not timed"
     axes.barh([0, 2], ends - starts, 0.7, starts, fill=False, hatch="//", ec="0.75", label=label)
     axes.set_yticks(range(len(LANES)), LANES)
-    axes.set(xlabel="share of the mean pass", xlim=(0, 1), ylim=(2.6, -0.6))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axis = f"seconds of the mean pass, of {passes:.0f}" if counted else "seconds over all passes"
+    axes.set(xlabel=axis, xlim=(0, whole / passes), ylim=(2.6, -0.6))
     axes.set_title("Not a trace: the waits between batches are drawn as one block", size="small")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), title="with seconds over all passes")
     return figure

@@ -86,6 +86,7 @@ class Timings(Case):
         parts = {"exposed_h2d": 1, "ramp_up": 2, "stalled": 3, "ramp_down": 4, "exposed_d2h": 5}
         parts |= {"total_compute": 14, "sweep": 25, "solve": 30, "a_later_phase": 1}
         timings = {f"timings/{name}": [0.0, time] for name, time in parts.items()}
+        timings["ranks/streamed_passes"] = [0, 4]
         self.path = self.write("timed.h5", timings, solver="radiation")
 
     def test_phases_come_before_their_parts(self) -> None:
@@ -100,6 +101,7 @@ class Timings(Case):
         self.assertEqual((rank, [span.start for span in spans]), (1, [0, 1, 3, 8, 11, 15]))
         axes = plot_pipeline(load(self.path)).axes[0]
         self.assertIn("mean pass", axes.get_xlabel())
+        self.assertEqual(axes.get_xlim(), (0, 5))
         self.assertIn("stalled: 15.0% (3 s)", axes.get_legend_handles_labels()[1])
 
     def test_refuses_a_rank_that_did_not_stream(self) -> None:
