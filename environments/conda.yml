@@ -14,6 +14,7 @@ dependencies:
   - muparser>=2.3.3
   - pugixml
   - tomlplusplus
+  - openssl
   - zlib
   # For fluence-analysis.
   - h5py=*=nompi*

@@ -16,6 +16,7 @@ spack:
     - muparser@2.3.4
     - pugixml
     - tomlplusplus
+    - openssl
     - zlib-api
     - mpi
   concretizer:

@@ -30,6 +30,7 @@ Simulation::Simulation(parallel::World const& world, Model const& model, exec::P
       profile_(profile),
       params_(model.view(tables_)),
       stepper_(params_, problem_.stepping, problem_.rayleigh, profile) {
+  profile.declare("run");  // this rank may be dealt nothing
   pool_.push_back(problem_.primary_range());
 }
 
@@ -48,7 +49,6 @@ Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
 
 /// Goes on to the end, or until a checkpoint is due, and says whether one is.
 bool Simulation::transport(io::Checkpointer const* checkpointer, Progress* progress) {
-  exec::HostRange const range(profile_, "run");
   std::vector<Answer> const& answers = roll_call_.answers();
   while (true) {
     step_through_round(checkpointer, progress);
@@ -67,6 +67,7 @@ void Simulation::step_through_round(io::Checkpointer const* checkpointer,
                                     Progress const* progress) {
   do {
     if (stepper_.has_work()) {
+      exec::HostRange const range(profile_, "run");
       stepper_.step();
       stepper_.catch_up();
     }

@@ -8,8 +8,18 @@ target_compile_definitions(fluence_test_program PRIVATE
 
 fluence_test(app SOURCES bad_input_test.cpp inspect_test.cpp run_test.cpp USES fluence_test_program)
 get_target_property(reads_event_files fluence_source READS_EVENT_FILES)
-target_compile_definitions(test_app PRIVATE FLUENCE_READS_EVENT_FILES=$<BOOL:${reads_event_files}>)
+target_compile_definitions(fluence_test_program PUBLIC FLUENCE_READS_EVENT_FILES=$<BOOL:${reads_event_files}>)
 fluence_test(radiation SOURCES radiation_test.cpp streaming_test.cpp
   USES fluence_test_meshes fluence_test_program)
 
+add_library(fluence_test_cues MODULE cues.cpp)
+fluence_configure(fluence_test_cues)
+target_link_libraries(fluence_test_cues PRIVATE fluence_hdf5 MPI::MPI_C ${CMAKE_DL_LIBS})
+fluence_test(restart SOURCES restart_test.cpp USES fluence_test_program)
+add_dependencies(test_restart fluence_test_cues)
+target_compile_definitions(test_restart PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluence_test_cues>")
+
 set_tests_properties(app radiation PROPERTIES ENVIRONMENT "${allow_anywhere}")
+# Its many runs are short, so Open MPI is spared its search for networks and its daemon.
+set_tests_properties(restart PROPERTIES ENVIRONMENT
+  "${allow_anywhere};OMPI_MCA_pml=ob1;OMPI_MCA_ess_singleton_isolated=1")

@@ -40,6 +40,8 @@ TEST_CASE("A bad command ends with status 2, before any transport") {
       {"run in.toml -o absent/out.h5", "cannot write here"},
       {"run in.toml -o .", "not an ordinary file"},
       {"run in.toml -o testem3.gdml", "would overwrite"},
+      {"run in.toml --set 'checkpoint.interval=-1 h'", "is negative"},
+      {"run in.toml --set checkpoint.interval=30", "has no unit"},
       {"run in.toml --restart", "no checkpoint"},
       {"run in.toml --set solver=sweep", "is not known"},
       {"run in.toml --colour", "--colour"},

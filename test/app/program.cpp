@@ -77,12 +77,12 @@ Exit Program::shell(std::string const& command) const {
 }
 
 Exit Program::run(std::string const& arguments) const {
-  return shell(fmt::format("'{}' {}", FLUENCE_PROGRAM, arguments));
+  return shell(fmt::format("{} '{}' {}", wrapper_, FLUENCE_PROGRAM, arguments));
 }
 
 Exit Program::run_on(int ranks, std::string const& arguments) const {
-  return shell(fmt::format(R"({} {} sh -c '"$@"; echo status $?' sh '{}' {})", FLUENCE_MPI_LAUNCH,
-                           ranks, FLUENCE_PROGRAM, arguments));
+  return shell(fmt::format(R"({} {} sh -c '"$@"; echo status $?' sh {} '{}' {})",
+                           FLUENCE_MPI_LAUNCH, ranks, wrapper_, FLUENCE_PROGRAM, arguments));
 }
 
 void Program::edit(std::string const& file, std::string const& from, std::string const& to) const {
@@ -95,7 +95,8 @@ std::map<std::string, Item> read_results(std::filesystem::path const& file) {
   hid_t const root = H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
   if (root < 0) throw std::runtime_error("cannot open " + file.string());
   H5Lvisit(root, H5_INDEX_NAME, H5_ITER_INC, add_dataset, &items);
-  for (char const* name : {"format_version", "solver", "version", "backend", "device", "ranks"}) {
+  for (char const* name : {"format_version", "solver", "version", "commit", "compiler", "backend",
+                           "device", "ranks"}) {
     items[name] = read_attribute(root, name);
   }
   H5Fclose(root);

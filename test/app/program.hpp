@@ -27,11 +27,16 @@ class Program : public Scratch {
   /// Each rank also prints "status N" when it ends.
   Exit run_on(int ranks, std::string const& arguments) const;
 
+  /// From now on, this command starts the program.
+  void wrap(std::string command) { wrapper_ = std::move(command); }
+
   /// Replaces the first `from` in a file.
   void edit(std::string const& file, std::string const& from, std::string const& to) const;
 
  private:
   Exit shell(std::string const& command) const;
+
+  std::string wrapper_;
 };
 
 /// A dataset, or an attribute of the root.

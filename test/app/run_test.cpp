@@ -62,6 +62,26 @@ TEST_CASE("A run prints a summary and writes the documented results") {
   check_documented(results);
 }
 
+TEST_CASE("A result says which program, machines and files it came from") {
+  Program const program;
+  // FIPS 180-2 gives the hash of a million letters a, here an entity that the detector includes.
+  program.write("letters", std::string(1'000'000, 'a'));
+  program.edit("testem3.gdml", "<gdml", "<!DOCTYPE gdml [<!ENTITY a SYSTEM \"letters\">]><gdml");
+  program.edit("testem3.gdml", "</gdml>", "&a;</gdml>");
+  REQUIRE_THAT(program.run_on(2, "run in.toml --set run.seed=4").out, mentions("status 0"));
+  auto results = read_results(program.path() / "in.h5");
+  CHECK(results["provenance/files/name"].texts ==
+        std::vector<std::string>{"in.toml", "testem3.gdml", "letters"});
+  CHECK(results["provenance/files/sha256"].texts.at(2) ==
+        "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+  CHECK(results["provenance/overrides"].texts == std::vector<std::string>{"run.seed=4"});
+  CHECK(results["provenance/devices"].texts == std::vector(2, results["device"].texts.at(0)));
+  CHECK(!results["provenance/hosts"].texts.at(1).empty());
+  CHECK_THAT(results["compiler"].texts.at(0), mentions("."));
+  std::string const commit = results["commit"].texts.at(0);
+  CHECK((commit == "unknown" || commit.substr(0, commit.find("-modified")).size() == 40));
+}
+
 TEST_CASE("The input as run has the defaults, and repeats the run") {
   Program const program;
   REQUIRE(program.run("run in.toml --set source.direction=[3,1,0] --set run.seed=9").status == 0);

@@ -1,0 +1,67 @@
+// Preloaded into the program, this lets a test act at exact points of a run, and so with no race.
+// At each it runs a shell script in the working directory, if the test has written one:
+//
+//   on_start RANK         when a rank has started MPI
+//   in_checkpoint N       when the root has written a part of its Nth checkpoint
+//   after_checkpoint N    when that has taken its name
+//
+// There, $PPID is the rank's process. Once a file named "fail" exists, rank 1 meets a fault.
+
+#include <dlfcn.h>
+#include <hdf5.h>
+#include <mpi.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+namespace {
+
+int own_rank = 0;
+int checkpoints = 0;
+int writes = 0;
+
+void cue(std::string const& script, int number) {
+  if (access(script.c_str(), R_OK) != 0) return;
+  if (std::system(("exec sh " + script + " " + std::to_string(number)).c_str()) < 0) std::abort();
+}
+
+template <class Function>
+Function* real(Function* /*own*/, char const* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
+  unsetenv("LD_PRELOAD");
+  int const status = PMPI_Init_thread(argc, argv, required, provided);
+  PMPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
+  cue("on_start", own_rank);
+  return status;
+}
+
+int MPI_Allreduce(void const* from, void* to, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm ranks) {
+  if (own_rank == 1 && access("fail", F_OK) == 0) throw std::runtime_error("the node is on fire");
+  return PMPI_Allreduce(from, to, count, type, operation, ranks);
+}
+
+herr_t H5Dwrite(hid_t dataset, hid_t type, hid_t memory, hid_t file, hid_t transfer,
+                void const* values) {
+  if (own_rank == 0 && ++writes == 3) cue("in_checkpoint", checkpoints + 1);
+  return real(H5Dwrite, "H5Dwrite")(dataset, type, memory, file, transfer, values);
+}
+
+int rename(char const* from, char const* to) noexcept {
+  int const status = real(rename, "rename")(from, to);
+  writes = 0;
+  if (std::string_view(to).ends_with(".checkpoint")) cue("after_checkpoint", ++checkpoints);
+  return status;
+}
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,50 @@
+#include "transport/dealer.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "support/catch.hpp"
+
+namespace fluence::test {
+namespace {
+
+/// The rounds that ranks need, when each finishes `speeds` primaries in one, and a deal answers
+/// what they said in the round before.
+double rounds_to_finish(std::uint64_t pool, std::vector<double> const& speeds, double appetite) {
+  std::vector<transport::Workload> ranks(speeds.size(), {.appetite = appetite});
+  std::vector<double> under_way(speeds.size());
+  for (int round = 0;; ++round) {
+    if (pool == 0 && std::ranges::all_of(ranks, &transport::Workload::is_idle)) return round;
+    std::vector<std::uint64_t> const counts = transport::deal(pool, ranks);
+    for (std::size_t i = 0; i < ranks.size(); ++i) {
+      for (under_way[i] -= speeds[i]; under_way[i] < 0 && ranks[i].held > 0; ++under_way[i]) {
+        --ranks[i].held;
+        ++ranks[i].started;
+      }
+      under_way[i] = std::max(under_way[i], 0.0);
+      ranks[i].held += counts[i];
+      ranks[i].is_idle = ranks[i].held == 0 && under_way[i] == 0;
+      pool -= counts[i];
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("Ranks of equal or unequal speeds all work until near the end") {
+  double const speed = GENERATE(0.05, 0.5, 30.0);  // long showers, short ones, and a thin foil
+  double const slowest = GENERATE(1.0, 0.5, 0.1);
+  std::vector<double> speeds(16, speed);
+  for (std::size_t i = 0; i < speeds.size(); i += 3) speeds[i] *= slowest;
+  constexpr double ideal = 2000;
+  double const primaries = ideal * std::reduce(speeds.begin(), speeds.end());
+  CAPTURE(speed, slowest);
+  CHECK(ideal / rounds_to_finish(primaries, speeds, 8 * speed) > 0.9);
+}
+
+TEST_CASE("Ranks that could each start all the primaries at once share them evenly") {
+  std::vector<transport::Workload> const ranks(4, {.appetite = 1e6});
+  CHECK(transport::deal(4000, ranks) == std::vector<std::uint64_t>(4, 1000));
+}
+
+}  // namespace fluence::test
