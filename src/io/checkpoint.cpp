@@ -106,6 +106,11 @@ std::filesystem::path const& tidied(parallel::Ranks const& ranks,
 CheckpointWriter::CheckpointWriter(parallel::Ranks ranks, std::filesystem::path const& path)
     : file_(ranks, tidied(ranks, path), "the checkpoint " + path.string(), seal_room) {}
 
+void CheckpointWriter::write_whole(std::string const& name, Element element, std::uint64_t size,
+                                   void const* values) {
+  file_.write(name, element, {size}, values, nullptr);
+}
+
 void CheckpointWriter::write_bytes(std::string const& name, Element element, std::uint64_t size,
                                    Pieces<std::byte> const& pieces) {
   Summed list{.bytes = size * element.size};

@@ -22,11 +22,11 @@ class CheckpointWriter {
   /// These write the root's values, and do nothing on other ranks.
   template <class T>
   void write(std::string const& name, std::vector<T> const& values) {
-    file_.write(name, Element::of<T>(), {values.size()}, values.data(), nullptr);
+    write_whole(name, Element::of<T>(), values.size(), values.data());
   }
   template <class T>
   void write_value(std::string const& name, T const& value) {
-    file_.write(name, Element::of<T>(), {1}, &value, nullptr);
+    write_whole(name, Element::of<T>(), 1, &value);
   }
   void write_text(std::string const& name, std::string const& text) {
     write(name, std::vector<char>(text.begin(), text.end()));
@@ -57,6 +57,8 @@ class CheckpointWriter {
     std::uint64_t crc = 0;
   };
 
+  void write_whole(std::string const& name, Element element, std::uint64_t size,
+                   void const* values);
   void write_bytes(std::string const& name, Element element, std::uint64_t size,
                    Pieces<std::byte> const& pieces);
   void seal();
