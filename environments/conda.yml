@@ -12,6 +12,7 @@ dependencies:
   - libpng
   - metis=5.1.0
   - muparser>=2.3.3
+  - openssl
   - pugixml
   - tomlplusplus
   - openssl

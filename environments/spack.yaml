@@ -14,6 +14,7 @@ spack:
     - libpng
     - metis@5 ~int64
     - muparser@2.3.4
+    - openssl
     - pugixml
     - tomlplusplus
     - openssl

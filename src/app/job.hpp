@@ -53,6 +53,9 @@ class Job {
   /// On all ranks together. The root shows the progress.
   virtual void solve(io::Checkpointer& checkpointer) = 0;
 
+  /// On all ranks together, after a stop: how far the run has come, over all its restarts.
+  virtual std::string describe_progress() const = 0;
+
   /// On all ranks together.
   virtual void write(io::ResultFile& file) const = 0;
 

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 
 #include "app/job.hpp"
 #include "core/host_memory.hpp"
@@ -62,6 +63,11 @@ class RadiationJob : public Job {
     }
     results_ = simulation_->run(progress ? &*progress : nullptr, checkpointer);
     if (progress) progress->finish();
+  }
+
+  std::string describe_progress() const override {
+    return fmt::format("sweep {} of step {}", simulation_->sweeps_of_attempt() + 1,
+                       simulation_->steps_done() + 1);
   }
 
   void write(io::ResultFile& file) const override { write_results(file, problem_, results_); }

@@ -134,8 +134,9 @@ class Run {
       task_->job->solve(checkpoints);
       return true;
     } catch (Stopped const&) {
-      say(fmt::format("\nStopped by a signal. Add --restart to continue from {}",
-                      checkpoint_.string()));
+      // jobscripts/run.sbatch compares this line with that of the attempt before.
+      say(fmt::format("\nStopped by a signal at {}. Add --restart to continue from {}",
+                      task_->job->describe_progress(), checkpoint_.string()));
       return false;
     }
   }

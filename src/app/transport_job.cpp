@@ -54,6 +54,10 @@ class TransportJob : public Job {
     if (progress) progress->finish();
   }
 
+  std::string describe_progress() const override {
+    return fmt::format("{:.3f}%", 100 * simulation_->fraction_done());
+  }
+
   void write(io::ResultFile& file) const override {
     if (!world_.is_root()) return;
     results_->verify();

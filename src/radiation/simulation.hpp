@@ -21,6 +21,8 @@ class Simulation {
 
   /// The share of a time-dependent run that is done.
   double fraction_done() const { return clock_ ? clock_->now() / model_.problem.time->end : 0; }
+  std::size_t steps_done() const { return results_.history.size(); }
+  int sweeps_of_attempt() const { return stepper_.sweeps_of_attempt(); }
 
   /// Every rank calls this, once. Throws parallel::SharedFailure if a step does not converge.
   Results run(Progress* progress, io::Checkpointer& checkpointer);

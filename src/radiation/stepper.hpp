@@ -46,6 +46,7 @@ class Stepper {
   StepRecord finish(double next_step);
 
   std::uint64_t sweeps() const { return sweeper_.sweeps(); }
+  int sweeps_of_attempt() const { return attempt_.sweeps; }
   AngularFlux::Shares const& flux_shares() const { return sweeper_.shares(); }
   std::uint64_t streamed_passes() const { return sweeper_.streamed_passes(); }
   Totals const& totals() const { return totals_; }

@@ -140,7 +140,6 @@ Results Simulation::all_results() const {
   return results;
 }
 
-/// On all ranks together.
 double Simulation::fraction_done() const {
   double energy = own_results(params_.tallies.size()).balance().accounted();
   world_.sum({&energy, 1});

@@ -22,6 +22,9 @@ class Simulation {
   /// On all ranks together. The root's results are those of the whole problem.
   Results run(io::Checkpointer* checkpointer = nullptr, Progress* progress = nullptr);
 
+  /// On all ranks together.
+  double fraction_done() const;
+
   Stepper& stepper() { return stepper_; }
   Tactic tactic() const { return stepper_.tactic(); }
 
@@ -39,7 +42,6 @@ class Simulation {
   void save(io::CheckpointWriter& checkpoint);
   Results own_results(std::size_t sums) const;
   Results all_results() const;
-  double fraction_done() const;
 
   parallel::World const& world_;
   Problem const& problem_;

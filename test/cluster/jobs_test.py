@@ -19,6 +19,10 @@ AWKWARD = 'it\'s a "$(touch harm)" *'
 STAND_INS = ("sbatch", "srun", "scontrol", "module", "cmake", "nsys", "ncu", "fluence")
 
 
+def written(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
 class Case(unittest.TestCase):
     def setUp(self) -> None:
         scratch = tempfile.TemporaryDirectory(prefix="a b'")
@@ -163,6 +167,33 @@ class Jobs(Case):
             output = self.script("run.sbatch", "a.toml", status=3, **variables)
             self.assertEqual(len(self.calls("scontrol")), attempt < 5)
         self.assertIn("got no further", output)
+
+    def test_the_program_is_requeued_for_as_long_as_it_advances(self) -> None:
+        words = [SHOWERS, "-o", f"{AWKWARD}.h5", "--set=checkpoint.interval=0 s"]
+        words += [
+            "--set=run.events=200",
+            "--set=source.energy=100 MeV",
+            "--set=stepping.track_slots=16",
+        ]
+        checkpoint = self.folder / f"{AWKWARD}.checkpoint"
+        for attempt in range(3):
+            variables = {"FLUENCE": PROGRAM, "SLURM_RESTART_COUNT": str(attempt)}
+            before = written(checkpoint)
+            with subprocess.Popen(
+                [SCRIPTS / "run.sbatch", *words],
+                cwd=self.folder,
+                env=self.environment | variables,
+                stdout=subprocess.DEVNULL,
+            ) as job:
+                while written(checkpoint) == before and job.poll() is None:
+                    time.sleep(0.002)
+                os.kill(int((self.folder / "rank.pid").read_text()), signal.SIGUSR1)
+            self.assertEqual((job.returncode, len(self.calls("scontrol"))), (3, attempt + 1))
+        self.script("run.sbatch", *words, "--set=checkpoint.interval=never", FLUENCE=PROGRAM)
+        with h5py.File(self.folder / f"{AWKWARD}.h5") as result:
+            self.assertEqual(result["provenance/restarts"][()], 3)
+            self.assertEqual(result["counters/primaries"][()], 200)
+        self.assertEqual(list(self.folder.glob("*.checkpoint*")), [])
 
 
 if __name__ == "__main__":
