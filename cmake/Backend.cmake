@@ -39,8 +39,14 @@ if("CUDA" IN_LIST Kokkos_DEVICES AND gpu MATCHES "auto|cuda")
   set(FLUENCE_RUNTIME cuda)
 elseif("HIP" IN_LIST Kokkos_DEVICES AND gpu MATCHES "auto|hip")
   set(FLUENCE_RUNTIME hip)
-  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-    message(FATAL_ERROR "A Kokkos with HIP needs the compiler that built it; configure an empty "
+  if(Kokkos_CXX_COMPILER_ID STREQUAL HIPCC)
+    # Only the kernels go through hipcc, and the usual compiler, which links, lacks its options.
+    set(FLUENCE_HIPCC ${Kokkos_CXX_COMPILER} CACHE FILEPATH "Compiles the kernels" FORCE)
+    set_target_properties(Kokkos::kokkoscore PROPERTIES INTERFACE_LINK_OPTIONS "")
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    set(FLUENCE_HIPCC ${CMAKE_CXX_COMPILER} CACHE FILEPATH "Compiles the kernels" FORCE)
+  else()
+    message(FATAL_ERROR "This Kokkos needs the compiler that built it; configure an empty "
       "directory with -DCMAKE_CXX_COMPILER=${Kokkos_CXX_COMPILER}")
   endif()
 elseif(gpu STREQUAL cuda OR (gpu STREQUAL auto AND local_gpus))
@@ -110,8 +116,7 @@ if(FLUENCE_LAUNCHER STREQUAL cuda)
   target_link_libraries(fluence_kernels INTERFACE $<LINK_ONLY:CUDA::cudart_static>)
 elseif(FLUENCE_LAUNCHER STREQUAL hip)
   list(TRANSFORM CMAKE_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE targets)
-  # The project's other flags were chosen for another compiler.
-  target_compile_options(fluence_kernels INTERFACE ${targets} -Wno-unknown-warning-option)
+  target_compile_options(fluence_kernels INTERFACE ${targets})
 elseif(NOT TARGET trilinos_kokkoscore)
   target_link_libraries(fluence_kernels INTERFACE Kokkos::kokkos)
   if(FLUENCE_RUNTIME STREQUAL cuda)
@@ -127,8 +132,9 @@ if(FLUENCE_LAUNCHER STREQUAL kokkos)
   target_compile_definitions(fluence_kernels INTERFACE FLUENCE_KOKKOS)
 endif()
 if(FLUENCE_RUNTIME STREQUAL hip)
-  # The hardware's atomic addition is unsafe only in the host's memory, where no kernel adds.
-  target_compile_options(fluence_kernels INTERFACE -munsafe-fp-atomics
+  # The hardware's atomic addition is unsafe only in the host's memory, where no kernel adds. The
+  # project's warning flags were chosen for another compiler.
+  target_compile_options(fluence_kernels INTERFACE -munsafe-fp-atomics -Wno-unknown-warning-option
     -fgpu-flush-denormals-to-zero -fno-hip-fp32-correctly-rounded-divide-sqrt)
   target_include_directories(fluence_kernels SYSTEM INTERFACE ${FLUENCE_ROCPRIM_INCLUDE_DIR})
   target_link_libraries(fluence_kernels INTERFACE ${FLUENCE_HIP_LIBRARY})
@@ -148,7 +154,7 @@ function(fluence_kernel_sources target)
   target_link_libraries(${target} INTERFACE $<LINK_ONLY:fluence_kernels>)
   if(FLUENCE_LAUNCHER STREQUAL cuda)
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)
-  elseif(FLUENCE_LAUNCHER STREQUAL hip)
+  elseif(FLUENCE_RUNTIME STREQUAL hip)
     # CMake's HIP language refuses hipcc, and does not find Debian 12's ROCm.
     set_target_properties(${target}_kernels PROPERTIES CXX_COMPILER_LAUNCHER
       "sh;${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_with.sh;${FLUENCE_HIPCC}")
