@@ -38,6 +38,7 @@ struct Ledger {
   std::uint64_t following_end = 0;
   std::uint64_t inherited = 0;    ///< primaries whose tracks came from a checkpoint
   double visits_per_primary = 1;  ///< a guess, until `iterations` is large enough to measure it
+  double eagerness = 4;           ///< see admit_primaries
   double admission_credit = 0;
 
   std::uint64_t iterations = 0;
@@ -60,7 +61,6 @@ struct Ledger {
 
   /// The part of the vacant slots that primaries may take in a step.
   FLUENCE_FUNCTION double admission_rate() const {
-    constexpr double eagerness = 4;
     return min(eagerness / visits_per_primary, 1.0);
   }
 
@@ -118,7 +118,7 @@ struct Ledger {
   }
 
   /// A shower soon fills thousands of slots, so a primary for each vacant one would flood the
-  /// stack. They come in at a few times the rate that would just keep those slots busy.
+  /// stack. They come in at `eagerness` times the rate that would just keep those slots busy.
   FLUENCE_FUNCTION std::uint32_t admit_primaries(std::uint32_t room, bool idle) {
     constexpr std::uint64_t shower_iterations = 256;
     if (iterations >= shower_iterations)

@@ -69,6 +69,8 @@ Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayl
   exec::copy_bytes(state_.entries(Queue::vacant).data, vacant.data(), slots * sizeof(vacant[0]));
   books_.size(Queue::vacant) = slots;
   books_.visits_per_primary = steps_per_mev * params.mean_primary_energy;
+  // One thread gains nothing from full slots, and ranks finish closer together with fewer showers.
+  if (!exec::is_gpu() && exec::threads() == 1) books_.eagerness = 1;
   if (!state_.is_recording()) {  // else there is room to record only one step of each track
     books_.full_stride = options.steps_per_launch.value_or(1);
     books_.sparse_stride = options.steps_per_launch.value_or(exec::is_gpu() ? usual_stride : 1);
