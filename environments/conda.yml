@@ -10,7 +10,6 @@ dependencies:
   - hdf5=1.14.*=nompi*
   - hepmc3
   - libpng
-  - metis=5.1.0
   - muparser>=2.3.3
   - openssl
   - pugixml

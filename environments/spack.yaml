@@ -12,7 +12,6 @@ spack:
     #   kokkos@4 +serial +cuda +wrapper +cuda_constexpr +pic cuda_arch=80 cxxstd=20
     - kokkos@4 +serial +openmp +pic cxxstd=20
     - libpng
-    - metis@5 ~int64
     - muparser@2.3.4
     - openssl
     - pugixml

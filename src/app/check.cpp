@@ -42,7 +42,14 @@ int check(RunRequest const& request, CheckOptions const& options) {
   std::optional<Task> task;
   std::string sizes;
   std::size_t bytes = 0;
-  if (int const status = attempt_together(world, [&] { task.emplace(request, world); })) {
+  auto const read = [&] {
+    if (!options.ranks.empty() && (world.size() > 1 || std::ranges::min(options.ranks) < 1)) {
+      throw InputError({"--ranks"}, "this takes counts from 1, and works on one rank",
+                       "leave out mpirun, and write them as in --ranks 4,16,64");
+    }
+    task.emplace(request, world);
+  };
+  if (int const status = attempt_together(world, read)) {
     return status;
   }
   auto const measure = [&] { std::tie(sizes, bytes) = task->job->describe_sizes(); };
@@ -55,6 +62,9 @@ int check(RunRequest const& request, CheckOptions const& options) {
     if (!speaks) return;
     fmt::print("{} is valid: {}\n{}", request.input.string(), task->job->describe(), sizes);
     if (options.graph) fmt::print("{}", task->job->describe_step());
+    if (!options.ranks.empty()) {
+      fmt::print("{}", task->job->describe_sharing(task->input, options.ranks));
+    }
     if (auto const* const detector = task->job->detector()) check_overlaps(*detector, options);
   });
 }

@@ -30,15 +30,13 @@ Failure attempt(std::function<void()> const& work) {
 
 int attempt_together(parallel::World const& world, std::function<void()> const& work) {
   Failure failure = attempt(work);
-  std::vector<double> const statuses = world.gather(failure.status);
-  auto const first =
-      std::find_if(statuses.begin(), statuses.end(), [](double status) { return status > 0; });
+  if (!world.is_root()) failure.message += fmt::format(" (on rank {})", world.rank());
+  std::vector<int> const statuses = world.muster(failure.status);
+  if (statuses.empty()) parallel::World::abort(failure.report());
+  auto const first = std::ranges::find_if(statuses, [](int status) { return status > 0; });
   if (first == statuses.end()) return exit_done;
-  if (first - statuses.begin() == world.rank()) {
-    if (!world.is_root()) failure.message += fmt::format(" (on rank {})", world.rank());
-    failure.report();
-  }
-  return static_cast<int>(*first);
+  if (first - statuses.begin() == world.rank()) failure.report();
+  return *first;
 }
 
 int attempt_or_abort(parallel::World const& world, std::function<void()> const& work) {

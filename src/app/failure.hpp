@@ -20,8 +20,8 @@ struct Failure {
 
 Failure attempt(std::function<void()> const& work);
 
-/// For work that every rank finishes soon, and in which none waits for another. If any rank fails,
-/// the lowest of those reports it, and all return its status.
+/// For work that every rank finishes soon. If any rank fails, the lowest of those reports it, and
+/// all return its status. One that has left the others waiting ends the job instead.
 int attempt_together(parallel::World const& world, std::function<void()> const& work);
 
 /// For work in which ranks wait for each other. A failure that not all of them meet ends the job at

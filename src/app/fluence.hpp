@@ -28,8 +28,9 @@ struct RunRequest {
 struct CheckOptions {
   std::optional<std::uint64_t> overlap_rays = {};  ///< for each daughter and pair of neighbours
   std::string overlap_tolerance = {};
-  bool strict = false;  ///< whether an overlap is bad input
-  bool graph = false;   ///< whether to print the actions of a transport step
+  bool strict = false;          ///< whether an overlap is bad input
+  bool graph = false;           ///< whether to print the actions of a transport step
+  std::vector<int> ranks = {};  ///< counts for which to print how ranks would share a sweep
 };
 
 struct SliceRequest {

@@ -13,6 +13,11 @@ void add_check_options(CLI::App& check, fluence::CheckOptions& options) {
                    "The depth to ignore (default: 10 nm)");
   check.add_flag("--strict", options.strict, "Fail if volumes overlap or protrude");
   check.add_flag("--graph", options.graph, "Print the actions of a transport step, in order");
+  check
+      .add_option("--ranks", options.ranks,
+                  "Print how so many ranks would share a sweep, as 4,16,64")
+      ->delimiter(',')
+      ->allow_extra_args(false);
 }
 
 CLI::App* add_slice(CLI::App& app, fluence::SliceRequest& request) {

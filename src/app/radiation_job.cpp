@@ -3,8 +3,10 @@
 #include "app/job.hpp"
 #include "core/host_memory.hpp"
 #include "exec/device.hpp"
+#include "radiation/forecast.hpp"
 #include "radiation/output/output.hpp"
 #include "radiation/output/report.hpp"
+#include "radiation/problem/phase_space.hpp"
 #include "radiation/simulation.hpp"
 
 namespace fluence {
@@ -18,7 +20,7 @@ class RadiationJob : public Job {
       : world_(world),
         free_host_bytes_(available_host_bytes() / world.local_size()),
         problem_(radiation::read_problem(input, world)),
-        model_(problem_, world.rank(), world.size()) {}
+        model_(problem_, world) {}
 
   char const* solver() const override { return "radiation"; }
   std::string describe() const override { return radiation::describe(problem_); }
@@ -36,6 +38,12 @@ class RadiationJob : public Job {
     }
     radiation::MemoryPlan const plan = plan_memory(model_, world_, limits);
     return {radiation::describe(model_, plan) + caveat, plan.device_bytes};
+  }
+
+  std::string describe_sharing(io::Section const& input,
+                               std::vector<int> const& ranks) const override {
+    std::vector<fs::path> files;
+    return forecast_sharing(problem_, *radiation::read_mesh(input.section("mesh"), files), ranks);
   }
 
   std::vector<fs::path> inputs() const override { return problem_.files; }

@@ -13,8 +13,30 @@ namespace fluence::parallel {
 namespace {
 
 constexpr int exchange_tag = 1;
+constexpr int letter_tag = 2;
 
 }  // namespace
+
+std::vector<std::uint32_t> swap_letters(Letters const& letters) {
+  if (letters.empty()) return {};
+  std::vector<MPI_Request> sends;
+  for (auto const& [rank, letter] : letters) {
+    MPI_Isend(letter.data(), letter.size(), MPI_UINT32_T, rank, letter_tag, MPI_COMM_WORLD,
+              &sends.emplace_back());
+  }
+  std::vector<std::uint32_t> words;
+  for (auto const& [rank, letter] : letters) {
+    MPI_Status status;
+    MPI_Probe(rank, letter_tag, MPI_COMM_WORLD, &status);
+    int count = 0;
+    MPI_Get_count(&status, MPI_UINT32_T, &count);
+    words.resize(words.size() + count);
+    MPI_Recv(words.data() + words.size() - count, count, MPI_UINT32_T, rank, letter_tag,
+             MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  }
+  MPI_Waitall(sends.size(), sends.data(), MPI_STATUSES_IGNORE);
+  return words;
+}
 
 bool is_gpu_aware() {
   if (char const* const setting = std::getenv("FLUENCE_GPU_AWARE_MPI")) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -24,6 +25,12 @@ inline std::size_t items_in(std::span<Neighbour const> neighbours) {
   for (Neighbour const& neighbour : neighbours) items += neighbour.items;
   return items;
 }
+
+/// Words for each of some ranks.
+using Letters = std::map<int, std::vector<std::uint32_t>>;
+
+/// Sends each letter, and returns those that the same ranks send back, one after another.
+std::vector<std::uint32_t> swap_letters(Letters const& letters);
 
 /// Whether this MPI can send from a GPU's memory, and receive into it.
 bool is_gpu_aware();

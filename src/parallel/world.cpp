@@ -31,9 +31,17 @@ World::World() : relayed_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
   MPI_Allgather(&own, sizeof(own), MPI_BYTE, cpus.data(), sizeof(own), MPI_BYTE, node);
   share_cpus(cpus);
   MPI_Comm_free(&node);
+  if (size_ == 1) return;
+  MPI_Comm roll = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &roll);
+  roll_ = MPI_Comm_c2f(roll);
 }
 
 World::~World() {
+  if (size_ > 1) {
+    MPI_Comm roll = MPI_Comm_f2c(roll_);
+    MPI_Comm_free(&roll);
+  }
   if (owns_mpi_) MPI_Finalize();
 }
 
@@ -79,6 +87,22 @@ void World::sum(std::span<double> values) const {
 void World::largest(std::span<double> values) const {
   if (size_ == 1) return;
   MPI_Allreduce(MPI_IN_PLACE, values.data(), values.size(), MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+}
+
+std::vector<int> World::muster(int status) const {
+  if (size_ == 1) return {status};
+  // MPI may still write here after this rank has given up.
+  static std::vector<int> statuses;
+  statuses.assign(size_, status);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_INT, statuses.data(), 1, MPI_INT, MPI_Comm_f2c(roll_),
+                 &request);
+  double const deadline = MPI_Wtime() + 5;
+  for (int is_done = 0; is_done == 0;) {
+    if (status != 0 && MPI_Wtime() > deadline) return {};
+    MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+  }
+  return statuses;
 }
 
 bool World::all(bool holds) const {

@@ -47,6 +47,10 @@ class World {
   void sum(std::span<double> values) const;
   void largest(std::span<double> values) const;
 
+  /// Every rank's status, on every rank. One that has failed may have left the others waiting in
+  /// another call, so if its status is not 0 it gives up after some seconds, and gets nothing.
+  std::vector<int> muster(int status) const;
+
   /// Whether something holds on every rank.
   bool all(bool holds) const;
 
@@ -60,6 +64,7 @@ class World {
   explicit World(std::nullptr_t) {}
 
   bool relayed_ = false;
+  int roll_ = 0;  ///< the communicator for `muster`, as Fortran numbers it
   bool owns_mpi_ = false;
   int rank_ = 0;
   int size_ = 1;

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/host_memory.hpp"
-#include "radiation/mesh/partition.hpp"
 #include "radiation/problem/opacity_law.hpp"
 #include "radiation/state/state.hpp"
 
@@ -25,6 +24,7 @@ void check_length(Problem const& problem, double length) {
 
 bool has_open_face(Problem const& problem) {
   for (std::size_t z = 0; z < problem.mesh.zones.size(); ++z) {
+    if (!problem.share.owns(z)) continue;
     Zone const& zone = problem.mesh.zones[z];
     for (int face = 0; face < face_count(zone.shape); ++face) {
       if (zone.neighbours[face] != no_zone) continue;
@@ -34,8 +34,8 @@ bool has_open_face(Problem const& problem) {
   return false;
 }
 
-void check_steady_state_exists(Problem const& problem) {
-  if (problem.time || has_open_face(problem)) return;
+void check_steady_state_exists(Problem const& problem, parallel::World const& world) {
+  if (problem.time || !world.all(!has_open_face(problem))) return;
   std::vector<double> most(problem.groups());
   std::vector<double> absorption(problem.groups());
   for (Material const& material : problem.materials) {
@@ -51,46 +51,51 @@ void check_steady_state_exists(Problem const& problem) {
                    "open a boundary, add absorption, or give a [time]");
 }
 
-std::vector<int> share_zones(Problem const& problem, int rank, int /*ranks*/) {
-  check_steady_state_exists(problem);
-  std::vector<int> owners = problem.share.owners;
+/// Refuses, on all ranks alike, a problem whose tables should not be built.
+Problem const& vetted(Problem const& problem, parallel::World const& world) {
+  check_steady_state_exists(problem, world);
+  double zones = 0;
   double corners = 0;
-  for (std::size_t z = 0; z < owners.size(); ++z) {
-    if (owners[z] == rank) corners += corner_count(problem.mesh.zones[z].shape);
+  for (std::size_t z = 0; z < problem.mesh.zones.size(); ++z) {
+    if (!problem.share.owns(z)) continue;
+    ++zones;
+    corners += corner_count(problem.mesh.zones[z].shape);
   }
-  check_length(problem, corners * std::max(problem.groups(), 4U));
+  std::array most{zones, corners, -1.0 * available_host_bytes()};
+  world.largest(most);
+  check_length(problem, most[1] * std::max(problem.groups(), 4U));
 
   // The rest of the memory is planned from these tables, so they are checked before they are built.
-  double const visits =
-      std::count(owners.begin(), owners.end(), rank) * 0.5 * problem.quadrature.size();
-  double const bytes = corners * (sizeof(Corner) + 3 * sizeof(Side)) + visits * sizeof(Visit);
-  if (bytes > available_host_bytes()) {
+  double const visits = most[0] * 0.5 * problem.quadrature.size();
+  double const bytes = most[1] * (sizeof(Corner) + 3 * sizeof(Side)) + visits * sizeof(Visit);
+  double const free = -most[2];
+  if (bytes > free) {
     throw std::runtime_error(
         fmt::format("a rank needs {:.1f} GB of host memory for its geometry and sweep order alone, "
                     "and {:.1f} GB are free; use more nodes",
-                    1e-9 * bytes, 1e-9 * available_host_bytes()));
+                    1e-9 * bytes, 1e-9 * free));
   }
-  return owners;
+  return problem;
 }
 
-double extent_of(Mesh const& mesh) {
-  Vec3 low = mesh.nodes[0];
-  Vec3 high = low;
+double extent_of(Mesh const& mesh, parallel::World const& world) {
+  std::array<double, 6> reach{};  // along x, y and z, and against them
+  reach.fill(-infinity);
   for (Vec3 const node : mesh.nodes) {
-    low = {min(low.x, node.x), min(low.y, node.y), min(low.z, node.z)};
-    high = {max(high.x, node.x), max(high.y, node.y), max(high.z, node.z)};
+    std::array const its{node.x, node.y, node.z, -node.x, -node.y, -node.z};
+    for (std::size_t i = 0; i < reach.size(); ++i) reach[i] = max(reach[i], its[i]);
   }
-  return norm(high - low);
+  world.largest(reach);
+  return norm({reach[0] + reach[3], reach[1] + reach[4], reach[2] + reach[5]});
 }
 
 }  // namespace
 
-Model::Model(Problem const& source, int rank, int ranks)
-    : problem(source),
-      owners(share_zones(source, rank, ranks)),
-      domain(source, owners, rank),
-      schedule(source, owners, domain),
-      extent(extent_of(source.mesh)),
+Model::Model(Problem const& source, parallel::World const& world)
+    : problem(vetted(source, world)),
+      domain(source, world),
+      schedule(source, domain, world),
+      extent(extent_of(source.mesh, world)),
       host_bytes(resident_host_bytes()) {
   check_length(problem, flux_size(problem, domain, schedule.cuts.size()));
   // Every zone of a level has a slot to itself, so a call has room for its place too.

@@ -5,13 +5,12 @@
 
 namespace fluence::radiation {
 
-/// The tables that one rank builds from a problem, on the host. Ranks need not talk to build them.
+/// The tables that one rank builds from a problem, on the host.
 struct Model {
-  /// Throws InputError.
-  Model(Problem const& source, int rank, int ranks);
+  /// All ranks call this together. Throws InputError.
+  explicit Model(Problem const& source, parallel::World const& world = parallel::World::alone());
 
   Problem const& problem;
-  std::vector<int> owners;  ///< the rank of each zone
   Domain domain;
   Schedule schedule;
   double extent;           ///< the diagonal of the box round the mesh

@@ -42,7 +42,7 @@ struct Evaluated {
 Evaluated evaluate(std::string const& keys, std::vector<double> temperatures, double step = 1) {
   use_device();
   Problem const problem = read_rod(keys);
-  Model const model(problem, 0, 1);
+  Model const model(problem);
   exec::Uploader memory;
   StateView state;
   state.domain = model.domain.view(memory);

@@ -78,14 +78,14 @@ class Rehearsal {
 TEST_CASE("Every inflow is in the front when its zone is swept, or comes through a cut") {
   Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
   Problem problem;
-  problem.mesh = distorted_cube(5, shape, {.jitter = 0.15, .twist = 2.5, .tilt = 0.1});
+  std::tie(problem.mesh, problem.share) =
+      take_share(StoredMesh(distorted_cube(5, shape, {.jitter = 0.15, .twist = 2.5, .tilt = 0.1})));
   problem.quadrature = product_quadrature(4, 1);
   problem.zone_material.resize(problem.mesh.zones.size());
   problem.boundaries.resize(1);
   problem.face_boundary.resize(most_faces * problem.mesh.zones.size());
-  std::vector<int> const owners(problem.mesh.zones.size());
-  Domain const domain(problem, owners, 0);
-  Schedule const schedule(problem, owners, domain);
+  Domain const domain(problem, parallel::World::alone());
+  Schedule const schedule(problem, domain, parallel::World::alone());
 
   Rehearsal rehearsal(domain, schedule);
   for (std::uint32_t angle = 0; angle < problem.quadrature.size(); ++angle) {

@@ -5,6 +5,7 @@
 
 namespace fluence::radiation {
 
+/// A GPU's thread moves one number, and a CPU's a whole item.
 template <bool Packs>
 struct MoveItems {
   double* array;
@@ -12,13 +13,19 @@ struct MoveItems {
   double* box;
   std::uint32_t width;
 
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    double& value = array[picks != nullptr ? std::size_t{picks[i / width]} * width + i % width : i];
-    if constexpr (Packs) {
-      box[i] = value;
-    } else {
-      value = box[i];
+  FLUENCE_FUNCTION std::uint32_t run() const { return exec::launches_on_gpu ? 1 : width; }
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t thread) const {
+    std::uint32_t const i = thread * run();
+    double* const values =
+        array + (picks != nullptr ? std::size_t{picks[i / width]} * width + i % width : i);
+    for (std::uint32_t k = 0; k < run(); ++k) {
+      (Packs ? box[i + k] : values[k]) = Packs ? values[k] : box[i + k];
     }
+  }
+
+  void launch(std::uint32_t numbers) const {
+    exec::launch(Packs ? "pack" : "unpack", numbers / run(), *this);
   }
 };
 
@@ -36,7 +43,7 @@ void Courier::exchange(Load const& out, Load const& in, std::uint32_t width) {
   double* const posted = is_direct_ ? boxes_.data() : staging_.data<double>();
   exec::Stream const stream;
 
-  exec::launch("pack", sent, MoveItems<true>{out.array, out.picks, boxes_.data(), width});
+  MoveItems<true>{out.array, out.picks, boxes_.data(), width}.launch(sent);
   if (!is_direct_) stream.copy(posted, boxes_.data(), sent);
   exec::synchronize();  // which also frees the inbox
   exchange_.receive(in.neighbours, posted + capacity_, width);
@@ -44,7 +51,7 @@ void Courier::exchange(Load const& out, Load const& in, std::uint32_t width) {
   exchange_.finish();
   double* const inbox = boxes_.data() + capacity_;
   if (!is_direct_) stream.copy(inbox, posted + capacity_, received);
-  exec::launch("unpack", received, MoveItems<false>{in.array, in.picks, inbox, width});
+  MoveItems<false>{in.array, in.picks, inbox, width}.launch(received);
 }
 
 }  // namespace fluence::radiation

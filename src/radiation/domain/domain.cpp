@@ -42,11 +42,15 @@ Vertices find_vertices(Mesh const& mesh, std::vector<int> const& owners, int ran
 
 class Builder {
  public:
-  Builder(Domain& domain, Problem const& problem, std::vector<int> const& owners, int rank)
-      : domain_(domain), problem_(problem), owners_(owners), first_corner_(owners.size(), absent) {
+  Builder(Domain& domain, Problem const& problem, std::vector<Vec3> invariant)
+      : domain_(domain),
+        problem_(problem),
+        owners_(problem.share.owners),
+        invariant_(std::move(invariant)),
+        first_corner_(owners_.size(), absent) {
     std::size_t corners = 0;
-    for (std::size_t z = 0; z < owners.size(); ++z) {
-      if (owners[z] != rank) continue;
+    for (std::size_t z = 0; z < owners_.size(); ++z) {
+      if (!problem.share.owns(z)) continue;
       first_corner_[z] = corners;
       corners += corner_count(problem.mesh.zones[z].shape);
       domain.mesh_zones.push_back(z);
@@ -163,7 +167,7 @@ class Builder {
   Domain& domain_;
   Problem const& problem_;
   std::vector<int> const& owners_;
-  std::vector<Vec3> invariant_ = invariant_axes(problem_);
+  std::vector<Vec3> invariant_;
   std::vector<std::uint32_t> first_corner_;  ///< of each zone of the mesh, if this rank owns it
   std::vector<Shared> shared_;
   std::vector<Border> reflecting_;
@@ -173,9 +177,9 @@ class Builder {
 
 }  // namespace
 
-Domain::Domain(Problem const& problem, std::vector<int> const& owners, int rank)
-    : vertices(find_vertices(problem.mesh, owners, rank)) {
-  Builder(*this, problem, owners, rank).build();
+Domain::Domain(Problem const& problem, parallel::World const& world)
+    : vertices(find_vertices(problem.mesh, problem.share.owners, problem.share.rank)) {
+  Builder(*this, problem, invariant_axes(problem, world)).build();
 }
 
 }  // namespace fluence::radiation

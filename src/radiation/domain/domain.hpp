@@ -20,8 +20,7 @@ struct Vertices {
 
 /// The zones that one rank owns, cut into corners.
 struct Domain {
-  /// `owners` has the rank of each zone of the mesh.
-  Domain(Problem const& problem, std::vector<int> const& owners, int rank);
+  Domain(Problem const& problem, parallel::World const& world);
 
   /// `place` is InPlace or an exec::Uploader.
   template <class Place>
@@ -37,7 +36,7 @@ struct Domain {
   std::vector<Corner> corners;
   std::vector<Side> sides;
   std::vector<Seat> seats;
-  std::vector<std::uint32_t> mesh_zones;  ///< the mesh's number for each zone
+  std::vector<std::uint32_t> mesh_zones;  ///< each zone's place in the problem's mesh
 
   std::vector<Border> borders;
   std::uint32_t shared_count = 0;

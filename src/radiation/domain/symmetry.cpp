@@ -40,14 +40,22 @@ bool faces_along(CornerGeometry::Side const& side, Vec3 axis) {
          norm(cross(side.inner, axis)) <= aligned * norm(side.inner);
 }
 
-std::vector<Vec3> invariant_axes(Problem const& problem) {
+std::vector<Vec3> invariant_axes(Problem const& problem, parallel::World const& world) {
+  Share const& share = problem.share;
   std::vector<Vec3> axes;
-  CornerGeometry const first = geometry_of(problem.mesh, problem.mesh.zones[0]).corners[0];
-  for (int k = 0; k < first.degree; ++k) {
-    Vec3 const axis = unit(first.sides[k].outer);
-    std::size_t zone = 0;
-    while (zone < problem.mesh.zones.size() && spans_mirrors(problem, zone, axis)) ++zone;
-    if (zone == problem.mesh.zones.size()) axes.push_back(axis);
+  for (int k = 0; k < 3; ++k) {  // the sides of the mesh's first corner, which is never an apex
+    std::array<double, 3> normal{};
+    if (share.owns_number(0)) {
+      Vec3 const area = geometry_of(problem.mesh, problem.mesh.zones[0]).corners[0].sides[k].outer;
+      normal = {area.x, area.y, area.z};
+    }
+    world.sum(normal);
+    Vec3 const axis = unit({normal[0], normal[1], normal[2]});
+    bool holds = true;
+    for (std::size_t zone = 0; holds && zone < share.owners.size(); ++zone) {
+      holds = !share.owns(zone) || spans_mirrors(problem, zone, axis);
+    }
+    if (world.all(holds)) axes.push_back(axis);
   }
   return axes;
 }

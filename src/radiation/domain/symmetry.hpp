@@ -9,7 +9,7 @@
 namespace fluence::radiation {
 
 /// The unit normals of all such pairs of mirrors.
-std::vector<Vec3> invariant_axes(Problem const& problem);
+std::vector<Vec3> invariant_axes(Problem const& problem, parallel::World const& world);
 
 /// Whether both faces of a side are normal to an axis.
 bool faces_along(CornerGeometry::Side const& side, Vec3 axis);

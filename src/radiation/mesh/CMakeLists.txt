@@ -1,7 +1,4 @@
-find_package(METIS REQUIRED)
-
 fluence_module(mesh
   SOURCES box.cpp connect.cpp contact.cpp corners.cpp face_tree.cpp gmsh.cpp msh_checks.cpp
-          msh_contents.cpp msh_stream.cpp partition.cpp share.cpp sphere.cpp
-  USES fluence_core
-  HIDES METIS::METIS)
+          msh_contents.cpp msh_stream.cpp partition.cpp share.cpp sphere.cpp whole.cpp
+  USES fluence_core)

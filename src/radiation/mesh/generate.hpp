@@ -1,16 +1,26 @@
 #pragma once
 
-#include "radiation/mesh/mesh.hpp"
+#include <memory>
+
+#include "radiation/mesh/share.hpp"
 
 namespace fluence::radiation {
 
 /// Hexahedra from the origin to `size`, with x varying fastest. Along each axis the widths form a
 /// geometric series, whose last is `grading` times its first. The boundaries are x-, x+, ... z+.
 /// Throws std::invalid_argument unless there are 1 to most_zones zones, all of positive width.
-Mesh make_box(std::array<std::uint32_t, 3> zones, Vec3 size, Vec3 grading = {1, 1, 1});
+std::unique_ptr<WholeMesh> define_box(std::array<std::uint32_t, 3> zones, Vec3 size, Vec3 grading);
 
 /// About `zones` hexahedra that fill a sphere at the origin. The boundary is "outer".
 /// Throws std::invalid_argument unless the radius is positive and there are 1 to most_zones zones.
-Mesh make_sphere(std::uint32_t zones, double radius);
+std::unique_ptr<WholeMesh> define_sphere(std::uint32_t zones, double radius);
+
+/// The same, whole and in memory.
+inline Mesh make_box(std::array<std::uint32_t, 3> zones, Vec3 size, Vec3 grading = {1, 1, 1}) {
+  return take_share(*define_box(zones, size, grading)).first;
+}
+inline Mesh make_sphere(std::uint32_t zones, double radius) {
+  return take_share(*define_sphere(zones, radius)).first;
+}
 
 }  // namespace fluence::radiation

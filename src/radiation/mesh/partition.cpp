@@ -1,154 +1,101 @@
 #include "radiation/mesh/partition.hpp"
 
-#include <metis.h>
-
 #include <algorithm>
-#include <numeric>
-#include <stdexcept>
+#include <numbers>
 
-// METIS only ever bisects here. Left to recurse by itself on a small mesh, it can empty a part, and
-// then complains on standard output.
 namespace fluence::radiation {
-namespace {
 
-/// Some zones and the faces between them, as METIS takes a graph.
-struct Graph {
-  std::vector<idx_t> weights;
-  std::vector<idx_t> starts{0};  ///< of each vertex's run in `neighbours`, and one for the end
-  std::vector<idx_t> neighbours;
-};
-
-/// The side of each vertex, 0 or 1. The sides' weights are in proportion to `parts`.
-std::vector<idx_t> bisect(Graph& graph, std::array<int, 2> parts) {
-  std::array<idx_t, METIS_NOPTIONS> options{};
-  METIS_SetDefaultOptions(options.data());
-  options[METIS_OPTION_SEED] = 1;
-
-  auto vertices = static_cast<idx_t>(graph.weights.size());
-  idx_t constraints = 1;
-  idx_t two = 2;
-  idx_t cut = 0;
-  real_t const share = static_cast<real_t>(parts[0]) / static_cast<real_t>(parts[0] + parts[1]);
-  std::array<real_t, 2> shares{share, 1 - share};
-  std::vector<idx_t> sides(graph.weights.size());
-  int const status = METIS_PartGraphRecursive(
-      &vertices, &constraints, graph.starts.data(), graph.neighbours.data(), graph.weights.data(),
-      nullptr, nullptr, &two, shares.data(), nullptr, options.data(), &cut, sides.data());
-  if (status == METIS_ERROR_MEMORY) throw std::bad_alloc();
-  if (status != METIS_OK) throw std::runtime_error("METIS could not partition the mesh");
-  return sides;
+Partition::Partition(WholeMesh const& mesh, int parts)
+    : mesh_(mesh), parts_(std::min<std::uint64_t>(parts, mesh.counts().zones)), cuts_(parts_) {
+  if (parts_ <= 1) return;
+  std::uint64_t const zones = mesh.counts().zones;
+  std::vector<Sample> samples(std::min(zones, (std::uint64_t{64} + parts_) * 1024));
+  for (std::uint64_t i = 0; i < samples.size(); ++i) {
+    // One from each run of zones, at a place in it that keeps in step with no lattice.
+    std::uint64_t const first = i * zones / samples.size();
+    std::uint64_t const run = (i + 1) * zones / samples.size() - first;
+    samples[i].zone = first + static_cast<std::uint64_t>(run * std::fmod(i * std::numbers::phi, 1));
+    samples[i].corners = corner_count(mesh.zone(samples[i].zone).shape);
+  }
+  find_middle(samples);
+  for (Sample& sample : samples) sample.bearing = bearing(sample.zone);
+  divide(samples, 0, parts_);
 }
 
-/// The vertices that are not on `side`, nearest to it first.
-std::vector<idx_t> by_distance_from(idx_t side, Graph const& graph,
-                                    std::vector<idx_t> const& sides) {
-  auto const vertices = static_cast<idx_t>(sides.size());
-  std::vector<idx_t> order;
-  std::vector<bool> seen(sides.size());
-  auto const visit = [&](idx_t vertex) {
-    if (!seen[vertex]) order.push_back(vertex);
-    seen[vertex] = true;
+/// Quantiles, unlike a bounding box, follow the zones where a mesh is graded.
+void Partition::find_middle(std::vector<Sample> const& samples) {
+  std::vector<double> values(samples.size());
+  for (double Vec3::*const axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = mesh_.site(samples[i].zone).*axis;
+    std::ranges::sort(values);
+    std::size_t const last = values.size() - 1;
+    middle_.*axis = 0.5 * (values[last / 2] + values[last - last / 2]);
+    double const width = values[last - last / 8] - values[last / 8];
+    // A single layer's sites differ by rounding alone.
+    squeeze_.*axis = width > 1e-10 * std::abs(middle_.*axis) ? 1 / width : 0;
+  }
+}
+
+Vec3 Partition::bearing(std::uint32_t zone) const {
+  Vec3 const offset = mesh_.site(zone) - middle_;
+  Vec3 const even{squeeze_.x * offset.x, squeeze_.y * offset.y, squeeze_.z * offset.z};
+  return norm(even) > 0 ? unit(even) : even;
+}
+
+/// Of a cube's mirror planes, which cut a symmetric mesh into parts that are alike. The axes win a
+/// near tie, as their cuts pass through fewer faces of a lattice.
+Vec3 Partition::widest_normal(std::span<Sample const> samples) {
+  constexpr double d = 0.68;
+  constexpr std::array<Vec3, 9> normals{{{1, 0, 0},
+                                         {0, 1, 0},
+                                         {0, 0, 1},  //
+                                         {d, d, 0},
+                                         {d, 0, d},
+                                         {0, d, d},
+                                         {d, -d, 0},
+                                         {d, 0, -d},
+                                         {0, d, -d}}};
+  return std::ranges::max(normals, {}, [&](Vec3 normal) {
+    double sum = 0;
+    double squares = 0;
+    for (Sample const& sample : samples) {
+      sum += dot(sample.bearing, normal);
+      squares += square(dot(sample.bearing, normal));
+    }
+    return squares - square(sum) / samples.size();
+  });
+}
+
+void Partition::divide(std::span<Sample> samples, int first, int parts) {
+  if (parts <= 1) return;
+  Vec3 const normal = widest_normal(samples);
+  auto const key = [&](Sample const& sample) {
+    return key_of(sample.bearing, sample.zone, normal);
   };
-  for (idx_t vertex = 0; vertex < vertices; ++vertex) {
-    if (sides[vertex] == side) visit(vertex);
-  }
-  idx_t unreached = 0;
-  for (std::size_t next = 0; order.size() < sides.size(); ++next) {
-    while (next == order.size()) visit(unreached++);
-    for (idx_t k = graph.starts[order[next]]; k < graph.starts[order[next] + 1]; ++k) {
-      visit(graph.neighbours[k]);
-    }
-  }
-  std::erase_if(order, [&](idx_t vertex) { return sides[vertex] == side; });
-  return order;
+  std::ranges::sort(samples, {}, key);
+
+  int const lower = parts / 2;
+  double wanted = 0;
+  for (Sample const& sample : samples) wanted += sample.corners;
+  wanted = wanted * lower / parts;
+  std::size_t count = 0;
+  for (; wanted > 0.5 * samples[count].corners; ++count) wanted -= samples[count].corners;
+  count = std::clamp<std::size_t>(count, lower, samples.size() - (parts - lower));
+
+  cuts_[first + lower] = {normal, key(samples[count])};
+  divide(samples.first(count), first, lower);
+  divide(samples.subspan(count), first + lower, parts - lower);
 }
 
-/// Moves vertices to `side` if it has fewer than it has parts, or is clearly too light. METIS
-/// leaves small and disconnected graphs so.
-void fill(idx_t side, Graph const& graph, std::array<int, 2> parts, std::vector<idx_t>& sides) {
-  double const total = std::accumulate(graph.weights.begin(), graph.weights.end(), 0.0);
-  double const target = total * parts[side] / (parts[0] + parts[1]);
-  double weight = 0;
-  std::array<int, 2> counts{};
-  for (std::size_t vertex = 0; vertex < sides.size(); ++vertex) {
-    ++counts[sides[vertex]];
-    if (sides[vertex] == side) weight += graph.weights[vertex];
+int Partition::owner(std::uint32_t zone) const {
+  if (parts_ <= 1) return 0;
+  Vec3 const way = bearing(zone);
+  int first = 0;
+  for (int end = parts_; end - first > 1;) {
+    int const middle = first + (end - first) / 2;
+    (key_of(way, zone, cuts_[middle].normal) < cuts_[middle].key ? end : first) = middle;
   }
-  if (counts[side] >= parts[side] && weight >= 0.99 * target) return;
-
-  idx_t const other = 1 - side;
-  for (idx_t const vertex : by_distance_from(side, graph, sides)) {
-    bool const wanted = counts[side] < parts[side] || weight + 0.5 * graph.weights[vertex] < target;
-    if (!wanted || counts[other] <= parts[other]) break;
-    sides[vertex] = side;
-    weight += graph.weights[vertex];
-    ++counts[side];
-    --counts[other];
-  }
-}
-
-class Partitioner {
- public:
-  explicit Partitioner(Mesh const& mesh)
-      : mesh_(mesh), owners_(mesh.zones.size()), vertices_(mesh.zones.size()) {}
-
-  /// Shares `zones`, which are all that the part `first` owns, among `parts` parts from that one
-  /// on.
-  void divide(std::vector<std::uint32_t> const& zones, int first, int parts) {
-    if (parts <= 1) return;
-    std::array const shares{parts / 2, parts - parts / 2};
-    std::vector<idx_t> const sides = sides_of(zones, first, shares);
-    std::array<std::vector<std::uint32_t>, 2> halves;
-    for (std::size_t k = 0; k < zones.size(); ++k) halves[sides[k]].push_back(zones[k]);
-    for (std::uint32_t const zone : halves[1]) owners_[zone] = first + shares[0];
-    divide(halves[0], first, shares[0]);
-    divide(halves[1], first + shares[0], shares[1]);
-  }
-
-  std::vector<int> const& owners() const { return owners_; }
-
- private:
-  std::vector<idx_t> sides_of(std::vector<std::uint32_t> const& zones, int owner,
-                              std::array<int, 2> parts) {
-    Graph graph = graph_of(zones, owner);
-    std::vector<idx_t> sides = bisect(graph, parts);
-    for (idx_t const side : {0, 1}) fill(side, graph, parts, sides);
-    return sides;
-  }
-
-  Graph graph_of(std::vector<std::uint32_t> const& zones, int owner) {
-    for (std::size_t k = 0; k < zones.size(); ++k) vertices_[zones[k]] = static_cast<idx_t>(k);
-    Graph graph;
-    graph.neighbours.reserve(most_faces * zones.size());
-    for (std::uint32_t const index : zones) {
-      Zone const& zone = mesh_.zones[index];
-      for (int face = 0; face < face_count(zone.shape); ++face) {
-        std::uint32_t const beyond = zone.neighbours[face];
-        if (beyond == no_zone || owners_[beyond] != owner) continue;
-        // Two zones can share two faces, and METIS takes no repeated edge.
-        if (std::count(zone.neighbours.begin(), zone.neighbours.begin() + face, beyond) == 0) {
-          graph.neighbours.push_back(vertices_[beyond]);
-        }
-      }
-      graph.weights.push_back(corner_count(zone.shape));
-      graph.starts.push_back(static_cast<idx_t>(graph.neighbours.size()));
-    }
-    return graph;
-  }
-
-  Mesh const& mesh_;
-  std::vector<int> owners_;
-  std::vector<idx_t> vertices_;  ///< each zone's number in the graph being built
-};
-
-}  // namespace
-
-std::vector<int> partition(Mesh const& mesh, int parts) {
-  std::vector<std::uint32_t> zones(mesh.zones.size());
-  std::iota(zones.begin(), zones.end(), 0);
-  Partitioner partitioner(mesh);
-  partitioner.divide(zones, 0, std::min(parts, static_cast<int>(zones.size())));
-  return partitioner.owners();
+  return first;
 }
 
 }  // namespace fluence::radiation

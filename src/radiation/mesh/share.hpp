@@ -1,28 +1,33 @@
 #pragma once
 
-#include "radiation/mesh/mesh.hpp"
+#include <algorithm>
+#include <utility>
+
+#include "radiation/mesh/whole.hpp"
 
 namespace fluence::radiation {
 
-/// How the mesh that a rank holds lies in the whole one. It has at least the rank's own zones and
-/// all that touch them, with zones and nodes in the whole mesh's order.
+/// How the mesh that a rank holds lies in the whole one. It has the rank's own zones and all that
+/// touch them. Zones and nodes keep their order, so that two ranks sort what they share alike.
 struct Share {
   int rank = 0;
-  std::vector<int> owners;                  ///< the rank of each zone that is held
-  std::vector<std::uint32_t> zone_numbers;  ///< in the whole mesh, and so ascending
-  std::vector<std::uint32_t> node_numbers;
-
-  /// Of the whole mesh.
-  struct Counts {
-    std::uint64_t zones = 0;
-    std::uint64_t nodes = 0;
-    std::uint64_t corners = 0;
-  } whole;
+  std::vector<int> owners = {};                  ///< the rank of each zone that is held
+  std::vector<std::uint32_t> zone_numbers = {};  ///< in the whole mesh
+  std::vector<std::uint32_t> node_numbers = {};
+  MeshCounts whole;
 
   bool owns(std::size_t zone) const { return owners[zone] == rank; }
+
+  /// Where a zone of the whole mesh is among those held, if it is.
+  std::uint32_t place_of(std::uint32_t number) const {
+    return std::ranges::lower_bound(zone_numbers, number) - zone_numbers.begin();
+  }
+  bool owns_number(std::uint32_t number) const {
+    return std::ranges::binary_search(zone_numbers, number) && owns(place_of(number));
+  }
 };
 
-/// For a mesh that every rank holds whole.
-Share share_whole(Mesh const& mesh, int rank, int ranks);
+/// The mesh that one rank holds, which may be empty. Its boundaries have only the rank's own faces.
+std::pair<Mesh, Share> take_share(WholeMesh const& whole, int rank = 0, int ranks = 1);
 
 }  // namespace fluence::radiation

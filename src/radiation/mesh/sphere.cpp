@@ -2,6 +2,7 @@
 #include <limits>
 #include <numbers>
 #include <stdexcept>
+#include <unordered_map>
 
 #include "radiation/mesh/connect.hpp"
 #include "radiation/mesh/generate.hpp"
@@ -45,6 +46,13 @@ Layout choose_layout(std::uint32_t zones) {
   return best;
 }
 
+/// The steps along each axis to a node of the core.
+Vec3 lattice_index(std::uint32_t node, std::uint32_t width) {
+  std::uint32_t const row = node / (width + 1);
+  std::uint32_t const layer = row / (width + 1);
+  return {1.0 * (node % (width + 1)), 1.0 * (row % (width + 1)), 1.0 * layer};
+}
+
 /// Places the nodes of the unit sphere.
 class Mapping {
  public:
@@ -56,8 +64,8 @@ class Mapping {
 
   /// The lattice point of a node of the core. Those on its surface are at equal angles.
   Vec3 lattice_point(std::uint32_t node) const {
-    std::uint32_t const row = layout_.width + 1;
-    return {coordinate(node % row), coordinate(node / row % row), coordinate(node / row / row)};
+    Vec3 const index = lattice_index(node, layout_.width);
+    return {coordinate(index.x), coordinate(index.y), coordinate(index.z)};
   }
 
   /// Layer 0 is the core. For the others, `point` is on the lattice's surface.
@@ -75,7 +83,7 @@ class Mapping {
   }
 
  private:
-  double coordinate(std::uint32_t index) const {
+  double coordinate(double index) const {
     double const even = (2.0 * index - layout_.width) / layout_.width;
     return std::fabs(even) == 1 ? even : std::tan(std::numbers::pi / 4 * even);
   }
@@ -104,57 +112,98 @@ struct Surface {
   std::vector<FaceNodes> faces;
 };
 
-Surface surface_of(Mesh const& core) {
+Surface surface_of(WholeMesh const& core, std::uint32_t width) {
   Surface surface;
-  std::vector<std::uint32_t> indices(core.nodes.size(), no_node);
-  for (FaceId const id : exterior_faces(core)) {
-    for (std::uint32_t& node : surface.faces.emplace_back(face_nodes(core, id))) {
-      if (indices[node] == no_node) {
-        indices[node] = static_cast<std::uint32_t>(surface.nodes.size());
-        surface.nodes.push_back(node);
+  std::unordered_map<std::uint32_t, std::uint32_t> indices;
+  for (std::uint32_t z = 0; z < core.counts().zones; ++z) {
+    std::array const place{z % width, z / width % width, z / width / width};
+    for (int face = 0; face < most_faces; ++face) {
+      if (place[face / 2] != face % 2 * (width - 1)) continue;
+      FaceNodes& nodes = surface.faces.emplace_back();
+      for (std::size_t k = 0; k < nodes.size(); ++k) {
+        auto const node = core.zone(z).nodes[face_corners(Shape::hexahedron, face).corners[k]];
+        auto const [entry, is_new] = indices.try_emplace(node, surface.nodes.size());
+        if (is_new) surface.nodes.push_back(node);
+        nodes[k] = entry->second;
       }
-      node = indices[node];
     }
   }
   return surface;
 }
 
+/// The core's zones and nodes come first, then those of each layer.
+class SphereMesh : public WholeMesh {
+ public:
+  SphereMesh(Layout layout, double radius)
+      : layout_(layout),
+        radius_(radius),
+        mapping_(layout),
+        core_(define_box({layout.width, layout.width, layout.width}, {1, 1, 1}, {1, 1, 1})),
+        in_core_(core_->counts()),
+        surface_(surface_of(*core_, layout.width)) {}
+
+  MeshCounts counts() const override {
+    auto const zones = static_cast<std::uint64_t>(layout_.zones());
+    return {zones, in_core_.nodes + layout_.layers * surface_.nodes.size(), 8 * zones};
+  }
+
+  Zone zone(std::uint32_t number) const override {
+    if (number < in_core_.zones) return core_->zone(number);
+    auto const [below, face] = in_layers(number - in_core_.zones, surface_.faces.size());
+    Zone zone;
+    for (std::size_t k = 0; k < 4; ++k) {
+      std::uint32_t const index = surface_.faces[face][k];
+      std::uint32_t const above = in_core_.nodes + below * surface_.nodes.size() + index;
+      zone.nodes[k] = below == 0 ? surface_.nodes[index] : above - surface_.nodes.size();
+      zone.nodes[k + 4] = above;
+    }
+    return zone;
+  }
+
+  Vec3 node(std::uint32_t number) const override {
+    if (number < in_core_.nodes) return radius_ * mapping_.place(mapping_.lattice_point(number), 0);
+    auto const [below, index] = in_layers(number - in_core_.nodes, surface_.nodes.size());
+    return radius_ * mapping_.place(mapping_.lattice_point(surface_.nodes[index]), below + 1);
+  }
+
+  /// On the core's lattice. The zones of a column all take its foot's, and so stay together.
+  Vec3 site(std::uint32_t zone) const override {
+    if (zone < in_core_.zones) return core_->site(zone) + Vec3{0.5, 0.5, 0.5};
+    FaceNodes const& foot =
+        surface_.faces[in_layers(zone - in_core_.zones, surface_.faces.size()).second];
+    return 0.5 * (lattice_index(surface_.nodes[foot[0]], layout_.width) +
+                  lattice_index(surface_.nodes[foot[2]], layout_.width));
+  }
+
+  void name_sets(Mesh& part, std::vector<std::uint32_t> const& /*zones*/) const override {
+    part.boundaries = {{"outer", exterior_faces(part)}};
+  }
+
+ private:
+  /// The layers below an item, and its place in its own.
+  static std::pair<std::uint32_t, std::uint32_t> in_layers(std::uint32_t item,
+                                                           std::uint32_t per_layer) {
+    return {item / per_layer, item % per_layer};
+  }
+
+  Layout layout_;
+  double radius_;
+  Mapping mapping_;
+  std::unique_ptr<WholeMesh> core_;
+  MeshCounts in_core_;
+  Surface surface_;
+};
+
 }  // namespace
 
-Mesh make_sphere(std::uint32_t zones, double radius) {
+std::unique_ptr<WholeMesh> define_sphere(std::uint32_t zones, double radius) {
   if (zones < 1 || zones > most_zones) {
     throw std::invalid_argument("the sphere has no zones, or more than a mesh can hold");
   }
   if (!std::isfinite(radius) || radius <= 0) {
     throw std::invalid_argument("the sphere's radius is not a positive number");
   }
-  Layout const layout = choose_layout(zones);
-  Mapping const mapping(layout);
-
-  Mesh mesh = make_box({layout.width, layout.width, layout.width}, {1, 1, 1});
-  for (std::uint32_t node = 0; node < mesh.nodes.size(); ++node) {
-    mesh.nodes[node] = radius * mapping.place(mapping.lattice_point(node), 0);
-  }
-
-  Surface const surface = surface_of(mesh);
-  mesh.nodes.reserve(mesh.nodes.size() + layout.layers * surface.nodes.size());
-  mesh.zones.reserve(static_cast<std::size_t>(layout.zones()));
-  std::vector<std::uint32_t> below = surface.nodes;
-  for (std::uint32_t layer = 1; layer <= layout.layers; ++layer) {
-    std::vector<std::uint32_t> above;
-    for (std::uint32_t const node : surface.nodes) {
-      above.push_back(static_cast<std::uint32_t>(mesh.nodes.size()));
-      mesh.nodes.push_back(radius * mapping.place(mapping.lattice_point(node), layer));
-    }
-    for (auto const& [a, b, c, d] : surface.faces) {
-      mesh.zones.push_back({.nodes = {below[a], below[b], below[c], below[d],  //
-                                      above[a], above[b], above[c], above[d]}});
-    }
-    below = std::move(above);
-  }
-  connect(mesh);
-  mesh.boundaries = {{"outer", exterior_faces(mesh)}};
-  return mesh;
+  return std::make_unique<SphereMesh>(choose_layout(zones), radius);
 }
 
 }  // namespace fluence::radiation

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <limits>
+#include <utility>
 
 #include "core/text.hpp"
 #include "radiation/problem/formula.hpp"
@@ -107,25 +108,28 @@ std::vector<BoundaryEntry> read_boundaries(Section const& input, Problem& proble
 }
 
 void assign_boundaries(std::vector<BoundaryEntry> const& entries, Section const& input,
-                       Problem& problem) {
+                       parallel::World const& world, Problem& problem) {
   for (BoundaryEntry const& entry : entries) problem.boundaries.push_back(entry.boundary);
   problem.face_boundary.assign(most_faces * problem.mesh.zones.size(), 0);
   for (std::size_t index = 1; index < entries.size(); ++index) {
     BoundaryEntry const& entry = entries[index];
     NamedSet const& faces =
         find_set(problem.mesh.boundaries, entry.name, "boundaries", "default", input, entry.name);
-    if (faces.members.empty()) {
+    if (world.all(faces.members.empty())) {
       input.refuse(entry.name, "has no face on the outside of the mesh", "remove it");
     }
+    std::array<double, 1> clash{};  // with this entry
     for (std::uint32_t const face : faces.members) {
-      std::uint16_t& boundary = problem.face_boundary[face];
-      if (boundary != 0 && entries[boundary].meaning != entry.meaning) {
-        input.refuse(
-            entry.name,
-            fmt::format("shares faces with '{}', whose condition differs", entries[boundary].name),
-            "give both the same condition, or leave one to the default");
-      }
-      boundary = index;
+      std::uint16_t const before = std::exchange(problem.face_boundary[face], index);
+      if (before == 0 || entries[before].meaning == entry.meaning) continue;
+      clash[0] = std::max<double>(clash[0], before);
+    }
+    world.largest(clash);
+    if (clash[0] > 0) {
+      input.refuse(
+          entry.name,
+          fmt::format("shares faces with '{}', whose condition differs", entries[clash[0]].name),
+          "give both the same condition, or leave one to the default");
     }
   }
 }

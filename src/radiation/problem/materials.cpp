@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "core/units.hpp"
@@ -69,30 +70,65 @@ struct Layout {
   std::vector<std::uint32_t> zone_layer;
 };
 
-Layout lay_out(std::vector<MaterialEntry> const& entries, Mesh const& mesh) {
+/// The layers are those of the whole mesh, so that all ranks number them alike.
+Layout lay_out(std::vector<MaterialEntry> const& entries, Mesh const& mesh,
+               parallel::World const& world) {
   Layout layout{{Layer{}}, std::vector<std::uint32_t>(mesh.zones.size())};
   ZoneFinder finder(mesh);
   for (MaterialEntry const& entry : entries) {
-    std::map<std::uint32_t, std::uint32_t> layer_above;
-    for (std::uint32_t const zone : finder.zones_in(entry.region, entry.input)) {
-      std::uint32_t& layer = layout.zone_layer[zone];
-      auto const [above, is_new] = layer_above.try_emplace(layer, layout.layers.size());
-      if (is_new) layout.layers.push_back({overridden(layout.layers[layer].recipe, entry), &entry});
-      layer = above->second;
+    std::vector<std::uint32_t> const zones = finder.zones_in(entry.region, entry.input);
+    std::vector<double> is_covered(layout.layers.size());
+    for (std::uint32_t const zone : zones) is_covered[layout.zone_layer[zone]] = 1;
+    world.largest(is_covered);
+    if (std::ranges::max(is_covered) == 0) {
+      entry.input.refuse("region", "holds no zone",
+                         "make it cover the centroid of at least one, or remove the entry");
     }
+    std::vector<std::uint32_t> above(is_covered.size());
+    for (std::size_t layer = 0; layer < above.size(); ++layer) {
+      if (is_covered[layer] == 0) continue;
+      above[layer] = layout.layers.size();
+      layout.layers.push_back({overridden(layout.layers[layer].recipe, entry), &entry});
+    }
+    for (std::uint32_t const zone : zones) layout.zone_layer[zone] = above[layout.zone_layer[zone]];
   }
   return layout;
 }
 
-void require_cover(Layout const& layout, Mesh const& mesh, Section const& first_entry) {
-  auto const& layers = layout.zone_layer;
-  auto const bare = std::find(layers.begin(), layers.end(), 0);
-  if (bare == layers.end()) return;
-  Vec3 const centre = geometry_of(mesh, mesh.zones[bare - layers.begin()]).centre;
+/// The first zone of the whole mesh that has each layer on top, and that layer, in order.
+std::map<std::uint32_t, std::uint32_t> top_layers(Layout const& layout, Share const& share,
+                                                  parallel::World const& world) {
+  std::vector<double> from_end(layout.layers.size());
+  for (std::size_t zone = layout.zone_layer.size(); zone-- > 0;) {
+    from_end[layout.zone_layer[zone]] = share.whole.zones - share.zone_numbers[zone];
+  }
+  world.largest(from_end);
+  std::map<std::uint32_t, std::uint32_t> tops;
+  for (std::uint32_t layer = 0; layer < from_end.size(); ++layer) {
+    if (from_end[layer] > 0) tops[share.whole.zones - from_end[layer]] = layer;
+  }
+  return tops;
+}
+
+[[noreturn]] void refuse_bare_zone(std::uint32_t number, Layout const& layout,
+                                   Problem const& problem, parallel::World const& world,
+                                   Section const& first_entry) {
+  Share const& share = problem.share;
+  std::array<double, 4> facts{};
+  if (share.owns_number(number)) {
+    Vec3 const centre =
+        geometry_of(problem.mesh, problem.mesh.zones[share.place_of(number)]).centre;
+    facts = {0, centre.x, centre.y, centre.z};
+  }
+  for (std::size_t zone = 0; zone < layout.zone_layer.size(); ++zone) {
+    if (share.owns(zone) && layout.zone_layer[zone] == 0) ++facts[0];
+  }
+  world.sum(facts);
+  auto const [bare, x, y, z] = facts;
   throw InputError(
       first_entry.where("region"),
       fmt::format("no [[material]] covers {} of the {} zones, such as the one at {:g} {:g} {:g} cm",
-                  std::count(bare, layers.end(), 0), layers.size(), centre.x, centre.y, centre.z),
+                  bare, share.whole.zones, x, y, z),
       "start with an entry whose region is \"all\"");
 }
 
@@ -194,25 +230,31 @@ std::vector<MaterialEntry> read_materials(Section const& input, Problem& problem
   return entries;
 }
 
-void assign_materials(std::vector<MaterialEntry> const& entries, Problem& problem) {
-  Layout layout = lay_out(entries, problem.mesh);
-  require_cover(layout, problem.mesh, entries.front().input);
+void assign_materials(std::vector<MaterialEntry> const& entries, parallel::World const& world,
+                      Problem& problem) {
+  Layout const layout = lay_out(entries, problem.mesh, world);
+  auto const tops = top_layers(layout, problem.share, world);
+  for (auto const& [zone, index] : tops) {
+    if (index == 0) refuse_bare_zone(zone, layout, problem, world, entries.front().input);
+  }
 
   auto const zero =
       std::make_shared<OpacityLaw const>(OpacityLaw(entries.front().input, "", {0}, {0}));
   std::map<decltype(Recipe{}.identity()), std::uint32_t> material_of;
   std::map<MaterialEntry const*, std::uint32_t> first_users;
-  problem.zone_material.reserve(layout.zone_layer.size());
-  for (std::uint32_t const index : layout.zone_layer) {
+  std::vector<std::uint32_t> layer_material(layout.layers.size());
+  for (auto const& [zone, index] : tops) {
     Layer const& layer = layout.layers[index];
     auto const [material, is_new] =
         material_of.try_emplace(layer.recipe.identity(), material_of.size());
-    problem.zone_material.push_back(material->second);
+    layer_material[index] = material->second;
     if (!is_new) continue;
     if (problem.time) require_state(layer);
     problem.materials.push_back(make_material(layer, zero, problem.groups()));
     add_heat(layer.recipe.heat_capacity, problem, first_users);
   }
+  problem.zone_material = layout.zone_layer;
+  for (std::uint32_t& index : problem.zone_material) index = layer_material[index];
   write_defaults(entries);
 }
 

@@ -22,6 +22,7 @@ struct MaterialEntry {
 std::vector<MaterialEntry> read_materials(io::Section const& input, Problem& problem);
 
 /// Lays the entries over the problem's mesh, and makes a Material of each distinct outcome.
-void assign_materials(std::vector<MaterialEntry> const& entries, Problem& problem);
+void assign_materials(std::vector<MaterialEntry> const& entries, parallel::World const& world,
+                      Problem& problem);
 
 }  // namespace fluence::radiation

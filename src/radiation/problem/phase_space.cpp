@@ -23,7 +23,7 @@ void check_length(double length, Section const& input, std::string_view key) {
   }
 }
 
-Mesh read_box(Section const& box) {
+std::unique_ptr<WholeMesh> read_box(Section const& box) {
   box.allow({"zones", "size", "grading"});
   constexpr char const* three_counts = "give three whole numbers from 1, as in [200, 1, 1]";
   std::vector<double> const zones = box.numbers("zones", three_counts);
@@ -50,18 +50,18 @@ Mesh read_box(Section const& box) {
 
   auto const count = [&](int axis) { return static_cast<std::uint32_t>(zones[axis]); };
   try {
-    return make_box({count(0), count(1), count(2)}, size, {grading[0], grading[1], grading[2]});
+    return define_box({count(0), count(1), count(2)}, size, {grading[0], grading[1], grading[2]});
   } catch (std::invalid_argument const& fault) {
     box.refuse("grading", fmt::format("is too steep: {}", fault.what()), "bring it closer to 1");
   }
 }
 
-Mesh read_sphere(Section const& sphere) {
+std::unique_ptr<WholeMesh> read_sphere(Section const& sphere) {
   sphere.allow({"zones", "radius"});
   std::int64_t const zones = sphere.integer("zones", 1, most_generated);
   double const radius = sphere.quantity("radius", Dimension::length, "cm");
   check_length(radius, sphere, "radius");
-  return make_sphere(zones, radius);
+  return define_sphere(zones, radius);
 }
 
 /// The unit of a mesh file's coordinates, in cm.
@@ -93,7 +93,8 @@ std::vector<double> read_spaced_bounds(Section const& groups) {
 
 }  // namespace
 
-Mesh read_mesh(Section const& input, std::vector<std::filesystem::path>& files) {
+std::unique_ptr<WholeMesh> read_mesh(Section const& input,
+                                     std::vector<std::filesystem::path>& files) {
   input.allow({"file", "unit", "box", "sphere"});
   constexpr char const* remedy = "give exactly one of mesh.file, mesh.box and mesh.sphere";
   std::vector<std::string> given = input.keys();
@@ -103,7 +104,7 @@ Mesh read_mesh(Section const& input, std::vector<std::filesystem::path>& files) 
 
   if (input.has("file")) {
     double const unit = read_unit(input);
-    return read_gmsh(files.emplace_back(input.file("file")), unit);
+    return std::make_unique<StoredMesh>(read_gmsh(files.emplace_back(input.file("file")), unit));
   }
   if (input.has("unit")) input.refuse("unit", "applies only to a mesh file", "remove it");
   return input.has("box") ? read_box(input.section("box")) : read_sphere(input.section("sphere"));

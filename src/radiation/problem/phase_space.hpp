@@ -5,8 +5,9 @@
 /// Reads how space, direction and photon energy are divided.
 namespace fluence::radiation {
 
-/// Checks [mesh], and then builds or reads the mesh. Adds any file to `files`.
-Mesh read_mesh(io::Section const& input, std::vector<std::filesystem::path>& files);
+/// Checks [mesh], and then defines or reads the mesh. Adds any file to `files`.
+std::unique_ptr<WholeMesh> read_mesh(io::Section const& input,
+                                     std::vector<std::filesystem::path>& files);
 
 Quadrature read_angles(io::Section const& input);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <tuple>
 
 #include "radiation/problem/boundaries.hpp"
 #include "radiation/problem/materials.hpp"
@@ -174,10 +175,10 @@ Problem read_problem(Section const& input, parallel::World const& world) {
   std::vector<BoundaryEntry> const boundaries = read_boundaries(input.section("boundary"), problem);
 
   // The mesh may be large, so it waits until all that can be checked without it has been.
-  problem.mesh = read_mesh(input.section("mesh"), problem.files);
-  problem.share = share_whole(problem.mesh, world.rank(), world.size());
-  assign_boundaries(boundaries, input.section("boundary"), problem);
-  assign_materials(materials, problem);
+  std::tie(problem.mesh, problem.share) =
+      take_share(*read_mesh(input.section("mesh"), problem.files), world.rank(), world.size());
+  assign_boundaries(boundaries, input.section("boundary"), world, problem);
+  assign_materials(materials, world, problem);
   return problem;
 }
 

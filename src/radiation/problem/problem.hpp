@@ -83,7 +83,7 @@ struct OutputSettings {
 };
 
 struct Problem {
-  Mesh mesh;
+  Mesh mesh;  ///< only the part that this rank holds
   Share share;
   Quadrature quadrature;
   std::vector<double> bounds;  ///< of the groups, as listed; empty if grey

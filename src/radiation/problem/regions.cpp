@@ -42,10 +42,6 @@ std::vector<std::uint32_t> ZoneFinder::zones_in(Region const& region, io::Sectio
   } else {
     zones = find_set(mesh_.regions, region.name, "regions", "all", entry, "region").members;
   }
-  if (zones.empty()) {
-    entry.refuse("region", "holds no zone",
-                 "make it cover the centroid of at least one, or remove the entry");
-  }
   return zones;
 }
 

@@ -21,7 +21,7 @@ class ZoneFinder {
  public:
   explicit ZoneFinder(Mesh const& mesh) : mesh_(mesh) {}
 
-  /// Refuses, as the region of `entry`, one that is unknown or holds no zone.
+  /// Refuses, as the region of `entry`, one that is unknown.
   std::vector<std::uint32_t> zones_in(Region const& region, io::Section const& entry);
 
  private:

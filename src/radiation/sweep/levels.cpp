@@ -1,136 +1,129 @@
 #include "radiation/sweep/levels.hpp"
 
 #include <algorithm>
+#include <memory>
+
+#include "core/threads.hpp"
+#include "parallel/exchange.hpp"
 
 namespace fluence::radiation {
 namespace {
 
-FaceId find_beyond(Mesh const& mesh, FaceId id, std::uint32_t other) {
-  FaceNodes const nodes = face_nodes(mesh, id);
-  Zone const& zone = mesh.zones[other];
-  for (int face = 0; face < face_count(zone.shape); ++face) {
-    if (zone.neighbours[face] != zone_of(id)) continue;
-    FaceNodes const theirs = face_nodes(mesh, face_id(other, face));
-    if (std::is_permutation(nodes.begin(), nodes.end(), theirs.begin()))
-      return face_id(other, face);
-  }
-  return ZoneGraph::exterior;
-}
-
-/// Twice the area, from the diagonals.
-Vec3 area_of(Mesh const& mesh, FaceId id) {
-  auto const [a, b, c, d] = face_nodes(mesh, id);
-  return cross(mesh.nodes[c] - mesh.nodes[a], mesh.nodes[d == no_node ? a : d] - mesh.nodes[b]);
-}
-
-}  // namespace
-
-ZoneGraph::ZoneGraph(Mesh const& mesh)
-    : beyond_(most_faces * mesh.zones.size(), exterior), areas_(beyond_.size()) {
-  for (std::uint32_t z = 0; z < mesh.zones.size(); ++z) {
-    for (int face = 0; face < face_count(mesh.zones[z].shape); ++face) {
-      std::uint32_t const other = mesh.zones[z].neighbours[face];
-      if (other == no_zone || other < z) continue;
-      FaceId const near = face_id(z, face);
-      FaceId const far = find_beyond(mesh, near, other);
-      beyond_[near] = far;
-      beyond_[far] = near;
-      areas_[near] = area_of(mesh, near);
-      areas_[far] = -areas_[near];
-    }
-  }
-}
-
-/// Kahn's algorithm.
-class ZoneGraph::Leveller {
+/// Each rank levels what it can and tells its neighbours, in rounds, for all pairs at once.
+class Rounds {
  public:
-  Leveller(ZoneGraph const& graph, Vec3 direction)
-      : graph_(graph), direction_(direction), faces_(graph.beyond_.size() / most_faces) {
-    for (FaceId id = 0; id < graph.beyond_.size(); ++id) {
-      double const out = flow(id);
-      faces_[zone_of(id)].awaited |= out < 0 ? bit(id) : 0;
-      faces_[zone_of(id)].feeding |= out > 0 ? bit(id) : 0;
+  Rounds(ZoneGraph const& graph, Quadrature const& quadrature, parallel::World const& world)
+      : graph_(graph), world_(world), levellers_(quadrature.size() / 2), news_(levellers_.size()) {
+    on_host_threads(levellers_.size(), [&](std::size_t pair) {
+      levellers_[pair] = std::make_unique<Leveller>(graph, quadrature[2 * pair].direction);
+      news_[pair] = levellers_[pair]->advance();
+    });
+    for (FaceId face = 0; face < graph.beyond.size(); ++face) {
+      if (!graph.share.owns(zone_of(face))) continue;
+      if (std::optional const rank = rank_beyond(face)) letters_[*rank];
     }
   }
 
-  std::vector<std::uint32_t> levels() && {
-    for (std::uint32_t zone = 0; zone < faces_.size(); ++zone) {
-      if (faces_[zone].awaited == 0) ready_.push_back(zone);
+  /// Returns whether another round is needed.
+  bool take_turn() {
+    std::size_t const pairs = levellers_.size();
+    // For each pair, whether there is news; then for each, one more than a zone that waits.
+    std::vector<double> states(2 * pairs);
+    for (std::size_t pair = 0; pair < pairs; ++pair) {
+      states[pair] = news_[pair].empty() ? 0 : 1;
+      std::optional const zone = levellers_[pair]->first_waiting();
+      states[pairs + pair] = zone ? graph_.share.zone_numbers[*zone] + 1 : 0;
     }
-    release_ready();
-    for (std::uint32_t zone = 0; zone < faces_.size(); ++zone) {
-      while (faces_[zone].awaited != 0) {
-        cut_cycle_upwind_of(zone);
-        release_ready();
-      }
+    world_.largest(states);
+    if (std::ranges::max(states) == 0) return false;
+
+    swap_news();
+    for (std::size_t pair = 0; pair < pairs; ++pair) {
+      bool const is_stalled = states[pair] == 0 && states[pairs + pair] > 0;
+      if (is_stalled) cut_cycle(*levellers_[pair], states[pairs + pair] - 1);
+      news_[pair] = levellers_[pair]->advance();
     }
-    return std::move(level_);
+    return true;
+  }
+
+  std::vector<std::uint32_t> take_levels(std::size_t pair) {
+    return std::move(levellers_[pair]->levels());
   }
 
  private:
-  /// Bits for the faces through which a zone is still held back, or holds back another.
-  struct Faces {
-    std::uint8_t awaited = 0;
-    std::uint8_t feeding = 0;
-  };
-
-  static unsigned bit(FaceId id) { return 1U << face_of(id); }
-  double flow(FaceId id) const { return dot(direction_, graph_.areas_[id]); }
-
-  /// Takes away the dependency through a face that flows in.
-  void satisfy(FaceId id) {
-    FaceId const upwind = graph_.beyond(id);
-    faces_[zone_of(upwind)].feeding &= ~bit(upwind);
-    faces_[zone_of(id)].awaited &= ~bit(id);
-    if (faces_[zone_of(id)].awaited == 0) ready_.push_back(zone_of(id));
+  std::optional<int> rank_beyond(FaceId face) const {
+    FaceId const far = graph_.beyond[face];
+    if (far == ZoneGraph::exterior || graph_.share.owns(zone_of(far))) return {};
+    return graph_.share.owners[zone_of(far)];
   }
 
-  void release_ready() {
-    while (!ready_.empty()) {
-      std::uint32_t const zone = ready_.back();
-      ready_.pop_back();
-      for (FaceId id = face_id(zone, 0); id < face_id(zone + 1, 0); ++id) {
-        if ((faces_[zone].feeding & bit(id)) == 0) continue;
-        std::uint32_t& next = level_[zone_of(graph_.beyond(id))];
-        next = max(next, level_[zone] + 1);
-        satisfy(graph_.beyond(id));
+  void swap_news() {
+    for (auto& [rank, letter] : letters_) letter.clear();
+    for (std::size_t pair = 0; pair < news_.size(); ++pair) {
+      for (std::uint32_t const zone : news_[pair]) {
+        for (FaceId face = face_id(zone, 0); face < face_id(zone + 1, 0); ++face) {
+          std::optional const rank = rank_beyond(face);
+          if (!rank) continue;
+          letters_[*rank].insert(letters_[*rank].end(),
+                                 {static_cast<std::uint32_t>(pair), graph_.share.zone_numbers[zone],
+                                  levellers_[pair]->levels()[zone]});
+        }
       }
     }
+    std::vector<std::uint32_t> const words = parallel::swap_letters(letters_);
+    for (std::size_t i = 0; i < words.size(); i += 3) {
+      levellers_[words[i]]->learn(graph_.share.place_of(words[i + 1]), words[i + 2]);
+    }
   }
 
-  FaceId strongest_awaited(std::uint32_t zone) const {
-    FaceId strongest = exterior;
-    for (FaceId id = face_id(zone, 0); id < face_id(zone + 1, 0); ++id) {
-      if ((faces_[zone].awaited & bit(id)) == 0) continue;
-      if (strongest == exterior || flow(id) < flow(strongest)) strongest = id;
+  /// With no news on any rank, every lead ends in a cycle. All follow the trail from rank to rank.
+  void cut_cycle(Leveller& leveller, std::uint32_t zone) const {
+    Share const& share = graph_.share;
+    std::vector<std::uint32_t> starts;
+    std::vector<Leveller::Link> links;
+    while (std::ranges::count(starts, zone) == 0) {
+      std::array<double, 3> told{};
+      if (share.owns_number(zone)) {
+        auto const [weakest, end] = leveller.follow(share.place_of(zone));
+        told = {weakest.inflow, 1.0 * weakest.face, 1.0 * end};
+      }
+      world_.sum(told);
+      starts.push_back(std::exchange(zone, told[2]));
+      links.push_back({told[0], static_cast<FaceId>(told[1])});
     }
-    return strongest;
-  }
-
-  /// Every zone that is left waits for another, so a walk upwind comes round to itself. The cut
-  /// goes where least flows, which is where lagging costs least.
-  void cut_cycle_upwind_of(std::uint32_t zone) {
-    place_in_path_.resize(faces_.size());
-    std::vector<FaceId> path;
-    for (; place_in_path_[zone] == 0; zone = zone_of(graph_.beyond(path.back()))) {
-      path.push_back(strongest_awaited(zone));
-      place_in_path_[zone] = path.size();
-    }
-    satisfy(*std::max_element(path.begin() + place_in_path_[zone] - 1, path.end(),
-                              [&](FaceId a, FaceId b) { return flow(a) < flow(b); }));
-    for (FaceId const id : path) place_in_path_[zone_of(id)] = 0;
+    auto const first = links.begin() + (std::ranges::find(starts, zone) - starts.begin());
+    FaceId const face = std::min_element(first, links.end())->face;
+    if (!share.owns_number(zone_of(face))) return;
+    leveller.cut(face_id(share.place_of(zone_of(face)), face_of(face)));
   }
 
   ZoneGraph const& graph_;
-  Vec3 direction_;
-  std::vector<Faces> faces_;
-  std::vector<std::uint32_t> ready_;
-  std::vector<std::uint32_t> level_ = std::vector<std::uint32_t>(faces_.size());
-  std::vector<std::uint32_t> place_in_path_;  ///< from 1
+  parallel::World const& world_;
+  std::vector<std::unique_ptr<Leveller>> levellers_;
+  std::vector<std::vector<std::uint32_t>> news_;  ///< the zones that neighbours have yet to hear of
+  parallel::Letters letters_;
 };
 
-std::vector<std::uint32_t> ZoneGraph::levels(Vec3 direction) const {
-  return Leveller(*this, direction).levels();
+}  // namespace
+
+std::vector<Levels> find_levels(ZoneGraph const& graph, Quadrature const& quadrature,
+                                parallel::World const& world) {
+  Rounds rounds(graph, quadrature, world);
+  while (rounds.take_turn()) {
+  }
+  std::vector<Levels> all(quadrature.size() / 2);
+  for (std::size_t pair = 0; pair < all.size(); ++pair) {
+    auto& [of_zone, widths] = all[pair];
+    of_zone = rounds.take_levels(pair);
+    std::array last{of_zone.empty() ? 0.0 : std::ranges::max(of_zone)};
+    world.largest(last);
+    widths.resize(last[0] + 1);
+    for (std::size_t zone = 0; zone < of_zone.size(); ++zone) {
+      if (graph.share.owns(zone)) ++widths[of_zone[zone]];
+    }
+    world.sum(widths);
+  }
+  return all;
 }
 
 }  // namespace fluence::radiation

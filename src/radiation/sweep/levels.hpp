@@ -1,31 +1,20 @@
 #pragma once
 
-#include <vector>
-
-#include "radiation/mesh/topology.hpp"
+#include "parallel/world.hpp"
+#include "radiation/quadrature/quadrature.hpp"
+#include "radiation/sweep/leveller.hpp"
 
 namespace fluence::radiation {
 
-/// How the zones of a whole mesh feed each other. Every rank finds the same levels from it, so a
-/// sweep takes the same order on any number of ranks.
-class ZoneGraph {
- public:
-  static constexpr FaceId exterior = ~FaceId{0};
-
-  explicit ZoneGraph(Mesh const& mesh);
-
-  /// The same face, as the zone beyond it numbers it.
-  FaceId beyond(FaceId face) const { return beyond_[face]; }
-
-  /// Puts each zone one level after the last of its upwind neighbours, but for faces that would
-  /// close a cycle.
-  std::vector<std::uint32_t> levels(Vec3 direction) const;
-
- private:
-  class Leveller;
-
-  std::vector<FaceId> beyond_;
-  std::vector<Vec3> areas_;  ///< outward, and exactly opposite on the two sides
+/// The hyperplanes of the first ordinate of a pair.
+struct Levels {
+  std::vector<std::uint32_t> of_zone;  ///< for a rank's own zones, and those across their faces
+  std::vector<double> widths;          ///< the zones in each, on all ranks together
 };
+
+/// The ranks find these together, for each pair. They are the same on any number of ranks, so a
+/// sweep takes the same order.
+std::vector<Levels> find_levels(ZoneGraph const& graph, Quadrature const& quadrature,
+                                parallel::World const& world);
 
 }  // namespace fluence::radiation

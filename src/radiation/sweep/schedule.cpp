@@ -14,19 +14,19 @@ namespace {
 
 /// How a domain lies in its mesh. Faces are numbered by the domain's zones unless they are `far`.
 struct Embedding {
-  Embedding(Mesh const& mesh, std::vector<int> const& owners, Domain const& domain)
-      : graph(mesh), mesh_zones(domain.mesh_zones), own(owners.size(), no_zone) {
+  Embedding(Mesh const& mesh, Share const& share, Domain const& domain)
+      : graph(mesh, share), mesh_zones(domain.mesh_zones), own(mesh.zones.size(), no_zone) {
     for (std::uint32_t z = 0; z < mesh_zones.size(); ++z) own[mesh_zones[z]] = z;
     for (FaceId id = 0; id < face_id(mesh_zones.size(), 0); ++id) {
       FaceId const far = far_side(id);
       if (far == ZoneGraph::exterior || own[zone_of(far)] != no_zone) continue;
-      shared.emplace_back(owners[zone_of(far)], min(far, graph.beyond(far)), id);
+      shared.emplace_back(share.owners[zone_of(far)], min(far, graph.beyond[far]), id);
     }
     std::sort(shared.begin(), shared.end());
   }
 
   FaceId far_side(FaceId id) const {
-    return graph.beyond(face_id(mesh_zones[zone_of(id)], face_of(id)));
+    return graph.beyond[face_id(mesh_zones[zone_of(id)], face_of(id))];
   }
 
   ZoneGraph graph;
@@ -69,12 +69,11 @@ class Router {
   std::vector<Cut> cuts;
   Schedule::Extremes most;
 
-  Router(Embedding const& mesh, DomainView const& domain, Vec3 direction, std::span<Visit> visits)
-      : mesh_(mesh), domain_(domain), visits_(visits), level_(mesh.graph.levels(direction)) {
-    most.levels = *std::max_element(level_.begin(), level_.end()) + 1;
-    std::vector<std::uint32_t> widths(most.levels);
-    for (std::uint32_t const level : level_)
-      most.mesh_zones = max(most.mesh_zones, ++widths[level]);
+  Router(Embedding const& mesh, DomainView const& domain, Vec3 direction, Levels levels,
+         std::span<Visit> visits)
+      : mesh_(mesh), domain_(domain), visits_(visits), level_(std::move(levels.of_zone)) {
+    most.levels = levels.widths.size();
+    most.mesh_zones = std::ranges::max(levels.widths);
 
     std::vector<std::uint32_t> plans(domain.zone_count);
     for (std::uint32_t zone = 0; zone < domain.zone_count; ++zone) {
@@ -240,13 +239,14 @@ void list_shared_cuts(Domain const& domain, Schedule& schedule) {
 
 }  // namespace
 
-Schedule::Schedule(Problem const& problem, std::vector<int> const& owners, Domain const& domain)
+Schedule::Schedule(Problem const& problem, Domain const& domain, parallel::World const& world)
     : routes(problem.quadrature.size() / 2), visits(routes.size() * domain.zone_count()) {
   DomainView const mesh = domain.view(InPlace{});
-  Embedding const embedding(problem.mesh, owners, domain);
+  Embedding const embedding(problem.mesh, problem.share, domain);
+  std::vector<Levels> levels = find_levels(embedding.graph, problem.quadrature, world);
   std::vector<std::pair<std::vector<Cut>, Extremes>> found(routes.size());
   on_host_threads(routes.size(), [&](std::size_t pair) {
-    Router router(embedding, mesh, problem.quadrature[2 * pair].direction,
+    Router router(embedding, mesh, problem.quadrature[2 * pair].direction, std::move(levels[pair]),
                   std::span(visits).subspan(pair * mesh.zone_count, mesh.zone_count));
     routes[pair] = std::move(router.route);
     found[pair] = {std::move(router.cuts), router.most};

@@ -44,8 +44,7 @@ inline std::uint32_t kind_of(Visit const& visit, DomainView const& domain) {
 
 /// The order in which each pair of opposite ordinates visits a domain's zones and their corners.
 struct Schedule {
-  /// `owners` has the rank of each zone of the mesh.
-  Schedule(Problem const& problem, std::vector<int> const& owners, Domain const& domain);
+  Schedule(Problem const& problem, Domain const& domain, parallel::World const& world);
 
   template <class Place>
   ScheduleView view(Place&& place) const {
