@@ -90,6 +90,49 @@ TEST_CASE("More ranks take no more sweeps, through cycles and every shape of zon
   CHECK(largest(six["counters/sweeps"]) <= largest(one["counters/sweeps"]) + 2);
 }
 
+TEST_CASE("Ranks cut the same cycles as one does") {
+  Radiation const program;
+  program.write("cube.msh", msh_text(distorted_cube(6, Shape::tetrahedron, {.twist = 2.5})));
+  // Without acceleration and far from convergence, the result depends on every lagged face.
+  Settings const settings{from_file,
+                          R"(boundary={default="vacuum"})",
+                          "angles={polar=4,azimuthal=1}",
+                          "material.absorption=0.5",
+                          "time={end=\"1 ns\",step=\"1 ns\"}",
+                          "convergence={tolerance=0.1,acceleration=false}"};
+  REQUIRE_THAT(program.run(Radiation::command(settings, "check")).out, !mentions(" 0 lagged"));
+  Results one = program.solve(settings);
+  Results five = program.solve(settings, 5);
+  check_same(five, one, 1e-12);
+}
+
+TEST_CASE("Ranks agree on regions and boundaries that only some of them have") {
+  Radiation const program;
+  program.edit("in.toml", "[boundary]", R"([[material]]
+region = { min = "0.8 0.7 0 cm", max = "1 1 1 cm" }
+source = 3
+[boundary])");
+  Settings const settings{"mesh.box.zones=[8,8,1]"};
+  Results one = program.solve(settings);
+  Results four = program.solve(settings, 4);
+  check_same(four, one);
+
+  program.edit("in.toml", "absorption",
+               "region = { min = \"0 0 0 cm\", max = \"0.9 1 1 cm\" }\nabsorption");
+  std::string const message = program.run(Radiation::command(settings)).err;
+  CHECK_THAT(message, mentions("covers 6 of the 64 zones"));
+  CHECK_THAT(program.run_on(4, Radiation::command(settings)).err, mentions(message));
+}
+
+TEST_CASE("The check tells how ranks would share a sweep") {
+  Radiation const program;
+  // Octants of a cube are alike, each has three inner sides, and a diagonal has 3 n - 2 levels.
+  std::string const check = Radiation::command({"mesh.box.zones=[6,6,6]"}, "check");
+  CHECK_THAT(program.run(check + " --ranks 1,8").out,
+             mentions("8          27            27           3      16    1.000"));
+  CHECK(program.run(check + " --ranks 0").status == 2);
+}
+
 TEST_CASE("What fits of the flux stays on the device") {
   Radiation const program;
   Settings settings{seven_groups,     larsen_opacity,          R"(boundary={default="vacuum"})",
