@@ -1,0 +1,1 @@
+"""Scaling across ranks, threads and launchers, and the model that projects it."""
