@@ -80,7 +80,7 @@ material = [{ absorption = "3 / T / E", scattering = 2, heat_capacity = 0.02, te
 boundary = { default = "reflecting", "x-" = { temperature = "1 keV" }, "x+" = "vacuum" }
 )");
     Problem const problem = read_problem(io::Section::load(input, base_ + settings), world);
-    Model const model(problem, world.rank(), world.size());
+    Model const model(problem, world);
     exec::Profile profile;
     Simulation simulation(world, model, plan_memory(model, world), profile);
     if (!from.empty()) simulation.restore(io::CheckpointReader(world, from));

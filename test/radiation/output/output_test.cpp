@@ -24,7 +24,8 @@ Problem four_shapes() {
                         {Shape::pyramid, {0, 1, 2, 3, 4}},
                         {Shape::prism, {0, 1, 3, 4, 5, 7}},
                         {Shape::hexahedron, {0, 1, 2, 3, 4, 5, 6, 7}}};
-  problem.share = share_whole(problem.mesh, 0, 1);
+  problem.share = {
+      0, {0, 0, 0, 0}, {0, 1, 2, 3}, {0, 1, 2, 3, 4, 5, 6, 7}, StoredMesh(problem.mesh).counts()};
   problem.output.spectra = true;
   problem.zone_material = {0, 2, 1, 0};
   problem.quadrature = level_symmetric(4);
