@@ -284,7 +284,10 @@ TEST_CASE("Ranks hold their own zones and those around them, and together the wh
 
 TEST_CASE("Parts are weighed by corners") {
   Mesh mesh = make_box({30, 1, 1}, {1, 1, 1});
-  for (std::size_t zone = 0; zone < 20; ++zone) mesh.zones[zone].shape = Shape::tetrahedron;
+  for (std::size_t zone = 0; zone < 20; ++zone) {
+    auto const cube = mesh.zones[zone].nodes;
+    mesh.zones[zone] = {Shape::tetrahedron, {cube[0], cube[2], cube[7], cube[5]}};
+  }
   CHECK(loads(mesh, partition(mesh, 2), 2) == std::vector{80, 80});
 }
 
