@@ -80,19 +80,17 @@ class Lab:
         return [Run(record, refuse) for record in records["runs"]]
 
     def check(self, case: Case, size: int, ranks: int = 1, flags: Sequence[str] = ()) -> Record:
-        """What `fluence check` prints, its time, and the most memory that any rank took."""
+        """What `fluence check` prints, and the most memory that any rank took."""
         words = [*(f"--set={change}" for change in case.sized(self.scaled(size))), *flags]
 
         def measure() -> Record:
             command = [*self.launcher(ranks), self.program("cpu"), "check", str(case.problem)]
-            start = time.monotonic()
             with subprocess.Popen([*command, *words], stdout=subprocess.PIPE, text=True) as process:
                 text = process.stdout.read() if process.stdout else ""
                 _, status, usage = os.wait4(process.pid, 0)
             if status != 0:
                 raise runner.RunError([*command, *words], "failed")
-            seconds = time.monotonic() - start
-            return {"text": text, "seconds": seconds, "bytes": 1024 * usage.ru_maxrss}
+            return {"text": text, "bytes": 1024 * usage.ru_maxrss}
 
         return self.recall(f"check -n {ranks} {' '.join(words)}", measure)
 

@@ -88,17 +88,10 @@ def radiation(lab: Lab) -> str:
 
 
 def memory(lab: Lab) -> str:
-    checks = {ranks: lab.check(SPHERE, 250_000, ranks) for ranks in RANKS}
-    least = lab.check(SPHERE, 7)["bytes"]
-    rows = {
-        "Most memory of a rank (MB)": {
-            str(ranks): figure(1e-6 * check["bytes"]) for ranks, check in checks.items()
-        },
-        "The same, less a tiny problem's": {
-            str(ranks): figure(1e-6 * (check["bytes"] - least)) for ranks, check in checks.items()
-        },
-    }
-    return table(f"Set-up of {lab.scaled(250_000):,} zones, by ranks", rows)
+    zones = 250_000
+    peaks = {str(ranks): figure(1e-6 * lab.check(SPHERE, zones, ranks)["bytes"]) for ranks in RANKS}
+    rows = {"Most memory of a rank (MB)": peaks}
+    return table(f"Set-up of {lab.scaled(zones):,} zones, by ranks", rows)
 
 
 def threads(lab: Lab) -> str:
