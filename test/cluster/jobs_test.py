@@ -178,14 +178,16 @@ class Jobs(Case):
         checkpoint = self.folder / f"{AWKWARD}.checkpoint"
         for attempt in range(3):
             variables = {"FLUENCE": PROGRAM, "SLURM_RESTART_COUNT": str(attempt)}
-            before = written(checkpoint)
+            seen = {written(checkpoint)}
             with subprocess.Popen(
                 [SCRIPTS / "run.sbatch", *words],
                 cwd=self.folder,
                 env=self.environment | variables,
                 stdout=subprocess.DEVNULL,
             ) as job:
-                while written(checkpoint) == before and job.poll() is None:
+                # An attempt's first checkpoint comes before its first step.
+                while len(seen) < 6 and job.poll() is None:
+                    seen.add(written(checkpoint))
                     time.sleep(0.002)
                 os.kill(int((self.folder / "rank.pid").read_text()), signal.SIGUSR1)
             self.assertEqual((job.returncode, len(self.calls("scontrol"))), (3, attempt + 1))

@@ -25,6 +25,13 @@ def rate(case: Case, run: Run) -> float:
     return run[case.counter] / seconds(run)
 
 
+def busy_share(run: Run) -> float:
+    """Of the solve: in steps for transport, and outside the sweep's exchanges for radiation."""
+    if "timings/run" in run.record:
+        return statistics.mean(run.values("timings/run")) / seconds(run)
+    return 1 - statistics.mean(run.values("timings/exchange")) / seconds(run)
+
+
 def measured_on(run: Run) -> str:
     return f"Measured on {run.record['device']} ({run.record['backend']})."
 
@@ -61,6 +68,7 @@ def study(lab: Lab, case: Case, whole: int, each: int, model: Callable[[int, int
                 "Efficiency": f"{efficiency:.0%}",
                 "Of separate runs": f"{limit:.0%}",
                 "Against those": f"{efficiency / limit:.0%}",
+                "Not waiting": f"{busy_share(run):.0%}",
                 "Model (s)": figure(model(size, ranks) / limit),
             }
     return f"{table('Ranks', rows)}\n\n{measured_on(alone)}"
@@ -77,7 +85,7 @@ def transport(lab: Lab) -> str:
 
 
 def radiation(lab: Lab) -> str:
-    whole, each = 16_000, 2_000
+    whole, each = 8_000, 1_000
 
     def predict(size: int, ranks: int) -> float:
         sharing = sharings(lab, size, RANKS)[ranks]
@@ -96,7 +104,7 @@ def memory(lab: Lab) -> str:
 
 def threads(lab: Lab) -> str:
     rows: Rows = {}
-    for title, case, size in (("Transport", SHOWERS, 200), ("Radiation", SPHERE, 4_000)):
+    for title, case, size in (("Transport", SHOWERS, 100), ("Radiation", SPHERE, 2_000)):
         serial = lab.run("cpu", case, size)
         rows[title] = {
             str(count): figure(seconds(serial) / seconds(lab.run("openmp", case, size, 1, count)))
