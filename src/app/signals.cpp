@@ -17,9 +17,17 @@ StopSignals::StopSignals() {
   sigemptyset(&note.sa_mask);
   sigaction(SIGTERM, &note, &terminate_);
   sigaction(SIGUSR1, &note, &user_);
+
+  // A process inherits the signals that its launcher blocks.
+  sigset_t both;
+  sigemptyset(&both);
+  sigaddset(&both, SIGTERM);
+  sigaddset(&both, SIGUSR1);
+  pthread_sigmask(SIG_UNBLOCK, &both, &blocked_);
 }
 
 StopSignals::~StopSignals() {
+  pthread_sigmask(SIG_SETMASK, &blocked_, nullptr);
   sigaction(SIGTERM, &terminate_, nullptr);
   sigaction(SIGUSR1, &user_, nullptr);
 }

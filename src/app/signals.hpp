@@ -17,6 +17,7 @@ class StopSignals {
  private:
   struct sigaction terminate_ {};
   struct sigaction user_ {};
+  sigset_t blocked_{};
 };
 
 }  // namespace fluence

@@ -184,6 +184,8 @@ class Jobs(Case):
                 cwd=self.folder,
                 env=self.environment | variables,
                 stdout=subprocess.DEVNULL,
+                # As some launchers leave it.
+                preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1]),
             ) as job:
                 # An attempt's first checkpoint comes before its first step.
                 while len(seen) < 6 and job.poll() is None:
