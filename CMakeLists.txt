@@ -25,6 +25,7 @@ target_compile_definitions(MPI::MPI_C INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPIC
 find_package(fmt REQUIRED)
 include(cmake/Conda.cmake)
 include(cmake/Hdf5.cmake)
+include(cmake/Geant4.cmake)
 
 add_subdirectory(src)
 target_link_libraries(fluence_core INTERFACE ${FLUENCE_CONDA_RUNTIME})

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <G4VPhysicsConstructor.hh>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+/// Transports the electrons, positrons and photons of a Geant4 application. See docs/geant4.md.
+namespace fluence::geant4 {
+
+class Hub;
+
+/// Register it with the application's physics list, beside the electromagnetic constructor:
+///
+///     physics_list->RegisterPhysics(new fluence::geant4::OffloadPhysics);
+///
+/// Fluence reads the detector in the first event of each run, and builds its tables then if
+/// anything has changed. So a benchmark should begin with a short run that it does not time.
+class OffloadPhysics : public G4VPhysicsConstructor {
+ public:
+  /// Reads the environment, and defines the commands in /fluence/.
+  OffloadPhysics();
+  ~OffloadPhysics() override;
+
+  /// Does what the command `/fluence/NAME VALUE` does, from the next run on. The environment
+  /// variable FLUENCE_NAME overrules both. Throws std::invalid_argument, with the cause.
+  ///
+  ///     mode   offload, off or speed-of-light
+  ///     hits   steps or sums: a sensitive detector gets every step, or one for each cell
+  void set(std::string const& name, std::string const& value);
+
+  /// The value that holds, wherever it came from.
+  std::string get(std::string const& name) const;
+
+  void ConstructParticle() override;
+  void ConstructProcess() override;
+
+ private:
+  std::shared_ptr<Hub> hub_;
+};
+
+/// Where the energy went that an event gave to Fluence, in Geant4's units. A positron counts as its
+/// kinetic energy and two rest masses. `offloaded` is the sum of the next four.
+struct Balance {
+  double offloaded = 0;
+  double deposited = 0;      ///< in any volume, sensitive or not
+  double escaped = 0;        ///< from the world
+  double killed = 0;         ///< in looping or stuck tracks; at the speed of light, all of it
+  double returned = 0;       ///< to Geant4, in tracks that left the offloaded volumes
+  std::uint64_t tracks = 0;  ///< that Geant4 handed over
+};
+
+/// That of this thread's current event. It is complete when EndOfEventAction is called.
+Balance event_balance();
+
+/// What Fluence named at start-up as differing from Geant4, a line for each.
+std::string differences();
+
+/// The model of the GPU or CPU that transports the tracks; empty before any has been used.
+std::string device_name();
+
+}  // namespace fluence::geant4
