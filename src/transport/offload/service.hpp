@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "transport/offload/messages.hpp"
+#include "transport/offload/settings.hpp"
+
+namespace fluence::transport {
+struct Problem;
+}
+
+namespace fluence::transport::offload {
+
+/// What the service has done so far.
+struct Statistics {
+  std::uint64_t submitted = 0;
+  std::uint64_t tracks = 0;
+  std::uint64_t steps = 0;
+  std::uint64_t batches = 0;
+  std::uint64_t records = 0;   ///< steps and tracks copied from the device
+  std::uint64_t waits = 0;     ///< of threads for their tracks to end
+  double waiting_seconds = 0;  ///< the sum of those
+  double busy_seconds = 0;     ///< for which the service had tracks
+};
+
+/// Transports the tracks of many host threads in one pool, on a thread of its own. An exec::Device
+/// must outlive it, and nothing else may use that while an event has tracks.
+class Service {
+ public:
+  /// Takes the detector, cuts, physics, field and seed of `problem`, which needs no source.
+  /// Throws InputError.
+  Service(Problem problem, Settings const& settings);
+
+  /// Every Event must have been destroyed.
+  ~Service();
+  Service(Service const&) = delete;
+  Service& operator=(Service const&) = delete;
+
+  /// The placements that lead to a placed volume; none for the world. Any thread may ask for these.
+  std::vector<Level> levels(Path path) const;
+  Statistics statistics() const;
+
+ private:
+  friend class Event;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// One thread's tracks. Its result depends on them alone, to the bit. Once finished it is empty and
+/// can be used again, so a thread may keep one for a whole run.
+class Event {
+ public:
+  using StepHandler = std::function<void(SensitiveStep const&)>;
+
+  /// Throws std::runtime_error if Settings::events are open already.
+  explicit Event(Service& service);
+
+  /// Waits for any tracks that have started, and discards them.
+  ~Event();
+  Event(Event const&) = delete;
+  Event& operator=(Event const&) = delete;
+
+  /// Never waits for the device, and is cheap enough to call for each track. A track on a boundary
+  /// starts in the volume ahead of it. Throws std::invalid_argument for one that is not finite, has
+  /// no direction, or has an energy below 0 or above highest_energy.
+  void submit(Handover const& track);
+
+  /// Sleeps until all that was submitted has ended. It calls `handle` on this thread for each step,
+  /// in order of parcel, ancestor, track and number; that may not submit. If the service has
+  /// failed, this throws what it threw.
+  EventResult finish(StepHandler const& handle = {});
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace fluence::transport::offload

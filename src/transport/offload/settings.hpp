@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace fluence::transport::offload {
+
+/// How the service works. None of it changes an event's sums, steps or returned tracks. Where a
+/// number is 0, the service chooses.
+struct Tuning {
+  std::uint32_t slots = 0;          ///< for tracks
+  std::uint32_t batch = 8;          ///< launches of each kernel between two looks by the host
+  std::uint32_t sparse_batch = 4;   ///< the same, when tracks are few
+  std::uint32_t stride = 1;         ///< steps that a track may take in a launch
+  std::uint32_t sparse_stride = 0;  ///< the same, when tracks are few
+  std::uint32_t eagerness = 0;      ///< how fast tracks are let in; 1 just keeps the slots busy
+  std::uint32_t records = 0;        ///< room for steps and returned tracks, beyond the least
+  std::uint32_t cells = 0;          ///< room for each event's cells; the host sums any more
+  std::uint32_t graph = 0;          ///< 1 launches kernel by kernel, and 2 as graphs
+  std::uint32_t sort = 0;           ///< of many tracks: 1 for none, and 2 by volume
+  std::uint32_t wait = 0;  ///< for the device: 1 asleep, 2 spinning; else spinning on a free core
+};
+
+/// Reads a list such as "slots=65536,batch=4". Throws InputError, which names `origin`.
+Tuning read_tuning(std::string const& text, std::string const& origin);
+
+struct Settings {
+  std::uint32_t events = 64;  ///< the most that can be open at once
+
+  /// Volumes are indices in Detector::volumes, and do not stand for their daughters.
+  std::vector<std::uint32_t> step_volumes;    ///< whose steps come back
+  std::vector<std::uint32_t> cell_volumes;    ///< whose placed copies are summed
+  std::vector<std::uint32_t> return_volumes;  ///< in which tracks are handed back
+  bool empty_steps = false;                   ///< whether steps with no deposit come back too
+
+  /// A large event's steps would not fit in memory, so its tracks are taken in parcels of about
+  /// this energy (MeV), whose steps come back in turn. It changes only the order of the steps.
+  double parcel_energy = 1e5;
+
+  Tuning tuning;
+};
+
+}  // namespace fluence::transport::offload
