@@ -4,6 +4,7 @@
 
 #include "exec/device.hpp"
 #include "exec/gpu.hpp"
+#include "exec/host_thread.hpp"
 #include "exec/runtime.hpp"
 
 namespace fluence::exec {
@@ -15,6 +16,8 @@ int device_count = 0;
 int device_number = 0;
 
 using NativeEvent = FLUENCE_GPU_API(Event_t);
+
+NativeEvent alarm_event = nullptr;  ///< wakes a host thread that sleeps
 
 NativeEvent native(runtime::Event* event) { return reinterpret_cast<NativeEvent>(event); }
 
@@ -47,6 +50,13 @@ bool is_gpu() { return true; }
 
 void synchronize() { check(FLUENCE_GPU_API(StreamSynchronize)(the_stream), "a kernel"); }
 
+void synchronize_asleep() {
+  check(FLUENCE_GPU_API(EventRecord)(alarm_event, the_stream), "recording an event");
+  check(FLUENCE_GPU_API(EventSynchronize)(alarm_event), "a kernel");
+}
+
+void adopt_device() { check(FLUENCE_GPU_API(SetDevice)(device_number), "choosing the GPU"); }
+
 std::size_t memory_share(int local_ranks) {
   std::size_t free = 0;
   std::size_t total = 0;
@@ -68,14 +78,20 @@ int runtime::start(int local_rank) {
                              "); run on a GPU node, or build with -DFLUENCE_GPU=off");
   }
   device_number = local_rank % device_count;
-  check(FLUENCE_GPU_API(SetDevice)(device_number), "choosing the GPU");
+  adopt_device();
   check(FLUENCE_GPU_API(GetDeviceProperties)(&properties, device_number), "describing the GPU");
   check(FLUENCE_GPU_API(StreamCreateWithFlags)(&the_stream, FLUENCE_GPU_API(StreamNonBlocking)),
         "creating a stream");
+  check(FLUENCE_GPU_API(EventCreateWithFlags)(
+            &alarm_event, FLUENCE_GPU_API(EventBlockingSync) | FLUENCE_GPU_API(EventDisableTiming)),
+        "creating an event");
   return device_number;
 }
 
-void runtime::stop() noexcept { ignore(FLUENCE_GPU_API(StreamDestroy)(the_stream)); }
+void runtime::stop() noexcept {
+  ignore(FLUENCE_GPU_API(EventDestroy)(alarm_event));
+  ignore(FLUENCE_GPU_API(StreamDestroy)(the_stream));
+}
 
 void* runtime::allocate(std::size_t bytes) {
   void* memory = nullptr;

@@ -7,6 +7,7 @@
 #include "core/host_memory.hpp"
 #include "core/text.hpp"
 #include "exec/device.hpp"
+#include "exec/host_thread.hpp"
 #include "exec/launch.hpp"
 #include "exec/runtime.hpp"
 
@@ -47,6 +48,10 @@ std::string device_name() {
 bool is_gpu() { return false; }
 
 void synchronize() {}
+
+void synchronize_asleep() {}
+
+void adopt_device() {}
 
 std::size_t memory_share(int local_ranks) { return available_host_bytes() / local_ranks; }
 

@@ -12,3 +12,5 @@ fluence_module(transport
   SOURCES dealer.cpp detector_input.cpp model.cpp named_output.cpp output.cpp problem.cpp
           report.cpp results.cpp simulation.cpp
   USES fluence_gdml fluence_stepping fluence_io fluence_parallel)
+
+add_subdirectory(offload)

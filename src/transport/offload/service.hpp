@@ -13,6 +13,8 @@ struct Problem;
 
 namespace fluence::transport::offload {
 
+class Exchange;
+
 /// What the service has done so far.
 struct Statistics {
   std::uint64_t submitted = 0;
@@ -44,6 +46,9 @@ class Service {
 
  private:
   friend class Event;
+  Exchange& exchange() const;
+  double parcel_energy() const;
+
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

@@ -9,16 +9,17 @@ namespace fluence::transport::offload {
 /// How the service works. None of it changes an event's sums, steps or returned tracks. Where a
 /// number is 0, the service chooses.
 struct Tuning {
-  std::uint32_t slots = 0;          ///< for tracks
-  std::uint32_t batch = 8;          ///< launches of each kernel between two looks by the host
-  std::uint32_t sparse_batch = 4;   ///< the same, when tracks are few
-  std::uint32_t stride = 1;         ///< steps that a track may take in a launch
-  std::uint32_t sparse_stride = 0;  ///< the same, when tracks are few
-  std::uint32_t eagerness = 0;      ///< how fast tracks are let in; 1 just keeps the slots busy
-  std::uint32_t records = 0;        ///< room for steps and returned tracks, beyond the least
-  std::uint32_t cells = 0;          ///< room for each event's cells; the host sums any more
-  std::uint32_t graph = 0;          ///< 1 launches kernel by kernel, and 2 as graphs
-  std::uint32_t sort = 0;           ///< of many tracks: 1 for none, and 2 by volume
+  std::uint32_t slots = 0;   ///< for tracks
+  std::uint32_t batch = 0;   ///< launches of each kernel between two looks by the host
+  std::uint32_t stride = 0;  ///< steps that a track may take in a launch
+  std::uint32_t fused = 0;   ///< with fewer tracks than this, one kernel does all; so 1 is never
+  std::uint32_t fused_batch = 0;
+  std::uint32_t fused_stride = 0;
+  std::uint32_t eagerness = 0;  ///< how fast tracks are let in; 1 just keeps the slots busy
+  std::uint32_t records = 0;    ///< room for steps and returned tracks, beyond two for each slot
+  std::uint32_t cells = 0;      ///< room for each event's cells; the host sums any more
+  std::uint32_t graph = 0;      ///< 1 launches kernel by kernel, and 2 as graphs
+  std::uint32_t sort = 0;       ///< of many tracks: 1 for none, and 2 by volume
   std::uint32_t wait = 0;  ///< for the device: 1 asleep, 2 spinning; else spinning on a free core
 };
 
@@ -40,5 +41,8 @@ struct Settings {
 
   Tuning tuning;
 };
+
+/// The same, with the choices made that suit the device. Throws InputError.
+Settings completed(Settings settings, std::size_t volumes);
 
 }  // namespace fluence::transport::offload

@@ -152,7 +152,7 @@ char const* name_of(Skipped::Reason reason) {
 }
 
 std::optional<Vec3> Sources::only_position() const {
-  if (!events.empty()) return std::nullopt;
+  if (!events.empty() || beams.empty()) return std::nullopt;
   for (Beam const& beam : beams) {
     if (beam.spot.any() || norm(beam.position - beams[0].position) > 0) return std::nullopt;
   }
