@@ -74,6 +74,7 @@ struct Event::Parts {
   /// Leaves it as new, once the device has none of its tracks.
   void reset() {
     seal_open();
+    for (std::uint32_t i = received; i < sealed; ++i) exchange.cancel(account_of(i));
     for (; received < sealed; ++received) {
       if (!exchange.await(account_of(received))) exchange.harvest(account_of(received)).clear();
     }

@@ -46,6 +46,12 @@ void Exchange::seal(std::uint32_t parcel) {
   announce(std::move(lock));
 }
 
+void Exchange::cancel(std::uint32_t parcel) {
+  std::unique_lock lock(mutex_);
+  parcels_[parcel].is_cancelled = true;
+  announce(std::move(lock));
+}
+
 std::exception_ptr Exchange::await(std::uint32_t parcel) {
   auto const start = std::chrono::steady_clock::now();
   Parcel& own = parcels_[parcel];
@@ -53,7 +59,7 @@ std::exception_ptr Exchange::await(std::uint32_t parcel) {
   ++sleepers_;
   own.arrival.wait(lock, [&] { return own.is_delivered || failure_; });
   --sleepers_;
-  own.is_delivered = false;
+  own.is_delivered = own.is_cancelled = false;
   ++statistics_.waits;
   statistics_.waiting_seconds +=
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -70,6 +76,7 @@ bool Exchange::collect(std::vector<Order>& orders, bool sleeps) {
       orders[i].energy += track.point.energy;
     }
     parcels_[i].posted.clear();
+    if (parcels_[i].is_cancelled) orders[i].waiting.clear();
     if (std::exchange(parcels_[i].is_sealed, false)) orders[i].is_sealed = true;
   }
   return !stops_;

@@ -38,6 +38,9 @@ class Exchange {
   void post(std::uint32_t parcel, std::span<Handover const> tracks);
   void seal(std::uint32_t parcel);
 
+  /// Drops those of a sealed parcel's tracks that have not started.
+  void cancel(std::uint32_t parcel);
+
   /// Sleeps until a sealed parcel is delivered. Returns what the service threw, if it has failed.
   std::exception_ptr await(std::uint32_t parcel);
 
@@ -61,6 +64,7 @@ class Exchange {
     std::vector<Handover> posted;
     std::condition_variable arrival;
     bool is_sealed = false;  ///< since the last collection
+    bool is_cancelled = false;
     bool is_delivered = false;
   };
 

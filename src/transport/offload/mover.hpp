@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exec/hints.hpp"
 #include "transport/offload/books.hpp"
 #include "transport/stepping/state.hpp"
 #include "transport/stepping/step_charged.hpp"
@@ -45,7 +46,7 @@ struct Mover {
     Outcome const outcome =
         interact<Which>(params.physics, params.medium_at(track.site), track.particle, rng);
 
-    Track const before = state.slots[slot].load();
+    Track const before = reload(slot);
     double const time = time_in(slot);
     track.primary = before.primary;
     track.cause = Which;
@@ -84,11 +85,17 @@ struct Mover {
     return track.particle.species == Species::photon ? Queue::next_photons : Queue::next_charged;
   }
 
-  /// The track without its Owner, which is read again when the step no longer needs the registers.
+  /// The track without its Owner, for the physics.
   FLUENCE_FUNCTION Track load(std::uint32_t slot) const {
     Track track = state.slots[slot].load();
     track.primary = 0;
     return track;
+  }
+
+  /// The track as it was. Reading it again leaves the registers to the physics until then.
+  FLUENCE_FUNCTION Track reload(std::uint32_t slot) const {
+    exec::forget_loads();
+    return state.slots[slot].load();
   }
 
   FLUENCE_FUNCTION double time_in(std::uint32_t slot) const {
@@ -120,7 +127,7 @@ struct Mover {
 
   /// Scores a step, and keeps or ends its track. A lost one ends where it last was.
   FLUENCE_FUNCTION Queue settle(std::uint32_t slot, Track& track, Step const& taken) const {
-    Track const before = state.slots[slot].load();
+    Track const before = reload(slot);
     std::uint32_t const account = Owner::of(before.primary).account;
     if (taken.fate == Step::Fate::lost)
       return end(offload.share(account, slot), before, taken.fate);
@@ -169,7 +176,7 @@ struct Mover {
 
   /// It gets a new key, since the old one would repeat its random numbers.
   FLUENCE_FUNCTION Queue hand_back(std::uint32_t slot, Track& track) const {
-    Owner const owner = Owner::of(state.slots[slot].load().primary);
+    Owner const owner = Owner::of(reload(slot).primary);
     Record& record = new_record();
     record.step.post = point_of(track, time_in(slot));
     record.step.track = track.next_rng(params.seed).identifier();

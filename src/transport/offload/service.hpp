@@ -62,7 +62,7 @@ class Event {
   /// Throws std::runtime_error if Settings::events are open already.
   explicit Event(Service& service);
 
-  /// Waits for any tracks that have started, and discards them.
+  /// Discards its tracks, after waiting for any that have started.
   ~Event();
   Event(Event const&) = delete;
   Event& operator=(Event const&) = delete;

@@ -1,0 +1,1 @@
+fluence_test(offload_service SOURCES service_test.cpp USES fluence_offload fluence_test_device)

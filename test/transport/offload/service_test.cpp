@@ -1,0 +1,346 @@
+#include "transport/offload/service.hpp"
+
+#include <future>
+#include <map>
+#include <set>
+
+#include "../stepping/shower.hpp"
+#include "transport/offload/exchange.hpp"
+
+namespace fluence::test {
+namespace {
+
+using namespace transport::offload;
+
+constexpr std::uint32_t lead = 0;
+constexpr std::uint32_t argon = 1;
+constexpr std::uint32_t stack = 3;
+constexpr std::uint32_t vacuum = 4;
+constexpr std::uint32_t layers = 20;
+constexpr double light_speed = 29.9792458;
+
+/// A row of layers along x from x = 0, each of 0.4 cm of lead and then 0.6 cm of liquid argon.
+Problem calorimeter() {
+  auto const at = [](std::uint32_t volume, double x) {
+    Daughter daughter{volume, {}};
+    daughter.transform.origin.x = x;
+    return daughter;
+  };
+  Problem problem;
+  Detector& detector = problem.detector;
+  add_volume(detector, "G4_Pb", make_box({0.2, 5, 5}));
+  add_volume(detector, "G4_lAr", make_box({0.3, 5, 5}));
+  std::uint32_t const layer =
+      add_volume(detector, "G4_Galactic", make_box({0.5, 5, 5}), {at(lead, -0.3), at(argon, 0.2)});
+  add_volume(detector, "G4_Galactic", make_box({10, 5, 5}), {at(layer, -9.5)});
+  detector.volumes[stack].row = transport::Row{{1, 0, 0}, -10, 1, layers};
+  add_volume(detector, "G4_Galactic", make_box({50, 50, 50}), {at(stack, 10)});
+  return problem;
+}
+
+Settings scoring_argon(std::string const& tuning = "") {
+  use_device();
+  Settings settings;
+  settings.events = 4;
+  settings.step_volumes = settings.cell_volumes = {argon};
+  settings.parcel_energy = 500;
+  settings.tuning = read_tuning("slots=4096," + tuning, "test");
+  return settings;
+}
+
+/// Particles of each species in turn, along x from 1 cm before the face, at 5 ns.
+std::vector<Handover> bunch(std::uint32_t count, double energy, std::uint64_t first_key) {
+  std::vector<Handover> tracks(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    tracks[i] = {{{-1, 0, 0}, {1, 0, 0}, energy, 5}, first_key + i, i, static_cast<Species>(i % 3)};
+  }
+  return tracks;
+}
+
+struct Yield : EventResult {
+  std::vector<SensitiveStep> steps;
+
+  /// Every number in it.
+  std::vector<double> flat() const {
+    std::vector<double> all{energy.source, energy.deposited, energy.escaped, energy.killed,
+                            energy.returned};
+    auto const add = [&](auto... values) { (all.push_back(static_cast<double>(values)), ...); };
+    auto const add_point = [&](Point const& point) {
+      add(point.position.x, point.position.y, point.position.z, point.direction.x,
+          point.direction.y, point.direction.z, point.energy, point.time);
+    };
+    for (CellSum const& cell : cells) add(cell.path, cell.volume, cell.deposit, cell.length);
+    for (Handover const& track : returned) {
+      add_point(track.point);
+      add(track.key, track.ancestor, track.species);
+    }
+    for (SensitiveStep const& step : steps) {
+      add_point(step.pre);
+      add_point(step.post);
+      add(step.path, step.deposit, step.length, step.track, step.number, step.ancestor,
+          step.species);
+    }
+    return all;
+  }
+};
+
+Yield run(Event& event, std::vector<Handover> const& tracks) {
+  for (Handover const& track : tracks) event.submit(track);
+  std::vector<SensitiveStep> steps;
+  EventResult result = event.finish([&](SensitiveStep const& step) { steps.push_back(step); });
+  return {std::move(result), std::move(steps)};
+}
+
+Yield run_alone(Settings const& settings, std::vector<Handover> const& tracks,
+                Problem const& problem = calorimeter()) {
+  Service service(problem, settings);
+  Event event(service);
+  return run(event, tracks);
+}
+
+double energy_of(std::vector<Handover> const& tracks) {
+  double sum = 0;
+  for (Handover const& track : tracks) {
+    sum += track.point.energy + (track.species == Species::positron ? 2 * electron_mass : 0);
+  }
+  return sum;
+}
+
+void check_balance(EventResult const& result, std::vector<Handover> const& tracks) {
+  auto const [source, deposited, escaped, killed, returned] = result.energy;
+  CHECK_THAT(source, WithinRel(energy_of(tracks), 1e-11));
+  CHECK_THAT(deposited + escaped + killed + returned, WithinRel(source, 1e-11));
+  CHECK_THAT(returned, WithinRel(energy_of(result.returned), 1e-11));
+}
+
+TEST_CASE("Empty, tiny and huge events on four threads balance, and equal the same events alone") {
+  std::vector<std::vector<Handover>> const events{{},
+                                                  bunch(1, 0.01, 10),
+                                                  bunch(12, 300, 100),
+                                                  bunch(5000, 0.05, 1000),
+                                                  bunch(3, 2, 20),
+                                                  bunch(1, 2000, 30)};
+  Settings settings = scoring_argon();
+  if (GENERATE(false, true)) settings.step_volumes.clear();
+  Service service(calorimeter(), settings);
+
+  std::vector<Yield> alone;
+  for (auto const& tracks : events) {
+    Event event(service);
+    check_balance(alone.emplace_back(run(event, tracks)), tracks);
+  }
+  CHECK(alone[2].energy.deposited > 0.8 * alone[2].energy.source);
+
+  auto const work = [&](std::size_t first) {
+    Event event(service);
+    std::vector<Yield> yields(events.size());
+    for (std::size_t i = first; i < first + events.size(); ++i) {
+      yields[i % events.size()] = run(event, events[i % events.size()]);
+    }
+    return yields;
+  };
+  std::array<std::future<std::vector<Yield>>, 4> threads;
+  for (std::size_t i = 0; i < threads.size(); ++i)
+    threads[i] = std::async(std::launch::async, work, i);
+  for (auto& thread : threads) {
+    std::vector<Yield> const mixed = thread.get();
+    for (std::size_t i = 0; i < events.size(); ++i) CHECK((mixed[i].flat() == alone[i].flat()));
+  }
+  CHECK(service.statistics().submitted == 5 * 5017);
+}
+
+TEST_CASE("A small event ends while a large one goes on") {
+  Settings settings = scoring_argon("slots=256");
+  settings.step_volumes.clear();
+  Service service(calorimeter(), settings);
+  Event large(service);
+  Event small(service);
+  for (Handover const& track : bunch(100'000, 50, 100)) large.submit(track);
+  check_balance(run(small, bunch(3, 1, 0)), bunch(3, 1, 0));
+  CHECK(service.statistics().submitted < 100'000);
+}
+
+TEST_CASE("No tuning changes a result, and tiny buffers lose nothing") {
+  Problem problem = calorimeter();
+  problem.rayleigh = true;
+  auto const yield = [&](std::string const& tuning) {
+    Settings settings = scoring_argon(tuning);
+    settings.return_volumes = {vacuum};
+    settings.empty_steps = true;
+    std::vector<Handover> tracks = bunch(6, 200, 0);
+    for (Handover& track : tracks) track.point.position.x = 0;
+    return run_alone(settings, tracks, problem);
+  };
+  Yield const usual = yield("");
+  CHECK(usual.steps.size() > 1000);
+  CHECK(usual.returned.size() > 10);
+  for (char const* const tuning :
+       {"slots=8,records=1,cells=2,fused=1,stride=5",
+        "slots=8,records=1,cells=1,fused=99,fused_stride=50",
+        "slots=8,fused=99,fused_stride=50,graph=2,eagerness=256",
+        "slots=64,sort=2,fused=20,graph=2,wait=1", "fused=1,graph=1,batch=1,wait=2"}) {
+    INFO(tuning);
+    CHECK((yield(tuning).flat() == usual.flat()));
+  }
+}
+
+TEST_CASE("Steps sum to the cells' sums, and lie in the volumes that their paths name") {
+  Settings settings = scoring_argon();
+  settings.step_volumes = settings.cell_volumes = {lead, argon};
+  settings.empty_steps = true;  // a very short step may lose no energy
+  Service service(calorimeter(), settings);
+  Event event(service);
+  Yield const yield = run(event, bunch(6, 300, 0));
+
+  std::map<Path, CellSum> sums;
+  int misplaced = 0;
+  for (SensitiveStep const& step : yield.steps) {
+    sums[step.path].deposit += step.deposit;
+    sums[step.path].length += step.species == Species::photon ? 0 : step.length;
+    std::vector<Level> const levels = service.levels(step.path);
+    double const depth = step.pre.position.x - levels.at(1).copy;
+    bool const is_inside =
+        step.volume == lead ? depth >= 0 && depth <= 0.4 : depth >= 0.4 && depth <= 1;
+    if (!is_inside || levels[1].mother != stack || levels.at(2).daughter != step.volume)
+      ++misplaced;
+  }
+  CHECK(misplaced == 0);
+  REQUIRE(yield.cells.size() == sums.size());
+  double total = 0;
+  for (CellSum const& cell : yield.cells) {
+    CHECK_THAT(cell.deposit, WithinRel(sums[cell.path].deposit, 1e-10));
+    CHECK_THAT(cell.length, WithinRel(sums[cell.path].length, 1e-9));
+    total += cell.deposit;
+  }
+  CHECK_THAT(total, WithinRel(yield.energy.deposited, 1e-9));  // the vacuum takes next to nothing
+}
+
+TEST_CASE("The cells hold what a run of the same showers tallies") {
+  constexpr std::uint32_t count = 300;
+  constexpr double energy = 100;
+  Results const results =
+      simulate(beam_into(calorimeter().detector, Species::electron, energy, count));
+  std::vector<Handover> tracks = bunch(count, energy, 1);
+  for (Handover& track : tracks) track.species = Species::electron;
+  Settings settings = scoring_argon();
+  settings.step_volumes.clear();
+  double sum = 0;
+  for (CellSum const& cell : run_alone(settings, tracks).cells) sum += cell.deposit;
+  auto const [mean, error] = results.tallies.per_primary({TallyLayout::deposit(argon)});
+  CHECK_THAT(sum / count, WithinAbs(mean, 4 * std::sqrt(2) * error));
+}
+
+TEST_CASE("Tracks take the time that their speed needs, and nothing outruns light") {
+  Settings settings = scoring_argon();
+  settings.return_volumes = {lead};
+  Yield const flights = run_alone(settings, bunch(3, electron_mass, 0));
+  REQUIRE(flights.returned.size() == 3);
+  for (Handover const& track : flights.returned) {
+    double const speed = track.species == Species::photon ? 1 : std::sqrt(3) / 2;  // as gamma is 2
+    CHECK_THAT(track.point.time - 5, WithinRel(1 / (speed * light_speed), 1e-6));
+  }
+
+  Yield const shower = run_alone(scoring_argon(), bunch(3, 500, 0));
+  double least_delay = infinity;
+  for (SensitiveStep const& step : shower.steps) {
+    double const distance = norm(step.post.position - Vec3{-1, 0, 0});
+    least_delay = min(least_delay, step.post.time - 5 - distance / light_speed);
+  }
+  CHECK_THAT(least_delay, WithinAbs(0, 1e-5));
+}
+
+TEST_CASE("Tracks that leave a region come back, and can be submitted again") {
+  Settings settings = scoring_argon();
+  settings.return_volumes = {argon};
+  Service service(calorimeter(), settings);
+  Event event(service);
+  std::vector<Handover> tracks = bunch(30, 50, 0);
+  Yield const yield = run(event, tracks);
+  check_balance(yield, tracks);
+  CHECK(yield.steps.empty());
+  std::set<std::uint32_t> ancestors;
+  for (Handover const& track : yield.returned) {
+    CHECK_THAT(track.point.position.x, WithinAbs(0.4, 1e-8));
+    CHECK(track.point.direction.x > 0);
+    ancestors.insert(track.ancestor);
+  }
+  CHECK(ancestors.size() > 25);
+
+  tracks = yield.returned;
+  for (Handover& track : tracks) track.point.position.x = 1;  // on the face of the next lead
+  Yield const next = run(event, tracks);
+  check_balance(next, tracks);
+  CHECK(next.energy.deposited > 0.05 * next.energy.source);
+}
+
+TEST_CASE("Odd tracks are accounted for, and bad ones refused") {
+  Service service(calorimeter(), scoring_argon());
+  Event event(service);
+  std::vector<Handover> tracks = bunch(3, 0, 0);
+  for (Handover const& faint : bunch(3, 1e-9, 3)) tracks.push_back(faint);
+  for (Handover& track : tracks) track.point.position.x = 10.2;
+  tracks.push_back({{{99, 0, 0}, {-3, 0, 0}, 7, 0}, 9, 0, Species::electron});
+  Yield const yield = run(event, tracks);
+  check_balance(yield, tracks);
+  CHECK(yield.energy.escaped >= 7);
+
+  double const nan = std::nan("");
+  for (Point const& point :
+       {Point{{}, {1, 0, 0}, -1, 0}, Point{{}, {1, 0, 0}, nan, 0}, Point{{}, {1, 0, 0}, 1e9, 0},
+        Point{{}, {}, 1, 0}, Point{{nan, 0, 0}, {1, 0, 0}, 1, 0},
+        Point{{}, {1, 0, 0}, 1, infinity}}) {
+    CHECK_THROWS_AS(event.submit({point}), std::invalid_argument);
+  }
+}
+
+TEST_CASE("An event that is abandoned leaves nothing to the next") {
+  Settings settings = scoring_argon();
+  settings.events = 1;
+  Service service(calorimeter(), settings);
+  std::vector<Handover> const tracks = bunch(8, 250, 0);
+  std::vector<double> first;
+  {
+    Event event(service);
+    CHECK_THROWS_AS(Event(service), std::runtime_error);
+    first = run(event, tracks).flat();
+    for (Handover const& track : tracks) event.submit(track);
+    CHECK_THROWS_AS(event.finish([](SensitiveStep const&) { throw std::range_error(""); }),
+                    std::range_error);
+    CHECK((run(event, tracks).flat() == first));
+    for (Handover const& track : tracks) event.submit(track);
+  }
+  Event event(service);
+  CHECK((run(event, tracks).flat() == first));
+}
+
+TEST_CASE("A failure of the service reaches every thread that waits") {
+  Exchange exchange(3, 1);
+  auto const wait = [&](std::uint32_t parcel) { return exchange.await(parcel); };
+  auto first = std::async(std::launch::async, wait, 0);
+  auto second = std::async(std::launch::async, wait, 1);
+  while (!exchange.has_sleeper()) std::this_thread::yield();
+  std::exception_ptr const failure = std::make_exception_ptr(std::runtime_error("no device"));
+  exchange.fail(failure);
+  CHECK((first.get() == failure));
+  CHECK((second.get() == failure));
+  CHECK((wait(2) == failure));
+}
+
+TEST_CASE("A cell's key holds all of its path") {
+  for (Path const path : {Path{0}, ~Path{0}, Path{1} << 63, Path{5} << 125}) {
+    CHECK(CellKey::of({path, 7}).site().is({path, 7}));
+  }
+}
+
+TEST_CASE("Bad settings of the service are refused") {
+  for (char const* const text :
+       {"slot=1", "slots", "slots=-1", "slots=1e30", "slots=nan", "batch=1.5", "wait=3"}) {
+    CHECK_THROWS_AS(read_tuning(text, "test"), InputError);
+  }
+  Settings settings = scoring_argon();
+  settings.cell_volumes = {vacuum + 1};
+  CHECK_THROWS_AS(Service(calorimeter(), settings), InputError);
+}
+
+}  // namespace
+}  // namespace fluence::test
