@@ -30,6 +30,10 @@ include(cmake/Geant4.cmake)
 add_subdirectory(src)
 target_link_libraries(fluence_core INTERFACE ${FLUENCE_CONDA_RUNTIME})
 
+if(PROJECT_IS_TOP_LEVEL AND TARGET fluence::geant4)
+  add_subdirectory(examples/geant4)
+endif()
+
 if(FLUENCE_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -1,0 +1,78 @@
+#include "detector.hpp"
+
+#include <G4AutoDelete.hh>
+#include <G4GDMLParser.hh>
+#include <G4GlobalMagFieldMessenger.hh>
+#include <G4LogicalVolumeStore.hh>
+#include <G4SDManager.hh>
+#include <G4VSensitiveDetector.hh>
+#include <regex>
+#include <stdexcept>
+
+namespace {
+
+class Calorimeter : public G4VSensitiveDetector {
+ public:
+  Calorimeter() : G4VSensitiveDetector("calorimeter") { collectionName.insert("hits"); }
+
+  void Initialize(G4HCofThisEvent* /*collections*/) override {
+    sums_.assign(G4LogicalVolumeStore::GetInstance()->size(), VolumeHit{});
+  }
+
+  G4bool ProcessHits(G4Step* step, G4TouchableHistory* /*readout*/) override {
+    G4VPhysicalVolume const* const placement = step->GetPreStepPoint()->GetTouchable()->GetVolume();
+    int const volume = placement->GetLogicalVolume()->GetInstanceID();
+    VolumeHit& sum = sums_.at(volume);
+    sum.volume = volume;
+    sum.energy_deposit += step->GetTotalEnergyDeposit();
+    if (step->GetTrack()->GetDefinition()->GetPDGCharge() != 0) {
+      sum.track_length += step->GetStepLength();
+    }
+    return true;
+  }
+
+  void EndOfEvent(G4HCofThisEvent* collections) override {
+    auto* const collection = new CalorimeterHits(GetName(), collectionName[0]);
+    for (VolumeHit const& sum : sums_) {
+      if (sum.energy_deposit != 0 || sum.track_length != 0) collection->hits.push_back(sum);
+    }
+    collections->AddHitsCollection(GetCollectionID(0), collection);
+  }
+
+ private:
+  std::vector<VolumeHit> sums_;
+};
+
+G4VPhysicalVolume* read_world(std::string const& file) {
+  G4GDMLParser parser;
+  parser.Read(file, /*Validate=*/false);  // which would fetch the schema from the web
+  G4VPhysicalVolume* const world = parser.GetWorldVolume();
+  if (!world) throw std::invalid_argument(file + " has no <setup> that names a world");
+  return world;
+}
+
+std::vector<G4LogicalVolume*> volumes_matching(std::string const& pattern) try {
+  std::regex const expression(pattern);
+  std::vector<G4LogicalVolume*> volumes;
+  for (G4LogicalVolume* volume : *G4LogicalVolumeStore::GetInstance()) {
+    if (std::regex_search(volume->GetName().c_str(), expression)) volumes.push_back(volume);
+  }
+  if (volumes.empty()) throw std::invalid_argument("--sensitive matches no volume's name");
+  return volumes;
+} catch (std::regex_error const& error) {
+  throw std::invalid_argument(std::string("--sensitive is no regular expression: ") + error.what());
+}
+
+}  // namespace
+
+Detector::Detector(Options const& options)
+    : world_(read_world(options.geometry)),
+      sensitive_(volumes_matching(options.sensitive)),
+      field_(options.field) {}
+
+void Detector::ConstructSDandField() {
+  auto* const calorimeter = new Calorimeter;
+  G4SDManager::GetSDMpointer()->AddNewDetector(calorimeter);
+  for (G4LogicalVolume* volume : sensitive_) SetSensitiveDetector(volume, calorimeter);
+  if (field_.mag2() > 0) G4AutoDelete::Register(new G4GlobalMagFieldMessenger(field_));
+}
