@@ -63,6 +63,22 @@ else()
   set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Fluence)
   install(TARGETS fluence_library EXPORT Fluence INCLUDES DESTINATION ${headers})
   install(FILES src/app/fluence.hpp DESTINATION ${headers}/app)
+
+  if(TARGET fluence_geant4)
+    # It brings no Geant4 with it: the application has found its own, which must be the same.
+    add_library(fluence_geant4_library SHARED $<TARGET_OBJECTS:fluence_geant4>)
+    target_link_libraries(fluence_geant4_library PRIVATE fluence_geant4
+      INTERFACE ${FLUENCE_CONDA_RUNTIME})
+    target_link_options(fluence_geant4_library PRIVATE LINKER:--exclude-libs,ALL
+      INTERFACE LINKER:--allow-shlib-undefined)
+    target_compile_features(fluence_geant4_library INTERFACE cxx_std_17)
+    set_target_properties(fluence_geant4_library PROPERTIES EXPORT_NAME geant4
+      OUTPUT_NAME fluence_geant4 LIBRARY_OUTPUT_DIRECTORY installable INSTALL_RPATH_USE_LINK_PATH ON
+      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    install(TARGETS fluence_geant4_library EXPORT Fluence INCLUDES DESTINATION ${headers})
+    install(FILES src/geant4/offload.hpp DESTINATION ${headers}/geant4)
+  endif()
+
   install(EXPORT Fluence NAMESPACE fluence:: FILE FluenceTargets.cmake DESTINATION ${package})
   write_basic_package_version_file(FluenceConfigVersion.cmake COMPATIBILITY SameMinorVersion)
   install(FILES cmake/FluenceConfig.cmake ${PROJECT_BINARY_DIR}/FluenceConfigVersion.cmake

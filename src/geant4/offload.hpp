@@ -26,7 +26,8 @@ class OffloadPhysics : public G4VPhysicsConstructor {
   /// variable FLUENCE_NAME overrules both. Throws std::invalid_argument, with the cause.
   ///
   ///     mode   offload, off or speed-of-light
-  ///     hits   steps or sums: a sensitive detector gets every step, or one for each cell
+  ///     hits   steps, deposits or sums: a sensitive detector gets every step, those that deposit,
+  ///            or one for each cell
   void set(std::string const& name, std::string const& value);
 
   /// The value that holds, wherever it came from.
@@ -36,7 +37,7 @@ class OffloadPhysics : public G4VPhysicsConstructor {
   void ConstructProcess() override;
 
  private:
-  std::shared_ptr<Hub> hub_;
+  std::unique_ptr<Hub> hub_;
 };
 
 /// Where the energy went that an event gave to Fluence, in Geant4's units. A positron counts as its

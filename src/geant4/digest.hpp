@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "core/vec3.hpp"
+
+namespace fluence::geant4 {
+
+/// A hash of what was read from Geant4, which tells whether the last run's tables still serve.
+class Digest {
+ public:
+  template <class... Values>
+  void add(Values const&... values) {
+    (add_one(values), ...);
+  }
+
+  bool operator==(Digest const&) const = default;
+
+ private:
+  template <class Value>
+  void add_one(Value const& value) {
+    state_ = (state_ ^ std::hash<Value>{}(value)) * 0x9e3779b97f4a7c15;
+    state_ = (state_ ^ state_ >> 29) + 1;
+  }
+
+  void add_one(Vec3 const& v) { add(v.x, v.y, v.z); }
+
+  std::uint64_t state_ = 0;
+};
+
+}  // namespace fluence::geant4

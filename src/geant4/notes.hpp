@@ -1,0 +1,21 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace fluence::geant4 {
+
+/// What differs from Geant4, for the user. Things that share a cause are listed together.
+class Notes {
+ public:
+  void add(std::string const& cause, std::string const& name) { names_[cause].insert(name); }
+
+  /// A line for each cause.
+  std::string text() const;
+
+ private:
+  std::map<std::string, std::set<std::string>> names_;
+};
+
+}  // namespace fluence::geant4

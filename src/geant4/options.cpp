@@ -1,0 +1,133 @@
+#include "geant4/options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "io/quantity.hpp"
+
+namespace fluence::geant4 {
+namespace {
+
+std::size_t index_among(std::string const& word, std::vector<std::string> const& known) {
+  auto const found = std::ranges::find(known, word);
+  if (found != known.end()) return found - known.begin();
+  throw std::invalid_argument(fmt::format("is not known; use one of {}", fmt::join(known, ", ")));
+}
+
+void read_mode(std::string const& value, Options& options) {
+  options.mode = static_cast<Mode>(index_among(value, {"offload", "off", "speed-of-light"}));
+}
+
+void read_hits(std::string const& value, Options& options) {
+  options.hits = static_cast<Hits>(index_among(value, {"steps", "deposits", "sums"}));
+}
+
+void read_regions(std::string const& value, Options& options) {
+  if (value == "all") return;
+  for (std::string_view const name : split(value, ",")) {
+    if (name.empty()) throw std::invalid_argument("lacks a name; use all, or names and commas");
+    options.regions.emplace_back(name);
+  }
+}
+
+void read_field_map(std::string const& value, Options& options) {
+  if (value == "none") return;
+  std::vector const lengths = io::parse_quantity(value, io::Dimension::length);
+  if (lengths.size() != 1 || !(lengths[0] > 0)) {
+    throw std::invalid_argument("is not one positive length; use none, or one such as 2 cm");
+  }
+  options.field_map = lengths[0];
+}
+
+void read_tuning(std::string const& value, Options& options) {
+  try {
+    if (value != "auto") options.tuning = transport::offload::read_tuning(value, "the list");
+  } catch (InputError const& error) {
+    throw std::invalid_argument(fmt::format("is wrong in {}", error.what()));
+  }
+}
+
+void read_verbose(std::string const& value, Options& options) {
+  options.verbose = index_among(value, {"0", "1"}) == 1;
+}
+
+constexpr std::array settings{
+    Setting{"mode", "offload", "offload, off, or speed-of-light, which kills the tracks",
+            read_mode},
+    Setting{"hits", "steps", "What sensitive detectors get: steps, deposits or sums", read_hits},
+    Setting{"regions", "all", "The regions to offload, with commas between, or all", read_regions},
+    Setting{"field_map", "none", "The spacing at which to sample fields that are not uniform",
+            read_field_map},
+    Setting{"tuning", "auto", "How the device is scheduled, such as slots=65536", read_tuning},
+    Setting{"verbose", "0", "1 prints the device's work after each run", read_verbose}};
+
+Setting const& setting_named(std::string const& name) {
+  std::vector<std::string> names;
+  for (Setting const& setting : settings) {
+    if (name == setting.name) return setting;
+    names.emplace_back(setting.name);
+  }
+  throw std::invalid_argument(
+      fmt::format("Fluence has no setting '{}'; use one of {}", name, fmt::join(names, ", ")));
+}
+
+std::string variable_of(std::string name) {
+  for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+  return "FLUENCE_" + name;
+}
+
+std::string checked(Setting const& setting, std::string const& origin, std::string_view text) {
+  std::string value(trim(text));
+  try {
+    Options unused;
+    setting.read(value, unused);
+  } catch (std::invalid_argument const& error) {
+    throw std::invalid_argument(fmt::format("{}: '{}' {}", origin, value, error.what()));
+  }
+  return value;
+}
+
+}  // namespace
+
+std::span<Setting const> all_settings() { return settings; }
+
+Choices::Choices() {
+  for (Setting const& setting : settings) {
+    initial_[setting.name] = setting.initial;
+    std::string const variable = variable_of(setting.name);
+    char const* const value = std::getenv(variable.c_str());
+    if (value && *value != '\0') environment_[setting.name] = checked(setting, variable, value);
+  }
+}
+
+void Choices::set(std::string const& name, std::string const& value) {
+  std::string accepted = checked(setting_named(name), "/fluence/" + name, value);
+  given_[name] = std::move(accepted);
+}
+
+std::string const& Choices::get(std::string const& name) const {
+  if (environment_.contains(name)) return environment_.at(name);
+  return given_.contains(name) ? given_.at(name) : initial_.at(setting_named(name).name);
+}
+
+Options Choices::options() const {
+  Options options;
+  for (Setting const& setting : settings) setting.read(get(setting.name), options);
+  return options;
+}
+
+std::vector<std::string> Choices::overruling() const {
+  std::vector<std::string> variables;
+  for (auto const& [name, value] : given_) {
+    if (value != get(name)) variables.push_back(variable_of(name) + "=" + get(name));
+  }
+  return variables;
+}
+
+}  // namespace fluence::geant4

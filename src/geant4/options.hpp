@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "transport/offload/settings.hpp"
+
+namespace fluence::geant4 {
+
+enum class Mode { offload, off, speed_of_light };
+
+/// What a sensitive detector is given.
+enum class Hits { steps, deposits, sums };
+
+/// The settings, checked.
+struct Options {
+  Mode mode = Mode::offload;
+  Hits hits = Hits::steps;
+  std::vector<std::string> regions;  ///< empty for all
+  std::optional<double> field_map;   ///< the spacing of its nodes
+  transport::offload::Tuning tuning;
+  bool verbose = false;
+};
+
+struct Setting {
+  char const* name;
+  char const* initial;
+  char const* guidance;
+  void (*read)(std::string const& value, Options& options);
+};
+
+std::span<Setting const> all_settings();
+
+/// The settings as the user gave them. Its functions throw std::invalid_argument for a bad one.
+class Choices {
+ public:
+  /// Reads the environment.
+  Choices();
+
+  void set(std::string const& name, std::string const& value);
+  std::string const& get(std::string const& name) const;
+  Options options() const;
+
+  /// Each variable of the environment that overrules a value given to `set`.
+  std::vector<std::string> overruling() const;
+
+ private:
+  std::map<std::string, std::string> given_;
+  std::map<std::string, std::string> initial_;
+  std::map<std::string, std::string> environment_;
+};
+
+}  // namespace fluence::geant4

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <G4Electron.hh>
+#include <G4Gamma.hh>
+#include <G4NoProcess.hh>
+#include <G4Positron.hh>
+#include <array>
+
+namespace fluence::geant4 {
+
+/// In the order of transport::Species.
+inline std::array<G4ParticleDefinition*, 3> offloaded_particles() {
+  return {G4Electron::Definition(), G4Positron::Definition(), G4Gamma::Definition()};
+}
+
+/// Stands in where an application would not expect a null process. The process table owns it.
+inline G4VProcess const* no_process() {
+  thread_local G4VProcess const* const none = new G4NoProcess;
+  return none;
+}
+
+}  // namespace fluence::geant4
