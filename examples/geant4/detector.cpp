@@ -8,6 +8,9 @@
 #include <G4VSensitiveDetector.hh>
 #include <regex>
 #include <stdexcept>
+#include <xercesc/parsers/SAXParser.hpp>
+#include <xercesc/sax/HandlerBase.hpp>
+#include <xercesc/util/TransService.hpp>
 
 namespace {
 
@@ -43,8 +46,21 @@ class Calorimeter : public G4VSensitiveDetector {
   std::vector<VolumeHit> sums_;
 };
 
+/// Without validation, Geant4 reads broken XML as far as it can, and says nothing.
+void check_well_formed(std::string const& file) try {
+  xercesc::HandlerBase thrower;
+  xercesc::SAXParser parser;
+  parser.setErrorHandler(&thrower);
+  parser.parse(file.c_str());
+} catch (xercesc::SAXParseException const& fault) {
+  xercesc::TranscodeToStr const cause(fault.getMessage(), "UTF-8");
+  throw std::invalid_argument(file + ":" + std::to_string(fault.getLineNumber()) + ": " +
+                              reinterpret_cast<char const*>(cause.str()));
+}
+
 G4VPhysicalVolume* read_world(std::string const& file) {
-  G4GDMLParser parser;
+  G4GDMLParser parser;  // which starts Xerces
+  check_well_formed(file);
   parser.Read(file, /*Validate=*/false);  // which would fetch the schema from the web
   G4VPhysicalVolume* const world = parser.GetWorldVolume();
   if (!world) throw std::invalid_argument(file + " has no <setup> that names a world");

@@ -81,6 +81,7 @@ Options parse_options(int argc, char** argv) {
   o.energy = parse_quantity<double>(*energy, "Energy");
   o.position = parse_quantity<G4ThreeVector>(*position, "Length");
   o.direction = parse_quantity<G4ThreeVector>(*direction, "");
+  if (o.field.mag() > 1000 * CLHEP::tesla) throw std::invalid_argument("--field is above 1000 T");
   if (o.run_manager == "serial" && o.threads > 1) {
     throw std::invalid_argument("the serial run manager has one thread; choose mt or tasking");
   }

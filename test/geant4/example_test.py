@@ -114,7 +114,10 @@ class Faults(Case):
         broken.write_text(Path(TESTEM3[0]).read_text().replace('ref="lead_shape"', 'ref="nothing"'))
         cut = self.folder / "cut.hepmc3"
         cut.write_text("".join((INPUTS / "decays.hepmc3").read_text().splitlines(True)[:6]))
+        unclosed = self.folder / "unclosed.gdml"
+        unclosed.write_text("<gdml>\n<solids>\n</gdml>")
         faults = {
+            "unclosed.gdml:3": (str(unclosed),),
             "absent.gdml": ("absent.gdml",),
             "nothing": (str(broken),),
             "10 GeV": (*TESTEM3, "--energy=10"),

@@ -11,13 +11,11 @@ def compare(kind: str, key: str, ours: Record, theirs: Record, tolerance: float)
 
 
 def electron_checks(ours: Record, theirs: Record) -> list[Check]:
-    """Those of a standalone shower. Sums on the GPU have no track lengths."""
+    """Those of a standalone shower."""
     checks = [compare("total deposit", "deposit", ours, theirs, 0.003)]
     # A vacuum takes 1e-23 MeV, which is below the resolution of the tallies.
     least = {"volume deposit": LEAST_SHARE * theirs["deposit"][0], "material deposit": 1e-12}
     for kind, tolerance in TOLERANCES.items():
-        if kind == "track length" and ours["hits"] == "sums":
-            continue
         checks += [
             Check(kind, label, Value(*ours[kind].get(label, (0, 0))), Value(*estimate), tolerance)
             for label, estimate in theirs[kind].items()

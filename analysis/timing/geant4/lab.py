@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 import time
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,12 +37,13 @@ PIONS = Beam(
         "--sensitive=Scintillator",
     ),
 )
+# The offloads have the same hadrons as the speed of light. Runs that must agree are independent.
 MODES = {
-    "off": ("--mode=off",),
+    "off": ("--mode=off", "--seed=2"),
     "sums": ("--mode=offload", "--hits=sums"),
     "steps": ("--mode=offload", "--hits=steps"),
     "light": ("--mode=speed-of-light",),
-    "stock": ("--mode=off", "--physics=stock"),
+    "stock": ("--mode=off", "--physics=stock", "--seed=3"),
     "core": ("--mode=off", "--run-manager=serial"),
 }
 
@@ -108,11 +108,10 @@ class Lab:
         def measure() -> Record:
             events, primaries = plan.size(self.options.scale)
             threads = 1 if plan.mode == "core" else self.options.threads
-            seed = 1 + zlib.crc32(plan.name.encode()) % 10**6  # so that runs are independent
             command = [self.options.example, str(self.geometry(plan.beam)), "--energy=10 GeV"]
             command += [*plan.beam.flags, *MODES[plan.mode], f"--output={self.output}"]
             command += [f"--events={events}", f"--primaries={primaries}"]
-            execute([*command, f"--threads={threads}", f"--seed={seed}"], self.options.timeout)
+            execute([*command, f"--threads={threads}"], self.options.timeout)
             return read_record(self.output)
 
         return self.recall(plan.name, measure if self.options.example else None)

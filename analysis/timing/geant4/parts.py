@@ -24,9 +24,9 @@ ELECTRON_RUNS = {
 }
 PION_RUNS = {
     "off": Plan(PIONS, "off", 4000),
-    "sums": Plan(PIONS, "sums", 6000),
+    "sums": Plan(PIONS, "sums", 5000),
     "steps": Plan(PIONS, "steps", 5000),
-    "light": Plan(PIONS, "light", 6000),
+    "light": Plan(PIONS, "light", 5000),
 }
 # A thread waits for its event's last showers, which costs less the more pions an event has.
 BUNCH_RUNS = {mode: Plan(PIONS, mode, 240, 32) for mode in ("sums", "steps", "light")}

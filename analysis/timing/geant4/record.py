@@ -50,7 +50,6 @@ def read_record(path: Path) -> Record:
         return {
             "threads": int(file.attrs["threads"]),
             "device": file.attrs["device"],
-            "hits": file.attrs["hits"],
             "setup": float(file["timings/setup"][0]),
             "seconds": float(file["timings/events"][0]),
             "events": len(found),
