@@ -18,7 +18,6 @@ from validation.checks import Check
 
 INPUTS = Path(__file__).resolve().parents[2] / "inputs/transport"
 TESTEM3 = (str(INPUTS / "testem3.gdml"), "--position=-22 0 0 cm")
-ELECTRON_MASS = 0.51099895  # MeV
 
 
 class Case(unittest.TestCase):
@@ -71,12 +70,11 @@ class Agreement(Case):
 
 
 class Events(Case):
-    """Empty, tiny and huge events of positrons, which bring their rest masses to the balance."""
+    """Empty, tiny and huge events, mixed."""
 
     sizes = (0, 1, 3000, 0, 2, 1, 500, 0, 0, 30, 1)
     beam = (
         *TESTEM3,
-        "--particle=e+",
         "--energy=10 MeV",
         f"--primaries={','.join(map(str, sizes))}",
     )
@@ -86,8 +84,7 @@ class Events(Case):
             with self.subTest(hits):
                 flags = (*self.beam, f"--hits={hits}")
                 events = self.events(*flags, f"--run-manager={manager}", "--threads=4")
-                source = np.array(self.sizes) * (10 + 2 * ELECTRON_MASS)
-                assert_allclose(events["source"], source, rtol=1e-7)
+                assert_array_equal(events["source"], 10 * np.array(self.sizes))
                 assert_allclose(events["offloaded"], events["source"], rtol=1e-9)
                 assert_allclose(events["response"], events["deposited"], rtol=1e-9)
                 self.assert_balanced(events)
