@@ -77,6 +77,7 @@ else()
       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
     install(TARGETS fluence_geant4_library EXPORT Fluence INCLUDES DESTINATION ${headers})
     install(FILES src/geant4/offload.hpp DESTINATION ${headers}/geant4)
+    install(FILES cmake/Geant4.cmake DESTINATION ${package})
   endif()
 
   install(EXPORT Fluence NAMESPACE fluence:: FILE FluenceTargets.cmake DESTINATION ${package})

@@ -45,3 +45,7 @@ else()
   endif()
   set_tests_properties(geant4.navigator PROPERTIES DISABLED ON)
 endif()
+
+if(TARGET calorimeter)
+  include(example.cmake)
+endif()
