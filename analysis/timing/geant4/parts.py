@@ -14,22 +14,17 @@ TITLES = {
     "light": "Speed of light",
 }
 
-# Each run is sized to take 5 to 30 s on 16 threads and an H100. Geant4 alone would need minutes to
+# Each run is sized to take up to 40 s on 16 threads and an H100. Geant4 alone would need minutes to
 # give each thread one event of 1,300 electrons, so there an event has one.
 ELECTRON_RUNS = {
-    "off": Plan(ELECTRONS, "off", 3200),
+    "off": Plan(ELECTRONS, "off", 2560),
     "sums": Plan(ELECTRONS, "sums", 128, 1300),
     "steps": Plan(ELECTRONS, "steps", 16, 1300),
     "light": Plan(ELECTRONS, "light", 1600, 1300),
 }
-PION_RUNS = {
-    "off": Plan(PIONS, "off", 4000),
-    "sums": Plan(PIONS, "sums", 5000),
-    "steps": Plan(PIONS, "steps", 5000),
-    "light": Plan(PIONS, "light", 5000),
-}
+PION_RUNS = {mode: Plan(PIONS, mode, 3200) for mode in TITLES}
 # A thread waits for its event's last showers, which costs less the more pions an event has.
-BUNCH_RUNS = {mode: Plan(PIONS, mode, 240, 32) for mode in ("sums", "steps", "light")}
+BUNCH_RUNS = {mode: Plan(PIONS, mode, 160, 8) for mode in ("sums", "light")}
 
 
 def measure(lab: Lab, plans: dict[str, Plan]) -> dict[str, Record]:
@@ -113,7 +108,7 @@ def agreement(lab: Lab) -> str:
 
 def stock(lab: Lab) -> str:
     rows: dict[str, dict[str, str]] = {}
-    for matched, events in ((ELECTRON_RUNS["off"], 1200), (PION_RUNS["off"], 2000)):
+    for matched, events in ((ELECTRON_RUNS["off"], 1000), (PION_RUNS["off"], 1600)):
         ours, theirs = lab.example(matched), lab.example(Plan(matched.beam, "stock", events))
         if not ours or not theirs:
             continue
