@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "core/vec3.hpp"
+#include "transport/solid/extent.hpp"
 
 namespace fluence::geant4 {
 
@@ -25,6 +25,8 @@ class Digest {
   }
 
   void add_one(Vec3 const& v) { add(v.x, v.y, v.z); }
+  void add_one(transport::Extent const& box) { add(box.low, box.high); }
+  void add_one(transport::Transform const& t) { add(t.origin, t.x_axis, t.y_axis, t.z_axis); }
 
   std::uint64_t state_ = 0;
 };

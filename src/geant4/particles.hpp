@@ -4,13 +4,22 @@
 #include <G4Gamma.hh>
 #include <G4NoProcess.hh>
 #include <G4Positron.hh>
+#include <G4Track.hh>
 #include <array>
+
+#include "transport/physics/particle.hpp"
 
 namespace fluence::geant4 {
 
 /// In the order of transport::Species.
 inline std::array<G4ParticleDefinition*, 3> offloaded_particles() {
   return {G4Electron::Definition(), G4Positron::Definition(), G4Gamma::Definition()};
+}
+
+inline transport::Species species_of(G4Track const& track) {
+  double const charge = track.GetParticleDefinition()->GetPDGCharge();
+  if (charge == 0) return transport::Species::photon;
+  return charge < 0 ? transport::Species::electron : transport::Species::positron;
 }
 
 /// Stands in where an application would not expect a null process. The process table owns it.

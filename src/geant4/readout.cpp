@@ -61,8 +61,9 @@ Readout::Readout(Plan const& plan) : plan_(plan), touchables_(plan) {
 
 Readout::~Readout() { finish(); }
 
-void Readout::deliver(transport::offload::SensitiveStep const& step, G4Track const& ancestor) {
-  bool const entered = starts_on_boundary(step);
+void Readout::deliver(transport::offload::SensitiveStep const& step, G4Track const& ancestor,
+                      bool began_on_boundary) {
+  bool const entered = starts_on_boundary(step, began_on_boundary);
   track_ = step.track;
   stayed_ = !step.leaves;
   if (!cell_ || step.path != path_) enter(step.path, step.volume);
@@ -108,7 +109,7 @@ void Readout::deliver(transport::offload::CellSum const& sum) {
   step.deposit = sum.deposit;
   step.length = sum.length;
   step.species = Species::electron;
-  deliver(step, nobody_);
+  deliver(step, nobody_, false);
 }
 
 void Readout::finish() {
@@ -159,9 +160,11 @@ void Readout::descend_from(G4Track const& ancestor) {
   }
 }
 
-/// A flight does unless it is its track's first, or the last step was the same track's and stayed.
-bool Readout::starts_on_boundary(transport::offload::SensitiveStep const& step) const {
-  return step.number > 0 && step.length > 0 && !(step.track == track_ && stayed_);
+/// A later flight does, unless the last step was the same track's and stayed.
+bool Readout::starts_on_boundary(transport::offload::SensitiveStep const& step,
+                                 bool track_did) const {
+  if (step.number == 0) return track_did;
+  return step.length > 0 && !(step.track == track_ && stayed_);
 }
 
 }  // namespace fluence::geant4

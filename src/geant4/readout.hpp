@@ -19,7 +19,9 @@ class Readout {
   Readout& operator=(Readout const&) = delete;
 
   /// `ancestor` is the track that was offloaded. Steps of one track must come in order.
-  void deliver(transport::offload::SensitiveStep const& step, G4Track const& ancestor);
+  /// `began_on_boundary` is said of the step's track.
+  void deliver(transport::offload::SensitiveStep const& step, G4Track const& ancestor,
+               bool began_on_boundary);
 
   /// As a step of an electron, with no track id or time, at the origin of the cell's frame.
   void deliver(transport::offload::CellSum const& sum);
@@ -38,7 +40,7 @@ class Readout {
   void enter(transport::Path path, std::uint32_t volume);
   void become(Proxy& proxy);
   void descend_from(G4Track const& ancestor);
-  bool starts_on_boundary(transport::offload::SensitiveStep const& step) const;
+  bool starts_on_boundary(transport::offload::SensitiveStep const& step, bool track_did) const;
 
   Plan const& plan_;
   Touchables touchables_;

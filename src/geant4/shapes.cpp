@@ -1,6 +1,5 @@
 #include "geant4/shapes.hpp"
 
-#include <G4BooleanSolid.hh>
 #include <G4Box.hh>
 #include <G4Cons.hh>
 #include <G4CutTubs.hh>
@@ -255,6 +254,17 @@ Transform motion_of(G4Transform3D const& m) {
           {m.xz(), m.yz(), m.zz()}};
 }
 
+/// A class of the user's has a type of its own if it has a shape of its own.
+Shape primitive_shape(G4VSolid const& solid) {
+  std::optional const shape =
+      shape_among<G4Box, G4Trd, G4Para, G4Trap, G4Tubs, G4Cons, G4Polycone, G4GenericPolycone,
+                  G4Polyhedra, G4Sphere, G4Orb, G4CutTubs, G4EllipticalTube, G4Ellipsoid,
+                  G4EllipticalCone, G4Paraboloid, G4Hype, G4Torus, G4GenericTrap, G4VTwistedFaceted,
+                  G4TwistedTubs, G4Tet, G4ExtrudedSolid, G4TessellatedSolid>(solid);
+  require(shape && solid.GetEntityType().starts_with("G4"), "Fluence has no such solid");
+  return *shape;
+}
+
 }  // namespace
 
 Shape const& Shapes::of(G4VSolid const& solid) {
@@ -264,56 +274,47 @@ Shape const& Shapes::of(G4VSolid const& solid) {
 }
 
 Shape const& Shapes::as_it_stands(G4VSolid const& solid) {
+  auto known = by_description_.find({&solid, ""});
+  if (known != by_description_.end()) return known->second;
+  digest_.add(std::string(solid.GetEntityType()));
+  if (std::optional const whole = combine(solid)) return by_description_[{&solid, ""}] = {*whole};
+
   std::ostringstream stream;
   stream.precision(16);
   solid.StreamInfo(stream);
-  std::string description = std::move(stream).str();
-  digest_.add(description);
-  // Not every class describes itself in full, so two solids never share an entry.
-  description += std::to_string(reinterpret_cast<std::uintptr_t>(&solid));
-  auto const known = by_description_.find(description);
+  std::pair const key{&solid, std::move(stream).str()};
+  digest_.add(key.second);
+  known = by_description_.find(key);
   if (known != by_description_.end()) return known->second;
-  Shape shape = convert(solid);
-  digest_.add(shape.solid.extent().low, shape.solid.extent().high);
-  return by_description_[description] = std::move(shape);
+  return by_description_.emplace(key, primitive_shape(solid)).first->second;
 }
 
-Shape Shapes::convert(G4VSolid const& solid) {
-  // A user's subclass has a type of its own if it has a shape of its own.
-  require(solid.GetEntityType().starts_with("G4"), "Fluence has no such solid");
-  std::optional const shape =
-      shape_among<G4Box, G4Trd, G4Para, G4Trap, G4Tubs, G4Cons, G4Polycone, G4GenericPolycone,
-                  G4Polyhedra, G4Sphere, G4Orb, G4CutTubs, G4EllipticalTube, G4Ellipsoid,
-                  G4EllipticalCone, G4Paraboloid, G4Hype, G4Torus, G4GenericTrap, G4VTwistedFaceted,
-                  G4TwistedTubs, G4Tet, G4ExtrudedSolid, G4TessellatedSolid>(solid);
-  return shape ? *shape : Shape{combine(solid)};
-}
-
-Solid Shapes::combine(G4VSolid const& solid) {
+/// Nothing, unless the solid is made of others.
+std::optional<Solid> Shapes::combine(G4VSolid const& solid) {
+  auto const alone = [](Operand const& only) {
+    return make_transformed(only.solid, only.transform);
+  };
   if (auto const* s = dynamic_cast<G4MultiUnion const*>(&solid)) {
     std::vector<Operand> parts(s->GetNumberOfSolids());
     for (int i = 0; i < s->GetNumberOfSolids(); ++i) {
-      parts[i] = {of(*s->GetSolid(i)).solid, motion_of(s->GetTransformation(i))};
+      parts[i] = moved(*s->GetSolid(i), motion_of(s->GetTransformation(i)));
     }
     return make_union(std::move(parts));
   }
   if (auto const* s = dynamic_cast<G4ScaledSolid const*>(&solid)) {
     G4Scale3D const scale = s->GetScaleTransform();
-    return make_transformed(of(*s->GetUnscaledSolid()).solid,
-                            Transform::scaling({scale.xx(), scale.yy(), scale.zz()}));
+    return alone(
+        moved(*s->GetUnscaledSolid(), Transform::scaling({scale.xx(), scale.yy(), scale.zz()})));
   }
   if (auto const* s = dynamic_cast<G4ReflectedSolid const*>(&solid)) {
-    return make_transformed(of(*s->GetConstituentMovedSolid()).solid,
-                            motion_of(s->GetDirectTransform3D()));
+    return alone(moved(*s->GetConstituentMovedSolid(), motion_of(s->GetDirectTransform3D())));
   }
-  if (solid.GetDisplacedSolidPtr()) {
-    Operand const moved = operand(solid);
-    return make_transformed(moved.solid, moved.transform);
-  }
+  if (solid.GetDisplacedSolidPtr()) return alone(operand(solid));
 
   G4String const type = solid.GetEntityType();
-  require(type == "G4UnionSolid" || type == "G4IntersectionSolid" || type == "G4SubtractionSolid",
-          "Fluence has no such solid");
+  if (type != "G4UnionSolid" && type != "G4IntersectionSolid" && type != "G4SubtractionSolid") {
+    return std::nullopt;
+  }
   Operand const first = operand(*solid.GetConstituentSolid(0));
   Operand const second = operand(*solid.GetConstituentSolid(1));
   if (type == "G4SubtractionSolid") return make_subtraction(first, second);
@@ -321,9 +322,15 @@ Solid Shapes::combine(G4VSolid const& solid) {
 }
 
 Operand Shapes::operand(G4VSolid const& solid) {
-  G4DisplacedSolid const* const moved = solid.GetDisplacedSolidPtr();
-  if (!moved) return {of(solid).solid};
-  return {of(*moved->GetConstituentMovedSolid()).solid, to_transform(moved->GetDirectTransform())};
+  G4DisplacedSolid const* const s = solid.GetDisplacedSolidPtr();
+  return s ? moved(*s->GetConstituentMovedSolid(), to_transform(s->GetDirectTransform()))
+           : moved(solid, {});
+}
+
+Operand Shapes::moved(G4VSolid const& solid, Transform const& transform) {
+  Solid const& converted = of(solid).solid;
+  digest_.add(transform, converted.extent());
+  return {converted, transform};
 }
 
 }  // namespace fluence::geant4

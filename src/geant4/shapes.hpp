@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 
@@ -23,13 +24,13 @@ class Shapes {
   Shape const& as_it_stands(G4VSolid const& solid);
 
  private:
-  Shape convert(G4VSolid const& solid);
-  transport::Solid combine(G4VSolid const& solid);
+  std::optional<transport::Solid> combine(G4VSolid const& solid);
   transport::Operand operand(G4VSolid const& solid);
+  transport::Operand moved(G4VSolid const& solid, transport::Transform const& transform);
 
   Digest& digest_;
   std::unordered_map<G4VSolid const*, Shape const*> by_address_;
-  std::unordered_map<std::string, Shape> by_description_;
+  std::map<std::pair<G4VSolid const*, std::string>, Shape> by_description_;  ///< "" if composite
 };
 
 }  // namespace fluence::geant4

@@ -3,6 +3,7 @@
 #include <G4EventManager.hh>
 
 #include "geant4/convert.hpp"
+#include "geant4/navigation.hpp"
 #include "geant4/particles.hpp"
 
 namespace fluence::geant4 {
@@ -33,13 +34,14 @@ void move_on(G4Track& track, transport::offload::Point const& to) {
   track.SetKineticEnergy(to.energy);
   track.SetLocalTime(track.GetLocalTime() + to.time - track.GetGlobalTime());
   track.SetGlobalTime(to.time);
-  track.SetTouchableHandle({});
+  volume_ahead(track);
+  track.SetTouchableHandle(tracking_navigator().CreateTouchableHistory());
   if (track.GetCurrentStepNumber() == 0) track.IncrementCurrentStepNumber();  // keeps its vertex
 }
 
 }  // namespace
 
-void Shipment::send(std::unique_ptr<G4Track> track, transport::Species species, std::uint64_t key) {
+void Shipment::send(std::unique_ptr<G4Track> track, std::uint64_t key, bool entering) {
   if (track->GetCurrentStepNumber() == 0) {
     track->SetVertexPosition(track->GetPosition());
     track->SetVertexMomentumDirection(track->GetMomentumDirection());
@@ -51,15 +53,16 @@ void Shipment::send(std::unique_ptr<G4Track> track, transport::Species species, 
                   track->GetKineticEnergy(), track->GetGlobalTime()},
                  key,
                  static_cast<std::uint32_t>(sent_.size()),
-                 species});
-  sent_.push_back({std::move(track), key});
+                 species_of(*track)});
+  sent_.push_back({std::move(track), key, entering});
 }
 
 void Shipment::receive(Balance& balance) {
   if (sent_.empty()) return;
   transport::offload::EventResult const result =
       event_.finish([&](transport::offload::SensitiveStep const& step) {
-        readout_.deliver(step, *sent_[step.ancestor].track);
+        Sent const& sent = sent_[step.ancestor];
+        readout_.deliver(step, *sent.track, sent.entering && step.track == sent.key);
       });
   for (transport::offload::CellSum const& sum : result.cells) readout_.deliver(sum);
   readout_.finish();

@@ -11,8 +11,9 @@ class Shipment {
   /// `plan` must outlive it, and have an engine.
   explicit Shipment(Plan const& plan) : event_(plan.engine->service), readout_(plan) {}
 
-  /// Starts a track. `key` decides its random numbers.
-  void send(std::unique_ptr<G4Track> track, transport::Species species, std::uint64_t key);
+  /// Starts a track. `key` decides its random numbers, and `entering` says that Geant4 brought it
+  /// to a boundary.
+  void send(std::unique_ptr<G4Track> track, std::uint64_t key, bool entering);
 
   /// Waits for all, gives their hits to the detectors, and stacks those that come back.
   void receive(Balance& balance);
@@ -21,6 +22,7 @@ class Shipment {
   struct Sent {
     std::unique_ptr<G4Track> track;  ///< kept, as its descendants' steps take after it
     std::uint64_t key = 0;
+    bool entering = false;
   };
 
   void stack(std::vector<transport::offload::Handover> const& returned);

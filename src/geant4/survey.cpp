@@ -5,14 +5,12 @@
 
 #include <G4Material.hh>
 #include <G4MaterialCutsCouple.hh>
-#include <G4Navigator.hh>
 #include <G4RegionStore.hh>
-#include <G4TransportationManager.hh>
 #include <G4VSolid.hh>
 
 #include "geant4/convert.hpp"
-#include "geant4/copies.hpp"
 #include "geant4/fields.hpp"
+#include "geant4/navigation.hpp"
 #include "geant4/shapes.hpp"
 #include "transport/gdml/slices.hpp"
 
@@ -237,8 +235,7 @@ class Surveyor {
     if (&shape.solid.body() != &survey_.problem.detector.volumes[daughter.volume].solid.body()) {
       daughter.solid = shape.solid;
     }
-    survey_.digest.add(daughter.volume, transform.origin, transform.x_axis, transform.y_axis,
-                       transform.z_axis, shape.solid.extent().low, shape.solid.extent().high);
+    survey_.digest.add(daughter.volume, transform, shape.solid.extent());
     mother.volume.daughters.push_back(std::move(daughter));
     mother.origin.daughters.push_back({&placed, copy});
   }
@@ -285,9 +282,7 @@ class Surveyor {
 Survey take_survey(Options const& options, Notes& notes) {
   ListedPhysics const physics = audit_physics(notes);
   Survey survey;
-  survey.world = G4TransportationManager::GetTransportationManager()
-                     ->GetNavigatorForTracking()
-                     ->GetWorldVolume();
+  survey.world = tracking_navigator().GetWorldVolume();
   Surveyor surveyor(options, physics.makes_light, notes, survey);
   surveyor.walk();
   if (std::ranges::none_of(survey.origins, &Origin::offloaded)) return {};

@@ -3,7 +3,7 @@
 #include <G4ReplicaNavigation.hh>
 #include <G4TouchableHistory.hh>
 
-#include "geant4/copies.hpp"
+#include "geant4/navigation.hpp"
 
 namespace fluence::geant4 {
 

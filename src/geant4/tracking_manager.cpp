@@ -2,11 +2,11 @@
 
 #include <G4Event.hh>
 #include <G4EventManager.hh>
-#include <G4TransportationManager.hh>
 #include <G4UserSteppingAction.hh>
 #include <G4VTrajectory.hh>
 #include <Randomize.hh>
 
+#include "geant4/navigation.hpp"
 #include "geant4/particles.hpp"
 
 namespace fluence::geant4 {
@@ -17,18 +17,6 @@ std::uint64_t draw_key() {
   auto const half = [] { return static_cast<std::uint64_t>(G4UniformRand() * 0x1p32); };
   std::uint64_t const high = half();
   return high << 32 ^ half();
-}
-
-transport::Species species_of(G4Track const& track) {
-  double const charge = track.GetParticleDefinition()->GetPDGCharge();
-  if (charge == 0) return transport::Species::photon;
-  return charge < 0 ? transport::Species::electron : transport::Species::positron;
-}
-
-G4VPhysicalVolume const* volume_ahead(G4Track const& track) {
-  return G4TransportationManager::GetTransportationManager()
-      ->GetNavigatorForTracking()
-      ->LocateGlobalPointAndSetup(track.GetPosition(), &track.GetMomentumDirection(), false, false);
 }
 
 }  // namespace
@@ -85,7 +73,10 @@ void TrackingManager::HandOverOneTrack(G4Track* track) {
   // to and fro where they disagree about a boundary.
   bool const ready = track->GetTrackStatus() != fSuspend && suits(*track) &&
                      (plan_->everywhere || offloads(volume_ahead(*track)));
-  if (ready || follow_with_geant4(owned)) reporting_failure([&] { offload(std::move(owned)); });
+  if (!ready && !follow_with_geant4(owned)) return;
+  bool const entering =
+      !ready && track->GetStep()->GetPostStepPoint()->GetStepStatus() == fGeomBoundary;
+  reporting_failure([&] { offload(std::move(owned), entering); });
 }
 
 void TrackingManager::FlushEvent() {
@@ -123,16 +114,16 @@ bool TrackingManager::follow_with_geant4(std::unique_ptr<G4Track>& track) {
   return arrived;
 }
 
-void TrackingManager::offload(std::unique_ptr<G4Track> track) {
+void TrackingManager::offload(std::unique_ptr<G4Track> track, bool entering) {
   // Drawn at the speed of light too, so that the hadrons of both modes have the same histories.
   key_ = balance_.tracks == 0 ? draw_key() : key_ + 0x9e3779b97f4a7c15;
-  transport::Species const species = species_of(*track);
+
   double const energy =
-      transport::Particle{{}, track->GetKineticEnergy(), species}.available_energy();
+      transport::Particle{{}, track->GetKineticEnergy(), species_of(*track)}.available_energy();
   ++balance_.tracks;
   balance_.offloaded += energy;
   if (shipment_) {
-    shipment_->send(std::move(track), species, key_);
+    shipment_->send(std::move(track), key_, entering);
   } else {
     balance_.killed += energy;
   }

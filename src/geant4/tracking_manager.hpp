@@ -29,7 +29,7 @@ class TrackingManager : public G4VTrackingManager {
   bool suits(G4Track const& track) const;
   bool offloads(G4VPhysicalVolume const* placed) const;
   bool follow_with_geant4(std::unique_ptr<G4Track>& track);
-  void offload(std::unique_ptr<G4Track> track);
+  void offload(std::unique_ptr<G4Track> track, bool entering);
 
   std::shared_ptr<Plan const> plan_;
   Balance& balance_;

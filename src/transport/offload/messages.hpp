@@ -22,7 +22,8 @@ struct Point {
 struct Handover {
   Point point;
   /// With the problem's seed, this alone decides the random numbers of the track and all that it
-  /// makes. Tracks should differ in it, within an event and between events.
+  /// makes. Tracks should differ in it, within an event and between events. One that comes back
+  /// has its SensitiveStep::track here, and needs a new key before it is submitted again.
   std::uint64_t key = 0;
   std::uint32_t ancestor = 0;  ///< any number; all that comes of the track carries it
   Species species = Species::photon;

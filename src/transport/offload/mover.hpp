@@ -174,12 +174,11 @@ struct Mover {
     return offload.records[exec::take_ticket(&offload.books->recorded.value)];
   }
 
-  /// It gets a new key, since the old one would repeat its random numbers.
-  FLUENCE_FUNCTION Queue hand_back(std::uint32_t slot, Track& track) const {
+  FLUENCE_FUNCTION Queue hand_back(std::uint32_t slot, Track const& track) const {
     Owner const owner = Owner::of(reload(slot).primary);
     Record& record = new_record();
     record.step.post = point_of(track, time_in(slot));
-    record.step.track = track.next_rng(params.seed).identifier();
+    record.step.track = track.id;
     record.step.ancestor = owner.ancestor;
     record.step.species = track.particle.species;
     record.account = owner.account;

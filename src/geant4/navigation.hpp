@@ -1,13 +1,27 @@
 #pragma once
 
 #include <G4LogicalVolume.hh>
+#include <G4Navigator.hh>
+#include <G4Track.hh>
+#include <G4TransportationManager.hh>
 #include <G4VPVParameterisation.hh>
 #include <G4VPhysicalVolume.hh>
 
+/// These change the state of a thread's Geant4, so they are only for use between tracks.
 namespace fluence::geant4 {
 
+inline G4Navigator& tracking_navigator() {
+  return *G4TransportationManager::GetTransportationManager()->GetNavigatorForTracking();
+}
+
+/// Moves the navigator to where a track is about to step. Null outside the world.
+inline G4VPhysicalVolume const* volume_ahead(G4Track const& track) {
+  return tracking_navigator().LocateGlobalPointAndSetup(
+      track.GetPosition(), &track.GetMomentumDirection(), false, false);
+}
+
 /// Gives a parameterised volume the place, solid and material of one copy, as Geant4's navigator
-/// does on entering it. The change is to this thread's view of the volume alone.
+/// does on entering it.
 inline void select_copy(G4VPhysicalVolume& placed, int copy) {
   G4VPVParameterisation& rule = *placed.GetParameterisation();
   G4VSolid* const solid = rule.ComputeSolid(copy, &placed);

@@ -1,0 +1,9 @@
+# The offload, under each of Geant4's run managers.
+add_test_program(geant4_offload
+  SOURCES offload_application.cpp offload_detector.cpp offload_test.cpp USES fluence::geant4)
+foreach(manager Serial MT Tasking)
+  string(TOLOWER geant4.offload.${manager} name)
+  add_test(NAME ${name} COMMAND test_geant4_offload)
+  set_tests_properties(${name} PROPERTIES LABELS geant4 TIMEOUT 300
+    ENVIRONMENT "G4RUN_MANAGER_TYPE=${manager};${geant4_data}")
+endforeach()
