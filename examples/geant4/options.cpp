@@ -1,6 +1,7 @@
 #include "options.hpp"
 
 #include <CLI/CLI.hpp>
+#include <G4SystemOfUnits.hh>
 #include <G4UnitsTable.hh>
 #include <sstream>
 #include <stdexcept>
@@ -81,7 +82,7 @@ Options parse_options(int argc, char** argv) {
   o.energy = parse_quantity<double>(*energy, "Energy");
   o.position = parse_quantity<G4ThreeVector>(*position, "Length");
   o.direction = parse_quantity<G4ThreeVector>(*direction, "");
-  if (o.field.mag() > 1000 * CLHEP::tesla) throw std::invalid_argument("--field is above 1000 T");
+  if (o.field.mag() > 1000 * tesla) throw std::invalid_argument("--field is above 1000 T");
   if (o.run_manager == "serial" && o.threads > 1) {
     throw std::invalid_argument("the serial run manager has one thread; choose mt or tasking");
   }
