@@ -13,4 +13,4 @@ fluence_module(transport
           report.cpp results.cpp simulation.cpp
   USES fluence_gdml fluence_stepping fluence_io fluence_parallel)
 
-add_subdirectory(offload)
+add_subdirectory(offload EXCLUDE_FROM_ALL)  # built for what uses it

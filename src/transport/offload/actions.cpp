@@ -8,49 +8,42 @@ namespace {
 constexpr char const* plan_name = "plan";
 constexpr char const* start_name = "start_tracks";
 
-template <class Kernel>
-Kernel kernel_for(Launcher const& launcher) {
-  Kernel kernel{};
-  static_cast<Mover&>(kernel) = {launcher.params, launcher.state, launcher.offload};
-  return kernel;
-}
-
-/// Runs a kernel over a count in the books.
-template <class Kernel>
+/// Runs a kernel over a count in the books. `more` are its members beyond those of a Mover.
+template <class Kernel, class... More>
 Action over(Launcher const& launcher, std::uint32_t const* count, char const* name,
-            char const* after) {
-  auto const launch = [&launcher, count, name] {
+            char const* after, More... more) {
+  auto const launch = [&launcher, count, name, more...] {
     exec::launch(name, exec::DeviceCount{count, launcher.state.slot_count()},
-                 kernel_for<Kernel>(launcher));
+                 Kernel{{launcher.params, launcher.state, launcher.offload}, more...});
   };
   return {name, {after}, {}, launch};
 }
 
-template <class Kernel>
-Action over(Launcher const& launcher, Queue queue, char const* name, char const* after) {
-  Action action = over<Kernel>(launcher, &launcher.state.ledger->size(queue), name, after);
+/// In a field, two forms of the kernel serve all problems, which halves the time to compile them.
+Action advance(Launcher const& launcher, Scope scope, std::uint32_t const* count,
+               char const* name) {
+  Params const& params = launcher.params;
+  if (params.field.kind == FieldKind::none) {
+    return with_repertoire(params.repertoire, [&](auto known) {
+      return over<Advance<known(), FieldKind::none>>(launcher, count, name, start_name, scope);
+    });
+  }
+  if (params.field.kind == FieldKind::uniform && params.repertoire <= Repertoire::simple) {
+    return over<Advance<Repertoire::simple, FieldKind::uniform>>(launcher, count, name, start_name,
+                                                                 scope);
+  }
+  return over<Advance<Repertoire::all, FieldKind::map>>(launcher, count, name, start_name, scope);
+}
+
+Action advance(Launcher const& launcher, Scope scope, Queue queue, char const* name) {
+  Action action = advance(launcher, scope, &launcher.state.ledger->size(queue), name);
   action.tracks = {queue, 1};
   return action;
 }
 
-/// The same for a kernel that moves charged tracks, in the form that suits the problem.
-template <template <Repertoire, FieldKind> class Kernel, class Items>
-Action in_field(Launcher const& launcher, Items items, char const* name) {
-  FieldKind const kind = launcher.params.field.kind;
-  return with_repertoire(launcher.params.repertoire, [&](auto known) {
-    if (kind == FieldKind::none) {
-      return over<Kernel<known(), FieldKind::none>>(launcher, items, name, start_name);
-    }
-    if (kind == FieldKind::uniform) {
-      return over<Kernel<known(), FieldKind::uniform>>(launcher, items, name, start_name);
-    }
-    return over<Kernel<known(), FieldKind::map>>(launcher, items, name, start_name);
-  });
-}
-
 template <Process Which>
 Action collisions(Launcher const& launcher, char const* name, char const* after) {
-  return over<Collide<Which>>(launcher, queue_of(Which), name, after);
+  return over<Collide<Which>>(launcher, &launcher.state.ledger->size(queue_of(Which)), name, after);
 }
 
 std::vector<Action> opening(Launcher const& launcher, std::uint32_t fused_stride) {
@@ -65,12 +58,10 @@ std::vector<Action> opening(Launcher const& launcher, std::uint32_t fused_stride
 std::vector<Action> Launcher::split_step(bool rayleigh) const {
   char const* const photons = "advance_photons";
   char const* const charged = "advance_charged";
-  Action const move_photons = with_repertoire(params.repertoire, [&](auto known) {
-    return over<MovePhotons<known()>>(*this, Queue::photons, photons, start_name);
-  });
   std::vector<Action> actions = opening(*this, 0);
   actions.insert(actions.end(),
-                 {move_photons, in_field<MoveCharged>(*this, Queue::charged, charged),
+                 {advance(*this, Scope::photons, Queue::photons, photons),
+                  advance(*this, Scope::charged, Queue::charged, charged),
                   collisions<Process::photoelectric>(*this, "photoelectric", photons),
                   collisions<Process::compton>(*this, "compton", photons),
                   collisions<Process::pair_production>(*this, "pair_production", photons),
@@ -83,7 +74,7 @@ std::vector<Action> Launcher::split_step(bool rayleigh) const {
 
 std::vector<Action> Launcher::fused_step(std::uint32_t stride) const {
   std::vector<Action> actions = opening(*this, stride);
-  actions.push_back(in_field<MoveAll>(*this, &offload.books->advancing, "advance_all"));
+  actions.push_back(advance(*this, Scope::all, &offload.books->advancing, "advance_all"));
   return actions;
 }
 

@@ -63,7 +63,7 @@ struct Arrival {
 
 /// Something on its way to the host.
 struct Record {
-  SensitiveStep step;  ///< for a returned track, only its key, ancestor, species and `post`
+  SensitiveStep step;  ///< for a returned track, only the start of one
   std::uint32_t account = 0;
   Duties duties;  ///< `cells` if its cell's table had no room
 };

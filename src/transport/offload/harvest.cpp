@@ -43,7 +43,7 @@ void Harvest::add(Record const& record) {
   SensitiveStep const& step = record.step;
   if (record.duties.steps) steps_.push_back(step);
   if (record.duties.returns)
-    returned_.push_back({step.post, step.track, step.ancestor, step.species});
+    returned_.push_back({step.pre, step.track, step.ancestor, step.species});
   if (record.duties.cells) {
     double const length = step.species == Species::photon ? 0 : step.length;
     add(Cell{{step.path, step.volume}, units_of(step.deposit), units_of(length)});

@@ -63,35 +63,6 @@ struct Start : Mover {
   }
 };
 
-struct Strider : Mover {
-  /// Has `move` take steps until the track interacts, ends or has had its share of this launch.
-  template <class Move>
-  FLUENCE_FUNCTION void stride(std::uint32_t slot, Move move) const {
-    for (std::uint32_t left = state.ledger->stride;;) {
-      Queue const queue = move();
-      bool const flies_on = queue == Queue::next_photons || queue == Queue::next_charged;
-      if (!flies_on || --left == 0) return enqueue(queue, slot);
-      exec::fetch_add(&state.ledger->repeats.value, std::uint32_t{1});
-    }
-  }
-};
-
-template <Repertoire Known>
-struct MovePhotons : Strider {
-  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    std::uint32_t const slot = state.entries(Queue::photons)[index];
-    stride(slot, [&] { return move_photon<Known>(slot); });
-  }
-};
-
-template <Repertoire Known, FieldKind Kind>
-struct MoveCharged : Strider {
-  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    std::uint32_t const slot = state.entries(Queue::charged)[index];
-    stride(slot, [&] { return move_charged<Known, Kind>(slot); });
-  }
-};
-
 template <Process Which>
 struct Collide : Mover {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
@@ -100,21 +71,31 @@ struct Collide : Mover {
   }
 };
 
-/// Takes tracks through their interactions too. When they are few, an event waits for its longest
-/// chain of steps, and this spares that chain most of the launches.
+/// The tracks that a launch advances. If they are `all`, it takes them through their interactions
+/// too: when tracks are few, an event waits for its longest chain of steps, and this spares that
+/// chain most of the launches.
+enum class Scope { photons, charged, all };
+
+/// Moves a track until it ends, waits for an interaction or has had its share of this launch. One
+/// kernel serves every scope, since each takes long to compile and all the registers it may have.
 template <Repertoire Known, FieldKind Kind>
-struct MoveAll : Strider {
+struct Advance : Mover {
+  Scope scope;
+
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    std::uint32_t const photons = state.ledger->size(Queue::photons);
+    std::uint32_t const photons = scope == Scope::charged ? 0 : state.ledger->size(Queue::photons);
     Queue queue = index < photons ? Queue::next_photons : Queue::next_charged;
     std::uint32_t const slot = index < photons ? state.entries(Queue::photons)[index]
                                                : state.entries(Queue::charged)[index - photons];
-    stride(slot, [&] {
+    for (std::uint32_t left = state.ledger->stride;;) {
       queue =
           queue == Queue::next_photons ? move_photon<Known>(slot) : move_charged<Known, Kind>(slot);
-      if (queue < Queue::photons) queue = collide_by(static_cast<Process>(queue), slot);
-      return queue;
-    });
+      if (scope == Scope::all && queue < Queue::photons)
+        queue = collide_by(static_cast<Process>(queue), slot);
+      bool const flies_on = queue == Queue::next_photons || queue == Queue::next_charged;
+      if (!flies_on || --left == 0) return enqueue(queue, slot);
+      exec::fetch_add(&state.ledger->repeats.value, std::uint32_t{1});
+    }
   }
 
   FLUENCE_FUNCTION Queue collide_by(Process process, std::uint32_t slot) const {

@@ -23,7 +23,7 @@ struct Mover {
   template <Repertoire Known>
   FLUENCE_FUNCTION Queue move_photon(std::uint32_t slot) const {
     Track track = load(slot);
-    if (offload.duties[track.site.volume].returns) return hand_back(slot, track);
+    if (offload.duties[track.site.volume].returns) return hand_back(slot);
     Step const step = step_photon<Known>(params, track);
     return settle(slot, track, step);
   }
@@ -31,7 +31,7 @@ struct Mover {
   template <Repertoire Known, FieldKind Kind>
   FLUENCE_FUNCTION Queue move_charged(std::uint32_t slot) const {
     Track track = load(slot);
-    if (offload.duties[track.site.volume].returns) return hand_back(slot, track);
+    if (offload.duties[track.site.volume].returns) return hand_back(slot);
     History history = track.actions == 0 ? History{} : state.slots[slot].history;
     Step const step = ChargedStep<Known, Kind>(params, track, history).take();
     state.slots[slot].history = history;
@@ -46,23 +46,21 @@ struct Mover {
     Outcome const outcome =
         interact<Which>(params.physics, params.medium_at(track.site), track.particle, rng);
 
-    Track const before = reload(slot);
+    track.primary = reload(slot).primary;
     double const time = time_in(slot);
-    track.primary = before.primary;
+    if (SensitiveStep* const step = score(slot, track, outcome.deposit, 0)) {
+      step->post = step->pre;
+      step->post.energy = absorbs(Which) ? 0 : outcome.first.energy;
+      if constexpr (!absorbs(Which)) step->post.direction = outcome.first.direction;
+      step->process = Which;
+      step->is_last = absorbs(Which);
+    }
+
     track.cause = Which;
     if (outcome.has_second) push(track.spawn(outcome.second, rng), time, slot);
     track.particle = outcome.first;
     if constexpr (absorbs(Which)) track = track.spawn(outcome.first, rng);
     state.slots[slot].store(track);
-
-    SensitiveStep step = begin_step(before, time);
-    step.post = {before.position,
-                 absorbs(Which) ? before.particle.direction : outcome.first.direction,
-                 absorbs(Which) ? 0 : outcome.first.energy, time};
-    step.deposit = outcome.deposit;
-    step.process = Which;
-    step.is_last = absorbs(Which);
-    score(Owner::of(before.primary).account, slot, step);
     return next_queue(track);
   }
 
@@ -106,18 +104,6 @@ struct Mover {
     return {track.position, track.particle.direction, track.particle.energy, time};
   }
 
-  FLUENCE_FUNCTION static SensitiveStep begin_step(Track const& before, double time) {
-    SensitiveStep step;
-    step.path = before.site.path;
-    step.pre = point_of(before, time);
-    step.track = before.id;
-    step.number = before.actions;
-    step.ancestor = Owner::of(before.primary).ancestor;
-    step.volume = before.site.volume;
-    step.species = before.particle.species;
-    return step;
-  }
-
   /// As in Geant4, a whole step is taken at the speed with which it starts.
   FLUENCE_FUNCTION static double duration(Particle const& particle, double length) {
     constexpr double light_speed = 29.9792458 * units::cm / units::ns;
@@ -128,67 +114,83 @@ struct Mover {
   /// Scores a step, and keeps or ends its track. A lost one ends where it last was.
   FLUENCE_FUNCTION Queue settle(std::uint32_t slot, Track& track, Step const& taken) const {
     Track const before = reload(slot);
-    std::uint32_t const account = Owner::of(before.primary).account;
-    if (taken.fate == Step::Fate::lost)
-      return end(offload.share(account, slot), before, taken.fate);
+    if (taken.fate == Step::Fate::lost) return end(slot, before, taken.fate);
     track.primary = before.primary;
     bool const lives = taken.fate == Step::Fate::alive;
-    if (lives) state.slots[slot].store(track);
 
-    SensitiveStep step = begin_step(before, time_in(slot));
-    step.post = point_of(track, 0);
-    step.deposit = taken.deposit;
-    step.length = taken.length;
-    step.leaves = !track.site.is(before.site);
-    step.is_last = !lives;
+    double length = taken.length;
+    double time = 0;
     if (offload.keeps_time()) {
-      if (step.species == Species::photon) step.length = norm(track.position - before.position);
-      step.post.time = step.pre.time + duration(before.particle, step.length);
-      offload.times[slot] = step.post.time;
+      if (track.particle.species == Species::photon)
+        length = norm(track.position - before.position);
+      time = offload.times[slot] + duration(before.particle, length);
     }
-    score(account, slot, step);
+    if (SensitiveStep* const step = score(slot, before, taken.deposit, taken.length)) {
+      step->post = point_of(track, time);
+      step->length = length;
+      step->leaves = !track.site.is(before.site);
+      step->is_last = !lives;
+    }
 
-    if (!lives) return end(offload.share(account, slot), track, taken.fate);
+    if (!lives) return end(slot, track, taken.fate);
+    state.slots[slot].store(track);
+    if (offload.keeps_time()) offload.times[slot] = time;
     return taken.process == Process::none ? next_queue(track) : queue_of(taken.process);
   }
 
-  FLUENCE_FUNCTION void score(std::uint32_t account, std::uint32_t slot,
-                              SensitiveStep const& step) const {
-    Duties const duties = offload.duties[step.volume];
+  /// Adds a deposit and a length of charged track to the sums of a track's owner and site. If the
+  /// host needs the step, it returns a record of its start, for the caller to complete.
+  FLUENCE_FUNCTION SensitiveStep* score(std::uint32_t slot, Track const& track, double deposit,
+                                        double length) const {
+    std::uint32_t const account = Owner::of(track.primary).account;
+    add(offload.share(account, slot).deposited, deposit);
+    Duties const duties = offload.duties[track.site.volume];
     Duties left;
-    left.steps = duties.steps && (step.deposit > 0 || offload.empty_steps);
-    double const length = step.species == Species::photon ? 0 : step.length;
-    if (duties.cells && (step.deposit > 0 || length > 0)) {
-      CellEntry* const cell = offload.cells.find(account, {step.path, step.volume}, slot);
+    left.steps = duties.steps && (deposit > 0 || offload.empty_steps);
+    if (duties.cells && (deposit > 0 || length > 0)) {
+      CellEntry* const cell = offload.cells.find(account, track.site, slot);
       left.cells = cell == nullptr;
       if (cell != nullptr) {
-        add(cell->deposit, step.deposit);
+        add(cell->deposit, deposit);
         add(cell->length, length);
       }
     }
-    if (left.steps || left.cells) new_record() = {step, account, left};
-    add(offload.share(account, slot).deposited, step.deposit);
+    if (!left.steps && !left.cells) return nullptr;
+    SensitiveStep& step = begin_record(slot, left);
+    step.deposit = deposit;
+    return &step;
   }
 
-  FLUENCE_FUNCTION Record& new_record() const {
-    return offload.records[exec::take_ticket(&offload.books->recorded.value)];
+  /// A step that starts with the track in a slot.
+  FLUENCE_FUNCTION SensitiveStep& begin_record(std::uint32_t slot, Duties duties) const {
+    Record& record = offload.records[exec::take_ticket(&offload.books->recorded.value)];
+    Track const track = reload(slot);
+    record.account = Owner::of(track.primary).account;
+    record.duties = duties;
+    SensitiveStep& step = record.step;
+    step.path = track.site.path;
+    step.pre = point_of(track, time_in(slot));
+    step.length = 0;
+    step.track = track.id;
+    step.number = track.actions;
+    step.ancestor = Owner::of(track.primary).ancestor;
+    step.volume = track.site.volume;
+    step.species = track.particle.species;
+    step.process = Process::none;
+    step.leaves = false;
+    return step;
   }
 
-  FLUENCE_FUNCTION Queue hand_back(std::uint32_t slot, Track const& track) const {
-    Owner const owner = Owner::of(reload(slot).primary);
-    Record& record = new_record();
-    record.step.post = point_of(track, time_in(slot));
-    record.step.track = track.id;
-    record.step.ancestor = owner.ancestor;
-    record.step.species = track.particle.species;
-    record.account = owner.account;
-    record.duties = {false, false, true};
-    Account& share = offload.share(owner.account, slot);
-    add(share.returned, track.particle.available_energy());
-    return end(share, track, Step::Fate::stopped);
+  FLUENCE_FUNCTION Queue hand_back(std::uint32_t slot) const {
+    begin_record(slot, {false, false, true});
+    Track const stored = reload(slot);
+    add(offload.share(Owner::of(stored.primary).account, slot).returned,
+        stored.particle.available_energy());
+    return end(slot, stored, Step::Fate::stopped);
   }
 
-  FLUENCE_FUNCTION Queue end(Account& share, Track const& track, Step::Fate fate) const {
+  FLUENCE_FUNCTION Queue end(std::uint32_t slot, Track const& track, Step::Fate fate) const {
+    Account& share = offload.share(Owner::of(track.primary).account, slot);
     if (fate != Step::Fate::stopped) {
       bool const escaped = fate == Step::Fate::escaped;
       add(escaped ? share.escaped : share.killed, track.particle.available_energy());

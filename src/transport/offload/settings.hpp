@@ -37,7 +37,7 @@ struct Settings {
 
   /// A large event's steps would not fit in memory, so its tracks are taken in parcels of about
   /// this energy (MeV), whose steps come back in turn. It changes only the order of the steps.
-  double parcel_energy = 1e5;
+  double parcel_energy = 2e4;
 
   Tuning tuning;
 };

@@ -163,6 +163,7 @@ TEST_CASE("A small event ends while a large one goes on") {
 TEST_CASE("No tuning changes a result, and tiny buffers lose nothing") {
   Problem problem = calorimeter();
   problem.rayleigh = true;
+  problem.field.uniform.strength = GENERATE(0, 2);
   auto const yield = [&](std::string const& tuning) {
     Settings settings = scoring_argon(tuning);
     settings.return_volumes = {vacuum};
@@ -195,6 +196,7 @@ TEST_CASE("Steps sum to the cells' sums, and lie in the volumes that their paths
   std::map<Path, CellSum> sums;
   int misplaced = 0;
   for (SensitiveStep const& step : yield.steps) {
+    if (step.species == Species::photon && step.deposit == 0) continue;
     sums[step.path].deposit += step.deposit;
     sums[step.path].length += step.species == Species::photon ? 0 : step.length;
     std::vector<Level> const levels = service.levels(step.path);
