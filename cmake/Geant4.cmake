@@ -12,7 +12,10 @@ endif()
 # fluence_find_geant4_library(RESULT NAME...): appends the first that exists, or a -NOTFOUND.
 function(fluence_find_geant4_library result name)
   find_library(GEANT4_${name} NAMES ${name} ${ARGN} HINTS ${geant4_hints} PATH_SUFFIXES lib lib64)
-  set(${result} ${${result}} ${GEANT4_${name}} PARENT_SCOPE)
+  cmake_path(GET GEANT4_${name} PARENT_PATH directory)
+  # As a flag, since CMake would warn of each system library that a conda environment also has.
+  # Geant4 loads those copies whatever we do.
+  set(${result} ${${result}} -Wl,${GEANT4_${name}},-rpath,${directory} PARENT_SCOPE)
 endfunction()
 
 find_path(GEANT4_INCLUDE G4VTrackingManager.hh HINTS ${geant4_hints}

@@ -71,6 +71,14 @@ std::set<std::string> models_of(G4VProcess const& process) {
   return names;
 }
 
+bool is_biased(G4VProcess const& process) {
+  auto const scales = [](auto const* kind) {
+    return kind && kind->CrossSectionBiasingFactor() != 1;
+  };
+  return scales(dynamic_cast<G4VEmProcess const*>(&process)) ||
+         scales(dynamic_cast<G4VEnergyLossProcess const*>(&process));
+}
+
 void audit_particle(G4ParticleDefinition const& particle, ListedPhysics& listed, Notes& notes) {
   constexpr char const* replaced = "Models that Fluence replaces with its own";
   std::string const& who = particle.GetParticleName();
@@ -85,6 +93,7 @@ void audit_particle(G4ParticleDefinition const& particle, ListedPhysics& listed,
       listed.makes_light = true;
     } else if (process->GetProcessType() == fElectromagnetic && ours != counterparts().end()) {
       found.insert(ours->first);
+      if (is_biased(*process)) notes.add("Cross sections that Fluence does not bias", name);
       for (std::string const& model : models_of(*process)) {
         if (!ours->second.models.contains(model)) notes.add(replaced, model + " in " + name);
       }

@@ -18,6 +18,12 @@ using namespace transport;
 
 constexpr double most_nodes = 3e7;
 
+G4FieldManager const* field_manager_of(G4LogicalVolume const& volume) {
+  G4FieldManager const* manager = volume.GetFieldManager();
+  if (!manager && volume.GetRegion()) manager = volume.GetRegion()->GetFieldManager();
+  return manager ? manager : G4TransportationManager::GetTransportationManager()->GetFieldManager();
+}
+
 Vec3 tesla_at(G4Field const& field, Vec3 position) {
   G4ThreeVector const at = from_cm(position);
   std::array const point{at.x(), at.y(), at.z(), 0.0};
@@ -89,10 +95,13 @@ UniformField uniform_of(G4Field const& field, Digest& digest) {
 
 }  // namespace
 
+bool has_custom_field_manager(G4LogicalVolume const& volume) {
+  G4FieldManager const* const manager = field_manager_of(volume);
+  return manager && typeid(*manager) != typeid(G4FieldManager);
+}
+
 G4Field const* field_in(G4LogicalVolume const& volume) {
-  G4FieldManager const* manager = volume.GetFieldManager();
-  if (!manager && volume.GetRegion()) manager = volume.GetRegion()->GetFieldManager();
-  if (!manager) manager = G4TransportationManager::GetTransportationManager()->GetFieldManager();
+  G4FieldManager const* const manager = field_manager_of(volume);
   return manager ? manager->GetDetectorField() : nullptr;
 }
 

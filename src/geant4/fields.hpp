@@ -13,6 +13,9 @@ namespace fluence::geant4 {
 /// The field that Geant4 applies in a volume on this thread, or null.
 G4Field const* field_in(G4LogicalVolume const& volume);
 
+/// Such a manager may change the field from one track to the next.
+bool has_custom_field_manager(G4LogicalVolume const& volume);
+
 std::string class_of(G4Field const& field);
 bool is_uniform(G4Field const& field);
 bool can_be_mapped(G4Field const& field);

@@ -307,7 +307,9 @@ std::optional<Solid> Shapes::combine(G4VSolid const& solid) {
         moved(*s->GetUnscaledSolid(), Transform::scaling({scale.xx(), scale.yy(), scale.zz()})));
   }
   if (auto const* s = dynamic_cast<G4ReflectedSolid const*>(&solid)) {
-    return alone(moved(*s->GetConstituentMovedSolid(), motion_of(s->GetDirectTransform3D())));
+    // Geant4 applies the motion to points, so the solid moves the other way.
+    return alone(
+        moved(*s->GetConstituentMovedSolid(), motion_of(s->GetDirectTransform3D()).inverse()));
   }
   if (solid.GetDisplacedSolidPtr()) return alone(operand(solid));
 

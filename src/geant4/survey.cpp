@@ -152,6 +152,10 @@ class Surveyor {
     if (logical.GetUserLimits()) {
       notes_.add("Offloaded tracks ignore the user limits of", logical.GetName());
     }
+    if (has_custom_field_manager(logical)) {
+      notes_.add("Offloaded tracks skip the field manager's ConfigureForTrack in",
+                 logical.GetName());
+    }
     if (region.GetRegionalSteppingAction()) {
       notes_.add("Offloaded tracks skip the stepping action of", region.GetName());
     }

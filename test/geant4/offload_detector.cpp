@@ -26,6 +26,7 @@
 #include <G4Polyhedra.hh>
 #include <G4ProductionCuts.hh>
 #include <G4QuadrangularFacet.hh>
+#include <G4ReflectedSolid.hh>
 #include <G4ReflectionFactory.hh>
 #include <G4ScaledSolid.hh>
 #include <G4Sphere.hh>
@@ -157,6 +158,8 @@ std::vector<G4VSolid*> every_solid() {
       new G4UnionSolid("union", box, cone, askew()),
       new G4SubtractionSolid("difference", box, cone, askew()),
       new G4IntersectionSolid("intersection", box, cone, askew()),
+      new G4UnionSolid("mirrored", new G4Orb("pip", 5),
+                       new G4ReflectedSolid("image", cone, askew() * G4ReflectZ3D())),
       new G4ScaledSolid("scaled", cone, G4Scale3D(1.2, 0.7, 1))};
 }
 

@@ -35,6 +35,13 @@ struct StepLabel {
   }
 };
 
+/// Sorted steps lie all over memory, and each would otherwise be waited for.
+void prefetch(SensitiveStep const& step) {
+  for (std::size_t offset = 0; offset < sizeof step + 63; offset += 64) {
+    __builtin_prefetch(reinterpret_cast<char const*>(&step) + std::min(offset, sizeof step - 1));
+  }
+}
+
 }  // namespace
 
 Uint128 units_of(double value) { return static_cast<Uint128>(std::rint(value / FixedSum::unit)); }
@@ -93,7 +100,10 @@ void Harvest::hand_over_steps(std::function<void(SensitiveStep const&)> const& h
           {Uint128{step.ancestor} << 96 | Uint128{step.track} << 32 | step.number, &step});
     }
     std::sort(labels.begin(), labels.end());
-    for (StepLabel const& label : labels) handle(*label.step);
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      prefetch(*labels[std::min(i + 8, labels.size() - 1)].step);
+      handle(*labels[i].step);
+    }
   }
   steps_.clear();
 }
