@@ -56,6 +56,7 @@ TrackingManager::TrackingManager(std::shared_ptr<Plan const> plan, Balance& bala
                                 " has a tracking manager already; remove it, or use the mode off");
   }
   if (plan_->engine) shipment_.emplace(*plan_);
+  if (SoftLast::is_allowed()) order_.emplace();
   for (G4ParticleDefinition* const particle : offloaded_particles()) {
     particle->SetTrackingManager(this);
   }

@@ -3,6 +3,7 @@
 #include <G4VTrackingManager.hh>
 
 #include "geant4/shipment.hpp"
+#include "geant4/soft_last.hpp"
 
 namespace fluence::geant4 {
 
@@ -33,6 +34,7 @@ class TrackingManager : public G4VTrackingManager {
 
   std::shared_ptr<Plan const> plan_;
   Balance& balance_;
+  std::optional<SoftLast> order_;
   std::optional<Shipment> shipment_;  ///< none at the speed of light
   std::uint64_t key_ = 0;             ///< of the last track
 };
