@@ -75,7 +75,8 @@ struct Mover {
   }
 
   FLUENCE_FUNCTION void add(FixedSum& sum, double value) const {
-    add_to_sum(&sum, value, [this] { exec::fetch_add(&offload.books->faults, std::uint32_t{1}); });
+    add_to_sum({&sum, 1}, 0, value,
+               [this] { exec::fetch_add(&offload.books->faults, std::uint32_t{1}); });
   }
 
  private:

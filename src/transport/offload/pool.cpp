@@ -31,8 +31,7 @@ CellTables size_tables(double cells, std::uint32_t most_entries) {
   std::uint32_t const most = std::bit_ceil(most_entries);
   if (2 * cells > most) return {nullptr, most, 1, min(crowded_probes, most / 2)};
   std::uint32_t const least = std::bit_ceil(static_cast<std::uint32_t>(2 * cells));
-  std::uint32_t const copies =
-      exec::is_gpu() ? clamp(min(most, 1U << 12) / least, 1U, Account::shares) : 1;
+  std::uint32_t const copies = clamp(min(most, 1U << 12) / least, 1U, Account::shares);
   return {nullptr, least * copies, copies, least * copies};
 }
 

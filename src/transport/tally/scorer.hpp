@@ -8,19 +8,21 @@
 
 namespace fluence::transport {
 
-/// Adds to a sum that other threads add to as well. It calls `overflow` if it cannot.
+/// Adds to one of some sums that other threads add to as well. It calls `overflow` if it cannot.
 template <class Overflow>
-FLUENCE_FUNCTION void add_to_sum(FixedSum* sum, double value, Overflow overflow) {
+FLUENCE_FUNCTION void add_to_sum(Span<FixedSum> const& sums, std::uint32_t place, double value,
+                                 Overflow overflow) {
   if (value == 0) return;
   constexpr double high_unit = 0x1p64 * FixedSum::unit;
   if (!(value > 0 && value < FixedSum::high_limit * high_unit)) return overflow();
   double const whole = std::floor(value / high_unit);
   auto const low =
       static_cast<std::uint64_t>(std::rint((value - whole * high_unit) / FixedSum::unit));
-  bool const carry = exec::fetch_add(&sum->low, low) + low < low;
+  FixedSum& sum = sums[place];
+  bool const carry = exec::fetch_add(&sum.low, low) + low < low;
   if (whole == 0 && !carry) return;
   std::uint64_t const high = static_cast<std::uint64_t>(whole) + (carry ? 1 : 0);
-  if (exec::fetch_add(&sum->high, high) + high >= FixedSum::high_limit) overflow();
+  if (exec::fetch_add(&sum.high, high) + high >= FixedSum::high_limit) overflow();
 }
 
 /// Adds to the tallies, from a kernel, on behalf of one trial.
@@ -74,7 +76,7 @@ class Scorer {
 
  private:
   FLUENCE_FUNCTION void accumulate(std::uint32_t place, double value) const {
-    add_to_sum(&sums_[place], value, [this] { flag_overflow(); });
+    add_to_sum(sums_, place, value, [this] { flag_overflow(); });
   }
 
   /// A value that is negative or not a number is flagged too, so that none is lost in silence.

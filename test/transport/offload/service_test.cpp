@@ -6,6 +6,7 @@
 
 #include "../stepping/shower.hpp"
 #include "transport/offload/exchange.hpp"
+#include "transport/solid/curved.hpp"
 
 namespace fluence::test {
 namespace {
@@ -14,6 +15,7 @@ using namespace transport::offload;
 
 constexpr std::uint32_t lead = 0;
 constexpr std::uint32_t argon = 1;
+constexpr std::uint32_t layer = 2;
 constexpr std::uint32_t stack = 3;
 constexpr std::uint32_t vacuum = 4;
 constexpr std::uint32_t layers = 20;
@@ -30,8 +32,7 @@ Problem calorimeter() {
   Detector& detector = problem.detector;
   add_volume(detector, "G4_Pb", make_box({0.2, 5, 5}));
   add_volume(detector, "G4_lAr", make_box({0.3, 5, 5}));
-  std::uint32_t const layer =
-      add_volume(detector, "G4_Galactic", make_box({0.5, 5, 5}), {at(lead, -0.3), at(argon, 0.2)});
+  add_volume(detector, "G4_Galactic", make_box({0.5, 5, 5}), {at(lead, -0.3), at(argon, 0.2)});
   add_volume(detector, "G4_Galactic", make_box({10, 5, 5}), {at(layer, -9.5)});
   detector.volumes[stack].row = transport::Row{{1, 0, 0}, -10, 1, layers};
   add_volume(detector, "G4_Galactic", make_box({50, 50, 50}), {at(stack, 10)});
@@ -146,7 +147,7 @@ TEST_CASE("Empty, tiny and huge events on four threads balance, and equal the sa
     std::vector<Yield> const mixed = thread.get();
     for (std::size_t i = 0; i < events.size(); ++i) CHECK((mixed[i].flat() == alone[i].flat()));
   }
-  CHECK(service.statistics().submitted == 5 * 5017);
+  CHECK(service.statistics().submitted == std::uint64_t{5} * 5017);
 }
 
 TEST_CASE("A small event ends while a large one goes on") {
@@ -273,6 +274,29 @@ TEST_CASE("Tracks that leave a region come back, and can be submitted again") {
   Yield const next = run(event, tracks);
   check_balance(next, tracks);
   CHECK(next.energy.deposited > 0.05 * next.energy.source);
+}
+
+TEST_CASE("A field bends offloaded tracks, and those that loop are killed") {
+  Problem problem = calorimeter();
+  problem.field.uniform = {{0, 0, 1}, 1};
+  if (GENERATE(false, true)) {  // a rare solid, out of the way, needs another kernel
+    problem.detector.volumes[lead].solid = make_torus(0.1, {0, 0.05}, {0, 2 * pi});
+  }
+  Settings settings = scoring_argon();
+  settings.return_volumes = {lead, layer};
+  double const radius = 4;
+  double const momentum = 0.1 * light_speed * radius;
+  std::vector<Handover> tracks = bunch(3, std::hypot(momentum, electron_mass) - electron_mass, 0);
+  tracks[2] = {{{-20, 0, 0}, {1, 0, 0}, 1, 0}, 2, 2, Species::electron};
+  Yield const yield = run_alone(settings, tracks, problem);
+
+  check_balance(yield, tracks);
+  CHECK(yield.killed_tracks == 1);
+  CHECK_THAT(yield.energy.killed, WithinRel(1, 1e-6));
+  REQUIRE(yield.returned.size() == 2);
+  double const sagitta = radius - std::sqrt(radius * radius - 1);
+  CHECK_THAT(yield.returned[0].point.position.y, WithinAbs(sagitta, 1e-4));
+  CHECK_THAT(yield.returned[1].point.position.y, WithinAbs(-sagitta, 1e-4));
 }
 
 TEST_CASE("Odd tracks are accounted for, and bad ones refused") {
