@@ -95,10 +95,12 @@ void audit_particle(G4ParticleDefinition const& particle, ListedPhysics& listed,
       found.insert(ours->first);
       if (is_biased(*process)) notes.add("Cross sections that Fluence does not bias", name);
       for (std::string const& model : models_of(*process)) {
-        if (!ours->second.models.contains(model)) notes.add(replaced, model + " in " + name);
+        if (!ours->second.models.contains(model))
+          notes.add(replaced, fmt::format("{} in {}", model, name));
       }
     } else if (process->GetProcessType() != fTransportation) {
-      notes.add("Processes that offloaded tracks do not undergo", name + " of " + who);
+      notes.add("Processes that offloaded tracks do not undergo",
+                fmt::format("{} of {}", name, who));
     }
   }
   for (auto const& [subtype, ours] : counterparts()) {

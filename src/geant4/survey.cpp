@@ -194,7 +194,7 @@ class Surveyor {
                    placed.GetName());
       }
     }
-    return volumes_[key] = finish(std::move(draft));
+    return volumes_[key] = finish(std::move(draft.volume), std::move(draft.origin));
   }
 
   void place(G4VPhysicalVolume& placed, Shape const& mother, Draft& draft) {
@@ -244,8 +244,7 @@ class Surveyor {
     mother.origin.daughters.push_back({&placed, copy});
   }
 
-  std::uint32_t finish(Draft draft) {
-    auto& [volume, origin] = draft;
+  std::uint32_t finish(Volume volume, Origin origin) {
     // No track steps in the other volumes, so they all share the first material.
     volume.material = origin.offloaded ? material_for(*origin.material) : 0;
     if (origin.offloaded) {
