@@ -18,6 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(cmake/Modules.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Backend.cmake)
 
 find_package(MPI REQUIRED COMPONENTS C)

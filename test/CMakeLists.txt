@@ -3,15 +3,17 @@ find_package(Catch2 REQUIRED)
 set(FLUENCE_REFERENCE_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
   "Reference detectors and Geant4 results; tests that need them are skipped without it")
 
-add_library(fluence_test_support STATIC support/main.cpp support/files.cpp
-  support/statistics.cpp)
+add_library(fluence_test_files STATIC support/files.cpp)
+fluence_configure(fluence_test_files)
+target_include_directories(fluence_test_files PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fluence_test_files PUBLIC fluence_core)
+target_compile_definitions(fluence_test_files PRIVATE FLUENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  FLUENCE_REFERENCE_DIR="${FLUENCE_REFERENCE_DIR}")
+
+add_library(fluence_test_support STATIC support/main.cpp support/statistics.cpp)
 fluence_configure(fluence_test_support)
-target_include_directories(fluence_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(fluence_test_support PUBLIC fluence_core Catch2::Catch2)
-target_compile_definitions(fluence_test_support
-  PUBLIC FLUENCE_CATCH_MAJOR=${Catch2_VERSION_MAJOR}
-  PRIVATE FLUENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-          FLUENCE_REFERENCE_DIR="${FLUENCE_REFERENCE_DIR}")
+target_link_libraries(fluence_test_support PUBLIC fluence_test_files Catch2::Catch2)
+target_compile_definitions(fluence_test_support PUBLIC FLUENCE_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 
 add_library(fluence_test_device STATIC support/device.cpp)
 fluence_configure(fluence_test_device)
@@ -41,6 +43,19 @@ function(fluence_test name)
     add_test(NAME ${name}.reference COMMAND test_${name} "[reference]")
     set_tests_properties(${name}.reference PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: no reference")
   endif()
+endfunction()
+
+# fluence_fuzzer(NAME LIBRARY...): NAME_fuzzer.cpp becomes bin/fuzz_NAME, for test/fuzz to run. Without
+# FLUENCE_FUZZ it is only compiled.
+function(fluence_fuzzer name)
+  if(FLUENCE_FUZZ)
+    add_executable(fuzz_${name} ${name}_fuzzer.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}_fuzzer.cpp)
+  endif()
+  fluence_configure(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE fluence_test_files ${ARGN})
 endfunction()
 
 # Open MPI 4 and 5 must be told to run in a container, and on fewer cores than ranks.
