@@ -1,34 +1,9 @@
 #include "core/text.hpp"
 
-#include <fmt/format.h>
-
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <cstring>
-#include <fstream>
-#include <sstream>
-
-#include "core/error.hpp"
 
 namespace fluence {
-
-std::string read_file(std::filesystem::path const& path) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
-    throw InputError({path.string()}, "this is a directory", "name a file");
-  }
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream) {
-    throw InputError({path.string()}, fmt::format("cannot open the file: {}", std::strerror(errno)),
-                     "check the path and its permissions");
-  }
-  std::ostringstream buffer;
-  buffer << stream.rdbuf();
-  std::string text = std::move(buffer).str();
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  return text;
-}
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blank = " \t\r\n";
@@ -52,6 +27,11 @@ std::optional<double> parse_number(std::string_view text) {
   double value = 0;
   char const* const last = text.data() + text.size();
   auto const [end, status] = std::from_chars(text.data(), last, value);
+  if (status == std::errc{} && end != last && (*end == 'D' || *end == 'd')) {
+    std::string usual(text);
+    usual[end - text.data()] = 'e';
+    return parse_number(usual);
+  }
   if (status != std::errc{} || end != last || !std::isfinite(value)) return std::nullopt;
   return value;
 }

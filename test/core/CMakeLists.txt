@@ -1,1 +1,3 @@
-fluence_test(core SOURCES core_test.cpp)
+find_package(ZLIB REQUIRED)
+
+fluence_test(core SOURCES core_test.cpp text_file_test.cpp USES ZLIB::ZLIB)

@@ -12,14 +12,25 @@ TEST_CASE("An input error names the file, the line, the cause and the remedy") {
         "a.toml:3: it is wrong; mend it");
 }
 
+TEST_CASE("A message stays short and printable, whatever it quotes") {
+  CHECK(std::string(InputError({"a"}, std::string("\x1b[2J\0\xB5", 6), "b").what()) ==
+        "a: \\x1b[2J\\x00µ; b");
+  std::string const message = InputError({"a"}, std::string(99999, 'x') + " is wrong", "b").what();
+  CHECK(message.size() < 2000);
+  CHECK(message.ends_with("x is wrong; b"));
+}
+
 TEST_CASE("Only a near miss is suggested") {
+  CHECK(suggest("laed", {"argon", "lead"}, "none") == "did you mean 'lead'?");
   CHECK(suggest("enrgy", {"position", "energy"}, "none") == "did you mean 'energy'?");
   CHECK(suggest("colour", {"position", "energy"}, "none") == "none");
 }
 
 TEST_CASE("A number is the whole text, and finite") {
   CHECK(parse_number("+1.5e3") == 1500);
-  for (char const* text : {"", "1x", "1,5", "nan", "inf", "1e999", "+-1"})
+  CHECK(parse_number("1D-3") == 0.001);
+  CHECK(parse_number("-2.5d+02") == -250);
+  for (char const* text : {"", "1x", "1,5", "nan", "inf", "1e999", "+-1", "1D", "1e2D3", "1D2D3"})
     CHECK(!parse_number(text));
 }
 
