@@ -27,12 +27,10 @@ void check_detector(RunRequest const& request, CheckOptions const& options) {
              transport::LogicalVolumes(detector).entries.size(),
              transport::Geometry(detector).placed_volumes());
   check_overlaps(detector, options);
+  flush_output();
 }
 
-}  // namespace
-
-int check(RunRequest const& request, CheckOptions const& options) {
-  parallel::World const world;
+int check_on(parallel::World const& world, RunRequest const& request, CheckOptions const& options) {
   if (is_gdml(request.input)) {
     return attempt_together(world, [&] {
       if (world.is_root()) check_detector(request, options);
@@ -66,7 +64,15 @@ int check(RunRequest const& request, CheckOptions const& options) {
       fmt::print("{}", task->job->describe_sharing(task->input, options.ranks));
     }
     if (auto const* const detector = task->job->detector()) check_overlaps(*detector, options);
+    flush_output();
   });
+}
+
+}  // namespace
+
+int check(RunRequest const& request, CheckOptions const& options) {
+  return with_world(
+      [&](parallel::World const& world) { return check_on(world, request, options); });
 }
 
 }  // namespace fluence

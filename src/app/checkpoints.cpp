@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "app/failure.hpp"
 #include "app/signals.hpp"
 #include "io/checkpoint.hpp"
 
@@ -34,10 +35,9 @@ void set_aside(std::filesystem::path const& checkpoint) {
     spare = fmt::format("{}.{}", checkpoint.string(), i);
   }
   std::filesystem::rename(checkpoint, spare);
-  fmt::print(stderr,
-             "fluence: warning: without --restart, this run begins afresh; the earlier checkpoint "
-             "{} is kept as {}\n",
-             checkpoint.string(), spare);
+  warn(fmt::format(
+      "without --restart, this run begins afresh; the earlier checkpoint {} is kept as {}",
+      checkpoint.string(), spare));
 }
 
 Checkpoints::Checkpoints(parallel::World const& world, exec::Profile& profile,
@@ -49,7 +49,7 @@ Checkpoints::Checkpoints(parallel::World const& world, exec::Profile& profile,
       frame_(std::move(frame)) {}
 
 io::Due Checkpoints::due_here() const {
-  if (StopSignals::have_come()) return io::Due::to_stop;
+  if (RunSignals::ask_to_stop()) return io::Due::to_stop;
   return std::chrono::steady_clock::now() - last_ >= interval_ ? io::Due::by_interval : io::Due::no;
 }
 
@@ -71,8 +71,7 @@ void Checkpoints::write(Contents const& contents) {
   } catch (parallel::SharedFailure const& fault) {
     if (due() == io::Due::to_stop) throw;
     if (world_.is_root()) {
-      fmt::print(stderr, "fluence: warning: {}; the run goes on, and any earlier one is kept\n",
-                 fault.what());
+      warn(fmt::format("{}; the run goes on, and any earlier one is kept", fault.what()));
     }
   }
   last_ = std::chrono::steady_clock::now();

@@ -7,7 +7,8 @@
 #include <vector>
 
 /// The commands of the fluence program. Each prints its own errors, and returns the exit status.
-/// `run` and `check` start and end MPI, unless the caller has started it; every rank calls them.
+/// Every rank calls `run` and `check`, as often as it likes. They start MPI and Kokkos, which then
+/// last until the process exits, unless the caller has: MPI needs MPI_THREAD_FUNNELED or more.
 namespace fluence {
 
 enum ExitStatus : int {
@@ -44,7 +45,8 @@ struct SliceRequest {
   bool by_volume = false;       ///< else each material has a colour
 };
 
-/// Solves a problem and writes its results. Until it returns, it handles SIGTERM and SIGUSR1.
+/// Solves a problem and writes its results. Until it returns, it handles SIGTERM, SIGUSR1, SIGPIPE
+/// and SIGXFSZ.
 int run(RunRequest const& request);
 
 /// Validates a problem, and prints its sizes and the memory that it needs, and a detector's

@@ -80,8 +80,14 @@ void Identity::write(io::CheckpointWriter& checkpoint) const {
   }
 }
 
-std::string Identity::difference_from(Identity const& saved) const {
-  std::vector<std::string> found = differences(defining_settings(*this), defining_settings(saved));
+std::string Identity::difference_from(Identity const& saved, std::string const& given) const {
+  io::Settings now = defining_settings(*this);
+  io::Settings const before = defining_settings(saved);
+  // The release that wrote the checkpoint may not have had a key, whose default does as it did.
+  std::erase_if(now, [&, asked = io::settings_in(given)](auto const& setting) {
+    return !before.contains(setting.first) && !asked.contains(setting.first);
+  });
+  std::vector<std::string> found = differences(now, before);
   // After a changed key, or a changed file that includes others, the lists may be out of step.
   if (found.empty() && hashes != saved.hashes) {
     auto const changed = std::ranges::mismatch(hashes, saved.hashes).in1;

@@ -21,7 +21,8 @@ struct Identity {
   void write(io::CheckpointWriter& checkpoint) const;
 
   /// In words, what is not as in a checkpoint's problem. Empty if the two are the same.
-  std::string difference_from(Identity const& saved) const;
+  /// `given` is this input without its defaults.
+  std::string difference_from(Identity const& saved, std::string const& given) const;
 };
 
 }  // namespace fluence

@@ -80,12 +80,14 @@ std::unique_ptr<Job> make_radiation_job(io::Section const& input, parallel::Worl
 struct Task {
   Task(RunRequest const& request, parallel::World const& world)
       : input(io::Section::load(request.input, request.overrides)),
+        given(input.text()),
         checkpoint_interval(read_checkpoint_interval(input)),
         job(input.choice<decltype(&make_transport_job)>(
             "solver", {{"transport", make_transport_job}, {"radiation", make_radiation_job}})(
             input, world)) {}
 
   io::Section input;
+  std::string given;  ///< the input before reading fills in its defaults
   double checkpoint_interval;
   std::unique_ptr<Job> job;
 };

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/failure.hpp"
+#include "exec/shut_down.hpp"
 
 namespace {
 
@@ -97,5 +98,8 @@ int dispatch(int argc, char** argv) {
 int main(int argc, char** argv) {
   int status = fluence::exit_done;
   fluence::Failure const failure = fluence::attempt([&] { status = dispatch(argc, argv); });
+  // Now, while the GPU's runtime is still there for them.
+  fluence::exec::shut_down();
+  fluence::parallel::shut_down();
   return failure.status != fluence::exit_done ? failure.report() : status;
 }

@@ -6,6 +6,7 @@
 #include "radiation/forecast.hpp"
 #include "radiation/output/output.hpp"
 #include "radiation/output/report.hpp"
+#include "radiation/output/xdmf.hpp"
 #include "radiation/problem/phase_space.hpp"
 #include "radiation/simulation.hpp"
 
@@ -50,8 +51,7 @@ class RadiationJob : public Job {
 
   std::vector<fs::path> companions(fs::path const& output) const override {
     if (!problem_.output.xdmf || !radiation::xdmf_can_name(output)) return {};
-    fs::path const beside = fs::path(output).replace_extension(".xdmf");
-    return {beside != output ? beside : fs::path(output) += ".xdmf"};
+    return {radiation::xdmf_beside(output)};
   }
 
   void prepare(exec::Profile& profile) override {

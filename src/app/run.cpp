@@ -91,20 +91,20 @@ class Run {
                            "name another output with -o");
         }
       }
-      io::AtomicFile const trial(output);
+      io::AtomicFile::try_out(output);
     }
   }
 
   void check_identity() const {
-    std::string const difference = origin_.identity.difference_from(Identity::read(*saved_));
+    std::string const difference =
+        origin_.identity.difference_from(Identity::read(*saved_), task_->given);
     if (!difference.empty()) {
       throw InputError({checkpoint_.string()},
                        "the checkpoint is of a different problem: " + difference,
                        "undo that, or run without --restart to begin again");
     }
     if (std::string const writer = saved_->read_text("run/commit"); writer != commit()) {
-      fmt::print(stderr, "fluence: warning: commit {} wrote the checkpoint, and this is {}\n",
-                 writer, commit());
+      warn(fmt::format("commit {} wrote the checkpoint, and this is {}", writer, commit()));
     }
   }
 
@@ -118,8 +118,6 @@ class Run {
     } else if (world_.is_root()) {
       set_aside(checkpoint_);
     }
-    if (!world_.is_root()) return;
-    for (fs::path const& path : {output_, checkpoint_}) io::AtomicFile::remove_leftovers(path);
   }
 
   /// Says whether it came to the end, and was not stopped.
@@ -165,17 +163,18 @@ class Run {
     std::vector<exec::PhaseTime> const slowest = timings_.write(*file_, world_, profile_.totals());
     file_->commit();
     if (!world_.is_root()) return;
+    std::error_code ignored;
+    fs::remove(checkpoint_, ignored);  // first, to leave room for the companions
+    say(fmt::format("\n{}{}Results are in {}", task_->job->summarise(slowest),
+                    describe_timings(slowest), output_.string()));
     task_->job->write_companions(output_);
-    fs::remove(checkpoint_);
-
-    fmt::print("\n{}", task_->job->summarise(slowest));
-    print_timings(slowest);
-    say("Results are in " + output_.string());
+    if (std::ferror(stdout) != 0) warn("some of the standard output could not be written");
   }
 
+  /// A log that cannot be written does not end the run.
   void say(std::string const& line) const {
     if (!world_.is_root()) return;
-    fmt::print("{}\n", line);
+    std::fputs((line + '\n').c_str(), stdout);
     std::fflush(stdout);
   }
 
@@ -196,10 +195,8 @@ class Run {
 }  // namespace
 
 int run(RunRequest const& request) {
-  StopSignals const signals;  // first, since starting MPI takes a while
-  io::start_before_mpi();
-  parallel::World const world;
-  return Run(world, request).execute();
+  RunSignals const signals;  // first, since starting MPI takes a while
+  return with_world([&](parallel::World const& world) { return Run(world, request).execute(); });
 }
 
 }  // namespace fluence

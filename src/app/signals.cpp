@@ -9,29 +9,28 @@ std::atomic<bool> signalled = false;  // any thread may take a signal
 
 }  // namespace
 
-StopSignals::StopSignals() {
+RunSignals::RunSignals() {
   signalled = false;
   struct sigaction note {};
-  note.sa_handler = [](int /*signal*/) { signalled = true; };
+  note.sa_handler = [](int signal) {
+    if (signal == SIGTERM || signal == SIGUSR1) signalled = true;
+  };
   note.sa_flags = SA_RESTART;  // so that no read or write fails for it
   sigemptyset(&note.sa_mask);
-  sigaction(SIGTERM, &note, &terminate_);
-  sigaction(SIGUSR1, &note, &user_);
-
-  // A process inherits the signals that its launcher blocks.
-  sigset_t both;
-  sigemptyset(&both);
-  sigaddset(&both, SIGTERM);
-  sigaddset(&both, SIGUSR1);
-  pthread_sigmask(SIG_UNBLOCK, &both, &blocked_);
+  sigset_t all;
+  sigemptyset(&all);
+  for (std::size_t i = 0; i < handled.size(); ++i) {
+    sigaction(handled[i], &note, &handlers_[i]);
+    sigaddset(&all, handled[i]);
+  }
+  pthread_sigmask(SIG_UNBLOCK, &all, &blocked_);  // a process inherits what its launcher blocks
 }
 
-StopSignals::~StopSignals() {
+RunSignals::~RunSignals() {
   pthread_sigmask(SIG_SETMASK, &blocked_, nullptr);
-  sigaction(SIGTERM, &terminate_, nullptr);
-  sigaction(SIGUSR1, &user_, nullptr);
+  for (std::size_t i = 0; i < handled.size(); ++i) sigaction(handled[i], &handlers_[i], nullptr);
 }
 
-bool StopSignals::have_come() { return signalled; }
+bool RunSignals::ask_to_stop() { return signalled; }
 
 }  // namespace fluence

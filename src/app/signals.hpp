@@ -1,22 +1,25 @@
 #pragma once
 
+#include <array>
 #include <csignal>
 
 namespace fluence {
 
-/// While it lives, SIGTERM and SIGUSR1 are only noted. Then the caller's handlers are put back.
-class StopSignals {
+/// While it lives, SIGTERM and SIGUSR1 are only noted, and a write to a closed pipe or past the
+/// limit on a file's size only fails. Then the caller's handlers are put back.
+class RunSignals {
  public:
-  StopSignals();
-  ~StopSignals();
-  StopSignals(StopSignals const&) = delete;
-  StopSignals& operator=(StopSignals const&) = delete;
+  RunSignals();
+  ~RunSignals();
+  RunSignals(RunSignals const&) = delete;
+  RunSignals& operator=(RunSignals const&) = delete;
 
-  static bool have_come();
+  static bool ask_to_stop();
 
  private:
-  struct sigaction terminate_ {};
-  struct sigaction user_ {};
+  static constexpr std::array handled{SIGTERM, SIGUSR1, SIGPIPE, SIGXFSZ};
+
+  std::array<struct sigaction, handled.size()> handlers_{};
   sigset_t blocked_{};
 };
 

@@ -42,13 +42,14 @@ std::vector<exec::PhaseTime> Timings::write(io::ResultFile& file, parallel::Worl
   return phases;
 }
 
-void print_timings(std::vector<exec::PhaseTime> const& slowest) {
-  fmt::print("Time per phase (s, slowest rank)\n");
+std::string describe_timings(std::vector<exec::PhaseTime> const& slowest) {
+  std::string text = "Time per phase (s, slowest rank)\n";
   for (auto const& [phase, seconds] : slowest) {
     if (phase == "run" || phase == "step" || seconds == 0) continue;
     bool const outermost = phase == "setup" || phase == "solve" || phase == "output";
-    fmt::print("  {:<24}{:>12.3f}\n", (outermost ? "" : "  ") + phase, seconds);
+    text += fmt::format("  {:<24}{:>12.3f}\n", (outermost ? "" : "  ") + phase, seconds);
   }
+  return text;
 }
 
 }  // namespace fluence

@@ -32,6 +32,6 @@ class Timings {
 /// Adds to a phase, which it lists last if it is new.
 void add_time(std::vector<exec::PhaseTime>& phases, exec::PhaseTime const& time);
 
-void print_timings(std::vector<exec::PhaseTime> const& slowest);
+std::string describe_timings(std::vector<exec::PhaseTime> const& slowest);
 
 }  // namespace fluence

@@ -4,6 +4,7 @@
 
 #include "app/inspect.hpp"
 #include "app/job.hpp"
+#include "core/host_memory.hpp"
 #include "transport/output.hpp"
 #include "transport/report.hpp"
 #include "transport/simulation.hpp"
@@ -41,7 +42,12 @@ class TransportJob : public Job {
     return files;
   }
 
-  void prepare(exec::Profile& profile) override { simulation_.emplace(world_, model_, profile); }
+  void prepare(exec::Profile& profile) override {
+    simulation_.emplace(world_, model_, profile);
+    // Each of the node's ranks copies its sums at the end, when a failure would lose them.
+    require_host_bytes(sizeof(Uint128) * model_.view().named.end * world_.local_size(),
+                       "adding up the tallies");
+  }
 
   void restore(io::CheckpointReader& checkpoint) override { simulation_->restore(checkpoint); }
 

@@ -19,7 +19,8 @@ void on_host_threads(std::size_t count, std::function<void(std::size_t)> const& 
   };
   std::vector<std::future<void>> others;
   while (others.size() + 1 < std::min({cores, count, most})) {
-    others.push_back(std::async(std::launch::async, take_turns));
+    // If the system gives no more threads, this one does the work.
+    others.push_back(std::async(std::launch::async | std::launch::deferred, take_turns));
   }
   take_turns();
   for (std::future<void>& other : others) other.get();

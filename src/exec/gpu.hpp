@@ -35,6 +35,6 @@ unsigned sparse_warps();
 void check(Status status, char const* what);
 
 /// For a call that frees something. If the GPU has failed, another call has said so or will.
-inline void ignore(Status /*status*/) noexcept {}
+void ignore(Status status) noexcept;
 
 }  // namespace fluence::exec::gpu

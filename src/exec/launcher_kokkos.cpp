@@ -13,11 +13,13 @@
 #include "core/error.hpp"
 #include "exec/device.hpp"
 #include "exec/runtime.hpp"
+#include "exec/shut_down.hpp"
 
 namespace fluence::exec {
 namespace {
 
 std::unique_ptr<launcher::Space> instance;
+bool owns_kokkos = false;
 
 /// OMP_PROC_BIND ties the first thread to its place before `main`, which hides the other CPUs.
 int cpus_for_threads() {
@@ -42,12 +44,7 @@ int count_threads() {
   return asked > 0 ? static_cast<int>(asked) : cpus_for_threads();
 }
 
-}  // namespace
-
-launcher::Space const& launcher::space() { return *instance; }
-
-Device::Device(int local_rank) {
-  int const device = runtime::start(local_rank);
+void start_kokkos(int device) {
 #if KOKKOS_VERSION >= 30700
   // Its warnings are advice on binding threads, which every rank would print.
   Kokkos::initialize(Kokkos::InitializationSettings()
@@ -61,6 +58,17 @@ Device::Device(int local_rank) {
   arguments.disable_warnings = true;
   Kokkos::initialize(arguments);
 #endif
+  owns_kokkos = true;
+  std::atexit(shut_down);
+}
+
+}  // namespace
+
+launcher::Space const& launcher::space() { return *instance; }
+
+Device::Device(int local_rank) {
+  int const device = runtime::start(local_rank);
+  if (!Kokkos::is_initialized()) start_kokkos(device);
 #ifdef FLUENCE_GPU_COMPILER
   instance = std::make_unique<launcher::Space>(gpu::stream());
 #else
@@ -70,8 +78,12 @@ Device::Device(int local_rank) {
 
 Device::~Device() {
   instance.reset();
-  Kokkos::finalize();
   runtime::stop();
+}
+
+void shut_down() {
+  instance.reset();
+  if (owns_kokkos && Kokkos::is_initialized()) Kokkos::finalize();
 }
 
 int threads() {

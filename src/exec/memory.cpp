@@ -23,9 +23,11 @@ Buffer::Buffer(std::size_t bytes) {
   try {
     memory_ = {runtime::allocate(bytes), Release{bytes}};
   } catch (std::bad_alloc const&) {
-    throw std::runtime_error(
-        fmt::format("{} has no room for another {:.1f} MB; `fluence check` gives what a run needs",
-                    device_name(), 1e-6 * bytes));
+    if (!is_gpu()) throw;
+    throw std::runtime_error(fmt::format(
+        "the GPU ({}) is out of memory: this rank has {:.0f} MB of it, and needs {:.0f} MB more; "
+        "free the GPU of other work, or lower stepping.track_slots or sweep.gpu_memory",
+        device_name(), 1e-6 * held_bytes, 1e-6 * bytes));
   }
   ++allocations;
   held_bytes += bytes;

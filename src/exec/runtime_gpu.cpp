@@ -25,6 +25,24 @@ gpu::Stream native(runtime::Stream* stream) {
   return stream != nullptr ? reinterpret_cast<gpu::Stream>(stream) : the_stream;
 }
 
+/// The runtime keeps its last error until it is asked, and the next launch would take the blame.
+void forget_error() noexcept { static_cast<void>(FLUENCE_GPU_API(GetLastError)()); }
+
+std::string reason_for(gpu::Status status) {
+  forget_error();
+  std::string reason = FLUENCE_GPU_API(GetErrorString)(status);
+#ifndef __HIP__
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
+    return reason + "; build with -DCMAKE_CUDA_ARCHITECTURES=" +
+           std::to_string(10 * properties.major + properties.minor);
+  }
+  if (int version = 0; cudaDriverGetVersion(&version) == cudaSuccess && version == 0) {
+    return "NVIDIA's driver is not installed";
+  }
+#endif
+  return reason;
+}
+
 }  // namespace
 
 using gpu::check;
@@ -40,8 +58,11 @@ unsigned gpu::sparse_warps() { return 4 * properties.multiProcessorCount; }
 
 void gpu::check(gpu::Status status, char const* what) {
   if (status == FLUENCE_GPU_API(Success)) return;
-  throw std::runtime_error(std::string("the GPU failed in ") + what + ": " +
-                           FLUENCE_GPU_API(GetErrorString)(status));
+  throw std::runtime_error(std::string("the GPU failed in ") + what + ": " + reason_for(status));
+}
+
+void gpu::ignore(gpu::Status status) noexcept {
+  if (status != FLUENCE_GPU_API(Success)) forget_error();
 }
 
 std::string device_name() { return properties.name; }
@@ -71,10 +92,12 @@ std::size_t memory_share(int local_ranks) {
 DriverMemory driver_memory() { return {.device = 620'000'000, .host = 110'000'000}; }
 
 int runtime::start(int local_rank) {
-  if (gpu::Status const status = FLUENCE_GPU_API(GetDeviceCount)(&device_count);
-      status != FLUENCE_GPU_API(Success)) {
-    throw std::runtime_error(std::string("no GPU can be used (") +
-                             FLUENCE_GPU_API(GetErrorString)(status) +
+  gpu::Status status = FLUENCE_GPU_API(GetDeviceCount)(&device_count);
+  if (status == FLUENCE_GPU_API(Success) && device_count == 0) {
+    status = FLUENCE_GPU_API(ErrorNoDevice);
+  }
+  if (status != FLUENCE_GPU_API(Success)) {
+    throw std::runtime_error("no GPU can be used (" + reason_for(status) +
                              "); run on a GPU node, or build with -DFLUENCE_GPU=off");
   }
   device_number = local_rank % device_count;
@@ -96,7 +119,10 @@ void runtime::stop() noexcept {
 void* runtime::allocate(std::size_t bytes) {
   void* memory = nullptr;
   gpu::Status const status = FLUENCE_GPU_API(Malloc)(&memory, bytes);
-  if (status == FLUENCE_GPU_API(ErrorMemoryAllocation)) throw std::bad_alloc();
+  if (status == FLUENCE_GPU_API(ErrorMemoryAllocation)) {
+    forget_error();
+    throw std::bad_alloc();
+  }
   check(status, "allocating memory");
   clear(memory, bytes);
   return memory;
@@ -105,8 +131,12 @@ void* runtime::allocate(std::size_t bytes) {
 void runtime::release(void* memory) noexcept { ignore(FLUENCE_GPU_API(Free)(memory)); }
 
 void runtime::pin(void* memory, std::size_t bytes) {
-  check(FLUENCE_GPU_API(HostRegister)(memory, bytes, FLUENCE_GPU_API(HostRegisterDefault)),
-        "pinning host memory");
+  gpu::Status const status =
+      FLUENCE_GPU_API(HostRegister)(memory, bytes, FLUENCE_GPU_API(HostRegisterDefault));
+  if (status == FLUENCE_GPU_API(Success)) return;
+  throw std::runtime_error("the GPU's driver cannot pin " + std::to_string(bytes / 1'000'000) +
+                           " MB of host memory (" + reason_for(status) +
+                           "); ask for more memory, or lower sweep.host_memory");
 }
 
 void runtime::unpin(void* memory) noexcept { ignore(FLUENCE_GPU_API(HostUnregister)(memory)); }

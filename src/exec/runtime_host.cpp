@@ -62,6 +62,7 @@ int runtime::start(int /*local_rank*/) { return 0; }
 void runtime::stop() noexcept {}
 
 void* runtime::allocate(std::size_t bytes) {
+  require_host_bytes(bytes, "an array");
   void* const memory = ::operator new(bytes, alignment);
   clear(memory, bytes);
   return memory;

@@ -1,11 +1,11 @@
 #include "exec/transfer.hpp"
 
-#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <stdexcept>
+#include <new>
 
+#include "core/host_memory.hpp"
 #include "core/threads.hpp"
 #include "exec/runtime.hpp"
 
@@ -15,12 +15,10 @@ namespace fluence::exec {
 // allocation, which would take most of the set-up of a streamed run.
 PinnedBuffer::PinnedBuffer(std::size_t bytes) {
   if (bytes == 0) return;
+  require_host_bytes(bytes, "a buffer");
   void* const memory =
       mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) {
-    throw std::runtime_error(
-        fmt::format("the host has no room for another {:.1f} MB", 1e-6 * bytes));
-  }
+  if (memory == MAP_FAILED) throw std::bad_alloc();
   memory_ = {memory, Release{bytes}};
   madvise(memory, bytes, MADV_HUGEPAGE);
   constexpr std::size_t page = 4096;

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <random>
-#include <system_error>
 
 #include "core/error.hpp"
 
@@ -25,34 +25,51 @@ fs::path destination_of(fs::path const& path) {
   return fault ? path : destination;
 }
 
-/// Returns the system's error, or zero.
+/// These two return the system's error, or zero. Over a network, it may come only on closing.
 int try_to_flush(fs::path const& path, int access) {
-  int const descriptor = open(path.c_str(), access);
-  int const fault = descriptor < 0 || fsync(descriptor) != 0 ? errno : 0;
-  if (descriptor >= 0) close(descriptor);
-  return fault;
+  int const descriptor = open(path.c_str(), access | O_CLOEXEC);
+  if (descriptor < 0) return errno;
+  int const fault = fsync(descriptor) != 0 && errno != EINVAL ? errno : 0;  // EINVAL: it never can
+  return close(descriptor) != 0 && fault == 0 ? errno : fault;
+}
+
+int try_to_fill(fs::path const& path, std::string_view contents) {
+  errno = EIO;
+  std::ofstream file(path, std::ios::binary);
+  file << contents;
+  file.close();
+  return file ? 0 : errno;
+}
+
+void throw_if(int fault) {
+  if (fault != 0) throw std::runtime_error(std::strerror(fault));
+}
+
+[[noreturn]] void refuse_output(fs::path const& path, int fault) {
+  char const* const remedy = fault == ENOENT                      ? "create the directory, or "
+                             : fault == ENOSPC || fault == EDQUOT ? "make room, or "
+                             : fault == EACCES                    ? "change the permissions, or "
+                                                                  : "";
+  throw InputError({path.string()}, fmt::format("cannot write here: {}", std::strerror(fault)),
+                   fmt::format("{}name another output with -o", remedy));
 }
 
 }  // namespace
 
-void flush_to_disk(fs::path const& path) {
-  if (int const fault = try_to_flush(path, O_WRONLY)) {
-    throw std::system_error(fault, std::generic_category(), path.string());
-  }
-}
+void flush_to_disk(fs::path const& path) { throw_if(try_to_flush(path, O_WRONLY)); }
 
 AtomicFile::AtomicFile(fs::path const& path) : path_(destination_of(path)) {
   std::error_code fault;
-  if (!path_.has_filename() || (fs::exists(path_, fault) && !fs::is_regular_file(path_, fault))) {
+  bool const exists = fs::exists(path_, fault);
+  if (!path_.has_filename() || (exists && !fs::is_regular_file(path_, fault))) {
     throw InputError({path.string()}, "this is not an ordinary file",
                      "name another output with -o");
   }
+  // Renaming would replace even a file that its owner has protected.
+  if (exists && access(path_.c_str(), W_OK) != 0) refuse_output(path, errno);
   temporary_ = fmt::format("{}.{:08x}.part", path_.string(), std::random_device{}());
-  int const descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
-  if (descriptor < 0) {
-    throw InputError({path.string()}, fmt::format("cannot write here: {}", std::strerror(errno)),
-                     "create the directory, or name another output with -o");
-  }
+  int const descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0) refuse_output(path, errno);
   close(descriptor);
 }
 
@@ -74,17 +91,28 @@ void AtomicFile::remove_leftovers(fs::path const& path) {
   }
 }
 
+void AtomicFile::try_out(fs::path const& path) {
+  remove_leftovers(path);  // they may be what fills the disk
+  AtomicFile const trial(path);
+  constexpr std::size_t block = 4096;  // a file system may keep fewer bytes with the name
+  int fault = try_to_fill(trial.temporary_, std::string(block, '?'));
+  if (fault == 0) fault = try_to_flush(trial.temporary_, O_WRONLY);
+  if (fault != 0) refuse_output(path, fault);
+}
+
 void AtomicFile::commit() {
   flush_to_disk(temporary_);
-  fs::rename(temporary_, path_);
+  throw_if(std::rename(temporary_.c_str(), path_.c_str()) != 0 ? errno : 0);
   try_to_flush(path_.parent_path(), O_RDONLY);  // the new name; not every file system can
 }
 
 void AtomicFile::commit(std::string_view contents) {
-  if (!(std::ofstream(temporary_, std::ios::binary) << contents << std::flush)) {
-    throw std::runtime_error("cannot write " + path_.string());
+  try {
+    throw_if(try_to_fill(temporary_, contents));
+    commit();
+  } catch (std::runtime_error const& fault) {
+    throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), fault.what()));
   }
-  commit();
 }
 
 }  // namespace fluence::io

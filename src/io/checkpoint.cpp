@@ -67,8 +67,10 @@ std::string read_seal(std::filesystem::path const& path, std::ifstream& file, Se
   }
   if (seal.title != Seal().title) return "this is not a checkpoint, or its start is damaged";
   if (seal.format != checkpoint_format) {
-    return fmt::format("the checkpoint is damaged or of another version: its format is {}, not {}",
-                       seal.format, checkpoint_format);
+    return fmt::format(
+        "the checkpoint is in format {} and this release reads format {}, so use the release that "
+        "wrote it, unless it is damaged",
+        seal.format, checkpoint_format);
   }
   if (seal.bytes == bytes) return {};
   return fmt::format("the checkpoint is damaged{}: it has {} bytes, and should have {}",
@@ -153,12 +155,11 @@ CheckpointReader::CheckpointReader(parallel::Ranks ranks, std::filesystem::path 
   verify(ranks, path);
   start_hdf5();
   errno = 0;
-  file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+  file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, FileAccess());
   std::string const fault = ranks.first_text(file_ < 0 ? last_fault() : "");
   if (fault.empty()) return;
   if (file_ >= 0) H5Fclose(file_);
-  throw InputError({path_}, "cannot open the checkpoint: " + fault,
-                   "where files cannot be locked, set HDF5_USE_FILE_LOCKING=FALSE");
+  throw InputError({path_}, "cannot open the checkpoint: " + fault, afresh);
 }
 
 CheckpointReader::~CheckpointReader() { H5Fclose(file_); }

@@ -38,10 +38,10 @@ bool is_hdf5(std::filesystem::path const& path) {
 
 Hdf5File::Hdf5File(std::filesystem::path const& path) : path_(path.string()) {
   start_hdf5();
-  file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+  file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, FileAccess());
   if (file_ < 0) {
     throw InputError({path_}, "cannot open this as an HDF5 file",
-                     "check that it is whole and readable, and that nothing is writing it");
+                     "check that it is whole and readable");
   }
 }
 

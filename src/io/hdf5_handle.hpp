@@ -20,6 +20,18 @@ class Handle {
   hid_t id_;
 };
 
+/// How every file is opened. It takes no lock, since many cluster file systems have none, and ours
+/// get their names only when they are whole. Small writes are not buffered, so that each failure
+/// shows in the call that made it.
+struct FileAccess : Handle {
+  FileAccess() : Handle(H5Pcreate(H5P_FILE_ACCESS)) {
+    H5Pset_sieve_buf_size(*this, 0);
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERS_MINOR == 10 && H5_VERS_RELEASE >= 7)
+    H5Pset_file_locking(*this, false, true);
+#endif
+  }
+};
+
 /// Comes before any other use of the library.
 inline void start_hdf5() {
   H5dont_atexit();  // it would try again, and crash, to close a file that filled the disk

@@ -33,6 +33,15 @@ hid_t select_rows(hid_t space, std::uint64_t first, std::uint64_t count) {
   return check(H5Screate_simple(dimensions, shape.data(), nullptr));
 }
 
+/// Makes the groups above a path. Those that HDF5 makes by itself are marked as ASCII.
+void create_groups(hid_t file, std::string const& path, hid_t links) {
+  for (std::size_t end = 0; (end = path.find('/', end + 1)) != std::string::npos;) {
+    std::string const group = path.substr(0, end);
+    if (check(H5Lexists(file, group.c_str(), H5P_DEFAULT)) > 0) continue;
+    check(H5Gclose(check(H5Gcreate2(file, group.c_str(), links, H5P_DEFAULT, H5P_DEFAULT))));
+  }
+}
+
 }  // namespace
 
 std::string last_fault() { return errno != 0 ? std::strerror(errno) : "HDF5 failed"; }
@@ -57,7 +66,8 @@ void create_dataset(hid_t file, std::string const& path, hid_t type,
                     std::vector<std::uint64_t> const& shape, void const* values,
                     char const* units) {
   Handle const links(H5Pcreate(H5P_LINK_CREATE));
-  check(H5Pset_create_intermediate_group(links, 1));
+  check(H5Pset_char_encoding(links, H5T_CSET_UTF8));
+  create_groups(file, path, links);
   Handle const layout(H5Pcreate(H5P_DATASET_CREATE));
   if (values == nullptr) check(H5Pset_alloc_time(layout, H5D_ALLOC_TIME_EARLY));
   std::vector<hsize_t> const sizes(shape.begin(), shape.end());

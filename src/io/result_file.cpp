@@ -4,6 +4,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "core/encoding.hpp"
 #include "io/hdf5_objects.hpp"
 
 namespace fluence::io {
@@ -23,7 +24,8 @@ constexpr char const* text_units = "none";
 }  // namespace
 
 void ResultFile::describe(char const* name, std::string const& value) {
-  char const* const characters = value.c_str();
+  std::string const valid = as_utf8(value);
+  char const* const characters = valid.c_str();
   file_.on_root([&](hid_t file) { write_attribute(file, name, TextType(), &characters); });
 }
 
@@ -52,15 +54,19 @@ void ResultFile::write(std::string const& path, std::vector<std::int64_t> const&
 }
 
 void ResultFile::write(std::string const& path, std::string const& text) {
-  char const* const characters = text.c_str();
+  std::string const valid = as_utf8(text);
+  char const* const characters = valid.c_str();
   file_.on_root(
       [&](hid_t file) { create_dataset(file, path, TextType(), {}, &characters, text_units); });
 }
 
 void ResultFile::write(std::string const& path, std::vector<std::string> const& texts) {
-  std::vector<char const*> pointers;
-  pointers.reserve(texts.size());
-  for (std::string const& text : texts) pointers.push_back(text.c_str());
+  std::vector<std::string> valid(texts.size());
+  std::vector<char const*> pointers(texts.size());
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    valid[i] = as_utf8(texts[i]);
+    pointers[i] = valid[i].c_str();
+  }
   file_.on_root([&](hid_t file) {
     create_dataset(file, path, TextType(), {pointers.size()}, pointers.data(), text_units);
   });

@@ -12,7 +12,8 @@ namespace fluence::io {
 inline constexpr std::int64_t format_version = 1;
 
 /// An HDF5 file being written, which appears only on `commit`. Groups are made as paths need them,
-/// and every dataset gets a `units` attribute.
+/// and every dataset gets a `units` attribute. Text is stored as valid UTF-8, or readers would
+/// fail.
 ///
 /// All ranks make it, and call `write_by_rank` and `commit`, together. If any fails, one of those
 /// throws parallel::SharedFailure on all. The other calls act on the root, and do nothing
@@ -20,7 +21,7 @@ inline constexpr std::int64_t format_version = 1;
 class ResultFile {
  public:
   ResultFile(parallel::Ranks ranks, std::filesystem::path const& path)
-      : file_(ranks, path, "the results") {}
+      : file_(ranks, path, "the results " + path.string()) {}
 
   /// For this process alone.
   explicit ResultFile(std::filesystem::path const& path) : ResultFile({}, path) {}

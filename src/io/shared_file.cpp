@@ -11,7 +11,7 @@
 #include "io/hdf5_objects.hpp"
 
 #ifdef H5_HAVE_PARALLEL
-#include "parallel/handles.hpp"
+#include "parallel/runtime.hpp"
 #endif
 
 namespace fluence::io {
@@ -39,7 +39,7 @@ bool can_use_mpi_io(std::filesystem::path const& path) {
 
 /// On all ranks. Negative on failure.
 hid_t open_on_all(std::filesystem::path const& path) {
-  Handle const settings(H5Pcreate(H5P_FILE_ACCESS));
+  FileAccess const settings;
   H5Pset_fapl_mpio(settings, parallel::all_ranks(), parallel::no_hints());
   return H5Fopen(path.c_str(), H5F_ACC_RDWR, settings);
 }
@@ -47,11 +47,6 @@ hid_t open_on_all(std::filesystem::path const& path) {
 bool can_use_mpi_io(std::filesystem::path const& /*path*/) { return false; }
 hid_t open_on_all(std::filesystem::path const& /*path*/) { return -1; }
 #endif
-
-/// With no buffer for small writes, each failure shows in the call that made it.
-struct Unbuffered : Handle {
-  Unbuffered() : Handle(H5Pcreate(H5P_FILE_ACCESS)) { check(H5Pset_sieve_buf_size(*this, 0)); }
-};
 
 }  // namespace
 
@@ -88,7 +83,7 @@ SharedFile::SharedFile(parallel::Ranks ranks, std::filesystem::path const& path,
     temporary_ = target_.emplace(path).temporary();
     Handle const creation(H5Pcreate(H5P_FILE_CREATE));
     check(H5Pset_userblock(creation, preamble));
-    file_ = check(H5Fcreate(temporary_.c_str(), H5F_ACC_TRUNC, creation, Unbuffered()));
+    file_ = check(H5Fcreate(temporary_.c_str(), H5F_ACC_TRUNC, creation, FileAccess()));
   });
   share_failure();
   temporary_ = ranks_.first_text(temporary_);
@@ -107,7 +102,9 @@ void SharedFile::attempt(std::function<void()> const& work) {
     work();
   } catch (std::exception const& fault) {
     if (!failure_.empty()) return;
-    failure_ = fmt::format("cannot write {}: {}", what_, fault.what());
+    bool const is_memory = dynamic_cast<std::bad_alloc const*>(&fault) != nullptr;
+    failure_ = fmt::format("cannot write {}: {}", what_,
+                           is_memory ? "the host is out of memory" : fault.what());
     if (!ranks_.is_root()) failure_ += fmt::format(" (on rank {})", ranks_.rank());
   }
 }
@@ -188,7 +185,7 @@ bool SharedFile::fill_directly(Rows const& rows, Pieces<std::byte> const& pieces
   }
   share_failure();
   on_root([&](hid_t /*none*/) {
-    file_ = check(H5Fopen(temporary_.c_str(), H5F_ACC_RDWR, Unbuffered()));
+    file_ = check(H5Fopen(temporary_.c_str(), H5F_ACC_RDWR, FileAccess()));
   });
   return is_open;
 }

@@ -1,5 +1,5 @@
-fluence_module(parallel SOURCES exchange.cpp roll_call.cpp world.cpp USES fluence_core HIDES MPI::MPI_C)
-target_sources(fluence_parallel PRIVATE blocks.cpp ranks.cpp)
+fluence_module(parallel SOURCES blocks.cpp exchange.cpp ranks.cpp roll_call.cpp runtime.cpp world.cpp
+  USES fluence_core HIDES MPI::MPI_C)
 if(FLUENCE_RUNTIME STREQUAL hip)
   target_compile_definitions(fluence_parallel PRIVATE FLUENCE_RUNTIME_HIP)
 endif()

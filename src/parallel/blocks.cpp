@@ -1,9 +1,9 @@
 #include "parallel/blocks.hpp"
 
-#include <mpi.h>
-
 #include <algorithm>
 #include <numeric>
+
+#include "parallel/runtime.hpp"
 
 namespace fluence::parallel {
 namespace {
@@ -18,7 +18,7 @@ std::vector<int> starts_of(std::vector<int> const& counts) {
 
 Blocks::Blocks(Ranks ranks, std::vector<std::uint32_t> const& numbers, std::uint64_t total)
     : ranks_(ranks),
-      held_(numbers.size()),
+      held_(mpi_count(numbers.size())),
       size_(ranks.block_start(total, ranks.rank() + 1) - ranks.block_start(total, ranks.rank())),
       sent_(ranks.size()),
       received_(ranks.size()) {
@@ -28,8 +28,8 @@ Blocks::Blocks(Ranks ranks, std::vector<std::uint32_t> const& numbers, std::uint
     while (number >= ranks.block_start(total, rank + 1)) ++rank;
     ++sent_[rank];
   }
-  MPI_Alltoall(sent_.data(), 1, MPI_INT, received_.data(), 1, MPI_INT, MPI_COMM_WORLD);
-  places_.resize(std::reduce(received_.begin(), received_.end()));
+  MPI_Alltoall(sent_.data(), 1, MPI_INT, received_.data(), 1, MPI_INT, all_ranks());
+  places_.resize(mpi_count(std::reduce(received_.begin(), received_.end(), std::size_t{0})));
   swap_rows(numbers.data(), places_.data(), sizeof(std::uint32_t));
   std::uint32_t const first = ranks.block_start(total, ranks.rank());
   for (std::uint32_t& place : places_) place -= first;
@@ -38,10 +38,10 @@ Blocks::Blocks(Ranks ranks, std::vector<std::uint32_t> const& numbers, std::uint
 /// MPI counts in int, so it is told of rows and not of bytes.
 void Blocks::swap_rows(void const* out, void* in, std::size_t row_bytes) const {
   MPI_Datatype row = MPI_DATATYPE_NULL;
-  MPI_Type_contiguous(row_bytes, MPI_BYTE, &row);
+  MPI_Type_contiguous(mpi_count(row_bytes), MPI_BYTE, &row);
   MPI_Type_commit(&row);
   MPI_Alltoallv(out, sent_.data(), starts_of(sent_).data(), row, in, received_.data(),
-                starts_of(received_).data(), row, MPI_COMM_WORLD);
+                starts_of(received_).data(), row, all_ranks());
   MPI_Type_free(&row);
 }
 

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "parallel/runtime.hpp"
+
 namespace fluence::parallel {
 namespace {
 
@@ -21,18 +23,18 @@ std::vector<std::uint32_t> swap_letters(Letters const& letters) {
   if (letters.empty()) return {};
   std::vector<MPI_Request> sends;
   for (auto const& [rank, letter] : letters) {
-    MPI_Isend(letter.data(), letter.size(), MPI_UINT32_T, rank, letter_tag, MPI_COMM_WORLD,
+    MPI_Isend(letter.data(), mpi_count(letter.size()), MPI_UINT32_T, rank, letter_tag, all_ranks(),
               &sends.emplace_back());
   }
   std::vector<std::uint32_t> words;
   for (auto const& [rank, letter] : letters) {
     MPI_Status status;
-    MPI_Probe(rank, letter_tag, MPI_COMM_WORLD, &status);
+    MPI_Probe(rank, letter_tag, all_ranks(), &status);
     int count = 0;
     MPI_Get_count(&status, MPI_UINT32_T, &count);
     words.resize(words.size() + count);
     MPI_Recv(words.data() + words.size() - count, count, MPI_UINT32_T, rank, letter_tag,
-             MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+             all_ranks(), MPI_STATUS_IGNORE);
   }
   MPI_Waitall(sends.size(), sends.data(), MPI_STATUSES_IGNORE);
   return words;
@@ -63,16 +65,16 @@ Exchange::~Exchange() = default;
 
 void Exchange::receive(std::span<Neighbour const> from, double* items, std::uint32_t width) {
   for (auto const& [rank, count] : from) {
-    MPI_Irecv(items, count * width, MPI_DOUBLE, rank, exchange_tag, MPI_COMM_WORLD,
-              &requests_->pending.emplace_back());
+    MPI_Irecv(items, mpi_count(std::size_t{count} * width), MPI_DOUBLE, rank, exchange_tag,
+              all_ranks(), &requests_->pending.emplace_back());
     items += std::size_t{count} * width;
   }
 }
 
 void Exchange::send(std::span<Neighbour const> to, double const* items, std::uint32_t width) {
   for (auto const& [rank, count] : to) {
-    MPI_Isend(items, count * width, MPI_DOUBLE, rank, exchange_tag, MPI_COMM_WORLD,
-              &requests_->pending.emplace_back());
+    MPI_Isend(items, mpi_count(std::size_t{count} * width), MPI_DOUBLE, rank, exchange_tag,
+              all_ranks(), &requests_->pending.emplace_back());
     items += std::size_t{count} * width;
   }
 }

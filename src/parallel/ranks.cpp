@@ -1,9 +1,9 @@
 #include "parallel/ranks.hpp"
 
-#include <mpi.h>
-
 #include <algorithm>
 #include <numeric>
+
+#include "parallel/runtime.hpp"
 
 namespace fluence::parallel {
 namespace {
@@ -13,17 +13,18 @@ constexpr int file_tag = 30000;
 }  // namespace
 
 void Ranks::send(int to, std::span<std::byte const> bytes) {
-  MPI_Ssend(bytes.data(), bytes.size(), MPI_BYTE, to, file_tag, MPI_COMM_WORLD);
+  MPI_Ssend(bytes.data(), mpi_count(bytes.size()), MPI_BYTE, to, file_tag, all_ranks());
 }
 
 void Ranks::receive(int from, std::span<std::byte> bytes) {
-  MPI_Recv(bytes.data(), bytes.size(), MPI_BYTE, from, file_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  MPI_Recv(bytes.data(), mpi_count(bytes.size()), MPI_BYTE, from, file_tag, all_ranks(),
+           MPI_STATUS_IGNORE);
 }
 
 std::vector<std::uint64_t> Ranks::gather(std::uint64_t value) const {
   std::vector<std::uint64_t> values(size_, value);
   if (size_ == 1) return values;
-  MPI_Allgather(&value, 1, MPI_UINT64_T, values.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
+  MPI_Allgather(&value, 1, MPI_UINT64_T, values.data(), 1, MPI_UINT64_T, all_ranks());
   return values;
 }
 
@@ -38,7 +39,7 @@ std::string Ranks::first_text(std::string text) const {
   auto const first = std::find_if(lengths.begin(), lengths.end(), [](auto n) { return n > 0; });
   if (size_ == 1 || first == lengths.end()) return text;
   text.resize(*first);
-  MPI_Bcast(text.data(), text.size(), MPI_CHAR, first - lengths.begin(), MPI_COMM_WORLD);
+  MPI_Bcast(text.data(), mpi_count(text.size()), MPI_CHAR, first - lengths.begin(), all_ranks());
   return text;
 }
 

@@ -1,6 +1,6 @@
 #include "parallel/roll_call.hpp"
 
-#include <mpi.h>
+#include "parallel/runtime.hpp"
 
 namespace fluence::parallel {
 
@@ -13,7 +13,7 @@ PendingGather::PendingGather() : request_(std::make_unique<Request>()) {}
 PendingGather::~PendingGather() = default;
 
 void PendingGather::start(void* all, std::size_t bytes) {
-  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, all, static_cast<int>(bytes), MPI_BYTE, MPI_COMM_WORLD,
+  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, all, mpi_count(bytes), MPI_BYTE, all_ranks(),
                  &request_->handle);
 }
 

@@ -1,29 +1,42 @@
 #include "parallel/world.hpp"
 
-#include <mpi.h>
-
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <numeric>
+#include <thread>
 
 #include "core/cpus.hpp"
+#include "parallel/runtime.hpp"
 
-// MPI's default error handler ends the job, so no call here returns an error.
 namespace fluence::parallel {
+namespace {
 
-World::World() : relayed_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
-  int started = 0;
-  MPI_Initialized(&started);
-  owns_mpi_ = started == 0;
-  if (owns_mpi_) {
-    int provided = 0;  // CUDA and OpenMP have threads of their own, which never call MPI
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+/// Tells the higher ranks that this one has failed, and listens a while for the same from below.
+bool lower_rank_fails_too(int rank, int size) {
+  for (int higher = rank + 1; higher < size; ++higher) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Isend(nullptr, 0, MPI_BYTE, higher, 0, failure_line(), &request);
+    MPI_Request_free(&request);
   }
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
-  MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  int is_heard = 0;
+  for (double const deadline = MPI_Wtime() + 0.5; MPI_Wtime() < deadline;) {
+    MPI_Iprobe(MPI_ANY_SOURCE, 0, failure_line(), &is_heard, MPI_STATUS_IGNORE);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return is_heard != 0;
+}
+
+}  // namespace
+
+World::World() : relayed_(std::getenv("Oall_ranks()_SIZE") != nullptr) {
+  start_mpi();
+  MPI_Comm_rank(all_ranks(), &rank_);
+  MPI_Comm_size(all_ranks(), &size_);
   MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
+  MPI_Comm_split_type(all_ranks(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &local_rank_);
   MPI_Comm_size(node, &local_size_);
   CpuSet const own = allowed_cpus();
@@ -31,18 +44,6 @@ World::World() : relayed_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
   MPI_Allgather(&own, sizeof(own), MPI_BYTE, cpus.data(), sizeof(own), MPI_BYTE, node);
   share_cpus(cpus);
   MPI_Comm_free(&node);
-  if (size_ == 1) return;
-  MPI_Comm roll = MPI_COMM_NULL;
-  MPI_Comm_dup(MPI_COMM_WORLD, &roll);
-  roll_ = MPI_Comm_c2f(roll);
-}
-
-World::~World() {
-  if (size_ > 1) {
-    MPI_Comm roll = MPI_Comm_f2c(roll_);
-    MPI_Comm_free(&roll);
-  }
-  if (owns_mpi_) MPI_Finalize();
 }
 
 World const& World::alone() {
@@ -53,7 +54,7 @@ World const& World::alone() {
 std::vector<double> World::gather(double value) const {
   if (size_ == 1) return {value};
   std::vector<double> values(size_);
-  MPI_Allgather(&value, 1, MPI_DOUBLE, values.data(), 1, MPI_DOUBLE, MPI_COMM_WORLD);
+  MPI_Allgather(&value, 1, MPI_DOUBLE, values.data(), 1, MPI_DOUBLE, all_ranks());
   return values;
 }
 
@@ -63,7 +64,7 @@ std::vector<double> World::gather_to_root(std::vector<double> const& values) con
   if (!is_root()) {
     for (std::size_t first = 0; first < values.size(); first += chunk) {
       MPI_Send(&values[first], std::min(chunk, values.size() - first), MPI_DOUBLE, 0, 0,
-               MPI_COMM_WORLD);
+               all_ranks());
     }
     return {};
   }
@@ -72,7 +73,7 @@ std::vector<double> World::gather_to_root(std::vector<double> const& values) con
   for (int rank = 1; rank < size_; ++rank) {
     std::size_t first = end;
     for (end += counts[rank]; first < end; first += chunk) {
-      MPI_Recv(&all[first], std::min(chunk, end - first), MPI_DOUBLE, rank, 0, MPI_COMM_WORLD,
+      MPI_Recv(&all[first], std::min(chunk, end - first), MPI_DOUBLE, rank, 0, all_ranks(),
                MPI_STATUS_IGNORE);
     }
   }
@@ -81,12 +82,14 @@ std::vector<double> World::gather_to_root(std::vector<double> const& values) con
 
 void World::sum(std::span<double> values) const {
   if (size_ == 1) return;
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), values.size(), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), mpi_count(values.size()), MPI_DOUBLE, MPI_SUM,
+                all_ranks());
 }
 
 void World::largest(std::span<double> values) const {
   if (size_ == 1) return;
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), values.size(), MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), mpi_count(values.size()), MPI_DOUBLE, MPI_MAX,
+                all_ranks());
 }
 
 std::vector<int> World::muster(int status) const {
@@ -95,8 +98,7 @@ std::vector<int> World::muster(int status) const {
   static std::vector<int> statuses;
   statuses.assign(size_, status);
   MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_INT, statuses.data(), 1, MPI_INT, MPI_Comm_f2c(roll_),
-                 &request);
+  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_INT, statuses.data(), 1, MPI_INT, failure_line(), &request);
   double const deadline = MPI_Wtime() + 5;
   for (int is_done = 0; is_done == 0;) {
     if (status != 0 && MPI_Wtime() > deadline) return {};
@@ -122,7 +124,7 @@ void World::sum_to_root(std::vector<Uint128>& values) const {
       parts[i] = static_cast<std::uint32_t>(values[first + i / digits] >> (32 * (i % digits)));
     }
     MPI_Reduce(is_root() ? MPI_IN_PLACE : parts.data(), is_root() ? parts.data() : nullptr,
-               static_cast<int>(parts.size()), MPI_UINT64_T, MPI_SUM, 0, MPI_COMM_WORLD);
+               static_cast<int>(parts.size()), MPI_UINT64_T, MPI_SUM, 0, all_ranks());
     std::fill_n(values.begin() + first, parts.size() / digits, 0);
     for (std::size_t i = 0; i < parts.size(); ++i) {
       values[first + i / digits] += Uint128{parts[i]} << (32 * (i % digits));
@@ -130,9 +132,12 @@ void World::sum_to_root(std::vector<Uint128>& values) const {
   }
 }
 
-void World::abort(int status) {
+void World::abort(int status, std::function<void()> const& explain) const {
+  if (lower_rank_fails_too(rank_, size_)) std::this_thread::sleep_for(std::chrono::seconds(30));
+  explain();
+  std::fflush(nullptr);
   MPI_Abort(MPI_COMM_WORLD, status);
-  std::exit(status);
+  std::_Exit(status);
 }
 
 }  // namespace fluence::parallel

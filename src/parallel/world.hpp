@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -14,11 +15,11 @@ class SharedFailure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The ranks of a job. It starts MPI unless the caller has, and then ends it too.
+/// The ranks of a job.
 class World {
  public:
+  /// On all ranks together. It starts MPI, unless that is running.
   World();
-  ~World();
   World(World const&) = delete;
   World& operator=(World const&) = delete;
 
@@ -57,19 +58,21 @@ class World {
   /// Adds all ranks' values into the root's, exactly.
   void sum_to_root(std::vector<Uint128>& values) const;
 
-  /// Ends every rank at once, for a failure that the others cannot know of.
-  [[noreturn]] static void abort(int status);
+  /// Ends every rank, for a failure that the others cannot know of. Of the ranks that call this at
+  /// about the same time, only the lowest calls `explain`.
+  [[noreturn]] void abort(int status, std::function<void()> const& explain) const;
 
  private:
   explicit World(std::nullptr_t) {}
 
   bool relayed_ = false;
-  int roll_ = 0;  ///< the communicator for `muster`, as Fortran numbers it
-  bool owns_mpi_ = false;
   int rank_ = 0;
   int size_ = 1;
   int local_rank_ = 0;
   int local_size_ = 1;
 };
+
+/// Ends MPI, if a World started it. Otherwise the end of the process does.
+void shut_down();
 
 }  // namespace fluence::parallel

@@ -15,11 +15,13 @@ fluence_test(radiation SOURCES radiation_test.cpp streaming_test.cpp
 add_library(fluence_test_cues MODULE cues.cpp)
 fluence_configure(fluence_test_cues)
 target_link_libraries(fluence_test_cues PRIVATE fluence_hdf5 MPI::MPI_C ${CMAKE_DL_LIBS})
-fluence_test(restart SOURCES restart_test.cpp USES fluence_test_program)
+fluence_test(restart SOURCES fault_test.cpp format_test.cpp restart_test.cpp USES fluence_test_program)
 add_dependencies(test_restart fluence_test_cues)
 target_compile_definitions(test_restart PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluence_test_cues>")
 
-set_tests_properties(app radiation PROPERTIES ENVIRONMENT "${allow_anywhere}")
+fluence_test(library SOURCES library_test.cpp USES fluence::fluence)
+
+set_tests_properties(app library radiation PROPERTIES ENVIRONMENT "${allow_anywhere}")
 # Its many runs are short, so Open MPI is spared its search for networks and its daemon.
 set_tests_properties(restart PROPERTIES ENVIRONMENT
   "${allow_anywhere};OMPI_MCA_pml=ob1;OMPI_MCA_ess_singleton_isolated=1")

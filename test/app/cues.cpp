@@ -2,17 +2,28 @@
 // At each it runs a shell script in the working directory, if the test has written one:
 //
 //   on_start RANK         when a rank has started MPI
-//   in_checkpoint N       when the root has written a part of its Nth checkpoint
+//   in_checkpoint N       when the root has written a part of its Nth checkpoint, or of the results
 //   after_checkpoint N    when that has taken its name
 //
-// There, $PPID is the rank's process. Once a file named "fail" exists, rank 1 meets a fault.
+// There, $PPID is the rank's process. Other files there make faults, for as long as they exist:
+//
+//   fail       every rank but the root meets one
+//   full       the disk is full for the files whose names hold this one's text
+//   meminfo    stands for /proc/meminfo
+//
+// No file can be locked, as on many clusters.
 
 #include <dlfcn.h>
 #include <hdf5.h>
 #include <mpi.h>
+#include <sys/file.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <stdexcept>
 #include <string>
 
@@ -32,6 +43,23 @@ Function* real(Function* /*own*/, char const* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
+/// Sets errno as a full disk does.
+bool is_full(int descriptor) {
+  std::string part;
+  if (!(std::ifstream("full") >> part)) return false;
+  std::error_code ignored;
+  std::string const name =
+      std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), ignored)
+          .filename();
+  errno = ENOSPC;
+  return name.find(part) != std::string::npos;
+}
+
+char const* stand_in_for(char const* path) {
+  bool const has_one = std::string_view(path) == "/proc/meminfo" && access("meminfo", R_OK) == 0;
+  return has_one ? "meminfo" : path;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -47,7 +75,7 @@ int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
 
 int MPI_Allreduce(void const* from, void* to, int count, MPI_Datatype type, MPI_Op operation,
                   MPI_Comm ranks) {
-  if (own_rank == 1 && access("fail", F_OK) == 0) throw std::runtime_error("the node is on fire");
+  if (own_rank > 0 && access("fail", F_OK) == 0) throw std::runtime_error("the node is on fire");
   return PMPI_Allreduce(from, to, count, type, operation, ranks);
 }
 
@@ -55,6 +83,33 @@ herr_t H5Dwrite(hid_t dataset, hid_t type, hid_t memory, hid_t file, hid_t trans
                 void const* values) {
   if (own_rank == 0 && ++writes == 3) cue("in_checkpoint", checkpoints + 1);
   return real(H5Dwrite, "H5Dwrite")(dataset, type, memory, file, transfer, values);
+}
+
+ssize_t write(int descriptor, void const* bytes, size_t count) {
+  return is_full(descriptor) ? -1 : real(write, "write")(descriptor, bytes, count);
+}
+
+ssize_t writev(int descriptor, iovec const* pieces, int count) {
+  return is_full(descriptor) ? -1 : real(writev, "writev")(descriptor, pieces, count);
+}
+
+ssize_t pwrite(int descriptor, void const* bytes, size_t count, off_t offset) {
+  return is_full(descriptor) ? -1 : real(pwrite, "pwrite")(descriptor, bytes, count, offset);
+}
+
+ssize_t pwrite64(int descriptor, void const* bytes, size_t count, off64_t offset) {
+  return pwrite(descriptor, bytes, count, offset);
+}
+
+FILE* fopen(char const* path, char const* mode) { return fopen64(path, mode); }
+
+FILE* fopen64(char const* path, char const* mode) {
+  return real(fopen64, "fopen64")(stand_in_for(path), mode);
+}
+
+int flock(int /*descriptor*/, int /*operation*/) noexcept {
+  errno = ENOLCK;
+  return -1;
 }
 
 int rename(char const* from, char const* to) noexcept {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/program.hpp"
+#include "app/cued_program.hpp"
 #include "core/text.hpp"
 #include "support/catch.hpp"
 
@@ -23,8 +23,8 @@ convergence.tolerance = 1e-9
 output.snapshots = "0.01 0.02 ns"
 )";
 
-/// A problem with its uninterrupted result, and runs of it that cues.cpp can interrupt.
-class Trial : public Program {
+/// A problem with its uninterrupted result.
+class Trial : public CuedProgram {
  public:
   explicit Trial(std::string solver) : solver_(std::move(solver)) {
     if (solver_ == "transport") {
@@ -34,27 +34,6 @@ class Trial : public Program {
       write("in.toml", heated_slab);
     }
     REQUIRE(run("run in.toml -o whole.h5").status == 0);
-    // A sanitizer would otherwise insist on being loaded first.
-    wrap(fmt::format("env ASAN_OPTIONS=\"$ASAN_OPTIONS:verify_asan_link_order=0\" LD_PRELOAD='{}'",
-                     FLUENCE_CUES));
-  }
-
-  /// Has a script run a command when its argument is `number`, and removes the other scripts.
-  void cue(char const* script, int number, std::string const& command) const {
-    forget_cues();
-    write(script, fmt::format("[ $1 != {} ] || {}", number, command));
-  }
-
-  void forget_cues() const {
-    for (char const* script : {"on_start", "in_checkpoint", "after_checkpoint"}) {
-      fs::remove(path() / script);
-    }
-  }
-
-  int count_files(std::string const& ending) const {
-    return std::ranges::count_if(fs::directory_iterator(path()), [&](fs::path const& file) {
-      return file.string().ends_with(ending);
-    });
   }
 
   void stop_at_checkpoint(int number) const {
@@ -128,8 +107,6 @@ bins = [7, 3, 2]
 
   std::string solver_;
 };
-
-std::string either_solver() { return GENERATE("transport", "radiation"); }
 
 }  // namespace
 

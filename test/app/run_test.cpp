@@ -82,6 +82,20 @@ TEST_CASE("A result says which program, machines and files it came from") {
   CHECK((commit == "unknown" || commit.substr(0, commit.find("-modified")).size() == 40));
 }
 
+TEST_CASE("Names of files, volumes and tallies stay text in the results") {
+  Program const program;
+  program.edit("testem3.gdml", "\"lead\"", "\"a/b \u03b3\"");
+  program.edit("testem3.gdml", "\"lead\"", "\"a/b \u03b3\"");
+  program.edit("in.toml", "[run]",
+               "[[tallies.events]]\nname = '.. caf\u00e9 {}%s'\nvolumes = '*'\n[run]");
+  std::filesystem::rename(program.path() / "in.toml", program.path() / "caf\xe9 {}.toml");
+  REQUIRE(program.run("run 'caf\xe9 {}.toml'").status == 0);
+  auto results = read_results(program.path() / "caf\xe9 {}.h5");
+  CHECK(results["provenance/files/name"].texts.at(0) == "caf\u00e9 {}.toml");
+  CHECK(results["tallies/volumes/name"].texts.at(0) == "a/b \u03b3");
+  CHECK(results["tallies/events/.. caf\u00e9 {}%s/energy_deposit"].numbers.size() == 5);
+}
+
 TEST_CASE("The input as run has the defaults, and repeats the run") {
   Program const program;
   REQUIRE(program.run("run in.toml --set source.direction=[3,1,0] --set run.seed=9").status == 0);

@@ -1,14 +1,11 @@
 #include "radiation/output/output.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <array>
 #include <type_traits>
 
-#include "io/xml.hpp"
 #include "parallel/blocks.hpp"
 #include "radiation/mesh/corners.hpp"
+#include "radiation/output/xdmf.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -25,8 +22,6 @@ auto column(std::vector<Record> const& records, Value Record::*member) {
 void append(std::vector<double>& coordinates, Vec3 point) {
   coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
 }
-
-std::string snapshot_path(std::size_t index) { return fmt::format("/snapshots/{}", index); }
 
 /// Calls `visit` for each zone of `problem.mesh` that is this rank's own.
 template <class Visitor>
@@ -121,28 +116,6 @@ void write_counters(io::ResultFile& file, Problem const& problem, Results const&
   write("retries", results.retries);
 }
 
-/// A shape as XDMF knows it.
-struct XdmfCell {
-  std::int64_t type = 0;
-  int nodes = 0;
-  std::array<int, most_corners> order{};  ///< which of the zone's nodes comes in each place
-};
-
-/// A prism is a hexahedron with two edges collapsed. VTK 9.2 and 9.7 order a wedge's nodes in
-/// opposite senses, so a true wedge has a negative volume in one or the other.
-XdmfCell xdmf_cell(Shape shape) {
-  constexpr std::array<XdmfCell, 4> cells{{{6, 4, {0, 1, 2, 3}},
-                                           {7, 5, {0, 1, 2, 3, 4}},
-                                           {9, 8, {0, 1, 2, 2, 3, 4, 5, 5}},
-                                           {9, 8, {0, 1, 2, 3, 4, 5, 6, 7}}}};
-  return cells.at(static_cast<std::size_t>(shape));
-}
-
-/// Each zone has its type and its corners, and a prism has two of those twice.
-std::size_t xdmf_topology_size(Problem const& problem, Results const& results) {
-  return problem.share.whole.zones + problem.share.whole.corners + 2 * results.prisms;
-}
-
 /// A zone, with its nodes as the whole mesh numbers them.
 struct NumberedZone {
   Shape shape = Shape::hexahedron;
@@ -191,59 +164,6 @@ void write_nodes(io::ResultFile& file, Problem const& problem) {
   file.write_by_rank("/mesh/nodes", nodes.sort(points, 3), {3}, "cm");
 }
 
-/// Describes the mesh and its fields at one time.
-class XdmfGrids {
- public:
-  XdmfGrids(std::filesystem::path const& results_file, Problem const& problem,
-            Results const& results)
-      : file_("./" + io::escape_xml(results_file.filename().string())),
-        zones_(problem.share.whole.zones),
-        groups_(problem.output.spectra ? problem.groups() : 0) {
-    mesh_ = fmt::format(
-        "    <Topology TopologyType=\"Mixed\" NumberOfElements=\"{}\">{}</Topology>\n"
-        "    <Geometry GeometryType=\"XYZ\">{}</Geometry>\n",
-        zones_, item("/mesh/topology", "Int", {xdmf_topology_size(problem, results)}),
-        item("/mesh/nodes", "Float", {problem.share.whole.nodes, 3}));
-    mesh_ += attribute("material", item("/zones/material", "Int", {zones_}));
-    mesh_ += attribute("volume", item("/zones/volume", "Float", {zones_}));
-  }
-
-  std::string grid(std::string const& path, Fields const& fields) const {
-    std::string text =
-        fmt::format("   <Grid Name=\"zones\" GridType=\"Uniform\">\n    <Time Value=\"{}\"/>\n{}",
-                    fields.time, mesh_);
-    for (std::string const name : {"temperature", "radiation_energy"}) {
-      text += attribute(name, item(fmt::format("{}/{}", path, name), "Float", {zones_}));
-    }
-    if (groups_ > 0) {
-      // Older readers count components by the last dimension, and newer ones by the last two.
-      text +=
-          attribute("spectrum", item(path + "/spectrum", "Float", {zones_, 1, groups_}), "Matrix");
-    }
-    return text + "   </Grid>\n";
-  }
-
- private:
-  std::string item(std::string const& path, char const* type,
-                   std::vector<std::size_t> const& shape) const {
-    return fmt::format(
-        R"(<DataItem Format="HDF" NumberType="{}" Precision="8" Dimensions="{}">{}:{}</DataItem>)",
-        type, fmt::join(shape, " "), file_, path);
-  }
-
-  static std::string attribute(std::string const& name, std::string const& data,
-                               char const* type = "Scalar") {
-    return fmt::format(
-        "    <Attribute Name=\"{}\" AttributeType=\"{}\" Center=\"Cell\">{}</Attribute>\n", name,
-        type, data);
-  }
-
-  std::string file_;
-  std::size_t zones_;
-  std::size_t groups_;  ///< 0 without spectra
-  std::string mesh_;
-};
-
 }  // namespace
 
 void write_results(io::ResultFile& file, Problem const& problem, Results const& results) {
@@ -263,25 +183,6 @@ void write_results(io::ResultFile& file, Problem const& problem, Results const& 
   if (!problem.output.xdmf) return;
   write_nodes(file, problem);
   write_topology(file, problem, zones);
-}
-
-bool xdmf_can_name(std::filesystem::path const& results_file) {
-  return results_file.filename().string().find(':') == std::string::npos;
-}
-
-std::string xdmf_text(std::filesystem::path const& results_file, Problem const& problem,
-                      Results const& results) {
-  XdmfGrids const grids(results_file, problem, results);
-  std::string text =
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"3.0\">\n <Domain>\n"
-      "  <Grid Name=\"fluence\" GridType=\"Collection\" CollectionType=\"Temporal\">\n";
-  // Readers draw all the grids of one time on top of each other, so each time comes once.
-  for (std::size_t i = 0; i < results.snapshots.size(); ++i) {
-    Fields const& next = i + 1 < results.snapshots.size() ? results.snapshots[i + 1] : results.last;
-    if (results.snapshots[i].time < next.time)
-      text += grids.grid(snapshot_path(i), results.snapshots[i]);
-  }
-  return text + grids.grid("/zones", results.last) + "  </Grid>\n </Domain>\n</Xdmf>\n";
 }
 
 }  // namespace fluence::radiation

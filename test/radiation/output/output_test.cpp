@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "radiation/output/report.hpp"
+#include "radiation/output/xdmf.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -229,6 +230,14 @@ TEST_CASE("The XDMF file has each time once, and describes the datasets as they 
 TEST_CASE("XDMF cannot name a file with a colon, but its directory may have one") {
   CHECK(xdmf_can_name("12:30/out.h5"));
   CHECK_FALSE(xdmf_can_name("out/12:30.h5"));
+  CHECK(xdmf_can_name("<why?> & caf\u00e9.h5"));
+  CHECK_FALSE(xdmf_can_name("caf\xe9.h5"));
+}
+
+TEST_CASE("Numbered outputs do not share an XDMF file") {
+  CHECK(xdmf_beside("a/run.h5") == "a/run.xdmf");
+  CHECK(xdmf_beside("run.1") == "run.1.xdmf");
+  CHECK(xdmf_beside("run.xdmf") == "run.xdmf.xdmf");
 }
 
 TEST_CASE("The report sums up a run") {
