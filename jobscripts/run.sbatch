@@ -68,7 +68,7 @@ trap 'ended=yes' TERM
 ended=no status=0
 # A rank that leaves with status 3 must not get the others killed, and one that crashes must.
 srun --export=ALL --kill-on-bad-exit=0 --wait=60 "${FLUENCE:-build/bin/fluence}" run "$@" 2>&1 |
-  (trap '' TERM && tee "$log") || status=$?
+  (trap '' TERM && tee "$log") || status=${PIPESTATUS[0]}  # not tee's, whose disk may be full
 
 if [[ $status == 3 && $ended == no ]]; then
   requeue_unless_stuck "$(grep -a -o 'Stopped by a signal.*' "$log")"  # which says how far it got

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,9 +27,15 @@ def show(tables: Iterable[Table]) -> None:
 
 
 def write(path: Path, content: bytes) -> None:
+    """The file appears whole or not at all."""
+    target = path.resolve()
+    temporary = target.with_name(f"{target.name}.{os.getpid()}.part")
     try:
-        path.write_bytes(content)
+        temporary.write_bytes(content)
+        temporary.replace(target)
     except OSError as fault:
+        with suppress(OSError):
+            temporary.unlink()
         raise AnalysisError(f"cannot write {path}: {fault.strerror}") from fault
     print(printable(f"Wrote {path}"))
 
@@ -136,7 +143,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except AnalysisError as error:
         print(printable(f"{PROGRAM}: {error}"), file=sys.stderr)
         return BAD_INPUT
-    except BrokenPipeError:  # as into `head`; Python's own last flush must not fail too
+    except OSError as fault:
+        if not isinstance(fault, BrokenPipeError):  # as into `head`
+            print(printable(f"{PROGRAM}: {fault}"), file=sys.stderr)
+        # Python's own last flush must not fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return 0

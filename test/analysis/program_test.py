@@ -2,6 +2,7 @@
 
 import hashlib
 import html
+import resource
 import shutil
 import socket
 from dataclasses import replace
@@ -199,6 +200,16 @@ class Radiation(Case):
         self.refuses("has no rank -1", "pipeline", path, "--rank=-1")
         for at in ("-0.1", "2.1", "nan", "inf"):
             self.refuses("cuts no zone", "slice", path, f"--at={at}")
+
+    def test_a_full_disk_leaves_the_earlier_picture(self) -> None:
+        (path := self.folder / "kept.png").write_text("earlier")
+        usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, usual[1]))
+        try:
+            self.refuses("File too large", "slice", self.result.path, "-o", path)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+        self.assertEqual([each.read_text() for each in self.folder.glob("kept*")], ["earlier"])
 
     def test_refuses_a_file_that_is_cut_short(self) -> None:
         (cut := self.folder / "cut.h5").write_bytes(self.result.path.read_bytes()[:9000])

@@ -102,6 +102,13 @@ class Submitting(Case):
         self.script("submit", "strong", SHOWERS, "--set", AWKWARD)
         self.assertEqual([call[-1] for call in self.calls("sbatch")], [AWKWARD] * 4)
 
+    def test_the_name_of_an_input_stays_text(self) -> None:
+        (self.folder / (name := f"{AWKWARD}.toml")).touch()
+        for job, title in (("run", AWKWARD), ("strong", f"strong-{AWKWARD}-1")):
+            self.script("submit", "--ranks=1", job, name)
+            self.assertLess({f"--job-name={title}", name}, set(self.calls("sbatch")[0]))
+        self.assertFalse((self.folder / "harm").exists())
+
     def test_bad_requests_submit_nothing(self) -> None:
         for message, *words in (
             ("a positive number", "--ranks=0", "run", SHOWERS),
@@ -160,6 +167,12 @@ class Jobs(Case):
         for status in (0, 1, 2, 3):
             self.script("run.sbatch", "a.toml", status=status, STATUS=str(status))
             self.assertEqual(self.calls("scontrol"), [["requeue", "7"]] * (status == 3))
+
+    def test_a_log_that_cannot_be_written_keeps_the_status(self) -> None:
+        (tee := self.folder / "tee").write_text("#!/bin/sh\ncat; exit 1\n")
+        tee.chmod(0o755)
+        for status in (0, 3):
+            self.script("run.sbatch", "a.toml", status=status, STATUS=str(status))
 
     def test_requeues_end_when_two_in_a_row_get_no_further(self) -> None:
         for attempt, reached in enumerate("112333"):
