@@ -31,7 +31,7 @@ bool lower_rank_fails_too(int rank, int size) {
 
 }  // namespace
 
-World::World() : relayed_(std::getenv("Oall_ranks()_SIZE") != nullptr) {
+World::World() : relayed_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
   start_mpi();
   MPI_Comm_rank(all_ranks(), &rank_);
   MPI_Comm_size(all_ranks(), &size_);
