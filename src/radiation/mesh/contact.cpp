@@ -14,6 +14,11 @@ namespace {
 constexpr double lift = 1e-6;         // as a fraction of the face's width
 constexpr double least_cover = 2e-3;  // as a fraction of a facet's area
 
+// A step is the test of a box, a facet or a tetrahedron. Each zone has an allowance, and what the
+// zones before it did not need, up to a limit.
+constexpr std::int64_t steps_per_zone = 20'000;
+constexpr std::int64_t most_saved_steps = 10'000'000;
+
 using Triangle = std::array<Vec3, 3>;
 
 /// Twice the area vector.
@@ -110,12 +115,15 @@ class Solid {
 
   std::span<Vec3 const> nodes() const { return {nodes_.begin(), nodes_.begin() + corners_}; }
 
-  bool covers(FaceId face) const {
+  std::int64_t steps() const { return steps_; }
+
+  bool covers(FaceId face) {
     Facets const facets(mesh_, face, nodes_[0]);
     Vec3 outward;
     for (Triangle const& facet : facets) outward = outward + normal_of(facet);
 
     for (auto const& [a, b, c] : facets) {
+      ++steps_;
       Vec3 const normal = normal_of({a, b, c});
       if (dot(normal, outward) <= 0) continue;  // a concave quadrilateral folds a facet back
       Vec3 const step = lift / std::max({norm(b - a), norm(c - b), norm(a - c)}) * normal;
@@ -134,12 +142,13 @@ class Solid {
         nodes(), [&](Vec3 node) { return dot(node - nodes_[0] - triangle[0], normal) > 0; });
   }
 
-  double area_inside(Triangle const& triangle) const {
+  double area_inside(Triangle const& triangle) {
     Vec3 centre;
     for (Vec3 const node : nodes()) centre = centre + (1.0 / corners_) * (node - nodes_[0]);
     double area = 0;
     for (int face = 0; face < face_count(mesh_.zones[zone_].shape); ++face) {
       for (Triangle const& base : Facets(mesh_, face_id(zone_, face), nodes_[0])) {
+        ++steps_;
         area += area_in_tetrahedron(triangle, base, centre);
       }
     }
@@ -150,6 +159,7 @@ class Solid {
   std::uint32_t zone_;
   int corners_;
   std::array<Vec3, most_corners> nodes_;
+  std::int64_t steps_ = 0;
 };
 
 }  // namespace
@@ -165,8 +175,9 @@ std::optional<Contact> find_split_quadrilateral(Mesh const& mesh) {
     for (std::size_t omitted = 0; omitted < 4; ++omitted) {
       FaceNodes nodes = face_nodes(mesh, face);
       nodes[omitted] = no_node;
-      if (std::optional const triangle = index.find(nodes))
+      if (std::optional const triangle = index.find(nodes)) {
         return Contact{face, zone_of(*triangle)};
+      }
     }
   }
   return {};
@@ -177,13 +188,16 @@ std::optional<Contact> find_covered_face(Mesh const& mesh) {
   if (exterior.empty()) return {};
   FaceTree const tree(mesh, exterior, 2 * lift);
   std::vector<FaceId> nearby;
+  std::int64_t steps_left = most_saved_steps;
   for (std::uint32_t zone = 0; zone < mesh.zones.size(); ++zone) {
-    Solid const solid(mesh, zone);
+    Solid solid(mesh, zone);
     nearby.clear();
-    tree.find(solid.nodes(), nearby);
+    std::int64_t const boxes = tree.find(solid.nodes(), nearby);
     for (FaceId const face : nearby) {
       if (zone_of(face) != zone && solid.covers(face)) return Contact{face, zone};
     }
+    steps_left = min(steps_left + steps_per_zone - boxes - solid.steps(), most_saved_steps);
+    if (steps_left < 0) return Contact{face_id(zone, 0), zone, true};
   }
   return {};
 }

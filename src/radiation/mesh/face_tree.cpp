@@ -28,6 +28,13 @@ std::array<Vec3, 3> axes_of(std::array<Vec3, 4> const& points) {
   return {*normal, *across, cross(*normal, *across)};
 }
 
+/// How far the further of two points is from the line through `from` and `to`.
+double spread(Vec3 from, Vec3 to, Vec3 left, Vec3 right) {
+  std::optional const along = direction_along(to - from);
+  if (!along) return infinity;
+  return max(norm(cross(left - from, *along)), norm(cross(right - from, *along)));
+}
+
 /// The least and greatest of some numbers.
 struct Range {
   double low = infinity;
@@ -45,7 +52,8 @@ FaceTree::FaceTree(Mesh const& mesh, std::vector<FaceId> const& faces, double ma
   items_.reserve(faces.size());
   for (FaceId const face : faces) {
     auto const [a, b, c, d] = points_of(mesh, face);
-    items_.push_back({face, 0.25 * (a + b + c + d), margin * max(norm(c - a), norm(d - b))});
+    items_.push_back(
+        {face, 0.25 * (a + b + c + d), margin * min(spread(a, c, b, d), spread(b, d, a, c))});
   }
   build(mesh, 0, static_cast<std::uint32_t>(items_.size()));
 }
@@ -82,20 +90,20 @@ void FaceTree::build(Mesh const& mesh, std::uint32_t begin, std::uint32_t end) {
   build(mesh, middle, end);
 }
 
-void FaceTree::find_below(std::uint32_t box, std::span<Vec3 const> points,
-                          std::vector<FaceId>& found) const {
+std::uint32_t FaceTree::find_below(std::uint32_t box, std::span<Vec3 const> points,
+                                   std::vector<FaceId>& found) const {
   auto const& [slabs, begin, end, second_child] = boxes_[box];
   for (Slab const& slab : slabs) {
     Range range;
     for (Vec3 const point : points) range.include(dot(slab.axis, point));
-    if (range.high < slab.low || range.low > slab.high) return;
+    if (range.high < slab.low || range.low > slab.high) return 1;
   }
   if (second_child == 0) {
     for (std::uint32_t item = begin; item < end; ++item) found.push_back(items_[item].face);
-  } else {
-    find_below(box + 1, points, found);
-    find_below(second_child, points, found);
+    return 1;
   }
+  std::uint32_t const tested = 1 + find_below(box + 1, points, found);
+  return tested + find_below(second_child, points, found);
 }
 
 }  // namespace fluence::radiation

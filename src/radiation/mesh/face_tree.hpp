@@ -10,12 +10,13 @@ namespace fluence::radiation {
 /// round thin, slanting faces, boxes along the axes would all overlap.
 class FaceTree {
  public:
-  /// Each face counts as reaching `margin` times its diagonal beyond itself. There must be a face.
+  /// Each face counts as reaching `margin` times its width beyond itself. There must be a face.
   FaceTree(Mesh const& mesh, std::vector<FaceId> const& faces, double margin);
 
   /// Appends every face that meets the convex hull of `points`, and some that are only near it.
-  void find(std::span<Vec3 const> points, std::vector<FaceId>& found) const {
-    find_below(0, points, found);
+  /// Returns the number of boxes tested.
+  std::uint32_t find(std::span<Vec3 const> points, std::vector<FaceId>& found) const {
+    return find_below(0, points, found);
   }
 
  private:
@@ -40,8 +41,8 @@ class FaceTree {
   };
 
   void build(Mesh const& mesh, std::uint32_t begin, std::uint32_t end);
-  void find_below(std::uint32_t box, std::span<Vec3 const> points,
-                  std::vector<FaceId>& found) const;
+  std::uint32_t find_below(std::uint32_t box, std::span<Vec3 const> points,
+                           std::vector<FaceId>& found) const;
 
   std::vector<Item> items_;
   std::vector<Box> boxes_;

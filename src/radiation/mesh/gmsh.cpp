@@ -1,5 +1,7 @@
 #include "radiation/mesh/gmsh.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 #include <tuple>
@@ -13,15 +15,44 @@ namespace {
 using msh::Contents;
 using msh::Element;
 
+/// An entity names its groups once for all of its elements, so a short file can make vast sets.
+void check_memberships(Contents const& contents, msh::Stream const& stream) {
+  double memberships = 0;
+  for (int const dimension : {2, 3}) {
+    for (Element const& element : dimension == 2 ? contents.surfaces : contents.volumes) {
+      memberships += contents.groups_of(dimension, element).size();
+    }
+  }
+  double const elements = contents.surfaces.size() + contents.volumes.size();
+  if (memberships <= max(1e7, 100 * elements)) return;
+  stream.refuse_file(fmt::format("each element is in {:.0f} physical groups on average, and the "
+                                 "limit is 100",
+                                 memberships / elements),
+                     "remove the groups that the input does not name");
+}
+
+void check_counts(Contents const& contents, msh::Stream const& stream) {
+  if (contents.volumes.empty()) {
+    stream.refuse_file("the mesh has no 3D elements",
+                       "mesh it with Gmsh's option -3, and if there are physical groups, put the "
+                       "volumes in one too");
+  }
+  if (contents.volumes.size() > most_zones) {
+    stream.refuse_file(fmt::format("the mesh has over {} 3D elements", most_zones),
+                       "make it coarser");
+  }
+  check_memberships(contents, stream);
+}
+
 /// Gathers the members of the physical groups of one dimension.
 class Groups {
  public:
   Groups(Contents const& contents, int dimension) : contents_(contents), dimension_(dimension) {}
 
   void add(Element const& element, std::uint32_t member) {
-    auto const entry = contents_.groups.find({dimension_, element.entity});
-    if (entry == contents_.groups.end()) return;
-    for (std::int64_t const group : entry->second) members_[group].push_back(member);
+    for (std::int64_t const group : contents_.groups_of(dimension_, element)) {
+      members_[group].push_back(member);
+    }
   }
 
   /// The groups that have members, in order of number. Those with one name are one set.
@@ -137,15 +168,7 @@ std::vector<NamedSet> find_boundaries(Mesh const& mesh, Contents const& contents
 Mesh read_gmsh(std::filesystem::path const& file, double unit) {
   msh::Stream stream(file);
   Contents contents = msh::read_contents(stream);
-  if (contents.volumes.empty()) {
-    stream.refuse_file("the mesh has no 3D elements",
-                       "mesh it with Gmsh's option -3, and if there are physical groups, put the "
-                       "volumes in one too");
-  }
-  if (contents.volumes.size() > most_zones) {
-    stream.refuse_file("the mesh has over " + std::to_string(most_zones) + " 3D elements",
-                       "make it coarser");
-  }
+  check_counts(contents, stream);
 
   Mesh mesh;
   mesh.regions = merge_repeats(contents);

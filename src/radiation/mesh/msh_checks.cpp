@@ -15,6 +15,11 @@ namespace {
 constexpr std::string_view make_conforming =
     "make the volumes share their surfaces, as with Gmsh's Coherence or BooleanFragments, and mesh "
     "them again";
+constexpr std::string_view check_unit = "check its coordinates and their unit";
+
+// In cm. The sweep takes the eighth power of a zone's size, which these keep within range.
+constexpr double farthest_node = 1e30;
+constexpr double smallest_zone = 1e-30;
 
 /// The volume that rounding the coordinates could give to a corner that is really flat.
 double volume_noise(CornerGeometry const& corner, Vec3 node) {
@@ -39,14 +44,26 @@ void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
     }
   }
 
+  double size = 0;
+  for (int k = 0; k < corners; ++k) {
+    Vec3 const point = mesh.nodes[zone.nodes[k]];
+    if (!(norm(point) <= farthest_node)) {
+      refuse(fmt::format("is too large: its node {} is over {:g} cm from the origin",
+                         origin.node_tags[zone.nodes[k]], farthest_node),
+             check_unit);
+    }
+    size = max(size, norm(point - mesh.nodes[zone.nodes[0]]));
+  }
+  if (size < smallest_zone) {
+    refuse(fmt::format("is degenerate: it is under {:g} cm across", smallest_zone), check_unit);
+  }
+
   ZoneGeometry const geometry = geometry_of(mesh, zone);
   for (int k = 0; k < corners; ++k) {
     CornerGeometry const& corner = geometry.corners[k];
     double const noise = volume_noise(corner, mesh.nodes[zone.nodes[k]]);
     std::uint64_t const node = origin.node_tags[zone.nodes[k]];
-    if (!std::isfinite(corner.volume) || !std::isfinite(noise)) {
-      refuse("is too large for its volume to be computed", "check its coordinates and their unit");
-    } else if (corner.volume < -noise) {
+    if (corner.volume < -noise) {
       refuse(fmt::format("is inverted: its corner at node {} has a volume of {:.3g} cm^3", node,
                          corner.volume),
              "list its nodes in Gmsh's order, or untangle the mesh");
@@ -81,6 +98,15 @@ void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
 }
 
 [[noreturn]] void refuse_contact(Mesh const& mesh, Contact contact, Origin const& origin) {
+  if (contact.is_undecided) {
+    Element const& element = origin.elements[contact.zone];
+    origin.stream.refuse_at(
+        element.position,
+        fmt::format("element {} is one of too many that lie among thousands of exterior faces, so "
+                    "they cannot be checked for overlaps",
+                    element.tag),
+        "mesh with fewer elements round one point or edge, and with fewer slivers");
+  }
   FaceNodes const face = face_nodes(mesh, contact.face);
   Zone const& beyond = mesh.zones[contact.zone];
   double const close = 1e-5 * norm(mesh.nodes[face[1]] - mesh.nodes[face[0]]);

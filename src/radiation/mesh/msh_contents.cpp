@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "core/encoding.hpp"
+#include "radiation/mesh/msh_nodes.hpp"
+
 namespace fluence::radiation::msh {
 namespace {
 
@@ -19,6 +22,12 @@ struct ElementType {
 constexpr ElementType first_order_types[]{{15, 0, 1}, {1, 1, 2}, {2, 2, 3}, {3, 2, 4},
                                           {4, 3, 4},  {5, 3, 8}, {6, 3, 6}, {7, 3, 5}};
 
+/// What is between the first quote and the last, or else the whole.
+std::string_view unquoted(std::string_view text) {
+  std::size_t const last = text.rfind('"');
+  return text.starts_with('"') && last > 0 ? text.substr(1, last - 1) : text;
+}
+
 class Parser {
  public:
   explicit Parser(Stream& stream) : in_(stream) {}
@@ -32,6 +41,9 @@ class Parser {
         in_.skip_section();
       }
     }
+    NodeIndex const index(contents_.nodes, in_);
+    index.link(contents_.surfaces, surface_nodes_);
+    index.link(contents_.volumes, volume_nodes_);
     contents_.repeats_elements = version_2_;
     return std::move(contents_);
   }
@@ -39,15 +51,18 @@ class Parser {
  private:
   void read_format() {
     std::optional section = in_.open_section();
-    for (; section && section->starts_with("Comment"); section = in_.open_section()) {
+    // MSH 1 begins with $NOD.
+    while (section && section != "MeshFormat" && section != "Nodes" && section != "NOD") {
       in_.skip_section();
+      section = in_.open_section();
     }
     if (section != "MeshFormat") {
       in_.refuse_file("the file does not begin with $MeshFormat, so is not MSH 2.2 or 4.1",
                       save_as_4_1);
     }
     double const version = in_.real();
-    version_2_ = version == 2.2;
+    version_2_ =
+        version >= 2 && version <= 2.2;  // other programs give all three names to one layout
     if (!version_2_ && version != 4.1) {
       in_.refuse(fmt::format("MSH version {} is not supported, only 2.2 and 4.1", version),
                  save_as_4_1);
@@ -70,7 +85,6 @@ class Parser {
       read_names();
     } else if (name == "Nodes" || name == "ParametricNodes") {
       version_2_ ? read_nodes_2(name != "Nodes") : read_nodes_4();
-      index_nodes();
     } else if (name == "Elements") {
       version_2_ ? read_elements_2() : read_elements_4();
     } else if (!version_2_ && (name == "Entities" || name == "PartitionedEntities")) {
@@ -85,11 +99,8 @@ class Parser {
     for (std::uint64_t left = count_line(3); left > 0; --left) {
       std::int64_t const dimension = in_.text_integer();
       std::int64_t const group = group_number(in_.text_integer());
-      std::string_view name = in_.rest_of_line();
-      if (name.size() >= 2 && name.starts_with('"') && name.ends_with('"')) {
-        name = name.substr(1, name.size() - 2);
-      }
-      if (!name.empty()) contents_.names[{dimension, group}] = name;
+      std::string_view const name = unquoted(in_.rest_of_line());
+      if (!name.empty()) contents_.names[{dimension, group}] = as_utf8(name);
     }
   }
 
@@ -174,6 +185,11 @@ class Parser {
     std::vector<Node>& nodes = contents_.nodes;
     read_blocks_4("nodes", [&](std::int64_t dimension, std::int64_t, std::int64_t parametric,
                                std::uint64_t count) {
+      if (parametric != 0 && (parametric != 1 || dimension < 0 || dimension > 3)) {
+        in_.refuse(fmt::format("a block of nodes has dimension {} and the parametric flag {}",
+                               dimension, parametric),
+                   write_again);
+      }
       std::size_t const first = nodes.size();
       for (; count > 0; --count) nodes.push_back({read_tag(), {}});
       for (std::size_t node = first; node < nodes.size(); ++node) {
@@ -257,31 +273,6 @@ class Parser {
     return point;
   }
 
-  void index_nodes() {
-    std::vector<Node> const& nodes = contents_.nodes;
-    for (std::size_t node = by_tag_.size(); node < nodes.size(); ++node) {
-      by_tag_.emplace_back(nodes[node].tag, node);
-    }
-    std::sort(by_tag_.begin(), by_tag_.end());
-    for (std::size_t k = 1; k < by_tag_.size(); ++k) {
-      if (by_tag_[k].first == by_tag_[k - 1].first) {
-        in_.refuse_file(fmt::format("node {} is defined twice", by_tag_[k].first),
-                        "give each node a number of its own");
-      }
-    }
-  }
-
-  std::uint32_t find_node(std::uint64_t tag, Element const& element) const {
-    // Tags usually run from 1 with no gaps.
-    if (tag - 1 < by_tag_.size() && by_tag_[tag - 1].first == tag) return by_tag_[tag - 1].second;
-    auto const entry = std::lower_bound(by_tag_.begin(), by_tag_.end(), std::pair{tag, 0U});
-    if (entry == by_tag_.end() || entry->first != tag) {
-      in_.refuse(fmt::format("element {} uses node {}, which is not defined", element.tag, tag),
-                 "list it in $Nodes, before $Elements");
-    }
-    return entry->second;
-  }
-
   ElementType find_type(std::int64_t number, Element const& element) const {
     for (ElementType const& type : first_order_types) {
       if (type.number == number) return type;
@@ -294,16 +285,23 @@ class Parser {
   Element begin_element() { return {.tag = read_tag(), .position = in_.position()}; }
 
   void finish_element(Element& element, ElementType type) {
+    if (type.dimension < 2) {
+      for (int k = 0; k < type.nodes; ++k) read_tag();
+      return;
+    }
     element.node_count = type.nodes;
-    for (int k = 0; k < type.nodes; ++k) element.nodes[k] = find_node(read_tag(), element);
-    if (type.dimension == 2) contents_.surfaces.push_back(element);
-    if (type.dimension == 3) contents_.volumes.push_back(element);
+    std::vector<std::uint64_t>& tags = type.dimension == 2 ? surface_nodes_ : volume_nodes_;
+    for (int k = 0; k < type.nodes; ++k) tags.push_back(read_tag());
+    (type.dimension == 2 ? contents_.surfaces : contents_.volumes).push_back(element);
   }
 
   Stream& in_;
   bool version_2_ = false;
   Contents contents_;
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> by_tag_;  ///< nodes' tags and indices
+
+  // The tags of the elements' nodes. Sections may repeat, so these are looked up only at the end.
+  std::vector<std::uint64_t> surface_nodes_;
+  std::vector<std::uint64_t> volume_nodes_;
 };
 
 }  // namespace

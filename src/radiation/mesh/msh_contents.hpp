@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <utility>
 
 #include "radiation/mesh/mesh.hpp"
@@ -33,6 +34,11 @@ struct Contents {
   std::map<Key, std::vector<std::int64_t>> groups;  ///< the physical groups of each entity
   std::map<Key, std::string> names;                 ///< of physical groups
   bool repeats_elements = false;                    ///< once for each of their groups
+
+  std::span<std::int64_t const> groups_of(int dimension, Element const& element) const {
+    auto const entry = groups.find({dimension, element.entity});
+    return entry != groups.end() ? entry->second : std::span<std::int64_t const>{};
+  }
 };
 
 Contents read_contents(Stream& stream);

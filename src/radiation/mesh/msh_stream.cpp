@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <climits>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -14,6 +15,8 @@ namespace fluence::radiation::msh {
 namespace {
 
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+bool is_comment(std::string_view text) { return text.starts_with('#') || text.starts_with("//"); }
 
 /// The start of what may be any bytes, fit to show in a message.
 std::string excerpt(std::string_view text) {
@@ -25,12 +28,15 @@ std::string excerpt(std::string_view text) {
 
 }  // namespace
 
-Stream::Stream(std::filesystem::path const& file) : file_(file.string()), bytes_(read_file(file)) {}
+Stream::Stream(std::filesystem::path const& file) : file_(file.string()), bytes_(read_file(file)) {
+  if (bytes_.find('\n') == std::string::npos) std::ranges::replace(bytes_, '\r', '\n');
+}
 
 std::optional<std::string_view> Stream::open_section() {
   while (next_ < bytes_.size()) {
     std::string_view const line = rest_of_line();
-    if (line.starts_with('$')) return section_ = line.substr(1);
+    if (!line.starts_with('$') || line.starts_with("$End")) continue;
+    return section_ = line.substr(1, line.find_first_of(" \t") - 1);
   }
   return {};
 }
@@ -44,13 +50,18 @@ void Stream::close_section() {
 }
 
 void Stream::skip_section() {
-  std::size_t const end = bytes_.find("$End" + section_, next_);
-  if (end == std::string::npos) refuse_truncated();
-  next_ = end;
-  rest_of_line();
+  std::size_t const opening = last_;
+  std::string const end = "$End" + section_;
+  while (next_ < bytes_.size()) {
+    std::string_view const line = rest_of_line();
+    if (line.starts_with(end) || line.ends_with(end)) return;
+  }
+  refuse_at(opening, fmt::format("the file ends inside ${}", excerpt(section_)),
+            fmt::format("close it with $End{}, or copy the file again", excerpt(section_)));
 }
 
 void Stream::begin_binary(std::size_t size_bytes) {
+  is_converted_ = next_ >= 2 && bytes_[next_ - 2] == '\r';
   binary_ = true;
   size_bytes_ = size_bytes;
   auto const one = decode<std::uint32_t>();
@@ -64,12 +75,13 @@ Number Stream::parse(std::string_view expected) {
   char const* const end = text.data() + text.size();
   Number value{};
   auto const [stop, error] = std::from_chars(text.data() + (text[0] == '+' ? 1 : 0), end, value);
-  if (error != std::errc{} || stop != end) {
-    if (next_ == bytes_.size()) refuse_truncated();
-    refuse(fmt::format("expected {} in ${}, but found '{}'", expected, section_, excerpt(text)),
-           "check this line and the section's counts, or write the file again");
+  if (error == std::errc{} && stop == end && !text.starts_with("+-")) return value;
+  if constexpr (std::is_floating_point_v<Number>) {
+    if (std::optional const number = parse_number(text)) return *number;  // such as 1D-3
   }
-  return value;
+  if (next_ == bytes_.size()) refuse_truncated();
+  refuse(fmt::format("expected {} in ${}, but found '{}'", expected, section_, excerpt(text)),
+         "check this line and the section's counts, or write the file again");
 }
 
 template <class Number>
@@ -109,8 +121,12 @@ std::uint64_t Stream::checked_count(std::int64_t count, std::size_t numbers) con
 }
 
 std::string_view Stream::word() {
-  while (next_ < bytes_.size() && is_space(bytes_[next_])) ++next_;
-  if (next_ == bytes_.size()) refuse_truncated();
+  while (true) {
+    while (next_ < bytes_.size() && is_space(bytes_[next_])) ++next_;
+    if (next_ == bytes_.size()) refuse_truncated();
+    if (!is_comment(std::string_view(bytes_).substr(next_))) break;
+    rest_of_line();
+  }
   last_ = next_;
   while (next_ < bytes_.size() && !is_space(bytes_[next_])) ++next_;
   return std::string_view(bytes_).substr(last_, next_ - last_);
@@ -128,9 +144,12 @@ void Stream::refuse(std::string_view cause, std::string_view remedy) const {
 
 void Stream::refuse_at(std::size_t position, std::string_view cause,
                        std::string_view remedy) const {
+  if (is_converted_) {
+    refuse_file(cause, "this binary file has been given Windows line ends, so copy it as binary");
+  }
   if (binary_) refuse_file(cause, remedy);
   auto const breaks = std::count(bytes_.data(), bytes_.data() + position, '\n');
-  throw InputError({file_, static_cast<int>(breaks + 1)}, cause, remedy);
+  throw InputError({file_, breaks < INT_MAX ? static_cast<int>(breaks + 1) : 0}, cause, remedy);
 }
 
 void Stream::refuse_file(std::string_view cause, std::string_view remedy) const {

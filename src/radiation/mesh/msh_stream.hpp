@@ -34,7 +34,7 @@ class Stream {
   std::uint64_t count(std::size_t numbers);
   std::uint64_t checked_count(std::int64_t count, std::size_t numbers) const;
 
-  // These are text even in a binary file.
+  // These are text even in a binary file. A word may follow comments, from # or // to a line's end.
   std::string_view word();
   std::int64_t text_integer();
   std::string_view rest_of_line();
@@ -61,6 +61,7 @@ class Stream {
   std::size_t last_ = 0;
   bool binary_ = false;
   bool swapped_ = false;
+  bool is_converted_ = false;  ///< whether it is binary, and has been copied as if it were text
   std::size_t size_bytes_ = 8;
 };
 

@@ -1,5 +1,7 @@
 #include "radiation/mesh/gmsh.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <numbers>
@@ -27,11 +29,18 @@ std::string fixture(std::string const& format) {
 
 Mesh read(std::string const& bytes, double unit = 1) {
   Scratch const scratch;
-  return read_gmsh(scratch.write("m.msh", bytes), unit);
+  return read_gmsh(scratch.write("my m.msh", bytes), unit);
 }
 
 std::string replaced(std::string text, std::string const& from, std::string const& to) {
   return text.replace(text.find(from), from.size(), to);
+}
+
+std::string all_replaced(std::string text, std::string const& from, std::string const& to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
 }
 
 /// A section that counts its lines, which end with ';' here.
@@ -156,6 +165,52 @@ TEST_CASE("Sparse tags, spare nodes, other sections and Windows text are ordinar
   CHECK(boundaries(mesh) == "6 3.000000;");
 }
 
+TEST_CASE("However text is saved, it gives the mesh of shapes.geo") {
+  std::pair<char const*, char const*> const habits[]{
+      {"\n", "\r\n"},
+      {"\n", "\r"},
+      {"\n", " \t\n\n  "},
+      {"\n", "\n# a remark\n"},
+      {"\n", " // a remark\n"},
+      {" 0 ", "\t0\t"},
+      {"2.2 0 8", "2.000000 0 8"},
+      {"$MeshFormat", "A title\n$Author\nme\n$EndAuthor\n$MeshFormat"},
+      {"$Elements", "$Comments\nUp to $EndComments, so\n$Nodes\n$EndComments\n$Elements"}};
+  for (char const* format : {"2.2-text", "4.1-text"}) {
+    for (auto const& [from, to] : habits) {
+      CAPTURE(format, to);
+      Mesh const mesh = read(all_replaced(fixture(format), from, to));
+      CHECK(regions(mesh) == "all of it 3.000000;prisms 1.000000;7 1.000000;");
+      CHECK(boundaries(mesh) == "floor 3.000000;ends 2.000000;9 1.000000;");
+    }
+  }
+}
+
+TEST_CASE("Coordinates may have Fortran's exponents") {
+  Mesh const mesh = read(msh2("1 0 0 0;2 1D-3 0 0;3 0 2.0d+3 0;4 0 0 0.3D1;", "1 4 0 1 2 3 4;"));
+  CHECK_THAT(geometry_of(mesh, mesh.zones.at(0)).volume, WithinRel(1, 1e-14));
+}
+
+TEST_CASE("Names are UTF-8, whether they were that or Latin-1") {
+  auto const read_name = [](std::string const& name) {
+    return read(replaced(fixture("4.1-binary"), "prisms", name)).regions.at(1).name;
+  };
+  CHECK(read_name("H\xFClle \xE9") == "H\u00FClle \u00E9");
+  CHECK(read_name("5 \xB5m") == "5 \u00B5m");
+  CHECK(read_name("caf\xE9") == "caf\u00E9");
+  CHECK(read_name("H\u00FClle \u6838") == "H\u00FClle \u6838");
+  CHECK(read_name("a \"b\" #1/c") == "a \"b\" #1/c");
+}
+
+TEST_CASE("Sections may repeat, with the nodes that they share") {
+  std::string const more = section("Nodes", "5 0 0 1;18446744073709551615 .5 .5 4;") +
+                           section("Elements", "80 7 0 5 6 7 8 18446744073709551615;");
+  Mesh const mesh = read(cube_and("", "") + more);
+  CHECK(mesh.nodes.size() == 9);
+  CHECK(mesh.zones.at(0).neighbours[5] == 1);
+  CHECK_THAT(geometry_of(mesh, mesh.zones.at(1)).volume, WithinRel(1, 1e-14));
+}
+
 TEST_CASE("Big-endian files are read, as are sizes of four bytes") {
   auto const ints = big_endian<std::int32_t>;
   auto const reals = big_endian<double>;
@@ -186,6 +241,10 @@ TEST_CASE("Unsound zones are refused by number and line") {
   check_refused(msh2("1 .1 .2 .7;2 .3 .3 .4;3 .6 .1 .3;4 .2 .7 .1;", "3 4 0 1 2 3 4;"),
                 "element 3 is degenerate");
   check_refused(replaced(cube, "7 1 1 1", "7 1e200 1e200 1e200"), "element 70 is too large");
+  CHECK_THROWS_WITH(read(cube, 1e31), mentions("element 70 is too large: its node 2 is over"));
+  CHECK_THROWS_WITH(read(cube, 1e-31), mentions("element 70 is degenerate: it is under 1e-30 cm"));
+  CHECK_NOTHROW(read(cube, 1e29));
+  CHECK_NOTHROW(read(cube, 1e-29));
 }
 
 TEST_CASE("Non-conforming zones are refused by number") {
@@ -228,6 +287,46 @@ TEST_CASE("A file that is unsupported or damaged is refused with its cause") {
   check_refused(replaced(cube, "\n8\n", "\n99999999999\n"), "the file cannot hold");
   check_refused(replaced(cube, "\n8\n", "\n-1\n"), "the file cannot hold");
   check_refused(cube.substr(0, cube.size() - 4), "the file ends inside $Elements");
+  check_refused(cube + "$Notes\nmine\n", "m.msh:19: the file ends inside $Notes; close it with");
+  check_refused("$NOD\n0\n$ENDNOD\n", "does not begin with $MeshFormat");
+  check_refused(replaced(cube, "8 0 1 1", "8 0 +-1 1"), "found '+-1'");
+  check_refused(replaced(cube, "8 0 1 1", "8 0 1D999 1"), "found '1D999'");
+  check_refused(all_replaced(fixture("4.1-binary"), "\n", "\r\n"), "given Windows line ends");
+  check_refused(
+      "$MeshFormat\n4.1 0 8\n$EndMeshFormat\n$Nodes\n1 1 1 1\n3 1 2 1\n1\n0 0 0\n$EndNodes",
+      "m.msh:6: a block of nodes has dimension 3 and the parametric flag 2");
+}
+
+TEST_CASE("A short file that would make vast regions is refused") {
+  constexpr int count = 4000;
+  std::string groups;
+  std::string elements;
+  for (int k = 1; k <= count; ++k) {
+    groups += fmt::format("{} ", k);
+    elements += fmt::format("{} 1 2 3 4\n", k);
+  }
+  check_refused(
+      fmt::format("$MeshFormat\n4.1 0 8\n$EndMeshFormat\n"
+                  "$Entities\n0 0 0 1\n1 0 0 0 1 1 1 {0} {1} 0\n$EndEntities\n"
+                  "$Nodes\n1 4 1 4\n3 1 0 4\n1 2 3 4\n0 0 0 1 0 0 0 1 0 0 0 1\n$EndNodes\n"
+                  "$Elements\n1 {0} 1 {0}\n3 1 4 {0}\n{2}$EndElements\n",
+                  count, groups, elements),
+      "each element is in 4000 physical groups on average");
+}
+
+TEST_CASE("Hundreds of wedges may meet at an axis, but not tens of thousands") {
+  auto const wheel = [](int wedges) {
+    std::string nodes = "1 0 0 0;2 0 0 1;";
+    std::string elements;
+    for (int k = 0; k < wedges; ++k) {
+      double const angle = 2 * std::numbers::pi * k / wedges;
+      nodes += fmt::format("{} {} {} 0;", k + 3, std::cos(angle), std::sin(angle));
+      elements += fmt::format("{} 4 0 1 {} {} 2;", k + 1, k + 3, (k + 1) % wedges + 3);
+    }
+    return msh2(nodes, elements);
+  };
+  CHECK(read(wheel(360)).zones.size() == 360);
+  check_refused(wheel(30'000), "lie among thousands of exterior faces");
 }
 
 TEST_CASE("A truncated file is refused, and a corrupt one is refused or sound") {

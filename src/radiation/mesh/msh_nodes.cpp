@@ -1,0 +1,46 @@
+#include "radiation/mesh/msh_nodes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "radiation/mesh/topology.hpp"
+
+namespace fluence::radiation::msh {
+
+NodeIndex::NodeIndex(std::vector<Node> const& nodes, Stream const& stream) : stream_(stream) {
+  if (nodes.size() >= no_node)
+    stream.refuse_file("the mesh has 2^32 nodes or more", "make it coarser");
+  entries_.reserve(nodes.size());
+  for (std::size_t node = 0; node < nodes.size(); ++node)
+    entries_.emplace_back(nodes[node].tag, node);
+  std::sort(entries_.begin(), entries_.end());
+  auto const is_repeat = [&](auto const& a, auto const& b) {
+    if (a.first != b.first) return false;
+    if (norm(nodes[a.second].point - nodes[b.second].point) == 0) return true;
+    stream.refuse_file(fmt::format("node {} is defined twice, at different points", a.first),
+                       "give each node a number of its own");
+  };
+  entries_.erase(std::unique(entries_.begin(), entries_.end(), is_repeat), entries_.end());
+}
+
+void NodeIndex::link(std::vector<Element>& elements, std::vector<std::uint64_t> const& tags) const {
+  auto tag = tags.begin();
+  for (Element& element : elements) {
+    for (int k = 0; k < element.node_count; ++k) element.nodes[k] = find(*tag++, element);
+  }
+}
+
+std::uint32_t NodeIndex::find(std::uint64_t tag, Element const& user) const {
+  // Tags usually run from 1 with no gaps.
+  if (tag - 1 < entries_.size() && entries_[tag - 1].first == tag) return entries_[tag - 1].second;
+  auto const entry = std::lower_bound(entries_.begin(), entries_.end(), std::pair{tag, 0U});
+  if (entry == entries_.end() || entry->first != tag) {
+    stream_.refuse_at(user.position,
+                      fmt::format("element {} uses node {}, which is not defined", user.tag, tag),
+                      "list it in $Nodes");
+  }
+  return entry->second;
+}
+
+}  // namespace fluence::radiation::msh
