@@ -10,7 +10,7 @@ add_subdirectory(temperature)
 add_subdirectory(acceleration)
 
 fluence_module(radiation
-  SOURCES clock.cpp conditions.cpp forecast.cpp memory_plan.cpp model.cpp simulation.cpp
-          simulation_checkpoint.cpp stepper.cpp
+  SOURCES clock.cpp conditions.cpp forecast.cpp memory_plan.cpp memory_plan_text.cpp model.cpp
+          simulation.cpp simulation_checkpoint.cpp size_limits.cpp stepper.cpp
   USES fluence_acceleration fluence_radiation_output fluence_sweep fluence_temperature)
 fluence_kernel_sources(fluence_radiation monitor.cpp opacities.cpp)

@@ -30,6 +30,9 @@ struct MemoryLimits {
 /// std::runtime_error if it cannot fit the machine.
 MemoryPlan plan_memory(Model const& model, parallel::World const& world, MemoryLimits limits = {});
 
+/// As "12.5 MB". It is rounded up, so that a need can be copied into a budget.
+std::string megabytes(std::size_t bytes);
+
 /// The sizes and the plan, as `fluence check` prints them.
 std::string describe(Model const& model, MemoryPlan const& plan);
 

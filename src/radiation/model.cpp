@@ -3,24 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/host_memory.hpp"
 #include "radiation/problem/opacity_law.hpp"
-#include "radiation/state/state.hpp"
+#include "radiation/size_limits.hpp"
 
 namespace fluence::radiation {
 namespace {
-
-/// Kernels count their items in 31 bits. Only the angular flux, which is batched, may be longer.
-void check_length(Problem const& problem, double length) {
-  if (length < 0x1p31) return;
-  throw InputError(problem.sweep.where,
-                   fmt::format("one rank would hold an array of {:.3g} numbers besides its angular "
-                               "flux, and the limit is 2^31",
-                               length),
-                   "use more ranks, or fewer zones or groups");
-}
 
 bool has_open_face(Problem const& problem) {
   for (std::size_t z = 0; z < problem.mesh.zones.size(); ++z) {
@@ -54,27 +43,7 @@ void check_steady_state_exists(Problem const& problem, parallel::World const& wo
 /// Refuses, on all ranks alike, a problem whose tables should not be built.
 Problem const& vetted(Problem const& problem, parallel::World const& world) {
   check_steady_state_exists(problem, world);
-  double zones = 0;
-  double corners = 0;
-  for (std::size_t z = 0; z < problem.mesh.zones.size(); ++z) {
-    if (!problem.share.owns(z)) continue;
-    ++zones;
-    corners += corner_count(problem.mesh.zones[z].shape);
-  }
-  std::array most{zones, corners, -1.0 * available_host_bytes()};
-  world.largest(most);
-  check_length(problem, most[1] * std::max(problem.groups(), 4U));
-
-  // The rest of the memory is planned from these tables, so they are checked before they are built.
-  double const visits = most[0] * 0.5 * problem.quadrature.size();
-  double const bytes = most[1] * (sizeof(Corner) + 3 * sizeof(Side)) + visits * sizeof(Visit);
-  double const free = -most[2];
-  if (bytes > free) {
-    throw std::runtime_error(
-        fmt::format("a rank needs {:.1f} GB of host memory for its geometry and sweep order alone, "
-                    "and {:.1f} GB are free; use more nodes",
-                    1e-9 * bytes, 1e-9 * free));
-  }
+  check_sizes(problem, world);
   return problem;
 }
 
@@ -97,16 +66,7 @@ Model::Model(Problem const& source, parallel::World const& world)
       schedule(source, domain, world),
       extent(extent_of(source.mesh, world)),
       host_bytes(resident_host_bytes()) {
-  check_length(problem, flux_size(problem, domain, schedule.cuts.size()));
-  // Every zone of a level has a slot to itself, so a call has room for its place too.
-  static_assert(Call::place_bits >= Visit::slot_bits);
-  if (schedule.most.slots > 1U << Visit::slot_bits) {
-    throw InputError(
-        problem.sweep.where,
-        fmt::format("one rank would have {} faces in a sweep's front, and the limit is 2^{}",
-                    schedule.most.slots, Visit::slot_bits),
-        "use more ranks, or fewer zones");
-  }
+  check_sizes(problem, domain, schedule);
 }
 
 }  // namespace fluence::radiation
