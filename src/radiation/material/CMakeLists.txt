@@ -1,1 +1,1 @@
-fluence_module(matter SOURCES heat.cpp USES fluence_core)
+fluence_module(matter SOURCES capacity_fit.cpp heat.cpp USES fluence_core)

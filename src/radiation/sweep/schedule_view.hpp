@@ -62,10 +62,11 @@ struct Call {
 
   std::uint32_t number = 0;
 
-  FLUENCE_FUNCTION std::uint32_t angle() const { return number >> place_bits; }  ///< in the batch
-  FLUENCE_FUNCTION std::uint32_t place() const {
-    return number % (1U << place_bits);
-  }  ///< in the leg
+  /// In the batch.
+  FLUENCE_FUNCTION std::uint32_t angle() const { return number >> place_bits; }
+
+  /// In the leg.
+  FLUENCE_FUNCTION std::uint32_t place() const { return number % (1U << place_bits); }
 };
 
 inline constexpr std::uint32_t no_cut = ~std::uint32_t{0};

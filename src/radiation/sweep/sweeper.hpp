@@ -84,8 +84,9 @@ class Sweeper {
   exec::Uploader memory_;
   Tables tables_;
   std::size_t front_size_;
-  exec::Array<double>
-      pool_;  ///< the front, one for looking ahead and the flux's buffers; or a wide front
+
+  /// The front, one for looking ahead and the flux's buffers; or a wide front.
+  exec::Array<double> pool_;
   exec::Array<double> carried_;  ///< what the old flux adds to `change`
   exec::Array<Opacity> next_opacity_;
   Tour tour_;
