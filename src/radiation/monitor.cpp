@@ -1,7 +1,6 @@
 #include "radiation/monitor.hpp"
 
 #include "exec/reduce.hpp"
-#include "radiation/state/vectors.hpp"
 
 namespace fluence::radiation {
 
@@ -207,11 +206,6 @@ double Monitor::relative_change(double tolerance) const {
                        FindRelativeChange{state, means_.span(), least}, state.scratch);
   state_.world().largest(change);
   return change[0];
-}
-
-void Monitor::take_change() const {
-  StateView const& state = state_.view();
-  add_scaled("take_change", state.flux, state.change);
 }
 
 }  // namespace fluence::radiation

@@ -60,9 +60,6 @@ class Monitor {
   /// or matter, or to any port's inflow.
   double relative_change(double tolerance) const;
 
-  /// Adds `change` to `flux`.
-  void take_change() const;
-
  private:
   State const& state_;
   Span<Cut const> cuts_;

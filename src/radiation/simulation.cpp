@@ -8,6 +8,14 @@
 #include "core/host_memory.hpp"
 
 namespace fluence::radiation {
+namespace {
+
+char const* remedy_for(Stepper::Attempt const& failed) {
+  return failed.is_finite() ? "raise convergence.max_sweeps or convergence.tolerance"
+                            : check_magnitudes;
+}
+
+}  // namespace
 
 Simulation::Simulation(parallel::World const& world, Model const& model, MemoryPlan const& plan,
                        exec::Profile& profile)
@@ -20,7 +28,7 @@ Simulation::Simulation(parallel::World const& world, Model const& model, MemoryP
   profile.reserve_events();
 }
 
-void Simulation::announce() const {
+void Simulation::declare_phases() const {
   for (char const* phase :
        {"opacity", "temperature", "acceleration", "convergence", "exchange", "sweep"}) {
     profile_.declare(phase);
@@ -28,6 +36,9 @@ void Simulation::announce() const {
   if (plan_.batches.streamed) {
     for (char const* phase : AngularFlux::phases) profile_.declare(phase);
   }
+}
+
+void Simulation::print_notes() const {
   std::array<double, 1> diffuse{1.0 * model_.domain.diffuse_count};
   world_.sum(diffuse);
   if (diffuse[0] > 0 && world_.is_root()) {
@@ -38,7 +49,8 @@ void Simulation::announce() const {
 }
 
 Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {
-  announce();
+  declare_phases();
+  print_notes();
   if (!is_restored_) {
     stepper_.start();
     results_.initial_material_energy = stepper_.totals().material_energy;
@@ -62,8 +74,7 @@ void Simulation::solve_steady(Pause const& pause) {
   Stepper::Attempt const solve = stepper_.converge(0, 0, pause);
   if (!solve.converged) {
     throw parallel::SharedFailure(
-        fmt::format("the steady solve {}; raise convergence.max_sweeps or convergence.tolerance",
-                    describe_failure(solve)));
+        fmt::format("the steady solve {}; {}", describe_failure(solve), remedy_for(solve)));
   }
   record(stepper_.finish(0));
 }
@@ -79,8 +90,9 @@ void Simulation::run_in_time(Progress* progress, Pause const& pause) {
     }
     if (clock.has_ended()) return;
     if (clock.next() <= clock.now()) {
-      throw parallel::SharedFailure(fmt::format(
-          "at {:g} ns the time step has shrunk to nothing; raise time.max_change", clock.now()));
+      throw parallel::SharedFailure(
+          fmt::format("at {:g} ns the time step has shrunk to nothing; raise {}", clock.now(),
+                      problem.time->adapts ? "time.max_change" : "convergence.max_sweeps"));
     }
 
     Stepper::Attempt const step = stepper_.converge(clock.now(), clock.next(), pause);
@@ -102,7 +114,7 @@ void Simulation::retry(Stepper::Attempt const& failed) {
                   clock_->now(), describe_failure(failed));
   if (++failures_ > model_.problem.convergence.retries) {
     throw parallel::SharedFailure(
-        failure + "; use shorter steps, or raise convergence.max_sweeps or convergence.tolerance");
+        fmt::format("{}; use shorter steps, or {}", failure, remedy_for(failed)));
   }
   if (world_.is_root()) fmt::print(stderr, "fluence: warning: {}; trying half of it\n", failure);
   ++results_.retries;
@@ -124,6 +136,9 @@ void Simulation::record(StepRecord step) {
 }
 
 std::string Simulation::describe_failure(Stepper::Attempt const& attempt) const {
+  if (!attempt.is_finite()) {
+    return fmt::format("gave numbers that are not finite in sweep {}", attempt.sweeps);
+  }
   return fmt::format(
       "did not converge in {} sweeps: its last change was {:.2g} and its energy error {:.2g}, "
       "against a tolerance of {:g}",
@@ -191,8 +206,9 @@ std::vector<RankRecord> Simulation::gather_ranks() const {
   std::vector<RankRecord> ranks(world_.size());
   auto const gather = [&](auto RankRecord::*field, std::size_t value) {
     std::vector<double> const values = world_.gather(value);
-    for (std::size_t rank = 0; rank < ranks.size(); ++rank)
+    for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
       ranks[rank].*field = static_cast<std::size_t>(values[rank]);
+    }
   };
   gather(&RankRecord::zones, model_.domain.zone_count());
   gather(&RankRecord::streamed, plan_.batches.streamed ? 1 : 0);

@@ -30,7 +30,8 @@ class Simulation {
  private:
   using Pause = std::function<void()>;
 
-  void announce() const;
+  void declare_phases() const;
+  void print_notes() const;
   void save(io::CheckpointWriter& checkpoint);
   void solve_steady(Pause const& pause);
   void run_in_time(Progress* progress, Pause const& pause);

@@ -1,8 +1,11 @@
 #include "radiation/stepper.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <utility>
 
+#include "radiation/state/vectors.hpp"
 #include "radiation/temperature/matter.hpp"
 
 namespace fluence::radiation {
@@ -24,8 +27,9 @@ Stepper::Stepper(parallel::World const& world, Model const& model, MemoryPlan co
 void Stepper::start() {
   auto const set = [&](double Material::*temperature) {
     std::vector<double> values;
-    for (Material const& material : model_.problem.materials)
+    for (Material const& material : model_.problem.materials) {
       values.push_back(material.*temperature);
+    }
     set_temperatures(state_.view(), values);
   };
   set(&Material::radiation_temperature);
@@ -127,19 +131,23 @@ void Stepper::iterate(std::function<void()> const& pause) {
     }
     exec::DeviceRange const range(profile_, "convergence");
     attempt.change = monitor_.relative_change(settings.tolerance);
-    if (!std::isfinite(attempt.change + attempt.imbalance)) break;
+    if (!attempt.is_finite()) break;
 
     // The last sweep takes this change too, so its own imbalance needs a margin. That is smaller
     // still, unless the change moves an opaque corner onto the floor or off it.
     double const allowed = settings.tolerance / 4;
     attempt.converged = attempt.change <= settings.tolerance && attempt.imbalance <= allowed;
     double const floor = attempt.converged ? total_floor_energy() : 0;
-    monitor_.take_change();
+    take_change();
     if (attempt.converged) {
       attempt.converged =
           std::abs(total_floor_energy() - floor) <= allowed * scale * state_.view().step;
     }
   }
+}
+
+void Stepper::take_change() const {
+  add_scaled("take_change", state_.view().flux, state_.view().change);
 }
 
 double Stepper::total_floor_energy() const {
@@ -180,10 +188,9 @@ StepRecord Stepper::finish(double next_step) {
   std::array outflow{duration * sweeper_.leakage()};
   state_.world().sum(outflow);
   double const floor = total_floor_energy();
-  monitor_.take_change();
+  take_change();
   Totals const now = monitor_.survey();
   zones_ = monitor_.zone_means();
-  if (step > 0) conditions_.check_temperatures(zones_);
 
   StepRecord record{.step = step,
                     .material_energy = now.material_energy,
@@ -198,6 +205,12 @@ StepRecord Stepper::finish(double next_step) {
   double const given =
       record.source_energy + record.inflow_energy - record.outflow_energy + record.floor_energy;
   record.energy_error = std::abs(gained - given) / (duration * energy_scale(now));
+  // Every zone's temperature and flux are in this sum, and all ranks have the same.
+  if (!std::isfinite(now.material_energy + now.radiation_energy + given)) {
+    throw parallel::SharedFailure(
+        fmt::format("the energy in the mesh is no longer a finite number; {}", check_magnitudes));
+  }
+  if (step > 0) conditions_.check_temperatures(zones_);
   totals_ = now;
   return record;
 }

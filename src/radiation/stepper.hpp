@@ -11,6 +11,10 @@
 
 namespace fluence::radiation {
 
+/// The remedy for a solution that overflows.
+inline constexpr char const* check_magnitudes =
+    "check the sizes and units of the mesh, the times, the sources and the materials";
+
 /// Advances the radiation and the matter by one backward Euler step at a time. The constructor only
 /// allocates; all ranks make the other calls together.
 class Stepper {
@@ -30,6 +34,8 @@ class Stepper {
     double change = 0;     ///< relative, in the last iteration
     double imbalance = 0;  ///< likewise
     int sweeps = 0;
+
+    bool is_finite() const { return std::isfinite(change + imbalance); }
   };
 
   /// Iterates a step; equal times mean a steady solve. One that does not converge changes nothing.
@@ -42,7 +48,8 @@ class Stepper {
   /// The zones as a step that has converged will leave them, to within the tolerance.
   std::vector<ZoneMeans> preview();
 
-  /// Ends a step that has converged. `next_step` is the length of the one after it, or 0.
+  /// Ends a step that has converged. `next_step` is the length of the one after it, or 0. Throws
+  /// if its result is not finite, or is beyond a heat capacity's range.
   StepRecord finish(double next_step);
 
   std::uint64_t sweeps() const { return sweeper_.sweeps(); }
@@ -60,6 +67,7 @@ class Stepper {
   void begin(double start, double end);
   void update_source();
   void iterate(std::function<void()> const& pause);
+  void take_change() const;
   double total_floor_energy() const;
   double energy_scale(Totals const& now) const;
 
