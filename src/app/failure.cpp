@@ -5,12 +5,17 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <system_error>
 
 #include "core/error.hpp"
 #include "io/shared_file.hpp"
 
 namespace fluence {
 namespace {
+
+std::string lost_output(int fault) {
+  return fmt::format("cannot write to standard output: {}", std::strerror(fault));
+}
 
 Failure attempt_on_rank(parallel::World const& world, std::function<void()> const& work) {
   Failure failure = attempt(work);
@@ -35,9 +40,9 @@ void warn(std::string_view message) {
 
 void flush_output() {
   errno = EIO;
-  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
-  throw std::runtime_error(
-      fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw std::runtime_error(lost_output(errno));
+  }
 }
 
 Failure attempt(std::function<void()> const& work) {
@@ -52,6 +57,9 @@ Failure attempt(std::function<void()> const& work) {
     return {exit_failure,
             "the host is out of memory; ask for more, or put fewer ranks on a node (`fluence "
             "check` gives what each needs)"};
+  } catch (std::system_error const& fault) {
+    bool const is_from_print = std::string_view(fault.what()).starts_with("cannot write to file");
+    return {exit_failure, is_from_print ? lost_output(fault.code().value()) : fault.what()};
   } catch (std::exception const& fault) {
     return {exit_failure, fault.what()};
   }

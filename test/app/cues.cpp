@@ -43,16 +43,19 @@ Function* real(Function* /*own*/, char const* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
-/// Sets errno as a full disk does.
+/// If so, sets errno as a full disk does. Otherwise it keeps the reason for an earlier failure.
 bool is_full(int descriptor) {
+  int const earlier = errno;
   std::string part;
-  if (!(std::ifstream("full") >> part)) return false;
   std::error_code ignored;
-  std::string const name =
+  bool const full =
+      std::ifstream("full") >> part &&
       std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), ignored)
-          .filename();
-  errno = ENOSPC;
-  return name.find(part) != std::string::npos;
+              .filename()
+              .string()
+              .find(part) != std::string::npos;
+  errno = full ? ENOSPC : earlier;
+  return full;
 }
 
 char const* stand_in_for(char const* path) {

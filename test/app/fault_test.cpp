@@ -102,9 +102,13 @@ TEST_CASE("A run outlasts a disk that is full for its checkpoints and its log") 
 
 TEST_CASE("A command whose answer is its standard output fails if that is lost") {
   StoredRuns runs;
-  runs.write("rays.csv", "x,y,z,dx,dy,dz\n0,0,0,1,0,0\n");
+  std::string rays = "x,y,z,dx,dy,dz\n0,0,0,1,0,0\n";
+  runs.write("one.csv", rays);
+  for (int i = 0; i < 200; ++i) rays += "0,0,0,1,0,0\n";
+  runs.write("many.csv", rays);
   runs.limit(R"(sh -c 'exec "$@" >/dev/full' sh)");
-  for (char const* command : {"trace blocks.gdml rays.csv", "check radiation.toml"}) {
+  for (char const* command :
+       {"trace blocks.gdml one.csv", "trace blocks.gdml many.csv", "check radiation.toml"}) {
     Exit const exit = runs.run(command);
     CHECK(exit.status == 1);
     check_one_error(exit, "standard output");
