@@ -35,6 +35,9 @@ void run(char const* name, std::uint32_t count, Body const& body) {
                                      Kokkos::LaunchBounds<128, Blocks>,
                                      Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
   Kokkos::parallel_for(name, Policy(space(), 0, count), body);
+#ifdef FLUENCE_GPU_COMPILER
+  gpu::check(FLUENCE_GPU_API(GetLastError)(), name);  // Kokkos looks only when it checks bounds
+#endif
 }
 
 template <class T>
