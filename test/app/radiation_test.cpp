@@ -238,4 +238,30 @@ TEST_CASE("A problem with no answer is refused") {
   CHECK_THAT(trapped.err, mentions("no steady state"));
 }
 
+TEST_CASE("A value that goes bad during a run ends it with one message, and no result") {
+  struct Case {
+    Settings settings;
+    int status;
+    char const* message;
+  };
+  // The first two go bad only beside the hot wall, and the source on every rank.
+  Case const cases[]{
+      {{"material.absorption=10 * sqrt(0.31 - T)"}, 2, "nan at T = "},
+      {{"material.heat_capacity=0.02 * (0.35 - T)"}, 2, "a zone has reached"},
+      {{"material.source=1 / (t - 0.0301)^2"}, 2, "is inf at t = 0.0301 ns"},
+      {{"material.source=1e100", "material.absorption=1e20", "mesh.box.size=1e25 1e25 1e25 cm"},
+       1,
+       "gave numbers that are not finite in sweep 1; use shorter steps, or check the sizes"}};
+  Radiation const program;
+  for (auto const& [settings, status, message] : cases) {
+    Exit const exit = program.run_on(2, Radiation::command(settings));
+    INFO(exit.err);
+    // A job that is aborted gives its status to mpirun, and otherwise each rank prints its own.
+    CHECK((exit.status == status || exit.out.ends_with(fmt::format("status {}\n", status))));
+    CHECK_THAT(exit.err, mentions(message));
+    CHECK(exit.err.find("fluence: error") == exit.err.rfind("fluence: error"));
+    CHECK(!std::filesystem::exists(program.path() / "in.h5"));
+  }
+}
+
 }  // namespace fluence::test
