@@ -4,7 +4,6 @@
 #include <HepMC3/GenParticle.h>
 #include <HepMC3/GenVertex.h>
 #include <HepMC3/ReaderAscii.h>
-#include <HepMC3/ReaderAsciiHepMC2.h>
 #include <HepMC3/Setup.h>
 
 #include <sstream>
@@ -16,19 +15,18 @@ namespace fluence::transport {
 namespace {
 
 [[noreturn]] void refuse_event(EventText const& text) {
-  throw InputError(text.where, "the particles and vertices of this event do not fit together",
-                   "the event file is damaged; write or copy it again");
+  refuse_damaged(text.where, "the particles and vertices of this event do not fit together");
 }
 
 Vec3 spatial_part(HepMC3::FourVector const& vector) { return {vector.x(), vector.y(), vector.z()}; }
 
-/// In version 3, a vertex with no position lies where its ancestors do, or else at the event's.
+/// A vertex with no position lies where its ancestors do, or else at the event's.
 /// GenVertex::position would find that too, but never returns if they form a loop.
 Vec3 origin_of(HepMC3::ConstGenParticlePtr particle, HepMC3::GenEvent const& event,
                EventText const& text) {
   for (std::size_t i = 0; i <= event.vertices().size(); ++i) {
     HepMC3::ConstGenVertexPtr const vertex = particle->production_vertex();
-    if (vertex && (vertex->has_set_position() || text.version == 2)) {
+    if (vertex && vertex->has_set_position()) {
       return spatial_part(vertex->data().position);
     }
     if (!vertex || vertex->particles_in().empty()) return spatial_part(event.event_pos());
@@ -40,13 +38,11 @@ Vec3 origin_of(HepMC3::ConstGenParticlePtr particle, HepMC3::GenEvent const& eve
 GeneratorEvent parse_event(EventText const& text) {
   std::istringstream stream(text.text);
   HepMC3::GenEvent given;
-  bool const parsed = text.version == 3 ? HepMC3::ReaderAscii(stream).read_event(given)
-                                        : HepMC3::ReaderAsciiHepMC2(stream).read_event(given);
-  if (!parsed) refuse_event(text);
+  if (!HepMC3::ReaderAscii(stream).read_event(given)) refuse_event(text);
 
   double const energy = given.momentum_unit() == HepMC3::Units::GEV ? units::gev : units::mev;
   double const length = given.length_unit() == HepMC3::Units::MM ? units::mm : units::cm;
-  GeneratorEvent event{given.event_number(), given.weights().empty() ? 1 : given.weights()[0], {}};
+  GeneratorEvent event{text.number, text.weight, {}};
   for (HepMC3::GenParticlePtr const& particle : given.particles()) {
     if (particle->status() != 1) continue;
     event.particles.push_back({particle->pid(), energy * spatial_part(particle->momentum()),

@@ -4,25 +4,15 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "core/error.hpp"
+#include "transport/source/hepmc_event.hpp"
 
 struct gzFile_s;
 
-/// HepMC3's readers take a damaged number for zero and a truncated file for a short one, and they
-/// drop or refuse a vertex that nothing enters, as a particle gun's. So the text is checked and
-/// mended here, and they get one sound event at a time.
 namespace fluence::transport {
 
-/// An event's lines, less its attributes.
-struct EventText {
-  int version = 0;  ///< 2 or 3
-  Location where;
-  std::string text;
-  std::size_t final_particles = 0;
-};
-
+/// Parts a file into events, a line at a time. HepMC3's readers would take a truncated file for a
+/// short one.
 class HepmcText {
  public:
   /// These throw InputError.

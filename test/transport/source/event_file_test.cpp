@@ -1,65 +1,38 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <regex>
 
+#include "core/text.hpp"
 #include "support/catch.hpp"
 #include "transport/source/sources_in.hpp"
 
 namespace fluence::test {
 namespace {
 
-/// Event 7 is displaced, and its pi0 decays elsewhere. Event 8 is empty. Event 9 is a gun's.
-constexpr char const* version_3 = R"(HepMC::Version 3.02.05
-HepMC::Asciiv3-START_EVENT_LISTING
-W nominal
-E 7 2 6 @ 10 0 0 0
-U GEV MM
-W 2.5
-A 0 signal_process_id 1
-P 1 0 2212 0 0 100 100 0.938 4
-P 2 1 11 3 0 4 5 0.000511 1
-P 3 1 111 0 2 0 2 0.135 2
-P 4 1 211 0 0.3 0 0.5 0.4 1
-V -2 0 [3] @ 10 20 0 0
-P 5 -2 22 0 1 0 1 0 1
-P 6 -2 22 0 1e-7 0 1e-7 0 1
-E 8 0 0
-U GEV MM
-E 9 2 2
-U MEV CM
-V -1 0 [] @ 0 0 -5 0
-P 1 -1 -11 0 0 -1 1.123 0.511 1
-V -2 0 [] @ 0 0 500 0
-P 2 -2 22 0 0 30 30 0 1
-HepMC::Asciiv3-END_EVENT_LISTING
-)";
-
-constexpr char const* version_2 = R"(
-HepMC::Version 2.06.09
-HepMC::IO_GenEvent-START_EVENT_LISTING
-E 7 -1 -1 -1 -1 0 0 2 0 0 0 1 2.5
-N 1 "nominal"
-U GEV MM
-V -1 0 10 0 0 0 1 3 0
-P 1 2212 0 0 100 100 0.938 4 0 0 -1 0
-P 2 11 3 0 4 5 0.000511 1 0 0 0 0
-P 3 111 0 2 0 2 0.135 2 0 0 -2 0
-P 4 211 0 0.3 0 0.5 0.4 1 0 0 0 0
-V -2 0 10 20 0 0 0 2 0
-P 5 22 0 1 0 1 0 1 0 0 0 0
-P 6 22 0 1e-7 0 1e-7 0 1 0 0 0 0
-E 8 -1 -1 -1 -1 0 0 0 0 0 0 0
-U GEV MM
-E 9 -1 -1 -1 -1 0 0 2 0 0 0 0
-U MEV CM
-V -1 0 0 0 -5 0 0 1 0
-P 1 -11 0 0 -1 1.123 0.511 1 0 0 0 0
-V -2 0 0 0 500 0 0 1 0
-P 2 22 0 0 30 30 0 1 0 0 0 0
-HepMC::IO_GenEvent-END_EVENT_LISTING
-)";
+/// The same events in each. Event 7 is displaced, and its pi0 decays elsewhere. Event 8 is empty.
+/// Event 9 is a gun's.
+std::string const version_3 = read_file(source_path("test/transport/source/events.hepmc3"));
+std::string const version_2 = read_file(source_path("test/transport/source/events.hepmc2"));
 
 constexpr char const* event_source = "[[source]]\nfile = 'events'\n";
+
+/// As after editing by hand on Windows, or from Fortran.
+std::string untidy(std::string text) {
+  for (auto const& [from, to] : {std::pair(" ", " \t"),
+                                 {"\nU", "\n\n# units\nU"},
+                                 {"\n", "\r\n"},
+                                 {"1e-7", "1D-7"},
+                                 {"1[.]123", "+0.1123d+1"},
+                                 {"GEV", "GeV"}}) {
+    text = std::regex_replace(text, std::regex(from), to);
+  }
+  return "\xEF\xBB\xBF" + text;
+}
+
+std::string listing(std::string const& events) {
+  return "HepMC::Asciiv3-START_EVENT_LISTING\n" + events + "HepMC::Asciiv3-END_EVENT_LISTING\n";
+}
 
 void check_primary(Primary const& found, Primary const& expected) {
   CHECK(found.particle.species == expected.particle.species);
@@ -72,7 +45,9 @@ void check_primary(Primary const& found, Primary const& expected) {
 
 TEST_CASE("An event file gives its final state, and accounts for what is not transported") {
   Scratch const scratch;
-  auto const file = scratch.write("events", GENERATE(version_3, version_2));
+  std::string text = GENERATE(version_3, version_2);
+  if (GENERATE(false, true)) text = untidy(text);
+  auto const file = scratch.write("events", text);
   if (GENERATE(false, true)) {
     std::string const name = fmt::format("'{}'", file.string());
     REQUIRE(std::system(("gzip " + name + " && mv " + name + ".gz " + name).c_str()) == 0);
@@ -93,9 +68,32 @@ TEST_CASE("An event file gives its final state, and accounts for what is not tra
   CHECK(events.skipped.at({Skipped::Reason::position, 22}).energy == 30);
 }
 
+TEST_CASE("Events that HepMC3 writes but does not read back are read") {
+  Scratch const scratch;
+  scratch.write("events", listing("E 5000000000 1 1\nU MEV CM\nP 1 0 22 0 0 3 3 0 1\n"
+                                  "E 2 1 1 @ 0 0 7 0\nU MEV CM\nP 1 0 22 0 0 4 4 0 1\n"));
+  EventList const events = sources_in(scratch, event_source).events;
+  CHECK(events.numbers == std::vector<std::int64_t>{5'000'000'000, 2});
+  check_primary(events.primaries.at(0), {{{0, 0, 1}, 3, Species::photon}, {0, 0, 0}});
+  check_primary(events.primaries.at(1), {{{0, 0, 1}, 4, Species::photon}, {0, 0, 7}});
+}
+
+TEST_CASE("What does not bear on the final state in version 2 is not trusted") {
+  auto const [from, to] = GENERATE(table<std::string, char const*>({
+      {"0 0 0 2 0\n", "0 0 0 2 -1\n"},                            // a vertex's weights
+      {"0 0 0 2 0\n", "0 0 0 2 2000000000\n"},                    //
+      {"0 0 0 2 0\n", "0 0 0 1 0\n"},                             // Pythia 8's short count
+      {"P 5 22 0 1 0 1 0 1 0 0 0", "P 5 22 0 1 0 1 0 1 0 0 -1"},  // a loop of vertices
+  }));
+  Scratch const scratch;
+  std::string text = version_2;
+  scratch.write("events", text.replace(text.find(from), from.size(), to));
+  CHECK(sources_in(scratch, event_source).events.primaries.size() == 3);
+}
+
 TEST_CASE("An event holds one from each file, and then the primaries of the beams") {
   Scratch const scratch;
-  scratch.write("events", std::string(version_3) + version_2);
+  scratch.write("events", version_3 + version_2);
   CHECK(sources_in(scratch, event_source).events.numbers.size() == 6);
   Sources const sources =
       sources_in(scratch, beam_with("energy = '7 MeV'") + event_source + event_source +
@@ -116,13 +114,25 @@ TEST_CASE("An event file that is cut anywhere is refused") {
 
 TEST_CASE("A damaged event is refused by its line") {
   auto const [whole, from, to, cause] =
-      GENERATE(table<char const*, std::string, char const*, char const*>({
+      GENERATE(table<std::string, std::string, char const*, char const*>({
           {version_3, "11 3 0 4", "11 3 O 4", "events:9: 'O' is not a finite number"},
           {version_3, "11 3 0 4", "11 nan 0 4", "events:9: 'nan'"},
-          {version_3, "P 4 1 211 0 0.3 0 0.5 0.4 1\n", "", "events:4: this line promises 6"},
+          {version_3, "P 6 -2 22 0 1e-7 0 1e-7 0 1\n", "", "events:4: this line promises 6"},
           {version_3, "P 5 -2", "P 5 -3", "events:13: '-3' is not a whole number from -2 to 6"},
           {version_3, "[3] @ 10 20 0 0", "[5]", "events:4: the particles and vertices"},
           {version_3, "U MEV CM", "U TEV CM", "events:18: these units"},
+          {version_3, "U MEV CM", "U meV CM", "events:18: these units"},
+          {version_3, "E 8 0 0", "E 8 2000000000 0", "events:15: '2000000000' is not a whole"},
+          {version_3, "E 8 0 0", "E 8 0 -1", "events:15: '-1' is not a whole"},
+          {version_3, "E 7 2 6", "E 7 1000 6", "events:4: this line promises 1000 vertices"},
+          {version_3, "E 7 2 6", "E 7 2 5", "events:14: the event has more particles"},
+          {version_3, "W 2.5", "W inf", "events:6: 'inf'"},
+          {version_3, "P 4 1", "P 5 1", "events:11: this should be particle 4"},
+          {version_3, "P 5 -2", "P 5 -1", "events:4: this event lacks its vertex -1"},
+          {version_3, "V -2 0 []", "V -1 0 []", "events:21: this vertex is listed twice"},
+          {version_3, "[3]", "[3,3]", "events:12: particle 3 ends twice"},
+          {version_3, "4 1 211", "4 1 4294967307", "events:11: '4294967307' is not a whole"},
+          {version_2, "2 0 0 0 1 2.5", "2 0 0 2000000000 1", "events:4: this line is cut short"},
           {version_3, "E 8 0 0", "8 0 0", "events:15: this line is no part"},
           {version_3, "HepMC::Version", "<LesHouchesEvents>", "events:1: this is not the start"},
           {version_2, "P 5 22 0 1 0 1 0 1 0 0 0 0\n", "", "events:12: this line promises 2"},
@@ -132,6 +142,15 @@ TEST_CASE("A damaged event is refused by its line") {
   std::string text = whole;
   scratch.write("events", text.replace(text.find(from), from.size(), to));
   CHECK_THROWS_WITH(sources_in(scratch, event_source), mentions(cause));
+}
+
+TEST_CASE("An event file that is not plain text is refused") {
+  using namespace std::string_literals;
+  Scratch const scratch;
+  scratch.write("events", "\xFF\xFEH\0e\0p\0\n\0"s);
+  CHECK_THROWS_WITH(sources_in(scratch, event_source), mentions("in ASCII or UTF-8"));
+  scratch.write("events", listing("E 1 0 1\nP 1 0 22 0 0 3\0\n3 3 0 1\n"s));
+  CHECK_THROWS_WITH(sources_in(scratch, event_source), mentions("events:3: this is not a line"));
 }
 
 TEST_CASE("An event file that does not suit the run is refused") {
