@@ -2,14 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <unordered_set>
+
 namespace fluence::transport::gdml {
 namespace {
-
-/// What assemblies may place, in all. They are flattened, so each placement takes memory.
-constexpr double most_assembled_parts = 3e6;
-
-/// The same for the slices that are not in a row, which take more.
-constexpr double most_slices = 250'000;
 
 /// The numbers of all definitions, parts before wholes and otherwise in the files' order.
 std::vector<std::uint32_t> sort_definitions(std::vector<Definition> const& definitions,
@@ -55,7 +51,8 @@ std::vector<std::uint32_t> sort_definitions(std::vector<Definition> const& defin
 
 /// Refuses assemblies that would place too much in the world, before any is expanded.
 void check_assemblies(std::vector<Definition> const& definitions, Names const& names,
-                      std::vector<std::uint32_t> const& order, std::uint32_t world) {
+                      std::vector<std::uint32_t> const& order, std::uint32_t world,
+                      double most_parts) {
   std::vector<double> sizes(definitions.size(), 0);
   for (std::uint32_t const number : order) {
     if (definitions[number].shape) continue;
@@ -70,11 +67,30 @@ void check_assemblies(std::vector<Definition> const& definitions, Names const& n
     for (Part const& part : definitions[*number].parts) {
       in_world[*part.number] = true;
       if (definitions[*number].shape) total += sizes[*part.number];
-      if (total <= most_assembled_parts) continue;
+      if (total <= most_parts) continue;
       part.reference.refuse(
           fmt::format("with '{}', assemblies make {:.7g} placements, and the limit is {:.0f}",
-                      names.name(*part.number), total, most_assembled_parts),
+                      names.name(*part.number), total, most_parts),
           "make some of them volumes, which are not flattened");
+    }
+  }
+}
+
+/// Refuses a detector whose Booleans are too large, before any is flattened.
+void check_booleans(Detector const& detector, double most_shapes) {
+  std::unordered_set<Solid::Body const*> counted;
+  double shapes = 0;
+  for (Volume const& volume : detector.volumes) {
+    for (Daughter const& daughter : volume.daughters) {
+      Solid::Body const& body = detector.solid_of(daughter).body();
+      if (!body.operands.empty() && counted.insert(&body).second)
+        shapes += static_cast<double>(body.shapes);
+      if (shapes <= most_shapes) continue;
+      Volume const& last = detector.volumes[daughter.volume];
+      throw InputError(last.where,
+                       fmt::format("with the volume '{}', Booleans have over {:.0f} shapes in all",
+                                   last.name, most_shapes),
+                       "place their parts as volumes, which are not flattened");
     }
   }
 }
@@ -82,8 +98,8 @@ void check_assemblies(std::vector<Definition> const& definitions, Names const& n
 /// Makes volumes from the world downwards, since a slice's shape depends on its mother's.
 class Builder {
  public:
-  explicit Builder(std::vector<Definition> const& definitions)
-      : definitions_(definitions), drafts_of_(definitions.size()) {}
+  Builder(std::vector<Definition> const& definitions, double most_slices)
+      : definitions_(definitions), drafts_of_(definitions.size()), most_slices_(most_slices) {}
 
   /// A volume whose daughters are numbered among the drafts.
   struct Draft {
@@ -179,7 +195,7 @@ class Builder {
     try {
       Slices const slices = slices_of(slicing, mother.shape);
       std::uint32_t const copies = slices.row ? 1 : slicing.count;
-      count_slices(part, copies, mother.shape);
+      count_slices(part, copies, slicing.axis, mother.shape);
       mother.row = slices.row;
       for (std::uint32_t copy = 0; copy < copies; ++copy) {
         std::optional const made = slices.make(copy);
@@ -199,14 +215,16 @@ class Builder {
     return divide(slicing, same_family ? *mother.form : *slicing.divided);
   }
 
-  /// A slice of a mother with many planes counts as several.
-  void count_slices(Part const& part, double copies, Shape const& mother) {
-    std::size_t const weight = 1 + (mother.form ? mother.form->planes.size() / 16 : 0);
+  /// A slice with many planes or sides counts as several.
+  void count_slices(Part const& part, double copies, SliceAxis axis, Shape const& mother) {
+    std::size_t weight = 1;
+    if (mother.form) weight += mother.form->planes.size() / 16;
+    if (mother.form && axis != SliceAxis::phi) weight += mother.form->sides / 64;
     slices_ += copies * static_cast<double>(weight);
-    if (slices_ <= most_slices) return;
+    if (slices_ <= most_slices_) return;
     part.reference.refuse(
         fmt::format("replicas and divisions make over {:.0f} slices that must each be stored",
-                    most_slices),
+                    most_slices_),
         "use fewer; only equal slices along x, y or z are unlimited");
   }
 
@@ -214,16 +232,17 @@ class Builder {
   std::deque<Draft> drafts_;
   std::vector<std::vector<std::uint32_t>> drafts_of_;
   std::map<std::pair<std::uint32_t, Solid::Body const*>, std::uint32_t> known_;
+  double most_slices_;
   double slices_ = 0;
 };
 
 }  // namespace
 
 Assembled assemble(std::vector<Definition> const& definitions, Names const& names,
-                   Materials const& materials, std::uint32_t world) {
+                   Materials const& materials, std::uint32_t world, Limits const& limits) {
   std::vector<std::uint32_t> const order = sort_definitions(definitions, names);
-  check_assemblies(definitions, names, order, world);
-  Builder builder(definitions);
+  check_assemblies(definitions, names, order, world, limits.assembled_parts);
+  Builder builder(definitions, limits.slices);
   builder.copy_of(world, definitions[world].shape.value(), {}, 0);
   for (auto number = order.rbegin(); number != order.rend(); ++number) builder.fill(*number);
 
@@ -255,6 +274,7 @@ Assembled assemble(std::vector<Definition> const& definitions, Names const& name
       assembled.indices[number].push_back(index_of_draft[draft_number]);
     }
   }
+  check_booleans(detector, limits.flattened_shapes);
   return assembled;
 }
 

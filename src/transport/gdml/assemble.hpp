@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transport/gdml/limits.hpp"
 #include "transport/gdml/structure.hpp"
 #include "transport/geometry/detector.hpp"
 
@@ -18,6 +19,6 @@ struct Assembled {
 /// The volumes inside the one numbered `world`, and their materials. Assemblies dissolve into
 /// their mothers, and replicas and divisions are sliced.
 Assembled assemble(std::vector<Definition> const& definitions, Names const& names,
-                   Materials const& materials, std::uint32_t world);
+                   Materials const& materials, std::uint32_t world, Limits const& limits);
 
 }  // namespace fluence::transport::gdml

@@ -63,7 +63,10 @@ void Defines::read(Node const& section) {
 
 Defines::Scalar Defines::read_scalar(Node const& node) const {
   if (node.tag() == "expression") return {evaluate(node, trim(node.text()))};
-  if (node.tag() != "quantity") return {number(node, "value")};
+  if (node.tag() != "quantity") {
+    node.allow_attributes({"name", "value"});
+    return {number(node, "value")};
+  }
 
   node.allow_attributes({"name", "type", "value", "unit"});
   std::string_view const unit_name = node.find("unit").value_or("1");
@@ -79,6 +82,7 @@ double Defines::value_of(Node const& user, std::string_view name) const {
   if (std::optional const own = scalars_.names.find(user, name)) return scalars_.values[*own].value;
   if (std::optional const built_in = find_built_in(name)) return *built_in;
   if (std::optional const element = matrices_.find_element(user, name)) return *element;
+  if (std::optional const unit = find_unit(name); unit && unit->dimension) return unit->size;
   scalars_.names.refuse_undefined(user, name, built_in_names());
 }
 

@@ -21,7 +21,6 @@ struct Pass {
   double value = 0;
   std::shared_ptr<Pass const> outer;
   int depth = 1;
-  double passes_of_nest = 1;  ///< the product of these loops' numbers of passes
 };
 
 inline bool is_loop(pugi::xml_node xml) { return std::string_view(xml.name()) == "loop"; }

@@ -1,7 +1,9 @@
 #include "transport/gdml/expression.hpp"
 
+#include <fmt/format.h>
 #include <muParser.h>
 
+#include <cctype>
 #include <cmath>
 #include <deque>
 #include <stdexcept>
@@ -10,6 +12,9 @@
 
 namespace fluence::transport::gdml {
 namespace {
+
+/// The limit of muparser 2.3.3. It does not recurse, so brackets may nest as deep as they fit.
+constexpr std::size_t longest_expression = 19'999;
 
 using Unary = double (*)(double);
 using Binary = double (*)(double, double);
@@ -69,12 +74,19 @@ void define_functions(mu::Parser& parser) {
   binary("pow", power);
 }
 
-/// Rewrites what CLHEP allows and muparser does not: space before a function's bracket, and runs
-/// of signs.
+/// Rewrites what muparser does not allow: space before a function's bracket and runs of signs, as
+/// in CLHEP, and Fortran's exponents.
 std::string normalise(std::string_view text) {
   auto const is_sign = [](char c) { return c == '+' || c == '-'; };
   std::string result;
-  for (char const c : text) {
+  bool in_name = false;
+  bool in_number = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    bool const starts_exponent = in_number && (text[i] == 'D' || text[i] == 'd') &&
+                                 text.substr(i + 1, 1).find_first_of("+-0123456789") == 0;
+    char const c = starts_exponent ? 'e' : text[i];
+    in_number = !in_name && ((c >= '0' && c <= '9') || c == '.');
+    in_name = !in_number && (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_');
     if (c == '(' || is_sign(c)) result.erase(result.find_last_not_of(" \t\r\n") + 1);
     if (is_sign(c) && !result.empty() && is_sign(result.back())) {
       result.back() = result.back() == c ? '+' : '-';
@@ -134,6 +146,9 @@ Evaluator::~Evaluator() = default;
 double Evaluator::evaluate(std::string_view text, LookUp const& look_up) {
   if (std::optional const number = parse_number(text)) return *number;
   if (trim(text).empty()) throw std::invalid_argument("it is empty");
+  if (text.size() > longest_expression) {
+    throw std::invalid_argument(fmt::format("it has over {} characters", longest_expression));
+  }
 
   std::unique_ptr<Formula>& formula = recent_[std::hash<std::string_view>{}(text) % recent_.size()];
   if (!formula) formula = std::make_unique<Formula>();

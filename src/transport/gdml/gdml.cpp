@@ -37,7 +37,8 @@ Node find_world(Node const& root) {
 /// Reads a main file, and each of its modules once.
 class Reader {
  public:
-  explicit Reader(std::filesystem::path path) : main_(std::move(path)) {}
+  Reader(std::filesystem::path path, Limits const& limits)
+      : main_(std::move(path)), limits_(limits) {}
 
   Detector read() {
     Node const reference = find_world(read_file_once(main_).root());
@@ -46,7 +47,7 @@ class Reader {
     if (!definitions[world].shape) {
       reference.refuse("the world is an assembly", "place it in a volume, and make that the world");
     }
-    Assembled assembled = assemble(definitions, structure_.names(), materials_, world);
+    Assembled assembled = assemble(definitions, structure_.names(), materials_, world, limits_);
     regions_.assign_cuts(assembled);
     assembled.detector.files = files();
     assembled.detector.warnings = warnings_.list();
@@ -118,15 +119,16 @@ class Reader {
   }
 
   std::filesystem::path main_;
+  Limits limits_;
   Warnings warnings_;
   std::deque<Document> documents_;
   std::map<std::filesystem::path, Document const*> known_;
   std::map<Document const*, std::uint32_t> worlds_;
   std::vector<Document const*> open_;
   Defines defines_;
-  Loops loops_{defines_};
+  Loops loops_{defines_, limits_.looped_elements};
   Materials materials_{defines_};
-  Solids solids_{defines_};
+  Solids solids_{defines_, limits_.sides};
   Structure structure_{defines_, materials_, solids_,
                        [this](Node const& file) { return read_module(file); }};
   Regions regions_{defines_};
@@ -135,6 +137,8 @@ class Reader {
 }  // namespace
 }  // namespace gdml
 
-Detector read_gdml(std::filesystem::path const& path) { return gdml::Reader(path).read(); }
+Detector read_gdml(std::filesystem::path const& path, gdml::Limits const& limits) {
+  return gdml::Reader(path, limits).read();
+}
 
 }  // namespace fluence::transport

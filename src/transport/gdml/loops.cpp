@@ -8,7 +8,9 @@ namespace fluence::transport::gdml {
 namespace {
 
 constexpr int deepest_loops = 32;
-constexpr double most_looped_elements = 5e6;
+
+/// Until loops have made this share of their limit, they are not counted ahead.
+constexpr double small_share = 0.02;
 
 /// Long attributes take time and memory too, so this many characters count as an element.
 constexpr double characters_per_element = 200;
@@ -34,6 +36,30 @@ double elements_in_pass(pugi::xml_node loop) {
 void Loops::run(Node const& loop, Node::Visit const& visit) {
   loop.allow_attributes({"for", "from", "to", "step"});
   std::uint32_t const variable = defines_.variable(loop, "for");
+  Range const range = range_of(loop);
+  if (range.step < 0 && range.passes > 1) {
+    loop.warn("it counts down, which Geant4 skips", "count up, for Geant4 to agree");
+  }
+  elements_ += range.passes * elements_in_pass(loop.xml());
+  admit(loop, elements_);
+  if (elements_ > small_share * most_elements_ && counted_.insert(&loop.document()).second) {
+    double elements = 0;
+    count_within(loop.document().root(), elements);
+  }
+  for (int i = 0; i < range.passes; ++i) {
+    Node const body = loop.in(range.pass(i));
+    defines_.assign(variable, body.pass()->value);
+    body.for_each_child(visit);
+  }
+}
+
+std::shared_ptr<Pass const> Loops::Range::pass(int index) const {
+  Pass pass = first;
+  pass.value += index * step;
+  return std::make_shared<Pass const>(std::move(pass));
+}
+
+Loops::Range Loops::range_of(Node const& loop) const {
   double const from = defines_.integer(loop, loop.find("from") ? "from" : "for");
   double const to = defines_.integer(loop, "to");
   double const step = loop.find("step") ? defines_.integer(loop, "step") : 1;
@@ -41,34 +67,41 @@ void Loops::run(Node const& loop, Node::Visit const& visit) {
     loop.refuse(fmt::format("steps of {} from {} never pass {}", step, from, to),
                 "give a step that leads from 'from' to 'to'");
   }
-  if (to < from) loop.warn("it counts down, which Geant4 skips", "count up, for Geant4 to agree");
-
-  double const passes = std::floor((to - from) / step) + 1;
-  Pass pass{loop.get("for"), from, loop.pass(), 1, passes};
-  if (pass.outer) {
-    pass.depth += pass.outer->depth;
-    pass.passes_of_nest *= pass.outer->passes_of_nest;
-  }
-  if (pass.depth > deepest_loops) {
+  int const depth = loop.pass() ? loop.pass()->depth + 1 : 1;
+  if (depth > deepest_loops) {
     loop.refuse(fmt::format("it lies within {} other loops", deepest_loops), "nest fewer");
   }
-  admit(loop, passes, pass.passes_of_nest);
-  for (int i = 0; i < passes; ++i) {
-    pass.value = from + i * step;
-    defines_.assign(variable, pass.value);
-    loop.in(std::make_shared<Pass const>(pass)).for_each_child(visit);
-  }
+  return {{loop.get("for"), from, loop.pass(), depth}, step, std::floor((to - from) / step) + 1};
 }
 
-void Loops::admit(Node const& loop, double passes, double passes_of_nest) {
-  double const each = elements_in_pass(loop.xml());
-  elements_ += passes * each;
-  double const elements = std::max(elements_, passes_of_nest * each);
-  if (elements > most_looped_elements) {
-    loop.refuse(fmt::format("with it, loops make {:.0f} elements, and the limit is {:.0f}",
-                            elements, most_looped_elements),
-                "check its range, or repeat with a <replicavol> or with volumes within volumes");
+void Loops::admit(Node const& loop, double elements) const {
+  if (elements <= most_elements_) return;
+  loop.refuse(fmt::format("with it, loops make {:.0f} elements, and the limit is {:.0f}", elements,
+                          most_elements_),
+              "check its range, or repeat with a <replicavol> or with volumes within volumes");
+}
+
+bool Loops::count_within(Node const& parent, double& elements) const {
+  for (pugi::xml_node const xml : parent.xml().children()) {
+    Node const child(parent.document(), xml, parent.pass());
+    if (!is_loop(xml)) {
+      if (!count_within(child, elements)) return false;
+      continue;
+    }
+    Range range;
+    try {
+      range = range_of(child);
+    } catch (InputError const&) {
+      return false;  // it may use a name that is yet to be defined
+    }
+    elements += range.passes * elements_in_pass(xml);
+    admit(child, elements);
+    if (!xml.find_node(is_loop)) continue;
+    for (int i = 0; i < range.passes; ++i) {
+      if (!count_within(child.in(range.pass(i)), elements)) return false;
+    }
   }
+  return true;
 }
 
 std::string_view Loops::subscripted(Node const& node, std::string_view text) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/units.hpp"
 #include "transport/material/nist.hpp"
 
 namespace fluence::transport::gdml {
@@ -18,6 +19,14 @@ constexpr double greatest_density = 1e12;
 
 /// Below this density (g/cm^3), it does not matter what a material is made of.
 constexpr double vacuum_density = 1e-10;
+
+/// Like the density, these bounds (g/mole and MeV) catch a unit that was applied twice.
+constexpr double greatest_molar_mass = 1e6;
+constexpr double least_excitation = 1 * units::ev;
+constexpr double greatest_excitation = 100 * units::kev;
+
+/// A mixture copies the elements of its components, and nature has about 300 stable isotopes.
+constexpr std::size_t most_elements = 1000;
 
 MatterState read_state(Node const& node) {
   std::string_view const state = node.find("state").value_or("unknown");
@@ -94,7 +103,8 @@ Materials::Atom Materials::read_atom(Node const& node) const {
 }
 
 Materials::Atom Materials::read_element(Node const& node) const {
-  node.expect_children({"atom", "fraction", "property"});
+  node.expect_children({"atom", "fraction", "D", "Dref", "T", "Tref", "P", "Pref", "MEE", "MEEref",
+                        "RL", "RLref", "AL", "ALref", "property"});
   std::vector<Node> const fractions = components_of(node);
   if (fractions.empty()) return read_atom(node);
 
@@ -120,6 +130,7 @@ Materials::Atom Materials::read_element(Node const& node) const {
 }
 
 MaterialRecipe Materials::read_properties(Node const& node) const {
+  node.allow_attributes({"name", "formula", "state", "Z"});
   node.expect_children({"D", "Dref", "T", "Tref", "P", "Pref", "MEE", "MEEref", "atom", "fraction",
                         "composite", "RL", "RLref", "AL", "ALref", "NIL", "property"});
   auto const value_of = [&](Node const& property, Dimension dimension) {
@@ -174,8 +185,14 @@ std::vector<Materials::Share> Materials::read_shares(Node const& node, double de
       shares[place->second].mass += share.mass;
       total += share.mass;
     }
+    if (shares.size() > most_elements) {
+      node.refuse(fmt::format("it has over {} elements", most_elements), "merge like ones");
+    }
   }
   require_content(node, total);
+  if (components.front().tag() == "fraction" && std::fabs(total - 1) > 0.01) {
+    node.warn(fmt::format("its fractions sum to {:g}, and are scaled to 1", total), "check them");
+  }
   for (Share& share : shares) share.mass /= total;
   return shares;
 }
@@ -262,10 +279,11 @@ Material Materials::build(std::uint32_t number) const {
       entry.source.refuse(fmt::format("it has an element with Z = {}", atom.z),
                           fmt::format("use whole numbers from 1 to {}", max_atomic_number));
     }
-    if (!(atom.molar_mass > 0 && std::max(atom.molar_mass, 1.0) >= atom.z)) {
+    if (!(std::max(atom.molar_mass, 1.0) >= atom.z && atom.molar_mass > 1 / greatest_molar_mass &&
+          atom.molar_mass < greatest_molar_mass)) {
       entry.source.refuse(fmt::format("its element with Z = {} has a molar mass of {:g} g/mole",
                                       atom.z, atom.molar_mass),
-                          "give that element an <atom> of at least Z g/mole");
+                          "give that element an <atom> of at least Z g/mole, with its unit once");
     }
     recipe.constituents.push_back({static_cast<int>(std::lround(atom.z)), atom.molar_mass, mass});
   }
@@ -273,7 +291,16 @@ Material Materials::build(std::uint32_t number) const {
   if (!condensed && (recipe.temperature == 0 || recipe.pressure == 0)) {
     entry.source.refuse("its temperature or pressure is zero", "give a positive one, or none");
   }
-  return make_material(recipe);
+  if (double const energy = recipe.mean_excitation.value_or(least_excitation);
+      energy < least_excitation || energy > greatest_excitation) {
+    entry.source.refuse(fmt::format("its mean excitation energy is {:g} eV", energy / units::ev),
+                        "give an <MEE> from 1 eV to 100 keV, with its unit once");
+  }
+  Material material = make_material(recipe);
+  if (!std::isfinite(material.density_effect.c + material.density_effect.a)) {
+    entry.source.refuse("its temperature or pressure is out of range", "check their units");
+  }
+  return material;
 }
 
 }  // namespace fluence::transport::gdml

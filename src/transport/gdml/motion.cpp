@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "transport/solid/solid.hpp"
+
 namespace fluence::transport::gdml {
 namespace {
 
@@ -12,8 +14,11 @@ std::pair<Vec3, Vec3> origin_and_angles(Node const& node, Defines const& defines
                                         std::string const& prefix) {
   std::optional const position = node.child({prefix + "position", prefix + "positionref"});
   std::optional const rotation = node.child({prefix + "rotation", prefix + "rotationref"});
-  return {position ? defines.position(*position) : Vec3{},
-          rotation ? defines.rotation(*rotation) : Vec3{}};
+  Vec3 const origin = position ? defines.position(*position) : Vec3{};
+  if (position && !(norm(origin) < farthest_reach)) {
+    position->refuse("it lies beyond 1e12 km", "check its values and its unit");
+  }
+  return {origin, rotation ? defines.rotation(*rotation) : Vec3{}};
 }
 
 }  // namespace

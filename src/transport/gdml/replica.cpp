@@ -106,6 +106,10 @@ Slicing read_replica(Node const& node, Defines const& defines) {
   if (axis == SliceAxis::phi && (number - 1) * width >= 2 * pi) {
     node.refuse("its slices make more than a full turn", "check the width and its unit");
   }
+  if (Transform const motion = volume_motion(along, defines);
+      motion.turns() || norm(motion.origin) > 0) {
+    along.warn("its position and rotation are ignored, as in Geant4", "move the mother instead");
+  }
   Slicing slicing{axis, static_cast<std::uint32_t>(number), width};
   if (std::optional const offset = along.child({"offset"})) {
     slicing.offset = size(*offset);

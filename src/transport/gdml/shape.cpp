@@ -6,14 +6,6 @@
 namespace fluence::transport::gdml {
 namespace {
 
-/// An attribute that is zero when absent.
-struct OrZero {
-  Parameters const& p;
-
-  double length(char const* name) const { return p.node.find(name) ? p.length(name) : 0; }
-  double angle(char const* name) const { return p.node.find(name) ? p.angle(name) : 0; }
-};
-
 Form block_form(Form::Kind kind, double half_z, TrapezoidEnd low, TrapezoidEnd high) {
   Form form;
   form.kind = kind;
@@ -32,13 +24,12 @@ Form round_form(Form::Kind kind, std::vector<ZPlane> planes, AngleRange phi) {
 }
 
 Form box_or_para_form(Form::Kind kind, Parameters const& p) {
-  OrZero const any{p};
   bool const leans = kind == Form::Kind::para;
-  TrapezoidEnd const end{p.half("y"), p.half("x"), p.half("x"), leans ? any.angle("alpha") : 0};
+  TrapezoidEnd const end{p.half("y"), p.half("x"), p.half("x"), leans ? p.angle_or("alpha", 0) : 0};
   Form form = block_form(kind, p.half("z"), end, end);
   if (leans) {
-    form.lean = std::tan(any.angle("theta")) *
-                Vec3{std::cos(any.angle("phi")), std::sin(any.angle("phi")), 0};
+    form.lean = std::tan(p.angle_or("theta", 0)) *
+                Vec3{std::cos(p.angle_or("phi", 0)), std::sin(p.angle_or("phi", 0)), 0};
   }
   return form;
 }
@@ -56,7 +47,7 @@ std::vector<ZPlane> planes_within(Parameters const& p) {
 }
 
 /// The ratio of the distances of a polyhedra's sides and corners from its axis.
-double side_over_corner(Form const& form) { return std::cos(form.phi.width / (2 * form.sides)); }
+double side_over_corner(Form const& form) { return std::cos(form.phi.width / (2.0 * form.sides)); }
 
 std::vector<ZPlane> scaled(std::vector<ZPlane> planes, double factor) {
   for (auto& [z, radii] : planes) radii = {factor * radii.inner, factor * radii.outer};
@@ -91,13 +82,12 @@ Shape make_shape(Form form) {
 
 std::optional<Form> read_form(std::string_view tag, Parameters const& p) {
   using Kind = Form::Kind;
-  OrZero const any{p};
-  auto const phi = [&] { return AngleRange{any.angle("startphi"), any.angle("deltaphi")}; };
+  auto const phi = [&] { return AngleRange{p.angle_or("startphi", 0), p.angle_or("deltaphi", 0)}; };
   auto const end = [&](char const* x, char const* y) {
-    return TrapezoidEnd{any.length(y) / 2, any.length(x) / 2, any.length(x) / 2, 0};
+    return TrapezoidEnd{p.length_or(y, 0) / 2, p.length_or(x, 0) / 2, p.length_or(x, 0) / 2, 0};
   };
   auto const plane = [&](double side, char const* inner, char const* outer) {
-    return ZPlane{side * p.half("z"), {any.length(inner), any.length(outer)}};
+    return ZPlane{side * p.half("z"), {p.length_or(inner, 0), p.length_or(outer, 0)}};
   };
 
   if (tag == "box") return box_or_para_form(Kind::box, p);
@@ -138,11 +128,8 @@ std::optional<Form> read_renamed_form(std::string_view tag, Parameters const& p)
 }
 
 std::optional<Form> read_mirrored_form(Form original, Parameters const& p) {
-  auto const is = [&](char const* name, double value, double otherwise) {
-    return (p.node.find(name) ? p.defines.number(p.node, name) : otherwise) == value;
-  };
-  auto const is_zero = [&](char const* name) { return is(name, 0, 0); };
-  if (!is("sx", 1, 1) || !is("sy", 1, 1) || !is("sz", -1, 1) ||
+  auto const is_zero = [&](char const* name) { return p.number_or(name, 0) == 0; };
+  if (p.number_or("sx", 1) != 1 || p.number_or("sy", 1) != 1 || p.number_or("sz", 1) != -1 ||
       !std::ranges::all_of(std::array{"rx", "ry", "rz", "dx", "dy", "dz"}, is_zero)) {
     return std::nullopt;
   }

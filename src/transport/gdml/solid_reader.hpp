@@ -20,15 +20,25 @@ struct Parameters {
     return defines.measure(node, name, "aunit", Dimension::angle);
   }
 
+  double length_or(char const* name, double absent) const {
+    return node.find(name) ? length(name) : absent;
+  }
+  double angle_or(char const* name, double absent) const {
+    return node.find(name) ? angle(name) : absent;
+  }
+  double number_or(char const* name, double absent) const {
+    return node.find(name) ? defines.number(node, name) : absent;
+  }
+
   /// Half of a length that GDML gives in full.
   double half(char const* name) const { return length(name) / 2; }
 
   /// The inner radius and the start of a range are zero by default.
   Radii radii(char const* inner, char const* outer) const {
-    return {node.find(inner) ? length(inner) : 0, length(outer)};
+    return {length_or(inner, 0), length(outer)};
   }
   AngleRange range(char const* start, char const* width) const {
-    return {node.find(start) ? angle(start) : 0, angle(width)};
+    return {angle_or(start, 0), angle(width)};
   }
   AngleRange phi_range() const { return range("startphi", "deltaphi"); }
 };

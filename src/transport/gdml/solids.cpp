@@ -45,6 +45,7 @@ void Solids::read(Node const& section) {
       defines_.read(node);
     } else if (node.tag() != "opticalsurface") {
       Shape shape = shape_or_refusal(node, [&] { return read_shape(node, node.tag()); });
+      count_sides(node, "numsides");
       solids_.add(node, std::move(shape.solid));
       forms_.push_back(std::move(shape.form));
     }
@@ -56,12 +57,22 @@ Shape Solids::resolve(Node const& reference) const {
   return {solids_.values[number], forms_[number]};
 }
 
-Shape Solids::read_dimensions(Node const& node) const {
+Shape Solids::read_dimensions(Node const& node) {
   std::string_view const tag = node.tag().substr(0, node.tag().find('_'));
-  return shape_or_refusal(node, [&] {
+  Shape shape = shape_or_refusal(node, [&] {
     std::optional form = read_renamed_form(tag, {node, defines_, solids_});
     return form ? make_shape(std::move(*form)) : read_shape(node, tag);
   });
+  count_sides(node, "numSide");
+  return shape;
+}
+
+void Solids::count_sides(Node const& node, char const* attribute) {
+  if (!node.tag().starts_with("polyhedra") && node.tag() != "genericPolyhedra") return;
+  sides_ += defines_.integer(node, attribute);
+  if (sides_ <= most_sides_) return;
+  node.refuse(fmt::format("with it, polyhedra have over {:.0f} sides in all", most_sides_),
+              "use polycones for those that are nearly round");
 }
 
 Shape Solids::read_shape(Node const& node, std::string_view tag) const {

@@ -43,11 +43,9 @@ Solid read_scaled(Parameters const& p) {
 }
 
 Solid read_reflected(Parameters const& p) {
-  auto const shift = [&](char const* name) { return p.node.find(name) ? p.length(name) : 0; };
-  auto const turn = [&](char const* name) { return p.node.find(name) ? p.angle(name) : 0; };
-  auto const factor = [&](char const* name) {
-    return p.node.find(name) ? p.defines.number(p.node, name) : 1;
-  };
+  auto const shift = [&](char const* name) { return p.length_or(name, 0); };
+  auto const turn = [&](char const* name) { return p.angle_or(name, 0); };
+  auto const factor = [&](char const* name) { return p.number_or(name, 1); };
   Transform const motion =
       solid_motion({shift("dx"), shift("dy"), shift("dz")}, {turn("rx"), turn("ry"), turn("rz")});
   Transform const whole =

@@ -9,10 +9,6 @@
 namespace fluence::transport::gdml {
 namespace {
 
-double length_or(Parameters const& p, char const* name, double absent) {
-  return p.node.find(name) ? p.length(name) : absent;
-}
-
 Solid read_cut_tube(Parameters const& p) {
   auto const number = [&](char const* name) { return p.defines.number(p.node, name); };
   return make_cut_tube(p.half("z"), p.radii("rmin", "rmax"), p.phi_range(),
@@ -28,12 +24,12 @@ Solid read_eltube(Parameters const& p) {
 /// loaded the schema, and so does this, unless that would leave nothing.
 Solid read_ellipsoid(Parameters const& p) {
   Vec3 const semi_axes{p.length("ax"), p.length("by"), p.length("cz")};
-  double const low_z = length_or(p, "zcut1", 0);
-  double const high_z = length_or(p, "zcut2", 0);
+  double const low_z = p.length_or("zcut1", 0);
+  double const high_z = p.length_or("zcut2", 0);
   if (low_z == 0 && high_z == 0) return make_ellipsoid(semi_axes, -infinity, infinity);
   if (low_z >= high_z) {
-    return make_ellipsoid(semi_axes, length_or(p, "zcut1", -infinity),
-                          length_or(p, "zcut2", infinity));
+    return make_ellipsoid(semi_axes, p.length_or("zcut1", -infinity),
+                          p.length_or("zcut2", infinity));
   }
   if (!p.node.find("zcut1") || !p.node.find("zcut2")) {
     p.node.warn("its absent cut is taken to be at z = 0, as in Geant4 without the schema",
@@ -93,7 +89,7 @@ Solid read_twisted_trap(Parameters const& p) {
 
 /// Either `phi`, or one of `nseg` equal parts of `totphi`.
 double twisted_tubs_width(Parameters const& p) {
-  double const parts = p.node.find("nseg") ? std::trunc(p.defines.number(p.node, "nseg")) : 0;
+  double const parts = std::trunc(p.number_or("nseg", 0));
   return parts == 0 ? p.angle("phi") : p.angle("totphi") / parts;
 }
 
@@ -101,9 +97,9 @@ double twisted_tubs_width(Parameters const& p) {
 Solid read_twisted_tubs(Parameters const& p) {
   double const twist = p.angle("twistedangle");
   double const width = twisted_tubs_width(p);
-  double const half_z = length_or(p, "zlen", 0) / 2;
+  double const half_z = p.length_or("zlen", 0) / 2;
   if (half_z == 0) {
-    return make_twisted_tube(length_or(p, "negativeEndz", 0), length_or(p, "positiveEndz", 0),
+    return make_twisted_tube(p.length_or("negativeEndz", 0), p.length_or("positiveEndz", 0),
                              p.radii("midinnerrad", "midouterrad"), width, twist);
   }
   Radii const ends = p.radii("endinnerrad", "endouterrad");

@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <optional>
 
-#include "core/text.hpp"
+#include "core/encoding.hpp"
+#include "core/text_file.hpp"
 
 namespace fluence::transport::gdml {
 namespace {
 
+constexpr std::uint64_t largest_xml_file = std::uint64_t{4} << 30;
+constexpr int deepest_elements = 256;
 constexpr std::size_t deepest_entities = 32;
 
 /// Entities may repeat this many bytes. The first use of a text is free, since the user wrote it.
@@ -21,19 +23,6 @@ constexpr std::size_t most_repeated_bytes = 16'000'000;
 constexpr std::size_t bytes_per_use = 8;
 
 constexpr std::string_view xml_blanks = " \t\r\n";
-
-/// The text of a file, converted if it declares that it is in Latin-1.
-std::string to_utf8(std::string text) {
-  std::string declaration = text.substr(0, text.starts_with("<?xml") ? text.find('>') : 0);
-  for (char& c : declaration) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  if (declaration.find("ISO-8859-1") == std::string::npos) return text;
-  std::string converted;
-  for (unsigned char const c : text) {
-    if (c >= 0x80) converted += static_cast<char>(0xC0 | c >> 6);
-    converted += static_cast<char>(c >= 0x80 ? c & 0xBF : c);
-  }
-  return converted;
-}
 
 void skip_past(std::string_view& text, std::string_view end) {
   std::size_t const found = text.find(end);
@@ -82,6 +71,33 @@ std::optional<std::string_view> leading_reference(std::string_view text) {
   return reference;
 }
 
+/// The offset of the first element that lies too deep. The parser would store them all first.
+std::optional<std::size_t> find_too_deep(std::string_view text) {
+  int depth = 0;
+  std::string_view rest = text;
+  for (skip_to_any(rest, "<"); !rest.empty(); skip_to_any(rest, "<")) {
+    if (skip_inert(rest)) continue;
+    std::string_view const tag = rest.substr(0, rest.find('<', 1));
+    if (tag.starts_with("</")) {
+      depth = std::max(depth - 1, 0);
+    } else if (!tag.starts_with("<!") && tag.find("/>") == tag.npos && ++depth > deepest_elements) {
+      return text.size() - rest.size();
+    }
+    rest.remove_prefix(tag.size());
+  }
+  return std::nullopt;
+}
+
+/// The name of a file is a URI, in which some editors write a space as %20.
+std::string with_spaces(std::string_view name) {
+  std::string plain;
+  for (char const c : name) {
+    plain += c;
+    if (plain.ends_with("%20")) plain.replace(plain.size() - 3, 3, " ");
+  }
+  return plain;
+}
+
 }  // namespace
 
 std::filesystem::path find_included(std::string_view name, Location const& where,
@@ -89,9 +105,12 @@ std::filesystem::path find_included(std::string_view name, Location const& where
   if (name.find("://") != name.npos) {
     throw InputError(where, fmt::format("'{}' is a URL", name), "give the path of a local copy");
   }
-  for (std::filesystem::path const& neighbour : {std::filesystem::path(where.file), main}) {
-    std::filesystem::path path = neighbour.parent_path() / name;
-    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) return path;
+  std::string const spaced = with_spaces(name);
+  for (std::string const& spelling : {std::string(name), spaced, spaced + ".gz"}) {
+    for (std::filesystem::path const& neighbour : {std::filesystem::path(where.file), main}) {
+      std::filesystem::path path = neighbour.parent_path() / spelling;
+      if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) return path;
+    }
   }
   throw InputError(where, fmt::format("there is no file '{}'", name),
                    "give its path from the folder of this file");
@@ -134,7 +153,7 @@ class Source::Expander {
   };
 
   Text load(std::filesystem::path const& path) {
-    std::string const& text = contents_.emplace_back(to_utf8(read_file(path)));
+    std::string const& text = contents_.emplace_back(as_utf8(read_text(path, largest_xml_file)));
     File& file = source_.files_.emplace_back();
     file.path = path;
     for (auto end = text.find('\n'); end != text.npos; end = text.find('\n', end + 1)) {
@@ -253,7 +272,14 @@ class Source::Expander {
   std::size_t repeated_bytes_ = 0;
 };
 
-Source::Source(std::filesystem::path const& path) { Expander(*this).expand_file(path); }
+Source::Source(std::filesystem::path const& path) {
+  Expander(*this).expand_file(path);
+  if (std::optional const offset = find_too_deep(text_)) {
+    throw InputError(locate(*offset),
+                     fmt::format("this element lies within {} others", deepest_elements),
+                     "check that those before it are closed");
+  }
+}
 
 Location Source::File::locate(std::size_t offset) const {
   auto const next_line = std::ranges::upper_bound(line_starts, offset);

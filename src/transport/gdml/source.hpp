@@ -11,11 +11,11 @@
 namespace fluence::transport::gdml {
 
 /// The local file that `name` means at a place in another: beside that file, or else beside the
-/// main one. Throws InputError for a URL, or if there is no such file.
+/// main one, and perhaps since gzipped. Throws InputError for a URL, or if there is no such file.
 std::filesystem::path find_included(std::string_view name, Location const& where,
                                     std::filesystem::path const& main);
 
-/// The text of an XML file with its entities expanded, and where each part of it came from.
+/// The text of an XML file in UTF-8 with its entities expanded, and where each part came from.
 class Source {
  public:
   explicit Source(std::filesystem::path const& path);

@@ -102,7 +102,7 @@ Part Structure::read_physvol(Node const& node) {
   return part;
 }
 
-void Structure::read_paramvol(Node const& node, std::vector<Part>& parts) const {
+void Structure::read_paramvol(Node const& node, std::vector<Part>& parts) {
   static Words const kinds{"box_dimensions",       "trd_dimensions",   "trap_dimensions",
                            "tube_dimensions",      "cone_dimensions",  "sphere_dimensions",
                            "orb_dimensions",       "torus_dimensions", "para_dimensions",

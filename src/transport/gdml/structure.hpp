@@ -29,8 +29,7 @@ class Structure {
   /// Reads the module that a <file> names, and gives the number of its volume.
   using ReadModule = std::function<std::uint32_t(Node const&)>;
 
-  Structure(Defines const& defines, Materials& materials, Solids const& solids,
-            ReadModule read_module)
+  Structure(Defines const& defines, Materials& materials, Solids& solids, ReadModule read_module)
       : defines_(defines),
         materials_(materials),
         solids_(solids),
@@ -47,12 +46,12 @@ class Structure {
   Definition read_volume(Node const& node);
   Definition read_assembly(Node const& node);
   Part read_physvol(Node const& node);
-  void read_paramvol(Node const& node, std::vector<Part>& parts) const;
+  void read_paramvol(Node const& node, std::vector<Part>& parts);
   Part refer_to(Node const& reference) const;
 
   Defines const& defines_;
   Materials& materials_;
-  Solids const& solids_;
+  Solids& solids_;
   ReadModule read_module_;
   Catalogue<Definition> definitions_{"volume"};
 };

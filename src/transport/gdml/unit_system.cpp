@@ -114,15 +114,24 @@ constexpr Entry built_ins[] = {{"pi", std::numbers::pi},
                                {"Gy gray Sv sievert", joule / kilogram},
                                {"kilogray", 1e3 * joule / kilogram}};
 
-/// The further names that Geant4 knows in a `unit` attribute.
-constexpr Entry attribute_units[] = {{"Ang", 1e-7, Dimension::length},
-                                     {"fm", 1e-12, Dimension::length},
-                                     {"meV millielectronVolt", 1e-9, Dimension::energy},
-                                     {"g/cm3", gram_per_cm3, Dimension::density},
-                                     {"mg/cm3 kg/m3", 1e-3 * gram_per_cm3, Dimension::density},
-                                     {"g/mole g/mol", gram, Dimension::molar_mass},
-                                     {"G", 1e-4 * tesla},
-                                     {"kG", 0.1 * tesla}};
+/// The further names that Geant4 knows in a `unit` attribute, and other spellings.
+constexpr Entry further_units[] = {
+    {"millimetre millimeters millimetres", 1, Dimension::length},
+    {"centimetre centimeters centimetres", cm, Dimension::length},
+    {"meters metres", metre, Dimension::length},
+    {"kilometre kilometers kilometres", 1e6, Dimension::length},
+    {"\u00B5m \u03BCm micrometre micrometers micrometres microns", 1e-3, Dimension::length},
+    {"nanometre nanometers nanometres", 1e-6, Dimension::length},
+    {"Ang", 1e-7, Dimension::length},
+    {"fm", 1e-12, Dimension::length},
+    {"radians", 1, Dimension::angle},
+    {"degrees", std::numbers::pi / 180, Dimension::angle},
+    {"meV millielectronVolt millielectronvolt", 1e-9, Dimension::energy},
+    {"g/cm3 g/cm^3 g/cc", gram_per_cm3, Dimension::density},
+    {"mg/cm3 mg/cm^3 kg/m3 kg/m^3", 1e-3 * gram_per_cm3, Dimension::density},
+    {"g/mole g/mol", gram, Dimension::molar_mass},
+    {"G", 1e-4 * tesla},
+    {"kG", 0.1 * tesla}};
 
 using Table = std::map<std::string_view, Unit>;
 
@@ -142,7 +151,7 @@ Table const& built_in_table() {
 }
 
 Table const& unit_table() {
-  static Table const table = extend(built_in_table(), attribute_units);
+  static Table const table = extend(built_in_table(), further_units);
   return table;
 }
 

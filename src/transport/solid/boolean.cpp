@@ -3,6 +3,8 @@
 namespace fluence::transport {
 namespace {
 
+constexpr std::size_t most_boolean_shapes = 1 << 20;
+
 Extent extent_of(Operand const& operand) {
   Extent const extent = operand.solid.extent().placed(operand.transform);
   require(std::isfinite(norm(extent.size())), "its scale must be finite and not zero");
@@ -10,7 +12,7 @@ Extent extent_of(Operand const& operand) {
 }
 
 Solid combine(Solid::Operation operation, std::vector<Operand> operands, Extent const& extent) {
-  std::size_t shapes = 0;
+  std::size_t shapes = operands.size() == 1 ? 1 : 0;
   for (Operand const& operand : operands) shapes += operand.solid.body().shapes;
   require(shapes <= most_boolean_shapes, "it is built of more than a million shapes");
   return Solid({.extent = extent,

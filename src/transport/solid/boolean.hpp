@@ -2,11 +2,8 @@
 
 #include "transport/solid/solid.hpp"
 
-/// Makes solids out of others, to any depth.
+/// Makes solids out of others, to any depth, with up to 2^20 `Solid::Body::shapes` in each.
 namespace fluence::transport {
-
-/// A solid may have this many shapes in all, with every use of each counted.
-inline constexpr std::size_t most_boolean_shapes = 1 << 20;
 
 Solid make_union(std::vector<Operand> operands);
 

@@ -191,6 +191,8 @@ Solid make_generic_polyhedra(Polygon corners, AngleRange phi, int sides) {
 }
 
 Solid make_extrusion(Polygon const& corners, std::vector<Extrusion::Section> sections) {
+  require(corners.size() * sections.size() <= 100'000'000,
+          "its corners times its sections are over 100 million");
   sections = ascending(std::move(sections));
   for (Outline::Point const& corner : corners) require_moderate(std::hypot(corner.x, corner.y));
   std::vector const edges = edges_around(corners);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
 
 #include "transport/solid/solid.hpp"
 
@@ -85,10 +84,29 @@ struct Areas {
   }
 };
 
+/// The heights of the walls' ends, going up.
+std::vector<double> levels_of(Edges const& walls) {
+  std::vector<double> levels;
+  for (auto const& [from, to] : walls) levels.insert(levels.end(), {from.y, to.y});
+  std::ranges::sort(levels);
+  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  return levels;
+}
+
+/// The work of a sweep, which for a comb grows as the square of its teeth.
+std::int64_t bands_spanned(Edges const& walls, std::vector<double> const& levels) {
+  std::int64_t bands = 0;
+  for (auto const& [from, to] : walls) {
+    bands +=
+        std::abs(std::ranges::lower_bound(levels, to.y) - std::ranges::lower_bound(levels, from.y));
+  }
+  return bands;
+}
+
 /// Sweeps up through the walls, which are in order of their lower ends.
 Areas areas_within(Edges const& walls) {
-  std::set<double> levels;
-  for (auto const& [from, to] : walls) levels.insert({from.y, to.y});
+  std::vector const levels = levels_of(walls);
+  require(bands_spanned(walls, levels) <= 100'000'000, "its outline has too many teeth to check");
   Areas areas;
   Edges spanning;
   auto next = walls.begin();

@@ -4,11 +4,15 @@
 #include <stdexcept>
 #include <vector>
 
+#include "core/units.hpp"
 #include "transport/solid/extent.hpp"
 #include "transport/solid/kinds.hpp"
 #include "transport/solid/packed.hpp"
 
 namespace fluence::transport {
+
+/// No solid or position may be further than this from its origin.
+inline constexpr double farthest_reach = 1e12 * units::km;
 
 /// The description of a solid, on the host; copies share it. The functions that make solids take
 /// cm and radians, and throw std::invalid_argument with the cause when given impossible ones.
@@ -46,7 +50,7 @@ struct Solid::Body {
   std::vector<SolidLine> lines = {};
   Operation operation = Operation::unite;
   std::vector<Operand> operands = {};
-  std::size_t shapes = 1;  ///< how many it has, with every use counted
+  std::size_t shapes = 1;  ///< how many it has, with every use and every stretch or mirror counted
 };
 
 inline Extent const& Solid::extent() const { return body_->extent; }

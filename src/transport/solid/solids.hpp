@@ -59,8 +59,8 @@ struct SolidsFor {
 
  private:
   static constexpr auto last_kind = static_cast<std::uint32_t>(Known);
-  static constexpr std::uint32_t last_simple =
-      last_kind < kind_of<Sphere> ? last_kind : kind_of<Sphere>;
+  static constexpr auto last_simple =
+      static_cast<std::uint32_t>(Known < Repertoire::simple ? Known : Repertoire::simple);
 
   /// What a Composite needs of its parts.
   struct Shapes {

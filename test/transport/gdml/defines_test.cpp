@@ -54,7 +54,7 @@ TEST_CASE("Expressions have the values that CLHEP's evaluator gives") {
                                            {"keV", 0.001},
                                            {"tesla", 0.001},
                                            {"s", 1e9},
-                                           {"g", 6.24150907446076e21},
+                                           {"g/1e21", 6.24150907446076},
                                            {"atm", 632420906.969737},
                                            {"henry", 1.602176634e-7}}));
   CAPTURE(expression);

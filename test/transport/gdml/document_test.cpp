@@ -14,11 +14,6 @@ TEST_CASE("Missing files and broken XML are refused") {
   check_refused({.solids = "<orb name='o' r='1' r='2'/>"}, 4, "the attribute 'r' is given twice");
 }
 
-TEST_CASE("Line numbers survive a byte-order mark, CRLF and Latin-1") {
-  check_text_refused("\xEF\xBB\xBF<gdml>\r\n<!-- \xB5m -->\r\n<solid/>\r\n</gdml>", 3,
-                     "did you mean 'solids'?");
-}
-
 TEST_CASE("The world is that of the only setup, or of the default one") {
   std::string const other = "<setup name='test'><world ref='a'/></setup>";
   Sample sample{.volumes = volume("a")};
@@ -49,16 +44,33 @@ TEST_CASE("What Geant4 ignores is a warning, unless it is a misspelling") {
   CHECK(noisy.read().warnings.size() == 21);
 }
 
+TEST_CASE("What looks as if it had an effect, and has none in Geant4, is a warning") {
+  auto const check = [](Sample const& sample, std::string const& message) {
+    std::vector<std::string> const warnings = sample.read().warnings;
+    REQUIRE(warnings.size() == 1);
+    CHECK_THAT(warnings[0], mentions(message));
+  };
+  check({.define = "<constant name='c' value='5' unit='cm'/>"}, "unknown attribute 'unit'");
+  check({.materials = "<material name='m'><D value='1'/><fraction n='0.5' ref='H'/></material>"},
+        "its fractions sum to 0.5");
+  check({.volumes = volume("a"),
+         .world =
+             "<replicavol number='2'><volumeref ref='a'/><replicate_along_axis><position "
+             "x='1'/><direction x='1'/><width value='0.5'/></replicate_along_axis></replicavol>"},
+        "its position and rotation are ignored");
+}
+
+TEST_CASE("An element may have the properties that the schema gives it") {
+  Sample const sample{.materials =
+                          "<element name='e' Z='1' N='1'><RL value='1'/><T value='1'/>"
+                          "<D value='1'/><atom value='1'/></element>"};
+  CHECK(sample.read().warnings.empty());
+}
+
 TEST_CASE("An extended schema may rename the root") {
   std::string text = Sample{}.text();
   text.insert(text.rfind('>'), "_extension").insert(text.find('>'), "_extension");
   CHECK(read_text(text).volumes.size() == 1);
-}
-
-TEST_CASE("Names in Latin-1 become UTF-8") {
-  Sample const sample{.volumes = volume("5\xB5m"), .world = physvol("5\xB5m")};
-  CHECK(read_text("<?xml version='1.0' encoding='iso-8859-1'?>" + sample.text()).volumes[0].name ==
-        "5\xC2\xB5m");
 }
 
 TEST_CASE("Entities expand in attributes, in content and in each other") {

@@ -107,6 +107,16 @@ TEST_CASE("Bad materials are refused") {
   check_refused(filled(mixture("<fraction n='1' ref='H'/><composite n='1' ref='O'/>")), 3,
                 "cannot mix");
   check_refused(filled(mixture("<MEE value='1' unit='K'/>")), 3, "not a unit of energy");
+  std::string const iron = "<fraction n='1' ref='Fe'/>";
+  check_refused(filled(mixture("<MEE value='286*eV'/>" + iron)), 3, "is 0.000286 eV");
+  check_refused(
+      filled("<element name='Fe' Z='26'><atom value='56*g/mole'/></element>" + mixture(iron)), 3,
+      "with its unit once");
+  check_refused(filled("<material name='m' stat='gas'/>"), 3, "did you mean 'state'?");
+  check_refused(filled("<material name='m' state='gas'><D value='1'/><T value='1e300'/>"
+                       "<P value='1e-300'/>" +
+                       iron + "</material>"),
+                3, "is out of range");
   check_refused(filled(mixture("<P value='0'/><fraction n='1' ref='H'/>")), 3, "pressure is zero");
   check_refused(filled("<material name='m' Z='1'/>"), 3, "it has no <D> or <Dref>");
   check_refused(filled("<material name='m' state='plasma'/>"), 3, "unknown state 'plasma'");

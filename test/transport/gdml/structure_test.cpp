@@ -176,7 +176,7 @@ TEST_CASE("Runaway loops are refused") {
   check(loop("i", "5", "1", ""), "never pass 1");
   check(loop("i", "1", "1e12", ""), "'to' is 1e+12");
   check(loop("i", "1", "1e9", ""), "loops make 1000000000 elements");
-  check(loop("i", "1", "1e4", loop("j", "1", "1e4", physvol("a"))), "i = 1: with it, loops make");
+  check(loop("i", "1", "1e4", loop("j", "1", "1e4", physvol("a"))), "with it, loops make");
   check(loop("c", "1", "2", ""), "'c' is not a variable");
   check(loop("k", "1", "2", ""), "the name 'k' is not defined");
   check(physvol("a", loop("i", "1", "2", "<position/>")), "a loop cannot repeat this");
