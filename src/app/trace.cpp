@@ -15,10 +15,12 @@ using transport::Ray;
 std::vector<Ray> read_rays(std::filesystem::path const& file,
                            transport::Navigator const& navigator) {
   std::vector<Ray> rays;
-  for (auto const& [line, v] : io::read_csv_columns(file, {"x", "y", "z", "dx", "dy", "dz"})) {
-    Location const where{file.string(), line};
-    Vec3 const origin{v[0], v[1], v[2]};
-    auto const direction = direction_along({v[3], v[4], v[5]});
+  std::vector<std::string> const names{"x", "y", "z", "dx", "dy", "dz"};
+  auto const [columns, lines] = io::CsvFile(file, names).read(names);
+  for (std::size_t row = 0; row < lines.size(); ++row) {
+    Location const where{file.string(), lines[row]};
+    Vec3 const origin{columns[0][row], columns[1][row], columns[2][row]};
+    auto const direction = direction_along({columns[3][row], columns[4][row], columns[5][row]});
     if (!direction)
       throw InputError(where, "the ray has no direction", "make dx, dy or dz non-zero");
     if (!navigator.locate(origin).in_world()) {

@@ -5,187 +5,261 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
-#include <cmath>
+#include <optional>
 
-#include "core/error.hpp"
+#include "core/encoding.hpp"
 #include "core/text.hpp"
+#include "core/text_file.hpp"
 
 namespace fluence::io {
 namespace {
 
-/// The cells of a line, without their quotes.
-std::vector<std::string> cells_of(std::string_view line, char separator) {
-  std::vector<std::string> cells(1);
-  bool quoted = false;
-  for (char const letter : line) {
-    if (letter == '"') {
-      quoted = !quoted;
-    } else if (letter == separator && !quoted) {
-      cells.emplace_back();
-    } else {
-      cells.back() += letter;
-    }
+using Cells = std::vector<std::string_view>;
+
+constexpr std::size_t longest_line = 1 << 20;
+constexpr int most_title_lines = 100;
+
+/// Removes the first line from `rest`, moves `where` on to it, and returns it.
+std::string_view take_line(std::string_view& rest, Location& where) {
+  std::string_view const line = rest.substr(0, rest.find('\n'));
+  rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  ++where.line;
+  if (line.size() > longest_line) {
+    throw InputError(where, "this line is longer than 1 MiB", "put each row on a line of its own");
   }
-  for (std::string& cell : cells) cell = std::string(trim(cell));
-  return cells;
-}
-
-bool is_blank_or_comment(std::string_view line) {
-  std::string_view const first = trim(line.substr(0, line.find_first_of(",;\t")));
-  // A spreadsheet writes a failed cell as #N/A, #REF! and the like: that is a row, and a bad one.
-  bool const failed_cell = first == "#N/A" || (first.find(' ') == std::string_view::npos &&
-                                               (first.ends_with('!') || first.ends_with('?')));
-  return line.find_first_not_of(" \t,;") == std::string_view::npos ||
-         (first.starts_with('#') && !failed_cell);
-}
-
-/// Where the wanted columns are.
-struct Header {
-  char separator = ',';
-  std::size_t width = 0;
-  std::vector<std::size_t> positions;
-};
-
-char separator_of(std::string_view header) {
-  std::size_t const first = header.find_first_of(",;\t");
-  return first == std::string_view::npos ? ',' : header[first];
-}
-
-std::vector<std::string> names_in(std::string_view header) {
-  std::string lower(header);
-  for (char& letter : lower) letter = std::tolower(static_cast<unsigned char>(letter));
-  return cells_of(lower, separator_of(header));
-}
-
-/// Removes the first line from `rest`, and returns it.
-std::string_view take_line(std::string_view& rest) {
-  std::string_view const line = rest.substr(0, rest.find_first_of("\r\n"));
-  rest.remove_prefix(line.size());
-  rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
   return line;
 }
 
-Header read_header(std::string_view line, std::vector<std::string> const& columns,
-                   Location const& where) {
-  Header header;
-  header.separator = separator_of(line);
-  std::vector<std::string> const names = names_in(line);
-  header.width = names.size();
-  for (std::string const& column : columns) {
-    auto const count = std::count(names.begin(), names.end(), column);
-    if (count != 1) {
-      throw InputError(
-          where,
-          fmt::format("the header has {} column '{}'", count == 0 ? "no" : "more than one", column),
-          fmt::format("start the file with the line {}", fmt::join(columns, ",")));
-    }
-    header.positions.push_back(std::find(names.begin(), names.end(), column) - names.begin());
-  }
-  return header;
+bool is_blank(std::string_view line) { return line.find_first_not_of(" \t,;\"") == line.npos; }
+
+bool is_comment(std::string_view line, char separator) {
+  std::size_t const start = line.find_first_not_of(separator == '\t' ? " " : " \t");
+  if (start == line.npos || line[start] != '#') return false;
+  // A spreadsheet writes a failed cell as #N/A, #REF! and the like: that is a row, and a bad one.
+  std::string_view const first =
+      trim(line.substr(start, line.find_first_of(",;\t", start) - start));
+  bool const is_failed_cell = first == "#N/A" || (first.find(' ') == first.npos &&
+                                                  (first.ends_with('!') || first.ends_with('?')));
+  return !is_failed_cell;
 }
 
-CsvRow read_row(std::string_view line, Header const& header, Location const& where) {
-  std::vector<std::string> const cells = cells_of(line, header.separator);
-  if (cells.size() != header.width) {
+/// Fills `cells`, which keep their quotes. The separator ' ' stands for any run of blanks.
+void split_cells(std::string_view line, char separator, Cells& cells) {
+  cells.clear();
+  bool quoted = false;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at <= line.size(); ++at) {
+    if (at < line.size()) {
+      if (line[at] == '"') quoted = !quoted;
+      if (quoted || (line[at] != separator && (separator != ' ' || line[at] != '\t'))) continue;
+    }
+    if (separator != ' ' || at > start) cells.push_back(line.substr(start, at - start));
+    start = at + 1;
+  }
+}
+
+/// What a cell says, in UTF-8 and without quotes.
+std::string content_of(std::string_view cell) {
+  std::string content = with_plain_signs(as_utf8(cell));
+  std::erase(content, '"');
+  return std::string(trim(content));
+}
+
+std::string in_lower_case(std::string text) {
+  for (char& letter : text) letter = std::tolower(static_cast<unsigned char>(letter));
+  return text;
+}
+
+/// "z" from "Z [mm]".
+std::string first_word(std::string const& name) {
+  std::string const lower = in_lower_case(name);
+  return lower.substr(0, lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+}
+
+/// A line that may be the header.
+struct HeaderLine {
+  char separator = ',';
+  std::vector<std::string> names;
+  std::ptrdiff_t matches = -1;  ///< how many of the expected words start a name
+
+  /// Parts a line in the way that gives the most matches.
+  static HeaderLine best_of(std::string_view line, std::vector<std::string> const& expected) {
+    HeaderLine best;
+    for (char const separator : {',', ';', '\t', ' '}) {
+      if (separator == ' ' && line.find_first_of(",;") != line.npos) continue;
+      HeaderLine header{separator, names_in(line, separator)};
+      if (header.names.size() < 2 && !best.names.empty()) continue;
+      header.matches = std::ranges::count_if(expected, [&](std::string const& word) {
+        return std::ranges::count(header.names, word, first_word) > 0;
+      });
+      if (header.matches > best.matches || best.names.size() < 2) best = std::move(header);
+    }
+    return best;
+  }
+
+  static std::vector<std::string> names_in(std::string_view line, char separator) {
+    Cells cells;
+    split_cells(line, separator, cells);
+    std::vector<std::string> names;
+    for (std::string_view const cell : cells) {
+      bool const is_unit = separator == ' ' && !names.empty() && (cell[0] == '[' || cell[0] == '(');
+      if (is_unit) {
+        names.back().append(" ").append(content_of(cell));
+      } else {
+        names.push_back(content_of(cell));
+      }
+    }
+    return names;
+  }
+
+  /// Whether a line has enough cells and numbers to be a row under this header.
+  bool heads(std::string_view line) const {
+    auto const is_number = [](std::string cell) {
+      std::ranges::replace(cell, ',', '.');
+      return parse_number(cell).has_value();
+    };
+    std::vector<std::string> const cells = names_in(line, separator);
+    return std::ssize(cells) >= std::ssize(names) - std::ranges::count(names, "") &&
+           std::ranges::count_if(cells, is_number) >= matches;
+  }
+};
+
+/// Reads the numbers of one file. Between semicolons they may have decimal commas; but then none
+/// may have a point, which could be there to mark thousands.
+class CellReader {
+ public:
+  explicit CellReader(char separator) : allows_commas_(separator == ';') {}
+
+  double number_in(std::string_view cell, Location const& where) {
+    if (allows_commas_) check_marks(cell, where);
+    if (std::optional const plain = parse_number(trim(cell))) return *plain;
+    std::string content = content_of(cell);
+    if (allows_commas_) std::ranges::replace(content, ',', '.');
+    if (std::optional const number = parse_number(content)) return *number;
+    if (content.find(',') != content.npos) {
+      throw InputError(where,
+                       fmt::format("'{}' has a comma, for decimals or for thousands", content),
+                       "write numbers like 1500.5, or part the cells with semicolons");
+    }
+    throw InputError(where, fmt::format("'{}' is not a finite number", content_of(cell)),
+                     "write numbers like -1.5 or 2e-3");
+  }
+
+ private:
+  void check_marks(std::string_view cell, Location const& where) {
+    has_points_ = has_points_ || cell.find('.') != cell.npos;
+    has_commas_ = has_commas_ || cell.find(',') != cell.npos;
+    if (!has_points_ || !has_commas_) return;
     throw InputError(
-        where, fmt::format("this row has {} cells, and the header {}", cells.size(), header.width),
-        "give every column a value");
+        where, fmt::format("with '{}', the numbers have both points and commas", content_of(cell)),
+        "use one decimal mark throughout, and none for thousands");
   }
-  CsvRow row{where.line, {}};
-  for (std::size_t const position : header.positions) {
-    auto const value = parse_number(cells[position]);
-    if (!value) {
-      throw InputError(where, fmt::format("'{}' is not a finite number", cells[position]),
-                       "write numbers like -1.5 or 2e-3");
-    }
-    row.values.push_back(*value);
-  }
-  return row;
-}
 
-/// Removes the first line from `rest` if it is just a finite number for each of `cells`. This is
-/// many times faster than `read_row`, which is left with the unusual and the faulty lines.
-bool take_plain_row(std::string_view& rest, char separator, std::vector<double>& cells) {
-  char const* next = rest.data();
-  char const* const end = next + rest.size();
-  for (double& cell : cells) {
-    while (next != end && *next == ' ') ++next;
-    auto const [stop, status] = std::from_chars(next, end, cell);
-    if (status != std::errc{} || !std::isfinite(cell)) return false;
-    next = stop;
-    if (next != end && *next == '\r' && &cell == &cells.back()) ++next;
-    if (next == end || *next++ != (&cell == &cells.back() ? '\n' : separator)) return false;
+  bool allows_commas_;
+  bool has_points_ = false;
+  bool has_commas_ = false;
+};
+
+/// A row reaches the last column that has a name, and has nothing beyond the header.
+void check_width(Cells const& cells, std::vector<std::string> const& names, Location const& where) {
+  std::size_t const common = std::min(cells.size(), names.size());
+  if (std::all_of(cells.begin() + common, cells.end(), is_blank) &&
+      std::all_of(names.begin() + common, names.end(), is_blank)) {
+    return;
   }
-  rest.remove_prefix(next - rest.data());
-  return true;
+  throw InputError(
+      where, fmt::format("this row has {} cells, and the header {}", cells.size(), names.size()),
+      cells.size() < names.size() ? "give every column a value, and keep each row on one line"
+                                  : "name every column, and write decimals with a point");
 }
 
 }  // namespace
 
-std::vector<CsvRow> read_csv_columns(std::filesystem::path const& file,
-                                     std::vector<std::string> const& columns) {
-  std::string const text = read_file(file);
+CsvFile::CsvFile(std::filesystem::path const& file, std::vector<std::string> const& expected)
+    : text_(read_text(file)) {
+  // The header is the last line before the rows that has two of the expected words. It may be a
+  // comment, as NumPy writes it, if no other line will do. Failing both, the likeliest
+  // line is taken, for the caller to refuse.
+  enum class Claim { none, weak, comment, line };
+  Claim held = Claim::none;
+  HeaderLine header;
+  std::vector<std::pair<int, std::string_view>> titles;
   Location where{file.string()};
-  std::optional<Header> header;
-  std::vector<CsvRow> rows;
-  for (std::string_view rest = text; !rest.empty();) {
-    std::string_view const line = take_line(rest);
-    ++where.line;
-    if (is_blank_or_comment(line)) continue;
-    if (header) {
-      rows.push_back(read_row(line, *header, where));
-    } else {
-      header = read_header(line, columns, where);
-    }
-  }
-  if (!header) {
-    throw InputError({file.string()}, "the file is empty",
-                     fmt::format("start it with the line {}", fmt::join(columns, ",")));
-  }
-  return rows;
-}
-
-bool has_csv_column(std::filesystem::path const& file, std::string const& column) {
-  std::string const text = read_file(file);
-  for (std::string_view rest = text; !rest.empty();) {
-    std::string_view const line = take_line(rest);
-    if (is_blank_or_comment(line)) continue;
-    std::vector<std::string> const names = names_in(line);
-    return std::find(names.begin(), names.end(), column) != names.end();
-  }
-  return false;
-}
-
-CsvFile::CsvFile(std::filesystem::path const& file)
-    : text_(read_file(file)), header_{file.string()} {
-  for (std::string_view rest = text_; !rest.empty();) {
-    std::string_view const line = take_line(rest);
-    ++header_.line;
-    if (is_blank_or_comment(line)) continue;
-    separator_ = separator_of(line);
-    names_ = cells_of(line, separator_);
+  for (std::string_view rest = text_; !rest.empty() && titles.size() <= most_title_lines;) {
+    std::string_view line = take_line(rest, where);
+    if (is_blank(line)) continue;
+    bool const commented = is_comment(line, header.separator);
+    if (!commented && held >= Claim::comment && header.heads(line)) break;
+    if (!commented) titles.emplace_back(where.line, line);
+    if (commented) line.remove_prefix(line.find('#') + 1);
+    HeaderLine candidate = HeaderLine::best_of(line, expected);
+    Claim claim = commented ? Claim::comment : Claim::line;
+    if (candidate.matches < 2) claim = commented ? Claim::none : Claim::weak;
+    if (claim == Claim::none || claim < held) continue;
+    if (held == Claim::weak && candidate.matches <= header.matches) continue;
+    held = claim;
+    header = std::move(candidate);
+    header_ = where;
     body_ = text_.size() - rest.size();
-    return;
   }
-  throw InputError({file.string()}, "the file is empty", "start it with the names of its columns");
+  if (held == Claim::none) {
+    throw InputError({file.string()}, "the file is empty",
+                     "start it with the names of its columns");
+  }
+  for (auto const& [number, line] : titles) {
+    if (number >= header_.line || !header.heads(line)) continue;
+    throw InputError({file.string(), number},
+                     fmt::format("this row stands above the header, on line {}", header_.line),
+                     "move it below, or start it with # if it is no row");
+  }
+  separator_ = header.separator;
+  names_ = std::move(header.names);
 }
 
-CsvColumns CsvFile::read(std::vector<std::size_t> const& positions) const {
-  Header const header{separator_, names_.size(), positions};
-  Location where = header_;
-  CsvColumns table{std::vector<std::vector<double>>(positions.size()), {}};
-  std::vector<double> cells(names_.size());
-  for (std::string_view rest = std::string_view(text_).substr(body_); !rest.empty();) {
-    ++where.line;
-    if (!take_plain_row(rest, separator_, cells)) {
-      std::string_view const line = take_line(rest);
-      if (is_blank_or_comment(line)) continue;
-      CsvRow const row = read_row(line, header, where);
-      for (std::size_t i = 0; i < positions.size(); ++i) cells[positions[i]] = row.values[i];
+bool CsvFile::has(std::string const& column) const {
+  return std::ranges::any_of(names_, [&](std::string const& name) {
+    return trim(in_lower_case(name.substr(0, name.find_first_of("[(/")))) == column;
+  });
+}
+
+CsvColumns CsvFile::read(std::vector<std::string> const& columns) const {
+  std::string const remedy = fmt::format("head the columns {}", fmt::join(columns, ","));
+  std::vector<std::size_t> positions;
+  for (std::string const& column : columns) {
+    auto const count = std::ranges::count(names_, column, in_lower_case);
+    if (count > 1) {
+      throw InputError(header_, fmt::format("the header has more than one column '{}'", column),
+                       remedy);
     }
+    if (count == 0) {
+      auto const is_like = [&](std::string const& name) {
+        if (std::ranges::count(columns, in_lower_case(name)) > 0) return false;
+        return first_word(name) == column || !suggest(name, {column}, "").empty();
+      };
+      auto const like = std::ranges::find_if(names_, is_like);
+      throw InputError(
+          header_, fmt::format("the header has no column '{}'", column),
+          like == names_.end()
+              ? remedy
+              : fmt::format("is '{}' meant for it? Then {}, with no units", *like, remedy));
+    }
+    positions.push_back(std::ranges::find(names_, column, in_lower_case) - names_.begin());
+  }
+  return read_at(positions);
+}
+
+CsvColumns CsvFile::read_at(std::vector<std::size_t> const& positions) const {
+  CsvColumns table{std::vector<std::vector<double>>(positions.size()), {}};
+  CellReader reader(separator_);
+  Cells cells;
+  Location where = header_;
+  for (std::string_view rest = std::string_view(text_).substr(body_); !rest.empty();) {
+    std::string_view const line = take_line(rest, where);
+    if (is_blank(line) || is_comment(line, separator_)) continue;
+    split_cells(line, separator_, cells);
+    check_width(cells, names_, where);
     for (std::size_t i = 0; i < positions.size(); ++i) {
-      table.columns[i].push_back(cells[positions[i]]);
+      table.columns[i].push_back(reader.number_in(cells[positions[i]], where));
     }
     table.lines.push_back(where.line);
   }

@@ -9,37 +9,31 @@
 
 namespace fluence::io {
 
-struct CsvRow {
-  int line = 0;
-  std::vector<double> values;  ///< in the order asked for
-};
-
-/// Reads columns of numbers by the names in the header, whatever their order and case. Commas,
-/// semicolons or tabs part the cells; blank lines and those starting with # are skipped.
-/// Throws InputError.
-std::vector<CsvRow> read_csv_columns(std::filesystem::path const& file,
-                                     std::vector<std::string> const& columns);
-
-/// Whether the header has a column, named here in lower case.
-bool has_csv_column(std::filesystem::path const& file, std::string const& column);
-
 struct CsvColumns {
   std::vector<std::vector<double>> columns;  ///< in the order asked for
   std::vector<int> lines;                    ///< of each row
 };
 
-/// A CSV file of the same form that may have millions of rows, and whose header is for the caller
-/// to interpret. Faults throw InputError.
+/// A table of numbers under a header, in the forms that docs/input.md lists. It may have millions
+/// of rows. Faults throw InputError.
 class CsvFile {
  public:
-  explicit CsvFile(std::filesystem::path const& file);
+  /// The header is told from a title by its cells, which start with words of `expected`, given
+  /// here in lower case.
+  CsvFile(std::filesystem::path const& file, std::vector<std::string> const& expected);
 
   /// The cells of the header, as they are written, and its place.
   std::vector<std::string> const& names() const { return names_; }
   Location const& header() const { return header_; }
 
+  /// Whether the header has a column, named here in lower case, with or without a unit.
+  bool has(std::string const& column) const;
+
+  /// The columns with these names, whatever their case.
+  CsvColumns read(std::vector<std::string> const& columns) const;
+
   /// The columns at these positions among the names.
-  CsvColumns read(std::vector<std::size_t> const& positions) const;
+  CsvColumns read_at(std::vector<std::size_t> const& positions) const;
 
  private:
   std::string text_;

@@ -6,12 +6,16 @@
 #include <charconv>
 #include <sstream>
 
+#include "core/encoding.hpp"
 #include "core/text.hpp"
+#include "core/text_file.hpp"
+#include "io/toml_text.hpp"
 
 namespace fluence::io {
 namespace {
 
 constexpr std::string_view option_name = "--set";
+constexpr std::uint64_t largest_input = 8 << 20;  // bytes
 
 /// The index that a key such as "0" stands for.
 std::optional<std::size_t> index_from(std::string_view key) {
@@ -40,15 +44,16 @@ std::string quote_key(std::string_view key) {
 /// Parses one assignment. A value that is not TOML is taken as a string, since shells strip quotes.
 toml::table parse_override(std::string const& assignment, std::string const& origin) {
   std::size_t const equals = assignment.find('=');
-  if (equals != std::string::npos && assignment.find('\n') == std::string::npos) {
+  if (equals != std::string::npos && trim(assignment).find('\n') == std::string::npos) {
     std::string const key = quote_key(assignment.substr(0, equals));
-    std::string const value(trim(std::string_view(assignment).substr(equals + 1)));
+    std::string const value = as_utf8(trim(std::string_view(assignment).substr(equals + 1)));
     std::ostringstream quoted;
     quoted << toml::value(value);
     for (std::string const& form : {value, quoted.str()}) {
       try {
-        return toml::parse(fmt::format("{} = {}", key, form), origin);
-      } catch (toml::parse_error const&) {
+        toml::table change = parse_toml(fmt::format("{} = {}", key, form), origin);
+        if (!change.empty()) return change;  // else the key began a comment
+      } catch (InputError const&) {
         continue;
       }
     }
@@ -111,14 +116,7 @@ void merge(toml::table& change, toml::node& target, Location const& origin) {
 }  // namespace
 
 Document::Document(std::filesystem::path path, std::vector<std::string> const& overrides)
-    : file(std::move(path)) {
-  try {
-    root = toml::parse(read_file(file), file.string());
-  } catch (toml::parse_error const& fault) {
-    throw InputError({file.string(), static_cast<int>(fault.source().begin.line)},
-                     fmt::format("this is not valid TOML: {}", fault.description()),
-                     "correct the line; a value with a unit goes in quotes, as in \"10 GeV\"");
-  }
+    : file(std::move(path)), root(parse_toml(read_text(file, largest_input), file.string())) {
   for (std::string const& assignment : overrides) {
     std::string const origin = fmt::format("{} {}", option_name, assignment);
     toml::table change = parse_override(assignment, origin);

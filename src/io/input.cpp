@@ -174,7 +174,8 @@ std::int64_t Section::integer(std::string_view key, std::int64_t least, std::int
   std::string const remedy = fmt::format("use a whole number from {} to {}", least, most);
   auto value = table[key].value_exact<std::int64_t>();
   if (auto const real = table[key].value_exact<double>()) {  // such as 1e6
-    if (std::abs(*real) < 0x1p53 && *real == std::floor(*real)) value = *real;
+    if (std::abs(*real) >= 0x1p53) refuse(key, "is out of range", remedy);
+    if (*real == std::floor(*real)) value = *real;
   }
   if (!value) refuse(key, "is not a whole number", remedy);
   if (*value < least || *value > most) refuse(key, "is out of range", remedy);
@@ -227,6 +228,15 @@ std::vector<std::string> Section::texts(std::string_view key, std::string_view r
   return texts;
 }
 
+double Section::unit(std::string_view key, Dimension dimension, std::string_view wanted) const {
+  std::string const remedy = fmt::format("use one of {}, in quotes", unit_names(dimension));
+  try {
+    return unit_value(string(key, remedy), dimension, wanted);
+  } catch (std::invalid_argument const& fault) {
+    refuse(key, fault.what(), remedy);
+  }
+}
+
 std::vector<double> Section::measure(std::string_view key, Dimension dimension,
                                      std::string_view wanted, std::size_t count) const {
   char const* const amount = count == 0 ? "numbers" : count == 1 ? "a number" : "three numbers";
@@ -238,8 +248,7 @@ std::vector<double> Section::measure(std::string_view key, Dimension dimension,
     if (item == nullptr || !item->is_string()) refuse(key, "is not a string", remedy);
     std::string const& text = item->as_string()->get();
     try {
-      std::vector<double> const more = wanted.empty() ? parse_quantity(text, dimension)
-                                                      : parse_quantity(text, dimension, wanted);
+      std::vector<double> const more = parse_quantity(text, dimension, wanted);
       values.insert(values.end(), more.begin(), more.end());
     } catch (std::invalid_argument const& fault) {
       refuse(key, fault.what(), remedy);
@@ -247,10 +256,6 @@ std::vector<double> Section::measure(std::string_view key, Dimension dimension,
   }
   if (count != 0 && values.size() != count) refuse(key, "has the wrong number of values", remedy);
   return values;
-}
-
-double Section::quantity(std::string_view key, Dimension dimension) const {
-  return quantity(key, dimension, {});
 }
 
 double Section::quantity(std::string_view key, Dimension dimension, std::string_view wanted) const {
@@ -265,11 +270,8 @@ std::vector<double> Section::quantities(std::string_view key, Dimension dimensio
 double Section::positive_quantity(std::string_view key, Dimension dimension) const {
   double const value = quantity(key, dimension);
   if (value <= 0) refuse(key, "is not positive", "use a value above zero");
+  if (value < 1e-100) refuse(key, "is too small", "check its exponent");
   return value;
-}
-
-Vec3 Section::vector(std::string_view key, Dimension dimension) const {
-  return vector(key, dimension, {});
 }
 
 Vec3 Section::vector(std::string_view key, Dimension dimension, std::string_view wanted) const {
@@ -283,8 +285,9 @@ Vec3 Section::direction(std::string_view key, std::string_view alternative) cons
   auto const node = document_->table_at(path_)[key];
   if (!node.is_array() || node.as_array()->size() != 3) refuse(key, "is not a direction", remedy);
   auto const component = [&](std::size_t i) {
-    if (!node[i].is_number()) refuse(key, "is not a direction", remedy);
-    return node[i].is_integer() ? node[i].as_integer()->get() : node[i].as_floating_point()->get();
+    std::optional const number = finite_number(node[i].node());
+    if (!number) refuse(key, "is not a direction", remedy);
+    return *number;
   };
   auto const direction = direction_along({component(0), component(1), component(2)});
   if (!direction) refuse(key, "has no direction", remedy);
@@ -308,8 +311,9 @@ std::filesystem::path Section::file(std::string_view key) const {
 
 std::size_t Section::choose(std::string_view key, std::vector<std::string> const& words) const {
   std::string const remedy = fmt::format("use one of \"{}\"", fmt::join(words, "\", \""));
-  auto const found = std::find(words.begin(), words.end(), string(key, remedy));
-  if (found == words.end()) refuse(key, "is not known", remedy);
+  std::string const word = string(key, remedy);
+  auto const found = std::find(words.begin(), words.end(), word);
+  if (found == words.end()) refuse(key, "is not known", suggest(word, words, remedy));
   return found - words.begin();
 }
 

@@ -71,17 +71,17 @@ class Section {
   /// A number or a string, or each in a list of them, as text. Numbers lose no digits.
   std::vector<std::string> texts(std::string_view key, std::string_view remedy) const;
 
-  double quantity(std::string_view key, Dimension dimension) const;
+  /// These give values in the unit named `wanted`, or else in Fluence's own.
+  double quantity(std::string_view key, Dimension dimension, std::string_view wanted = {}) const;
   double positive_quantity(std::string_view key, Dimension dimension) const;
-  Vec3 vector(std::string_view key, Dimension dimension) const;
+  Vec3 vector(std::string_view key, Dimension dimension, std::string_view wanted = {}) const;
 
-  /// These convert straight to the unit named `wanted`.
-  double quantity(std::string_view key, Dimension dimension, std::string_view wanted) const;
-  Vec3 vector(std::string_view key, Dimension dimension, std::string_view wanted) const;
+  /// The size of the unit that a key names.
+  double unit(std::string_view key, Dimension dimension, std::string_view wanted = {}) const;
 
   /// Any number of values, as "1 2 keV" or ["1 keV", "2 keV"].
   std::vector<double> quantities(std::string_view key, Dimension dimension,
-                                 std::string_view wanted) const;
+                                 std::string_view wanted = {}) const;
 
   /// A unit vector along three numbers. `alternative` is what else the key may hold, for messages.
   Vec3 direction(std::string_view key, std::string_view alternative) const;
@@ -109,7 +109,7 @@ class Section {
   std::string full_name(std::string_view key) const { return prefix_ + std::string(key); }
   std::size_t choose(std::string_view key, std::vector<std::string> const& words) const;
 
-  /// `count` is 1, 3, or 0 for any. With no `wanted` unit, values come in Fluence's own.
+  /// `count` is 1, 3, or 0 for any.
   std::vector<double> measure(std::string_view key, Dimension dimension, std::string_view wanted,
                               std::size_t count) const;
 

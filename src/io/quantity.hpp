@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,17 +18,18 @@ enum class Dimension {
   length_per_energy
 };
 
-/// Reads numbers that share a unit, such as "-22 0 0 cm" or "10GeV", into Fluence's units. Throws
-/// std::invalid_argument with the cause, worded to follow the name of the key.
-std::vector<double> parse_quantity(std::string_view text, Dimension dimension);
-
-/// The same into the unit named `wanted`, in one step, so that "0.01 keV" and "10 eV" are both
-/// exactly 0.01 in keV.
+/// Reads numbers that share a unit, such as "-22 0 0 cm" or "10GeV", into Fluence's units or the
+/// one named `wanted`. That takes one step, so "0.01 keV" and "10 eV" are both exactly 0.01 in keV.
+/// Throws std::invalid_argument with the cause, worded to follow the name of the key.
 std::vector<double> parse_quantity(std::string_view text, Dimension dimension,
-                                   std::string_view wanted);
+                                   std::string_view wanted = {});
 
-/// The size of a unit, by its name. Throws as `parse_quantity` does.
-double unit_value(std::string_view name, Dimension dimension);
+/// The size of a unit, by its name. Converts and throws as `parse_quantity` does.
+double unit_value(std::string_view name, Dimension dimension, std::string_view wanted = {});
+
+/// The same, or none if that is no unit of the dimension.
+std::optional<double> find_unit(std::string_view name, Dimension dimension,
+                                std::string_view wanted = {});
 
 /// The usual spellings of the units of a dimension, as a list for messages.
 std::string unit_names(Dimension dimension);

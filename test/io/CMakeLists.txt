@@ -1,4 +1,7 @@
-fluence_test(io SOURCES files_test.cpp input_test.cpp USES fluence_io)
+find_package(ZLIB REQUIRED)
+
+fluence_test(io SOURCES csv_test.cpp files_test.cpp input_test.cpp USES fluence_io ZLIB::ZLIB)
+fluence_fuzzer(csv fluence_field fluence_problem fluence_source)
 
 add_test_program(shared_file SOURCES shared_file_test.cpp USES fluence_io)
 

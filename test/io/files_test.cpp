@@ -7,41 +7,11 @@
 #include <csignal>
 
 #include "core/text.hpp"
-#include "io/csv.hpp"
 #include "io/result_file.hpp"
 #include "io/scratch_file.hpp"
 #include "support/catch.hpp"
 
 namespace fluence::test {
-
-TEST_CASE("CSV columns are found by name, however the file was saved") {
-  Scratch const scratch;
-  char const* const text =
-      GENERATE("x,y\n1,2\n", "\xEF\xBB\xBF# note\r\n\r\n\"Y\";\"X\"\r\n2;1\r\n;\r\n",
-               "label\tx\ty\r\"a\tb\"\t1\t2");
-  auto const rows = io::read_csv_columns(scratch.write("in.csv", text), {"x", "y"});
-  REQUIRE(rows.size() == 1);
-  CHECK(rows[0].values == std::vector<double>{1, 2});
-}
-
-TEST_CASE("A bad CSV file is refused by line") {
-  Scratch const scratch;
-  auto const [text, cause] =
-      GENERATE(table<char const*, char const*>({{"", "is empty"},
-                                                {"1,2\n", ":1: the header has no column 'x'"},
-                                                {"x,y\n1,2\n\n1\n", ":4: this row has 1 cells"},
-                                                {"x,y\n1,nan\n", ":2: 'nan'"},
-                                                {"x,y\n#DIV/0!,1\n", ":2: '#DIV/0!'"},
-                                                {"x,y\n#N/A,1\n", ":2: '#N/A'"}}));
-  CHECK_THROWS_WITH(io::read_csv_columns(scratch.write("in.csv", text), {"x", "y"}),
-                    mentions(cause));
-}
-
-TEST_CASE("A name stays text in a CSV cell") {
-  CHECK(io::csv_cell("gap_0") == "gap_0");
-  CHECK(io::csv_cell("a,\"b\"") == "\"a,\"\"b\"\"\"");
-  CHECK(io::csv_cell("=1+1") == "'=1+1");
-}
 
 TEST_CASE("A result file appears only when it is committed") {
   Scratch const scratch;

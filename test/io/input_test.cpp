@@ -1,8 +1,10 @@
 #include "io/input.hpp"
 
 #include "core/units.hpp"
+#include "io/settings.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
+#include "support/gzip.hpp"
 
 namespace fluence::test {
 
@@ -18,6 +20,22 @@ TEST_CASE("Quantities come out in cm, MeV, tesla and radians") {
   CHECK(parse_quantity("1 µm", Dimension::length) == Values{1e-4});
   CHECK(parse_quantity("10 kG", Dimension::magnetic_field) == Values{1});
   CHECK(parse_quantity("180 degrees", Dimension::angle) == Values{pi});
+}
+
+TEST_CASE("A quantity may be written in many ways") {
+  for (char const* text : {"-2GeV", "-2*GeV", "-2 * GeV", "-2D3 MeV", "\u22122\u00A0GeV", "-2\nGeV",
+                           "-2 gigaelectronvolts", "-2e9 ElectronVolt"}) {
+    CAPTURE(text);
+    CHECK(parse_quantity(text, Dimension::energy) == std::vector<double>{-2000});
+  }
+  for (char const* text : {"1um", "1\u00B5m", "1 \u03BCm", "1 microns", "1 Micrometres"}) {
+    CHECK(parse_quantity(text, Dimension::length) == std::vector{1e-4});
+  }
+  CHECK(parse_quantity("180°", Dimension::angle) == std::vector{pi});
+  for (char const* unit : {"meV", "mev", "MEV", "Mev", "MeVs", "millielectronvolt"}) {
+    CHECK(!io::find_unit(unit, Dimension::energy));
+  }
+  CHECK(!io::find_unit("Mm", Dimension::length));
 }
 
 TEST_CASE("A change of prefix is as exact as it can be") {
@@ -110,6 +128,70 @@ TEST_CASE("A fault is placed on its line, or on its override") {
                     mentions("in.toml:3: unknown key 'a.count'; did you mean 'counts'?"));
   CHECK_THROWS_WITH(a.section("count"), mentions("is not a table"));
   CHECK_THROWS_WITH(Section::load(file, {"a.count"}), mentions("section.key=value"));
+}
+
+TEST_CASE("An input means the same however it was saved") {
+  Scratch const scratch;
+  auto const as_run = [&](std::string const& text) {
+    return Section::load(scratch.write("my input.toml", text), {}).text();
+  };
+  std::string const clean = "[a]\nb = [-1e-3, 0x1d3]\nc = { 1d3 = '1 µm # – 1D3' }\n";
+  for (std::string const& text : std::vector<std::string>{
+           gzipped(clean),
+           "# caf\xE9 \x1A\r[a]\r\r\tb\t= [-1D-3, 467] # it's\rc.1d3 = '1 \xB5m # – 1D3'",
+           "[a]\r\nb\u00A0= [\u22121d-3,\r\n# \"\r\n467]\r\nc = { 1d3 = \"\"\"1 µm # – 1D3\"\"\" }",
+       }) {
+    CAPTURE(text);
+    CHECK(io::settings_in(as_run(text)) == io::settings_in(as_run(clean)));
+  }
+  CHECK(io::settings_in(as_run(R"(a = ["\"#", '\', """""#"""", '#'])")).at("a") ==
+        R"(["#, \, ""#", #])");
+  CHECK_THROWS_WITH(as_run("\na = “1 cm”"),
+                    mentions(":2: this is not valid TOML: '“' stands outside"));
+  CHECK_THROWS_WITH(as_run("a = \"1 cm\nb = \"1 µm\""), mentions(":1: this is not valid TOML"));
+}
+
+TEST_CASE("An input past the limits is refused") {
+  Scratch const scratch;
+  auto const load = [&](std::string const& text, std::vector<std::string> const& overrides = {}) {
+    return Section::load(scratch.write("in.toml", text), overrides);
+  };
+  auto const repeated = [](std::string const& piece, int count) {
+    std::string text;
+    for (int i = 0; i < count; ++i) text += piece;
+    return text;
+  };
+  CHECK(load(repeated("a.", 31) + "a = " + repeated("[", 32) + repeated("]", 32)).has("a"));
+  for (std::string const& text :
+       {repeated("a.", 32) + "a = 1", "[" + repeated("'a' . ", 99999) + "a]",
+        "a = " + repeated("[", 33), repeated("a = {", 99999)}) {
+    CHECK_THROWS_WITH(load(text), mentions("in.toml:1: this is nested more than 32 deep"));
+  }
+  CHECK_THROWS_WITH(load(repeated("[[a.b]]\nc.d = 1\n", 50001)),
+                    mentions("in.toml:100001: the input has more than 200000 keys"));
+  CHECK_THROWS_WITH(load(std::string((8 << 20) + 1, ' ')), mentions("more than 8 MiB"));
+  for (std::string const& assignment : {repeated("a.", 9999) + "a=1", std::string("#'=1")}) {
+    CHECK_THROWS_WITH(load("", {assignment}), mentions("not an assignment"));
+  }
+}
+
+TEST_CASE("No reader of a key takes a value that is not finite, or a count that wraps around") {
+  Scratch const scratch;
+  std::string const value = GENERATE("nan", "inf", "-inf");
+  Section const input = Section::load(
+      scratch.write("in.toml", "wide = 4294967297\nhuge = 1e30\ntiny = '1e-320 cm'\nword = 'gama'"),
+      {"a=" + value, "b=[1,1," + value + "]", "c=" + value + " cm"});
+  CHECK_THROWS_AS(input.integer("a", 0, 9), InputError);
+  CHECK_THROWS_AS(input.number("a", -infinity, infinity, 0), InputError);
+  CHECK_THROWS_AS(input.texts("a", ""), InputError);
+  CHECK_THROWS_AS(input.numbers("b", ""), InputError);
+  CHECK_THROWS_AS(input.direction("b", ""), InputError);
+  CHECK_THROWS_AS(input.quantity("c", Dimension::length), InputError);
+  CHECK_THROWS_WITH(input.integer("wide", 1, 9), mentions("out of range"));
+  CHECK_THROWS_WITH(input.integer("huge", 1, 9), mentions("out of range"));
+  CHECK_THROWS_WITH(input.positive_quantity("tiny", Dimension::length), mentions("too small"));
+  CHECK_THROWS_WITH(input.choice<int>("word", {{"e-", 0}, {"gamma", 1}}),
+                    mentions("did you mean 'gamma'?"));
 }
 
 }  // namespace fluence::test

@@ -8,3 +8,5 @@ add_subdirectory(source)
 add_subdirectory(tally)
 add_subdirectory(stepping)
 add_subdirectory(offload)
+
+fluence_fuzzer(transport_input fluence_transport)

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/encoding.hpp"
 #include "core/text.hpp"
 #include "radiation/problem/formula.hpp"
 #include "radiation/problem/properties.hpp"
@@ -34,20 +35,12 @@ std::size_t last_word(std::string_view text) {
   return text.find_last_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") + 1;
 }
 
-/// The size in keV of a unit of temperature, if `word` is one.
-std::optional<double> unit_size(std::string const& word) {
-  try {
-    return io::parse_quantity("1 " + word, io::Dimension::temperature, "keV")[0];
-  } catch (std::invalid_argument const&) {
-    return std::nullopt;
-  }
-}
-
 /// A unit at the end of the formula applies to the whole of it.
 Temperature read_formula(std::string text, Section const& input, Problem const& problem) {
   constexpr char const* remedy =
       "write a temperature such as \"1 keV\", a formula in t (ns) for keV, or a table";
-  std::optional const unit = unit_size(text.substr(last_word(text)));
+  std::optional const unit =
+      io::find_unit(text.substr(last_word(text)), io::Dimension::temperature, "keV");
   if (unit) text.erase(last_word(text));
   try {
     Formula const formula(text, "t");
@@ -69,12 +62,12 @@ Temperature read_wall(Section const& input, Problem& problem) {
   input.allow({temperature_key});
   if (input.kind(temperature_key) == Kind::table) {
     Table const table = read_curve(input, temperature_key, "t", Table::Scale::linear, problem);
-    return {Waveform(table, {}, span_of(problem, input, temperature_key), highest_temperature,
-                     input, temperature_key),
+    return {Waveform(table, table.knots(), span_of(problem, input, temperature_key),
+                     highest_temperature, input, temperature_key),
             fmt::format("{}: {}", table.knots(), table.values())};
   }
   if (input.kind(temperature_key) == Kind::string) {
-    std::string const text(trim(input.string(temperature_key, {})));
+    std::string const text(trim(with_plain_signs(input.string(temperature_key, {}))));
     bool const is_quantity = parse_number(trim(text.substr(0, last_word(text)))).has_value();
     if (!is_quantity) return read_formula(text, input, problem);
   }

@@ -8,12 +8,15 @@
 #include <charconv>
 #include <stdexcept>
 
+#include "core/encoding.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "radiation/material/planck.hpp"
 
 namespace fluence::radiation {
 namespace {
+
+constexpr std::size_t longest_formula = 20'000;  // muparser takes no more
 
 void define_constants(mu::Parser& parser) {
   parser.ClearConst();
@@ -22,10 +25,23 @@ void define_constants(mu::Parser& parser) {
   parser.DefineConst("c", light_speed);
 }
 
-/// Rewrites what people write and muparser does not read: ** and space before a bracket.
+bool is_digit(unsigned char letter) { return std::isdigit(letter) != 0; }
+
+bool is_fortran_exponent(std::string_view before, char const* at) {
+  if ((*at != 'D' && *at != 'd') || before.empty()) return false;
+  return (is_digit(before.back()) || before.back() == '.') &&
+         is_digit(at[at[1] == '+' || at[1] == '-' ? 2 : 1]);
+}
+
+/// Rewrites what people write and muparser does not read: **, 1D-3 and space before a bracket.
 std::string normalise(std::string const& text) {
   std::string result;
-  for (char const letter : text) {
+  std::string const plain = with_plain_signs(text);
+  for (char const& letter : plain) {
+    if (is_fortran_exponent(result, &letter)) {
+      result += 'e';
+      continue;
+    }
     if (letter == '(') result.erase(result.find_last_not_of(' ') + 1);
     if (letter == '*' && result.ends_with('*')) {
       result.back() = '^';
@@ -47,6 +63,10 @@ Formula::Formula(std::string const& text, std::string const& variable) {
 Formula::Program Formula::compile(std::string const& text, std::string const& variable) {
   if (std::optional const number = parse_number(trim(text))) return {{.number = *number}};
   if (trim(text).empty()) throw std::invalid_argument("is empty");
+  if (text.size() >= longest_formula) {
+    throw std::invalid_argument(
+        fmt::format("is a formula of {} characters or more", longest_formula));
+  }
   mu::Parser parser;
   define_functions(parser);
   define_constants(parser);
@@ -72,7 +92,7 @@ Formula::Program Formula::compile(std::string const& text, std::string const& va
 void Formula::scan(std::string const& text, std::string const& variable, mu::Parser const& parser) {
   char const* const last = text.data() + text.size();
   for (char const* at = text.data(); at != last;) {
-    if (std::isdigit(static_cast<unsigned char>(*at)) != 0 || *at == '.') {
+    if (is_digit(*at) || *at == '.') {
       at = std::max(at + 1, std::from_chars(at, last, numbers_.emplace_back()).ptr);
     } else if (is_in_name(*at)) {
       std::string const name(at, std::find_if_not(at, last, is_in_name));

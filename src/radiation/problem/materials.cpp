@@ -70,27 +70,42 @@ struct Layout {
   std::vector<std::uint32_t> zone_layer;
 };
 
-/// The layers are those of the whole mesh, so that all ranks number them alike.
+/// The layers are those of the whole mesh, so that all ranks number them alike. A layer that an
+/// entry covers wholly is changed in place, so that there are never more layers than zones.
 Layout lay_out(std::vector<MaterialEntry> const& entries, Mesh const& mesh,
                parallel::World const& world) {
   Layout layout{{Layer{}}, std::vector<std::uint32_t>(mesh.zones.size())};
+  std::vector<double> sizes{static_cast<double>(mesh.zones.size())};  // of the layers, on this rank
   ZoneFinder finder(mesh);
   for (MaterialEntry const& entry : entries) {
     std::vector<std::uint32_t> const zones = finder.zones_in(entry.region, entry.input);
-    std::vector<double> is_covered(layout.layers.size());
-    for (std::uint32_t const zone : zones) is_covered[layout.zone_layer[zone]] = 1;
-    world.largest(is_covered);
-    if (std::ranges::max(is_covered) == 0) {
+    std::vector<double> covered(sizes.size());
+    std::vector<double> left = sizes;
+    for (std::uint32_t const zone : zones) {
+      ++covered[layout.zone_layer[zone]];
+      --left[layout.zone_layer[zone]];
+    }
+    world.largest(covered);
+    world.largest(left);
+    if (std::ranges::max(covered) == 0) {
       entry.input.refuse("region", "holds no zone",
                          "make it cover the centroid of at least one, or remove the entry");
     }
-    std::vector<std::uint32_t> above(is_covered.size());
+    std::vector<std::uint32_t> above(covered.size());
     for (std::size_t layer = 0; layer < above.size(); ++layer) {
-      if (is_covered[layer] == 0) continue;
-      above[layer] = layout.layers.size();
-      layout.layers.push_back({overridden(layout.layers[layer].recipe, entry), &entry});
+      if (covered[layer] == 0) continue;
+      Layer const next{overridden(layout.layers[layer].recipe, entry), &entry};
+      above[layer] = layer > 0 && left[layer] == 0 ? layer : layout.layers.size();
+      if (above[layer] == layout.layers.size()) layout.layers.emplace_back();
+      layout.layers[above[layer]] = next;
     }
-    for (std::uint32_t const zone : zones) layout.zone_layer[zone] = above[layout.zone_layer[zone]];
+    sizes.resize(layout.layers.size());
+    for (std::uint32_t const zone : zones) {
+      std::uint32_t& layer = layout.zone_layer[zone];
+      --sizes[layer];
+      layer = above[layer];
+      ++sizes[layer];
+    }
   }
   return layout;
 }

@@ -15,6 +15,7 @@ using io::Dimension;
 using io::Section;
 
 constexpr std::int64_t most_generated = 1 << 27;  // zones
+constexpr std::int64_t most_groups = 10'000;
 
 void check_length(double length, Section const& input, std::string_view key) {
   if (length < 1e-12 || length > 1e25) {
@@ -64,22 +65,8 @@ std::unique_ptr<WholeMesh> read_sphere(Section const& sphere) {
   return define_sphere(zones, radius);
 }
 
-/// The unit of a mesh file's coordinates, in cm.
-double read_unit(Section const& mesh) {
-  std::string const remedy = fmt::format("use one of {}", io::unit_names(Dimension::length));
-  mesh.set_default("unit", "cm");
-  try {
-    std::vector<double> const size =
-        io::parse_quantity("1 " + mesh.string("unit", remedy), Dimension::length, "cm");
-    if (size.size() != 1) mesh.refuse("unit", "is not the name of a unit", remedy);
-    return size[0];
-  } catch (std::invalid_argument const& fault) {
-    mesh.refuse("unit", fault.what(), remedy);
-  }
-}
-
 std::vector<double> read_spaced_bounds(Section const& groups) {
-  std::int64_t const count = groups.integer("count", 1, 10000);
+  std::int64_t const count = groups.integer("count", 1, most_groups);
   double const low = groups.quantity("min", Dimension::energy, "keV");
   double const high = groups.quantity("max", Dimension::energy, "keV");
   if (!(low >= 1e-100)) {
@@ -103,7 +90,8 @@ std::unique_ptr<WholeMesh> read_mesh(Section const& input,
   if (given.size() > 1) input.refuse(given[1], fmt::format("comes with mesh.{}", given[0]), remedy);
 
   if (input.has("file")) {
-    double const unit = read_unit(input);
+    input.set_default("unit", "cm");
+    double const unit = input.unit("unit", Dimension::length, "cm");
     return std::make_unique<StoredMesh>(read_gmsh(files.emplace_back(input.file("file")), unit));
   }
   if (input.has("unit")) input.refuse("unit", "applies only to a mesh file", "remove it");
@@ -143,6 +131,10 @@ std::vector<double> read_groups(Section const& input) {
       "list two or more rising energies, as in \"0.1 1 10 keV\", or leave it out for grey";
   std::vector<double> bounds = input.quantities("bounds", Dimension::energy, "keV");
   if (bounds.size() < 2) input.refuse("bounds", "makes no group", remedy);
+  if (std::ssize(bounds) > most_groups + 1) {
+    input.refuse("bounds", fmt::format("makes {} groups", bounds.size() - 1),
+                 fmt::format("use at most {}", most_groups));
+  }
   if (bounds.front() < 0) input.refuse("bounds", "has a negative energy", remedy);
   if (std::adjacent_find(bounds.begin(), bounds.end(), std::greater_equal()) != bounds.end()) {
     input.refuse("bounds", "does not ascend", remedy);

@@ -17,6 +17,16 @@ using io::Section;
 
 constexpr double highest_source = 1e100;  // which leaves room to square a flux
 
+// Each group has its own copy of what depends on E.
+constexpr std::size_t most_group_values = 1 << 24;  // of a table, or characters of a formula
+
+void check_size_by_group(std::size_t each, char const* what, Section const& input,
+                         std::string const& key, Problem const& problem) {
+  if (each * problem.groups() <= most_group_values) return;
+  input.refuse(key, fmt::format("has {} {} for each of {} groups", each, what, problem.groups()),
+               fmt::format("keep their product within {}", most_group_values));
+}
+
 /// What E means in a group, for a key that depends on it.
 double energy_of(std::size_t group, Section const& input, std::string const& key,
                  Problem const& problem) {
@@ -49,15 +59,19 @@ Formula parse(std::string const& text, std::string const& variable, Section cons
 std::vector<Formula> read_formulas(Section const& input, std::string const& key,
                                    std::string const& variable, Problem const& problem,
                                    std::string_view remedy) {
-  std::vector<Formula> formulas;
-  for (std::string const& text : input.texts(key, remedy)) {
-    formulas.push_back(parse(text, variable, input, key, remedy));
-  }
-  if (input.kind(key) != Kind::list) {
-    if (formulas[0].uses_energy()) formulas.resize(problem.groups(), Formula(formulas[0]));
-  } else if (formulas.size() != problem.groups()) {
-    input.refuse(key, fmt::format("has {} values for {} groups", formulas.size(), problem.groups()),
+  std::vector<std::string> const texts = input.texts(key, remedy);
+  bool const is_list = input.kind(key) == Kind::list;
+  if (is_list && texts.size() != problem.groups()) {
+    input.refuse(key, fmt::format("has {} values for {} groups", texts.size(), problem.groups()),
                  "give one for each group, or a single number or formula for all");
+  }
+  std::vector<Formula> formulas;
+  formulas.reserve(texts.size());
+  for (std::string const& text : texts)
+    formulas.push_back(parse(text, variable, input, key, remedy));
+  if (!is_list && formulas[0].uses_energy()) {
+    check_size_by_group(texts[0].size(), "characters", input, key, problem);
+    formulas.resize(problem.groups(), Formula(formulas[0]));
   }
   for (std::size_t group = 0; group < formulas.size(); ++group) {
     if (!formulas[group].uses_energy()) continue;
@@ -79,6 +93,7 @@ void spread(std::size_t given, std::span<double> groups) {
 std::vector<double> by_group(Grid const& grid, Section const& input, std::string const& key,
                              Problem const& problem) {
   if (grid.energies.empty()) return grid.values;
+  check_size_by_group(grid.knots.size(), "temperatures", input, key, problem);
   std::vector<double> curves(problem.groups() * grid.knots.size());
   for (std::size_t knot = 0; knot < grid.knots.size(); ++knot) {
     double const* const row = &grid.values[knot * grid.energies.size()];

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "io/csv.hpp"
 
@@ -11,10 +12,7 @@ namespace {
 
 using io::Section;
 
-std::vector<double> distinct(std::vector<io::CsvRow> const& rows, std::size_t column) {
-  std::vector<double> values;
-  values.reserve(rows.size());
-  for (io::CsvRow const& row : rows) values.push_back(row.values[column]);
+std::vector<double> distinct(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   values.erase(std::unique(values.begin(), values.end()), values.end());
   return values;
@@ -22,31 +20,37 @@ std::vector<double> distinct(std::vector<io::CsvRow> const& rows, std::size_t co
 
 /// The rows may come in any order.
 Grid read_csv_grid(std::filesystem::path const& file, std::string const& variable) {
-  bool const has_energy = io::has_csv_column(file, "e");
   // The header's case is ignored, so "t" finds T as well.
-  std::vector<std::string> columns{"t", "value"};
-  if (has_energy) columns.insert(columns.begin() + 1, "e");
-  std::vector<io::CsvRow> rows = io::read_csv_columns(file, columns);
-  if (rows.empty()) throw InputError({file.string()}, "the table has no rows", "add at least one");
+  std::vector<std::string> names{"t", "e", "value"};
+  io::CsvFile const csv(file, names);
+  bool const has_energy = csv.has("e");
+  if (!has_energy) std::erase(names, "e");
+  io::CsvColumns const table = csv.read(names);
+  if (table.lines.empty())
+    throw InputError({file.string()}, "the table has no rows", "add at least one");
 
-  auto const point_of = [&](io::CsvRow const& row) {
-    return std::pair(row.values[0], has_energy ? row.values[1] : 0);
+  auto const point_of = [&](std::size_t row) {
+    return std::pair(table.columns[0][row], has_energy ? table.columns[1][row] : 0);
   };
-  std::stable_sort(rows.begin(), rows.end(), [&](auto const& left, auto const& right) {
-    return point_of(left) < point_of(right);
-  });
-  Grid grid{distinct(rows, 0), has_energy ? distinct(rows, 1) : std::vector<double>{}, {}};
+  std::vector<std::size_t> rows(table.lines.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::stable_sort(rows, {}, point_of);
+  Grid grid{distinct(table.columns[0]),
+            has_energy ? distinct(table.columns[1]) : std::vector<double>{},
+            {}};
+  Location where{file.string()};
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    Location const where{file.string(), rows[i].line};
-    if (*std::min_element(rows[i].values.begin(), rows[i].values.end()) < 0) {
+    where.line = table.lines[rows[i]];
+    if (std::ranges::any_of(table.columns,
+                            [&](auto const& column) { return column[rows[i]] < 0; })) {
       throw InputError(where, "this row has a negative number", "use numbers from 0");
     }
     if (i > 0 && point_of(rows[i]) == point_of(rows[i - 1])) {
-      throw InputError(where,
-                       fmt::format("this row repeats the point of line {}", rows[i - 1].line),
-                       "give each point one value");
+      throw InputError(
+          where, fmt::format("this row repeats the point of line {}", table.lines[rows[i - 1]]),
+          "give each point one value");
     }
-    grid.values.push_back(rows[i].values.back());
+    grid.values.push_back(table.columns.back()[rows[i]]);
   }
   if (has_energy && rows.size() != grid.knots.size() * grid.energies.size()) {
     throw InputError({file.string()},

@@ -29,10 +29,7 @@ Magnet read_uniform(Section const& input) {
 
 std::optional<double> read_map_unit(Section const& input, char const* key, Dimension dimension) {
   if (!input.has(key)) return {};
-  std::string const remedy = fmt::format("use one of {}, in quotes", io::unit_names(dimension));
-  std::optional const size = unit_size(input.string(key, remedy), dimension);
-  if (!size) input.refuse(key, "is not such a unit", remedy);
-  return size;
+  return input.unit(key, dimension);
 }
 
 Magnet read_map(Section const& input, Field& field) {

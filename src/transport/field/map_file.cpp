@@ -5,7 +5,6 @@
 #include <cctype>
 #include <cmath>
 
-#include "core/text.hpp"
 #include "io/csv.hpp"
 #include "io/hdf5_file.hpp"
 
@@ -81,7 +80,7 @@ class MapColumns {
     std::optional size = is_field ? given_.field : given_.length;
     for (std::string const& name : {heading.unit, attribute}) {
       if (name.empty()) continue;
-      std::optional const stated = unit_size(name, dimension);
+      std::optional const stated = io::find_unit(name, dimension);
       if (!stated) {
         refuse(fmt::format("'{}' cannot be in '{}'", heading.text, name),
                fmt::format("use one of {}", io::unit_names(dimension)));
@@ -142,11 +141,11 @@ class MapColumns {
 };
 
 MapFile read_csv_map(std::filesystem::path const& path, MapUnits const& given) {
-  io::CsvFile const csv(path);
+  io::CsvFile const csv(path, {"r", "x", "y", "z", "b", "br", "bx", "by", "bz"});
   MapColumns const wanted(csv.names(), csv.header(), given);
   std::vector<double> sizes(wanted.positions().size());
   for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = wanted.unit_of(i);
-  io::CsvColumns table = csv.read(wanted.positions());
+  io::CsvColumns table = csv.read_at(wanted.positions());
   MapFile file{path.string(), {}, {}, std::move(table.lines)};
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     wanted.add(file, i, sizes[i], std::move(table.columns[i]), {file.lines.size()});
@@ -168,14 +167,6 @@ MapFile read_hdf5_map(std::filesystem::path const& path, MapUnits const& given) 
 }
 
 }  // namespace
-
-std::optional<double> unit_size(std::string const& name, io::Dimension dimension) {
-  try {
-    return io::unit_value(trim(name), dimension);
-  } catch (std::invalid_argument const&) {
-    return {};
-  }
-}
 
 MapFile read_map_file(std::filesystem::path const& path, MapUnits const& given) {
   return io::is_hdf5(path) ? read_hdf5_map(path, given) : read_csv_map(path, given);

@@ -37,9 +37,6 @@ struct MapUnits {
   std::optional<double> field;
 };
 
-/// The size of a unit, if it is one of that dimension.
-std::optional<double> unit_size(std::string const& name, io::Dimension dimension);
-
 /// Reads an HDF5 or CSV file. Throws InputError.
 MapFile read_map_file(std::filesystem::path const& path, MapUnits const& given);
 

@@ -13,7 +13,7 @@ struct SpectrumRow {
   double low = 0;
   double high = 0;
   double weight = 0;
-  Location where;
+  int line = 0;
 };
 
 std::vector<SpectrumRow> rows_inline(io::Section const& input, SpectrumKind kind) {
@@ -26,10 +26,11 @@ std::vector<SpectrumRow> rows_inline(io::Section const& input, SpectrumKind kind
   if (weights.size() + extra != energies.size()) {
     input.refuse("weights", fmt::format("does not fit {} energies", energies.size()), remedy);
   }
+  int const line = input.where("energies").line;
   std::vector<SpectrumRow> rows;
   rows.reserve(weights.size());
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    rows.push_back({energies[i], energies[i + extra], weights[i], input.where("energies")});
+    rows.push_back({energies[i], energies[i + extra], weights[i], line});
   }
   return rows;
 }
@@ -37,27 +38,24 @@ std::vector<SpectrumRow> rows_inline(io::Section const& input, SpectrumKind kind
 std::vector<SpectrumRow> rows_in_file(io::Section const& input, SpectrumKind kind,
                                       std::filesystem::path const& file) {
   input.allow({"kind", "file", "unit"});
-  std::string const remedy =
-      fmt::format("name the unit of the file's energies ({})", unit_names(io::Dimension::energy));
-  double scale = 0;
-  try {
-    scale = io::unit_value(input.string("unit", remedy), io::Dimension::energy);
-  } catch (std::invalid_argument const& fault) {
-    input.refuse("unit", fault.what(), remedy);
-  }
+  double const scale = input.unit("unit", io::Dimension::energy);
   std::vector<std::string> columns{"energy", "weight"};
   if (kind == SpectrumKind::histogram) columns = {"low", "high", "weight"};
+  auto const [values, lines] = io::CsvFile(file, columns).read(columns);
   std::vector<SpectrumRow> rows;
-  for (auto const& [line, values] : io::read_csv_columns(file, columns)) {
-    rows.push_back({scale * values.front(), scale * values[columns.size() - 2], values.back(),
-                    Location{file.string(), line}});
+  rows.reserve(lines.size());
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    rows.push_back({scale * values.front()[i], scale * values[columns.size() - 2][i],
+                    values.back()[i], lines[i]});
   }
   return rows;
 }
 
-void check_rows(std::vector<SpectrumRow> const& rows, SpectrumKind kind) {
+void check_rows(std::vector<SpectrumRow> const& rows, SpectrumKind kind, std::string const& file) {
   double previous = 0;
-  for (auto const& [low, high, weight, where] : rows) {
+  Location where{file};
+  for (auto const& [low, high, weight, line] : rows) {
+    where.line = line;
     if (weight < 0 || weight > most_weight) {
       throw InputError(where, fmt::format("the spectrum has a weight of {:g}", weight),
                        fmt::format("use numbers from 0 to {:g}", most_weight));
@@ -84,13 +82,14 @@ void check_rows(std::vector<SpectrumRow> const& rows, SpectrumKind kind) {
 
 std::vector<SpectrumPiece> read_spectrum(io::Section const& input,
                                          std::vector<std::filesystem::path>& files) {
+  input.allow({"kind", "energies", "weights", "file", "unit"});
   auto const kind = input.choice<SpectrumKind>("kind", {{"lines", SpectrumKind::lines},
                                                         {"histogram", SpectrumKind::histogram},
                                                         {"table", SpectrumKind::table}});
   std::vector<SpectrumRow> const rows =
       input.has("file") ? rows_in_file(input, kind, files.emplace_back(input.file("file")))
                         : rows_inline(input, kind);
-  check_rows(rows, kind);
+  check_rows(rows, kind, input.has("file") ? files.back().string() : input.where("energies").file);
 
   std::vector<SpectrumPiece> pieces;
   std::vector<double> weights;

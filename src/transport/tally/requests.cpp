@@ -15,6 +15,7 @@ using io::Dimension;
 using io::Section;
 
 constexpr std::int64_t most_axis_bins = 100000;
+constexpr std::size_t most_spectrum_edges = 10'000'000;  // in all
 
 Axis read_axis(Section const& tallies, std::string_view key, Dimension dimension) {
   if (!tallies.has(key)) return {};
@@ -119,6 +120,8 @@ Mesh read_cylinder_mesh(Section const& input) {
 }
 
 MeshRequest read_mesh(Section const& input, TallyName name) {
+  input.allow({"name", "shape", "bins", "min", "max", "origin", "axis", "across", "inner_radius",
+               "radius", "length"});
   input.set_default("shape", "box");
   bool const cylinder = input.choice<bool>("shape", {{"box", false}, {"cylinder", true}});
   return {std::move(name), cylinder ? read_cylinder_mesh(input) : read_box_mesh(input)};
@@ -219,8 +222,14 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
     return read_deposits(entry, std::move(name), detector);
   });
   requests.meshes = read_named(input, "meshes", read_mesh);
+  std::size_t edges = 0;
   requests.spectra = read_named(input, "spectra", [&](Section const& entry, TallyName name) {
-    return read_crossings(entry, std::move(name), detector);
+    SpectrumRequest request = read_crossings(entry, std::move(name), detector);
+    edges += request.edges.size();
+    if (edges > most_spectrum_edges) {
+      entry.refuse("bins", "brings the spectra to over ten million bins", "use fewer");
+    }
+    return request;
   });
   requests.birks = read_birks(input, detector);
   return {Scoring{read_axis(input, "depth", Dimension::length),

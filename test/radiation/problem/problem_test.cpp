@@ -173,6 +173,8 @@ TEST_CASE_METHOD(Inputs, "Formulas follow the usual rules") {
       {"5 + (-T^2)", 1},
       {"T^-3", 0.125},
       {"T^3^2", 512},
+      {"2.5D-1 * T + 1.d1", 10.5},
+      {"5\u00A0\u2212 T", 3},
       {"T**3 / 2 / T", 2},
       {"ln (exp(T)) + log(exp(1)) + log10(1e2)", 5},
       {"min(5, T, 3) * max(T, .5e1) * abs(-sqrt(4))", 20},
@@ -199,8 +201,10 @@ TEST_CASE_METHOD(Inputs, "Opacities use each group's E, a floor on T and a cap")
 
 TEST_CASE_METHOD(Inputs, "Tables are exact for power laws, and hold their edges") {
   scratch.write("opacity.csv", "E,T,value\n10,1,10\n0.01,1,0.01\n0.01,10,1e-4\n10,10,0.1\n");
-  std::string const table =
-      GENERATE("{table='opacity.csv'}", "{T=[1,10],E=[0.01,10],values=[[0.01,10],[1e-4,0.1]]}");
+  scratch.write("as saved.csv",
+                "Gold, cold\r\nT;value;E;\r\n1;10;10\r\n1;0,01;0,01\r\n10;1D-4;0,01\r\n10;0,1;10");
+  std::string const table = GENERATE("{table='opacity.csv'}", "{table='as saved.csv'}",
+                                     "{T=[1,10],E=[0.01,10],values=[[0.01,10],[1e-4,0.1]]}");
   Problem const problem = read({"material.absorption=" + table,  // E / T^2
                                 "material.scattering={T=[0,1,2],values=[4,2,0]}",
                                 "material.heat_capacity={T=[1,2],values=[1,8]}"});
@@ -249,6 +253,7 @@ TEST_CASE_METHOD(Inputs, "A window limits a source, which need only be valid ins
 TEST_CASE_METHOD(Inputs, "A boundary's temperature may follow time") {
   auto const [temperature, value] = GENERATE(table<std::string, double>({
       {"1 + t", 1.5},
+      {"2\u00A0kiloelectronvolts", 2},
       {"t < 1 ? 200 * t : 0 eV", 0.1},
       {"0.1 * sin(2 * pi * t)^2 + 1e-3 keV", 1e-3},
       {"cos(pi * t / 2) - 1e-16", std::sqrt(0.5)},
@@ -274,6 +279,7 @@ TEST_CASE_METHOD(Inputs, "A mesh file gives names, which may overlap if their co
 TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
   scratch.write("gap.csv", "T,E,value\n1,1,1\n1,2,1\n2,1,1\n");
   scratch.write("twice.csv", "T,value\n1,1\n2,1\n1,3\n");
+  scratch.write("unit.csv", "T,E (eV),value\n1,1,1\n");
   scratch.write("negative.csv", "T,value\n1,1\n2,-1\n");
   std::pair<char const*, char const*> const cases[] = {
       {"mesh={}", "there is no mesh"},
@@ -313,6 +319,7 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
       {"material.absorption={table='twice.csv'}",
        "twice.csv:4: this row repeats the point of line 2"},
       {"material.absorption={table='negative.csv'}", "negative.csv:3: this row has a negative"},
+      {"material.absorption={table='unit.csv'}", "is 'E (eV)' meant for it?"},
       {"material.absorption={T=[2,1],values=[1,1]}", "does not ascend"},
       {"material.absorption={T=[1,2],values=[1]}", "list 2 numbers"},
       {"material.absorption={T=[1,2],E=[1,2],values=[[1],[1,2,3]]}", "rows of different lengths"},
@@ -336,6 +343,7 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
       {"boundary.x+.temperature=1 cm", "has a unit of length"},
       {"boundary.x+.temperature=1 - 2 * t", "at t = 0.503906 ns"},
       {"boundary.x+.temperature=1e90 * t", "keep it from 0 to 1e+09"},
+      {"boundary.x+.temperature={t=[0.3,0.3001,0.3002],values=[1,1e10,1]}", "at t = 0.3001 ns"},
       {"time.end=1e9 s", "in.toml:15: time.step = \"10 ps\" makes 1e+20 steps"},
       {"time.step=0 ns", "is not positive"},
       {"time={end='1 ns'}", "time.step is missing"},
@@ -357,6 +365,48 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
   CHECK_THROWS_WITH(read({"material.source=t"}, steady), mentions("the problem is steady"));
   CHECK_THROWS_WITH(read({"output.snapshots=1 ns"}, steady), mentions("with a [time] table"));
   CHECK_THROWS_WITH(read({}, ""), mentions("material is missing"));
+}
+
+TEST_CASE_METHOD(Inputs, "A formula that goes bad during the run is refused then, with its line") {
+  CHECK_THROWS_WITH(at(material({"material.absorption=sqrt(1 - T)"}).absorption, 2),
+                    mentions("nan at T = 2 keV"));
+  std::string text = slab;
+  text.insert(text.find("heat_capacity"), "source = 'abs(t * 3 - 1) < 1e-3 ? 1 / 0 : 1'\n");
+  Material const pulsed = read({}, text).materials.at(0);
+  CHECK_THROWS_WITH(mean_source(pulsed, 0.3333, 0.4),
+                    mentions("in.toml:8:") && mentions("is inf at t"));
+}
+
+TEST_CASE_METHOD(Inputs, "Sizes and their products have limits") {
+  auto const counting = [](int count, std::string const& separator) {
+    std::string text = "1";
+    for (int i = 2; i <= count; ++i) text += separator + std::to_string(i);
+    return text;
+  };
+  std::string const deep = std::string(9999, '(') + "T" + std::string(9999, ')');
+  CHECK(at(material({"material.absorption=" + deep}).absorption, 2)[0] == 2);
+  CHECK_THROWS_WITH(read({"material.absorption=+" + deep}), mentions("20000 characters or more"));
+  CHECK_THROWS_WITH(read({"groups.bounds=" + counting(10002, " ") + " eV"}),
+                    mentions("makes 10001 groups"));
+  std::string const groups = "groups={count=10000,min='1 eV',max='1 keV'}";
+  CHECK_THROWS_WITH(read({groups, "material.source=E+" + counting(999, "+")}),
+                    mentions("characters for each of 10000 groups"));
+  std::string const list = "[" + counting(2000, ",") + "]";
+  CHECK_THROWS_WITH(
+      read({groups, "material.absorption={E=[1],T=" + list + ",values=" + list + "}"}),
+      mentions("2000 temperatures for each of 10000 groups"));
+}
+
+TEST_CASE_METHOD(Inputs, "An entry may cover some of the zones of earlier ones, or all of them") {
+  Problem const problem =
+      read({"material.1={region={min='0 0 0 cm',max='0.5 1 1 cm'},scattering=1}",
+            "material.2={absorption=2}",
+            "material.3={region={min='0 0 0 cm',max='0.75 1 1 cm'},absorption=3}"});
+  REQUIRE(problem.zone_material == std::vector<std::uint32_t>{0, 0, 1, 2});
+  for (std::size_t i = 0; i < 3; ++i) {
+    CHECK(at(problem.materials[i].absorption, 1)[0] == (i < 2 ? 3 : 2));
+    CHECK(at(problem.materials[i].scattering, 1)[0] == (i < 1 ? 1 : 0));
+  }
 }
 
 }  // namespace fluence::test

@@ -96,6 +96,15 @@ TEST_CASE("An R-Z map turns about its axis, and is regular on it") {
   CHECK(norm(input.at(field, {4, 4, 1})) == 0);
 }
 
+TEST_CASE("A map may have a title, columns aligned by blanks, and units in Latin-1") {
+  FieldInput const input;
+  Field const field = input.read_csv(
+      "Solenoid in r and z\r\n2 2\r\n r [\xB5m]  z (m)  B_r [T]  B_z [Gauss]\r\n"
+      "   0  0  0  1D4\r\n   0  1  0  3D4\r\n 1D4  0  0  1D4\r\n 1D4  1  0  3D4\r\n");
+  CHECK(is_near(input.at(field, {0.9, 0, 10}), {0, 0, 1.2}));
+  CHECK(norm(input.at(field, {1.1, 0, 10})) == 0);
+}
+
 TEST_CASE("An HDF5 map is arrays over its axes, or columns") {
   FieldInput const input;
   auto const read = [&](std::vector<double> const& r, std::vector<double> const& z,
@@ -148,7 +157,7 @@ TEST_CASE("A faulty map is refused with its file and line") {
   }
   for (auto const& [keys, message] : std::vector<std::pair<std::string, std::string>>{
            {"length_unit = 'mm'", "'r [cm]' is in cm, but has been given another unit"},
-           {"field_unit = '2 T'", "in.toml:3: field.field_unit = \"2 T\" is not such a unit"},
+           {"field_unit = '2 T'", "in.toml:3: field.field_unit = \"2 T\" has an unknown unit"},
            {"uniform = '0 0 1 T'", "is given beside a map"},
            {"scale = nan", "is not a finite number"},
            {"tolerance = 0", "is out of range"},

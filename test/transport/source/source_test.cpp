@@ -57,7 +57,7 @@ divergence = '2 5 mrad')"));
 TEST_CASE("Energies follow lines, a histogram or a table") {
   Scratch const scratch;
   scratch.write("bins.csv", "low,high,weight\n1000,2000,1\n2000,4000,6\n");
-  scratch.write("table.csv", "weight,energy\n0,0\n3,1\n0,4\n");
+  scratch.write("table.csv", "Linac, 4 MV\rWeight;Energy\r0;0\r1,5;1\r0;4D0\r");
   auto const spectrum = [&](std::string const& keys) {
     return sources_in(scratch, beam_with("spectrum = {" + keys + "}"));
   };
@@ -98,6 +98,7 @@ TEST_CASE("An impossible source is refused") {
       {with("across = [2, 0, 0]"), "lies along the axis"},
       {with("weight = 0"), "no beam with any weight"},
       {with("spectrum.kind = 'lines'"), "beside a spectrum"},
+      {spectrum("knid='lines'"), "did you mean 'kind'?"},
       {spectrum("kind='lines', energies='1 eV', weights=[1]"), "outside the range"},
       {spectrum("kind='lines', energies='1 MeV', weights=[-1]"), "weight of -1"},
       {spectrum("kind='histogram', energies='1 2 MeV', weights=[1,1]"), "does not fit 2 energies"},
