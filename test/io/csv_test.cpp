@@ -26,8 +26,7 @@ TEST_CASE("CSV columns are found by name, however the file was saved") {
            "sep=;\nx;y\n1,5;-2,0E-03\n3;4\n",
            "x,y,\n1.5,-0.002\n3,4,,\n",
            " x , y \n\t# 5 \xB5m\n\"1.5\", -2D-3 \n\n+3.,4d0\n",
-           "x,y\n1.5\u00A0,\u22120.002\n3,\xA0"
-           "4\n",
+           "x,y\n1.5\u00A0,\u22120.002\n3,\2404\n",
            "Scan in x, y and time\nRun 5, 2024\n2\n\nx,y\n1.5,-0.002\n3,4\n",
            "# y, x\nx,y\n# y, x\n1.5,-0.002\n3,4\n",
            "# from NumPy\n# x y\n1.5e+00 -2.0e-03\n3.0e+00 4.0e+00\n",
