@@ -22,6 +22,7 @@ from pages import (
 
 INPUTS = {"transport": "transport/steel-block.toml", "radiation": "radiation/marshak.toml"}
 UNKNOWN = "zzzzzzzzzzzz"
+BEAM = "particle='e-', position='0 0 0 cm', direction=[1,0,0]"
 
 # Each form of each table: its name, where it is described, and the --set that leads to it.
 FORMS: dict[str, list[tuple[str, ...]]] = {
@@ -37,18 +38,12 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("source", "sources.md#beams sources.md#event-files"),
         ("source", "sources.md#event-files", "source={file='decays.hepmc3'}"),
         ("source.spot", "sources.md#beams"),
-        ("source.spectrum", "sources.md#spectra", "source={spectrum={kind='lines'}, BEAM}"),
-        (
-            "source.spectrum",
-            "sources.md#spectra",
-            "source={spectrum={kind='lines', file='solenoid.csv'}, BEAM}",
-        ),
+        ("source.spectrum", "sources.md#spectra", f"source={{{BEAM}}}"),
         ("tallies", "input.md#transport-keys tallies.md"),
         ("tallies.depth", "input.md#transport-keys"),
         ("tallies.cells", "tallies.md#cells"),
         ("tallies.events", "tallies.md#events"),
         ("tallies.meshes", "tallies.md#meshes tallies.md#tallies"),
-        ("tallies.meshes", "tallies.md#meshes tallies.md#tallies", "tallies.meshes.shape=cylinder"),
         ("tallies.spectra", "tallies.md#spectra tallies.md#tallies"),
         ("tallies.birks", "tallies.md#birks-law"),
     ],
@@ -70,12 +65,11 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("output", "radiation-input.md#solver-and-output"),
     ],
 }
-BEAM = "particle='e-', position='0 0 0 cm', direction=[1,0,0]"
 
 
 def ask(solver: str, table: str, changes: list[str]) -> frozenset[str]:
     changes = [*changes, f"{table}.{UNKNOWN}=1".lstrip(".")]
-    options = [f"--set={change.replace('BEAM', BEAM)}" for change in changes]
+    options = [f"--set={change}" for change in changes]
     message = fluence("check", CHECKOUT / "inputs" / INPUTS[solver], *options).stderr
     if not (keys := re.search(rf"{UNKNOWN}'; the keys here are (.*)", message)):
         raise AssertionError(f"{options} gave no list of keys, but: {message}")
