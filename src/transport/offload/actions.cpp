@@ -14,7 +14,7 @@ Action over(Launcher const& launcher, std::uint32_t const* count, char const* na
             char const* after, More... more) {
   auto const launch = [&launcher, count, name, more...] {
     exec::launch(name, exec::DeviceCount{count, launcher.state.slot_count()},
-                 Kernel{{launcher.params, launcher.state, launcher.offload}, more...});
+                 Kernel{{{launcher.params, launcher.state}, launcher.offload}, more...});
   };
   return {name, {after}, {}, launch};
 }
@@ -79,7 +79,7 @@ std::vector<Action> Launcher::fused_step(std::uint32_t stride) const {
 }
 
 void Launcher::admit(Span<Arrival const> arrivals) const {
-  exec::launch("admit", arrivals.size, Admit{{params, state, offload}, arrivals});
+  exec::launch("admit", arrivals.size, Admit{{{params, state}, offload}, arrivals});
 }
 
 void Launcher::audit(Span<Account> totals) const {

@@ -2,7 +2,7 @@
 
 #include "exec/hints.hpp"
 #include "transport/offload/books.hpp"
-#include "transport/stepping/state.hpp"
+#include "transport/stepping/queueing.hpp"
 #include "transport/stepping/step_charged.hpp"
 #include "transport/stepping/step_photon.hpp"
 #include "transport/tally/scorer.hpp"
@@ -11,14 +11,8 @@ namespace fluence::transport::offload {
 
 /// What the service's kernels can do to the track in a slot. Each deed leaves at most one record,
 /// and returns the queue that the track then belongs in.
-struct Mover {
-  Params params;
-  State state;
+struct Mover : Queueing {
   OffloadState offload;
-
-  FLUENCE_FUNCTION void enqueue(Queue queue, std::uint32_t slot) const {
-    exec::append(state.entries(queue), &state.ledger->size(queue)) = slot;
-  }
 
   template <Repertoire Known>
   FLUENCE_FUNCTION Queue move_photon(std::uint32_t slot) const {
@@ -80,10 +74,6 @@ struct Mover {
   }
 
  private:
-  FLUENCE_FUNCTION static Queue next_queue(Track const& track) {
-    return track.particle.species == Species::photon ? Queue::next_photons : Queue::next_charged;
-  }
-
   /// The track without its Owner, for the physics.
   FLUENCE_FUNCTION Track load(std::uint32_t slot) const {
     Track track = state.slots[slot].load();

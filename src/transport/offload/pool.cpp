@@ -129,7 +129,6 @@ void Pool::make_room(std::uint32_t arrivals) {
 }
 
 double Pool::appetite() const {
-  constexpr double steps_per_mev = 8;  // about what a shower takes in a sampling calorimeter
   double const room = tuning_.slots - min<double>(books().ledger.alive(), tuning_.slots);
   return room * tuning_.batch * tuning_.eagerness / steps_per_mev;
 }

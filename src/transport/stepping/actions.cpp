@@ -15,7 +15,7 @@ struct ActionMaker {
   Action over(Count count_in, QueueRange tracks, char const* name, char const* after) const {
     auto const launch = [maker = *this, count_in, name] {
       exec::launch(name, exec::DeviceCount{count_in(maker.state.ledger), maker.state.slot_count()},
-                   Kernel{{maker.params, maker.state}});
+                   Kernel{{{maker.params, maker.state}}});
     };
     return {name, {after}, {}, launch, tracks};
   }
@@ -66,7 +66,7 @@ struct ActionMaker {
                     exec::launch("score",
                                  exec::DeviceCount{&maker.state.ledger->recorded.value,
                                                    maker.state.records.size},
-                                 ScoreSteps{{maker.params, maker.state}});
+                                 ScoreSteps{{{maker.params, maker.state}}});
                   }};
     for (Action const& other : earlier) action.after.push_back(other.name);
     return action;

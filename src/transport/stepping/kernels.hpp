@@ -1,7 +1,6 @@
 #pragma once
 
-#include "exec/launch.hpp"
-#include "transport/stepping/state.hpp"
+#include "transport/stepping/queueing.hpp"
 #include "transport/stepping/step_charged.hpp"
 #include "transport/stepping/step_photon.hpp"
 #include "transport/tally/birks.hpp"
@@ -10,19 +9,8 @@
 /// The kernels of a step. Each takes a track from a queue, acts on it, scores, and queues it again.
 namespace fluence::transport {
 
-/// What they all have and do.
-struct StepKernel {
-  Params params;
-  State state;
-
-  FLUENCE_FUNCTION void enqueue(Queue queue, std::uint32_t slot) const {
-    exec::append(state.entries(queue), &state.ledger->size(queue)) = slot;
-  }
-
-  FLUENCE_FUNCTION static Queue next_queue(Track const& track) {
-    return track.particle.species == Species::photon ? Queue::next_photons : Queue::next_charged;
-  }
-
+/// How they all score.
+struct StepKernel : Queueing {
   FLUENCE_FUNCTION Scorer scorer_for(std::uint64_t primary) const {
     return {params.tallies, state.sums, params.source.trial_of(primary)};
   }

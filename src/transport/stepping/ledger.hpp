@@ -4,6 +4,9 @@
 
 namespace fluence::transport {
 
+/// About what a shower takes in a sampling calorimeter.
+inline constexpr double steps_per_mev = 8;
+
 /// The books of the stepping loop. They stay on the device, so that steps need nothing of the host.
 struct Ledger {
   /// Many threads add to these at once, so each has a cache line of its own.

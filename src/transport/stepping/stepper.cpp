@@ -15,9 +15,6 @@ constexpr std::uint32_t first_stack_depth = 4;
 /// Of steps in one launch, when tracks are few.
 constexpr std::uint32_t usual_stride = 4;
 
-/// About what a shower takes in a sampling calorimeter.
-constexpr double steps_per_mev = 8;
-
 /// Room for the tracks that fail between two looks by the host. Any more are only counted.
 constexpr std::size_t failure_capacity = 1 << 14;
 
