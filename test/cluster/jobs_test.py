@@ -196,7 +196,7 @@ class Jobs(Case):
                 [SCRIPTS / "run.sbatch", *words],
                 cwd=self.folder,
                 env=self.environment | variables,
-                stdout=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
                 # As some launchers leave it.
                 preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1]),
             ) as job:
@@ -205,7 +205,9 @@ class Jobs(Case):
                     seen.add(written(checkpoint))
                     time.sleep(0.002)
                 os.kill(int((self.folder / "rank.pid").read_text()), signal.SIGUSR1)
-            self.assertEqual((job.returncode, len(self.calls("scontrol"))), (3, attempt + 1))
+                output, _ = job.communicate()
+            requeues = len(self.calls("scontrol"))
+            self.assertEqual((job.returncode, requeues), (3, attempt + 1), output)
         self.script("run.sbatch", *words, "--set=checkpoint.interval=never", FLUENCE=PROGRAM)
         with h5py.File(self.folder / f"{AWKWARD}.h5") as result:
             self.assertEqual(result["provenance/restarts"][()], 3)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/threads.hpp"
 #include "exec/host_thread.hpp"
 
 namespace fluence::transport::offload {
@@ -63,14 +64,23 @@ std::uint32_t Courier::choose_arrivals() {
   return count;
 }
 
+/// One thread cannot copy steps as fast as the device makes them, so several share the parcels.
+void Courier::hand_out(std::span<Record const> records) {
+  constexpr std::size_t worth_a_thread = 1 << 13;
+  std::uint32_t const threads = clamp<std::size_t>(records.size() / worth_a_thread, 1, carriers_);
+  on_host_threads(threads, [&](std::size_t thread) {
+    for (Record const& record : records) {
+      if (record.account % threads == thread) exchange_.harvest(record.account).add(record);
+    }
+  });
+  statistics_.records += records.size();
+}
+
 void Courier::run_batch() {
   auto const start = std::chrono::steady_clock::now();
   std::uint32_t const arrivals = choose_arrivals();
   pool_.run_batch(arrivals, exchange_.has_sleeper());
-  pool_.take_records([&](std::span<Record const> records) {
-    for (Record const& record : records) exchange_.harvest(record.account).add(record);
-    statistics_.records += records.size();
-  });
+  pool_.take_records([&](std::span<Record const> records) { hand_out(records); });
 
   Ledger const ledger = pool_.closed_ledger();
   statistics_.submitted += arrivals;

@@ -13,7 +13,7 @@ namespace fluence::transport::offload {
 namespace {
 
 constexpr std::uint32_t most_arrivals = 1 << 16;   ///< in one batch
-constexpr std::uint32_t outbox_records = 1 << 15;  ///< few enough to be read from the cache
+constexpr std::uint32_t outbox_records = 1 << 18;  ///< enough to be worth several threads
 
 std::vector<Duties> duties_of(Settings const& settings, std::size_t volumes) {
   std::vector<Duties> duties(volumes);

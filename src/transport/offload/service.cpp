@@ -14,7 +14,7 @@ struct Service::Parts {
   /// With steps, the device works on one parcel while the event's thread reads the one before.
   Exchange exchange{settings.events, settings.step_volumes.empty() ? 1U : 2U};
   Pool pool{model, settings, exchange.parcel_count()};
-  std::thread thread{[this] { Courier(exchange, pool).run(); }};
+  std::thread thread{[this] { Courier(exchange, pool, settings.tuning.carriers).run(); }};
 
   Parts(Problem own_problem, Settings own_settings)
       : problem(std::move(own_problem)), settings(std::move(own_settings)) {}

@@ -33,6 +33,7 @@ constexpr std::array knobs{
     Knob{"fused_stride", &Tuning::fused_stride, 256, 6, 6},
     Knob{"eagerness", &Tuning::eagerness, 256, 4, 1},
     Knob{"records", &Tuning::records, 1 << 28, 1 << 20, 1 << 14},
+    Knob{"carriers", &Tuning::carriers, 16, 4, 1},
     Knob{"cells", &Tuning::cells, 1 << 24, 1 << 17, 1 << 13},
     Knob{"graph", &Tuning::graph, 2, 2, 1},
     Knob{"sort", &Tuning::sort, 2, 0, 1},

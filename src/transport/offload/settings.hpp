@@ -17,6 +17,7 @@ struct Tuning {
   std::uint32_t fused_stride = 0;
   std::uint32_t eagerness = 0;  ///< how fast tracks are let in; 1 just keeps the slots busy
   std::uint32_t records = 0;    ///< room for steps and returned tracks, beyond two for each slot
+  std::uint32_t carriers = 0;   ///< the most threads that take those to their events
   std::uint32_t cells = 0;      ///< room for each event's cells; the host sums any more
   std::uint32_t graph = 0;      ///< 1 launches kernel by kernel, and 2 as graphs
   std::uint32_t sort = 0;       ///< of many tracks: 1 for none, and 2 by volume

@@ -121,7 +121,8 @@ TEST_CASE("Empty, tiny and huge events on four threads balance, and equal the sa
                                                   bunch(5000, 0.05, 1000),
                                                   bunch(3, 2, 20),
                                                   bunch(1, 2000, 30)};
-  Settings settings = scoring_argon();
+  // Long batches bring enough steps for several carriers.
+  Settings settings = scoring_argon("carriers=3,batch=64");
   if (GENERATE(false, true)) settings.step_volumes.clear();
   Service service(calorimeter(), settings);
 
