@@ -12,6 +12,7 @@ target_compile_definitions(fluence_test_files PRIVATE FLUENCE_SOURCE_DIR="${PROJ
 
 add_library(fluence_test_support STATIC support/main.cpp support/statistics.cpp)
 fluence_configure(fluence_test_support)
+target_compile_options(fluence_test_support PRIVATE -O0)  # all of Catch2 2 is compiled here
 target_link_libraries(fluence_test_support PUBLIC fluence_test_files Catch2::Catch2)
 target_compile_definitions(fluence_test_support PUBLIC FLUENCE_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 

@@ -15,6 +15,9 @@ fluence_test(radiation SOURCES radiation_test.cpp streaming_test.cpp
 add_library(fluence_test_cues MODULE cues.cpp)
 fluence_configure(fluence_test_cues)
 target_link_libraries(fluence_test_cues PRIVATE fluence_hdf5 MPI::MPI_C ${CMAKE_DL_LIBS})
+# It is preloaded into shells and mpirun too, which lack the sanitizers' library.
+target_compile_options(fluence_test_cues PRIVATE -fno-sanitize=all)
+target_link_options(fluence_test_cues PRIVATE -fno-sanitize=all)
 fluence_test(restart SOURCES fault_test.cpp format_test.cpp restart_test.cpp USES fluence_test_program)
 add_dependencies(test_restart fluence_test_cues)
 target_compile_definitions(test_restart PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluence_test_cues>")
