@@ -33,13 +33,20 @@ function(add_test_program name)
   target_link_libraries(test_${name} PRIVATE fluence_test_support ${ARG_USES})
 endfunction()
 
-# fluence_test(NAME SOURCES ... USES ... [REFERENCE])
+# fluence_test(NAME SOURCES ... USES ... [REFERENCE] [FAULTS FILE])
 # Builds bin/test_NAME. With REFERENCE, its cases tagged [reference] are a ctest test of their own,
-# NAME.reference, which ctest lists as skipped when the reference data are absent.
+# NAME.reference, which ctest lists as skipped when the reference data are absent. Likewise the
+# cases in FILE are NAME.faults, which is short enough for CI to run under the sanitizers.
 function(fluence_test name)
-  cmake_parse_arguments(ARG "REFERENCE" "" "SOURCES;USES" ${ARGN})
-  add_test_program(${name} SOURCES ${ARG_SOURCES} USES ${ARG_USES})
-  add_test(NAME ${name} COMMAND test_${name} "~[reference]")
+  cmake_parse_arguments(ARG "REFERENCE" "FAULTS" "SOURCES;USES" ${ARGN})
+  add_test_program(${name} SOURCES ${ARG_SOURCES} ${ARG_FAULTS} USES ${ARG_USES})
+  if(ARG_FAULTS)
+    cmake_path(GET ARG_FAULTS STEM file)
+    add_test(NAME ${name} COMMAND test_${name} --filenames-as-tags "~[#${file}]")
+    add_test(NAME ${name}.faults COMMAND test_${name} --filenames-as-tags "[#${file}]")
+  else()
+    add_test(NAME ${name} COMMAND test_${name} "~[reference]")
+  endif()
   if(ARG_REFERENCE)
     add_test(NAME ${name}.reference COMMAND test_${name} "[reference]")
     set_tests_properties(${name}.reference PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: no reference")

@@ -13,7 +13,8 @@
 namespace fluence {
 namespace {
 
-bool is_gdml(std::filesystem::path const& file) {
+bool is_gdml(std::filesystem::path const& path) {
+  std::filesystem::path const file = path.extension() == ".gz" ? path.stem() : path;
   return file.extension() == ".gdml" || file.extension() == ".GDML" || file.extension() == ".xml";
 }
 

@@ -44,6 +44,7 @@ void write_slice(SliceRequest const& request) {
                      "end its name with .png or .svg");
   }
   transport::SlicePlan const slice = read_slice(request);
+  io::AtomicFile::try_out(output);
   io::AtomicFile file(output);
   io::Picture const picture = draw(load_detector(request.geometry), slice);
   file.commit(svg ? encode_svg(picture) : encode_png(picture));

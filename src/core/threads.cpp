@@ -11,7 +11,7 @@ namespace fluence {
 
 void on_host_threads(std::size_t count, std::function<void(std::size_t)> const& work) {
   std::size_t const cores = count > 1 ? cpu_share() : 1;  // which reads files
-  constexpr std::size_t most = 16;  // each has working memory of its own
+  constexpr std::size_t most = 16;                        // each has working memory of its own
 
   std::atomic<std::size_t> next = 0;
   auto const take_turns = [&] {

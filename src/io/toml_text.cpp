@@ -116,6 +116,10 @@ class TomlCleaner {
 }  // namespace
 
 toml::table parse_toml(std::string_view text, std::string const& origin) {
+  if (trim(text).starts_with('<')) {
+    throw InputError({origin}, "this is XML, not TOML",
+                     "give an input, which names its detector in geometry.file");
+  }
   try {
     return toml::parse(TomlCleaner(as_utf8(text), origin).text(), origin);
   } catch (toml::parse_error const& fault) {

@@ -6,7 +6,9 @@ target_compile_definitions(fluence_test_program PRIVATE
   FLUENCE_PROGRAM="$<TARGET_FILE:fluence>"
   FLUENCE_MPI_LAUNCH="${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
 
-fluence_test(app SOURCES bad_input_test.cpp inspect_test.cpp run_test.cpp USES fluence_test_program)
+find_package(ZLIB REQUIRED)
+fluence_test(app SOURCES inspect_test.cpp run_test.cpp FAULTS bad_input_test.cpp
+  USES fluence_test_program ZLIB::ZLIB)
 get_target_property(reads_event_files fluence_source READS_EVENT_FILES)
 target_compile_definitions(fluence_test_program PUBLIC FLUENCE_READS_EVENT_FILES=$<BOOL:${reads_event_files}>)
 fluence_test(radiation SOURCES radiation_test.cpp streaming_test.cpp
@@ -18,13 +20,15 @@ target_link_libraries(fluence_test_cues PRIVATE fluence_hdf5 MPI::MPI_C ${CMAKE_
 # It is preloaded into shells and mpirun too, which lack the sanitizers' library.
 target_compile_options(fluence_test_cues PRIVATE -fno-sanitize=all)
 target_link_options(fluence_test_cues PRIVATE -fno-sanitize=all)
-fluence_test(restart SOURCES fault_test.cpp format_test.cpp restart_test.cpp USES fluence_test_program)
+fluence_test(restart SOURCES format_test.cpp restart_test.cpp FAULTS fault_test.cpp
+  USES fluence_test_program)
 add_dependencies(test_restart fluence_test_cues)
 target_compile_definitions(test_restart PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluence_test_cues>")
 
 fluence_test(library SOURCES library_test.cpp USES fluence::fluence)
 
-set_tests_properties(app library radiation PROPERTIES ENVIRONMENT "${allow_anywhere}")
+set_tests_properties(app app.faults library radiation PROPERTIES ENVIRONMENT "${allow_anywhere}")
 # Its many runs are short, so Open MPI is spared its search for networks and its daemon.
-set_tests_properties(restart PROPERTIES ENVIRONMENT
+set_tests_properties(restart restart.faults PROPERTIES ENVIRONMENT
   "${allow_anywhere};OMPI_MCA_pml=ob1;OMPI_MCA_ess_singleton_isolated=1")
+set_tests_properties(app radiation restart PROPERTIES LABELS long)

@@ -37,6 +37,7 @@ TEST_CASE("A bad command ends with status 2, before any transport") {
   auto const [arguments, cause] = GENERATE(table<char const*, char const*>({
       {"run absent.toml", "absent.toml: cannot open"},
       {"check absent.toml", "absent.toml: cannot open"},
+      {"run testem3.gdml", "this is XML, not TOML"},
       {"run in.toml -o absent/out.h5", "cannot write here"},
       {"run in.toml -o .", "not an ordinary file"},
       {"run in.toml -o testem3.gdml", "would overwrite"},

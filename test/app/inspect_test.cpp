@@ -1,6 +1,7 @@
 #include "app/program.hpp"
 #include "core/text.hpp"
 #include "support/catch.hpp"
+#include "support/gzip.hpp"
 
 namespace fluence::test {
 
@@ -18,6 +19,12 @@ TEST_CASE("check reports overlaps, and fails on them only if it is strict") {
   CHECK(program.run("check --strict testem3.gdml").status == 2);
   CHECK(program.run("check --strict --overlap-tolerance 2mm testem3.gdml").status == 0);
   CHECK(program.run("run in.toml").status == 0);
+}
+
+TEST_CASE("check takes a compressed detector for a detector") {
+  Program const program;
+  program.write("packed.gdml.gz", gzipped(read_file(program.path() / "testem3.gdml")));
+  CHECK_THAT(program.run("check packed.gdml.gz").out, mentions("Overlaps   none found"));
 }
 
 TEST_CASE("check prints the order of the actions, with a sort where the input puts it") {

@@ -1,7 +1,7 @@
 function(add_validation name script)
   add_python_test(${name} ${PROJECT_SOURCE_DIR}/analysis/${script} ${ARGN}
     --reference=${FLUENCE_REFERENCE_DIR})
-  set_tests_properties(${name} PROPERTIES LABELS validation)
+  set_tests_properties(${name} PROPERTIES LABELS long)
 endfunction()
 
 # Geant4's showers and foils, with a tenth of its primaries.

@@ -24,6 +24,17 @@ struct alignas(16) Side {
   FLUENCE_FUNCTION double area() const { return norm(outer); }
 };
 
+inline constexpr std::uint32_t no_cut = ~std::uint32_t{0};
+
+/// An outer face whose upwind zone is not swept first, so that its inflow is lagged. Each side of
+/// the face is a cut, and is the way in for one ordinate of the pair and the way out for the other.
+struct Cut {
+  std::uint32_t side = 0;
+  std::uint32_t corner = 0;
+  std::uint32_t pair = 0;
+  std::uint32_t partner = no_cut;  ///< the other side's, unless another rank has it
+};
+
 /// Where a side's outer face lies: on which face of its zone, and at which of that face's nodes, in
 /// an order that the zone beyond agrees on.
 struct Seat {

@@ -6,7 +6,6 @@
 #include "exec/memory.hpp"
 #include "io/checkpoint.hpp"
 #include "radiation/domain/domain.hpp"
-#include "radiation/sweep/schedule_view.hpp"
 
 /// A rank's arrays, in a checkpoint that other ranks can take up.
 ///

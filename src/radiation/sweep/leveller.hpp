@@ -32,7 +32,6 @@ class Leveller {
     double inflow = 0;
     FaceId face = 0;  ///< in the whole mesh
 
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a comparison with 0 here
     auto operator<=>(Link const&) const = default;
   };
 

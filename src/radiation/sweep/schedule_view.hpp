@@ -4,6 +4,7 @@
 
 #include "core/span.hpp"
 #include "core/vec3.hpp"
+#include "radiation/domain/view.hpp"
 
 namespace fluence::radiation {
 
@@ -67,17 +68,6 @@ struct Call {
 
   /// In the leg.
   FLUENCE_FUNCTION std::uint32_t place() const { return number % (1U << place_bits); }
-};
-
-inline constexpr std::uint32_t no_cut = ~std::uint32_t{0};
-
-/// An outer face whose upwind zone is not swept first, so that its inflow is lagged. Each side of
-/// the face is a cut, and is the way in for one ordinate of the pair and the way out for the other.
-struct Cut {
-  std::uint32_t side = 0;
-  std::uint32_t corner = 0;
-  std::uint32_t pair = 0;
-  std::uint32_t partner = no_cut;  ///< the other side's, unless another rank has it
 };
 
 struct ScheduleView {

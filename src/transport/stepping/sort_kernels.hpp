@@ -37,6 +37,7 @@ inline constexpr std::uint32_t bin_copies = 32;
 /// The others take so many bits, and the queue goes above them.
 inline constexpr int radix_key_bits = 13;
 inline constexpr int queue_bits = 3;
+static_assert(process_count <= 1U << queue_bits);
 
 FLUENCE_FUNCTION std::uint32_t key_of(State const& state, SortKey key, std::uint32_t slot) {
   if (key == SortKey::shuffle) return Rng({state.ledger->iterations, 0, slot}).bits();
