@@ -70,6 +70,7 @@ class Run {
       if (saved_) check_identity();
     }
     device_.emplace(world_.local_rank());
+    RunSignals::claim();
   }
 
   void prepare() {
@@ -123,6 +124,7 @@ class Run {
   /// Says whether it came to the end, and was not stopped.
   bool solve() {
     exec::HostRange const range(profile_, "solve");
+    RunSignals::claim();
     say(fmt::format("Fluence {}: {}\n{} x {} ({})", version(), task_->job->describe(),
                     world_.size(), exec::device_name(), describe_backend()));
     if (request_.restart) say("Continuing from " + checkpoint_.string());

@@ -11,6 +11,12 @@ std::atomic<bool> signalled = false;  // any thread may take a signal
 
 RunSignals::RunSignals() {
   signalled = false;
+  pthread_sigmask(SIG_SETMASK, nullptr, &blocked_);
+  for (std::size_t i = 0; i < handled.size(); ++i) sigaction(handled[i], nullptr, &handlers_[i]);
+  claim();
+}
+
+void RunSignals::claim() {
   struct sigaction note {};
   note.sa_handler = [](int signal) {
     if (signal == SIGTERM || signal == SIGUSR1) signalled = true;
@@ -19,11 +25,11 @@ RunSignals::RunSignals() {
   sigemptyset(&note.sa_mask);
   sigset_t all;
   sigemptyset(&all);
-  for (std::size_t i = 0; i < handled.size(); ++i) {
-    sigaction(handled[i], &note, &handlers_[i]);
-    sigaddset(&all, handled[i]);
+  for (int const signal : handled) {
+    sigaction(signal, &note, nullptr);
+    sigaddset(&all, signal);
   }
-  pthread_sigmask(SIG_UNBLOCK, &all, &blocked_);  // a process inherits what its launcher blocks
+  pthread_sigmask(SIG_UNBLOCK, &all, nullptr);  // a process inherits what its launcher blocks
 }
 
 RunSignals::~RunSignals() {

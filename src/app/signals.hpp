@@ -14,6 +14,9 @@ class RunSignals {
   RunSignals(RunSignals const&) = delete;
   RunSignals& operator=(RunSignals const&) = delete;
 
+  /// Takes the signals back from any library that has taken them as it started.
+  static void claim();
+
   static bool ask_to_stop();
 
  private:

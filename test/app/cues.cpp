@@ -9,6 +9,7 @@
 //
 //   fail       every rank but the root meets one
 //   full       the disk is full for the files whose names hold this one's text
+//   deaf       starting MPI has SIGUSR1 ignored
 //   meminfo    stands for /proc/meminfo
 //
 // No file can be locked, as on many clusters.
@@ -21,6 +22,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -72,6 +74,7 @@ int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
   unsetenv("LD_PRELOAD");
   int const status = PMPI_Init_thread(argc, argv, required, provided);
   PMPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
+  if (access("deaf", F_OK) == 0) std::signal(SIGUSR1, SIG_IGN);
   cue("on_start", own_rank);
   return status;
 }

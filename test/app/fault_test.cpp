@@ -137,6 +137,13 @@ TEST_CASE("Ranks that fail together in the solve give one message") {
   check_one_error(exit, "the node is on fire");
 }
 
+TEST_CASE("A library that takes a signal for itself does not keep a run from stopping") {
+  StoredRuns const runs;
+  runs.write("deaf", "");
+  runs.cue("after_checkpoint", 1, "kill -USR1 $PPID");
+  CHECK(runs.run(std::string("run radiation.toml") + checkpoint_often).status == 3);
+}
+
 TEST_CASE("A killed rank ends the job, which then continues from its checkpoint") {
   StoredRuns const runs;
   runs.cue("in_checkpoint", 2, "kill -KILL $(cat rank1)");

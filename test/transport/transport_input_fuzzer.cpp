@@ -1,5 +1,7 @@
 // Seeds: test/io/seeds/transport.toml inputs/transport/*.toml
 
+#include <array>
+
 #include "io/settings.hpp"
 #include "support/files.hpp"
 #include "support/fuzz.hpp"
