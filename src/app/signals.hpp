@@ -14,7 +14,8 @@ class RunSignals {
   RunSignals(RunSignals const&) = delete;
   RunSignals& operator=(RunSignals const&) = delete;
 
-  /// Takes the signals back from any library that has taken them as it started.
+  /// Takes the signals back from any library that has taken them as it started. Open MPI can load
+  /// LLVM through hwloc, for one, and that swallows SIGUSR1.
   static void claim();
 
   static bool ask_to_stop();
