@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/encoding.hpp"
 #include "radiation/mesh/msh_nodes.hpp"
@@ -41,6 +42,7 @@ class Parser {
         in_.skip_section();
       }
     }
+    refuse_lone_partition();
     NodeIndex const index(contents_.nodes, in_);
     index.link(contents_.surfaces, surface_nodes_);
     index.link(contents_.volumes, volume_nodes_);
@@ -137,9 +139,12 @@ class Parser {
         labels = in_.count(1);
       }
       ElementType const type = find_type(type_number, element);
-      if (labels > 0) {
-        element.entity = group_number(in_.integer());
-        skip_integers(labels - 1);
+      // Its group, its entity, a count of partitions, its own, and those that it is a ghost in.
+      for (std::uint64_t i = 0; i < labels; ++i) {
+        std::int64_t const label = group_number(in_.integer());
+        if (i == 0) element.entity = label;
+        if (i == 3 && type.dimension == 3) filled_partitions_.insert(label);
+        if (i >= 3) partitions_ = max<std::uint64_t>(partitions_, label);
       }
       if (element.entity != 0) {
         contents_.groups.try_emplace({type.dimension, element.entity}, 1, element.entity);
@@ -152,7 +157,7 @@ class Parser {
 
   void read_entities_4(bool partitioned) {
     if (partitioned) {
-      in_.size();                       // partitions
+      partitions_ = in_.size();
       skip_integers(2 * in_.count(2));  // ghost entities
     }
     std::array<std::uint64_t, 4> counts{};
@@ -169,8 +174,11 @@ class Parser {
     std::int64_t parent_dimension = dimension;
     if (partitioned) {
       parent_dimension = in_.integer();
-      skip_integers(1);             // the parent
-      skip_integers(in_.count(1));  // partitions
+      skip_integers(1);  // the parent
+      for (std::uint64_t left = in_.count(1); left > 0; --left) {
+        std::int64_t const partition = in_.integer();
+        if (dimension == 3) partition_of_volume_[tag] = partition;
+      }
     }
     skip_reals(dimension == 0 ? 3 : 6);  // the bounding box
     std::vector<std::int64_t> groups(in_.count(1));
@@ -200,8 +208,11 @@ class Parser {
   }
 
   void read_elements_4() {
-    read_blocks_4("elements", [&](std::int64_t, std::int64_t entity, std::int64_t type_number,
-                                  std::uint64_t count) {
+    read_blocks_4("elements", [&](std::int64_t dimension, std::int64_t entity,
+                                  std::int64_t type_number, std::uint64_t count) {
+      if (dimension == 3 && count > 0 && partition_of_volume_.contains(entity)) {
+        filled_partitions_.insert(partition_of_volume_[entity]);
+      }
       for (; count > 0; --count) {
         Element element = begin_element();
         element.entity = entity;
@@ -234,6 +245,14 @@ class Parser {
   }
 
   // The rest is common to both versions.
+
+  /// Its cut would pass for an outer surface.
+  void refuse_lone_partition() const {
+    if (partitions_ < 2 || filled_partitions_.size() != 1) return;
+    in_.refuse_file(
+        fmt::format("the file holds only partition {} of a mesh", *filled_partitions_.begin()),
+        "save the whole mesh as one file, without Gmsh's option -part_split");
+  }
 
   /// A count that has a line of text to itself, even in a binary file.
   std::uint64_t count_line(std::size_t numbers) {
@@ -298,6 +317,10 @@ class Parser {
   Stream& in_;
   bool version_2_ = false;
   Contents contents_;
+
+  std::uint64_t partitions_ = 0;  ///< at least so many
+  std::map<std::int64_t, std::int64_t> partition_of_volume_;
+  std::set<std::int64_t> filled_partitions_;  ///< those that have 3D elements here
 
   // The tags of the elements' nodes. Sections may repeat, so these are looked up only at the end.
   std::vector<std::uint64_t> surface_nodes_;

@@ -297,6 +297,16 @@ TEST_CASE("A file that is unsupported or damaged is refused with its cause") {
       "m.msh:6: a block of nodes has dimension 3 and the parametric flag 2");
 }
 
+TEST_CASE("One partition of several is not taken for the mesh") {
+  check_refused(fixture("4.1-split_1"), "m.msh: the file holds only partition 1 of a mesh");
+  std::string const cube = cube_and("", "");
+  check_refused(replaced(cube, "70 5 0", "70 5 4 1 1 1 2"), "only partition 2");
+  check_refused(replaced(cube, "70 5 0", "70 5 5 1 1 2 1 -2"), "only partition 1");
+  CHECK_NOTHROW(read(replaced(cube, "70 5 0", "70 5 4 1 1 1 1")));
+  CHECK_NOTHROW(read(replaced(cube_and("9 .5 .5 2;", "80 7 4 1 1 1 2 5 6 7 8 9;"), "70 5 0",
+                              "70 5 5 1 1 2 1 -2")));
+}
+
 TEST_CASE("A short file that would make vast regions is refused") {
   constexpr int count = 4000;
   std::string groups;

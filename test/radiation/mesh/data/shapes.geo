@@ -5,6 +5,7 @@
 //   gmsh -3 shapes.geo -format msh41 -save_parametric -o shapes-4.1-text.msh
 //   gmsh -3 shapes.geo -format msh41 -bin -o shapes-4.1-binary.msh
 //   gmsh -3 shapes.geo -format msh41 -part 2 -part_ghosts -o shapes-4.1-partitioned.msh
+//   gmsh -3 shapes.geo -format msh41 -part 2 -part_ghosts -part_split -o shapes-4.1-split.msh
 Mesh.MeshSizeMin = 2;
 Mesh.MeshSizeMax = 2;
 For i In {0:3}
