@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/failure.hpp"
+#include "core/error.hpp"
 #include "exec/shut_down.hpp"
 
 namespace {
@@ -41,6 +42,16 @@ CLI::App* add_slice(CLI::App& app, fluence::SliceRequest& request) {
   slice->add_option("--pixels", request.pixels, "Along the longer side (default: 1000)");
   slice->add_flag("--by-volume", request.by_volume, "Colour logical volumes, not materials");
   return slice;
+}
+
+[[noreturn]] void refuse_command(CLI::App const& app, std::string const& word) {
+  std::vector<std::string> commands;
+  for (CLI::App const* const command : app.get_subcommands({})) {
+    commands.push_back(command->get_name());
+  }
+  throw fluence::InputError(
+      {"command line"}, "'" + word + "' is not a command",
+      fluence::suggest(word, commands, "start with run, check, trace or slice"));
 }
 
 int dispatch(int argc, char** argv) {
@@ -84,6 +95,8 @@ int dispatch(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (CLI::ParseError const& fault) {
+    if (argc > 1 && argv[1][0] != '-' && app.get_subcommands().empty())
+      refuse_command(app, argv[1]);
     return app.exit(fault) == 0 ? fluence::exit_done : fluence::exit_bad_input;
   }
   if (trace->parsed()) return fluence::trace(geometry, rays);

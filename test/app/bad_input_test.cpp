@@ -46,6 +46,8 @@ TEST_CASE("A bad command ends with status 2, before any transport") {
       {"run in.toml --restart", "no checkpoint"},
       {"run in.toml --set solver=sweep", "is not known"},
       {"run in.toml --colour", "--colour"},
+      {"in.toml", "'in.toml' is not a command; start with run"},
+      {"chek in.toml", "did you mean 'check'?"},
   }));
   Exit const exit = Program().run(arguments);
   CHECK(exit.status == 2);
