@@ -8,13 +8,12 @@ dependencies:
   - cli11
   - fmt
   - hdf5=1.14.*=nompi*
-  - hepmc3
+  - hepmc3  # for the Geant4 example
   - libpng
   - muparser>=2.3.3
   - openssl
   - pugixml
   - tomlplusplus
-  - openssl
   - zlib
   # For fluence-analysis.
   - h5py=*=nompi*

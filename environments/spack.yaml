@@ -7,7 +7,7 @@ spack:
     - cmake@3.22:3
     - fmt
     - hdf5@1.14 +mpi
-    - hepmc3
+    - hepmc3  # for the Geant4 example
     # For CPUs; a build with nvcc needs no Kokkos. For its CUDA space on an A100, use
     #   kokkos@4 +serial +cuda +wrapper +cuda_constexpr +pic cuda_arch=80 cxxstd=20
     - kokkos@4 +serial +openmp +pic cxxstd=20
@@ -16,7 +16,6 @@ spack:
     - openssl
     - pugixml
     - tomlplusplus
-    - openssl
     - zlib-api
     - mpi
   concretizer:

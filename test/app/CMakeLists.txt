@@ -9,8 +9,6 @@ target_compile_definitions(fluence_test_program PRIVATE
 find_package(ZLIB REQUIRED)
 fluence_test(app SOURCES inspect_test.cpp run_test.cpp FAULTS bad_input_test.cpp
   USES fluence_test_program ZLIB::ZLIB)
-get_target_property(reads_event_files fluence_source READS_EVENT_FILES)
-target_compile_definitions(fluence_test_program PUBLIC FLUENCE_READS_EVENT_FILES=$<BOOL:${reads_event_files}>)
 fluence_test(radiation SOURCES radiation_test.cpp streaming_test.cpp
   USES fluence_test_meshes fluence_test_program)
 

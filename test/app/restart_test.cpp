@@ -81,9 +81,9 @@ class Trial : public CuedProgram {
   void pose_showers() const {
     write("events", read_file(source_path("inputs/transport/decays.hepmc3")));
     write("in.toml", read_file(source_path("inputs/transport/testem3-scoring.toml")));
-    edit("in.toml", "events = 1000", FLUENCE_READS_EVENT_FILES ? "" : "events = 3");
+    edit("in.toml", "events = 1000", "");
     edit("in.toml", "[source]",
-         fmt::format(R"([field]
+         R"([field]
 uniform = "0 0 1 T"
 [stepping]
 track_slots = 512
@@ -93,9 +93,9 @@ max = "9 cm"
 min = "-20 -9 -9 cm"
 max = "0 9 9 cm"
 bins = [7, 3, 2]
-{}
-[[source]])",
-                     FLUENCE_READS_EVENT_FILES ? "[[source]]\nfile = \"events\"" : ""));
+[[source]]
+file = "events"
+[[source]])");
   }
 
   bool is_physical(std::string const& name) const {

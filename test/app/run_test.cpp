@@ -124,10 +124,6 @@ TEST_CASE("One, two and three ranks give the same bits") {
 }
 
 TEST_CASE("With every kind of source and tally, ranks, slots and sorting change no bit") {
-  if (!FLUENCE_READS_EVENT_FILES) {
-    WARN("SKIPPED: this build has no HepMC3");
-    return;
-  }
   Program const program;
   program.write("events", read_file(source_path("inputs/transport/decays.hepmc3")));
   program.write("in.toml", read_file(source_path("inputs/transport/testem3-scoring.toml")));
@@ -225,11 +221,6 @@ TEST_CASE("Every example input is valid, and the showers run") {
   int examples = 0;
   for (auto const& entry : std::filesystem::recursive_directory_iterator(source_path("inputs"))) {
     if (entry.path().extension() != ".toml") continue;
-    if (!FLUENCE_READS_EVENT_FILES &&
-        read_file(entry.path()).find(".hepmc3") != std::string::npos) {
-      WARN("SKIPPED: this build has no HepMC3, for " << entry.path());
-      continue;
-    }
     ++examples;
     std::string const input = fmt::format("'{}'", entry.path().string());
     CHECK_THAT(program.run("check " + input).out, mentions("MB"));

@@ -9,11 +9,9 @@ from pathlib import Path
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fluence", type=Path, required=True, help="the program")
-    parser.add_argument("--reads-event-files", choices=("0", "1"), default="1")
     parser.add_argument("only", nargs="?", default="*", help="such as keys, for keys_test.py")
     options = parser.parse_args()
     os.environ["FLUENCE"] = str(options.fluence.resolve())
-    os.environ["READS_EVENT_FILES"] = options.reads_event_files
     # A lone rank of Open MPI starts sooner with no daemon and no network.
     os.environ |= {"OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_pml": "ob1"}
     folder = str(Path(__file__).parent)

@@ -4,7 +4,6 @@ A row of a table of paths names the datasets of its groups as code. Other code t
 only if it is not a plain word, or is in NOT_DATASETS.
 """
 
-import os
 import re
 import tempfile
 from functools import cache
@@ -14,9 +13,8 @@ import h5py
 
 from pages import CHECKOUT, Case, fluence, listed, rows, spans, text_at
 
-READS_EVENT_FILES = os.environ["READS_EVENT_FILES"] == "1"
 BEAM = "{particle='e-', energy='5 MeV', position='-22 0 0 cm', direction=[1,0,0]}"
-EVENTS = "{file='decays.hepmc3', position='1 0 0 km'}" if READS_EVENT_FILES else BEAM
+EVENTS = "{file='decays.hepmc3', position='1 0 0 km'}"
 
 # Between them, these write everything.
 RUNS = {
@@ -40,13 +38,12 @@ RUNS = {
     ],
 }
 NOT_DATASETS = {"_error", "bins", "max"}
-OF_EVENT_FILES = {"/source/event_number", "/source/event_weight"}
 
 
 @cache
 def written() -> set[str]:
     """The paths of datasets, and the attributes as /@NAME for the root's and @NAME for others'."""
-    found = set() if READS_EVENT_FILES else set(OF_EVENT_FILES)
+    found = set()
 
     def visit(path: str, entry: h5py.HLObject) -> None:
         found.update(f"@{name}" for name in entry.attrs)

@@ -25,6 +25,10 @@ struct GeneratorEvent {
 
 /// Gives `take` the events of a HepMC text file, of version 3 or 2 and perhaps gzipped, for as long
 /// as it returns true. Throws InputError.
+///
+/// HepMC3's own readers will not do: they take a damaged number for zero and a truncated file for a
+/// short one, trust counts and indices, drop a particle gun's vertex, and take the square of an
+/// event's size. The tests compare this with what its writers were given.
 void read_hepmc(std::filesystem::path const& file,
                 std::function<bool(GeneratorEvent const&)> const& take);
 

@@ -1,9 +1,12 @@
 fluence_test(source SOURCES source_test.cpp USES fluence_source)
-
-get_target_property(reads_event_files fluence_source READS_EVENT_FILES)
 fluence_test(event_files SOURCES event_file_test.cpp USES fluence_source)
-if(reads_event_files)
-  fluence_fuzzer(hepmc fluence_source)
+fluence_fuzzer(hepmc fluence_source)
+
+find_package(HepMC3 QUIET)
+if(HepMC3_FOUND)
+  target_sources(test_event_files PRIVATE hepmc_writer_test.cpp)
+  target_include_directories(test_event_files SYSTEM PRIVATE ${HEPMC3_INCLUDE_DIR})
+  target_link_libraries(test_event_files PRIVATE ${HEPMC3_LIB})
 else()
-  set_tests_properties(event_files PROPERTIES DISABLED ON)
+  message(WARNING "HepMC3 was not found, so event files are not tested against its writers")
 endif()

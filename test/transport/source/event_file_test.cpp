@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <regex>
 
@@ -76,6 +77,20 @@ TEST_CASE("Events that HepMC3 writes but does not read back are read") {
   CHECK(events.numbers == std::vector<std::int64_t>{5'000'000'000, 2});
   check_primary(events.primaries.at(0), {{{0, 0, 1}, 3, Species::photon}, {0, 0, 0}});
   check_primary(events.primaries.at(1), {{{0, 0, 1}, 4, Species::photon}, {0, 0, 7}});
+}
+
+TEST_CASE("Every particle of a long chain of decays starts where the chain does") {
+  constexpr int links = 20'000;
+  std::string event = fmt::format("E 1 {} {}\nU MEV CM\nV -1 0 [] @ 0 0 3 0\n", links, 2 * links);
+  for (int i = 0; i < links; ++i) {
+    event += fmt::format("P {1} {0} 11 0 0 9 9 0.511 2\nP {2} {0} 22 0 0 1 1 0 1\n", 2 * i - 1,
+                         2 * i + 1, 2 * i + 2);
+  }
+  Scratch const scratch;
+  scratch.write("events", listing(event));
+  auto const is_at_start = [](Primary const& primary) { return primary.position.z == 3; };
+  CHECK(std::ranges::count_if(sources_in(scratch, event_source).events.primaries, is_at_start) ==
+        links);
 }
 
 TEST_CASE("What does not bear on the final state in version 2 is not trusted") {
