@@ -1,5 +1,4 @@
 find_package(ZLIB REQUIRED)
 
 fluence_module(source SOURCES beam_input.cpp hepmc.cpp hepmc_event.cpp sources.cpp spectrum_input.cpp
-  USES fluence_geometry fluence_physics fluence_io)
-target_link_libraries(fluence_source PRIVATE ZLIB::ZLIB)
+  USES fluence_geometry fluence_physics fluence_io HIDES ZLIB::ZLIB)
