@@ -252,6 +252,8 @@ class Version2 final : public AnyVersion {
  public:
   explicit Version2(EventLine const& line)
       : AnyVersion(line), promised_vertices_(line.whole(8, 0, most_in_event)) {
+    // With no weights, HepMC3 3.1 leaves out their count and runs the next line, "N 0", into this.
+    if (line.words.back() == "0" && line.words.end()[-2].ends_with('N')) return;
     std::size_t const weights = 12 + static_cast<std::size_t>(line.whole(11, 0));
     for (int i = line.whole(weights, 0); i > 0; --i) set_weight(line.number(weights + i));
   }
@@ -288,8 +290,8 @@ class Version2 final : public AnyVersion {
 
   /// HepMC3 accepts more particles than a vertex promises, because Pythia 8 has written such files.
   void close_vertex() const {
-    if (found_ < promised_)
-      check_count({where().file, vertex_line_}, "particles", found_, promised_);
+    if (found_ >= promised_) return;
+    check_count({where().file, vertex_line_}, "particles", found_, promised_);
   }
 
   int promised_vertices_;

@@ -33,11 +33,16 @@ void fill_at_random(HepMC3::GenEvent& event, std::mt19937& random) {
     auto const vertex = std::make_shared<HepMC3::GenVertex>();
     if (random() % 3 == 0) vertex->set_position({any(), any(), any(), 1});
     std::ranges::shuffle(unended, random);
-    for (unsigned in = i == 0 ? 2 : 1 + random() % 2; in > 0 && !unended.empty(); --in) {
-      unended.back()->set_status(i == 0 ? 4 : 2);
-      vertex->add_particle_in(unended.back());
-      unended.pop_back();
-    }
+    bool const takes_two = i == 0 || (unended.size() > 1 && random() % 2 == 0);
+    auto const taken = unended.end() - (takes_two ? 2 : 1);
+    // A vertex may take its position from its first particle, and Asciiv3 lists them oldest first.
+    std::sort(taken, unended.end(),
+              [](auto const& a, auto const& b) { return a->pid() < b->pid(); });
+    std::for_each(taken, unended.end(), [&](auto const& particle) {
+      particle->set_status(i == 0 ? 4 : 2);
+      vertex->add_particle_in(particle);
+    });
+    unended.erase(taken, unended.end());
     for (unsigned out = i == 0 ? 9 : random() % 4; out > 0; --out) {
       vertex->add_particle_out(unended.emplace_back(make_particle()));
     }
@@ -47,7 +52,7 @@ void fill_at_random(HepMC3::GenEvent& event, std::mt19937& random) {
 
 template <class Writer>
 void write_event(std::filesystem::path const& file, HepMC3::GenEvent const& event) {
-  Writer writer(file.string());
+  Writer writer(file.string(), event.run_info());
   writer.write_event(event);
   writer.close();
 }
@@ -62,6 +67,12 @@ TEST_CASE("The final state is the one that HepMC3's writers were given") {
   HepMC3::GenEvent given(in_gev ? HepMC3::Units::GEV : HepMC3::Units::MEV,
                          in_mm ? HepMC3::Units::MM : HepMC3::Units::CM);
   fill_at_random(given, random);
+  double const weight = random() % 2 == 0 ? 1 : 0.25;
+  if (weight != 1) {
+    given.set_run_info(std::make_shared<HepMC3::GenRunInfo>());
+    given.run_info()->set_weight_names({"nominal", "varied"});
+    given.weights() = {weight, 3};
+  }
   Scratch const scratch;
   auto const file = scratch.write("events", "");
   is_version_3 ? write_event<HepMC3::WriterAscii>(file, given)
@@ -70,6 +81,7 @@ TEST_CASE("The final state is the one that HepMC3's writers were given") {
   std::vector<transport::GeneratorParticle> found;
   transport::read_hepmc(file, [&](transport::GeneratorEvent const& event) {
     found = event.particles;
+    CHECK(event.weight == weight);
     return true;
   });
   auto const is_final = [](auto const& particle) { return particle->status() == 1; };
