@@ -25,8 +25,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
-  char const* const last = text.data() + text.size();
-  auto const [end, status] = std::from_chars(text.data(), last, value);
+  char const* const first = text.data();
+  char const* const last = first + text.size();
+  auto const [end, status] = std::from_chars(first, last, value);
   if (status == std::errc{} && end != last && (*end == 'D' || *end == 'd')) {
     std::string usual(text);
     usual[end - text.data()] = 'e';

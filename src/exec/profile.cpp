@@ -91,7 +91,7 @@ DeviceRange::~DeviceRange() {
   try {
     interval_.end = profile_.mark();
     profile_.intervals_.push_back(interval_);
-  } catch (std::exception const&) {
+  } catch (std::exception const&) {  // NOLINT(bugprone-empty-catch)
     // The device has failed. A destructor cannot say so, but the next launch or copy will.
   }
   --profile_.open_device_ranges_;

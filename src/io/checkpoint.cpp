@@ -97,8 +97,7 @@ void verify(parallel::Ranks const& ranks, std::filesystem::path const& path) {
 }
 
 /// Makes room for a new checkpoint, and passes its path on.
-std::filesystem::path const& tidied(parallel::Ranks const& ranks,
-                                    std::filesystem::path const& path) {
+std::filesystem::path tidied(parallel::Ranks const& ranks, std::filesystem::path const& path) {
   if (ranks.is_root()) AtomicFile::remove_leftovers(path);
   return path;
 }

@@ -20,8 +20,9 @@ constexpr std::uint64_t largest_input = 8 << 20;  // bytes
 /// The index that a key such as "0" stands for.
 std::optional<std::size_t> index_from(std::string_view key) {
   std::size_t index = 0;
-  char const* const last = key.data() + key.size();
-  auto const [end, status] = std::from_chars(key.data(), last, index);
+  char const* const first = key.data();
+  char const* const last = first + key.size();
+  auto const [end, status] = std::from_chars(first, last, index);
   if (status != std::errc{} || end != last) return std::nullopt;
   return index;
 }

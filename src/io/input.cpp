@@ -92,6 +92,7 @@ std::vector<Section> Section::sections(std::string_view key) const {
            fmt::format("write [[{}]] above the keys of each entry", full_name(key)));
   }
   std::vector<Section> entries;
+  entries.reserve(node.as_array()->size());
   for (std::size_t i = 0; i < node.as_array()->size(); ++i) {
     entries.push_back({document_, extended(extended(path_, key), std::to_string(i)),
                        fmt::format("{}[{}].", full_name(key), i)});

@@ -44,7 +44,7 @@ void check_steady_state_exists(Problem const& problem, parallel::World const& wo
 Problem const& vetted(Problem const& problem, parallel::World const& world) {
   check_steady_state_exists(problem, world);
   check_sizes(problem, world);
-  return problem;
+  return problem;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the model
 }
 
 double extent_of(Mesh const& mesh, parallel::World const& world) {

@@ -27,6 +27,7 @@ Stepper::Stepper(parallel::World const& world, Model const& model, MemoryPlan co
 void Stepper::start() {
   auto const set = [&](double Material::*temperature) {
     std::vector<double> values;
+    values.reserve(model_.problem.materials.size());
     for (Material const& material : model_.problem.materials) {
       values.push_back(material.*temperature);
     }

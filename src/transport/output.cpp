@@ -83,8 +83,8 @@ class Writer {
   }
 
   static std::vector<Tallies::Indices> bins_of(Axis axis, std::uint32_t first) {
-    std::vector<Tallies::Indices> rows;
-    for (std::uint32_t i = 0; i < axis.size(); ++i) rows.push_back({first + i});
+    std::vector<Tallies::Indices> rows(axis.size());
+    for (std::uint32_t i = 0; i < axis.size(); ++i) rows[i] = {first + i};
     return rows;
   }
 
@@ -174,8 +174,10 @@ void write_results(io::ResultFile& file, Model const& model, Results const& resu
   std::vector<Group> volumes;
   std::vector<Group> materials;
   std::vector<std::string> volume_materials;
-  for (Material const& material : problem.detector.materials)
+  materials.reserve(problem.detector.materials.size());
+  for (Material const& material : problem.detector.materials) {
     materials.push_back({material.name, {}});
+  }
   LogicalVolumes const logical(problem.detector);
   for (std::vector<std::uint32_t> const& entries : logical.entries) {
     Volume const& volume = problem.detector.volumes[entries.front()];

@@ -37,6 +37,7 @@ int writes = 0;
 
 void cue(std::string const& script, int number) {
   if (access(script.c_str(), R_OK) != 0) return;
+  // NOLINTNEXTLINE(bugprone-command-processor): the test writes the command
   if (std::system(("exec sh " + script + " " + std::to_string(number)).c_str()) < 0) std::abort();
 }
 

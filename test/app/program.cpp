@@ -70,6 +70,7 @@ primaries_per_event = 2
 }
 
 Exit Program::shell(std::string const& command) const {
+  // NOLINTNEXTLINE(bugprone-command-processor): the test writes the command
   int const status = std::system(
       fmt::format("cd '{}' && {} >out.txt 2>err.txt </dev/null", path().string(), command).c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(path() / "out.txt"),

@@ -9,7 +9,7 @@ TEST_CASE("Free memory is the least that the node and the job's control groups l
   Scratch const root;
   std::filesystem::create_directories(root.path() / "proc/self");
   root.write("proc/meminfo", "MemTotal: 900 kB\nMemAvailable: 800 kB\n");
-  CHECK(available_host_bytes(root.path()) == 800 * 1024);
+  CHECK(available_host_bytes(root.path()) == 800 * 1024UL);
 
   std::filesystem::create_directories(root.path() / "sys/fs/cgroup/job/step");
   root.write("proc/self/cgroup", "0::/job/step\n");

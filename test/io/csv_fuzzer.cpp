@@ -33,7 +33,7 @@ void fuzz(std::string_view bytes) {
   auto const attempt = [](auto read) {
     try {
       read();
-    } catch (InputError const&) {
+    } catch (InputError const&) {  // NOLINT(bugprone-empty-catch): a refusal is right
     }
   };
   radiation::Problem problem;

@@ -18,7 +18,7 @@ void fuzz(std::string_view bytes);
 extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {
   try {
     fluence::test::fuzz({reinterpret_cast<char const*>(data), size});
-  } catch (fluence::InputError const&) {
+  } catch (fluence::InputError const&) {  // NOLINT(bugprone-empty-catch): a refusal is right
   }
   return 0;
 }

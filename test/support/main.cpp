@@ -12,7 +12,7 @@
 #include "support/files.hpp"
 #include "support/main.hpp"
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   bool const needs_reference = argc > 1 && std::string_view(argv[1]).starts_with("[reference]");
   if (needs_reference && !std::filesystem::exists(fluence::test::reference_path(""))) {
     std::cout << "SKIPPED: no reference data; configure with -DFLUENCE_REFERENCE_DIR=DIR\n";
@@ -21,4 +21,7 @@ int main(int argc, char** argv) {
   int const status = Catch::Session().run(argc, argv);
   fluence::test::after_tests();
   return status;
+} catch (std::exception const& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

@@ -112,6 +112,7 @@ class Lanes {
     for (int p = 0; p < parts; ++p) a.parts_[p] *= b.parts_[p];
     return a;
   }
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): several lanes divide in place
   FLUENCE_FUNCTION friend Lanes operator/(Lanes a, Lanes const& b) {
     if constexpr (N == 1) {
       return exec::quotient(a[0], b[0]);

@@ -51,6 +51,7 @@ std::uint32_t Physics::add_medium(Material const& material, double photon_cut,
   medium.urban = make_urban_medium(material);
 
   std::vector<Radiator> radiators;
+  radiators.reserve(material.constituents.size());
   for (Constituent const& part : material.constituents) {
     radiators.push_back({make_atom(part.z), material.atom_density(part), element_index(part.z)});
   }

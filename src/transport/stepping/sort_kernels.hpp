@@ -128,6 +128,7 @@ struct GatherTracks {
 
 /// Puts them back in the first slots, and lists the rest as vacant.
 struct CompactTracks : GatherTracks {
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it shares only the data
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     State const& state = tracks.state;
     if (state.ledger->stack_full) return;  // the tracks then wait in other queues

@@ -18,6 +18,7 @@ std::string replaced(std::string const& text, char const* pattern, char const* b
 }
 
 void gzip(std::filesystem::path const& file) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the test writes the command
   REQUIRE(std::system(("gzip '" + file.string() + "'").c_str()) == 0);
 }
 

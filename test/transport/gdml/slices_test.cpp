@@ -67,7 +67,8 @@ TEST_CASE("Divisions along phi count from the mother's start and the offset") {
        {"<polyhedra numsides='5' " + phi + ">" + planes + "</polyhedra>", 0}}));
   transport::Detector const detector =
       sliced(solid, division("axis='kPhi' width='50' offset='30' unit='deg'")).read();
-  for (double degrees = 0.5; degrees < 360; degrees += 1) {
+  for (int i = 0; i < 360; ++i) {
+    double const degrees = i + 0.5;
     CAPTURE(solid, degrees);
     int const copy = static_cast<int>(std::floor((degrees - 20 - offset) / 50));
     double const angle = degrees * pi / 180;

@@ -53,6 +53,7 @@ TEST_CASE("The element that absorbs is chosen by its cross section") {
   Target crystal("G4_PbWO4");
   double const energy = GENERATE(0.0695, 0.0696, 0.1);  // either side of tungsten's K edge
   std::vector<double> weights;
+  weights.reserve(crystal.material.constituents.size());
   for (Constituent const& part : crystal.material.constituents) {
     weights.push_back(crystal.material.atom_density(part) *
                       photoelectric_cross_section(part.z, energy));

@@ -221,7 +221,8 @@ bool is_followed(Specimen const& specimen, Gauge const& gauge, Ray ray) {
   for (int crossings = 0; crossings < 30; ++crossings) {
     bool const inside = gauge.distance_in(ray) == 0;
     double const distance = inside ? gauge.distance_out(ray) : gauge.distance_in(ray);
-    for (double t = 0.01; t < min(distance, 4.0); t += 0.13) {
+    for (int i = 0; 0.01 + 0.13 * i < min(distance, 4.0); ++i) {
+      double const t = 0.01 + 0.13 * i;
       if (specimen.contains(ray.at(t)) != inside && !is_on_surface(specimen, ray.at(t)))
         return false;
     }

@@ -51,6 +51,7 @@ TEST_CASE("An event file gives its final state, and accounts for what is not tra
   auto const file = scratch.write("events", text);
   if (GENERATE(false, true)) {
     std::string const name = fmt::format("'{}'", file.string());
+    // NOLINTNEXTLINE(bugprone-command-processor): the test writes the command
     REQUIRE(std::system(("gzip " + name + " && mv " + name + ".gz " + name).c_str()) == 0);
   }
   Sources const sources = sources_in(scratch, event_source);

@@ -198,7 +198,7 @@ TEST_CASE("Stuck and lost tracks are listed, whatever the slots, and a replay me
   Problem problem = beam_into(make_stack("G4_Galactic", 0.05 * units::nm, 300),
                               GENERATE(Species::photon, Species::electron), 2, 150);
   bool const lost = GENERATE(false, true);
-  if (lost) problem.sources.beams[0].particle.direction.y = infinity - infinity;
+  if (lost) problem.sources.beams[0].particle.direction.y = std::nan("");
   problem.stepping.track_slots = GENERATE(7, 1000);
   Results const results = simulate(problem);
   CHECK(results.tallies.total({TallyLayout::stuck_energy}) == (lost ? 0 : 300));
