@@ -6,6 +6,6 @@ find_package(ZLIB REQUIRED)
 fluence_module(io
   SOURCES atomic_file.cpp checkpoint.cpp csv.cpp document.cpp hdf5_file.cpp hdf5_objects.cpp
     input.cpp picture.cpp quantity.cpp result_file.cpp scratch_file.cpp settings.cpp sha256.cpp
-    shared_file.cpp toml_text.cpp xml.cpp
+    shared_file.cpp toml_text.cpp toml_writer.cpp xml.cpp
   USES fluence_core fluence_parallel
   HIDES fluence_hdf5 OpenSSL::Crypto PNG::PNG tomlplusplus::tomlplusplus ZLIB::ZLIB)

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "io/document.hpp"
+#include "io/toml_writer.hpp"
 
 namespace fluence::io {
 namespace {
@@ -56,12 +57,7 @@ Section Section::load(std::filesystem::path const& file,
   return {std::make_shared<Document>(file, overrides), {}, ""};
 }
 
-std::string Section::text() const {
-  std::ostringstream stream;
-  stream << toml::toml_formatter(document_->root, toml::format_flags::allow_unicode_strings)
-         << '\n';
-  return stream.str();
-}
+std::string Section::text() const { return write_toml(document_->root); }
 
 void Section::refuse(std::string_view key, std::string_view cause, std::string_view remedy) const {
   toml::table const& table = document_->table_at(path_);

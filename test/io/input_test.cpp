@@ -1,5 +1,8 @@
 #include "io/input.hpp"
 
+#include <fmt/format.h>
+
+#include "core/encoding.hpp"
 #include "core/units.hpp"
 #include "io/settings.hpp"
 #include "support/catch.hpp"
@@ -113,6 +116,30 @@ TEST_CASE("Overrides reach into arrays of tables, inline tables and keys with od
   CHECK_THROWS_WITH(Section::load(file, {"two.3.x=1"}), mentions("one of the 2 entries"));
   CHECK_THROWS_WITH(Section::load(file, {"box.zones.x=1"}), mentions("has no keys"));
   CHECK_THROWS_WITH(Section::load(file, {"box..size=1"}), mentions("not an assignment"));
+}
+
+TEST_CASE("The text as run reads back whatever character a key or a string holds") {
+  Scratch const scratch;
+  for (int code = 0; code < 0xC0; ++code) {
+    CAPTURE(code);
+    auto const file = scratch.write("in.toml", fmt::format(R"(
+      {0} = {0}
+      inline = {{ {0} = [{{ {0} = 0.1 }}], "" = [] }}
+      [table.{0}.{0}]
+      {0} = [[1, 2], [true]]
+      [[list.{0}]]
+      [[list.{0}]]
+      {0}.a = 1)",
+                                                           fmt::format(R"("a\u{:04X}b")", code)));
+    std::string const latin1{'a', static_cast<char>(code), 'b'};
+    std::string const name = as_utf8(latin1);
+    CHECK(io::settings_in(Section::load(file, {}).text()) ==
+          io::Settings{{name, name},
+                       {fmt::format("inline.{0}[0].{0}", name), "0.1"},
+                       {"inline.", "[]"},
+                       {fmt::format("table.{0}.{0}.{0}", name), "[[1, 2], [true]]"},
+                       {fmt::format("list.{0}[1].{0}.a", name), "1"}});
+  }
 }
 
 TEST_CASE("A fault is placed on its line, or on its override") {

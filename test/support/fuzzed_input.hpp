@@ -1,9 +1,13 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "core/text.hpp"
+#include "io/input.hpp"
+#include "io/settings.hpp"
+#include "support/files.hpp"
 
 namespace fluence::test {
 
@@ -22,6 +26,13 @@ inline std::vector<std::string> overrides_in(std::string_view input) {
     if (line.starts_with("#set ")) overrides.emplace_back(line.substr(5));
   }
   return overrides;
+}
+
+/// A result stores its input as text, which a restart reads: that must give the same settings.
+inline void check_reads_back(io::Section const& input, Scratch const& scratch) {
+  io::Settings const stored = io::settings_in(input.text());
+  io::Section const again = io::Section::load(scratch.write("again.toml", input.text()), {});
+  if (io::settings_in(again.text()) != stored) throw std::logic_error("the input has changed");
 }
 
 }  // namespace fluence::test

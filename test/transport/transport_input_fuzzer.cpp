@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "io/settings.hpp"
 #include "support/files.hpp"
 #include "support/fuzz.hpp"
 #include "support/fuzzed_input.hpp"
@@ -16,6 +15,6 @@ void fluence::test::fuzz(std::string_view bytes) {
       scratch.write("spectrum.csv", "energy,weight\n1,1\n2,3\n")};
   if (may_leave_directory(bytes)) return;
   auto const input = io::Section::load(scratch.write("in.toml", bytes), overrides_in(bytes));
-  io::settings_in(input.text());  // as a restart does
+  check_reads_back(input, scratch);
   transport::read_problem(input).sources.mean_energy();
 }

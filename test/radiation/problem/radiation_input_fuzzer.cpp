@@ -43,6 +43,7 @@ void fuzz(std::string_view bytes) {
   auto const input = io::Section::load(scratch.write("in.toml", bytes), overrides_in(bytes));
   if (has_large_mesh(input)) return;
   radiation::Problem const problem = radiation::read_problem(input);
+  check_reads_back(input, scratch);
   double const step = problem.time ? problem.time->step : 0;
   std::vector<double> groups(problem.groups());
   for (radiation::Material const& material : problem.materials) {
