@@ -4,12 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <charconv>
-#include <sstream>
 
 #include "core/encoding.hpp"
 #include "core/text.hpp"
 #include "core/text_file.hpp"
 #include "io/toml_text.hpp"
+#include "io/toml_writer.hpp"
 
 namespace fluence::io {
 namespace {
@@ -48,9 +48,7 @@ toml::table parse_override(std::string const& assignment, std::string const& ori
   if (equals != std::string::npos && trim(assignment).find('\n') == std::string::npos) {
     std::string const key = quote_key(assignment.substr(0, equals));
     std::string const value = as_utf8(trim(std::string_view(assignment).substr(equals + 1)));
-    std::ostringstream quoted;
-    quoted << toml::value(value);
-    for (std::string const& form : {value, quoted.str()}) {
+    for (std::string const& form : {value, write_toml_value(toml::value(value))}) {
       try {
         toml::table change = parse_toml(fmt::format("{} = {}", key, form), origin);
         if (!change.empty()) return change;  // else the key began a comment

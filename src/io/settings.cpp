@@ -4,8 +4,9 @@
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
-#include <sstream>
 #include <vector>
+
+#include "io/toml_writer.hpp"
 
 namespace fluence::io {
 namespace {
@@ -18,9 +19,7 @@ std::string plain_text(toml::node const& node) {
     for (toml::node const& item : *list) items.push_back(plain_text(item));
     return fmt::format("[{}]", fmt::join(items, ", "));
   }
-  std::ostringstream stream;
-  node.visit([&](auto const& value) { stream << value; });
-  return stream.str();
+  return write_toml_value(node);
 }
 
 void add_settings(Settings& settings, std::string const& name, toml::node const& node) {

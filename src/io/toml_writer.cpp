@@ -22,21 +22,6 @@ std::string written_key(std::string_view key) {
   return written_scalar(toml::value(std::string(key)));
 }
 
-std::string on_one_line(toml::node const& node) {
-  std::vector<std::string> items;
-  if (auto const* list = node.as_array()) {
-    for (toml::node const& item : *list) items.push_back(on_one_line(item));
-    return items.empty() ? "[]" : fmt::format("[ {} ]", fmt::join(items, ", "));
-  }
-  if (auto const* table = node.as_table()) {
-    for (auto const& [key, value] : *table) {
-      items.push_back(fmt::format("{} = {}", written_key(key), on_one_line(value)));
-    }
-    return items.empty() ? "{}" : fmt::format("{{ {} }}", fmt::join(items, ", "));
-  }
-  return written_scalar(node);
-}
-
 /// Whether a node goes under a header of its own, [name] or [[name]].
 bool has_header(toml::node const& node) {
   if (node.is_array_of_tables()) return has_header(node.as_array()->front());
@@ -46,7 +31,8 @@ bool has_header(toml::node const& node) {
 /// `prefix` is the table's dotted name with a dot after it, or nothing for the root.
 void append_table(std::string& text, toml::table const& table, std::string const& prefix) {
   for (auto const& [key, value] : table) {
-    if (!has_header(value)) text += fmt::format("{} = {}\n", written_key(key), on_one_line(value));
+    if (has_header(value)) continue;
+    text += fmt::format("{} = {}\n", written_key(key), write_toml_value(value));
   }
   for (auto const& [key, value] : table) {
     if (!has_header(value)) continue;
@@ -64,6 +50,21 @@ void append_table(std::string& text, toml::table const& table, std::string const
 }
 
 }  // namespace
+
+std::string write_toml_value(toml::node const& node) {
+  std::vector<std::string> items;
+  if (auto const* list = node.as_array()) {
+    for (toml::node const& item : *list) items.push_back(write_toml_value(item));
+    return items.empty() ? "[]" : fmt::format("[ {} ]", fmt::join(items, ", "));
+  }
+  if (auto const* table = node.as_table()) {
+    for (auto const& [key, value] : *table) {
+      items.push_back(fmt::format("{} = {}", written_key(key), write_toml_value(value)));
+    }
+    return items.empty() ? "{}" : fmt::format("{{ {} }}", fmt::join(items, ", "));
+  }
+  return written_scalar(node);
+}
 
 std::string write_toml(toml::table const& root) {
   std::string text;

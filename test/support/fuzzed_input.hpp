@@ -28,10 +28,12 @@ inline std::vector<std::string> overrides_in(std::string_view input) {
   return overrides;
 }
 
-/// A result stores its input as text, which a restart reads: that must give the same settings.
+/// A result stores its input as text, which a restart reads: it must parse, and keep its settings
+/// when it is stored again.
 inline void check_reads_back(io::Section const& input, Scratch const& scratch) {
-  io::Settings const stored = io::settings_in(input.text());
-  io::Section const again = io::Section::load(scratch.write("again.toml", input.text()), {});
+  std::string const text = input.text();
+  io::Settings const stored = io::settings_in(text);
+  io::Section const again = io::Section::load(scratch.write("again.toml", text), {});
   if (io::settings_in(again.text()) != stored) throw std::logic_error("the input has changed");
 }
 
