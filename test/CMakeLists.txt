@@ -104,6 +104,7 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(exec)
+add_subdirectory(parallel)
 add_subdirectory(io)
 add_subdirectory(transport)
 add_subdirectory(radiation)

@@ -3,6 +3,8 @@
 #include "app/job.hpp"
 #include "core/host_memory.hpp"
 #include "exec/device.hpp"
+#include "exec/device_choice.hpp"
+#include "parallel/node.hpp"
 #include "radiation/forecast.hpp"
 #include "radiation/output/output.hpp"
 #include "radiation/output/report.hpp"
@@ -30,12 +32,14 @@ class RadiationJob : public Job {
     radiation::MemoryLimits limits;
     std::string caveat;
     if (exec::is_gpu() && !problem_.sweep.gpu_memory) {
+      std::optional<exec::Device> device;
       try {
-        exec::Device const device(world_.local_rank());
-        limits.device = exec::memory_share(world_.local_size());
+        device.emplace(world_.local_rank());
       } catch (std::runtime_error const&) {
         caveat = "There is no GPU here; set sweep.gpu_memory to plan for one of a given size.\n";
       }
+      int const sharers = ranks_sharing(world_, device ? exec::device_identity() : "");
+      if (device) limits.device = exec::memory_share(sharers);
     }
     radiation::MemoryPlan const plan = plan_memory(model_, world_, limits);
     return {radiation::describe(model_, plan) + caveat, plan.device_bytes};
@@ -57,7 +61,8 @@ class RadiationJob : public Job {
   void prepare(exec::Profile& profile) override {
     // The node's other ranks may have begun to allocate, so the host's share is from before.
     std::size_t const host = free_host_bytes_ - std::min(free_host_bytes_, model_.host_bytes);
-    std::size_t const device = exec::is_gpu() ? exec::memory_share(world_.local_size()) : host;
+    std::size_t const device =
+        exec::is_gpu() ? exec::memory_share(ranks_sharing(world_, exec::device_identity())) : host;
     simulation_.emplace(world_, model_, plan_memory(model_, world_, {device, host}), profile);
   }
 

@@ -1,8 +1,11 @@
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <stdexcept>
 #include <string>
 
 #include "exec/device.hpp"
+#include "exec/device_choice.hpp"
 #include "exec/gpu.hpp"
 #include "exec/host_thread.hpp"
 #include "exec/runtime.hpp"
@@ -12,7 +15,6 @@ namespace {
 
 gpu::Stream the_stream = nullptr;
 gpu::Properties properties;
-int device_count = 0;
 int device_number = 0;
 
 using NativeEvent = FLUENCE_GPU_API(Event_t);
@@ -78,12 +80,48 @@ void synchronize_asleep() {
 
 void adopt_device() { check(FLUENCE_GPU_API(SetDevice)(device_number), "choosing the GPU"); }
 
+void choose_device(int local_rank) noexcept {
+  int count = 0;
+  ignore(FLUENCE_GPU_API(GetDeviceCount)(&count));
+  if (count <= 0) return;
+  ignore(FLUENCE_GPU_API(SetDevice)(local_rank % count));
+  ignore(FLUENCE_GPU_API(Free)(nullptr));  // which makes the context that MPI looks for
+}
+
+#ifdef __HIP__
+std::string device_identity() {
+  hipUUID uuid{};
+  ignore(hipDeviceGetUuid(&uuid, device_number));
+  // Some cards have no UUID, and the partitions of one have the same, so the address is added.
+  std::string address(32, '\0');
+  check(hipDeviceGetPCIBusId(address.data(), static_cast<int>(address.size()), device_number),
+        "asking for its address");
+  return std::string(uuid.bytes, sizeof uuid.bytes) + address;
+}
+#else
+std::string device_identity() {
+  // Only this call of the driver's is documented to tell the MIG instances of one GPU apart. The
+  // driver is not linked, so that the program starts without one.
+  cudaUUID_t uuid = properties.uuid;
+  if (void* const driver = dlopen("libcuda.so.1", RTLD_LAZY)) {
+    auto const get_device = reinterpret_cast<int (*)(int*, int)>(dlsym(driver, "cuDeviceGet"));
+    auto const get_uuid =
+        reinterpret_cast<int (*)(cudaUUID_t*, int)>(dlsym(driver, "cuDeviceGetUuid_v2"));
+    int device = 0;
+    if (get_device != nullptr && get_uuid != nullptr && get_device(&device, device_number) == 0) {
+      get_uuid(&uuid, device);
+    }
+    dlclose(driver);
+  }
+  return {uuid.bytes, sizeof uuid.bytes};
+}
+#endif
+
 std::size_t memory_share(int local_ranks) {
   std::size_t free = 0;
   std::size_t total = 0;
   check(FLUENCE_GPU_API(MemGetInfo)(&free, &total), "asking for the free memory");
-  int const sharers = (local_ranks - device_number + device_count - 1) / device_count;
-  std::size_t const share = total / sharers;
+  std::size_t const share = total / local_ranks;
   return std::min(free, share - std::min(share, driver_memory().device));
 }
 
@@ -92,6 +130,7 @@ std::size_t memory_share(int local_ranks) {
 DriverMemory driver_memory() { return {.device = 620'000'000, .host = 110'000'000}; }
 
 int runtime::start(int local_rank) {
+  int device_count = 0;
   gpu::Status status = FLUENCE_GPU_API(GetDeviceCount)(&device_count);
   if (status == FLUENCE_GPU_API(Success) && device_count == 0) {
     status = FLUENCE_GPU_API(ErrorNoDevice);

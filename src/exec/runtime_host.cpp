@@ -7,6 +7,7 @@
 #include "core/host_memory.hpp"
 #include "core/text.hpp"
 #include "exec/device.hpp"
+#include "exec/device_choice.hpp"
 #include "exec/host_thread.hpp"
 #include "exec/launch.hpp"
 #include "exec/runtime.hpp"
@@ -52,6 +53,10 @@ void synchronize() {}
 void synchronize_asleep() {}
 
 void adopt_device() {}
+
+void choose_device(int /*local_rank*/) noexcept {}
+
+std::string device_identity() { return "host"; }
 
 std::size_t memory_share(int local_ranks) { return available_host_bytes() / local_ranks; }
 

@@ -1,9 +1,6 @@
 #include "parallel/exchange.hpp"
 
 #include <mpi.h>
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
 
 #include <cstdlib>
 #include <string_view>
@@ -44,11 +41,11 @@ bool is_gpu_aware() {
   if (char const* const setting = std::getenv("FLUENCE_GPU_AWARE_MPI")) {
     return std::string_view(setting) == "1";
   }
-  // An MPI that knows one maker's GPUs cannot read the memory of the other's.
-#if defined(FLUENCE_RUNTIME_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT)
-  return MPIX_Query_rocm_support() == 1;
-#elif !defined(FLUENCE_RUNTIME_HIP) && defined(MPIX_CUDA_AWARE_SUPPORT)
-  return MPIX_Query_cuda_support() == 1;
+  // Open MPI tells only how it was built, not whether the network in use takes a GPU's addresses,
+  // and a trial that fails is a crash. Cray's MPICH refuses to start if it cannot obey its
+  // variable.
+#ifndef CRAY_MPICH_VERSION
+  return false;
 #else
   char const* const cray = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
   return cray != nullptr && std::string_view(cray) == "1";

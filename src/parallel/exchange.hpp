@@ -32,7 +32,7 @@ using Letters = std::map<int, std::vector<std::uint32_t>>;
 /// Sends each letter, and returns those that the same ranks send back, one after another.
 std::vector<std::uint32_t> swap_letters(Letters const& letters);
 
-/// Whether this MPI can send from a GPU's memory, and receive into it.
+/// Whether the user has said that MPI can send from a GPU's memory, and receive into it.
 bool is_gpu_aware();
 
 /// Sends and receives lists of items without blocking. Each neighbour's items follow those of the

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "core/cpus.hpp"
+#include "parallel/node.hpp"
 #include "parallel/runtime.hpp"
 
 namespace fluence::parallel {
@@ -39,6 +40,10 @@ World::World() : relayed_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
   MPI_Comm_split_type(all_ranks(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &local_rank_);
   MPI_Comm_size(node, &local_size_);
+  int const told = launcher_local_rank().value_or(-1);
+  std::vector<int> from_launcher(local_size_);
+  MPI_Allgather(&told, 1, MPI_INT, from_launcher.data(), 1, MPI_INT, node);
+  local_rank_ = agreed_local_rank(from_launcher, local_rank_);
   CpuSet const own = allowed_cpus();
   std::vector<CpuSet> cpus(local_size_);
   MPI_Allgather(&own, sizeof(own), MPI_BYTE, cpus.data(), sizeof(own), MPI_BYTE, node);
