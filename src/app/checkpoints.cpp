@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <limits>
 
 #include "app/failure.hpp"
@@ -9,6 +11,23 @@
 #include "io/checkpoint.hpp"
 
 namespace fluence {
+namespace {
+
+/// The numbers N of the files CHECKPOINT.N, highest first.
+std::vector<std::uint64_t> numbers_set_aside(std::filesystem::path const& checkpoint) {
+  std::vector<std::uint64_t> numbers;
+  std::error_code ignored;
+  for (std::filesystem::path const& file :
+       std::filesystem::directory_iterator(absolute(checkpoint).parent_path(), ignored)) {
+    if (file.stem() != checkpoint.filename() || !file.has_extension()) continue;
+    std::uint64_t const number = std::strtoull(file.extension().c_str() + 1, nullptr, 10);
+    if (file.extension() == fmt::format(".{}", number)) numbers.push_back(number);
+  }
+  std::ranges::sort(numbers, std::greater());
+  return numbers;
+}
+
+}  // namespace
 
 double read_checkpoint_interval(io::Section const& input) {
   io::Section const section = input.section("checkpoint");
@@ -35,16 +54,47 @@ void set_aside(std::filesystem::path const& checkpoint) {
     spare = fmt::format("{}.{}", checkpoint.string(), i);
   }
   std::filesystem::rename(checkpoint, spare);
-  warn(fmt::format(
-      "without --restart, this run begins afresh; the earlier checkpoint {} is kept as {}",
-      checkpoint.string(), spare));
+  warn(fmt::format("this run does not continue from the earlier checkpoint {}, which is kept as {}",
+                   checkpoint.string(), spare));
 }
 
-Checkpoints::Checkpoints(parallel::World const& world, exec::Profile& profile,
-                         std::filesystem::path path, double interval, Contents frame)
+bool find_checkpoint_to_resume(parallel::World const& world, OutputFiles const& files,
+                               std::function<bool(io::CheckpointReader const&)> const& is_wanted) {
+  if (!world.all(!world.is_root() || files.is_owner())) return false;
+  std::filesystem::path const checkpoint = files.checkpoint();
+  auto const fits = [&](std::filesystem::path const& path) {
+    io::CheckpointReader const saved(world, path);
+    bool wanted = !world.is_root();
+    if (world.is_root()) attempt([&] { wanted = is_wanted(saved); });  // the others are waiting
+    return world.all(wanted);
+  };
+  if (world.all(!world.is_root() || exists(checkpoint)) && fits(checkpoint)) return true;
+
+  // Another job with this output may have run while this one waited in the queue.
+  std::vector const numbers =
+      world.is_root() ? numbers_set_aside(checkpoint) : std::vector<std::uint64_t>();
+  for (std::size_t i = 0;; ++i) {
+    std::string const spare = parallel::Ranks(world).first_text(
+        i < numbers.size() ? fmt::format("{}.{}", checkpoint.string(), numbers[i]) : "");
+    if (spare.empty()) return false;
+    try {
+      if (!fits(spare)) continue;
+    } catch (InputError const&) {
+      continue;  // a damaged one was set aside for that reason
+    }
+    if (world.is_root()) {
+      set_aside(checkpoint);
+      std::filesystem::rename(spare, checkpoint);
+    }
+    return world.all(true);  // which holds the others back until it has its name
+  }
+}
+
+Checkpoints::Checkpoints(parallel::World const& world, exec::Profile& profile, OutputFiles& files,
+                         double interval, Contents frame)
     : world_(world),
       profile_(profile),
-      path_(std::move(path)),
+      files_(files),
       interval_(interval),
       frame_(std::move(frame)) {}
 
@@ -62,10 +112,13 @@ io::Due Checkpoints::due() {
 void Checkpoints::write(Contents const& contents) {
   exec::HostRange const range(profile_, "checkpoint");
   try {
-    io::CheckpointWriter checkpoint(world_, path_);
-    contents(checkpoint);
-    frame_(checkpoint);
-    checkpoint.commit();
+    files_.write([&] {
+      io::CheckpointWriter checkpoint(world_, files_.checkpoint());
+      contents(checkpoint);
+      frame_(checkpoint);
+      files_.confirm_claim();
+      checkpoint.commit();
+    });
     // A signal that came meanwhile needs no other checkpoint.
     if (due() == io::Due::to_stop) throw Stopped();
   } catch (parallel::SharedFailure const& fault) {

@@ -4,6 +4,7 @@
 #include <exception>
 #include <filesystem>
 
+#include "app/output_files.hpp"
 #include "exec/profile.hpp"
 #include "io/checkpointer.hpp"
 #include "io/input.hpp"
@@ -22,13 +23,19 @@ std::filesystem::path checkpoint_beside(std::filesystem::path const& output);
 /// Renames the checkpoint of an earlier run, if there is one, so that a new run cannot destroy it.
 void set_aside(std::filesystem::path const& checkpoint);
 
+/// On all ranks together: whether the output has a checkpoint that `is_wanted` on the root. If that
+/// is one that was set aside, it gets its name back. Throws InputError if the present one is
+/// damaged.
+bool find_checkpoint_to_resume(parallel::World const& world, OutputFiles const& files,
+                               std::function<bool(io::CheckpointReader const&)> const& is_wanted);
+
 /// Decides when a checkpoint is due, and what becomes of the run after it.
 class Checkpoints : public io::Checkpointer {
  public:
   using Contents = std::function<void(io::CheckpointWriter&)>;
 
   /// Each checkpoint gets the solver's contents, and then those of `frame`.
-  Checkpoints(parallel::World const& world, exec::Profile& profile, std::filesystem::path path,
+  Checkpoints(parallel::World const& world, exec::Profile& profile, OutputFiles& files,
               double interval, Contents frame);
 
   io::Due due_here() const override;
@@ -38,7 +45,7 @@ class Checkpoints : public io::Checkpointer {
  private:
   parallel::World const& world_;
   exec::Profile& profile_;
-  std::filesystem::path path_;
+  OutputFiles& files_;
   std::chrono::duration<double> interval_;
   Contents frame_;
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();

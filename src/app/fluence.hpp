@@ -23,6 +23,8 @@ struct RunRequest {
   std::filesystem::path output = {};        ///< by default the input's name with .h5, here
   std::vector<std::string> overrides = {};  ///< each section.key=value
   bool restart = false;  ///< whether to continue from the checkpoint beside the output
+  bool resume = false;   ///< the same if one is of this problem, and else to begin afresh
+  std::optional<std::uint32_t> task = {};  ///< of a job array, which gets its own output and seed
 };
 
 /// Lengths here and below are text with a unit, and an empty one takes its default.

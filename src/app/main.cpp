@@ -81,6 +81,10 @@ int dispatch(int argc, char** argv) {
   }
   run->add_option("-o,--output", output, "The HDF5 file of results (default: the input's name.h5)");
   run->add_flag("--restart", request.restart, "Continue from the checkpoint beside the output");
+  run->add_flag("--resume", request.resume,
+                "Continue from a checkpoint of this problem if there is one, and else begin");
+  run->add_option("--task", request.task,
+                  "The index in a job array, which gives the run its own output and seed");
   fluence::CheckOptions options;
   add_check_options(*check, options);
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "app/array_task.hpp"
 #include "app/build.hpp"
 #include "app/failure.hpp"
 #include "app/job.hpp"
@@ -9,7 +10,9 @@
 #include "app/signals.hpp"
 #include "app/timings.hpp"
 #include "exec/device.hpp"
+#include "exec/device_choice.hpp"
 #include "io/sha256.hpp"
+#include "parallel/node.hpp"
 
 namespace fluence {
 namespace {
@@ -27,13 +30,11 @@ class Run {
   Run(parallel::World const& world, RunRequest const& request)
       : world_(world),
         request_(request),
-        output_(request.output.empty() ? request.input.filename().replace_extension(".h5")
-                                       : request.output),
-        checkpoint_(checkpoint_beside(output_)) {}
+        files_(world, output_of_task(request), request.output.empty()) {}
 
   int execute() {
-    for (auto const stage :
-         {&Run::find_checkpoint, &Run::open_checkpoint, &Run::set_up, &Run::prepare}) {
+    for (auto const stage : {&Run::claim_files, &Run::find_checkpoint, &Run::open_checkpoint,
+                             &Run::set_up, &Run::resume, &Run::prepare}) {
       auto const work = [&] {
         exec::HostRange const range(profile_, "setup");
         (this->*stage)();
@@ -44,33 +45,45 @@ class Run {
     auto const work = [&] {
       take_up_or_set_aside();
       solved = solve();
-      if (solved) write_results();
+      if (solved) files_.write([&] { write_results(); });
     };
     if (int const status = attempt_or_abort(world_, work)) return status;
     return solved ? attempt_together(world_, [&] { finish(); }) : exit_stopped;
   }
 
  private:
+  void claim_files() { files_.claim(); }
+
   void find_checkpoint() {
-    if (!request_.restart || !world_.is_root() || fs::exists(checkpoint_)) return;
-    throw InputError({checkpoint_.string()}, "there is no checkpoint here",
+    if (!request_.restart || !world_.is_root() || fs::exists(files_.checkpoint())) return;
+    throw InputError({files_.checkpoint().string()}, "there is no checkpoint here",
                      "give the same -o as the stopped run, or run without --restart");
   }
 
   void open_checkpoint() {
-    if (request_.restart) saved_.emplace(world_, checkpoint_);
+    if (request_.restart) saved_.emplace(world_, files_.checkpoint());
   }
 
   void set_up() {
+    set_seed_of_task(request_);
     task_.emplace(request_, world_);
     if (world_.is_root()) {
-      check_output();
+      if (files_.is_owner()) check_output();
       origin_ = {io::sha256_of(request_.input),
                  Identity::of(task_->input.text(), task_->job->inputs())};
       if (saved_) check_identity();
     }
     device_.emplace(world_.local_rank());
     RunSignals::claim();
+  }
+
+  void resume() {
+    if (!request_.resume || saved_) return;
+    request_.restart = find_checkpoint_to_resume(world_, files_, [&](auto const& saved) {
+      return origin_.identity.difference_from(Identity::read(saved), task_->given).empty();
+    });
+    open_checkpoint();
+    if (saved_ && world_.is_root()) check_identity();
   }
 
   void prepare() {
@@ -82,8 +95,8 @@ class Run {
   void check_output() const {
     std::vector<fs::path> sources = task_->job->inputs();
     sources.push_back(request_.input);
-    std::vector<fs::path> outputs = task_->job->companions(output_);
-    outputs.insert(outputs.begin(), {output_, checkpoint_});
+    std::vector<fs::path> outputs = task_->job->companions(files_.results());
+    outputs.insert(outputs.begin(), {files_.results(), files_.checkpoint()});
     for (fs::path const& output : outputs) {
       for (fs::path const& source : sources) {
         std::error_code ignored;
@@ -100,7 +113,7 @@ class Run {
     std::string const difference =
         origin_.identity.difference_from(Identity::read(*saved_), task_->given);
     if (!difference.empty()) {
-      throw InputError({checkpoint_.string()},
+      throw InputError({files_.checkpoint().string()},
                        "the checkpoint is of a different problem: " + difference,
                        "undo that, or run without --restart to begin again");
     }
@@ -116,8 +129,8 @@ class Run {
       timings_.restore(*saved_);
       restarts_ = saved_->read_value<std::uint64_t>("run/restarts") + 1;
       saved_.reset();
-    } else if (world_.is_root()) {
-      set_aside(checkpoint_);
+    } else if (files_.is_owner()) {
+      set_aside(files_.checkpoint());
     }
   }
 
@@ -127,8 +140,8 @@ class Run {
     RunSignals::claim();
     say(fmt::format("Fluence {}: {}\n{} x {} ({})", version(), task_->job->describe(),
                     world_.size(), exec::device_name(), describe_backend()));
-    if (request_.restart) say("Continuing from " + checkpoint_.string());
-    Checkpoints checkpoints(world_, profile_, checkpoint_, task_->checkpoint_interval,
+    if (request_.restart) say("Continuing from " + files_.checkpoint().string());
+    Checkpoints checkpoints(world_, profile_, files_, task_->checkpoint_interval,
                             [&](io::CheckpointWriter& file) { save(file, range.seconds()); });
     try {
       task_->job->solve(checkpoints);
@@ -136,7 +149,7 @@ class Run {
     } catch (Stopped const&) {
       // jobscripts/run.sbatch compares this line with that of the attempt before.
       say(fmt::format("\nStopped by a signal at {}. Add --restart to continue from {}",
-                      task_->job->describe_progress(), checkpoint_.string()));
+                      task_->job->describe_progress(), files_.checkpoint().string()));
       return false;
     }
   }
@@ -152,8 +165,14 @@ class Run {
   }
 
   void write_results() {
+    fill_results();
+    slowest_ = timings_.write(*file_, world_, profile_.totals());
+    earlier_ = files_.commit(*file_, origin_.identity);
+  }
+
+  void fill_results() {
     exec::HostRange const range(profile_, "output");
-    file_.emplace(world_, output_);
+    file_.emplace(world_, files_.results());
     file_->describe("format_version", io::format_version);
     file_->describe("solver", task_->job->solver());
     write_provenance(*file_, world_, request_, origin_);
@@ -162,14 +181,14 @@ class Run {
   }
 
   void finish() {
-    std::vector<exec::PhaseTime> const slowest = timings_.write(*file_, world_, profile_.totals());
-    file_->commit();
     if (!world_.is_root()) return;
     std::error_code ignored;
-    fs::remove(checkpoint_, ignored);  // first, to leave room for the companions
-    say(fmt::format("\n{}{}Results are in {}", task_->job->summarise(slowest),
-                    describe_timings(slowest), output_.string()));
-    task_->job->write_companions(output_);
+    // First, to leave room for the companions.
+    if (files_.is_owner()) fs::remove(files_.checkpoint(), ignored);
+    say(fmt::format("\n{}{}Results are in {}", task_->job->summarise(slowest_),
+                    describe_timings(slowest_), files_.results().string()));
+    if (!earlier_.empty()) say("The earlier, different result is kept as " + earlier_.string());
+    if (files_.is_owner()) task_->job->write_companions(files_.results());
     if (std::ferror(stdout) != 0) warn("some of the standard output could not be written");
   }
 
@@ -181,9 +200,8 @@ class Run {
   }
 
   parallel::World const& world_;
-  RunRequest const& request_;
-  fs::path output_;
-  fs::path checkpoint_;
+  RunRequest request_;
+  OutputFiles files_;                          // outlives every file that is being written
   std::optional<io::CheckpointReader> saved_;  ///< until the job has taken it up
   Origin origin_;                              ///< on the root
   std::uint64_t restarts_ = 0;
@@ -192,12 +210,16 @@ class Run {
   std::optional<Task> task_;
   std::optional<io::ResultFile> file_;
   Timings timings_;
+  std::vector<exec::PhaseTime> slowest_;
+  fs::path earlier_;  ///< the new name of the result that was there, if it was kept
 };
 
 }  // namespace
 
 int run(RunRequest const& request) {
   RunSignals const signals;  // first, since starting MPI takes a while
+  // MPI ties its network and buffers to the GPU that is current when it starts.
+  if (std::optional const rank = parallel::local_rank_before_mpi()) exec::choose_device(*rank);
   return with_world([&](parallel::World const& world) { return Run(world, request).execute(); });
 }
 

@@ -10,20 +10,13 @@
 #include <fstream>
 #include <random>
 
-#include "core/error.hpp"
+#include "io/output_path.hpp"
 
 namespace fluence::io {
 
 namespace fs = std::filesystem;
 
 namespace {
-
-/// Where a path leads, so that a link keeps pointing at the result.
-fs::path destination_of(fs::path const& path) {
-  std::error_code fault;
-  fs::path const destination = fs::weakly_canonical(fs::absolute(path, fault), fault);
-  return fault ? path : destination;
-}
 
 /// These two return the system's error, or zero. Over a network, it may come only on closing.
 int try_to_flush(fs::path const& path, int access) {
@@ -45,28 +38,12 @@ void throw_if(int fault) {
   if (fault != 0) throw std::runtime_error(std::strerror(fault));
 }
 
-[[noreturn]] void refuse_output(fs::path const& path, int fault) {
-  char const* const remedy = fault == ENOENT                      ? "create the directory, or "
-                             : fault == ENOSPC || fault == EDQUOT ? "make room, or "
-                             : fault == EACCES                    ? "change the permissions, or "
-                                                                  : "";
-  throw InputError({path.string()}, fmt::format("cannot write here: {}", std::strerror(fault)),
-                   fmt::format("{}name another output with -o", remedy));
-}
-
 }  // namespace
 
 void flush_to_disk(fs::path const& path) { throw_if(try_to_flush(path, O_WRONLY)); }
 
 AtomicFile::AtomicFile(fs::path const& path) : path_(destination_of(path)) {
-  std::error_code fault;
-  bool const exists = fs::exists(path_, fault);
-  if (!path_.has_filename() || (exists && !fs::is_regular_file(path_, fault))) {
-    throw InputError({path.string()}, "this is not an ordinary file",
-                     "name another output with -o");
-  }
-  // Renaming would replace even a file that its owner has protected.
-  if (exists && access(path_.c_str(), W_OK) != 0) refuse_output(path, errno);
+  require_replaceable(path);
   temporary_ = fmt::format("{}.{:08x}.part", path_.string(), std::random_device{}());
   int const descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) refuse_output(path, errno);
