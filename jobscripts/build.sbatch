@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # `submit build`: builds the program in build-SITE, on a node like those that will run it.
 set -eo pipefail
-# shellcheck source=jobscripts/site.sh
-source "${FLUENCE_SITE_FILE:?use jobscripts/submit}"
-enter_site
+# shellcheck source=jobscripts/modules.sh
+source "${FLUENCE_JOBSCRIPTS:?use jobscripts/submit}/modules.sh"
+enter_site_on_node
 
 build=$FLUENCE_CHECKOUT/build-$FLUENCE_SITE
 gpu=cuda

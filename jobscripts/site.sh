@@ -8,6 +8,7 @@ sbatch_options=() # such as --partition=NAME and --account=NAME
 cmake_options=()
 gpus_per_rank=1
 time_limit=04:00:00
+# node_profile=(FILE...) would name what sets MODULEPATH on a node, in place of /etc/profile.d/*.sh
 
 case ${FLUENCE_SITE:-} in
   stanage-a100 | stanage-h100)
@@ -41,7 +42,7 @@ case ${FLUENCE_SITE:-} in
     ;;
 esac
 
-# Each job calls this first, on its own node, whose modules may not be those of the login node.
+# Each job calls this first, on its own node and with that node's module tree.
 enter_site() {
   if ((${#modules[@]} > 0)); then
     module purge

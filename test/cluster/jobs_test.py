@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +17,10 @@ import h5py
 HERE = Path(__file__).resolve().parent
 SCRIPTS = HERE.parents[1] / "jobscripts"
 SHOWERS = str(HERE.parents[1] / "inputs/transport/testem3.toml")
+STORED = HERE.parent / "formats/1"
+LOGIN_MODULES = dict.fromkeys(
+    ("MODULEPATH", "MODULEPATH_ROOT", "LOADEDMODULES", "_ModuleTable001_"), "/login"
+)
 AWKWARD = 'it\'s a "$(touch harm)" *'
 STAND_INS = ("sbatch", "srun", "scontrol", "module", "cmake", "nsys", "ncu", "fluence")
 
@@ -78,6 +84,10 @@ class Submitting(Case):
     def test_the_user_overrules_the_site(self) -> None:
         self.assertIn("--partition=own", self.request("--partition=own", site="stanage-h100"))
 
+    def test_the_login_nodes_modules_stay_behind(self) -> None:
+        self.script("submit", "run", SHOWERS, **LOGIN_MODULES)
+        self.assertEqual((self.folder / "sbatch.modules").read_text(), "")
+
     def test_the_warning_is_a_tenth_of_the_limit_up_to_15_minutes(self) -> None:
         for limit, seconds in (
             ("10", 60),
@@ -116,6 +126,7 @@ class Submitting(Case):
             ("the time limit is", "--time=soon", "run", SHOWERS),
             ("the time limit is", "--time=0", "run", SHOWERS),
             ("--name=value", "--ranks", "2", "run", SHOWERS),
+            ("leave out --array", "--array=0-3", "nsys", SHOWERS),
             ("no job 'walk'", "walk"),
             ("none at 'absent.toml'", "run", "absent.toml"),
             ("the size for one rank", "weak", SHOWERS),
@@ -150,18 +161,55 @@ class Jobs(Case):
             self.script("ncu.sbatch", action, AWKWARD)
             self.assertLess({f"fluence@{range_name}/", AWKWARD}, set(self.calls("ncu")[0]))
 
-    def test_a_run_restarts_only_from_its_own_checkpoint(self) -> None:
-        for stem, *words in (
-            ("a.b", "--set", "c=d", "inputs/a.b.toml"),
-            (AWKWARD, "a.toml", "-o", f"{AWKWARD}.h5"),
-            ("run.1", "--output=run.1", "a.toml"),
-            ("short", "a.toml", "-oshort.h5"),
-        ):
-            self.script("run.sbatch", *words)
-            self.assertEqual(self.calls("fluence"), [["run", *words]])
-            (self.folder / f"{stem}.checkpoint").touch()
-            self.script("run.sbatch", *words)
-            self.assertEqual(self.calls("fluence"), [["run", *words, "--restart"]])
+    def test_a_job_loads_modules_from_its_own_nodes_tree(self) -> None:
+        (self.folder / "profile").write_text(
+            'false\n[ "$MODULEPATH_ROOT" ] || export MODULEPATH=/node${MODULEPATH:+:$MODULEPATH}\n'
+        )
+        site = self.folder / "site.sh"
+        site.write_text((SCRIPTS / "site.sh").read_text() + "node_profile=(./profile)\n")
+        variables = LOGIN_MODULES | {"FLUENCE_SITE_FILE": str(site)}
+        for job in ("build", "run", "nsys", "ncu"):
+            self.script(f"{job}.sbatch", "a", **variables)
+            self.assertEqual((self.folder / "module.modules").read_text(), "MODULEPATH=/node\n")
+
+    def test_a_run_continues_only_a_checkpoint_of_its_own_problem(self) -> None:
+        for suffix in (".toml", ".checkpoint"):
+            shutil.copy(STORED / f"transport{suffix}", self.folder)
+        shutil.copy(STORED / "blocks.gdml", self.folder)
+        for seed, restarts in ((2, 0), (1, 1)):
+            self.script("run.sbatch", "transport.toml", f"--set=run.seed={seed}", FLUENCE=PROGRAM)
+            with h5py.File(self.folder / "transport.h5") as result:
+                self.assertEqual(result["provenance/restarts"][()], restarts)
+
+    def test_each_task_of_an_array_has_its_own_output_and_seed(self) -> None:
+        def array(tasks: range, *words: str) -> None:
+            jobs = [
+                subprocess.Popen(
+                    [SCRIPTS / "run.sbatch", STORED / "transport.toml", *words],
+                    cwd=self.folder,
+                    env=self.environment | {"FLUENCE": PROGRAM, "SLURM_ARRAY_TASK_ID": str(task)},
+                    stdout=subprocess.DEVNULL,
+                )
+                for task in tasks
+            ]
+            self.assertEqual([job.wait() for job in jobs], [0] * len(tasks))
+
+        array(range(8))
+        array(range(8, 9))
+        array(range(2), "-o", "own.h5", "--set", "run.seed=2")
+        seeds = {}
+        for path in self.folder.glob("*.h5"):
+            with h5py.File(path) as result:
+                seeds[path.name] = int(re.findall(rb"seed = (\d+)", result["input"][()])[0])
+        expected = {f"transport-task{task}.h5": (task + 1) * 10**9 + 1 for task in range(9)}
+        expected |= {"own-task0.h5": 1_000_000_002, "own-task1.h5": 2_000_000_002}
+        self.assertEqual(seeds, expected)
+
+    def test_a_task_of_an_array_requeues_itself_alone(self) -> None:
+        array = {"STATUS": "3", "SLURM_ARRAY_JOB_ID": "7", "SLURM_RESTART_COUNT": "1"}
+        for task in "012":  # all stop at one point, which is no stall
+            self.script("run.sbatch", "a.toml", status=3, SLURM_ARRAY_TASK_ID=task, **array)
+            self.assertEqual(self.calls("scontrol"), [["requeue", f"7_{task}"]])
 
     def test_only_status_3_requeues(self) -> None:
         for status in (0, 1, 2, 3):
@@ -212,7 +260,7 @@ class Jobs(Case):
         with h5py.File(self.folder / f"{AWKWARD}.h5") as result:
             self.assertEqual(result["provenance/restarts"][()], 3)
             self.assertEqual(result["counters/primaries"][()], 200)
-        self.assertEqual(list(self.folder.glob("*.checkpoint*")), [])
+        self.assertEqual([*self.folder.glob("*.checkpoint*"), *self.folder.glob("*.attempts")], [])
 
 
 if __name__ == "__main__":

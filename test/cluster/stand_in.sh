@@ -9,6 +9,7 @@ case $name in
     echo $$ >rank.pid
     exec "$@"
     ;;
+  sbatch | module) env | grep -E '^(MODULEPATH|LOADEDMODULES|_ModuleTable)' >"$name.modules" || true ;;
   fluence)
     echo "Stopped by a signal at ${REACHED:-the start}"
     exit "${STATUS:-0}"
