@@ -6,10 +6,10 @@ import json
 import tempfile
 from pathlib import Path
 
-import runner
 from timing import page
 from timing.measure import Bench, Table
 from timing.problems import list_problems
+from validation import runner
 
 
 def parse_options() -> argparse.Namespace:

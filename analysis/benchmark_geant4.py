@@ -7,9 +7,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from timing import page
 from timing.geant4.lab import Lab
 from timing.geant4.parts import agreement, core, electrons, pions, stock
+from validation import pages
 
 PARTS = {part.__name__: part for part in (electrons, pions, core, agreement, stock)}
 
@@ -50,7 +50,7 @@ def main() -> None:
             print(f"## {part}\n\n{text}\n", flush=True)
             for path in options.page:
                 if f"<!-- geant4-{part} -->" in path.read_text():
-                    page.fill(path, {f"geant4-{part}": text})
+                    pages.fill(path, {f"geant4-{part}": text})
     if lab.has_failed:
         raise SystemExit("some runs are missing; the tables say which")
 

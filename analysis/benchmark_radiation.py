@@ -12,13 +12,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-import runner
-from timing import page
 from timing.sphere.bench import Archive, Bench, GapError
 from timing.sphere.capacity import capacity, setup
 from timing.sphere.roofline import roofline
 from timing.sphere.speed import core, phases, ranks, rates
 from timing.sphere.streaming import batches, scaling, streaming
+from validation import pages, runner
 
 PARTS = {
     part.__name__: part
@@ -115,7 +114,7 @@ def main() -> int:
             text = report(part, bench)
             print(f"## {part}\n\n{text}\n", flush=True)
             if options.page:
-                page.fill(options.page, {f"radiation-{part}": text})
+                pages.fill(options.page, {f"radiation-{part}": text})
             has_gaps |= bool(bench.gaps)
     return int(has_gaps)
 

@@ -5,9 +5,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from timing import page
 from timing.ranks.lab import Lab
 from timing.ranks.parts import launchers, memory, projection, radiation, threads, transport
+from validation import pages
 
 PARTS = {
     part.__name__: part for part in (transport, radiation, memory, threads, launchers, projection)
@@ -38,7 +38,7 @@ def main() -> None:
             text = PARTS[part](lab)
             print(f"## {part}\n\n{text}\n", flush=True)
             if options.page:
-                page.fill(options.page, {f"ranks-{part}": text})
+                pages.fill(options.page, {f"ranks-{part}": text})
 
 
 if __name__ == "__main__":

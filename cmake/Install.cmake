@@ -35,6 +35,7 @@ set(manual ${CMAKE_INSTALL_DATADIR}/doc/fluence)
 install(DIRECTORY docs DESTINATION ${manual})
 install(FILES LICENSE README.md DESTINATION ${manual})
 install(FILES data/README.md DESTINATION ${manual}/data)
+install(FILES validation/README.md DESTINATION ${manual}/validation)
 
 # By default Kokkos builds an archive that cannot go into a shared library.
 set(kokkos_is_fixed FALSE)

@@ -7,9 +7,9 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-import runner
 from timing import ncu
 from timing.problems import REAL_DETECTORS, TESTEM3, Problem
+from validation import runner
 
 Table = dict[str, dict[str, float]]
 
@@ -62,13 +62,7 @@ class Bench:
         return events / self.seconds(problem, events, stepping, self.options.repeats)
 
     def rates(self) -> Table:
-        table: Table = {}
-        for problem in self.problems:
-            row = table[problem.title] = {"Showers/s": self.rate(problem)}
-            if problem.estimate:
-                row["Celeritas, estimated"] = problem.estimate
-                row["Ratio"] = row["Showers/s"] / problem.estimate
-        return table
+        return {problem.title: {"Showers/s": self.rate(problem)} for problem in self.problems}
 
     def sorts(self) -> Table:
         """Each fixed sort, as a multiple of the rate with everything on auto."""

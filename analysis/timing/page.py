@@ -1,9 +1,9 @@
 """Turns the measurements into Markdown and a plot."""
 
-import re
 from pathlib import Path
 
 from timing.measure import Table
+from validation.pages import fill
 
 CORNERS = {
     "rates": "Problem",
@@ -32,17 +32,6 @@ def markdown(part: str, table: Table) -> str:
     return lay_out(CORNERS[part], rows)
 
 
-def fill(page: Path, texts: dict[str, str]) -> None:
-    """Replaces what stands between <!-- PART --> and <!-- end --> for each part."""
-    text = page.read_text()
-    for part, new in texts.items():
-        marked = re.search(f"<!-- {part} -->\n(.*?)<!-- end -->", text, re.DOTALL)
-        if not marked:
-            raise SystemExit(f"{page} has no place marked for {part}")
-        text = f"{text[: marked.start(1)]}\n{new}\n\n{text[marked.end(1) :]}"
-    page.write_text(text)
-
-
 def update(page: Path, tables: dict[str, Table], device: str) -> None:
     texts = {part: markdown(part, table) for part, table in tables.items() if table}
     fill(page, texts | {"device": f"Measured on {device}."})
@@ -55,12 +44,9 @@ def plot(rates: Table, launches: Table, path: Path) -> None:
 
     figure = Figure(figsize=(11, 3.6), layout="constrained")
     left, right = figure.add_subplot(121), figure.add_subplot(122)
-    left.barh(list(rates), [row["Showers/s"] for row in rates.values()], label="Fluence")
-    estimates = [row.get("Celeritas, estimated", 0) for row in rates.values()]
-    left.barh(list(rates), estimates, height=0.35, color="0.25", label="Celeritas, estimated")
+    left.barh(list(rates), [row["Showers/s"] for row in rates.values()])
     left.invert_yaxis()
     left.set_xlabel("10 GeV showers per second")
-    left.legend()
     for mode in ("synchronised", "streamed", "graph"):
         showers = [int(count.replace(",", "")) for count in launches[mode]]
         right.loglog(showers, list(launches[mode].values()), "o-", label=mode)

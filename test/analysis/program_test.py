@@ -15,7 +15,6 @@ import matplotlib
 import numpy as np
 from numpy.testing import assert_allclose
 
-import runner
 from fluence_analysis import Result, curves, load, scaling
 from fluence_analysis.drawing import render
 from fluence_analysis.lines import plot_deposits
@@ -24,6 +23,7 @@ from fluence_analysis.slices import field_curve, plot_slice
 from fluence_analysis.summary import summary
 from fluence_analysis.timings import mean_pass
 from support import INPUTS, Case
+from validation import runner
 
 # Markup, and a formula that matplotlib cannot read.
 AWKWARD = r"<b>&$\x{$"

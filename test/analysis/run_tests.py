@@ -1,4 +1,4 @@
-"""Tests the Python package in analysis/, which must be on PYTHONPATH."""
+"""Tests the Python package in analysis/, which must be on PYTHONPATH with the checkout."""
 
 import argparse
 import importlib.util

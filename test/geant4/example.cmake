@@ -1,6 +1,6 @@
 # The offload against Geant4 alone, through the example application.
 
-set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/analysis ${geant4_data})
+set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/analysis:${PROJECT_SOURCE_DIR} ${geant4_data})
 foreach(cases Agreement Events Faults)
   string(TOLOWER geant4.example.${cases} name)
   add_python_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/example_test.py ${cases}

@@ -1,4 +1,4 @@
-"""Tests the offload through examples/geant4. analysis/ must be on PYTHONPATH."""
+"""Tests the offload through examples/geant4. The checkout and analysis/ must be on PYTHONPATH."""
 
 import argparse
 import subprocess
@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from fluence_analysis.result import Array
 from timing.geant4.checks import electron_checks, pion_checks
 from timing.geant4.record import read_record
-from validation.checks import Check
+from validation.transport.check import Check, made
 
 INPUTS = Path(__file__).resolve().parents[2] / "inputs/transport"
 TESTEM3 = (str(INPUTS / "testem3.gdml"), "--position=-22 0 0 cm")
@@ -46,8 +46,12 @@ class Case(unittest.TestCase):
         found = events["deposited"] + events["escaped"] + events["killed"]
         assert_allclose(found, events["source"], rtol=1e-9)
 
-    def assert_passed(self, checks: list[Check]) -> None:
-        self.assertEqual([check for check in checks if not check.passed], [])
+    def assert_passed(self, checks: list[Check], widest: dict[str, float]) -> None:
+        """Each kind in `widest` must have a check that is made, and no looser than that."""
+        self.assertEqual([check for check in made(checks) if not check.passed], [])
+        for kind, limit in widest.items():
+            limits = [check.limit for check in made(checks) if check.kind == kind]
+            self.assertLess(min(limits, default=1), limit, kind)
 
 
 class Agreement(Case):
@@ -59,14 +63,19 @@ class Agreement(Case):
             with self.subTest(hits):
                 offload = read_record(self.simulate(*beam, f"--hits={hits}"))
                 checks = electron_checks(offload, off)
-                self.assertLessEqual({"lead", "argon"}, {check.label for check in checks})
-                self.assert_passed(checks)
+                self.assertLessEqual({"lead", "argon"}, {check.label for check in made(checks)})
+                kinds = ("total deposit", "material deposit", "track length", "volume deposit")
+                self.assert_passed(checks, dict.fromkeys(kinds, 0.025))
 
     def test_pions(self) -> None:
-        beam = (*TESTEM3, "--particle=pi-", "--energy=1 GeV", "--events=200", "--sensitive=argon")
+        beam = (*TESTEM3, "--particle=pi-", "--energy=1 GeV", "--events=2000", "--sensitive=argon")
         off = read_record(self.simulate(*beam, "--mode=off", "--threads=2"))
         self.assertGreater(self.events(*beam, "--threads=2")["offloaded"].sum(), 0)
-        self.assert_passed(pion_checks(read_record(self.output), off))
+        checks = pion_checks(read_record(self.output), off)
+        self.assert_passed(checks, {"mean response": 0.08, "resolution": 0.08})
+        # The check must notice if the offloaded showers are lost.
+        killed = read_record(self.simulate(*beam, "--mode=speed-of-light", "--threads=2"))
+        self.assertFalse(pion_checks(killed, off)[0].passed)
 
 
 class Events(Case):

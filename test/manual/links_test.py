@@ -7,8 +7,8 @@ from pathlib import Path
 from pages import CHECKOUT, DOCS, PAGES, Case, blocks, prose, read, sections, spans
 
 SOURCE_PATH = re.compile(
-    r"(?<![\w/.-])(?:\.ci|analysis|cmake|data|docs|environments|examples|inputs|jobscripts|src|test)"
-    r"/[\w./*-]*"
+    r"(?<![\w/.-])(?:\.ci|analysis|cmake|data|docs|environments|examples|inputs|jobscripts|src|test"
+    r"|validation)/[\w./*-]*"
 )
 
 

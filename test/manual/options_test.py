@@ -8,7 +8,13 @@ from pages import PAGES, Case, blocks, fluence, listed, read, rows, sources, spa
 FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z0-9-]*")
 # The flags of other programs that the manual gives apart from their commands.
 FOREIGN = {"--account", "--exclusive", "--signal", "--wait"}
-SCRIPTS = ("quickstart", "jobscripts/submit", "analysis/**/*.py", "examples/*/options.cpp")
+SCRIPTS = (
+    "quickstart",
+    "jobscripts/submit",
+    "analysis/**/*.py",
+    "validation/**/*.py",
+    "examples/*/options.cpp",
+)
 # What one part of Fluence, or mpirun, tells another.
 INTERNAL = {"FLUENCE_CHECKOUT", "FLUENCE_JOBSCRIPTS", "OMPI_COMM_WORLD_SIZE", "FLUENCE_HIPCC"}
 

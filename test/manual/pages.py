@@ -14,6 +14,7 @@ PAGES = [
     CHECKOUT / "README.md",
     *sorted(DOCS.glob("*.md")),
     *sorted(CHECKOUT.glob("data/*.md")),
+    *sorted(CHECKOUT.glob("validation/*.md")),
     *sorted(CHECKOUT.glob("examples/*/*.md")),
 ]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)

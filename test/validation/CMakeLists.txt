@@ -1,18 +1,28 @@
-function(add_validation name script)
-  add_python_test(${name} ${PROJECT_SOURCE_DIR}/analysis/${script} ${ARGN}
-    --reference=${FLUENCE_REFERENCE_DIR})
-  set_tests_properties(${name} PROPERTIES LABELS long)
+# add_validation(NAME SOLVER ARGUMENT...) runs the package validation.SOLVER.
+function(add_validation name solver)
+  add_python_test(${name} -m validation.${solver} ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS long ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
 endfunction()
 
-# Geant4's showers and foils, with a tenth of its primaries.
-foreach(cases a- b- c- d- e- f- g- h- al- au-)
-  add_validation(geant4.${cases}cases validate.py --only=${cases} --scale=0.1)
+# Geant4's showers in calorimeters, with a tenth of its primaries.
+foreach(cases a- b- c- g- h-)
+  add_validation(geant4.${cases}cases transport --only=${cases} --scale=0.1
+    --reference=${FLUENCE_REFERENCE_DIR})
+endforeach()
+
+# The other showers and the foils are quick enough for all of them.
+foreach(cases d- e- f- al- au-)
+  add_validation(geant4.${cases}cases transport --only=${cases})
 endforeach()
 
 foreach(case relaxation su-olson marshak reed diffusion-limit convergence-slab homogeneous-sphere
     kobayashi convergence-3d radiating-sphere)
-  add_validation(benchmark.${case} validate_radiation.py --only=${case} --quick)
+  add_validation(benchmark.${case} radiation --only=${case} --quick)
 endforeach()
+
+add_python_test(validation.limits ${CMAKE_CURRENT_SOURCE_DIR}/limits_test.py)
+set_tests_properties(validation.limits PROPERTIES LABELS long
+  ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
 
 # The speed benchmark fails if a run does, or if the results lack what it reads.
 add_python_test(benchmark.speed ${PROJECT_SOURCE_DIR}/analysis/benchmark_radiation.py

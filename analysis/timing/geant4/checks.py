@@ -1,26 +1,29 @@
 """What must agree between two runs of the example, and how well."""
 
 from timing.sphere.run import Record
-from validation.checks import LEAST_SHARE, Check, Value
-
-TOLERANCES = {"material deposit": 0.01, "track length": 0.02, "volume deposit": 0.02}
+from validation.transport.check import Check, Value
+from validation.transport.quantities import LEAST_DEPOSIT, LEAST_SHARE, TOLERANCES
 
 
 def compare(kind: str, key: str, ours: Record, theirs: Record, tolerance: float) -> Check:
-    return Check(kind, "", Value(*ours[key]), Value(*theirs[key]), tolerance)
+    scale = ours["primaries"] / theirs["primaries"]
+    return Check(kind, "", Value(*ours[key]), Value(*theirs[key]), tolerance, scale)
 
 
 def electron_checks(ours: Record, theirs: Record) -> list[Check]:
     """Those of a standalone shower."""
-    checks = [compare("total deposit", "deposit", ours, theirs, 0.003)]
-    # A vacuum takes 1e-23 MeV, which is below the resolution of the tallies.
-    least = {"volume deposit": LEAST_SHARE * theirs["deposit"][0], "material deposit": 1e-12}
-    for kind, tolerance in TOLERANCES.items():
-        checks += [
-            Check(kind, label, Value(*ours[kind].get(label, (0, 0))), Value(*estimate), tolerance)
-            for label, estimate in theirs[kind].items()
-            if estimate[0] > least.get(kind, 0)
-        ]
+    total = compare("total deposit", "deposit", ours, theirs, TOLERANCES["total deposit"])
+    floors = {
+        "material deposit": LEAST_DEPOSIT,
+        "track length": 0,
+        "volume deposit": LEAST_SHARE * total.theirs.mean,
+    }
+    checks = [total]
+    for kind, least in floors.items():
+        for label, estimate in theirs[kind].items():
+            if estimate[0] > least:
+                values = Value(*ours[kind].get(label, (0, 0))), Value(*estimate)
+                checks.append(Check(kind, label, *values, TOLERANCES[kind], total.scale))
     return checks
 
 

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import runner
 from timing.geant4.record import rate, read_record
 from timing.sphere.run import GPU_BACKENDS, Record
+from validation import runner
 
 SHOWERS = Path(__file__).resolve().parents[3] / "inputs/transport/testem3.toml"
 

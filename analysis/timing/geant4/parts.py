@@ -5,7 +5,8 @@ from timing.geant4.lab import ELECTRONS, PIONS, Lab, Plan
 from timing.geant4.record import rate
 from timing.page import cell, lay_out
 from timing.sphere.run import Record
-from validation import table
+from validation.transport import table
+from validation.transport.check import made
 
 TITLES = {
     "off": "Geant4 alone",
@@ -95,7 +96,7 @@ def agreement(lab: Lab) -> str:
         checks = {mode: checks_of(run, off) for mode, run in runs.items()}
         for mode, run in runs.items():
             rows += table.rows_of(f"{name}, {mode}", run["primaries"], checks[mode])
-        passes = [check.passed for some in checks.values() for check in some]
+        passes = [check.passed for some in checks.values() for check in made(some)]
         notes.append(
             f"For {name}, {sum(passes)} of {len(passes)} checks agree with "
             f"{off['primaries']:,} in Geant4 alone."

@@ -13,8 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-import runner
 from timing.sphere.run import Record, Run, record_of
+from validation import runner
 
 INPUTS = Path(__file__).resolve().parents[3] / "inputs"
 

@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-import runner
-from radiation.bench import INPUTS, Array
-from radiation.meshes import ball_of_tetrahedra
 from timing.sphere.run import Record, Run, record_of
+from validation import runner
+from validation.radiation.bench import INPUTS, Array
+from validation.radiation.meshes import ball_of_tetrahedra
 
 ZONES = 100_000
 TETRAHEDRA = 'mesh={file="SCRATCH/ball.msh"}'

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from runner import Result
+from validation.runner import Result
 
 Record = dict[str, Any]  # as in JSON; that of a failed run has only "failure"
 GPU_BACKENDS = ("cuda", "hip")

@@ -1,1 +1,1 @@
-fluence_test(matter SOURCES matter_test.cpp USES fluence_matter REFERENCE)
+fluence_test(matter SOURCES matter_test.cpp USES fluence_matter)

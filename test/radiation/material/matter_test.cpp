@@ -131,11 +131,12 @@ TEST_CASE("A group's slope is the derivative of its emission") {
   }
 }
 
-TEST_CASE("Planck fractions are those of the relaxation benchmark", "[reference]") {
+TEST_CASE("Planck fractions are those of the relaxation benchmark") {
   double const temperature = GENERATE(0.1, 1.0);
   std::vector<double> cuts;
   std::vector<double> fractions;
-  for (Row const& row : read_csv(reference_path("reference/radiation/relaxation_group_data.csv"))) {
+  auto const table = source_path("validation/reference/radiation/relaxation_group_data.csv");
+  for (Row const& row : read_csv(table)) {
     if (row.number("T_keV") != temperature) continue;
     if (!fractions.empty()) cuts.push_back(row.number("E_lo_keV"));
     fractions.push_back(row.number("b_g"));

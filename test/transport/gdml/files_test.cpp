@@ -66,8 +66,7 @@ TEST_CASE("The project's detectors are those of the reference cases", "[referenc
       GENERATE(table<std::string, std::string>({{"testem3", "testem3-flat"},
                                                 {"testem3", "testem3"},
                                                 {"simple-cms", "simple-cms"},
-                                                {"steel-block", "testem15"},
-                                                {"gold-foil", "foil-au-19um"}}));
+                                                {"steel-block", "testem15"}}));
   Detector const ours = read_input(input);
   Detector const theirs = read_reference(reference);
   std::vector<Leaf> const our_parts = parts_of(ours);
@@ -102,21 +101,26 @@ TEST_CASE("Reference detectors load", "[reference]") {
   CHECK_THAT(read_reference("solids").warnings.at(0), mentions("solids.gdml:73: "));
 }
 
-TEST_CASE("The materials of the reference detectors are those of Geant4", "[reference]") {
-  std::string const name = GENERATE("foil-al-100um", "foil-al-1mm", "foil-au-10um", "foil-au-19um",
-                                    "simple-cms", "testem15", "testem3-flat");
-  std::vector<Material> const materials = read_reference(name).materials;
-  std::vector<Row> rows = read_csv(reference_path("reference/geant4/materials.csv"));
+/// The materials that Geant4 made of the file NAME.gdml. Each has its own density.
+std::vector<Row> geant4_materials(std::string const& name) {
+  std::vector<Row> rows = read_csv(source_path("validation/reference/geant4/materials.csv"));
   std::erase_if(rows, [&](Row const& row) { return row.text("source") != name + ".gdml"; });
-  REQUIRE(rows.size() == materials.size());
+  REQUIRE_FALSE(rows.empty());
+  return rows;
+}
+
+void check_materials(Detector const& detector, std::vector<Row> const& rows,
+                     double share_tolerance = 1e-6) {
+  std::vector<Material> const& materials = detector.materials;
   for (Row const& row : rows) {
-    CAPTURE(name, row.text("material"));
-    auto const material = std::ranges::find(materials, row.text("material"), &Material::name);
+    CAPTURE(row.text("source"), row.text("material"));
+    auto const material = std::ranges::find_if(materials, [&](Material const& each) {
+      return std::abs(each.density / row.number("density_g_cm3") - 1) < 1e-5;
+    });
     REQUIRE(material != materials.end());
     auto const agrees_with = [&](char const* column) {
       return WithinRel(row.number(column), 1e-5);
     };
-    CHECK_THAT(material->density, agrees_with("density_g_cm3"));
     CHECK_THAT(material->mean_excitation / units::ev, agrees_with("mean_excitation_eV"));
     CHECK_THAT(material->electron_density, agrees_with("electron_density_per_cm3"));
     CHECK_THAT(material->radiation_length, agrees_with("radiation_length_cm"));
@@ -127,9 +131,31 @@ TEST_CASE("The materials of the reference detectors are those of Geant4", "[refe
       auto const& [z, molar_mass, mass_fraction] = material->constituents[i];
       CHECK(z == row.numbers("element_Z")[i]);
       CHECK_THAT(molar_mass, WithinRel(row.numbers("element_A_g_mol")[i], 1e-6));
-      CHECK_THAT(mass_fraction, WithinRel(row.numbers("element_mass_fraction")[i], 1e-6));
+      CHECK_THAT(mass_fraction,
+                 WithinRel(row.numbers("element_mass_fraction")[i], share_tolerance));
     }
   }
+}
+
+TEST_CASE("The detectors of the validation have the materials of Geant4's runs") {
+  for (std::string const foil : {"foil-al-100um", "foil-al-1mm", "foil-au-10um", "foil-au-19um"}) {
+    auto const file = source_path("validation/detectors/" + foil + ".gdml");
+    check_materials(transport::read_gdml(file), geant4_materials(foil));
+  }
+  check_materials(read_input("testem3"), geant4_materials("testem3-flat"));
+  // G4_C has another density effect than carbon from a file, but no shower reaches that cylinder.
+  std::vector<Row> cms = geant4_materials("simple-cms");
+  std::erase_if(cms, [](Row const& row) { return row.text("material") == "C"; });
+  check_materials(read_input("simple-cms"), cms);
+  // The mass fractions of the predefined steel have four decimals.
+  check_materials(read_input("steel-block"), geant4_materials("testem15"), 2e-4);
+}
+
+TEST_CASE("The materials of the reference detectors are those of Geant4", "[reference]") {
+  std::string const name = GENERATE("simple-cms", "testem15", "testem3-flat");
+  Detector const detector = read_reference(name);
+  CHECK(detector.materials.size() == geant4_materials(name).size());
+  check_materials(detector, geant4_materials(name));
 }
 
 }  // namespace

@@ -17,8 +17,8 @@ using test::Row;
 using test::WithinAbs;
 using test::WithinRel;
 
-std::vector<Row> reference_rows(std::string const& name) {
-  auto rows = test::read_csv(test::reference_path("reference/geant4/" + name));
+std::vector<Row> reference_rows(std::filesystem::path const& table) {
+  auto rows = test::read_csv(table);
   REQUIRE_FALSE(rows.empty());
   return rows;
 }
@@ -89,8 +89,9 @@ void check_within_5_percent(double (*per_atom)(int, double), Row const& row, cha
   CHECK_THAT(per_cm / row.number(column), WithinAbs(1, 0.05));
 }
 
-TEST_CASE("Materials have Geant4's properties", "[reference]") {
-  for (Row const& row : reference_rows("materials.csv")) {
+TEST_CASE("Materials have Geant4's properties") {
+  auto const table = test::source_path("validation/reference/geant4/materials.csv");
+  for (Row const& row : reference_rows(table)) {
     CAPTURE(row.text("source"), row.text("material"));
     bool const from_nist = row.text("source") == "NIST";
     check_properties(from_nist ? predefined(row) : make_material(listed_recipe(row)), row);
@@ -98,7 +99,8 @@ TEST_CASE("Materials have Geant4's properties", "[reference]") {
 }
 
 TEST_CASE("Photon cross sections are within 5% of Geant4's away from edges", "[reference]") {
-  for (Row const& row : reference_rows("tables/nist.gamma.csv")) {
+  auto const table = test::reference_path("reference/geant4/tables/nist.gamma.csv");
+  for (Row const& row : reference_rows(table)) {
     if (near_an_edge(predefined(row), row.number("energy_MeV"))) continue;
     check_within_5_percent(photoelectric_cross_section, row, "photoelectric_per_cm");
     check_within_5_percent(rayleigh_cross_section, row, "rayleigh_per_cm");

@@ -69,8 +69,8 @@ TEST_CASE("Compton and pair tables agree with Geant4's", "[reference]") {
   }
 }
 
-TEST_CASE("Cut energies agree with Geant4's", "[reference]") {
-  for (Row const& row : read_csv(reference_path("reference/geant4/materials.csv"))) {
+TEST_CASE("Cut energies agree with Geant4's") {
+  for (Row const& row : read_csv(source_path("validation/reference/geant4/materials.csv"))) {
     MaterialRecipe recipe{row.text("material"), row.number("density_g_cm3"), {}};
     for (std::size_t i = 0; i < row.numbers("element_Z").size(); ++i) {
       recipe.constituents.push_back({static_cast<int>(row.numbers("element_Z")[i]),

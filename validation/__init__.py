@@ -1,0 +1,1 @@
+"""Compares both solvers with outside results. docs/validation.md says how to run it."""
