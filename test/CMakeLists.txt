@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 set(FLUENCE_REFERENCE_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
-  "Reference detectors and Geant4 results; tests that need them are skipped without it")
+  "Others' detectors and Geant4's cross sections; tests that need them are skipped without it")
 
 add_library(fluence_test_files STATIC support/files.cpp)
 fluence_configure(fluence_test_files)
@@ -44,12 +44,14 @@ function(fluence_test name)
     cmake_path(GET ARG_FAULTS STEM file)
     add_test(NAME ${name} COMMAND test_${name} --filenames-as-tags "~[#${file}]")
     add_test(NAME ${name}.faults COMMAND test_${name} --filenames-as-tags "[#${file}]")
+    set_tests_properties(${name}.faults PROPERTIES SKIP_RETURN_CODE 77)
   else()
     add_test(NAME ${name} COMMAND test_${name} "~[reference]")
   endif()
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
   if(ARG_REFERENCE)
     add_test(NAME ${name}.reference COMMAND test_${name} "[reference]")
-    set_tests_properties(${name}.reference PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: no reference")
+    set_tests_properties(${name}.reference PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endfunction()
 

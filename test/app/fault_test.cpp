@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "app/cued_program.hpp"
+#include "support/main.hpp"
 
 namespace fluence::test {
 namespace {
@@ -51,7 +52,7 @@ TEST_CASE("An output that cannot be written is found before the solve") {
 
   if (geteuid() == 0) runs.limit("setpriv --bounding-set=-dac_override");
   if (runs.run("--version").status != 0) {
-    WARN("SKIPPED: permissions do not bind root");
+    note_skipped("permissions do not bind root");
     return;
   }
   fs::create_directory(runs.path() / "kept");

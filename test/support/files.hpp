@@ -11,7 +11,8 @@ namespace fluence::test {
 /// A file of the project.
 std::filesystem::path source_path(std::string_view relative);
 
-/// A file of the reference data. Only cases tagged [reference] may use it.
+/// One of others' detectors or of Geant4's cross sections, which are not part of the project. Only
+/// cases tagged [reference] may use it.
 std::filesystem::path reference_path(std::string_view relative);
 
 /// A line of a CSV file, by column name.
