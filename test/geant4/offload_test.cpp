@@ -46,6 +46,7 @@ void check_balance(geant4::Balance const& energy) {
 double pull_in_lead(std::vector<EventRecord> const& first, std::vector<EventRecord> const& second) {
   double difference = 0;
   double variance = 0;
+  double mean = 0;
   for (auto const* sample : {&first, &second}) {
     double sum = 0;
     double squares = 0;
@@ -57,9 +58,11 @@ double pull_in_lead(std::vector<EventRecord> const& first, std::vector<EventReco
       squares += lead * lead;
     }
     double const count = sample->size();
-    difference = sum / count - difference;
+    mean = sum / count;
+    difference = mean - difference;
     variance += (squares - sum * sum / count) / (count * (count - 1));
   }
+  CHECK(std::sqrt(variance) < 0.05 * mean);  // or a small pull would say little
   return difference / std::sqrt(variance);
 }
 
