@@ -9,6 +9,7 @@ dependencies:
   - fmt
   - hdf5=1.14.*=nompi*
   - hepmc3  # for the Geant4 example
+  - icu
   - libpng
   - muparser>=2.3.3
   - openssl

@@ -8,6 +8,7 @@ spack:
     - fmt
     - hdf5@1.14 +mpi
     - hepmc3  # for the Geant4 example
+    - icu4c
     # For CPUs; a build with nvcc needs no Kokkos. For its CUDA space on an A100, use
     #   kokkos@4 +serial +cuda +wrapper +cuda_constexpr +pic cuda_arch=80 cxxstd=20
     - kokkos@4 +serial +openmp +pic cxxstd=20

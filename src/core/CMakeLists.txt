@@ -1,7 +1,8 @@
+find_package(ICU REQUIRED COMPONENTS uc data)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 fluence_module(core
-  SOURCES control_groups.cpp cpus.cpp encoding.cpp error.cpp host_memory.cpp progress.cpp text.cpp
-    text_file.cpp threads.cpp
-  USES fmt::fmt HIDES Threads::Threads ZLIB::ZLIB)
+  SOURCES control_groups.cpp cpus.cpp error.cpp host_memory.cpp progress.cpp text.cpp text_file.cpp
+    threads.cpp unicode.cpp
+  USES fmt::fmt HIDES ICU::uc ICU::data Threads::Threads ZLIB::ZLIB)

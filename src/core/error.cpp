@@ -6,7 +6,7 @@
 #include <cctype>
 #include <numeric>
 
-#include "core/encoding.hpp"
+#include "core/text.hpp"
 
 namespace fluence {
 namespace {
@@ -44,13 +44,13 @@ std::string printable(std::string_view text) {
            printable(text.substr(text.size() - longest / 4));
   }
   std::string shown;
-  for (char const letter : as_utf8(text)) {
+  for (char const letter : text) {
     bool const is_control =
         std::iscntrl(static_cast<unsigned char>(letter)) != 0 && letter != '\n' && letter != '\t';
     shown +=
         is_control ? fmt::format("\\x{:02x}", static_cast<int>(letter)) : std::string(1, letter);
   }
-  return shown;
+  return as_utf8(shown);
 }
 
 }  // namespace

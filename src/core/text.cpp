@@ -5,6 +5,18 @@
 
 namespace fluence {
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return lower;
+}
+
+bool same_word(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && lower_case(a) == lower_case(b);
+}
+
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blank = " \t\r\n";
   std::size_t const first = text.find_first_not_of(blank);
@@ -22,19 +34,28 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   }
 }
 
-std::optional<double> parse_number(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+std::optional<double> take_number(std::string_view& text) {
+  std::size_t const sign = text.starts_with('+') && !text.starts_with("+-") ? 1 : 0;
   double value = 0;
-  char const* const first = text.data();
-  char const* const last = first + text.size();
-  auto const [end, status] = std::from_chars(first, last, value);
-  if (status == std::errc{} && end != last && (*end == 'D' || *end == 'd')) {
-    std::string usual(text);
-    usual[end - text.data()] = 'e';
-    return parse_number(usual);
+  auto const read = [&](std::string_view digits) -> std::size_t {
+    char const* const first = digits.data();
+    auto const [end, status] = std::from_chars(first + sign, first + digits.size(), value);
+    return status == std::errc{} && std::isfinite(value) ? end - first : 0;
+  };
+  std::size_t size = read(text);
+  if (size > 0 && size < text.size() && (text[size] == 'D' || text[size] == 'd')) {
+    std::string usual(text.substr(0, text.find_first_not_of("0123456789", size + 2)));
+    usual[size] = 'e';
+    size = read(usual);
   }
-  if (status != std::errc{} || end != last || !std::isfinite(value)) return std::nullopt;
+  if (size == 0) return std::nullopt;
+  text.remove_prefix(size);
   return value;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  std::optional const number = take_number(text);
+  return text.empty() ? number : std::nullopt;
 }
 
 }  // namespace fluence

@@ -15,7 +15,7 @@ namespace fluence::geant4 {
 namespace {
 
 std::size_t index_among(std::string const& word, std::vector<std::string> const& known) {
-  auto const found = std::ranges::find(known, word);
+  auto const found = std::ranges::find(known, lower_case(word));
   if (found != known.end()) return found - known.begin();
   throw std::invalid_argument(fmt::format("is not known; use one of {}", fmt::join(known, ", ")));
 }
@@ -29,7 +29,7 @@ void read_hits(std::string const& value, Options& options) {
 }
 
 void read_regions(std::string const& value, Options& options) {
-  if (value == "all") return;
+  if (same_word(value, "all")) return;
   for (std::string_view const name : split(value, ",")) {
     if (name.empty()) throw std::invalid_argument("lacks a name; use all, or names and commas");
     options.regions.emplace_back(name);
@@ -37,7 +37,7 @@ void read_regions(std::string const& value, Options& options) {
 }
 
 void read_field_map(std::string const& value, Options& options) {
-  if (value == "none") return;
+  if (same_word(value, "none")) return;
   std::vector const lengths = io::parse_quantity(value, io::Dimension::length);
   if (lengths.size() != 1 || !(lengths[0] > 0)) {
     throw std::invalid_argument("is not one positive length; use none, or one such as 2 cm");
@@ -47,7 +47,8 @@ void read_field_map(std::string const& value, Options& options) {
 
 void read_tuning(std::string const& value, Options& options) {
   try {
-    if (value != "auto") options.tuning = transport::offload::read_tuning(value, "the list");
+    if (!same_word(value, "auto"))
+      options.tuning = transport::offload::read_tuning(value, "the list");
   } catch (InputError const& error) {
     throw std::invalid_argument(fmt::format("is wrong in {}", error.what()));
   }
@@ -125,7 +126,8 @@ Options Choices::options() const {
 std::vector<std::string> Choices::overruling() const {
   std::vector<std::string> variables;
   for (auto const& [name, value] : given_) {
-    if (value != get(name)) variables.push_back(variable_of(name) + "=" + get(name));
+    if (name == "regions" ? value != get(name) : !same_word(value, get(name)))
+      variables.push_back(variable_of(name) + "=" + get(name));
   }
   return variables;
 }

@@ -4,10 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 
-#include "core/encoding.hpp"
 #include "core/text.hpp"
 #include "core/text_file.hpp"
 
@@ -60,19 +58,14 @@ void split_cells(std::string_view line, char separator, Cells& cells) {
 
 /// What a cell says, in UTF-8 and without quotes.
 std::string content_of(std::string_view cell) {
-  std::string content = with_plain_signs(as_utf8(cell));
+  std::string content = with_plain_signs(cell);
   std::erase(content, '"');
   return std::string(trim(content));
 }
 
-std::string in_lower_case(std::string text) {
-  for (char& letter : text) letter = std::tolower(static_cast<unsigned char>(letter));
-  return text;
-}
-
 /// "z" from "Z [mm]".
 std::string first_word(std::string const& name) {
-  std::string const lower = in_lower_case(name);
+  std::string const lower = lower_case(name);
   return lower.substr(0, lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
 }
 
@@ -218,7 +211,7 @@ CsvFile::CsvFile(std::filesystem::path const& file, std::vector<std::string> con
 
 bool CsvFile::has(std::string const& column) const {
   return std::ranges::any_of(names_, [&](std::string const& name) {
-    return trim(in_lower_case(name.substr(0, name.find_first_of("[(/")))) == column;
+    return trim(lower_case(name.substr(0, name.find_first_of("[(/")))) == column;
   });
 }
 
@@ -226,14 +219,14 @@ CsvColumns CsvFile::read(std::vector<std::string> const& columns) const {
   std::string const remedy = fmt::format("head the columns {}", fmt::join(columns, ","));
   std::vector<std::size_t> positions;
   for (std::string const& column : columns) {
-    auto const count = std::ranges::count(names_, column, in_lower_case);
+    auto const count = std::ranges::count(names_, column, lower_case);
     if (count > 1) {
       throw InputError(header_, fmt::format("the header has more than one column '{}'", column),
                        remedy);
     }
     if (count == 0) {
       auto const is_like = [&](std::string const& name) {
-        if (std::ranges::count(columns, in_lower_case(name)) > 0) return false;
+        if (std::ranges::count(columns, lower_case(name)) > 0) return false;
         return first_word(name) == column || !suggest(name, {column}, "").empty();
       };
       auto const like = std::ranges::find_if(names_, is_like);
@@ -243,7 +236,7 @@ CsvColumns CsvFile::read(std::vector<std::string> const& columns) const {
               ? remedy
               : fmt::format("is '{}' meant for it? Then {}, with no units", *like, remedy));
     }
-    positions.push_back(std::ranges::find(names_, column, in_lower_case) - names_.begin());
+    positions.push_back(std::ranges::find(names_, column, lower_case) - names_.begin());
   }
   return read_at(positions);
 }

@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <charconv>
+#include <regex>
 
-#include "core/encoding.hpp"
 #include "core/text.hpp"
 #include "core/text_file.hpp"
 #include "io/toml_text.hpp"
@@ -42,13 +42,21 @@ std::string quote_key(std::string_view key) {
   return fmt::format("{}", fmt::join(parts, "."));
 }
 
+/// A list or an inline table without the zeros that pad its whole numbers, which TOML forbids.
+std::string without_padding(std::string const& value) {
+  if (value.find_first_of("[{") != 0) return value;
+  static std::regex const padding(R"(([\[,=] {0,9}[+-]?)0{1,99}(?=\d{1,20} {0,9}[,\]}]))");
+  return std::regex_replace(value, padding, "$1");
+}
+
 /// Parses one assignment. A value that is not TOML is taken as a string, since shells strip quotes.
 toml::table parse_override(std::string const& assignment, std::string const& origin) {
   std::size_t const equals = assignment.find('=');
   if (equals != std::string::npos && trim(assignment).find('\n') == std::string::npos) {
     std::string const key = quote_key(assignment.substr(0, equals));
     std::string const value = as_utf8(trim(std::string_view(assignment).substr(equals + 1)));
-    for (std::string const& form : {value, write_toml_value(toml::value(value))}) {
+    for (std::string const& form :
+         {value, without_padding(value), write_toml_value(toml::value(value))}) {
       try {
         toml::table change = parse_toml(fmt::format("{} = {}", key, form), origin);
         if (!change.empty()) return change;  // else the key began a comment
@@ -81,7 +89,7 @@ void merge_into_table(toml::table& change, toml::table& table, Location const& o
   if (toml::table* const rest = rest_of_key(value)) {
     if (has_parts(table.get(key))) return merge(*rest, *table.get(key), origin);
     // A lone [material] is entry 0, as if it were [[material]].
-    if (key == "0" && !table.contains(key)) return merge(*rest, table, origin);
+    if (index_from(key) == 0 && !table.contains(key)) return merge(*rest, table, origin);
   }
   value.visit([&](auto& given) { table.insert_or_assign(key, std::move(given)); });
 }
@@ -129,6 +137,11 @@ toml::table& Document::table_at(std::vector<std::string> const& path) {
     node = node->is_array() ? node->as_array()->get(*index_from(key)) : node->as_table()->get(key);
   }
   return *node->as_table();
+}
+
+void Document::respell(toml::table& table, std::string_view key, std::string const& value) {
+  toml::table change = parse_toml("value = " + value, *table.get(key)->source().path);
+  change.get("value")->visit([&](auto& given) { table.insert_or_assign(key, std::move(given)); });
 }
 
 bool Document::is_override(toml::node const& node) {

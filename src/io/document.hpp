@@ -17,6 +17,9 @@ struct Document {
   /// The table that a run of keys leads to, which must exist. In an array, the key is an index.
   toml::table& table_at(std::vector<std::string> const& path);
 
+  /// Gives a key from the command line the value that this TOML has. It keeps its origin.
+  static void respell(toml::table& table, std::string_view key, std::string const& value);
+
   /// Whether the command line gave a value, or made a table.
   static bool is_override(toml::node const& node);
 

@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 
+#include "core/text.hpp"
 #include "io/document.hpp"
 #include "io/toml_writer.hpp"
 
@@ -43,6 +45,30 @@ std::optional<double> finite_number(toml::node const* node) {
   if (auto const* whole = node->as_integer()) return static_cast<double>(whole->get());
   double const real = node->as_floating_point()->get();
   return std::isfinite(real) ? std::optional(real) : std::nullopt;
+}
+
+/// A value from the command line that is not TOML, such as 007, 1D-3 or True, is held as a string:
+/// only the key's reader knows whether it is a name.
+std::optional<std::string_view> loose_text(toml::node const* node) {
+  if (node == nullptr || !Document::is_override(*node)) return std::nullopt;
+  return node->value_exact<std::string_view>();
+}
+
+/// How TOML writes such a value, if it is a number.
+std::optional<std::string> loose_number(toml::node const* node) {
+  std::string const text = with_plain_signs(loose_text(node).value_or(""));
+  std::optional const real = parse_number(text);
+  if (!real) return std::nullopt;
+  std::int64_t whole = 0;
+  char const* const last = text.data() + text.size();
+  auto const [end, status] = std::from_chars(text.data() + (text[0] == '+' ? 1 : 0), last, whole);
+  return status == std::errc{} && end == last ? std::to_string(whole)
+                                              : fmt::format("{:.17e}", *real);
+}
+
+void respell_number(toml::table& table, std::string_view key) {
+  if (std::optional const number = loose_number(table.get(key)))
+    Document::respell(table, key, *number);
 }
 
 std::vector<std::string> extended(std::vector<std::string> path, std::string_view key) {
@@ -116,7 +142,7 @@ bool Section::has(std::string_view key) const { return document_->table_at(path_
 Kind Section::kind(std::string_view key) const {
   auto const node = document_->table_at(path_)[key];
   if (!node) return Kind::nothing;
-  if (node.is_number()) return Kind::number;
+  if (node.is_number() || loose_number(node.node())) return Kind::number;
   if (node.is_string()) return Kind::string;
   if (node.is_array()) return Kind::list;
   return node.is_table() ? Kind::table : Kind::other;
@@ -130,7 +156,10 @@ Location Section::where(std::string_view key) const {
 }
 
 bool Section::is(std::string_view key, std::string_view word) const {
-  return document_->table_at(path_)[key].value<std::string_view>() == word;
+  toml::value<std::string>* const given = document_->table_at(path_).get_as<std::string>(key);
+  if (given == nullptr || !same_word(given->get(), word)) return false;
+  given->get() = word;
+  return true;
 }
 
 void Section::set_default(std::string_view key, std::string_view value) const {
@@ -155,6 +184,8 @@ void Section::copy_default(std::string_view key, std::string_view other) const {
 bool Section::flag(std::string_view key, bool otherwise) const {
   toml::table& table = document_->table_at(path_);
   table.insert(key, otherwise);
+  std::string const word = lower_case(loose_text(table.get(key)).value_or(""));
+  if (word == "true" || word == "false") Document::respell(table, key, word);
   auto const value = table[key].value_exact<bool>();
   if (!value) refuse(key, "is not a flag", "write true or false, without quotes");
   return *value;
@@ -169,6 +200,7 @@ std::int64_t Section::integer(std::string_view key, std::int64_t least, std::int
 std::int64_t Section::integer(std::string_view key, std::int64_t least, std::int64_t most) const {
   toml::table& table = document_->table_at(path_);
   std::string const remedy = fmt::format("use a whole number from {} to {}", least, most);
+  respell_number(table, key);
   auto value = table[key].value_exact<std::int64_t>();
   if (auto const real = table[key].value_exact<double>()) {  // such as 1e6
     if (std::abs(*real) >= 0x1p53) refuse(key, "is out of range", remedy);
@@ -181,6 +213,7 @@ std::int64_t Section::integer(std::string_view key, std::int64_t least, std::int
 
 double Section::number(std::string_view key, double least, double most, double otherwise) const {
   set_default(key, otherwise);
+  respell_number(document_->table_at(path_), key);
   std::string const remedy = fmt::format("use a number from {} to {}, without quotes", least, most);
   std::optional const value = finite_number(document_->table_at(path_).get(key));
   if (!value) refuse(key, "is not a finite number", remedy);
@@ -308,10 +341,10 @@ std::filesystem::path Section::file(std::string_view key) const {
 
 std::size_t Section::choose(std::string_view key, std::vector<std::string> const& words) const {
   std::string const remedy = fmt::format("use one of \"{}\"", fmt::join(words, "\", \""));
-  std::string const word = string(key, remedy);
-  auto const found = std::find(words.begin(), words.end(), word);
-  if (found == words.end()) refuse(key, "is not known", suggest(word, words, remedy));
-  return found - words.begin();
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (is(key, words[i])) return i;
+  }
+  refuse(key, "is not known", suggest(string(key, remedy), words, remedy));
 }
 
 }  // namespace fluence::io

@@ -47,7 +47,8 @@ class Section {
   /// Where a key was given, or else this table.
   Location where(std::string_view key) const;
 
-  /// Whether a key holds this very word.
+  /// Whether a key holds this word. Here and in `choice` the case of its letters does not matter,
+  /// and `text` gets the usual spelling.
   bool is(std::string_view key, std::string_view word) const;
 
   void set_default(std::string_view key, std::string_view value) const;

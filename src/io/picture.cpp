@@ -1,6 +1,7 @@
 #include "io/picture.hpp"
 
 #include <fmt/format.h>
+#include <openssl/evp.h>
 #include <png.h>
 
 #include <algorithm>
@@ -13,19 +14,9 @@ namespace fluence::io {
 namespace {
 
 std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t i = 0; i < bytes.size(); i += 3) {
-    std::string_view const group = bytes.substr(i, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t j = 0; j < group.size(); ++j) {
-      bits |= static_cast<std::uint8_t>(group[j]) << (16 - 8 * j);
-    }
-    for (std::size_t j = 0; j < 4; ++j) {
-      text += j <= group.size() ? digits[bits >> (18 - 6 * j) & 63] : '=';
-    }
-  }
+  std::string text(EVP_ENCODE_LENGTH(bytes.size()), '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<unsigned char const*>(bytes.data()), bytes.size()));
   return text;
 }
 

@@ -5,11 +5,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <stdexcept>
 
-#include "core/encoding.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 
@@ -26,6 +24,9 @@ struct Unit {
 
 using enum Dimension;
 
+constexpr double erg = 1e-16;  // GJ
+constexpr double per_kelvin = units::kev / units::kelvin;
+
 // The case of a symbol matters: meV is not MeV.
 constexpr std::array known_units{
     Unit{length, "nm", units::nm, "nanometer nanometre"},
@@ -34,16 +35,17 @@ constexpr std::array known_units{
     Unit{length, "cm", units::cm, "centimeter centimetre"},
     Unit{length, "m", units::m, "meter metre"},
     Unit{length, "km", units::km, "kilometer kilometre"},
+    Unit{length, "in", 2.54 * units::cm, "inch inches"},
     Unit{energy, "eV", units::ev, "electronvolt"},
     Unit{energy, "keV", units::kev, "kiloelectronvolt"},
     Unit{energy, "MeV", units::mev, "megaelectronvolt"},
     Unit{energy, "GeV", units::gev, "gigaelectronvolt"},
     Unit{energy, "TeV", units::tev, "teraelectronvolt"},
-    Unit{magnetic_field, "T", units::tesla, "tesla"},
+    Unit{magnetic_field, "T", units::tesla, "tesla", "Wb/m2 Vs/m2 V.s/m2"},
     Unit{magnetic_field, "mT", 1e-3 * units::tesla, "millitesla"},
     Unit{magnetic_field, "uT", 1e-6 * units::tesla, "microtesla", "µT μT"},
-    Unit{magnetic_field, "kG", 0.1 * units::tesla, "kilogauss"},
-    Unit{magnetic_field, "G", 1e-4 * units::tesla, "gauss"},
+    Unit{magnetic_field, "kG", 0.1 * units::tesla, "kilogauss", "kgauss kGauss kGs"},
+    Unit{magnetic_field, "G", 1e-4 * units::tesla, "gauss", "Gs"},
     Unit{angle, "deg", units::degree, "degree", "°"},
     Unit{angle, "rad", 1, "radian"},
     Unit{angle, "mrad", 1e-3, "milliradian"},
@@ -69,11 +71,26 @@ constexpr std::array known_units{
     Unit{memory, "TiB", 0x1p40, "tebibyte"},
     Unit{length_per_energy, "mm/MeV", units::mm / units::mev},
     Unit{length_per_energy, "cm/MeV", units::cm / units::mev},
+    Unit{opacity, "1/um", 1e4, "", "/um um-1 um⁻¹ 1/µm /µm µm-1 µm⁻¹"},
+    Unit{opacity, "1/mm", 10, "", "/mm mm-1 mm⁻¹"},
+    Unit{opacity, "1/cm", 1, "", "/cm cm-1 cm⁻¹"},
+    Unit{opacity, "1/m", 0.01, "", "/m m-1 m⁻¹"},
+    Unit{heat_capacity, "GJ/cm3/keV", 1, "", "GJ/cm³/keV"},
+    Unit{heat_capacity, "erg/cm3/keV", erg, "", "erg/cm³/keV"},
+    Unit{heat_capacity, "erg/cm3/eV", 1e3 * erg, "", "erg/cm³/eV"},
+    Unit{heat_capacity, "erg/cm3/K", erg* per_kelvin, "", "erg/cm³/K"},
+    Unit{heat_capacity, "J/cm3/K", 1e-9 * per_kelvin, "", "J/cm³/K"},
+    Unit{heat_capacity, "J/m3/K", 1e-15 * per_kelvin, "", "J/m³/K"},
+    Unit{power_density, "GJ/cm3/ns", 1, "", "GJ/cm³/ns"},
+    Unit{power_density, "erg/cm3/s", 1e-9 * erg, "", "erg/cm³/s"},
+    Unit{power_density, "W/cm3", 1e-18, "", "W/cm³"},
+    Unit{power_density, "W/m3", 1e-24, "", "W/m³"},
 };
 
 char const* name_of(Dimension dimension) {
-  constexpr std::array names{"length", "energy",      "magnetic field", "angle",
-                             "time",   "temperature", "memory",         "length per energy"};
+  constexpr std::array names{"length",  "energy",        "magnetic field", "angle",
+                             "time",    "temperature",   "memory",         "length per energy",
+                             "opacity", "heat capacity", "power density"};
   return names.at(static_cast<std::size_t>(dimension));
 }
 
@@ -81,27 +98,36 @@ bool measures(Unit const& unit, Dimension dimension) {
   return unit.dimension == dimension || (unit.dimension == energy && dimension == temperature);
 }
 
-bool is_called(Unit const& unit, std::string const& word) {
-  if (word == unit.symbol || std::ranges::count(split(unit.other_symbols, " "), word) > 0)
-    return true;
-  std::string lower = word;
-  for (char& letter : lower) letter = std::tolower(static_cast<unsigned char>(letter));
-  return std::ranges::any_of(split(unit.names, " "), [&](std::string_view name) {
-    return !name.empty() && (lower == name || lower == std::string(name) + 's');
-  });
+bool is_among(std::string_view word, std::string_view words) {
+  return !words.empty() && std::ranges::count(split(words, " "), word) > 0;
+}
+
+/// Null if there is none. A power may be written cm^3 or cm3, and a quotient with blanks.
+Unit const* unit_called(std::string_view name) {
+  std::string word(trim(with_plain_signs(name)));
+  std::erase(word, '^');
+  if (word.find('/') != word.npos) std::erase(word, ' ');
+  std::string const lower = lower_case(word);
+  std::string const singular = lower.ends_with('s') ? lower.substr(0, lower.size() - 1) : lower;
+  for (Unit const& unit : known_units) {
+    if (word == unit.symbol || is_among(word, unit.other_symbols) || is_among(lower, unit.names) ||
+        is_among(singular, unit.names)) {
+      return &unit;
+    }
+  }
+  return nullptr;
 }
 
 /// In Fluence's units.
 double size_of(std::string_view name, Dimension dimension) {
-  std::string const word(trim(with_plain_signs(name)));
-  if (word.empty()) throw std::invalid_argument("has no unit");
-  for (Unit const& unit : known_units) {
-    if (!is_called(unit, word)) continue;
-    if (measures(unit, dimension)) return unit.value;
-    throw std::invalid_argument(fmt::format("has a unit of {}, '{}', but needs one of {}",
-                                            name_of(unit.dimension), word, name_of(dimension)));
-  }
-  throw std::invalid_argument(fmt::format("has an unknown unit, '{}'", word));
+  Unit const* const unit = unit_called(name);
+  if (unit != nullptr && measures(*unit, dimension)) return unit->value;
+  if (trim(name).empty()) throw std::invalid_argument("has no unit");
+  if (unit == nullptr)
+    throw std::invalid_argument(fmt::format("has an unknown unit, '{}'", trim(name)));
+  throw std::invalid_argument(fmt::format("has a unit of {}, '{}', but needs one of {}",
+                                          name_of(unit->dimension), trim(name),
+                                          name_of(dimension)));
 }
 
 /// A change of unit. A double holds 1000 exactly but not 0.001, so a change to a wanted prefix
@@ -126,35 +152,59 @@ class Conversion {
   double divisor_ = 1;
 };
 
-std::vector<double> numbers_in(std::string_view text) {
-  std::vector<double> values;
-  for (std::string_view word : split(text, " \t\n")) {
-    if (word.ends_with(',')) word.remove_suffix(1);  // "1, 2, 3" is a list, but "1,5" is unclear
-    if (word.empty()) continue;
-    auto const number = parse_number(word);
-    if (!number) {
-      throw std::invalid_argument(fmt::format("has '{}' where a number should be", word));
+/// Whether a word is a list such as 0,0,1. One like 1,5 or 1,000,000 may be a single number.
+bool is_tight_list(std::string_view word) {
+  std::vector<std::string_view> const items = split(word, ",");
+  auto const is_group = [](std::string_view item) {
+    return std::min(item.find_first_not_of("0123456789"), item.size()) == 3;
+  };
+  return items.size() > 2 && !std::all_of(items.begin() + 1, items.end(), is_group);
+}
+
+/// The numbers and units in a text, without the blanks, brackets and commas that part them.
+std::vector<std::string_view> words_in(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (std::string_view word : split(text, " \t\n()[]")) {
+    if (word.ends_with(',')) word.remove_suffix(1);
+    for (std::string_view const item : split(word, is_tight_list(word) ? "," : "")) {
+      if (!item.empty()) words.push_back(item);
     }
-    values.push_back(*number);
   }
-  if (values.empty()) throw std::invalid_argument("has no number");
-  return values;
+  return words;
 }
 
 }  // namespace
 
 std::vector<double> parse_quantity(std::string_view text, Dimension dimension,
                                    std::string_view wanted) {
-  std::string const plain(trim(with_plain_signs(text)));
-  std::size_t const unit_start = plain.find_last_of("0123456789. \t\n*") + 1;
-  std::string_view numbers = trim(std::string_view(plain).substr(0, unit_start));
-  if (numbers.ends_with('*')) numbers.remove_suffix(1);  // as in Geant4's 10*GeV
-  std::vector<double> values = numbers_in(numbers);
-  Conversion const convert(plain.substr(unit_start), dimension, wanted);
-  for (double& value : values) {
-    value = convert(value);
-    if (std::abs(value) > 1e100) throw std::invalid_argument("is too large");
+  std::string plain = with_plain_signs(text);
+  // A quotient is one word, with or without blanks.
+  for (std::size_t at = 0; (at = plain.find(" / ", at)) != plain.npos;) plain.replace(at, 3, "/");
+  std::vector<double> values;
+  std::size_t converted = 0;
+  bool follows_star = false;
+  for (std::string_view const word : words_in(plain)) {
+    std::string_view unit = word;
+    std::optional const number = take_number(unit);
+    if (number && follows_star) throw std::invalid_argument("has a product of numbers");
+    if (number) values.push_back(*number);
+    follows_star = unit == "*";
+    if (unit.starts_with('*')) unit.remove_prefix(1);  // as in Geant4's 10*GeV
+    if (unit.empty()) continue;
+    if (unit.find_first_of("0123456789,.+-") == 0 || (values.empty() && !unit_called(unit))) {
+      throw std::invalid_argument(fmt::format("has '{}' where a number should be", word));
+    }
+    if (converted == values.size()) {
+      throw std::invalid_argument(fmt::format("has no number before '{}'", word));
+    }
+    for (Conversion const convert(unit, dimension, wanted); converted < values.size();
+         ++converted) {
+      values[converted] = convert(values[converted]);
+      if (std::abs(values[converted]) > 1e100) throw std::invalid_argument("is too large");
+    }
   }
+  if (values.empty()) throw std::invalid_argument("has no number");
+  if (converted < values.size()) throw std::invalid_argument("has no unit");
   return values;
 }
 
@@ -164,11 +214,9 @@ double unit_value(std::string_view name, Dimension dimension, std::string_view w
 
 std::optional<double> find_unit(std::string_view name, Dimension dimension,
                                 std::string_view wanted) {
-  try {
-    return unit_value(name, dimension, wanted);
-  } catch (std::invalid_argument const&) {
-    return std::nullopt;
-  }
+  Unit const* const unit = unit_called(name);
+  if (unit == nullptr || !measures(*unit, dimension)) return std::nullopt;
+  return unit_value(name, dimension, wanted);
 }
 
 std::string unit_names(Dimension dimension) {

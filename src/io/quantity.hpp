@@ -15,12 +15,15 @@ enum class Dimension {
   time,
   temperature,
   memory,
-  length_per_energy
+  length_per_energy,
+  opacity,        ///< in 1/cm
+  heat_capacity,  ///< in GJ/cm^3/keV
+  power_density   ///< in GJ/cm^3/ns
 };
 
-/// Reads numbers that share a unit, such as "-22 0 0 cm" or "10GeV", into Fluence's units or the
-/// one named `wanted`. That takes one step, so "0.01 keV" and "10 eV" are both exactly 0.01 in keV.
-/// Throws std::invalid_argument with the cause, worded to follow the name of the key.
+/// Reads numbers with units, such as "-22 0 0 cm", "10*GeV" or "1 mm, 2 cm", into Fluence's units
+/// or the one named `wanted`. That takes one step, so "0.01 keV" and "10 eV" are both exactly 0.01
+/// keV. Throws std::invalid_argument with the cause, worded to follow the name of the key.
 std::vector<double> parse_quantity(std::string_view text, Dimension dimension,
                                    std::string_view wanted = {});
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/encoding.hpp"
 #include "core/units.hpp"
 #include "io/settings.hpp"
 #include "support/catch.hpp"
@@ -41,6 +40,18 @@ TEST_CASE("A quantity may be written in many ways") {
   CHECK(!io::find_unit("Mm", Dimension::length));
 }
 
+TEST_CASE("The numbers of a vector may share a unit, or each have one") {
+  for (char const* text :
+       {"0 -2 10 mm", "(0, -2, 10)*mm", "0,-2,10 mm", "[0 -2 10] mm", "0 -2 10 * mm",
+        "0*m -2*mm 1*cm", "0 m, -2 mm, 1 cm", "0m,-2mm,1cm", "0 -2 mm 1 cm"}) {
+    CAPTURE(text);
+    CHECK(parse_quantity(text, Dimension::length) == std::vector<double>{0, -0.2, 1});
+  }
+  CHECK(parse_quantity("2*mm/MeV", Dimension::length_per_energy) == std::vector{0.2});
+  CHECK(parse_quantity("2 mm / MeV", Dimension::length_per_energy) == std::vector{0.2});
+  CHECK(parse_quantity("2 inches", Dimension::length) == std::vector{5.08});
+}
+
 TEST_CASE("A change of prefix is as exact as it can be") {
   using Values = std::vector<double>;
   CHECK(parse_quantity("0.01 0.07 1 keV", Dimension::energy, "keV") == Values{0.01, 0.07, 1});
@@ -61,6 +72,12 @@ TEST_CASE("A doubtful quantity is refused") {
                                                 {"GeV", "no number"},
                                                 {"1,5 GeV", "'1,5'"},
                                                 {"nan GeV", "'nan'"},
+                                                {"1,000,000 eV", "'1,000,000'"},
+                                                {"1.000.000 eV", "'1.000.000'"},
+                                                {"2*3 GeV", "'2*3'"},
+                                                {"2 * 3 GeV", "product"},
+                                                {"1 GeV 2", "no unit"},
+                                                {"1 GeV GeV", "no number"},
                                                 {"1e305 TeV", "too large"}}));
   CHECK_THROWS_WITH(parse_quantity(text, Dimension::energy), mentions(cause));
 }
@@ -131,8 +148,8 @@ TEST_CASE("The text as run reads back whatever character a key or a string holds
       [[list.{0}]]
       {0}.a = 1)",
                                                            fmt::format(R"("a\u{:04X}b")", code)));
-    std::string const latin1{'a', static_cast<char>(code), 'b'};
-    std::string const name = as_utf8(latin1);
+    std::string const name =
+        "a" + std::string(code < 0x80 ? "" : "\xC2") + static_cast<char>(code) + "b";
     CHECK(io::settings_in(Section::load(file, {}).text()) ==
           io::Settings{{name, name},
                        {fmt::format("inline.{0}[0].{0}", name), "0.1"},
@@ -165,17 +182,43 @@ TEST_CASE("An input means the same however it was saved") {
   std::string const clean = "[a]\nb = [-1e-3, 0x1d3]\nc = { 1d3 = '1 µm # – 1D3' }\n";
   for (std::string const& text : std::vector<std::string>{
            gzipped(clean),
-           "# caf\xE9 \x1A\r[a]\r\r\tb\t= [-1D-3, 467] # it's\rc.1d3 = '1 \xB5m # – 1D3'",
-           "[a]\r\nb\u00A0= [\u22121d-3,\r\n# \"\r\n467]\r\nc = { 1d3 = \"\"\"1 µm # – 1D3\"\"\" }",
+           "# caf\xE9\r[a]\r\r\tb\t= [-1E-3, 467] # it's\rc.1d3 = '1 \xB5m # \x96 1D3'",
+           "\uFEFF[a]\r\nb = [-1e-3,\r\n# \"\r\n467]\r\nc = { 1d3 = \"\"\"1 µm # – 1D3\"\"\" }",
        }) {
     CAPTURE(text);
     CHECK(io::settings_in(as_run(text)) == io::settings_in(as_run(clean)));
   }
-  CHECK(io::settings_in(as_run(R"(a = ["\"#", '\', """""#"""", '#'])")).at("a") ==
-        R"(["#, \, ""#", #])");
-  CHECK_THROWS_WITH(as_run("\na = “1 cm”"),
-                    mentions(":2: this is not valid TOML: '“' stands outside"));
+  for (char const* value : {"“1 cm”", "1 µm", "µ", "\u00A01", "−1", "1D-3", "007", "True"}) {
+    CHECK_THROWS_WITH(as_run(std::string("\na = ") + value),
+                      mentions(":2: this is not valid TOML"));
+  }
   CHECK_THROWS_WITH(as_run("a = \"1 cm\nb = \"1 µm\""), mentions(":1: this is not valid TOML"));
+}
+
+TEST_CASE("Padded numbers and words in any case give the input that plain ones give") {
+  Scratch const scratch;
+  auto const as_run = [&](std::vector<std::string> const& overrides) {
+    Section const input = Section::load(scratch.write("in.toml", "lone = {}"), overrides);
+    CHECK(input.kind("ten") == io::Kind::number);
+    CHECK(input.integer("ten", 0, 99) == 10);
+    CHECK(input.integer("wide", 0, INT64_MAX) == 9007199254740993);
+    CHECK(input.number("real", -1, 1, 0) == -0.001);
+    CHECK(input.numbers("zones", "") == std::vector<double>{8, 10, 0});
+    CHECK(input.sections("lone")[0].section("angles").integer("polar", 0, 9) == 9);
+    CHECK(input.string("name", "") == "007");
+    CHECK(!input.flag("flag", true));
+    CHECK(input.is("sort", "auto"));
+    CHECK(input.choice<int>("particle", {{"e-", 0}, {"electron", 1}}) == 1);
+    return input.text();
+  };
+  CHECK(as_run({"ten=010", "wide=09007199254740993", "real=-1D-3", "zones=[008, 010,00]",
+                "lone.00.angles={polar=09}", "name=007", "flag=False", "sort=AUTO",
+                "particle=Electron"}) ==
+        as_run({"ten=10", "wide=9007199254740993", "real=-0.001", "zones=[8,10,0]",
+                "lone.angles={polar=9}", "name='007'", "flag=false", "sort=auto",
+                "particle=electron"}));
+  CHECK_THROWS_WITH(Section::load(scratch.write("in.toml", ""), {"a=011"}).integer("a", 0, 9),
+                    mentions("--set a=011: a = 11 is out of range"));
 }
 
 TEST_CASE("An input past the limits is refused") {
@@ -189,13 +232,15 @@ TEST_CASE("An input past the limits is refused") {
     return text;
   };
   CHECK(load(repeated("a.", 31) + "a = " + repeated("[", 32) + repeated("]", 32)).has("a"));
-  for (std::string const& text :
-       {repeated("a.", 32) + "a = 1", "[" + repeated("'a' . ", 99999) + "a]",
-        "a = " + repeated("[", 33), repeated("a = {", 99999)}) {
-    CHECK_THROWS_WITH(load(text), mentions("in.toml:1: this is nested more than 32 deep"));
+  CHECK(load(repeated("a.", 3999) + "a = [" + repeated("0.5, ", 9999) + "]").has("a"));
+  for (char const* part : {"a.", "'a' . ", "1.", "\"a.,.b\".", "1.1-1.", "a\t."}) {
+    CHECK_THROWS_WITH(load("[" + repeated(part, 99999) + "a]"),
+                      mentions("more than 4000 inner parts"));
   }
-  CHECK_THROWS_WITH(load(repeated("[[a.b]]\nc.d = 1\n", 50001)),
-                    mentions("in.toml:100001: the input has more than 200000 keys"));
+  for (char const* opening : {"a = {", "a = [{"}) {
+    CHECK_THROWS_WITH(load(repeated(opening, 9999)), mentions("in.toml:1: this is not valid TOML"));
+  }
+  CHECK_THROWS_WITH(load(repeated("[[a.b]]\nc.d = 1\n", 70000)), mentions("more than 200000 keys"));
   CHECK_THROWS_WITH(load(std::string((8 << 20) + 1, ' ')), mentions("more than 8 MiB"));
   for (std::string const& assignment : {repeated("a.", 9999) + "a=1", std::string("#'=1")}) {
     CHECK_THROWS_WITH(load("", {assignment}), mentions("not an assignment"));

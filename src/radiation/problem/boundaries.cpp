@@ -6,7 +6,6 @@
 #include <limits>
 #include <utility>
 
-#include "core/encoding.hpp"
 #include "core/text.hpp"
 #include "radiation/problem/formula.hpp"
 #include "radiation/problem/properties.hpp"
@@ -30,29 +29,30 @@ Temperature constant(double value) {
   return {[value](double) { return value; }, fmt::format("{}", value)};
 }
 
-/// Where the letters at the end of `text` begin.
-std::size_t last_word(std::string_view text) {
-  return text.find_last_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") + 1;
+/// Whether a text is a number and at most one word, which can only be its unit.
+bool is_quantity(std::string const& text) {
+  std::string const plain = with_plain_signs(text);
+  std::string_view rest = trim(plain);
+  if (!take_number(rest)) return false;
+  rest = trim(rest);
+  if (rest.starts_with('*'))
+    return io::find_unit(rest.substr(1), io::Dimension::temperature).has_value();
+  return rest.find_first_of(" +-*/^<>=!?&|") == rest.npos;
 }
 
-/// A unit at the end of the formula applies to the whole of it.
 Temperature read_formula(std::string text, Section const& input, Problem const& problem) {
   constexpr char const* remedy =
       "write a temperature such as \"1 keV\", a formula in t (ns) for keV, or a table";
-  std::optional const unit =
-      io::find_unit(text.substr(last_word(text)), io::Dimension::temperature, "keV");
-  if (unit) text.erase(last_word(text));
   try {
-    Formula const formula(text, "t");
+    Formula const formula(text, "t", io::Dimension::temperature);
     if (formula.uses_energy()) input.refuse(temperature_key, "depends on E", remedy);
     Interval const span =
         formula.uses_variable() ? span_of(problem, input, temperature_key) : Interval{};
-    auto const in_kev = [formula, size = unit.value_or(1)](double t) { return size * formula(t); };
-    Waveform const waveform(in_kev, formula.numbers(), span, highest_temperature, input,
+    Waveform const waveform(formula, formula.numbers(), span, highest_temperature, input,
                             temperature_key);
     if (!formula.uses_variable()) return constant(waveform(0));
     std::erase(text, ' ');
-    return {waveform, fmt::format("({})*{}", text, unit.value_or(1))};
+    return {waveform, text};
   } catch (std::invalid_argument const& fault) {
     input.refuse(temperature_key, fault.what(), remedy);
   }
@@ -67,9 +67,8 @@ Temperature read_wall(Section const& input, Problem& problem) {
             fmt::format("{}: {}", table.knots(), table.values())};
   }
   if (input.kind(temperature_key) == Kind::string) {
-    std::string const text(trim(with_plain_signs(input.string(temperature_key, {}))));
-    bool const is_quantity = parse_number(trim(text.substr(0, last_word(text)))).has_value();
-    if (!is_quantity) return read_formula(text, input, problem);
+    std::string const text = input.string(temperature_key, {});
+    if (!is_quantity(text)) return read_formula(text, input, problem);
   }
   return constant(read_temperature(input, temperature_key));
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/quantity.hpp"
 #include "radiation/problem/bytecode.hpp"
 
 namespace fluence::radiation {
@@ -12,8 +13,9 @@ namespace fluence::radiation {
 /// program, so they are cheap.
 class Formula {
  public:
-  /// Throws std::invalid_argument with the cause, worded to follow the name of the key.
-  Formula(std::string const& text, std::string const& variable);
+  /// `result` is what it gives, and a unit of that may follow it. Throws std::invalid_argument with
+  /// the cause, worded to follow the name of the key.
+  Formula(std::string const& text, std::string const& variable, io::Dimension result);
 
   /// A copy in which E has this value.
   Formula at_energy(double energy) const;
@@ -26,14 +28,13 @@ class Formula {
   bool uses_variable() const { return uses_variable_; }
   bool uses_energy() const { return uses_energy_; }
 
-  /// The numbers written in it, without their signs.
+  /// The numbers written in it, without their signs, and each times the units that it has.
   std::vector<double> const& numbers() const { return numbers_; }
 
  private:
   using Program = std::vector<postfix::Instruction>;
 
-  Program compile(std::string const& text, std::string const& variable);
-  void scan(std::string const& text, std::string const& variable, mu::Parser const& parser);
+  Program compile(std::string const& text, std::string const& variable, io::Dimension result);
 
   std::shared_ptr<Program const> program_;
   double energy_ = 0;

@@ -42,10 +42,10 @@ double energy_of(std::size_t group, Section const& input, std::string const& key
 }
 
 /// Parses a formula, and refuses a constant one that is negative or not finite.
-Formula parse(std::string const& text, std::string const& variable, Section const& input,
-              std::string const& key, std::string_view remedy) {
+Formula parse(std::string const& text, std::string const& variable, Dimension result,
+              Section const& input, std::string const& key, std::string_view remedy) {
   try {
-    Formula formula(text, variable);
+    Formula formula(text, variable, result);
     if (formula.uses_variable() || formula.uses_energy()) return formula;
     if (!std::isfinite(formula(0))) input.refuse(key, "is not finite", remedy);
     if (formula(0) < 0) input.refuse(key, "is negative", "use values from 0");
@@ -57,8 +57,8 @@ Formula parse(std::string const& text, std::string const& variable, Section cons
 
 /// A formula for each group, or just one if all groups are alike.
 std::vector<Formula> read_formulas(Section const& input, std::string const& key,
-                                   std::string const& variable, Problem const& problem,
-                                   std::string_view remedy) {
+                                   std::string const& variable, Dimension result,
+                                   Problem const& problem, std::string_view remedy) {
   std::vector<std::string> const texts = input.texts(key, remedy);
   bool const is_list = input.kind(key) == Kind::list;
   if (is_list && texts.size() != problem.groups()) {
@@ -68,7 +68,7 @@ std::vector<Formula> read_formulas(Section const& input, std::string const& key,
   std::vector<Formula> formulas;
   formulas.reserve(texts.size());
   for (std::string const& text : texts)
-    formulas.push_back(parse(text, variable, input, key, remedy));
+    formulas.push_back(parse(text, variable, result, input, key, remedy));
   if (!is_list && formulas[0].uses_energy()) {
     check_size_by_group(texts[0].size(), "characters", input, key, problem);
     formulas.resize(problem.groups(), Formula(formulas[0]));
@@ -149,7 +149,7 @@ OpacityLaw read_opacity(Section const& input, std::string const& key, Problem& p
     return {input, key, grid.knots, by_group(grid, input, key, problem)};
   }
   std::vector<Formula> const formulas = read_formulas(
-      input, key, "T", problem,
+      input, key, "T", Dimension::opacity, problem,
       "write a number in 1/cm, a formula in T and E (keV), a list per group, or a table");
   OpacityLaw law(input, key, formulas);
   if (any_varies(formulas)) return law;
@@ -167,7 +167,8 @@ HeatCapacity read_heat_capacity(Section const& input, Problem& problem) {
   }
   constexpr char const* remedy = "write a number in GJ/cm^3/keV, a formula in T (keV), or a table";
   if (input.kind(key) == Kind::list) input.refuse(key, "is a list", remedy);
-  Formula const formula = parse(input.texts(key, remedy)[0], "T", input, key, remedy);
+  Formula const formula =
+      parse(input.texts(key, remedy)[0], "T", Dimension::heat_capacity, input, key, remedy);
   if (formula.uses_energy()) input.refuse(key, "depends on E", remedy);
   // As in a source, the numbers in a formula show where to look for a narrow step or peak.
   return {formula, formula.uses_variable() ? formula.numbers() : std::vector<double>{}};
@@ -182,7 +183,7 @@ SourceMaker read_source(Section const& input, Problem& problem) {
     return [rate](Interval window) { return varying_source({rate}, window); };
   }
   std::vector<Formula> const formulas =
-      read_formulas(input, key, "t", problem,
+      read_formulas(input, key, "t", Dimension::power_density, problem,
                     "write a number in GJ/cm^3/ns, a formula in t (ns) and E (keV), a list per "
                     "group, or a table");
   if (!any_varies(formulas)) {

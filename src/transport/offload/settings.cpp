@@ -43,7 +43,7 @@ constexpr std::array knobs{
 Knob const& find_knob(std::string_view name, std::string const& origin) {
   std::vector<std::string> names;
   for (Knob const& knob : knobs) {
-    if (knob.name == name) return knob;
+    if (same_word(knob.name, name)) return knob;
     names.emplace_back(knob.name);
   }
   throw InputError({origin}, fmt::format("there is no setting named '{}'", name),

@@ -180,6 +180,13 @@ TEST_CASE_METHOD(Inputs, "Formulas follow the usual rules") {
       {"min(5, T, 3) * max(T, .5e1) * abs(-sqrt(4))", 20},
       {"T <= 2 && T != 1 ? pi : 0", pi},
       {"T > 3 ? 1 : T >= 2 ? 7 : 9", 7},
+      {"SQRT(2 * T) * Pi", 2 * pi},
+      {"300 / T^3 1/m", 0.375},
+      {"(1 + T)/mm", 30},
+      {"21/cm", 21},
+      {"5 cm^-1", 5},
+      {"T / eV", 2000},
+      {"(T / 500 eV)^2 * 1/m", 0.16},
       {"4 * a * c * T^3", 32 * radiation_constant * light_speed},
   }));
   CAPTURE(formula);
@@ -218,6 +225,15 @@ TEST_CASE_METHOD(Inputs, "Tables are exact for power laws, and hold their edges"
   CHECK_THAT(problem.heat.view(InPlace{})(0, 3).energy, near(1 + 15.0 / 4 + 8));
 }
 
+TEST_CASE_METHOD(Inputs, "A heat capacity may have a unit") {
+  // 1 keV is 11604518 K.
+  for (char const* text :
+       {"1e15 J/m^3/K", "1e9*J/cm³/K", "1e16 erg / cm3 / K", "1.1604518e20 erg/cm3/eV"}) {
+    Problem const problem = read({std::string("material.heat_capacity=") + text});
+    CHECK_THAT(problem.heat.view(InPlace{})(0, 1).energy, WithinRel(11604518, 1e-7));
+  }
+}
+
 TEST_CASE_METHOD(Inputs, "A narrow latent heat in a formula is not missed") {
   Problem const problem = read({"material.heat_capacity=T > 0.7 && T < 0.700001 ? 1e6 : 0"});
   CHECK_THAT(problem.heat.view(InPlace{})(0, 1).energy, WithinRel(1, 1e-8));
@@ -230,6 +246,9 @@ TEST_CASE_METHOD(Inputs, "A source is averaged over the step, whatever jumps in 
       {"t < 0.3336 ? 0.411 : 0", 0.3, 0.3336, 0.411},
       {"t < 10 / c ? 1 : 0", 0.3, 0.4, (10 / light_speed - 0.3) / 0.1},
       {"t > 0.5 && t < 0.5009765625 ? 1024 : 0", 0, 0.9, 1 / 0.9},
+      {"t > 500 ps && t < 500.9765625*ps ? 1024 : 0", 0, 0.9, 1 / 0.9},
+      {"2e18 * t W/cm^3", 0, 1, 1},
+      {"3e25*erg/cm3/s", 0, 1, 3},
       {"sqrt(t)", 0, 1, 2.0 / 3},
       {"E * exp(-9 * t)", 0, 1, -2 * std::expm1(-9) / 9},
       {"3 * t", 0.5, 0.5, 1.5},
@@ -253,6 +272,15 @@ TEST_CASE_METHOD(Inputs, "A window limits a source, which need only be valid ins
 TEST_CASE_METHOD(Inputs, "A boundary's temperature may follow time") {
   auto const [temperature, value] = GENERATE(table<std::string, double>({
       {"1 + t", 1.5},
+      {"1.5*keV", 1.5},
+      {"1500 * eV", 1.5},
+      {"1.5D3eV", 1.5},
+      {"200*t*eV", 0.1},
+      {"(100 + 200 * t)*eV", 0.2},
+      {"1 + t*keV", 1.5},
+      {"min(t / 2000 ps, 1) * 4*MeV", 1000},
+      {"t < 1*ns ? 300*eV : 10*eV", 0.3},
+      {"1 keV + t^2 eV", 1.00025},
       {"2\u00A0kiloelectronvolts", 2},
       {"t < 1 ? 200 * t : 0 eV", 0.1},
       {"0.1 * sin(2 * pi * t)^2 + 1e-3 keV", 1e-3},
@@ -285,7 +313,7 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
       {"mesh={}", "there is no mesh"},
       {"mesh.sphere.zones=9", "comes with mesh.box"},
       {"mesh.unit=mm", "only to a mesh file"},
-      {"mesh={file='gap.csv',unit='inch'}", "unknown unit, 'inch'"},
+      {"mesh={file='gap.csv',unit='ell'}", "unknown unit, 'ell'"},
       {"mesh.box.zones=[4,0,1]", "is not a count"},
       {"mesh.box.zones=[4294967296,4294967296,1]", "too many zones"},
       {"mesh.box.size=1 1 cm", "wrong number of values"},
@@ -312,7 +340,13 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
       {"material.absorption=300 / (T", "is not a valid formula"},
       {"material.absorption=T = 3", "has an assignment"},
       {"material.absorption=1,5", "has a comma"},
-      {"material.absorption=3 × T", "cannot be read from '× T'"},
+      {"material.absorption=3 × T", "uses '×'"},
+      {"material.absorption=3 % T", "cannot be read from '% T'"},
+      {"material.absorption=5 keV", "nothing that it measures"},
+      {"material.absorption=5 mm", "uses 'mm'"},
+      {"material.absorption=T + 5/m", "use brackets"},
+      {"material.source=t * keV", "nothing that it measures"},
+      {"boundary.x+.temperature=100 + 50*t*eV", "use brackets"},
       {"material.absorption=log(T)", "at T = 0.01 keV"},
       {"material.scattering=1 - E", "is -1 at T = 1e-06 keV in group 2"},
       {"material.absorption={table='gap.csv'}", "3 rows do not fill a grid"},

@@ -15,7 +15,8 @@ namespace {
 
 void try_formula(std::string const& text) {
   try {
-    radiation::Formula const formula = radiation::Formula(text, "T").at_energy(3);
+    radiation::Formula const formula =
+        radiation::Formula(text, "T", io::Dimension::opacity).at_energy(3);
     for (double const temperature : {0.0, 0.5, 1e9}) formula(temperature);
   } catch (std::invalid_argument const&) {  // NOLINT(bugprone-empty-catch): a refusal is right
   }
