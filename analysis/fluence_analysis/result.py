@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SOLVERS = ("transport", "radiation")
 # h5py raises whichever of these is nearest to HDF5's own complaint.
 READ_FAULTS = (OSError, RuntimeError, KeyError, ValueError, TypeError, MemoryError)

@@ -11,6 +11,7 @@ from fluence_analysis.result import Result, is_numeric
 from fluence_analysis.text import Table, measured, with_units, words
 
 MOST_ROWS = 20
+FIRST_WEIGHTED_FORMAT = 2
 
 
 def contents(result: Result) -> Table:
@@ -71,6 +72,43 @@ def deposit_table(result: Result, kind: str) -> Table:
     return Table(f"{curve.title}, per primary{some}", ("name", curve.y_label), [*rows])
 
 
+def weight_table(result: Result) -> Table:
+    """What the events' weights come to, if they differ."""
+    path = "source/event_weight"
+    weights = result.numbers(path, None) if path in result else np.ones(0)
+    rows: list[tuple[str, ...]] = []
+    if np.any(weights != weights[:1]):
+        applied = result.attributes["format_version"] >= FIRST_WEIGHTED_FORMAT
+        rows = [
+            ("applied to the tallies", "yes" if applied else "NO: run this input again"),
+            ("least", measured(weights.min())),
+            ("greatest", measured(weights.max())),
+            ("sum", measured(weights.sum())),
+            ("effective events", measured(weights.sum() ** 2 / np.sum(weights**2))),
+        ]
+    return Table("Event weights", ("quantity", "value"), rows)
+
+
+def skipped_table(result: Result) -> Table:
+    """The particles that the source gave and the run left out, the most energy first."""
+    header = ("PDG code", "reason", "count", "kinetic energy (MeV)")
+    group = "source/skipped"
+    if f"{group}/energy" not in result:
+        return Table("Not transported", header, [])
+    energies = result.numbers(f"{group}/energy", None)
+    codes, counts = (result.numbers(f"{group}/{name}", len(energies)) for name in ("pdg", "count"))
+    reasons = result.texts(f"{group}/reason", len(energies))
+    rows: list[tuple[str, ...]] = [
+        (str(codes[i]), reasons[i], f"{counts[i]:,}", measured(energies[i]))
+        for i in np.argsort(-energies)[:MOST_ROWS]
+    ]
+    skipped = float(energies.sum())
+    given = skipped + result.number("tallies/energy/source")
+    share = f", which is {skipped / given:.1%} of the source's energy" if given else ""
+    title = f"Not transported: {counts.sum():,} particles with {measured(skipped)} MeV{share}"
+    return Table(title, header, rows)
+
+
 def energy_table(result: Result) -> Table:
     rows: list[tuple[str, ...]] = []
 
@@ -107,6 +145,7 @@ def summary(result: Result) -> list[Table]:
     tables = [provenance(result), scalars(result, "counters", "Counters")]
     if result.solver == "transport":
         tables.append(scalars(result, "tallies/energy", "Energy balance of the run"))
+        tables += [skipped_table(result), weight_table(result)]
         tables += [deposit_table(result, kind) for kind in ("materials", "volumes")]
         tables.append(scalars(result, "tallies/exit_angle", "Primaries that leave"))
         for name in result.children("tallies/events"):

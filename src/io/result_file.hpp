@@ -9,7 +9,7 @@
 namespace fluence::io {
 
 /// The version of the layout that docs/output.md describes.
-inline constexpr std::int64_t format_version = 1;
+inline constexpr std::int64_t format_version = 2;
 
 /// An HDF5 file being written, which appears only on `commit`. Groups are made as paths need them,
 /// and every dataset gets a `units` attribute. Text is stored as valid UTF-8, or readers would

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "transport/tally/cells.hpp"
+#include "transport/tally/voxel_mass.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -33,7 +34,7 @@ struct NamedWriter {
     for (std::uint32_t score = 0; score < block.scores; ++score) {
       Estimates energies = tallies.per_primary(block, score);
       if (request.omit_empty && score == deposit_score) {
-        for (std::uint32_t i = 0; i < block.bins; ++i) kept[i] = energies.means[i] > 0;
+        for (std::uint32_t i = 0; i < block.bins; ++i) kept[i] = energies.means[i] != 0;
       }
       keep_marked(energies.means, kept);
       keep_marked(energies.errors, kept);
@@ -53,7 +54,7 @@ struct NamedWriter {
     for (std::uint32_t score = 0; score < block.scores; ++score) {
       std::vector<double> const energies = tallies.totals(block, score);
       file.write(path + energy_names.at(score), energies, "MeV");
-      auto const [mean, rms, resolution] = spread_of(energies);
+      auto const [mean, rms, resolution] = spread_of(energies, tallies.trials().weights);
       std::string const stem = score == visible_score ? path + "visible_" : path;
       write_estimate(file, stem + "mean", mean, "MeV");
       write_estimate(file, stem + "rms", rms, "MeV");
@@ -61,8 +62,9 @@ struct NamedWriter {
     }
   }
 
-  void write_mesh(MeshRequest const& request, Block const& block) const {
+  void write_mesh(MeshRequest const& request, Block const& block, Model const& model) const {
     constexpr double gray = 1 / 1.602176634e-10;  // in MeV/g
+    constexpr double vacuum = 1e-10;              // g/cm^3; the sums do not resolve a dose in less
     std::string const path = "/tallies/meshes/" + request.name.text + "/";
     Mesh const& mesh = request.mesh;
     std::vector<std::size_t> const shape{mesh.axes[0].bins, mesh.axes[1].bins, mesh.axes[2].bins};
@@ -70,14 +72,17 @@ struct NamedWriter {
     write_edges(path + (mesh.cylindrical ? "phi_edges" : "y_edges"), mesh.axes[1],
                 mesh.cylindrical);
     write_edges(path + "z_edges", mesh.axes[2], false);
-    write_estimates(file, path + "energy_deposit", tallies.per_primary(block, deposit_score), shape,
-                    "MeV");
-    Estimates doses = tallies.per_primary(block, dose_score);
+    Estimates estimates = tallies.per_primary(block, deposit_score);
+    write_estimates(file, path + "energy_deposit", estimates, shape, "MeV");
+    std::vector<double> const masses =
+        voxel_masses(mesh, model.problem().detector, model.geometry().view());
+    file.write_array(path + "mass", masses, shape, "g");
     for (std::uint32_t i = 0; i < block.bins; ++i) {
-      doses.means[i] /= mesh.volume_of(i) * gray;
-      doses.errors[i] /= mesh.volume_of(i) * gray;
+      double const per_mev = masses[i] < vacuum * mesh.volume_of(i) ? 0 : 1 / (masses[i] * gray);
+      estimates.means[i] *= per_mev;
+      estimates.errors[i] *= per_mev;
     }
-    write_estimates(file, path + "dose", doses, shape, "Gy");
+    write_estimates(file, path + "dose", estimates, shape, "Gy");
     write_batches(path, block);
   }
 
@@ -125,7 +130,7 @@ void write_named_tallies(io::ResultFile& file, Model const& model, Tallies const
     writer.write_events(requests.events[i], named.events[i].block);
   }
   for (std::uint32_t i = 0; i < named.meshes.size; ++i) {
-    writer.write_mesh(requests.meshes[i], named.meshes[i].block);
+    writer.write_mesh(requests.meshes[i], named.meshes[i].block, model);
   }
   for (std::uint32_t i = 0; i < named.spectra.size; ++i) {
     writer.write_spectrum(requests.spectra[i], named.spectra[i].block);

@@ -105,12 +105,14 @@ void write_totals(io::ResultFile& file, Problem const& problem, Results const& r
   file.write("/ranks/primaries", results.rank_primaries, "1");
   file.write("/counters/events", problem.event_range().count, "1");
   file.write("/counters/primaries", results.counters.primaries, "1");
+  file.write("/counters/weighted_primaries",
+             tallies.weighted_primaries() * problem.sources.events.weight_unit, "1");
   file.write("/counters/tracks", results.counters.tracks, "1");
   file.write("/counters/steps", results.counters.steps, "1");
   for (auto const& [fate, index] : killing_fates) {
     file.write(fmt::format("/counters/{}_tracks", fate),
                static_cast<std::uint64_t>(tallies.total({index})), "1");
-    file.write(fmt::format("/tallies/energy/{}", fate), tallies.total({index + 1}), "MeV");
+    file.write(fmt::format("/tallies/energy/{}", fate), tallies.weighted_total({index + 1}), "MeV");
   }
 }
 

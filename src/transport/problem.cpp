@@ -36,7 +36,7 @@ Trials Problem::trials() const {
   if (replay || sources.events.empty()) return {primary_range().size()};
   std::vector<std::uint32_t> sizes(sources.events.numbers.size());
   for (std::uint32_t const event : sources.events.primary_events) ++sizes[event];
-  return {sizes.size(), sizes};
+  return {sizes.size(), sizes, sources.events.relative_weights};
 }
 
 Problem read_problem(Section const& input) {
@@ -57,7 +57,10 @@ Problem read_problem(Section const& input) {
         read_tallies(input.section("tallies"), problem.detector);
   }
   std::tie(problem.sources, problem.primaries) = read_sources(input, problem.detector);
-  if (run.has("replay")) problem.replay = run.integer("replay", 0, problem.primaries - 1);
+  if (run.has("replay")) {
+    problem.replay = run.integer("replay", 0, problem.primaries - 1);
+    problem.sources.events.relative_weights.clear();  // one primary is its own mean
+  }
   return problem;
 }
 

@@ -70,14 +70,27 @@ std::string skipped_text(SkippedParticles const& particles) {
                      energy_text(all.energy), text);
 }
 
+std::string weights_text(std::vector<double> const& weights) {
+  if (weights.empty()) return {};
+  double sum = 0;
+  double squares = 0;
+  for (double const weight : weights) {
+    sum += weight;
+    squares += square(weight);
+  }
+  return fmt::format("Weights     applied; the {} events are worth {:.4g} of equal weight\n",
+                     weights.size(), square(sum) / squares);
+}
+
 std::string killed_text(Problem const& problem, Results const& results) {
   constexpr std::size_t most = 5;
   std::string text;
   for (auto const& [fate, index] : killing_fates) {
     double const count = results.tallies.total({index});
     if (count == 0) continue;
-    text += fmt::format("  killed were {:.0f} {} tracks, with {:.3g} of the source energy\n", count,
-                        fate, results.tallies.total({index + 1}) / results.balance().source);
+    text +=
+        fmt::format("  killed were {:.0f} {} tracks, with {:.3g} of the source energy\n", count,
+                    fate, results.tallies.weighted_total({index + 1}) / results.balance().source);
   }
   for (std::size_t i = 0; i < min(most, results.failures.size()); ++i) {
     FailedTrack const& track = results.failures[i];
@@ -99,7 +112,8 @@ std::string resolutions_text(Model const& model, Tallies const& tallies) {
   for (std::uint32_t i = 0; i < named.events.size; ++i) {
     Block const& block = named.events[i].block;
     for (std::uint32_t score = 0; score < block.scores && block.bins > 1; ++score) {
-      auto const [mean, rms, resolution] = spread_of(tallies.totals(block, score));
+      auto const [mean, rms, resolution] =
+          spread_of(tallies.totals(block, score), tallies.trials().weights);
       std::string const& name = model.problem().tallies.events[i].name.text;
       text += fmt::format(
           "  {:<24}{:>12.6g} +- {:.3g}, rms {:.4g} +- {:.2g}, rms/mean {:.4g} +- {:.2g}\n",
@@ -192,6 +206,7 @@ std::string summarise(Model const& model, Results const& results, double seconds
   std::string text = fmt::format(
       "Throughput  {:.6g} primaries/s, {:.3g} steps/s ({} primaries, {} tracks, {} steps)\n",
       primaries / seconds, steps / seconds, primaries, tracks, steps);
+  text += weights_text(results.tallies.trials().weights);
   text += "Energy balance (MeV per primary)\n";
   for (auto const& [name, value] : {std::pair{"source", energy.source},
                                     {"deposited", energy.deposited},

@@ -29,10 +29,13 @@ void gather_failures(parallel::World const& world, std::vector<FailedTrack>& fai
 
 EnergyBalance Results::balance() const {
   using Sum = TallyLayout;
-  return {
-      primary_energy ? counters.primaries * *primary_energy : tallies.total({Sum::source_energy}),
-      tallies.total(tallies.deposits()), tallies.total({Sum::escaped_energy}),
-      tallies.total({Sum::looping_energy, Sum::stuck_energy, Sum::lost_energy})};
+  EnergyBalance energy{
+      primary_energy ? counters.primaries * *primary_energy
+                     : tallies.weighted_total({Sum::source_energy}),
+      tallies.weighted_total(tallies.deposits()), tallies.weighted_total({Sum::escaped_energy}),
+      tallies.weighted_total({Sum::looping_energy, Sum::stuck_energy, Sum::lost_energy})};
+  if (!primary_energy) energy.magnitude = tallies.magnitude({Sum::source_energy});
+  return energy;
 }
 
 SkippedParticles Results::skipped(Sources const& sources) const {
@@ -45,7 +48,7 @@ SkippedParticles Results::skipped(Sources const& sources) const {
       if (count == 0) continue;
       Skipped& entry = particles[{reason, pdg_code(species)}];
       entry.count += count;
-      entry.energy += tallies.total({index + 1});
+      entry.energy += tallies.weighted_total({index + 1});
     }
   }
   return particles;

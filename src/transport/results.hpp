@@ -10,16 +10,17 @@
 
 namespace fluence::transport {
 
-/// Totals in MeV. A positron counts as its kinetic energy and two rest masses.
+/// Weighted totals in MeV. A positron counts as its kinetic energy and two rest masses.
 struct EnergyBalance {
   double source = 0;
   double deposited = 0;
   double escaped = 0;
   double killed = 0;
+  double magnitude = source;  ///< of the source, with negative weights taken as positive
 
   double accounted() const { return deposited + escaped + killed; }
   double relative_error() const {
-    return accounted() == source ? 0 : (accounted() - source) / source;
+    return accounted() == source ? 0 : (accounted() - source) / magnitude;
   }
 };
 

@@ -15,6 +15,29 @@ from fluence_analysis.voxels import plot_mesh
 from support import Case
 
 
+class Sources(Case):
+    def test_the_report_shows_weights_and_skipped_particles(self) -> None:
+        datasets = {
+            "input": "",
+            "tallies/energy/source": 60.0,
+            "source/event_weight": [1.0, 3.0],
+            "source/skipped/pdg": [13, 211],
+            "source/skipped/reason": ["other species"] * 2,
+            "source/skipped/count": [1, 2],
+            "source/skipped/energy": [10.0, 30.0],
+        }
+        for kind in ("materials", "volumes"):
+            datasets |= {f"tallies/{kind}/name": ["lead"], f"tallies/{kind}/energy_deposit": [1.0]}
+        for version, applied in ((1, "NO"), (2, "yes")):
+            path = self.write("weighted.h5", datasets, format_version=version)
+            self.command("report", path, "-o", self.folder / "weighted.html")
+            page = (self.folder / "weighted.html").read_text()
+            self.assertIn("3 particles with 40 MeV, which is 40.0% of the source", page)
+            self.assertIn("<td>211</td><td>other species</td><td>2</td><td>30</td>", page)
+            self.assertIn(f"<td>applied to the tallies</td><td>{applied}", page)
+            self.assertIn("<td>effective events</td><td>1.6</td>", page)
+
+
 class Comparisons(Case):
     def shower(self, name: str, primaries: int, depth: list[float], error: float) -> Path:
         datasets = {
@@ -157,7 +180,7 @@ class BadFiles(Case):
             (text, "is not an HDF5 file"),
             (self.write("foreign.h5", {}, format_version="x"), "is not a Fluence result"),
             (self.write("unknown.h5", {}, solver="other"), "is not a Fluence result"),
-            (self.write("newer.h5", {}, format_version=2, solver="other"), "is in format 2"),
+            (self.write("newer.h5", {}, format_version=3, solver="other"), "is in format 3"),
         ):
             for command in ("list", "profiles", "scaling", "report"):
                 self.refuses(reason, command, path)

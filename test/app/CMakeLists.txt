@@ -7,7 +7,7 @@ target_compile_definitions(fluence_test_program PRIVATE
   FLUENCE_MPI_LAUNCH="${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
 
 find_package(ZLIB REQUIRED)
-fluence_test(app SOURCES inspect_test.cpp run_test.cpp FAULTS bad_input_test.cpp
+fluence_test(app SOURCES inspect_test.cpp run_test.cpp weights_test.cpp FAULTS bad_input_test.cpp
   USES fluence_test_program ZLIB::ZLIB)
 fluence_test(radiation SOURCES radiation_test.cpp streaming_test.cpp
   USES fluence_test_meshes fluence_test_program)

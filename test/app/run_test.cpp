@@ -44,7 +44,7 @@ TEST_CASE("A run prints a summary and writes the documented results") {
   CHECK_THAT(exit.out, !mentions("\r"));
 
   auto results = read_results(program.path() / "in.h5");
-  CHECK(results["format_version"].numbers.at(0) == 1);
+  CHECK(results["format_version"].numbers.at(0) == 2);
   CHECK(results["solver"].texts.at(0) == "transport");
   CHECK(results["counters/primaries"].numbers.at(0) == 10);
   CHECK(results["tallies/volumes/name"].texts ==

@@ -9,7 +9,7 @@ namespace fluence::transport {
 
 enum class Species : std::uint8_t { electron, positron, photon };
 
-/// The energies over which the physics holds. Electrons and positrons stop at the lowest.
+/// The energies over which the physics holds.
 inline constexpr double lowest_energy = 1 * units::kev;
 inline constexpr double highest_energy = 100 * units::tev;
 

@@ -16,6 +16,13 @@ Slice append(std::vector<T>& all, std::vector<T> const& more) {
   return slice;
 }
 
+/// Stopping a track leaves its energy on the spot. In a thin gas or a vacuum it would go a long way
+/// from `lowest_energy`, so there it is followed further down, as far as the tables go.
+double tracking_cut(ChargedTable const& electrons) {
+  constexpr float short_range = 1 * units::mm;
+  return clamp<double>(electrons.energy_at_range(short_range), ChargedGrid::edge(1), lowest_energy);
+}
+
 }  // namespace
 
 std::uint32_t Physics::element_index(int z) {
@@ -62,6 +69,7 @@ std::uint32_t Physics::add_medium(Material const& material, double photon_cut,
     medium.charged_rows[static_cast<int>(species)] = append(charged_rows_, rows);
     medium.first_rows[static_cast<int>(species)] = append(first_rows_, index_ranges(rows));
   }
+  medium.tracking_cut = tracking_cut(view().charged_table(medium, Species::electron));
   PhotonRows const photons = tabulate_photons(material, rayleigh_);
   medium.photon_knots = append(photon_knots_, photons.knots);
   medium.first_knots = append(first_knots_, photons.first_knots);

@@ -23,6 +23,7 @@ struct Slice {
 struct Medium {
   double photon_cut = 0;
   double electron_cut = 0;
+  double tracking_cut = 0;  ///< the energy at which electrons and positrons stop
   double mean_excitation = 0;
   double electron_density = 0;
   double radiation_length = 0;

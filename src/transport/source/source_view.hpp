@@ -29,6 +29,7 @@ struct SourceView {
   /// With event files, every primary and its event. One with no energy is left to the beams.
   Span<Primary const> listed;
   Span<std::uint32_t const> listed_events;
+  Span<double const> event_weights;  ///< EventList::relative_weights
 
   FLUENCE_FUNCTION Primary primary(std::uint64_t index, std::uint64_t seed) const {
     if (is_given(listed, index)) return listed[index];
@@ -50,6 +51,10 @@ struct SourceView {
   /// A trial is what is independent of all others: a beam's primary, or a file's whole event.
   FLUENCE_FUNCTION std::uint64_t trial_of(std::uint64_t index) const {
     return listed.size > 0 ? listed_events[index] : index;
+  }
+
+  FLUENCE_FUNCTION double weight_of(std::uint64_t index) const {
+    return event_weights.size > 0 ? event_weights[listed_events[index]] : 1;
   }
 
  private:

@@ -15,6 +15,32 @@ namespace {
 /// Every rank holds all the primaries of a run that has event files.
 constexpr std::int64_t most_listed = 1 << 28;
 
+/// Weights count in units of the first, so that equal ones change nothing, and so that more events
+/// leave the unit as it is. It grows only if some weight is over a million times as great.
+void scale_weights(EventList& events) {
+  constexpr double widest = 0x1p20;
+  double unit = 0;
+  for (std::uint32_t const event : events.primary_events) {
+    double const weight = std::fabs(events.weights[event]);
+    if (unit == 0) unit = weight;
+    while (weight > widest * unit) unit *= widest;
+  }
+  if (std::ranges::all_of(events.weights, [&](double weight) { return weight == unit; })) {
+    events.weight_unit = unit > 0 ? unit : 1;  // a writer that has no weights may leave them zero
+    return;
+  }
+  events.weight_unit = unit;
+  for (double const weight : events.weights) events.relative_weights.push_back(weight / unit);
+}
+
+/// Of the relative weights, over all primaries.
+double mean_weight(EventList const& events) {
+  if (events.relative_weights.empty()) return 1;
+  double sum = 0;
+  for (std::uint32_t const event : events.primary_events) sum += events.relative_weights[event];
+  return sum / events.primary_events.size();
+}
+
 /// The events of the files, as they are read.
 class EventGatherer {
  public:
@@ -32,7 +58,14 @@ class EventGatherer {
         list_.weights.push_back(1);
       }
       list_.weights[index] *= event.weight;
-      for (GeneratorParticle const& particle : event.particles) admit(particle, shift, index);
+      SkippedParticles skipped;
+      for (GeneratorParticle const& particle : event.particles) {
+        admit(particle, shift, primaries_[index], skipped);
+      }
+      for (auto const& [kind, particles] : skipped) {
+        list_.skipped[kind].count += particles.count;
+        skipped_.push_back({kind, index, particles.energy});
+      }
       return ++index < most;
     });
     return index;
@@ -44,18 +77,39 @@ class EventGatherer {
     return count;
   }
 
-  /// Leaves room in each event for the primaries of the beams.
-  EventList finish(std::uint64_t from_beams) && {
+  /// Leaves room in each event for the primaries of the beams. `entry` is for messages.
+  EventList finish(std::uint64_t from_beams, io::Section const& entry) && {
     list_.primaries.reserve(primaries() + from_beams * size());
     for (std::uint32_t i = 0; i < size(); ++i) {
       list_.primaries.insert(list_.primaries.end(), primaries_[i].begin(), primaries_[i].end());
       list_.primaries.resize(list_.primaries.size() + from_beams);
       list_.primary_events.resize(list_.primaries.size(), i);
     }
+    if (list_.primaries.empty()) {
+      entry.refuse("file", "has no particle that Fluence can transport",
+                   "it needs a final-state e-, e+ or gamma of 1 keV to 100 TeV in the world");
+    }
+    scale_weights(list_);
+    std::vector<double> const& weights = list_.relative_weights;
+    double const mean = mean_weight(list_);
+    if (!std::isnormal(mean)) {
+      entry.refuse("file", "has events whose weights cancel, so that they have no mean",
+                   "run more events, or check the weights");
+    }
+    for (auto const& [kind, event, energy] : skipped_) {
+      list_.skipped[kind].energy += weights.empty() ? energy : energy * weights[event] / mean;
+    }
     return std::move(list_);
   }
 
  private:
+  /// An event's weight is not known until all the files are read.
+  struct SkippedEnergy {
+    SkippedParticles::key_type kind;
+    std::size_t event;
+    double energy;
+  };
+
   static std::optional<Species> species_of(std::int32_t code) {
     for (Species const species : {Species::electron, Species::positron, Species::photon}) {
       if (pdg_code(species) == code) return species;
@@ -64,7 +118,8 @@ class EventGatherer {
   }
 
   /// The energy follows from the momentum, as in Geant4: a file's own loses digits to the mass.
-  void admit(GeneratorParticle const& given, Vec3 shift, std::size_t event) {
+  void admit(GeneratorParticle const& given, Vec3 shift, std::vector<Primary>& primaries,
+             SkippedParticles& all_skipped) const {
     std::optional const species = species_of(given.code);
     double mass = max(given.mass, 0.0);
     if (species) mass = species == Species::photon ? 0 : electron_mass;
@@ -74,18 +129,19 @@ class EventGatherer {
     Vec3 const position = given.position + shift;
 
     auto const skip = [&](Skipped::Reason reason) {
-      Skipped& skipped = list_.skipped[{reason, given.code}];
+      Skipped& skipped = all_skipped[{reason, given.code}];
       ++skipped.count;
       skipped.energy += energy;
     };
     if (!species) return skip(Skipped::Reason::species);
     if (!(world_.height(position) <= 0)) return skip(Skipped::Reason::position);
     if (!is_transportable(energy)) return skip(Skipped::Reason::energy);
-    primaries_[event].push_back({{unit(given.momentum), energy, *species}, position});
+    primaries.push_back({{unit(given.momentum), energy, *species}, position});
   }
 
   Gauge world_;
   std::vector<std::vector<Primary>> primaries_;  ///< by event
+  std::vector<SkippedEnergy> skipped_;
   EventList list_;
 };
 
@@ -121,19 +177,7 @@ void read_event_files(std::vector<io::Section> const& entries, io::Section const
     run.refuse("primaries_per_event", "counts the primaries of beams, and there are none",
                "remove it, since the file says what each event holds");
   }
-  sources.events = std::move(gatherer).finish(sources.primaries_per_event);
-
-  if (sources.events.primaries.empty()) {
-    entries[0].refuse("file", "has no particle that Fluence can transport",
-                      "it needs a final-state e-, e+ or gamma of 1 keV to 100 TeV in the world");
-  }
-  std::vector<double> const& weights = sources.events.weights;
-  if (std::adjacent_find(weights.begin(), weights.end(), std::not_equal_to()) != weights.end()) {
-    sources.warnings.push_back(
-        fmt::format("{}: the events differ in weight, but tallies count each once; the weights "
-                    "are kept in /source/event_weight",
-                    describe(entries[0].where("file"))));
-  }
+  sources.events = std::move(gatherer).finish(sources.primaries_per_event, entries[0]);
 }
 
 }  // namespace

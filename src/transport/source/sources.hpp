@@ -14,7 +14,7 @@ struct Skipped {
   enum class Reason { species, position, energy };
 
   std::uint64_t count = 0;
-  double energy = 0;  ///< kinetic
+  double energy = 0;  ///< kinetic, and weighted as the tallies' totals are
 };
 
 /// By reason and PDG code.
@@ -29,7 +29,10 @@ struct EventList {
   std::vector<Primary> primaries;
   std::vector<std::uint32_t> primary_events;
   std::vector<std::int64_t> numbers;  ///< of each event, in the first file
-  std::vector<double> weights;
+  std::vector<double> weights;        ///< as in the files
+  /// Those over `weight_unit`, which keeps the tallies' sums in range; none if they are all 1.
+  std::vector<double> relative_weights;
+  double weight_unit = 1;
   SkippedParticles skipped;
 
   bool empty() const { return numbers.empty(); }
@@ -46,8 +49,12 @@ struct Sources {
 
   template <class Place = InPlace>
   SourceView view(Place&& place = {}) const {
-    return {place(beams), place(spectra), primaries_per_event, place(events.primaries),
-            place(events.primary_events)};
+    return {place(beams),
+            place(spectra),
+            primaries_per_event,
+            place(events.primaries),
+            place(events.primary_events),
+            place(events.relative_weights)};
   }
 
   /// The one point from which all primaries start, if there is one.

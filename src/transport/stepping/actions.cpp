@@ -43,16 +43,17 @@ struct ActionMaker {
     });
   }
 
+  template <class Bins>
   Action advance_charged(char const* name, char const* after) const {
     return with_repertoire(params.repertoire, [&](auto known) {
       constexpr Queue queue = Queue::charged;
       if (params.field.kind == FieldKind::none) {
-        return over<AdvanceCharged<known(), FieldKind::none>>(queue, name, after);
+        return over<AdvanceCharged<known(), FieldKind::none, Bins>>(queue, name, after);
       }
       if (params.field.kind == FieldKind::uniform) {
-        return over<AdvanceCharged<known(), FieldKind::uniform>>(queue, name, after);
+        return over<AdvanceCharged<known(), FieldKind::uniform, Bins>>(queue, name, after);
       }
-      return over<AdvanceCharged<known(), FieldKind::map>>(queue, name, after);
+      return over<AdvanceCharged<known(), FieldKind::map, Bins>>(queue, name, after);
     });
   }
 
@@ -88,7 +89,8 @@ std::vector<Action> standard_actions(Params const& params, State const& state, b
        {Queue::next_photons, 2}},
       make.start_tracks(start, "plan"),
       make.advance_photons(photons, start),
-      make.advance_charged(charged, start),
+      params.has_bins() ? make.advance_charged<BinSurfaces>(charged, start)
+                        : make.advance_charged<NoBinSurfaces>(charged, start),
       make.interaction<Process::photoelectric>("photoelectric", photons),
       make.interaction<Process::compton>("compton", photons),
       make.interaction<Process::pair_production>("pair_production", photons),
@@ -97,7 +99,7 @@ std::vector<Action> standard_actions(Params const& params, State const& state, b
       make.interaction<Process::annihilation>("annihilation", charged),
   };
   if (rayleigh) actions.push_back(make.interaction<Process::rayleigh>("rayleigh", photons));
-  if (params.named.any()) actions.push_back(make.score(actions));
+  if (params.records_steps()) actions.push_back(make.score(actions));
   return actions;
 }
 

@@ -12,18 +12,17 @@ namespace fluence::transport {
 /// How they all score.
 struct StepKernel : Queueing {
   FLUENCE_FUNCTION Scorer scorer_for(std::uint64_t primary) const {
-    return {params.tallies, state.sums, params.source.trial_of(primary)};
+    return {params.tallies, state.sums, params.source.trial_of(primary),
+            params.source.weight_of(primary)};
   }
 
-  FLUENCE_FUNCTION Ray axis_of(Track const& track) const {
-    return params.source.axis(track.primary, params.seed);
+  FLUENCE_FUNCTION Ray axis_of(std::uint64_t primary) const {
+    return params.source.axis(primary, params.seed);
   }
 
-  FLUENCE_FUNCTION void deposit(Track const& track, std::uint32_t volume, Vec3 point,
-                                double energy) const {
-    Scorer const scorer = scorer_for(track.primary);
-    scorer.add(TallyLayout::deposit(volume), energy);
-    if (scorer.has_profile() && energy > 0) scorer.add_to_profile(axis_of(track), point, energy);
+  /// That of the profiles, which is not worked out if there are none.
+  FLUENCE_FUNCTION Ray profile_axis(std::uint64_t primary) const {
+    return params.tallies.scoring.has_profile() ? axis_of(primary) : Ray{};
   }
 
   /// Leaves a step for ScoreSteps, so that no other kernel spends registers on the named tallies.
@@ -73,7 +72,8 @@ struct StepKernel : Queueing {
     if (fate == Step::Fate::escaped) {
       scorer.add(TallyLayout::escaped_energy, energy);
       if (track.is_primary() && scorer.has_exit()) {
-        scorer.add_exit(axis_of(track).direction, track.particle.direction, track.particle.energy);
+        scorer.add_exit(axis_of(track.primary).direction, track.particle.direction,
+                        track.particle.energy);
       }
       return;
     }
@@ -141,7 +141,7 @@ struct AdvancePhotons : StepKernel {
   }
 };
 
-template <Repertoire Known, FieldKind Kind>
+template <Repertoire Known, FieldKind Kind, class Bins>
 struct AdvanceCharged : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     advance(state.entries(Queue::charged)[index], [&](std::uint32_t slot) { return take(slot); });
@@ -150,16 +150,25 @@ struct AdvanceCharged : StepKernel {
   FLUENCE_FUNCTION Queue take(std::uint32_t slot) const {
     Track track = state.slots[slot].load();
     History history = track.actions == 0 ? History{} : state.slots[slot].history;
-    Vec3 const start = track.position;
     std::uint32_t const volume = track.site.volume;
 
-    Step step = ChargedStep<Known, Kind>(params, track, history).take();
+    Step step = ChargedStep<Known, Kind, Bins>(params, track, history, bins_for(track)).take();
 
     undo_if_lost(slot, track, step);
     if (step.fate == Step::Fate::alive) state.slots[slot].history = history;
-    deposit(track, volume, 0.5 * (start + track.position), step.deposit);
-    scorer_for(track.primary).add(TallyLayout::length(volume), step.length);
+    Scorer const scorer = scorer_for(track.primary);
+    scorer.add(TallyLayout::deposit(volume), step.deposit);
+    scorer.add(TallyLayout::length(volume), step.length);
     return finish(slot, track, step);
+  }
+
+ private:
+  FLUENCE_FUNCTION Bins bins_for(Track const& track) const {
+    if constexpr (Bins::exist) {
+      return {params.named.meshes, params.tallies.scoring, profile_axis(track.primary)};
+    } else {
+      return {};
+    }
   }
 };
 
@@ -186,11 +195,11 @@ struct Interact : StepKernel {
 
     // These come last, when the products no longer take registers.
     if (state.is_recording()) record(track, track, {.deposit = outcome.deposit});
-    deposit(track, track.site.volume, track.position, outcome.deposit);
+    scorer_for(track.primary).add(TallyLayout::deposit(track.site.volume), outcome.deposit);
   }
 };
 
-/// Adds the recorded steps to the named tallies, and to the visible energy of volumes.
+/// Adds the recorded steps to the named tallies, the profiles and the visible energy of volumes.
 struct ScoreSteps : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     StepRecord const step = state.records[index];
@@ -202,15 +211,21 @@ struct ScoreSteps : StepKernel {
     Medium const& medium = params.medium_at({step.from_path, step.from_volume});
     double visible = step.deposit;
     if (params.tallies.quenched) {
-      visible =
-          visible_energy(step.deposit, step.length, params.named.responses[step.from_volume].birks,
-                         params.physics.charged_table(medium, Species::electron));
+      visible = visible_energy(step.deposit, step.length, params.named.birks[step.from_volume],
+                               params.physics.charged_table(medium, Species::electron));
       scorer.add(params.tallies.visible(step.from_volume), visible);
     }
     named.score_cells_and_events(visible, params.source.event_of(step.primary));
-    if (params.named.meshes.size == 0) return;
+    if (!params.has_bins()) return;
     bool const curved = params.field.kind != FieldKind::none && step.length > 0;
-    named.score_meshes(curved ? first_helix(step) : Helix({}, 0), curved ? flown(step, medium) : 0);
+    Scoring const& scoring = params.tallies.scoring;
+    Ray const axis = profile_axis(step.primary);
+    named.along_path(curved ? first_helix(step) : Helix({}, 0), curved ? flown(step, medium) : 0,
+                     [&](Vec3 from, Vec3 to, double energy) {
+                       named.score_meshes(from, to, energy);
+                       if (scoring.has_profile())
+                         named.score_profile({scoring, axis}, from, to, energy);
+                     });
   }
 
  private:

@@ -23,6 +23,16 @@ struct Params {
   TallyLayout tallies;
   NamedView named;
 
+  /// Whether any tally has bins in space, which steps must resolve and be shared among.
+  FLUENCE_FUNCTION bool has_bins() const {
+    return named.meshes.size > 0 || tallies.scoring.has_profile();
+  }
+
+  /// Whether steps are recorded, for a kernel of their own to score.
+  bool records_steps() const {
+    return has_bins() || tallies.quenched || named.end > tallies.size();
+  }
+
   template <Repertoire Known>
   FLUENCE_FUNCTION NavigatorFor<Known> navigator() const {
     return {hierarchy};

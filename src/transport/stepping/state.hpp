@@ -14,7 +14,7 @@ struct State {
   Span<StoredTrack> stack;  ///< secondaries that wait for a slot; the newest start first
   Span<std::uint32_t> queues;
   Span<FixedSum> sums;
-  Span<StepRecord> records;  ///< of this step, for the named tallies; no room if there are none
+  Span<StepRecord> records;  ///< of this step; no room unless Params::records_steps
   Span<FailedTrack> failures;
 
   FLUENCE_FUNCTION std::uint32_t slot_count() const { return slots.size; }

@@ -3,17 +3,19 @@
 #include "transport/physics/fluctuation.hpp"
 #include "transport/physics/urban_scatter.hpp"
 #include "transport/stepping/step.hpp"
+#include "transport/tally/bin_surfaces.hpp"
 
 namespace fluence::transport {
 
 /// One step of an electron or positron: choose a length, fly, lose energy, scatter.
-template <Repertoire Known, FieldKind Kind>
+template <Repertoire Known, FieldKind Kind, class Bins = NoBinSurfaces>
 class ChargedStep {
  public:
-  FLUENCE_FUNCTION ChargedStep(Params const& params, Track& track, History& history)
+  FLUENCE_FUNCTION ChargedStep(Params const& params, Track& track, History& history, Bins bins = {})
       : params_(params),
         track_(track),
         history_(history),
+        bins_(bins),
         medium_(params.medium_at(track.site)),
         table_(params.physics.charged_table(medium_, track.particle.species)),
         energy_(track.particle.energy),
@@ -21,12 +23,12 @@ class ChargedStep {
         rng_(track.next_rng(params.seed)) {}
 
   FLUENCE_FUNCTION Step take() {
-    if (track_.particle.energy <= lowest_energy) return stop({});
+    if (track_.particle.energy <= medium_.tracking_cut) return stop({});
 
     NavigatorFor<Known> const navigator = params_.navigator<Known>();
     Ray const ray{track_.position, track_.particle.direction};
     LocalRay const local = navigator.localise(track_.site.path, ray);
-    double const safety = history_.on_boundary ? 0 : navigator.safety(local);
+    double const safety = history_.on_boundary ? 0 : safety_at(navigator, local);
     bool const contained = stays_within(medium_.urban, start_.range, safety);
 
     // The scattering limit depends on the path proposed, so sampling this afresh would bias it.
@@ -37,9 +39,12 @@ class ChargedStep {
     PathConversion const winding =
         params_.msc ? PathConversion(planned, energy_, start_, table_) : PathConversion(planned);
 
-    Flight const flight = fly(navigator, ray, local, safety, winding.advance());
-    bool const arrived = flight.end == Flight::End::arrived;
-    history_.on_boundary = flight.end == Flight::End::boundary;
+    double const advance = within_bin(ray, winding.advance(), safety);
+    Flight const flight = fly(navigator, ray, local, safety, advance);
+    bool const changes_bin =
+        Bins::exist && advance < winding.advance() && flight.end == Flight::End::arrived;
+    bool const arrived = flight.end == Flight::End::arrived && !changes_bin;
+    history_.on_boundary = flight.end == Flight::End::boundary || changes_bin;
     Step step{.fate = land(navigator, flight, track_),
               .length = arrived ? planned : winding.true_path(flight.length)};
     if (step.fate == Step::Fate::lost) return step;
@@ -55,7 +60,7 @@ class ChargedStep {
       }
       scatter(path, energy_ - mean_loss, azimuth);
     }
-    if (track_.particle.energy - loss <= lowest_energy) return stop(step);
+    if (track_.particle.energy - loss <= medium_.tracking_cut) return stop(step);
     step.deposit = loss;
     track_.particle.energy -= loss;
 
@@ -76,6 +81,24 @@ class ChargedStep {
   static constexpr float least_length = 0.05 * units::nm;  ///< for scattering, or for a shift
 
   FLUENCE_FUNCTION bool is_positron() const { return track_.particle.species == Species::positron; }
+
+  /// At the track's position, which is `local` in the frame of its volume.
+  FLUENCE_FUNCTION double safety_at(NavigatorFor<Known> const& navigator,
+                                    LocalRay const& local) const {
+    double safety = navigator.safety(local);
+    if constexpr (Bins::exist) safety = min(safety, bins_.safety(track_.position));
+    return safety;
+  }
+
+  /// Shortens an advance to end in the next bin. In a field it ends only near that bin's surface,
+  /// which does no harm, since a deposit is shared among all the bins on its path.
+  FLUENCE_FUNCTION double within_bin([[maybe_unused]] Ray const& ray, double advance,
+                                     [[maybe_unused]] double safety) const {
+    if constexpr (Bins::exist) {
+      if (advance >= safety) return bins_.distance(ray, advance);
+    }
+    return advance;
+  }
 
   FLUENCE_FUNCTION Flight fly(NavigatorFor<Known> const& navigator, Ray const& ray,
                               LocalRay const& local, double safety, double length) const {
@@ -110,7 +133,7 @@ class ChargedStep {
     if (distance > margin * safety) {
       NavigatorFor<Known> const navigator = params_.navigator<Known>();
       LocalRay const local = navigator.localise(track_.site.path, {track_.position, direction});
-      distance = min(distance, margin * static_cast<float>(navigator.safety(local)));
+      distance = min(distance, margin * static_cast<float>(safety_at(navigator, local)));
     }
     track_.position =
         track_.position + sideways(direction, distance, azimuth + sample_lateral_azimuth(rng_));
@@ -166,6 +189,7 @@ class ChargedStep {
   Params const& params_;
   Track& track_;
   History& history_;
+  Bins bins_;
   Medium const& medium_;
   ChargedTable table_;
   float energy_;  ///< at the start

@@ -20,7 +20,7 @@ constexpr std::size_t failure_capacity = 1 << 14;
 
 /// A track may advance and then interact in one step.
 std::size_t record_capacity(SteppingOptions const& options, Params const& params) {
-  return params.named.any() ? std::size_t{2} * options.track_slots : 0;
+  return params.records_steps() ? std::size_t{2} * options.track_slots : 0;
 }
 
 /// The host looks at the books this seldom, so that the device rarely waits for it.

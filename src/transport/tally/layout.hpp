@@ -9,7 +9,8 @@ namespace fluence::transport {
 inline constexpr std::uint32_t species_count = 3;
 
 /// A sum in fixed point, so that the order of its terms cannot change it. It counts in units of
-/// 2^-48 MeV, cm or particles, and reaches 2^56 of them.
+/// 2^-48 MeV, cm or particles, and reaches 2^56 of them. It is in two's complement, since an
+/// event's weight may be negative.
 struct FixedSum {
   static constexpr double unit = 0x1p-48;
   static constexpr std::uint64_t high_limit = std::uint64_t{1} << 40;  ///< leaves room to add ranks
@@ -35,6 +36,8 @@ struct Scoring {
   Axis depth;
   Axis radius;
   Axis exit_angle;  ///< of the primary itself, as it leaves the world
+
+  FLUENCE_FUNCTION bool has_profile() const { return depth.bins + radius.bins > 0; }
 };
 
 /// The sums of one named tally, which has batches of its own so that a large one can have few.

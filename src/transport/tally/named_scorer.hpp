@@ -3,11 +3,12 @@
 #include "transport/field/helix.hpp"
 #include "transport/physics/grid.hpp"
 #include "transport/tally/named_view.hpp"
+#include "transport/tally/profile.hpp"
 #include "transport/tally/scorer.hpp"
 
 namespace fluence::transport {
 
-/// Adds one step to the named tallies.
+/// Adds one step to the named tallies and the profiles.
 struct NamedScorer {
   NamedView const& tallies;
   Hierarchy const& hierarchy;
@@ -15,36 +16,57 @@ struct NamedScorer {
   StepRecord const& step;
 
   FLUENCE_FUNCTION void score_cells_and_events(double visible, std::uint64_t event) const {
-    auto const add = [&](Block const& block, std::uint32_t bin) {
-      scorer.add(block, bin, deposit_score, step.deposit);
-      if (block.scores > visible_score) scorer.add(block, bin, visible_score, visible);
+    auto const add = [&](Scorer const& to, Block const& block, std::uint32_t bin) {
+      to.add(block, bin, deposit_score, step.deposit);
+      if (block.scores > visible_score) to.add(block, bin, visible_score, visible);
     };
     for (CellTally const& tally : tallies.cells) {
       if (!role(tally, step.from_volume).sensitive) continue;
-      if (std::uint32_t const cell = cell_of(tally); cell != no_cell) add(tally.block, cell);
+      if (std::uint32_t const cell = cell_of(tally); cell != no_cell)
+        add(scorer, tally.block, cell);
     }
     for (EventTally const& tally : tallies.events) {
       if (role(tally, step.from_volume).sensitive && is_enclosed(tally)) {
-        add(tally.block, event - tallies.first_event);
+        add(scorer.unweighted(), tally.block, event - tallies.first_event);
       }
     }
   }
 
-  /// Shares the deposit among voxels along `length` of a helix, in short chords. They are bent to
-  /// end where the step did, which scattering or a change of the field may have moved.
-  FLUENCE_FUNCTION void score_meshes(Helix const& helix, double length) const {
+  /// Calls `visit(from, to, energy)` for short chords along `length` of a helix, with their shares
+  /// of the deposit. They are bent to end where the step did, which scattering or a change of the
+  /// field may have moved.
+  template <class Visit>
+  FLUENCE_FUNCTION void along_path(Helix const& helix, double length, Visit visit) const {
     constexpr double chord_turn = 0.05;  // radians
     constexpr double most_chords = 4096;
     int const chords = clamp(std::ceil(helix.turn_rate() * length / chord_turn), 1.0, most_chords);
-    if (chords == 1) return share_out(step.from, step.to, step.deposit);
-    Vec3 const miss = step.to - step.from - helix.advance(step.direction, length).origin;
+    Vec3 const miss =
+        chords > 1 ? step.to - step.from - helix.advance(step.direction, length).origin : Vec3{};
     Vec3 from = step.from;
     for (int i = 1; i <= chords; ++i) {
       double const part = static_cast<double>(i) / chords;
-      Vec3 const to = step.from + helix.advance(step.direction, part * length).origin + part * miss;
-      share_out(from, to, step.deposit / chords);
+      Vec3 const to =
+          i == chords
+              ? end_seen_from(from)
+              : step.from + helix.advance(step.direction, part * length).origin + part * miss;
+      visit(from, to, step.deposit / chords);
       from = to;
     }
+  }
+
+  FLUENCE_FUNCTION void score_meshes(Vec3 from, Vec3 to, double energy) const {
+    for (MeshTally const& tally : tallies.meshes) {
+      tally.mesh.share(from, to, [&](std::uint32_t voxel, double share) {
+        scorer.add(tally.block, voxel, deposit_score, share * energy);
+      });
+    }
+  }
+
+  FLUENCE_FUNCTION void score_profile(Profile const& profile, Vec3 from, Vec3 to,
+                                      double energy) const {
+    profile.share(from, to, [&](std::uint32_t depth_bin, std::uint32_t radius_bin, double share) {
+      scorer.add_to_profile(depth_bin, radius_bin, share * energy);
+    });
   }
 
   FLUENCE_FUNCTION void score_crossing() const {
@@ -62,14 +84,13 @@ struct NamedScorer {
  private:
   static constexpr std::uint32_t no_cell = ~std::uint32_t{0};
 
-  FLUENCE_FUNCTION void share_out(Vec3 from, Vec3 to, double energy) const {
-    double const inverse_density = tallies.responses[step.from_volume].inverse_density;
-    for (MeshTally const& tally : tallies.meshes) {
-      tally.mesh.share(from, to, [&](std::uint32_t voxel, double share) {
-        scorer.add(tally.block, voxel, deposit_score, share * energy);
-        scorer.add(tally.block, voxel, dose_score, share * energy * inverse_density);
-      });
-    }
+  /// A track is pushed a little way past a boundary. That part of its deposit must not go with it,
+  /// since it would be a large dose to a thin gas.
+  FLUENCE_FUNCTION Vec3 end_seen_from(Vec3 from) const {
+    if (step.to_path == step.from_path && step.to_volume == step.from_volume) return step.to;
+    double const length = norm(step.to - from);
+    double const push = 2 * push_at(step.to);
+    return length > push ? step.to - (push / length) * (step.to - from) : from;
   }
 
   template <class Tally>

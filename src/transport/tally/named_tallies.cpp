@@ -8,7 +8,10 @@ namespace fluence::transport {
 
 NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detector,
                            Hierarchy const& hierarchy, TallyLayout const& layout, EventRange events)
-    : volumes_(layout.volumes), first_event_(events.first), end_(layout.size()) {
+    : birks_(requests.birks),
+      volumes_(layout.volumes),
+      first_event_(events.first),
+      end_(layout.size()) {
   std::uint32_t const energies = layout.quenched ? 2 : 1;
   for (DepositRequest const& request : requests.cells) {
     Cells const cells(detector, request.volumes);
@@ -23,7 +26,7 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
                        add_roles(request.volumes, request.sensitive)});
   }
   for (auto const& [name, mesh] : requests.meshes) {
-    meshes_.push_back({add_block(name, mesh.size(), 2, layout.batches), mesh});
+    meshes_.push_back({add_block(name, mesh.size(), 1, layout.batches, 32e6), mesh});
   }
   for (auto const& [name, entering, edges] : requests.spectra) {
     spectra_.push_back({add_block(name, edges.size() - 1, species_count, layout.batches),
@@ -31,14 +34,13 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
                         static_cast<std::uint32_t>(edges_.size())});
     edges_.insert(edges_.end(), edges.begin(), edges.end());
   }
-  if (layout.quenched || end_ > layout.size()) add_responses(requests, detector);
 }
 
-/// A large tally takes fewer than `batches`, which makes its errors rougher but no larger.
+/// A tally of over `large` bytes takes fewer than `batches`, which makes its errors rougher but no
+/// larger.
 Block NamedTallies::add_block(TallyName const& name, double bins, std::uint32_t scores,
-                              std::uint32_t batches) {
-  constexpr double large = 64e6;
-  constexpr double vast = 1e9;
+                              std::uint32_t batches, double large) {
+  double const vast = large * 1000 / 64;
   constexpr double most = 8e9;
   auto const bytes = [&] { return bins * scores * batches * sizeof(FixedSum); };
   while (batches > 32 && bytes() > large) batches /= 2;
@@ -62,15 +64,6 @@ std::uint32_t NamedTallies::add_roles(std::vector<std::uint32_t> const& chosen,
   for (std::uint32_t const volume : chosen) roles_[first + volume].chosen = true;
   for (std::uint32_t const volume : sensitive) roles_[first + volume].sensitive = true;
   return first;
-}
-
-void NamedTallies::add_responses(TallyRequests const& requests, Detector const& detector) {
-  constexpr double vacuum = 1e-10;  // g/cm^3; one track that stopped in less would swamp a dose
-  for (std::uint32_t i = 0; i < volumes_; ++i) {
-    double const density = detector.materials[detector.volumes[i].material.value()].density;
-    responses_.push_back(
-        {requests.birks.empty() ? 0 : requests.birks[i], density < vacuum ? 0 : 1 / density});
-  }
 }
 
 }  // namespace fluence::transport

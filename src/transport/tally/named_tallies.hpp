@@ -20,15 +20,15 @@ class NamedTallies {
 
   template <class Place = InPlace>
   NamedView view(Place&& place = {}) const {
-    return {place(cells_),   place(events_), place(meshes_),    place(spectra_), place(roles_),
-            place(offsets_), place(edges_),  place(responses_), first_event_,    end_};
+    return {place(cells_),   place(events_), place(meshes_), place(spectra_), place(roles_),
+            place(offsets_), place(edges_),  place(birks_),  first_event_,    end_};
   }
 
  private:
-  Block add_block(TallyName const& name, double bins, std::uint32_t scores, std::uint32_t batches);
+  Block add_block(TallyName const& name, double bins, std::uint32_t scores, std::uint32_t batches,
+                  double large = 64e6);
   std::uint32_t add_roles(std::vector<std::uint32_t> const& chosen,
                           std::vector<std::uint32_t> const& sensitive);
-  void add_responses(TallyRequests const& requests, Detector const& detector);
 
   std::vector<CellTally> cells_;
   std::vector<EventTally> events_;
@@ -37,7 +37,7 @@ class NamedTallies {
   std::vector<Role> roles_;
   std::vector<CellOffset> offsets_;
   std::vector<double> edges_;
-  std::vector<Response> responses_;
+  std::vector<double> birks_;
   std::uint32_t volumes_;
   std::uint64_t first_event_;
   std::uint32_t end_;

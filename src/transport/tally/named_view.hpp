@@ -8,7 +8,7 @@
 namespace fluence::transport {
 
 /// The scores of a block. That of a spectrum has one for each Species instead.
-enum Score : std::uint32_t { deposit_score = 0, visible_score = 1, dose_score = 1 };
+enum Score : std::uint32_t { deposit_score = 0, visible_score = 1 };
 
 /// What a volume is to a tally.
 struct Role {
@@ -47,12 +47,6 @@ struct SpectrumTally {
   std::uint32_t first_edge = 0;
 };
 
-/// What tallies need of a volume's material.
-struct Response {
-  double birks = 0;
-  double inverse_density = 0;  ///< zero in a vacuum, which takes no dose
-};
-
 struct NamedView {
   Span<CellTally const> cells;
   Span<EventTally const> events;
@@ -61,11 +55,9 @@ struct NamedView {
   Span<Role const> roles;          ///< by tally and volume
   Span<CellOffset const> offsets;  ///< by tally and placement
   Span<double const> edges;
-  Span<Response const> responses;  ///< by volume; none if there is nothing to score
+  Span<double const> birks;  ///< the constant of each volume; none without Birks' law
   std::uint64_t first_event = 0;
   std::uint32_t end = 0;  ///< of all the run's sums
-
-  bool any() const { return responses.size > 0; }
 };
 
 /// A step that deposited energy or crossed a boundary, kept until it is scored.

@@ -8,28 +8,37 @@
 
 namespace fluence::transport {
 
-/// Adds to one of some sums that other threads add to as well. It calls `overflow` if it cannot.
+/// Adds `value`, which is not negative, to one of some sums that other threads add to as well; or
+/// subtracts it. It calls `overflow` if it cannot.
 template <class Overflow>
 FLUENCE_FUNCTION void add_to_sum(Span<FixedSum> const& sums, std::uint32_t place, double value,
-                                 Overflow overflow) {
+                                 Overflow overflow, bool subtract = false) {
   if (value == 0) return;
   constexpr double high_unit = 0x1p64 * FixedSum::unit;
   if (!(value > 0 && value < FixedSum::high_limit * high_unit)) return overflow();
   double const whole = std::floor(value / high_unit);
-  auto const low =
-      static_cast<std::uint64_t>(std::rint((value - whole * high_unit) / FixedSum::unit));
+  auto low = static_cast<std::uint64_t>(std::rint((value - whole * high_unit) / FixedSum::unit));
+  auto high = static_cast<std::uint64_t>(whole);
+  if (subtract) {
+    high = ~high + (low == 0 ? 1 : 0);
+    low = -low;
+  }
   FixedSum& sum = sums[place];
-  bool const carry = exec::fetch_add(&sum.low, low) + low < low;
-  if (whole == 0 && !carry) return;
-  std::uint64_t const high = static_cast<std::uint64_t>(whole) + (carry ? 1 : 0);
-  if (exec::fetch_add(&sum.high, high) + high >= FixedSum::high_limit) overflow();
+  if (exec::fetch_add(&sum.low, low) + low < low) ++high;
+  if (high == 0) return;
+  std::uint64_t const reached = exec::fetch_add(&sum.high, high) + high;
+  if (reached + FixedSum::high_limit >= 2 * FixedSum::high_limit) overflow();
 }
 
-/// Adds to the tallies, from a kernel, on behalf of one trial.
+/// Adds to the tallies, from a kernel, on behalf of one trial. What it adds is multiplied by the
+/// trial's weight.
 class Scorer {
  public:
-  FLUENCE_FUNCTION Scorer(TallyLayout const& layout, Span<FixedSum> sums, std::uint64_t trial)
-      : layout_(layout), sums_(sums), batch_(trial & (layout.batches - 1)) {}
+  FLUENCE_FUNCTION Scorer(TallyLayout const& layout, Span<FixedSum> sums, std::uint64_t trial,
+                          double weight = 1)
+      : layout_(layout), sums_(sums), batch_(trial & (layout.batches - 1)), weight_(weight) {}
+
+  FLUENCE_FUNCTION Scorer unweighted() const { return {layout_, sums_, batch_}; }
 
   FLUENCE_FUNCTION void add(std::uint32_t index, double value) const {
     accumulate(batch_ * layout_.per_batch() + index, value);
@@ -40,26 +49,16 @@ class Scorer {
     accumulate(block.index(batch_ & (block.batches - 1), bin, score), value);
   }
 
-  /// Adds one to a count, and `energy` to the sum after it.
+  /// Adds one to a count, whatever the weight, and `energy` to the sum after it.
   FLUENCE_FUNCTION void count(std::uint32_t index, double energy) const {
-    add(index, 1);
+    unweighted().add(index, 1);
     add(index + 1, energy);
   }
 
-  FLUENCE_FUNCTION bool has_profile() const {
-    return layout_.scoring.depth.bins + layout_.scoring.radius.bins > 0;
-  }
-
-  /// `axis` is the primary's start and direction.
-  FLUENCE_FUNCTION void add_to_profile(Ray const& axis, Vec3 point, double energy) const {
-    Scoring const& scoring = layout_.scoring;
-    Vec3 const offset = point - axis.origin;
-    if (scoring.depth.bins > 0) {
-      add(layout_.first_depth() + scoring.depth.bin(dot(offset, axis.direction)), energy);
-    }
-    if (scoring.radius.bins > 0) {
-      add(layout_.first_radius() + scoring.radius.bin(norm(cross(offset, axis.direction))), energy);
-    }
+  FLUENCE_FUNCTION void add_to_profile(std::uint32_t depth_bin, std::uint32_t radius_bin,
+                                       double energy) const {
+    if (layout_.scoring.depth.bins > 0) add(layout_.first_depth() + depth_bin, energy);
+    if (layout_.scoring.radius.bins > 0) add(layout_.first_radius() + radius_bin, energy);
   }
 
   FLUENCE_FUNCTION bool has_exit() const { return layout_.scoring.exit_angle.bins > 0; }
@@ -76,7 +75,8 @@ class Scorer {
 
  private:
   FLUENCE_FUNCTION void accumulate(std::uint32_t place, double value) const {
-    add_to_sum(sums_, place, value, [this] { flag_overflow(); });
+    add_to_sum(
+        sums_, place, value * std::fabs(weight_), [this] { flag_overflow(); }, weight_ < 0);
   }
 
   /// A value that is negative or not a number is flagged too, so that none is lost in silence.
@@ -87,6 +87,7 @@ class Scorer {
   TallyLayout const& layout_;
   Span<FixedSum> sums_;
   std::uint32_t batch_;
+  double weight_;
 };
 
 }  // namespace fluence::transport

@@ -1,5 +1,6 @@
 #include "transport/tally/statistics.hpp"
 
+#include <array>
 #include <limits>
 #include <numeric>
 
@@ -14,6 +15,10 @@ double sum_of(std::vector<double> const& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
+double weight_in(std::vector<double> const& weights, std::size_t index) {
+  return weights.empty() ? 1 : weights[index];
+}
+
 }  // namespace
 
 Batches::Batches(Trials const& trials, std::uint32_t count)
@@ -23,10 +28,14 @@ Batches::Batches(Trials const& trials, std::uint32_t count)
     trials_[batch] = dealt;
   }
   primaries_ = trials.primaries.empty() ? trials_ : std::vector<double>(size());
+  all_primaries_ = sum_of(primaries_);
   for (std::size_t i = 0; i < trials.primaries.size(); ++i) {
-    primaries_[i % count] += trials.primaries[i];
+    primaries_[i % count] += trials.primaries[i] * weight_in(trials.weights, i);
+    all_primaries_ += trials.primaries[i];
   }
 }
+
+double Batches::weighted_primaries() const { return sum_of(primaries_); }
 
 Estimate Batches::ratio(std::vector<double> const& values,
                         std::vector<double> const& weights) const {
@@ -40,34 +49,44 @@ Estimate Batches::ratio(std::vector<double> const& values,
   for (std::uint32_t i = 0; i < size(); ++i) {
     variance += square(values[i] - mean * weights[i]) / (trials_[i] * (size() - 1));
   }
-  return {mean, std::sqrt(variance * all_trials_) / weight};
+  return {mean, std::sqrt(variance * all_trials_) / std::fabs(weight)};
 }
 
-Spread spread_of(std::vector<double> const& samples) {
+Spread spread_of(std::vector<double> const& samples, std::vector<double> const& weights) {
   double const n = samples.size();
-  double const mean = sum_of(samples) / n;
+  double const all = weights.empty() ? n : sum_of(weights);
+  double sum = 0;
+  for (std::size_t i = 0; i < samples.size(); ++i) sum += weight_in(weights, i) * samples[i];
+  double const mean = sum / all;
   if (n < 2) return {{mean, unknown}, {unknown, unknown}, {unknown, unknown}};
+
+  // Errors depend on the moments that are weighted by the square of each sample's share.
   double variance = 0;
-  double third = 0;
-  double fourth = 0;
-  for (double const sample : samples) {
-    double const deviation = sample - mean;
-    variance += square(deviation) / (n - 1);
-    third += deviation * square(deviation) / n;
-    fourth += square(square(deviation)) / n;
+  std::array<double, 5> moments{};
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    double const share = weight_in(weights, i) / all;
+    double const deviation = samples[i] - mean;
+    variance += share * square(deviation) * n / (n - 1);
+    double term = square(share);
+    for (double& moment : moments) {
+      moment += term;
+      term *= deviation;
+    }
   }
+  variance = max(variance, 0.0);
 
   // The variances and covariance of the mean and the rms, to first order.
   double const rms = std::sqrt(variance);
-  double const of_mean = variance / n;
-  double const of_rms =
-      rms > 0 ? max(fourth - square(variance) * (n - 3) / (n - 1), 0.0) / (4 * n * variance) : 0;
-  double const of_both = rms > 0 ? third / (2 * n * rms) : 0;
+  double const of_mean = moments[2] * n / (n - 1);
+  double const of_variance =
+      moments[4] - 2 * variance * of_mean + square(variance) * moments[0] * (n + 1) / (n - 1);
+  double const of_rms = rms > 0 ? max(of_variance, 0.0) / (4 * variance) : 0;
+  double const of_both = rms > 0 ? (moments[3] - variance * moments[1]) / (2 * rms) : 0;
   double const resolution = rms / mean;
   double const of_resolution = of_rms - 2 * resolution * of_both + square(resolution) * of_mean;
   return {{mean, std::sqrt(of_mean)},
           {rms, std::sqrt(of_rms)},
-          {resolution, std::sqrt(max(of_resolution, 0.0)) / mean}};
+          {resolution, std::sqrt(max(of_resolution, 0.0)) / std::fabs(mean)}};
 }
 
 }  // namespace fluence::transport

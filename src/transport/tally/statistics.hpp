@@ -15,6 +15,7 @@ struct Estimate {
 struct Trials {
   std::uint64_t count = 0;
   std::vector<std::uint32_t> primaries = {};  ///< of each; or empty, if each is one primary
+  std::vector<double> weights = {};           ///< of each; or empty, if all are 1
 };
 
 /// Trials dealt in turn to batches. Its functions take a value for each batch.
@@ -25,6 +26,11 @@ class Batches {
   /// Less any that have no trial.
   std::uint32_t size() const { return trials_.size(); }
 
+  /// The sum of every primary's weight, and their mean.
+  double weighted_primaries() const;
+  double mean_weight() const { return weighted_primaries() / all_primaries_; }
+
+  /// `values` are weighted already.
   Estimate per_primary(std::vector<double> const& values) const {
     return ratio(values, primaries_);
   }
@@ -34,7 +40,8 @@ class Batches {
  private:
   std::uint64_t all_trials_;
   std::vector<double> trials_;
-  std::vector<double> primaries_;
+  std::vector<double> primaries_;  ///< weighted
+  double all_primaries_ = 0;
 };
 
 /// What independent samples say of their distribution.
@@ -45,6 +52,7 @@ struct Spread {
 };
 
 /// The errors come from the samples' own moments, so the distribution need not be Gaussian.
-Spread spread_of(std::vector<double> const& samples);
+/// Without `weights`, all are 1.
+Spread spread_of(std::vector<double> const& samples, std::vector<double> const& weights = {});
 
 }  // namespace fluence::transport

@@ -1,13 +1,18 @@
 #include "transport/tally/tallies.hpp"
 
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 namespace fluence::transport {
 namespace {
 
 /// Most bins of a large tally are empty, and the conversion is slow.
-double real_value(Uint128 sum) { return sum == 0 ? 0 : static_cast<double>(sum) * FixedSum::unit; }
+double real_value(Uint128 sum) {
+  if (sum == 0) return 0;
+  bool const negative = sum >> 127 != 0;
+  return (negative ? -static_cast<double>(-sum) : static_cast<double>(sum)) * FixedSum::unit;
+}
 
 }  // namespace
 
@@ -36,6 +41,12 @@ Tallies::Indices Tallies::deposits() const {
 double Tallies::total(Indices const& indices) const {
   std::vector<double> const values = by_batch(indices);
   return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+double Tallies::magnitude(Indices const& indices) const {
+  double sum = 0;
+  for (double const value : by_batch(indices)) sum += std::fabs(value);
+  return sum / std::fabs(batches_.mean_weight());
 }
 
 Estimate Tallies::per_primary(Indices const& indices) const {

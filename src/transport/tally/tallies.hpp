@@ -40,7 +40,20 @@ class Tallies {
   /// The deposits of all volumes.
   Indices deposits() const;
 
+  Trials const& trials() const { return trials_; }
+  double weighted_primaries() const { return batches_.weighted_primaries(); }
+
+  /// The sum as it stands, which is right for counts.
   double total(Indices const& indices) const;
+
+  /// The sum with the weights scaled to a mean of 1: the mean for each primary, times their number.
+  double weighted_total(Indices const& indices) const {
+    return total(indices) / batches_.mean_weight();
+  }
+
+  /// The same without cancellation between batches, as the measure of its rounding.
+  double magnitude(Indices const& indices) const;
+
   Estimate per_primary(Indices const& indices) const;
   Estimate ratio(Indices const& numerator, Indices const& denominator) const;
 

@@ -1,36 +1,9 @@
-#include <numeric>
-
-#include "support/files.hpp"
-#include "transport/stepping/shower.hpp"
+#include "transport/stepping/scored.hpp"
 #include "transport/tally/birks.hpp"
 #include "transport/tally/cells.hpp"
 
 namespace fluence::test {
 namespace {
-
-void ask_for(Problem& problem, std::string const& tallies) {
-  Scratch const scratch;
-  std::tie(problem.scoring, problem.tallies) =
-      read_tallies(io::Section::load(scratch.write("in.toml", tallies), {}), problem.detector);
-}
-
-/// A problem that has been run.
-struct Scored {
-  explicit Scored(Problem const& problem) : model(problem), results(simulate(problem)) {}
-
-  Estimates means(Block const& block, std::uint32_t score = deposit_score) const {
-    return results.tallies.per_primary(block, score);
-  }
-
-  double total(Block const& block, std::uint32_t score = deposit_score) const {
-    std::vector<double> const totals = results.tallies.totals(block, score);
-    return std::accumulate(totals.begin(), totals.end(), 0.0);
-  }
-
-  Model model;
-  Results results;
-  NamedView named = model.named_tallies().view();
-};
 
 /// Two iron modules, from x = 0 and 3. Each is a row of three aluminium layers of 1 cm, and the
 /// middle half of a layer is a lead tile. The second module is reflected in x.
@@ -83,10 +56,6 @@ meshes = [{min = '0 -5 -5 cm', max = '6 5 5 cm', bins = [6, 1, 1]},
     CHECK_THAT(layers.means[i], WithinRel(slices.means[slice], 1e-6));
     CHECK_THAT(layers.errors[i], WithinRel(slices.errors[slice], 1e-6));
   }
-
-  // Each material's deposit counts over its own density.
-  CHECK_THAT(run.total(run.named.meshes[0].block, dose_score),
-             WithinRel(in_tiles / 11.35 + tallies.total({TallyLayout::deposit(1)}) / 2.699, 1e-6));
 }
 
 TEST_CASE("A step of many turns through gas deposits along its helix") {

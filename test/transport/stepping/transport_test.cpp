@@ -51,6 +51,25 @@ TEST_CASE("A stopped positron gives up two rest masses") {
              WithinRel(100 * (0.001 + 2 * 0.51099895), 1e-12));
 }
 
+TEST_CASE("The slowest electrons and positrons cross a vacuum, and stop in what lies beyond") {
+  Species const species = GENERATE(Species::electron, Species::positron);
+  Problem const problem = beam_into(make_stack("G4_Si", 1, 1), species, lowest_energy, 10);
+  Tallies const tallies = simulate(problem).tallies;
+  CHECK(tallies.total({TallyLayout::deposit(1)}) == 0);
+  CHECK(tallies.total({TallyLayout::deposit(0)}) > 0.999999 * 10 * lowest_energy);
+  CHECK(tallies.total({TallyLayout::length(1)}) > 0.999999 * 10);
+}
+
+TEST_CASE("A slow electron loses little in a thin gas that is far shorter than its range") {
+  // At 1 keV its range is some 5 ug/cm^2, and this layer has 0.05.
+  Problem problem = beam_into(make_stack("G4_AIR", 10, 1), Species::electron, 0.001001, 200);
+  Material& air = problem.detector.materials[0];
+  air = make_material({"thin air", 5e-9, air.constituents, MatterState::gas});
+  double const deposit = simulate(problem).tallies.per_primary({TallyLayout::deposit(0)}).mean;
+  CHECK(deposit > 0.002 * lowest_energy);
+  CHECK(deposit < 0.02 * lowest_energy);
+}
+
 TEST_CASE("Showers balance at both ends of the energy range") {
   Species const species = GENERATE(Species::electron, Species::positron, Species::photon);
   double const energy = GENERATE(lowest_energy, highest_energy);

@@ -1,3 +1,4 @@
+#include <array>
 #include <map>
 #include <random>
 
@@ -73,6 +74,23 @@ TEST_CASE("The errors of a spread are those of an exponential distribution") {
   CHECK_THAT(mean.error, WithinRel(5 / std::sqrt(count), 0.04));
   CHECK_THAT(rms.error, WithinRel(5 * std::sqrt(2.0 / count), 0.04));
   CHECK_THAT(resolution.error, WithinRel(1 / std::sqrt(count), 0.04));
+}
+
+TEST_CASE("The errors of a weighted spread are those of repeated experiments") {
+  // Uniform samples with the weight 2x have the mean 2/3 and the rms 1/sqrt(18).
+  constexpr int repeats = 2000;
+  std::mt19937 engine(1);
+  std::array<double, 3> squared_pulls{};
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    std::vector<double> samples(400);
+    for (double& sample : samples) sample = engine() * 0x1p-32;
+    auto const [mean, rms, resolution] = transport::spread_of(samples, samples);
+    squared_pulls[0] += square((mean.mean - 2.0 / 3) / mean.error) / repeats;
+    squared_pulls[1] += square((rms.mean - std::sqrt(1.0 / 18)) / rms.error) / repeats;
+    squared_pulls[2] += square((resolution.mean - std::sqrt(1.0 / 8)) / resolution.error) / repeats;
+  }
+  for (double const each : squared_pulls)
+    CHECK_THAT(each, WithinAbs(1, 4 * std::sqrt(2.0 / repeats)));
 }
 
 TEST_CASE("A step is shared among voxels as points along it are") {
