@@ -58,13 +58,15 @@ meshes = [{min = '0 -5 -5 cm', max = '6 5 5 cm', bins = [6, 1, 1]},
   }
 }
 
-TEST_CASE("A step of many turns through gas deposits along its helix") {
+TEST_CASE("A track of many turns through gas deposits along its helix") {
   Problem problem = beam_into(make_stack("G4_AIR", 100, 1), Species::electron, 1, 1);
   problem.sources.beams[0].position.x = 50;
   problem.sources.beams[0].particle.direction = unit({1, 0, 1});
   problem.field.uniform.strength = 1;
   problem.msc = false;
-  problem.range_cut = 1 * units::km;
+  Material& air = problem.detector.materials[0];  // so thin that no step's loss fluctuates
+  air = make_material({"thin air", 1e-6, air.constituents, MatterState::gas});
+  problem.range_cut = 1e4 * units::km;
   // At 1.4219 MeV/c, the radius is 3.354 mm, and a turn advances 21.07 mm.
   ask_for(problem, R"([[meshes]]
 shape = 'cylinder'
