@@ -98,6 +98,9 @@ def obstacle(a: Result, b: Result, difference: Difference) -> str | None:
         return "it is not numbers"
     if ours.units != theirs.units:
         return "the units differ"
+    by_volume = [each.attributes["format_version"] == 1 for each in (a, b)]
+    if difference.name.endswith("/dose") and by_volume[0] != by_volume[1]:
+        return "format 1 weights a voxel's dose by volume, and later ones by mass"
     for label in labels_of(a, difference.name) if ours.values.ndim else []:
         if label not in b or not is_same(a[label].values, b[label].values):
             return f"{label} differs"
