@@ -16,7 +16,12 @@ std::vector<Ray> read_rays(std::filesystem::path const& file,
                            transport::Navigator const& navigator) {
   std::vector<Ray> rays;
   std::vector<std::string> const names{"x", "y", "z", "dx", "dy", "dz"};
-  auto const [columns, lines] = io::CsvFile(file, names).read(names);
+  io::CsvFile const csv(file, names);
+  auto [columns, lines] = csv.read(names);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    double const unit = csv.unit(names[i], io::Dimension::length).value_or(1);
+    for (double& value : columns[i]) value *= unit;
+  }
   for (std::size_t row = 0; row < lines.size(); ++row) {
     Location const where{file.string(), lines[row]};
     Vec3 const origin{columns[0][row], columns[1][row], columns[2][row]};

@@ -4,10 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <optional>
+#include <limits>
 
 #include "core/text.hpp"
 #include "core/text_file.hpp"
+#include "io/cell_numbers.hpp"
 
 namespace fluence::io {
 namespace {
@@ -17,22 +18,18 @@ using Cells = std::vector<std::string_view>;
 constexpr std::size_t longest_line = 1 << 20;
 constexpr int most_title_lines = 100;
 
-/// Removes the first line from `rest`, moves `where` on to it, and returns it.
-std::string_view take_line(std::string_view& rest, Location& where) {
-  std::string_view const line = rest.substr(0, rest.find('\n'));
-  rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-  ++where.line;
-  if (line.size() > longest_line) {
-    throw InputError(where, "this line is longer than 1 MiB", "put each row on a line of its own");
-  }
-  return line;
-}
-
 bool is_blank(std::string_view line) { return line.find_first_not_of(" \t,;\"") == line.npos; }
+
+/// As CST draws below its header.
+bool is_rule(std::string_view line) {
+  return line.find_first_not_of(" \t-=") == line.npos &&
+         (line.find("---") != line.npos || line.find("===") != line.npos);
+}
 
 bool is_comment(std::string_view line, char separator) {
   std::size_t const start = line.find_first_not_of(separator == '\t' ? " " : " \t");
-  if (start == line.npos || line[start] != '#') return false;
+  if (start == line.npos || (line[start] != '#' && line[start] != '%')) return false;
+  if (line[start] == '%') return true;
   // A spreadsheet writes a failed cell as #N/A, #REF! and the like: that is a row, and a bad one.
   std::string_view const first =
       trim(line.substr(start, line.find_first_of(",;\t", start) - start));
@@ -56,18 +53,13 @@ void split_cells(std::string_view line, char separator, Cells& cells) {
   }
 }
 
-/// What a cell says, in UTF-8 and without quotes.
-std::string content_of(std::string_view cell) {
-  std::string content = with_plain_signs(cell);
-  std::erase(content, '"');
-  return std::string(trim(content));
-}
-
 /// "z" from "Z [mm]".
 std::string first_word(std::string const& name) {
   std::string const lower = lower_case(name);
   return lower.substr(0, lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
 }
+
+bool is_number(std::string_view cell) { return number_with_any_mark(cell).has_value(); }
 
 /// A line that may be the header.
 struct HeaderLine {
@@ -95,11 +87,15 @@ struct HeaderLine {
     split_cells(line, separator, cells);
     std::vector<std::string> names;
     for (std::string_view const cell : cells) {
-      bool const is_unit = separator == ' ' && !names.empty() && (cell[0] == '[' || cell[0] == '(');
-      if (is_unit) {
-        names.back().append(" ").append(content_of(cell));
+      // Between blanks, "Bx (T) @ I=5" is one name.
+      bool const continues = separator == ' ' && !names.empty() &&
+                             (cell.find_first_of("[(@") == 0 ||
+                              (names.back().find('@') != cell.npos &&
+                               (cell.find('=') != cell.npos || cell.ends_with(':'))));
+      if (continues) {
+        names.back().append(" ").append(cell_content(cell));
       } else {
-        names.push_back(content_of(cell));
+        names.push_back(cell_content(cell));
       }
     }
     return names;
@@ -107,57 +103,17 @@ struct HeaderLine {
 
   /// Whether a line has enough cells and numbers to be a row under this header.
   bool heads(std::string_view line) const {
-    auto const is_number = [](std::string cell) {
-      std::ranges::replace(cell, ',', '.');
-      return parse_number(cell).has_value();
-    };
     std::vector<std::string> const cells = names_in(line, separator);
     return std::ssize(cells) >= std::ssize(names) - std::ranges::count(names, "") &&
            std::ranges::count_if(cells, is_number) >= matches;
   }
 };
 
-/// Reads the numbers of one file. Between semicolons they may have decimal commas; but then none
-/// may have a point, which could be there to mark thousands.
-class CellReader {
- public:
-  explicit CellReader(char separator) : allows_commas_(separator == ';') {}
-
-  double number_in(std::string_view cell, Location const& where) {
-    if (allows_commas_) check_marks(cell, where);
-    if (std::optional const plain = parse_number(trim(cell))) return *plain;
-    std::string content = content_of(cell);
-    if (allows_commas_) std::ranges::replace(content, ',', '.');
-    if (std::optional const number = parse_number(content)) return *number;
-    if (content.find(',') != content.npos) {
-      throw InputError(where,
-                       fmt::format("'{}' has a comma, for decimals or for thousands", content),
-                       "write numbers like 1500.5, or part the cells with semicolons");
-    }
-    throw InputError(where, fmt::format("'{}' is not a finite number", content_of(cell)),
-                     "write numbers like -1.5 or 2e-3");
-  }
-
- private:
-  void check_marks(std::string_view cell, Location const& where) {
-    has_points_ = has_points_ || cell.find('.') != cell.npos;
-    has_commas_ = has_commas_ || cell.find(',') != cell.npos;
-    if (!has_points_ || !has_commas_) return;
-    throw InputError(
-        where, fmt::format("with '{}', the numbers have both points and commas", content_of(cell)),
-        "use one decimal mark throughout, and none for thousands");
-  }
-
-  bool allows_commas_;
-  bool has_points_ = false;
-  bool has_commas_ = false;
-};
-
 /// A row reaches the last column that has a name, and has nothing beyond the header.
-void check_width(Cells const& cells, std::vector<std::string> const& names, Location const& where) {
+void check_width(Cells const& cells, std::vector<Heading> const& names, Location const& where) {
   std::size_t const common = std::min(cells.size(), names.size());
   if (std::all_of(cells.begin() + common, cells.end(), is_blank) &&
-      std::all_of(names.begin() + common, names.end(), is_blank)) {
+      std::ranges::all_of(names.begin() + common, names.end(), is_blank, &Heading::text)) {
     return;
   }
   throw InputError(
@@ -168,8 +124,18 @@ void check_width(Cells const& cells, std::vector<std::string> const& names, Loca
 
 }  // namespace
 
-CsvFile::CsvFile(std::filesystem::path const& file, std::vector<std::string> const& expected)
-    : text_(read_text(file)) {
+std::string_view Lines::take() {
+  std::string_view const line = rest.substr(0, rest.find('\n'));
+  rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  ++where.line;
+  if (line.size() > longest_line) {
+    throw InputError(where, "this line is longer than 1 MiB", "put each row on a line of its own");
+  }
+  return line;
+}
+
+CsvHeader find_csv_header(std::string_view text, std::string const& file,
+                          std::vector<std::string> const& expected) {
   // The header is the last line before the rows that has two of the expected words. It may be a
   // comment, as NumPy writes it, if no other line will do. Failing both, the likeliest
   // line is taken, for the caller to refuse.
@@ -177,14 +143,14 @@ CsvFile::CsvFile(std::filesystem::path const& file, std::vector<std::string> con
   Claim held = Claim::none;
   HeaderLine header;
   std::vector<std::pair<int, std::string_view>> titles;
-  Location where{file.string()};
-  for (std::string_view rest = text_; !rest.empty() && titles.size() <= most_title_lines;) {
-    std::string_view line = take_line(rest, where);
+  Lines after_header;
+  for (Lines lines{text, {file}}; !lines.rest.empty() && titles.size() <= most_title_lines;) {
+    std::string_view line = lines.take();
     if (is_blank(line)) continue;
     bool const commented = is_comment(line, header.separator);
     if (!commented && held >= Claim::comment && header.heads(line)) break;
-    if (!commented) titles.emplace_back(where.line, line);
-    if (commented) line.remove_prefix(line.find('#') + 1);
+    if (!commented) titles.emplace_back(lines.where.line, line);
+    if (commented) line.remove_prefix(line.find_first_of("#%") + 1);
     HeaderLine candidate = HeaderLine::best_of(line, expected);
     Claim claim = commented ? Claim::comment : Claim::line;
     if (candidate.matches < 2) claim = commented ? Claim::none : Claim::weak;
@@ -192,71 +158,151 @@ CsvFile::CsvFile(std::filesystem::path const& file, std::vector<std::string> con
     if (held == Claim::weak && candidate.matches <= header.matches) continue;
     held = claim;
     header = std::move(candidate);
-    header_ = where;
-    body_ = text_.size() - rest.size();
+    after_header = lines;
   }
   if (held == Claim::none) {
-    throw InputError({file.string()}, "the file is empty",
-                     "start it with the names of its columns");
+    throw InputError({file}, "the file is empty", "start it with the names of its columns");
   }
   for (auto const& [number, line] : titles) {
-    if (number >= header_.line || !header.heads(line)) continue;
-    throw InputError({file.string(), number},
-                     fmt::format("this row stands above the header, on line {}", header_.line),
-                     "move it below, or start it with # if it is no row");
+    if (number >= after_header.where.line || !header.heads(line)) continue;
+    throw InputError(
+        {file, number},
+        fmt::format("this row stands above the header, on line {}", after_header.where.line),
+        "move it below, or start it with # if it is no row");
   }
+  return {std::move(header.names), header.separator, after_header.where,
+          text.size() - after_header.rest.size()};
+}
+
+CsvFile::CsvFile(std::filesystem::path const& file, std::vector<std::string> const& expected)
+    : text_(read_text(file)), expected_(expected) {
+  take_header(find_csv_header(text_, file.string(), expected));
+}
+
+CsvFile::CsvFile(std::string text, CsvHeader const& header) : text_(std::move(text)) {
+  take_header(header);
+}
+
+void CsvFile::take_header(CsvHeader const& header) {
+  body_ = header.size;
+  lines_above_ = header.where.line;
   separator_ = header.separator;
-  names_ = std::move(header.names);
+  header_ = header.where;
+  for (std::string const& name : header.names) headings_.push_back(parse_heading(name));
+  if (has("unit") || has("units")) {
+    throw InputError(header_, "the table has a column of units",
+                     "give each column one unit, in its heading");
+  }
+
+  // The units may have a line of their own, which may be a comment.
+  Lines lines{std::string_view(text_).substr(body_), header_};
+  std::string_view line;
+  while (is_blank(line) && !lines.rest.empty()) line = lines.take();
+  bool const commented = is_comment(line, separator_);
+  if (commented) line.remove_prefix(line.find_first_of("#%") + 1);
+  Cells cells;
+  split_cells(line, separator_, cells);
+  std::vector<std::string> units;
+  for (std::string_view const cell : cells) {
+    std::string const content = cell_content(cell);
+    units.push_back(content.find_first_of("[(") == 0 ? parse_heading(content).unit : content);
+  }
+  if (std::ranges::none_of(units, is_unit) || std::ranges::any_of(cells, is_number)) return;
+  auto const is_remark = [](std::string const& unit) { return unit.size() > 1 && !is_unit(unit); };
+  if (commented && (cells.size() != headings_.size() || std::ranges::any_of(units, is_remark)))
+    return;
+  check_width(cells, headings_, lines.where);
+  for (std::size_t i = 0; i < std::min(units.size(), headings_.size()); ++i) {
+    if (units[i].empty() || units[i] == "-" || units[i] == headings_[i].unit) continue;
+    Heading& heading = headings_[i];
+    heading = {fmt::format("{} [{}]", heading.text, units[i]),
+               heading.unit.empty() ? heading.name : heading.text, units[i]};
+  }
+  body_ = text_.size() - lines.rest.size();
+  lines_above_ = lines.where.line;
 }
 
 bool CsvFile::has(std::string const& column) const {
-  return std::ranges::any_of(names_, [&](std::string const& name) {
-    return trim(lower_case(name.substr(0, name.find_first_of("[(/")))) == column;
+  return std::ranges::any_of(headings_,
+                             [&](Heading const& each) { return same_word(each.name, column); });
+}
+
+std::size_t CsvFile::position_of(std::string const& column) const {
+  auto const is_it = [&](Heading const& each) { return same_word(each.name, column); };
+  if (std::ranges::count_if(headings_, is_it) > 1) {
+    throw InputError(header_, fmt::format("the header has more than one column '{}'", column),
+                     "rename or remove the others");
+  }
+  if (has(column)) return std::ranges::find_if(headings_, is_it) - headings_.begin();
+  auto const like = std::ranges::find_if(headings_, [&](Heading const& each) {
+    return first_word(each.name) == column ||
+           (column.size() > 2 && !suggest(each.name, {column}, "").empty());
   });
+  throw InputError(header_, fmt::format("the header has no column '{}'", column),
+                   like == headings_.end()
+                       ? fmt::format("head the columns {}", fmt::join(expected_, ","))
+                       : fmt::format("is '{}' meant for it? Then rename it", like->text));
+}
+
+std::optional<double> CsvFile::unit(std::string const& column, Dimension dimension,
+                                    std::string_view wanted) const {
+  Heading const& given = heading(column);
+  if (given.unit.empty()) return std::nullopt;
+  if (std::optional const size = find_unit(given.unit, dimension, wanted)) return size;
+  throw InputError(header_, fmt::format("'{}' cannot be in '{}'", given.name, given.unit),
+                   fmt::format("use one of {}", unit_names(dimension)));
 }
 
 CsvColumns CsvFile::read(std::vector<std::string> const& columns) const {
-  std::string const remedy = fmt::format("head the columns {}", fmt::join(columns, ","));
   std::vector<std::size_t> positions;
+  positions.reserve(columns.size());
   for (std::string const& column : columns) {
-    auto const count = std::ranges::count(names_, column, lower_case);
-    if (count > 1) {
-      throw InputError(header_, fmt::format("the header has more than one column '{}'", column),
-                       remedy);
-    }
-    if (count == 0) {
-      auto const is_like = [&](std::string const& name) {
-        if (std::ranges::count(columns, lower_case(name)) > 0) return false;
-        return first_word(name) == column || !suggest(name, {column}, "").empty();
-      };
-      auto const like = std::ranges::find_if(names_, is_like);
-      throw InputError(
-          header_, fmt::format("the header has no column '{}'", column),
-          like == names_.end()
-              ? remedy
-              : fmt::format("is '{}' meant for it? Then {}, with no units", *like, remedy));
-    }
-    positions.push_back(std::ranges::find(names_, column, lower_case) - names_.begin());
+    positions.push_back(position_of(column));
   }
   return read_at(positions);
 }
 
-CsvColumns CsvFile::read_at(std::vector<std::size_t> const& positions) const {
-  CsvColumns table{std::vector<std::vector<double>>(positions.size()), {}};
-  CellReader reader(separator_);
+template <class Visit>
+void CsvFile::for_each_row(Visit visit) const {
   Cells cells;
-  Location where = header_;
-  for (std::string_view rest = std::string_view(text_).substr(body_); !rest.empty();) {
-    std::string_view const line = take_line(rest, where);
-    if (is_blank(line) || is_comment(line, separator_)) continue;
+  for (Lines lines{std::string_view(text_).substr(body_), {header_.file, lines_above_}};
+       !lines.rest.empty();) {
+    std::string_view const line = lines.take();
+    if (is_blank(line) || is_rule(line) || is_comment(line, separator_)) continue;
     split_cells(line, separator_, cells);
-    check_width(cells, names_, where);
+    check_width(cells, headings_, lines.where);
+    visit(cells, lines.where);
+  }
+}
+
+CsvColumns CsvFile::read_at(std::vector<std::size_t> const& positions, bool allows_nan) const {
+  CellNumbers numbers(separator_);
+  if (numbers.needs_survey(std::string_view(text_).substr(body_))) {
+    for_each_row([&](Cells const& cells, Location const& where) {
+      for (std::size_t i = 0; i < cells.size(); ++i)
+        numbers.survey(cells[i], std::ranges::count(positions, i) > 0, where);
+    });
+  }
+  CsvColumns table{std::vector<std::vector<double>>(positions.size()), {}};
+  for_each_row([&](Cells const& cells, Location const& where) {
     for (std::size_t i = 0; i < positions.size(); ++i) {
-      table.columns[i].push_back(reader.number_in(cells[positions[i]], where));
+      std::string_view const cell = cells[positions[i]];
+      bool const is_nan = allows_nan && same_word(trim(cell), "nan");
+      table.columns[i].push_back(is_nan ? std::numeric_limits<double>::quiet_NaN()
+                                        : numbers.read(cell, where));
     }
     table.lines.push_back(where.line);
-  }
+  });
   return table;
+}
+
+std::optional<int> CsvFile::first_nonzero(std::size_t position) const {
+  std::optional<int> line;
+  for_each_row([&](Cells const& cells, Location const& where) {
+    if (line || position >= cells.size()) return;
+    if (number_with_any_mark(cells[position]).value_or(0) != 0) line = where.line;
+  });
+  return line;
 }
 
 std::string csv_cell(std::string_view text) {

@@ -148,6 +148,11 @@ Kind Section::kind(std::string_view key) const {
   return node.is_table() ? Kind::table : Kind::other;
 }
 
+bool Section::has_strings(std::string_view key) const {
+  auto const node = document_->table_at(path_)[key];
+  return node.is_string() || node[0].is_string();
+}
+
 Location Section::where(std::string_view key) const {
   toml::table const& table = document_->table_at(path_);
   toml::node const* const node = table.get(key);

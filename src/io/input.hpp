@@ -44,6 +44,9 @@ class Section {
   bool has(std::string_view key) const;
   Kind kind(std::string_view key) const;
 
+  /// Whether a key holds a string, or a list that starts with one.
+  bool has_strings(std::string_view key) const;
+
   /// Where a key was given, or else this table.
   Location where(std::string_view key) const;
 

@@ -219,6 +219,8 @@ std::optional<double> find_unit(std::string_view name, Dimension dimension,
   return unit_value(name, dimension, wanted);
 }
 
+bool is_unit(std::string_view name) { return unit_called(name) != nullptr; }
+
 std::string unit_names(Dimension dimension) {
   std::vector<std::string_view> symbols;
   for (Unit const& unit : known_units) {

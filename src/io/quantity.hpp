@@ -34,6 +34,9 @@ double unit_value(std::string_view name, Dimension dimension, std::string_view w
 std::optional<double> find_unit(std::string_view name, Dimension dimension,
                                 std::string_view wanted = {});
 
+/// Whether this names a unit of any dimension.
+bool is_unit(std::string_view name);
+
 /// The usual spellings of the units of a dimension, as a list for messages.
 std::string unit_names(Dimension dimension);
 

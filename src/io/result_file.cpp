@@ -4,7 +4,7 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "core/encoding.hpp"
+#include "core/text.hpp"
 #include "io/hdf5_objects.hpp"
 
 namespace fluence::io {

@@ -1,4 +1,4 @@
-// Seeds: test/io/seeds/*.csv test/geant4/rays/tori.csv.gz
+// Seeds: test/io/seeds/*.csv test/geant4/rays/tori.csv.gz test/transport/field/maps/*
 
 #include "io/csv.hpp"
 #include "radiation/problem/table.hpp"
@@ -40,7 +40,9 @@ void fuzz(std::string_view bytes) {
   std::vector<std::string> const of_rays{"x", "y", "z", "dx", "dy", "dz"};
   attempt([&] { io::CsvFile(file, of_rays).read(of_rays); });
   attempt([&] { read_as_map(file); });
-  attempt([&] { radiation::read_grid(input.section("opacity"), "T", problem); });
+  attempt([&] {
+    radiation::read_grid(input.section("opacity"), "T", io::Dimension::opacity, problem);
+  });
   for (char const* kind : {"lines", "table", "histogram"}) {
     attempt([&] { transport::read_spectrum(input.section(kind), problem.files); });
   }

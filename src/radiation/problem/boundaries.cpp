@@ -61,7 +61,8 @@ Temperature read_formula(std::string text, Section const& input, Problem const& 
 Temperature read_wall(Section const& input, Problem& problem) {
   input.allow({temperature_key});
   if (input.kind(temperature_key) == Kind::table) {
-    Table const table = read_curve(input, temperature_key, "t", Table::Scale::linear, problem);
+    Table const table = read_curve(input, temperature_key, "t", io::Dimension::temperature,
+                                   Table::Scale::linear, problem);
     return {Waveform(table, table.knots(), span_of(problem, input, temperature_key),
                      highest_temperature, input, temperature_key),
             fmt::format("{}: {}", table.knots(), table.values())};
@@ -100,13 +101,15 @@ std::vector<BoundaryEntry> read_boundaries(Section const& input, Problem& proble
 }
 
 void assign_boundaries(std::vector<BoundaryEntry> const& entries, Section const& input,
-                       parallel::World const& world, Problem& problem) {
+                       bool is_generated, parallel::World const& world, Problem& problem) {
   for (BoundaryEntry const& entry : entries) problem.boundaries.push_back(entry.boundary);
   problem.face_boundary.assign(most_faces * problem.mesh.zones.size(), 0);
   for (std::size_t index = 1; index < entries.size(); ++index) {
     BoundaryEntry const& entry = entries[index];
+    // The boundaries of a mesh that Fluence makes have Fluence's own words for names.
+    std::string const name = is_generated ? lower_case(entry.name) : entry.name;
     NamedSet const& faces =
-        find_set(problem.mesh.boundaries, entry.name, "boundaries", "default", input, entry.name);
+        find_set(problem.mesh.boundaries, name, "boundaries", "default", input, entry.name);
     if (world.all(faces.members.empty())) {
       input.refuse(entry.name, "has no face on the outside of the mesh", "remove it");
     }

@@ -16,6 +16,6 @@ std::vector<BoundaryEntry> read_boundaries(io::Section const& input, Problem& pr
 
 /// Gives each exterior face of the problem's mesh its condition.
 void assign_boundaries(std::vector<BoundaryEntry> const& entries, io::Section const& input,
-                       parallel::World const& world, Problem& problem);
+                       bool is_generated, parallel::World const& world, Problem& problem);
 
 }  // namespace fluence::radiation

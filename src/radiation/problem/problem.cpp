@@ -177,7 +177,8 @@ Problem read_problem(Section const& input, parallel::World const& world) {
   // The mesh may be large, so it waits until all that can be checked without it has been.
   std::tie(problem.mesh, problem.share) =
       take_share(*read_mesh(input.section("mesh"), problem.files), world.rank(), world.size());
-  assign_boundaries(boundaries, input.section("boundary"), world, problem);
+  assign_boundaries(boundaries, input.section("boundary"), !input.section("mesh").has("file"),
+                    world, problem);
   assign_materials(materials, world, problem);
   return problem;
 }

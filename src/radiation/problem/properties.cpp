@@ -145,7 +145,7 @@ double read_temperature(Section const& input, std::string const& key) {
 
 OpacityLaw read_opacity(Section const& input, std::string const& key, Problem& problem) {
   if (input.kind(key) == Kind::table) {
-    Grid const grid = read_grid(input.section(key), "T", problem);
+    Grid const grid = read_grid(input.section(key), "T", Dimension::opacity, problem);
     return {input, key, grid.knots, by_group(grid, input, key, problem)};
   }
   std::vector<Formula> const formulas = read_formulas(
@@ -162,7 +162,8 @@ OpacityLaw read_opacity(Section const& input, std::string const& key, Problem& p
 HeatCapacity read_heat_capacity(Section const& input, Problem& problem) {
   std::string const key = "heat_capacity";
   if (input.kind(key) == Kind::table) {
-    Table const table = read_curve(input, key, "T", Table::Scale::log_log, problem);
+    Table const table =
+        read_curve(input, key, "T", Dimension::heat_capacity, Table::Scale::log_log, problem);
     return {table, table.knots()};
   }
   constexpr char const* remedy = "write a number in GJ/cm^3/keV, a formula in T (keV), or a table";
@@ -177,7 +178,8 @@ HeatCapacity read_heat_capacity(Section const& input, Problem& problem) {
 SourceMaker read_source(Section const& input, Problem& problem) {
   std::string const key = "source";
   if (input.kind(key) == Kind::table) {
-    Table const table = read_curve(input, key, "t", Table::Scale::linear, problem);
+    Table const table =
+        read_curve(input, key, "t", Dimension::power_density, Table::Scale::linear, problem);
     Waveform const rate(table, table.knots(), span_of(problem, input, key), highest_source, input,
                         key);
     return [rate](Interval window) { return varying_source({rate}, window); };

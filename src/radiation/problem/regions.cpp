@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "radiation/mesh/corners.hpp"
@@ -34,9 +35,11 @@ Region read_region(io::Section const& entry) {
 
 std::vector<std::uint32_t> ZoneFinder::zones_in(Region const& region, io::Section const& entry) {
   std::vector<std::uint32_t> zones;
+  // The mesh may have a region of the user's that is named ALL.
+  bool const is_named = std::ranges::count(mesh_.regions, region.name, &NamedSet::name) > 0;
   if (region.box) {
     zones = zones_in(*region.box);
-  } else if (region.name == "all") {
+  } else if (region.name == "all" || (!is_named && entry.is("region", "all"))) {
     zones.resize(mesh_.zones.size());
     std::iota(zones.begin(), zones.end(), 0);
   } else {

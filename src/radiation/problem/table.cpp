@@ -6,11 +6,17 @@
 #include <numeric>
 
 #include "io/csv.hpp"
+#include "radiation/problem/formula_text.hpp"
 
 namespace fluence::radiation {
 namespace {
 
+using io::Dimension;
 using io::Section;
+
+Dimension dimension_of(std::string const& axis) {
+  return axis == "t" ? Dimension::time : Dimension::temperature;  // which includes energies
+}
 
 std::vector<double> distinct(std::vector<double> values) {
   std::sort(values.begin(), values.end());
@@ -19,13 +25,19 @@ std::vector<double> distinct(std::vector<double> values) {
 }
 
 /// The rows may come in any order.
-Grid read_csv_grid(std::filesystem::path const& file, std::string const& variable) {
+Grid read_csv_grid(std::filesystem::path const& file, std::string const& variable,
+                   Dimension dimension) {
   // The header's case is ignored, so "t" finds T as well.
   std::vector<std::string> names{"t", "e", "value"};
   io::CsvFile const csv(file, names);
   bool const has_energy = csv.has("e");
   if (!has_energy) std::erase(names, "e");
-  io::CsvColumns const table = csv.read(names);
+  io::CsvColumns table = csv.read(names);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    Dimension const own = names[i] == "value" ? dimension : dimension_of(i == 0 ? variable : "E");
+    double const unit = csv.unit(names[i], own, solver_unit(own)).value_or(1);
+    for (double& value : table.columns[i]) value *= unit;
+  }
   if (table.lines.empty())
     throw InputError({file.string()}, "the table has no rows", "add at least one");
 
@@ -61,9 +73,16 @@ Grid read_csv_grid(std::filesystem::path const& file, std::string const& variabl
   return grid;
 }
 
+/// Plain numbers, or quantities such as "10 100 eV".
+std::vector<double> read_list(Section const& table, std::string const& key, Dimension dimension,
+                              std::string_view remedy) {
+  return table.has_strings(key) ? table.quantities(key, dimension, solver_unit(dimension))
+                                : table.numbers(key, remedy);
+}
+
 std::vector<double> read_axis(Section const& table, std::string const& key) {
   constexpr char const* remedy = "list numbers from 0 in ascending order, as in [0.1, 1, 10]";
-  std::vector<double> axis = table.numbers(key, remedy);
+  std::vector<double> axis = read_list(table, key, dimension_of(key), remedy);
   if (axis.empty()) table.refuse(key, "is empty", remedy);
   if (axis.front() < 0) table.refuse(key, "has a negative number", remedy);
   if (std::adjacent_find(axis.begin(), axis.end(), std::greater_equal()) != axis.end()) {
@@ -72,14 +91,14 @@ std::vector<double> read_axis(Section const& table, std::string const& key) {
   return axis;
 }
 
-Grid read_inline_grid(Section const& table, std::string const& variable) {
+Grid read_inline_grid(Section const& table, std::string const& variable, Dimension dimension) {
   Grid grid;
   grid.knots = read_axis(table, variable);
   if (table.has("E")) grid.energies = read_axis(table, "E");
   std::size_t const count = grid.knots.size() * std::max<std::size_t>(grid.energies.size(), 1);
   std::string const remedy = fmt::format("list {} numbers from 0, one for each {}{}", count,
                                          variable, table.has("E") ? " and E, with E fastest" : "");
-  grid.values = table.numbers("values", remedy);
+  grid.values = read_list(table, "values", dimension, remedy);
   if (grid.values.size() != count) {
     table.refuse("values", fmt::format("has {} numbers", grid.values.size()), remedy);
   }
@@ -91,18 +110,19 @@ Grid read_inline_grid(Section const& table, std::string const& variable) {
 
 }  // namespace
 
-Grid read_grid(Section const& table, std::string const& variable, Problem& problem) {
+Grid read_grid(Section const& table, std::string const& variable, Dimension dimension,
+               Problem& problem) {
   table.allow({"table", variable, "E", "values"});
-  if (!table.has("table")) return read_inline_grid(table, variable);
+  if (!table.has("table")) return read_inline_grid(table, variable, dimension);
   if (table.keys().size() > 1) {
     table.refuse("table", "comes with inline values", "give either the file or the lists");
   }
-  return read_csv_grid(problem.files.emplace_back(table.file("table")), variable);
+  return read_csv_grid(problem.files.emplace_back(table.file("table")), variable, dimension);
 }
 
 Table read_curve(Section const& input, std::string const& key, std::string const& variable,
-                 Table::Scale scale, Problem& problem) {
-  Grid grid = read_grid(input.section(key), variable, problem);
+                 Dimension dimension, Table::Scale scale, Problem& problem) {
+  Grid grid = read_grid(input.section(key), variable, dimension, problem);
   if (!grid.energies.empty()) {
     input.refuse(key, "depends on E", fmt::format("give a table in {} alone", variable));
   }

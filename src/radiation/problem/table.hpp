@@ -34,11 +34,13 @@ struct Grid {
 };
 
 /// Reads `{ table = "file.csv" }` or `{ T = [...], E = [...], values = [...] }`, in which
-/// `variable` takes the place of T. Adds any file to the problem's.
-Grid read_grid(io::Section const& table, std::string const& variable, Problem& problem);
+/// `variable` takes the place of T, and the values are of `dimension`. Adds any file to the
+/// problem's.
+Grid read_grid(io::Section const& table, std::string const& variable, io::Dimension dimension,
+               Problem& problem);
 
 /// The same for a key that cannot depend on E.
 Table read_curve(io::Section const& input, std::string const& key, std::string const& variable,
-                 Table::Scale scale, Problem& problem);
+                 io::Dimension dimension, Table::Scale scale, Problem& problem);
 
 }  // namespace fluence::radiation

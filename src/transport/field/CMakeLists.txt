@@ -1,1 +1,3 @@
-fluence_module(field SOURCES field.cpp map_file.cpp map_grid.cpp USES fluence_geometry fluence_io)
+fluence_module(field
+  SOURCES field.cpp g4beamline_map.cpp map_columns.cpp map_file.cpp map_grid.cpp solver_formats.cpp
+  USES fluence_geometry fluence_io)

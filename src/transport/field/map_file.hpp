@@ -37,7 +37,7 @@ struct MapUnits {
   std::optional<double> field;
 };
 
-/// Reads an HDF5 or CSV file. Throws InputError.
+/// Reads an HDF5 file, a CSV file or a field solver's export. Throws InputError.
 MapFile read_map_file(std::filesystem::path const& path, MapUnits const& given);
 
 }  // namespace fluence::transport

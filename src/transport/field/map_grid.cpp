@@ -103,7 +103,8 @@ class NodeFinder {
     throw InputError(file_.where(witness),
                      fmt::format("there is a node at {}, but none at {}",
                                  describe(indices_of(witness)), describe(missing)),
-                     "give a node for every combination of the coordinates");
+                     "give a node for every combination of the coordinates: export the field on a "
+                     "regular grid, not at the nodes of a mesh");
   }
 
   [[noreturn]] void refuse_repeat(std::size_t row) const {

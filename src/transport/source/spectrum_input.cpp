@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "core/text.hpp"
 #include "io/csv.hpp"
 #include "transport/source/beam_input.hpp"
 
@@ -35,19 +38,51 @@ std::vector<SpectrumRow> rows_inline(io::Section const& input, SpectrumKind kind
   return rows;
 }
 
+/// From the header, or from the key `unit`.
+double energy_unit(io::Section const& input, io::CsvFile const& csv, std::string const& column) {
+  std::optional const stated = csv.unit(column, io::Dimension::energy);
+  if (stated && !input.has("unit")) return *stated;
+  double const given = input.unit("unit", io::Dimension::energy);
+  if (stated && stated != given) {
+    input.refuse("unit", fmt::format("differs from the file's '{}'", csv.heading(column).text),
+                 "remove it");
+  }
+  return given;
+}
+
+/// The scale of the weights does not matter, but whether they are a density does.
+void check_weight_unit(io::CsvFile const& csv, SpectrumKind kind) {
+  io::Heading const& weight = csv.heading("weight");
+  std::string const unit = lower_case(weight.unit);
+  auto const has = [&](char const* part) { return unit.find(part) != unit.npos; };
+  bool const is_density = has("ev") && !has("event");
+  if (has("letharg") || (kind == SpectrumKind::table ? has("bin") : is_density)) {
+    throw InputError(
+        csv.header(), fmt::format("'{}' is not what this kind of spectrum takes", weight.text),
+        "give particles for lines or a histogram, and particles per unit energy for a table");
+  }
+}
+
 std::vector<SpectrumRow> rows_in_file(io::Section const& input, SpectrumKind kind,
                                       std::filesystem::path const& file) {
   input.allow({"kind", "file", "unit"});
-  double const scale = input.unit("unit", io::Dimension::energy);
   std::vector<std::string> columns{"energy", "weight"};
   if (kind == SpectrumKind::histogram) columns = {"low", "high", "weight"};
-  auto const [values, lines] = io::CsvFile(file, columns).read(columns);
+  std::size_t const high = columns.size() - 2;
+  io::CsvFile const csv(file, columns);
+  double const low_unit = energy_unit(input, csv, columns[0]);
+  double const high_unit = energy_unit(input, csv, columns[high]);
+  check_weight_unit(csv, kind);
+  auto const [values, lines] = csv.read(columns);
   std::vector<SpectrumRow> rows;
   rows.reserve(lines.size());
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    rows.push_back({scale * values.front()[i], scale * values[columns.size() - 2][i],
-                    values.back()[i], lines[i]});
+    rows.push_back(
+        {low_unit * values[0][i], high_unit * values[high][i], values.back()[i], lines[i]});
   }
+  // Tables are also published from the highest energy down.
+  if (kind != SpectrumKind::lines && !rows.empty() && rows.front().low > rows.back().low)
+    std::ranges::reverse(rows);
   return rows;
 }
 

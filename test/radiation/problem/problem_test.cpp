@@ -210,8 +210,12 @@ TEST_CASE_METHOD(Inputs, "Tables are exact for power laws, and hold their edges"
   scratch.write("opacity.csv", "E,T,value\n10,1,10\n0.01,1,0.01\n0.01,10,1e-4\n10,10,0.1\n");
   scratch.write("as saved.csv",
                 "Gold, cold\r\nT;value;E;\r\n1;10;10\r\n1;0,01;0,01\r\n10;1D-4;0,01\r\n10;0,1;10");
-  std::string const table = GENERATE("{table='opacity.csv'}", "{table='as saved.csv'}",
-                                     "{T=[1,10],E=[0.01,10],values=[[0.01,10],[1e-4,0.1]]}");
+  scratch.write("units.csv",
+                "E [MeV],T_eV,value (1/m)\n0.01,1e3,1e3\n1e-5,1e3,1\n1e-5,1e4,0.01\n0.01,1e4,10\n");
+  std::string const table = GENERATE(
+      "{table='units.csv'}", "{T='1 10 keV',E=['10 eV','10*keV'],values='1 1000 0.01 10 /m'}",
+      "{table='opacity.csv'}", "{table='as saved.csv'}",
+      "{T=[1,10],E=[0.01,10],values=[[0.01,10],[1e-4,0.1]]}");
   Problem const problem = read({"material.absorption=" + table,  // E / T^2
                                 "material.scattering={T=[0,1,2],values=[4,2,0]}",
                                 "material.heat_capacity={T=[1,2],values=[1,8]}"});
@@ -286,10 +290,23 @@ TEST_CASE_METHOD(Inputs, "A boundary's temperature may follow time") {
       {"0.1 * sin(2 * pi * t)^2 + 1e-3 keV", 1e-3},
       {"cos(pi * t / 2) - 1e-16", std::sqrt(0.5)},
       {"{t=[0.25,1.25],values=[1,5]}", 2},
+      {"{t='250 1250 ps',values='100 500 eV'}", 0.2},
   }));
   CAPTURE(temperature);
   Problem const problem = read({"boundary.default.temperature=" + temperature});
   CHECK_THAT(problem.boundaries.at(0).temperature(0.5), near(value));
+}
+
+TEST_CASE_METHOD(Inputs, "Fluence's own words may be in any case") {
+  Problem const problem =
+      read({"material.region=ALL", "boundary={default='Reflecting','X+'='VACUUM'}",
+            "sweep.mode=Streamed", "sweep.gpu_memory=Auto", "convergence.history=03"});
+  CHECK(problem.sweep.mode == Residency::streamed);
+  CHECK(problem.convergence.history == 3);
+  for (NamedSet const& side : problem.mesh.boundaries) {
+    CHECK(problem.boundaries.at(problem.face_boundary[side.members.at(0)]).reflects ==
+          (side.name != "x+"));
+  }
 }
 
 TEST_CASE_METHOD(Inputs, "A mesh file gives names, which may overlap if their conditions agree") {
@@ -307,7 +324,7 @@ TEST_CASE_METHOD(Inputs, "A mesh file gives names, which may overlap if their co
 TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
   scratch.write("gap.csv", "T,E,value\n1,1,1\n1,2,1\n2,1,1\n");
   scratch.write("twice.csv", "T,value\n1,1\n2,1\n1,3\n");
-  scratch.write("unit.csv", "T,E (eV),value\n1,1,1\n");
+  scratch.write("unit.csv", "T,E (cm),value\n1,1,1\n");
   scratch.write("negative.csv", "T,value\n1,1\n2,-1\n");
   std::pair<char const*, char const*> const cases[] = {
       {"mesh={}", "there is no mesh"},
@@ -353,7 +370,7 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
       {"material.absorption={table='twice.csv'}",
        "twice.csv:4: this row repeats the point of line 2"},
       {"material.absorption={table='negative.csv'}", "negative.csv:3: this row has a negative"},
-      {"material.absorption={table='unit.csv'}", "is 'E (eV)' meant for it?"},
+      {"material.absorption={table='unit.csv'}", "'E' cannot be in 'cm'"},
       {"material.absorption={T=[2,1],values=[1,1]}", "does not ascend"},
       {"material.absorption={T=[1,2],values=[1]}", "list 2 numbers"},
       {"material.absorption={T=[1,2],E=[1,2],values=[[1],[1,2,3]]}", "rows of different lengths"},
@@ -367,7 +384,7 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
       {"material.source=0.5 - t", "at t = 0.503906 ns"},
       {"material.source=1 - E", "is -1 in group 2"},
       {"material.source_window=1 0.5 ns", "is not an interval"},
-      {"material.region=ALL", "did you mean 'all'?"},
+      {"material.region=alll", "did you mean 'all'?"},
       {"material.region={min='0 0 0 cm',max='0.1 1 1 cm'}", "holds no zone"},
       {"material.region={min='0 0 0 cm',max='0.5 1 1 cm'}", "covers 2 of the 4 zones"},
       {"material.region={min='2 0 0 cm',max='1 1 1 cm'}", "is below min"},

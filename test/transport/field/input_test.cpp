@@ -128,6 +128,14 @@ TEST_CASE("An HDF5 map is arrays over its axes, or columns") {
                     mentions("'Br' holds inf at flat index 2"));
   CHECK_THROWS_WITH(read({0, 1}, {0, 1, 1}, {1, 2, 3, 4, 5, 6}, 3), mentions("is repeated"));
   CHECK_THROWS_WITH(read({0, 1}, {0, 1}, {1, 2, 3, 4}, 2, "cm"), mentions("cannot be in 'cm'"));
+  {
+    io::ResultFile file(input.scratch.path() / "map.dat");
+    for (char const* name : {"r", "z"}) file.write(name, std::vector<double>{0, 1}, "m");
+    for (char const* name : {"Br", "Bz", "toroidal"})
+      file.write_rows(name, std::vector<double>{1, 2, 3, 4}, 2, "T");
+    file.commit();
+  }
+  CHECK_THROWS_WITH(input.read("field.map = 'map.dat'"), mentions("'toroidal' may be a part"));
   input.scratch.write("text.h5", "r,z");
   CHECK_THROWS_WITH(input.read("field.map = 'text.h5'"), mentions("cannot open this as an HDF5"));
 }
@@ -149,10 +157,10 @@ TEST_CASE("A faulty map is refused with its file and line") {
            {rz_header, "'r [cm]' takes fewer than two values"},
            {"", "map.csv: the file is empty"},
            {"r,z,Br,Bz\n", "map.csv:1: 'r' has no unit"},
-           {"r_cm,z_cm,Br_MT,Bz_T\n", "'Br_MT' cannot be in 'MT'"},
+           {"r_cm,z_cm,Br/MT,Bz_T\n", "'Br/MT' cannot be in 'MT'"},
            {"x,y,z,Bx,By\n", "map.csv:1: the map has no 'bz'"},
            {"r,z,z,Br,Bz\n", "more than one 'z'"},
-           {"r,z,Br,Btheta,Bz\n", "'Btheta' is not a component"}}) {
+           {"r,z,Br,Bphi,Btheta,Bz\n", "more than one 'bphi'"}}) {
     CHECK_THROWS_WITH(input.read_csv(csv), mentions(message));
   }
   for (auto const& [keys, message] : std::vector<std::pair<std::string, std::string>>{

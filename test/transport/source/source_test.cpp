@@ -77,6 +77,23 @@ TEST_CASE("Energies follow lines, a histogram or a table") {
                 std::sqrt(3.0));
 }
 
+TEST_CASE("A spectrum's file may give its units, and fall in energy") {
+  Scratch const scratch;
+  auto const mean = [&](std::string const& csv, std::string const& keys) {
+    scratch.write("s.csv", csv);
+    return sources_in(scratch, beam_with("spectrum = {file='s.csv', " + keys + "}")).mean_energy();
+  };
+  std::string const table = "Energy [keV],Weight [1/keV]\n4000,0\n1000,3\n0,0\n";
+  CHECK_THAT(mean(table, "kind='Table'"), WithinRel(5.0 / 3, 1e-12));
+  CHECK_THAT(mean(table, "kind='table', unit='keV'"), WithinRel(5.0 / 3, 1e-12));
+  CHECK(mean("low_keV,high_MeV,weight (%)\n1000,3,100\n", "kind='histogram'") == 2);
+  CHECK_THROWS_WITH(mean(table, "kind='table', unit='MeV'"), mentions("differs from the file's"));
+  CHECK_THROWS_WITH(mean(table, "kind='lines'"), mentions("'Weight [1/keV]' is not what"));
+  CHECK_THROWS_WITH(mean("energy,weight\n1,1\n", "kind='lines'"), mentions("unit is missing"));
+  CHECK_THROWS_WITH(mean("energy;weight\n1.250;1\n", "kind='lines', unit='keV'"),
+                    mentions("'1.250' may mean"));
+}
+
 TEST_CASE("Beams share the primaries by weight") {
   Sources const sources = sources_in({}, beam_with("energy = '1 MeV'\nweight = 3") +
                                              beam_with("energy = '99 MeV'\nweight = 0") +
