@@ -49,7 +49,8 @@ void find_targets(G4LogicalVolume const& volume, G4AffineTransform const& to_wor
 }
 
 /// Slivers under 1 nm count to the next segment. A ray that is stuck gives no segments.
-std::vector<Segment> trace(G4Navigator& navigator, G4ThreeVector point, G4ThreeVector direction) {
+std::vector<Segment> trace(G4Navigator& navigator, G4ThreeVector point,
+                           G4ThreeVector const& direction) {
   std::vector<Segment> segments;
   double carried = 0;
   G4VPhysicalVolume const* volume =
