@@ -30,8 +30,9 @@ struct Daughter {
 
 /// A logical volume: a solid of one material, less its daughters.
 struct Volume {
-  std::string name;  ///< without any `0x...` suffix, so names may repeat
-  Location where;    ///< its definition, for messages
+  std::string name;          ///< without any `0x...` suffix, so names may repeat
+  std::string address = {};  ///< that suffix
+  Location where;            ///< its definition, for messages
   Solid solid;
   std::optional<std::uint32_t> material;  ///< an index in Detector::materials; rays need none
   RangeCuts cuts;                         ///< those of its region

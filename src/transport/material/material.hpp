@@ -51,6 +51,7 @@ struct Material {
   double radiation_length = 0;            ///< cm
   double mean_excitation = 0;             ///< MeV
   DensityEffect density_effect;
+  std::string address = {};  ///< the `0x...` suffix that its file adds to the name
 
   /// Atoms of one constituent per cm^3.
   double atom_density(Constituent const& constituent) const;
