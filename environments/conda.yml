@@ -13,7 +13,7 @@ dependencies:
   - libpng
   - muparser>=2.3.3
   - openssl
-  - pugixml
+  - expat>=2.4
   - tomlplusplus
   - zlib
   # For fluence-analysis.

@@ -15,7 +15,7 @@ spack:
     - libpng
     - muparser@2.3.4
     - openssl
-    - pugixml
+    - expat@2.4:
     - tomlplusplus
     - zlib-api
     - mpi

@@ -262,6 +262,7 @@ Assembled assemble(std::vector<Definition> const& definitions, Names const& name
       index_of_draft[draft_number] = static_cast<std::uint32_t>(detector.volumes.size());
       Volume& volume = detector.volumes.emplace_back();
       volume.name = plain_name(names.name(number));
+      volume.address = names.name(number).substr(volume.name.size());
       volume.where = names.definition(number).where();
       volume.solid = draft.shape.solid;
       if (std::optional const material = definitions[number].material) {

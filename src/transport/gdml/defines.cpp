@@ -22,6 +22,20 @@ double unit_size(Node const& node, char const* attribute, Dimension dimension) {
   return unit->size;
 }
 
+/// Within a placement or a Boolean, Geant4 takes a unit of angle for one of length, and the
+/// reverse.
+double vector_unit_size(Node const& node, Dimension dimension) {
+  Dimension const other = dimension == Dimension::length ? Dimension::angle : Dimension::length;
+  std::optional const unit = find_unit(node.find("unit").value_or(""));
+  if (!unit || unit->dimension != other || node.xml().parent->tag == "define") {
+    return unit_size(node, "unit", dimension);
+  }
+  node.warn(fmt::format("its unit is one of {}, and counts as {:g} {}, as in Geant4",
+                        name_of(other), unit->size, default_unit(dimension)),
+            fmt::format("use a unit of {}", name_of(dimension)));
+  return unit->size;
+}
+
 double times_unit(Node const& node, double value, double unit) {
   if (!std::isfinite(value * unit)) {
     node.refuse(fmt::format("{} times its unit is not finite", value), "use a smaller value");
@@ -40,29 +54,38 @@ std::int32_t whole(Node const& node, std::string_view what, double value) {
 
 }  // namespace
 
-void Defines::read(Node const& section) {
-  section.allow_children({"constant", "variable", "quantity", "expression", "position", "rotation",
-                          "scale", "matrix"});
-  section.for_each_child([&](Node const& node) {
-    if (node.tag() == "position") {
-      positions_.add(node, position(node));
-    } else if (node.tag() == "rotation") {
-      rotations_.add(node, rotation(node));
-    } else if (node.tag() == "scale") {
-      scales_.add(node, scale(node));
-    } else if (node.tag() == "matrix") {
-      matrices_.read(node, [&](std::string_view text) { return evaluate(node, text); });
-    } else {
-      if (find_built_in(node.get("name"))) {
-        node.refuse("this is the name of a built-in unit or constant", "choose another");
+Words const& Defines::tags() {
+  static Words const tags{"constant", "variable", "quantity", "expression",
+                          "position", "rotation", "scale",    "matrix"};
+  return tags;
+}
+
+void Defines::read(Node const& node) {
+  if (node.tag() == "position") {
+    positions_.define(node, [&] { return position(node); });
+  } else if (node.tag() == "rotation") {
+    rotations_.define(node, [&] { return rotation(node); });
+  } else if (node.tag() == "scale") {
+    scales_.define(node, [&] { return scale(node); });
+  } else if (node.tag() == "matrix") {
+    matrices_.read(node, [&](std::string_view text) { return evaluate(node, text); });
+  } else {
+    scalars_.define(node, [&] {
+      Scalar scalar = read_scalar(node);
+      std::optional const built_in = find_built_in(node.find("name").value_or(""));
+      if (!built_in) return scalar;
+      // As in ROOT, a file's own rounded pi leaves the exact one in place.
+      if (std::fabs(scalar.value / *built_in - 1) < 1e-5) scalar.value = *built_in;
+      if (scalar.value != *built_in) {
+        node.warn("it replaces a built-in unit or constant in expressions", "choose another name");
       }
-      scalars_.add(node, read_scalar(node));
-    }
-  });
+      return scalar;
+    });
+  }
 }
 
 Defines::Scalar Defines::read_scalar(Node const& node) const {
-  if (node.tag() == "expression") return {evaluate(node, trim(node.text()))};
+  if (node.tag() == "expression") return {evaluate(node, node.text())};
   if (node.tag() != "quantity") {
     node.allow_attributes({"name", "value"});
     return {number(node, "value")};
@@ -79,11 +102,14 @@ double Defines::value_of(Node const& user, std::string_view name) const {
   for (Pass const* pass = user.pass().get(); pass != nullptr; pass = pass->outer.get()) {
     if (pass->variable == name) return pass->value;
   }
-  if (std::optional const own = scalars_.names.find(user, name)) return scalars_.values[*own].value;
+  Names const& names = scalars_.names();
+  if (std::optional const own = names.find(user, name)) return scalars_.at(*own).value;
   if (std::optional const built_in = find_built_in(name)) return *built_in;
   if (std::optional const element = matrices_.find_element(user, name)) return *element;
-  if (std::optional const unit = find_unit(name); unit && unit->dimension) return unit->size;
-  scalars_.names.refuse_undefined(user, name, built_in_names());
+  // In ROOT, a module sees the constants of the files that were read before it.
+  if (std::optional const other = names.find_in_any_file(name)) return scalars_.at(*other).value;
+  if (std::optional const further = find_further_constant(name)) return *further;
+  names.refuse_undefined(user, name, built_in_names());
 }
 
 std::string Defines::suffixes(Node const& node, std::string_view indices) const {
@@ -125,8 +151,8 @@ std::string Defines::subscripted(Node const& node, std::string_view text) const 
 }
 
 std::uint32_t Defines::variable(Node const& node, char const* attribute) const {
-  std::uint32_t const found = scalars_.names.resolve(node, attribute);
-  if (scalars_.names.definition(found).tag() != "variable") {
+  std::uint32_t const found = scalars_.names().resolve(node, attribute);
+  if (scalars_.names().definition(found).tag() != "variable") {
     node.refuse(fmt::format("'{}' is not a variable", node.get(attribute)),
                 "define it with <variable>");
   }
@@ -134,6 +160,7 @@ std::uint32_t Defines::variable(Node const& node, char const* attribute) const {
 }
 
 double Defines::evaluate(Node const& node, std::string_view text) const {
+  if (text.empty()) return 0;
   if (text.find('[') != text.npos) return evaluate(node, subscripted(node, text));
   try {
     return evaluator_.evaluate(text, [&](std::string_view name) { return value_of(node, name); });
@@ -144,7 +171,13 @@ double Defines::evaluate(Node const& node, std::string_view text) const {
 }
 
 double Defines::number(Node const& node, char const* attribute) const {
-  return evaluate(node, node.get(attribute));
+  std::optional const text = node.find(attribute);
+  if (text.value_or("").empty()) {
+    node.warn(fmt::format("the attribute '{}' is {}, so it is 0, as in Geant4", attribute,
+                          text ? "empty" : "missing"),
+              "give it a value");
+  }
+  return evaluate(node, text.value_or(""));
 }
 
 std::int32_t Defines::integer(Node const& node, char const* attribute) const {
@@ -166,8 +199,9 @@ double Defines::length_or_angle(Node const& node, char const* attribute, bool is
 
 double Defines::measure(Node const& node, char const* attribute, char const* unit_attribute,
                         Dimension dimension) const {
-  double const unit = unit_size(node, unit_attribute, dimension);
-  return to_fluence(times_unit(node, number(node, attribute), unit), dimension);
+  double const value = number(node, attribute);
+  if (value == 0) return value;  // in any unit
+  return to_fluence(times_unit(node, value, unit_size(node, unit_attribute, dimension)), dimension);
 }
 
 double Defines::quantity(Node const& node, Dimension dimension) const {
@@ -186,7 +220,9 @@ double Defines::quantity(Node const& node, Dimension dimension) const {
 Vec3 Defines::read_vector(Node const& node, Dimension dimension) const {
   node.allow_attributes({"name", "unit", "type", "x", "y", "z"});
   auto const component = [&](char const* axis) {
-    return node.find(axis) ? measure(node, axis, "unit", dimension) : 0;
+    double const value = node.find(axis) ? number(node, axis) : 0;
+    if (value == 0) return value;  // in any unit
+    return to_fluence(times_unit(node, value, vector_unit_size(node, dimension)), dimension);
   };
   return {component("x"), component("y"), component("z")};
 }

@@ -7,13 +7,16 @@
 
 namespace fluence::transport::gdml {
 
-/// The contents of the <define> sections so far, and the values of attributes that may use them.
-/// Each file sees only its own. Whatever has a dimension is returned in Fluence's units.
+/// The constants, positions and the like so far, and the values of attributes that may use them.
+/// Whatever has a dimension is returned in Fluence's units.
 class Defines {
  public:
-  void read(Node const& section);
+  static Words const& tags();
 
-  /// The value of an expression in a required attribute.
+  /// Reads an element that has one of those tags.
+  void read(Node const& node);
+
+  /// The value of an expression in an attribute. As in Geant4, one that is empty or absent is 0.
   double number(Node const& node, char const* attribute) const;
 
   /// The same, for a value that must be whole.
@@ -48,7 +51,7 @@ class Defines {
 
   /// The number of the <variable> that an attribute names, by which a loop sets it.
   std::uint32_t variable(Node const& node, char const* attribute) const;
-  void assign(std::uint32_t number, double value) { scalars_.values[number].value = value; }
+  void assign(std::uint32_t number, double value) { scalars_.at(number).value = value; }
 
  private:
   /// A constant, variable, quantity or expression.
@@ -64,7 +67,7 @@ class Defines {
   Scalar read_scalar(Node const& node) const;
 
   mutable Evaluator evaluator_;
-  Catalogue<Scalar> scalars_{"name", Names::Rule::unique};
+  Catalogue<Scalar> scalars_{"name", Names::Rule::local};
   Matrices matrices_;
   Catalogue<Vec3> positions_{"position", Names::Rule::local};
   Catalogue<Vec3> rotations_{"rotation", Names::Rule::local};

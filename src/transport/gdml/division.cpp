@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/text.hpp"
 #include "transport/gdml/motion.hpp"
 #include "transport/gdml/slices.hpp"
 
@@ -119,8 +120,8 @@ Slice ring(Slicing const& s, Form form, std::uint32_t copy) {
 }
 
 Slices sectors(Slicing const& s, Form form) {
+  if (form.sides > 0) form.sides = max<int>(form.sides / s.count, 1);
   form.phi.width = s.width;
-  form.sides = min(form.sides, 1);
   return {[s, shape = make_shape(std::move(form))](std::uint32_t copy) {
     return Slice{volume_motion({}, {0, 0, -(s.offset + copy * s.width)}), shape};
   }};
@@ -128,7 +129,8 @@ Slices sectors(Slicing const& s, Form form) {
 
 SliceAxis read_division_axis(Node const& node, Form const& form) {
   Words const names{"kXAxis", "kYAxis", "kZAxis", "kRho", "kPhi"};
-  auto const found = std::ranges::find(names, node.get("axis"));
+  auto const found = std::ranges::find_if(
+      names, [&](std::string_view name) { return same_word(name, node.get("axis")); });
   auto const axis = static_cast<SliceAxis>(found - names.begin());
   if (found == names.end() || (form.is_round() ? axis < SliceAxis::z : axis > SliceAxis::z)) {
     node.refuse(fmt::format("its mother cannot be divided along '{}'", node.get("axis")),
@@ -137,10 +139,9 @@ SliceAxis read_division_axis(Node const& node, Form const& form) {
   return axis;
 }
 
-/// Checks a division into a polyhedra's sides, or into sections along z.
-void require_count(Node const& node, Slicing const& s, std::size_t least, std::size_t most,
-                   std::string_view parts) {
-  if (s.count >= least && s.count <= most) return;
+/// For a division into a polyhedra's sides, or into sections along z.
+[[noreturn]] void refuse_count(Node const& node, Slicing const& s, std::size_t most,
+                               std::string_view parts) {
   node.refuse(fmt::format("it has {} slices, and its mother has {} {}", s.count, most, parts),
               fmt::format("use number=\"{}\"", most));
 }
@@ -203,7 +204,7 @@ bool is_uniform(Form const& form, SliceAxis axis) {
 
 Slicing read_division(Node const& node, Defines const& defines, Shape const& mother) {
   node.allow_attributes({"name", "axis", "number", "width", "offset", "unit"});
-  node.allow_children({"volumeref"});
+  node.expect_children({"volumeref"});
   if (!mother.form) {
     node.refuse(
         "its mother's solid cannot be divided",
@@ -223,11 +224,12 @@ Slicing read_division(Node const& node, Defines const& defines, Shape const& mot
 
   if (form.kind == Form::Kind::polyhedra && axis == SliceAxis::phi) {
     if (s.count == 0) s.count = form.sides;
-    require_count(node, s, form.sides, form.sides, "sides");
-    s.width = form.phi.width / form.sides;
+    // Geant4 makes a slice of each side, and ROOT of any equal numbers of them.
+    if (form.sides % s.count != 0) refuse_count(node, s, form.sides, "sides");
+    s.width = form.phi.width / s.count;
     s.offset = 0;
   } else if (form.has_sections() && axis == SliceAxis::z && s.width == 0) {
-    require_count(node, s, 1, form.planes.size() - 1, "sections");
+    if (s.count >= form.planes.size()) refuse_count(node, s, form.planes.size() - 1, "sections");
   } else if (!form.has_sections() || axis != SliceAxis::rho || s.count == 0) {
     complete(node, form, s);
   }

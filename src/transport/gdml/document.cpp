@@ -20,51 +20,64 @@ std::string suggest_one_of(std::string_view word, Words const& words) {
                  fmt::format("use one of {}", fmt::join(words, ", ")));
 }
 
+/// As in ROOT, the case of a name does not matter, but an exact match comes first.
+XmlAttribute const* find_attribute(XmlElement const& xml, std::string_view name) {
+  for (XmlAttribute const& attribute : xml.attributes) {
+    if (attribute.name == name) return &attribute;
+  }
+  for (XmlAttribute const& attribute : xml.attributes) {
+    if (same_word(attribute.name, name)) return &attribute;
+  }
+  return nullptr;
+}
+
 /// Whether an attribute is close to one that the element lacks. The attributes of other elements
 /// are not misspellings: files in use have them, and were checked with Geant4 as they are.
-bool is_misspelling(std::string_view word, Words const& words, pugi::xml_node xml) {
-  if (word == "unit" || word == "lunit" || word == "aunit") return false;
+bool is_misspelling(XmlAttribute const& attribute, Words const& words, XmlElement const& xml) {
+  if (contains({"unit", "lunit", "aunit"}, attribute.name)) return false;
+  if (attribute.value == "mm" || attribute.value == "rad") return false;  // which are the defaults
   std::vector<std::string> absent(words.begin(), words.end());
-  std::erase_if(absent, [&](std::string const& name) { return xml.attribute(name.c_str()); });
-  return !suggest(word, absent, "").empty();
+  std::erase_if(absent, [&](std::string const& name) { return find_attribute(xml, name); });
+  return !suggest(attribute.name, absent, "").empty();
 }
 
 /// "box 'crystal'", or for an element with no name, "physvol in volume 'world'".
-std::string describe(pugi::xml_node xml) {
-  std::string self = xml.name();
-  if (is_loop(xml)) self += fmt::format(" for '{}'", xml.attribute("for").value());
-  pugi::xml_node named = xml;
-  while (named && !named.attribute("name")) named = named.parent();
-  if (!named) return self;
-  std::string const owner = fmt::format("{} '{}'", named.name(), named.attribute("name").value());
-  return named == xml ? owner : fmt::format("{} in {}", self, owner);
-}
-
-InputError fault_in(Node const& node, std::string_view cause, std::string_view remedy) {
-  std::string passes;
-  for (Pass const* pass = node.pass().get(); pass != nullptr; pass = pass->outer.get()) {
-    passes.insert(0, fmt::format(", {} = {}", pass->variable, pass->value));
+std::string describe(XmlElement const& xml) {
+  std::string self(xml.tag);
+  if (XmlAttribute const* const variable = find_attribute(xml, "for")) {
+    self += fmt::format(" for '{}'", variable->value);
   }
-  return {node.where(), fmt::format("{}{}: {}", describe(node.xml()), passes, cause), remedy};
+  for (XmlElement const* named = &xml; named != nullptr; named = named->parent) {
+    XmlAttribute const* const name = find_attribute(*named, "name");
+    if (name == nullptr) continue;
+    std::string const owner = fmt::format("{} '{}'", named->tag, name->value);
+    return named == &xml ? owner : fmt::format("{} in {}", self, owner);
+  }
+  return self;
 }
 
-/// An attribute that an element has twice. XML forbids that, but pugixml does not check.
-std::optional<std::string_view> repeated_attribute(pugi::xml_node xml) {
-  std::vector<std::string_view> names;
-  for (pugi::xml_attribute const attribute : xml.attributes()) names.emplace_back(attribute.name());
-  std::ranges::sort(names);
-  auto const repeat = std::ranges::adjacent_find(names);
-  return repeat == names.end() ? std::nullopt : std::optional(*repeat);
+/// A tag in the case that the schema gives it.
+std::string schema_spelling(std::string_view tag) {
+  static Words const with_capitals = split(
+      "AL ALref D Dref MEE MEEref NIL P Pref RL RLref T Tref cutTube genericPolycone "
+      "genericPolyhedra multiUnion multiUnionNode reflectedSolid scaledSolid twoDimVertex",
+      " ");
+  for (std::string_view const known : with_capitals) {
+    if (same_word(tag, known)) return std::string(known);
+  }
+  return lower_case(tag);
 }
 
 }  // namespace
 
-Location Node::where() const { return document_->source().locate(xml_.offset_debug()); }
-
 std::optional<std::string_view> Node::find(char const* attribute) const {
-  pugi::xml_attribute const found = xml_.attribute(attribute);
-  if (!found) return std::nullopt;
-  std::string_view const text = trim(found.value());
+  XmlAttribute const* const found = find_attribute(*xml_, attribute);
+  if (found == nullptr) return std::nullopt;
+  if (found->name != attribute) {
+    warn(fmt::format("'{}' is read as '{}', where Geant4 ignores it", found->name, attribute),
+         "respell it for Geant4 to agree");
+  }
+  std::string_view const text = trim(found->value);
   if (!pass_ || text.find('[') == text.npos) return text;
   return document_->loops().subscripted(*this, text);
 }
@@ -75,39 +88,38 @@ std::string_view Node::get(char const* attribute) const {
   return *value;
 }
 
-std::string Node::text() const {
-  std::string text;
-  for (pugi::xml_node const piece : xml_.children()) text += piece.value();
-  return text;
-}
-
 std::vector<Node> Node::children() const {
   std::vector<Node> nodes;
   for_each_child([&](Node const& node) { nodes.push_back(node); });
   return nodes;
 }
 
+std::vector<Node> Node::children(Words const& tags) const {
+  expect_children(tags);
+  std::vector<Node> nodes = children();
+  std::erase_if(nodes, [&](Node const& node) { return !contains(tags, node.tag()); });
+  return nodes;
+}
+
 void Node::for_each_child(Visit const& visit) const {
-  for (pugi::xml_node const xml : xml_.children()) {
-    if (is_loop(xml)) {
-      document_->loops().run({*document_, xml, pass_}, visit);
-    } else if (xml.type() == pugi::node_element) {
-      visit({*document_, xml, pass_});
+  for (XmlElement const* xml = xml_->first_child; xml != nullptr; xml = xml->next_sibling) {
+    if (is_loop(*xml)) {
+      document_->loops().run({*document_, *xml, pass_}, visit);
+    } else {
+      visit({*document_, *xml, pass_});
     }
   }
 }
 
 std::vector<Node> Node::written_children() const {
   std::vector<Node> nodes;
-  for (pugi::xml_node xml = xml_.first_child(); xml;) {
-    if (is_loop(xml) && xml.first_child()) {
-      xml = xml.first_child();
-      continue;
+  for (XmlElement const* xml = xml_->first_child; xml != nullptr; xml = xml->next_sibling) {
+    Node node(*document_, *xml, pass_);
+    if (is_loop(*xml)) {
+      std::ranges::move(node.written_children(), std::back_inserter(nodes));
+    } else {
+      nodes.push_back(std::move(node));
     }
-    if (xml.type() == pugi::node_element && !is_loop(xml))
-      nodes.emplace_back(*document_, xml, pass_);
-    while (!xml.next_sibling() && xml.parent() != xml_) xml = xml.parent();
-    xml = xml.next_sibling();
   }
   return nodes;
 }
@@ -116,11 +128,11 @@ std::optional<Node> Node::child(Words const& tags) const {
   std::optional<Node> found;
   for (Node const& node : written_children()) {
     if (!contains(tags, node.tag())) continue;
-    if (node.xml_.parent() != xml_) node.refuse("a loop cannot repeat this", "move it out");
+    if (node.xml_->parent != xml_) node.refuse("a loop cannot repeat this", "move it out");
     if (found) {
-      node.refuse(
-          fmt::format("there is already a <{}> on line {}", found->tag(), found->where().line),
-          "keep one of them");
+      node.warn(fmt::format("it replaces the <{}> on line {}, as in Geant4", found->tag(),
+                            found->where().line),
+                "keep one of them");
     }
     found = node;
   }
@@ -134,72 +146,78 @@ Node Node::required_child(Words const& tags) const {
 }
 
 void Node::allow_attributes(Words const& names) const {
-  for (pugi::xml_attribute const attribute : xml_.attributes()) {
-    if (contains(names, attribute.name())) continue;
-    std::string const cause = fmt::format("unknown attribute '{}'", attribute.name());
-    std::string const remedy = suggest_one_of(attribute.name(), names);
-    if (is_misspelling(attribute.name(), names, xml_)) refuse(cause, remedy);
+  for (XmlAttribute const& attribute : xml_->attributes) {
+    auto const reads_it = [&](std::string_view name) {
+      return same_word(name, attribute.name) && find_attribute(*xml_, name) == &attribute;
+    };
+    if (contains(names, attribute.name) || std::ranges::any_of(names, reads_it)) continue;
+    std::string const cause = fmt::format("unknown attribute '{}'", attribute.name);
+    std::string const remedy = suggest_one_of(attribute.name, names);
+    if (is_misspelling(attribute, names, *xml_)) refuse(cause, remedy);
     warn(cause + ", which is ignored as in Geant4", remedy);
-  }
-}
-
-void Node::allow_children(Words const& tags) const {
-  for (Node const& node : written_children()) {
-    if (contains(tags, node.tag())) continue;
-    node.refuse(fmt::format("<{}> cannot hold this element", tag()),
-                suggest_one_of(node.tag(), tags));
   }
 }
 
 void Node::expect_children(Words const& tags) const {
   for (Node const& node : written_children()) {
-    if (contains(tags, node.tag())) continue;
-    std::string const cause = fmt::format("<{}> cannot hold this element", tag());
-    std::vector<std::string> known(tags.begin(), tags.end());
-    known.emplace_back("loop");
-    std::string const guess = suggest(node.tag(), known, "");
-    if (!guess.empty()) node.refuse(cause, guess);
-    node.warn(cause + ", which is ignored as in Geant4", suggest_one_of(node.tag(), tags));
+    if (!contains(tags, node.tag())) ignore_child(node, tags);
   }
 }
 
+void Node::ignore_child(Node const& child, Words const& tags) const {
+  std::string const cause = fmt::format("<{}> cannot hold this element", tag());
+  std::vector<std::string> known(tags.begin(), tags.end());
+  known.emplace_back("loop");
+  std::string const guess = suggest(child.tag(), known, "");
+  if (!guess.empty()) child.refuse(cause, guess);
+  child.warn(cause + ", so it is ignored", suggest_one_of(child.tag(), tags));
+}
+
+std::exception_ptr Node::fault_in(std::function<void()> const& read) const {
+  try {
+    read();
+    return nullptr;
+  } catch (LimitError const&) {
+    throw;
+  } catch (InputError const& error) {
+    document_->warnings().add_faulty_definition(where(), error);
+    return std::current_exception();
+  }
+}
+
+InputError Node::fault(std::string_view cause, std::string_view remedy) const {
+  std::string passes;
+  for (Pass const* pass = pass_.get(); pass != nullptr; pass = pass->outer.get()) {
+    passes.insert(0, fmt::format(", {} = {}", pass->variable, pass->value));
+  }
+  return {where(), fmt::format("{}{}: {}", describe(*xml_), passes, cause), remedy};
+}
+
 void Node::refuse(std::string_view cause, std::string_view remedy) const {
-  throw fault_in(*this, cause, remedy);
+  throw fault(cause, remedy);
 }
 
 void Node::warn(std::string_view cause, std::string_view remedy) const {
   Warnings& warnings = document_->warnings();
-  if (warnings.wants(xml_)) warnings.add(xml_, fault_in(*this, cause, remedy).what());
-}
-
-void Warnings::add(pugi::xml_node xml, std::string text) {
-  about_.insert(xml);
-  if (list_.size() == most) text += " (later warnings are left out)";
-  list_.push_back(std::move(text));
+  if (warnings.wants(*xml_, remedy)) warnings.add(*xml_, remedy, fault(cause, remedy).what());
 }
 
 Document::Document(std::filesystem::path const& path, Loops& loops, Warnings& warnings)
-    : source_(path), loops_(loops), warnings_(warnings) {
-  // With no conversion between encodings, pugixml's offsets are those of the text.
-  std::string& text = source_.text();
-  pugi::xml_parse_result const result =
-      xml_.load_buffer_inplace(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (!result) {
-    throw InputError(source_.locate(result.offset),
-                     fmt::format("broken XML: {}", result.description()),
-                     "check the tags and quotes on this line and before it");
+    : tree_(path), loops_(loops), warnings_(warnings) {
+  if (std::optional<Location> const& where = tree_.trailing_text()) {
+    warnings.add_always(InputError(*where, "what follows </gdml> is ignored, as in Geant4",
+                                   "move it inside, or remove it")
+                            .what());
   }
-  if (pugi::xml_node const xml = xml_.find_node(repeated_attribute)) {
-    Node(*this, xml)
-        .refuse(
-            fmt::format("broken XML: the attribute '{}' is given twice", *repeated_attribute(xml)),
-            "keep one of them");
-  }
-  // An extended schema renames the root, as to <gdml_simple_extension>.
-  if (!root().tag().starts_with("gdml"))
-    root().refuse("the root element is not <gdml>", "give a GDML file");
-  if (std::vector const tops = Node(*this, xml_).written_children(); tops.size() > 1) {
-    tops[1].refuse("broken XML: it follows </gdml>", "move it inside, or remove it");
+  for (XmlElement& xml : tree_.elements()) {
+    std::string tag = schema_spelling(xml.tag);
+    if (tag == xml.tag) continue;
+    if (xml.parent != nullptr) {
+      Node(*this, xml)
+          .warn(fmt::format("it is read as <{}>, unlike in Geant4", tag),
+                "respell it for Geant4 to agree");
+    }
+    xml.tag = respelt_tags_.emplace_back(std::move(tag));
   }
 }
 

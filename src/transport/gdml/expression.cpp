@@ -74,20 +74,28 @@ void define_functions(mu::Parser& parser) {
   binary("pow", power);
 }
 
-/// Rewrites what muparser does not allow: space before a function's bracket and runs of signs, as
-/// in CLHEP, and Fortran's exponents.
+/// Reads a number for muparser, which gives the rest of an expression and its place in that.
+int read_literal(char const* rest, int* place, double* value) {
+  if (std::isdigit(static_cast<unsigned char>(*rest)) == 0 && *rest != '.') return 0;
+  std::string_view text(rest);
+  std::optional const number = take_number(text);
+  if (!number) return 0;
+  *place += static_cast<int>(text.data() - rest);
+  *value = *number;
+  return 1;
+}
+
+/// Rewrites what muparser does not allow: runs of signs, and space before a function's bracket, as
+/// in CLHEP, and capitals in a function's name.
 std::string normalise(std::string_view text) {
   auto const is_sign = [](char c) { return c == '+' || c == '-'; };
   std::string result;
-  bool in_name = false;
-  bool in_number = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    bool const starts_exponent = in_number && (text[i] == 'D' || text[i] == 'd') &&
-                                 text.substr(i + 1, 1).find_first_of("+-0123456789") == 0;
-    char const c = starts_exponent ? 'e' : text[i];
-    in_number = !in_name && ((c >= '0' && c <= '9') || c == '.');
-    in_name = !in_number && (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_');
+  for (char const c : text) {
     if (c == '(' || is_sign(c)) result.erase(result.find_last_not_of(" \t\r\n") + 1);
+    if (c == '(') {
+      std::size_t const name = result.find_last_of("+-*/^(,<>=&| ") + 1;
+      result.replace(name, result.npos, lower_case(result.substr(name)));
+    }
     if (is_sign(c) && !result.empty() && is_sign(result.back())) {
       result.back() = result.back() == c ? '+' : '-';
     } else {
@@ -105,6 +113,7 @@ class Evaluator::Formula {
   Formula() {
     parser_.ClearConst();
     parser_.SetVarFactory(bind, this);
+    parser_.AddValIdent(read_literal);
     define_operators(parser_);
     define_functions(parser_);
   }

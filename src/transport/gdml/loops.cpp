@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-
 namespace fluence::transport::gdml {
 namespace {
 
@@ -16,19 +14,27 @@ constexpr double small_share = 0.02;
 constexpr double characters_per_element = 200;
 
 /// The elements in one pass, with the loop itself and without the contents of inner loops.
-double elements_in_pass(pugi::xml_node loop) {
+double elements_in_pass(XmlElement const& loop) {
   double elements = 0;
   std::size_t characters = 0;
-  for (std::vector waiting{loop}; !waiting.empty(); ++elements) {
-    pugi::xml_node const xml = waiting.back();
+  for (std::vector waiting{&loop}; !waiting.empty(); ++elements) {
+    XmlElement const& xml = *waiting.back();
     waiting.pop_back();
-    characters += std::strlen(xml.value());
-    for (pugi::xml_attribute const attribute : xml.attributes()) {
-      characters += std::strlen(attribute.name()) + std::strlen(attribute.value());
+    characters += xml.text.size();
+    for (auto const& [name, value] : xml.attributes) characters += name.size() + value.size();
+    if (&xml != &loop && is_loop(xml)) continue;
+    for (XmlElement const* child = xml.first_child; child != nullptr; child = child->next_sibling) {
+      waiting.push_back(child);
     }
-    if (xml == loop || !is_loop(xml)) waiting.insert(waiting.end(), xml.begin(), xml.end());
   }
   return std::max(elements, static_cast<double>(characters) / characters_per_element);
+}
+
+bool holds_loop(XmlElement const& xml) {
+  for (XmlElement const* child = xml.first_child; child != nullptr; child = child->next_sibling) {
+    if (is_loop(*child) || holds_loop(*child)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -60,9 +66,10 @@ std::shared_ptr<Pass const> Loops::Range::pass(int index) const {
 }
 
 Loops::Range Loops::range_of(Node const& loop) const {
-  double const from = defines_.integer(loop, loop.find("from") ? "from" : "for");
+  auto const is_given = [&](char const* name) { return !loop.find(name).value_or("").empty(); };
+  double const from = defines_.integer(loop, is_given("from") ? "from" : "for");
   double const to = defines_.integer(loop, "to");
-  double const step = loop.find("step") ? defines_.integer(loop, "step") : 1;
+  double const step = is_given("step") ? defines_.integer(loop, "step") : 1;
   if (step == 0 || (to - from) * step < 0) {
     loop.refuse(fmt::format("steps of {} from {} never pass {}", step, from, to),
                 "give a step that leads from 'from' to 'to'");
@@ -76,13 +83,15 @@ Loops::Range Loops::range_of(Node const& loop) const {
 
 void Loops::admit(Node const& loop, double elements) const {
   if (elements <= most_elements_) return;
-  loop.refuse(fmt::format("with it, loops make {:.0f} elements, and the limit is {:.0f}", elements,
-                          most_elements_),
-              "check its range, or repeat with a <replicavol> or with volumes within volumes");
+  throw LimitError(
+      loop.fault(fmt::format("with it, loops make {:.0f} elements, and the limit is {:.0f}",
+                             elements, most_elements_),
+                 "check its range, or repeat with a <replicavol> or with volumes within volumes"));
 }
 
 bool Loops::count_within(Node const& parent, double& elements) const {
-  for (pugi::xml_node const xml : parent.xml().children()) {
+  for (XmlElement const* next = parent.xml().first_child; next; next = next->next_sibling) {
+    XmlElement const& xml = *next;
     Node const child(parent.document(), xml, parent.pass());
     if (!is_loop(xml)) {
       if (!count_within(child, elements)) return false;
@@ -96,7 +105,7 @@ bool Loops::count_within(Node const& parent, double& elements) const {
     }
     elements += range.passes * elements_in_pass(xml);
     admit(child, elements);
-    if (!xml.find_node(is_loop)) continue;
+    if (!holds_loop(xml)) continue;
     for (int i = 0; i < range.passes; ++i) {
       if (!count_within(child.in(range.pass(i)), elements)) return false;
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
 #include "transport/material/nist.hpp"
 
@@ -29,12 +30,16 @@ constexpr double greatest_excitation = 100 * units::kev;
 constexpr std::size_t most_elements = 1000;
 
 MatterState read_state(Node const& node) {
-  std::string_view const state = node.find("state").value_or("unknown");
+  std::string const state = lower_case(node.find("state").value_or("unknown"));
   if (state == "solid") return MatterState::solid;
   if (state == "liquid") return MatterState::liquid;
   if (state == "gas") return MatterState::gas;
-  if (state == "unknown" || state == "undefined") return MatterState::unspecified;
-  node.refuse(fmt::format("unknown state '{}'", state), "use solid, liquid, gas or unknown");
+  if (state != "unknown" && state != "undefined") {
+    node.warn(
+        fmt::format("its state '{}' is not known, so its density decides, as in Geant4", state),
+        "use solid, liquid or gas");
+  }
+  return MatterState::unspecified;
 }
 
 std::vector<Node> components_of(Node const& node) {
@@ -55,37 +60,49 @@ auto properties_of(MaterialRecipe const& recipe) {
                   recipe.mean_excitation);
 }
 
-bool has_physics_data(double z) {
-  return z >= 1 && z <= max_atomic_number && std::fabs(z - std::round(z)) < 1e-6;
+bool has_physics_data(double z) { return z >= 0.5 && z < max_atomic_number + 0.5; }
+
+/// That of the natural element nearest to Z, or 0 if there is none.
+double molar_mass_near(double z) {
+  return has_physics_data(z) ? natural_molar_mass(static_cast<int>(std::lround(z))) : 0;
+}
+
+/// The name of the NIST material that differs from `name` at most in case, or else `name`.
+std::string nist_spelling(std::string_view name) {
+  static std::vector<std::string> const names = nist_material_names();
+  auto const found =
+      std::ranges::find_if(names, [&](std::string const& known) { return same_word(known, name); });
+  return found == names.end() ? std::string(name) : *found;
 }
 
 }  // namespace
 
-void Materials::read(Node const& section) {
-  section.allow_children({"define", "isotope", "element", "material"});
-  section.for_each_child([&](Node const& node) {
-    if (node.tag() == "define") {
-      defines_.read(node);
-    } else if (node.tag() == "isotope") {
-      isotopes_.add(node, read_atom(node));
-    } else if (node.tag() == "element") {
-      elements_.add(node, read_element(node));
-      if (std::optional const formula = node.find("formula")) {
-        elements_by_formula_.emplace(*formula, elements_.values.back());
-      }
-    } else {
-      own_materials_.add(node, read_material(node));
+Words const& Materials::tags() {
+  static Words const tags{"isotope", "element", "material"};
+  return tags;
+}
+
+void Materials::read(Node const& node) {
+  if (node.tag() == "isotope") {
+    isotopes_.define(node, [&] { return read_atom(node); });
+  } else if (node.tag() == "element") {
+    elements_.define(node, [&] { return read_element(node); });
+    if (std::optional const formula = node.find("formula")) {
+      elements_by_formula_.emplace(*formula, elements_.size() - 1);
     }
-  });
+  } else {
+    own_materials_.define(node, [&] { return read_material(node); });
+  }
 }
 
 std::uint32_t Materials::read_material(Node const& node) {
   Entry entry{node, {}, read_properties(node), std::nullopt};
-  entry.shares = read_shares(node, entry.recipe.density);  // this may add NIST materials
+  entry.shares = read_shares(node);  // this may add NIST materials
 
   // Each module defines its materials again, and each material costs tables.
-  if (std::optional const earlier = own_materials_.names.find(node, node.get("name"))) {
-    std::uint32_t const number = own_materials_.values[*earlier];
+  if (std::optional const earlier = own_materials_.names().find(node, node.get("name"));
+      earlier && !own_materials_.is_faulty(*earlier)) {
+    std::uint32_t const number = own_materials_.at(*earlier);
     Entry const& other = entries_[number];
     if (other.shares == entry.shares &&
         properties_of(other.recipe) == properties_of(entry.recipe)) {
@@ -97,9 +114,13 @@ std::uint32_t Materials::read_material(Node const& node) {
 }
 
 Materials::Atom Materials::read_atom(Node const& node) const {
-  // ROOT leaves out a Z of zero.
-  return {node.find("Z") ? defines_.number(node, "Z") : 0,
-          defines_.quantity(node.required_child({"atom"}), Dimension::molar_mass)};
+  double const z = node.find("Z") ? defines_.number(node, "Z") : 0;  // ROOT leaves out a zero
+  std::optional const atom = node.child({"atom"});
+  double const molar_mass = atom ? defines_.quantity(*atom, Dimension::molar_mass) : 0;
+  if (molar_mass != 0) return {z, molar_mass};
+  if (node.tag() != "isotope") return {z, molar_mass_near(z)};
+  // Beyond hydrogen, an isotope's mass is within 0.6% of its number of nucleons.
+  return {z, defines_.number(node, "N") * (z == 1 ? 1.007 : 1)};
 }
 
 Materials::Atom Materials::read_element(Node const& node) const {
@@ -112,9 +133,9 @@ Materials::Atom Materials::read_element(Node const& node) const {
   double mass = 0;
   double atoms = 0;
   for (Node const& fraction : fractions) {
-    std::optional const number = isotopes_.names.find_loosely(fraction, fraction.get("ref"));
-    if (!number) isotopes_.names.refuse_undefined(fraction, fraction.get("ref"));
-    Atom const& isotope = isotopes_.values[*number];
+    std::optional const number = isotopes_.names().find_loosely(fraction, fraction.get("ref"));
+    if (!number) isotopes_.names().refuse_undefined(fraction, fraction.get("ref"));
+    Atom const& isotope = isotopes_.at(*number);
     if (z && isotope.z != *z) {
       fraction.refuse(
           fmt::format("this isotope has Z = {} and the first has Z = {}", isotope.z, *z),
@@ -133,51 +154,52 @@ MaterialRecipe Materials::read_properties(Node const& node) const {
   node.allow_attributes({"name", "formula", "state", "Z"});
   node.expect_children({"D", "Dref", "T", "Tref", "P", "Pref", "MEE", "MEEref", "atom", "fraction",
                         "composite", "RL", "RLref", "AL", "ALref", "NIL", "property"});
-  auto const value_of = [&](Node const& property, Dimension dimension) {
-    double const value = defines_.quantity(property, dimension);
-    if (value < 0) property.refuse("its value is negative", "give a positive one");
-    return value;
+  // Exporters write 0, or -1 for an <MEE>, where there is no value.
+  auto const positive = [&](Words const& tags, Dimension dimension) -> std::optional<double> {
+    std::optional const child = node.child(tags);
+    double const value = child ? defines_.quantity(*child, dimension) : 0;
+    if (value < 0 && dimension != Dimension::energy) {
+      child->refuse("its value is negative", "give a positive one");
+    }
+    return value > 0 ? std::optional(value) : std::nullopt;
   };
 
   MaterialRecipe recipe;
   recipe.name = plain_name(node.get("name"));
   recipe.state = read_state(node);
-  Node const density = node.required_child({"D", "Dref"});
-  recipe.density = std::max(value_of(density, Dimension::density), least_density);
+  if (!node.child({"D", "Dref"})) {
+    node.warn("it has no density, so it is a vacuum, as in Geant4", "give it a <D>");
+  }
+  recipe.density = std::max(positive({"D", "Dref"}, Dimension::density).value_or(0), least_density);
   if (recipe.density > greatest_density) {
-    density.refuse(fmt::format("the density is {:.3g} g/cm3", recipe.density),
-                   "give its unit once, in the 'unit' attribute");
+    node.required_child({"D", "Dref"})
+        .refuse(fmt::format("the density is {:.3g} g/cm3", recipe.density),
+                "give its unit once, in the 'unit' attribute");
   }
-  if (std::optional const child = node.child({"T", "Tref"})) {
-    recipe.temperature = value_of(*child, Dimension::temperature);
-  }
-  if (std::optional const child = node.child({"P", "Pref"})) {
-    recipe.pressure = value_of(*child, Dimension::pressure);
-  }
-  if (std::optional const child = node.child({"MEE", "MEEref"})) {
-    double const energy = value_of(*child, Dimension::energy);
-    if (energy > 0) recipe.mean_excitation = energy;
-  }
+  recipe.temperature = positive({"T", "Tref"}, Dimension::temperature).value_or(recipe.temperature);
+  recipe.pressure = positive({"P", "Pref"}, Dimension::pressure).value_or(recipe.pressure);
+  recipe.mean_excitation = positive({"MEE", "MEEref"}, Dimension::energy);
   return recipe;
 }
 
-std::vector<Materials::Share> Materials::read_shares(Node const& node, double density) {
+std::vector<Materials::Share> Materials::read_shares(Node const& node) {
   std::vector<Node> const components = components_of(node);
   if (components.empty()) {
-    if (!node.find("Z")) node.refuse("it has no content", "give it Z and <atom>, or <fraction>s");
+    if (!node.find("Z")) node.refuse("it has no content", "give it a Z, or <fraction>s");
     // Geant4 takes the natural element nearest to Z, whatever <atom> says.
-    double z = std::round(read_atom(node).z);
-    if (z == 0 && density < vacuum_density) z = 1;  // ROOT's vacuum
-    return {{{z, has_physics_data(z) ? natural_molar_mass(static_cast<int>(z)) : 0}, 1}};
+    double const z = std::round(defines_.number(node, "Z"));
+    return {{{z, molar_mass_near(z)}, 1}};
   }
 
   std::vector<Share> shares;
   std::map<Atom, std::size_t> places;
   double total = 0;
+  bool has_fraction_over_1 = false;
   for (Node const& component : components) {
     if (component.tag() != components.front().tag()) {
       component.refuse("a material cannot mix <fraction> and <composite>", "use one kind");
     }
+    has_fraction_over_1 |= component.tag() == "fraction" && read_amount(component) > 1.01;
     for (Share const& share : read_component(component)) {
       if (share.mass == 0) continue;
       auto const [place, is_new] = places.emplace(share.atom, shares.size());
@@ -190,6 +212,11 @@ std::vector<Materials::Share> Materials::read_shares(Node const& node, double de
     }
   }
   require_content(node, total);
+  // ROOT takes any weights, but those that are not percentages may well be counts of atoms.
+  if (has_fraction_over_1 && std::fabs(total - 100) > 1) {
+    node.refuse(fmt::format("its fractions sum to {:g}", total),
+                "give mass fractions from 0 to 1, or count atoms with <composite>");
+  }
   if (components.front().tag() == "fraction" && std::fabs(total - 1) > 0.01) {
     node.warn(fmt::format("its fractions sum to {:g}, and are scaled to 1", total), "check them");
   }
@@ -202,22 +229,26 @@ std::vector<Materials::Share> Materials::read_component(Node const& node) {
   double const amount = read_amount(node);
   std::optional const element = find_element(node, name);
   if (node.tag() == "composite") {
-    if (!element) elements_.names.refuse_undefined(node, name);
-    return {{*element, amount * element->molar_mass}};
+    if (element) return {{*element, amount * element->molar_mass}};
+    // In ROOT, a material of one element serves as that element.
+    std::optional const material = find_material(node);
+    if (!material || entries_[*material].shares.size() != 1) {
+      elements_.names().refuse_undefined(node, name);
+    }
+    Atom const atom = entries_[*material].shares.front().atom;
+    return {{atom, amount * atom.molar_mass}};
   }
 
-  if (amount > 1 + 1e-6)
-    node.refuse(fmt::format("n is {}", amount), "give a mass fraction, from 0 to 1");
   // An element hides a material of the same name, as in Geant4, unless an address tells them apart.
   bool const addresses_material = name != plain_name(name) &&
-                                  own_materials_.names.find(node, name) &&
-                                  !elements_.names.find(node, name);
+                                  own_materials_.names().find(node, name) &&
+                                  !elements_.names().find(node, name);
   if (element && !addresses_material) return {{*element, amount}};
 
   std::optional const material = find_material(node);
   if (!material) {
-    std::vector<std::string> known = elements_.names.list();
-    std::ranges::move(own_materials_.names.list(), std::back_inserter(known));
+    std::vector<std::string> known = elements_.names().list();
+    std::ranges::move(own_materials_.names().list(), std::back_inserter(known));
     std::ranges::move(nist_material_names(), std::back_inserter(known));
     Names("element or material").refuse_undefined(node, name, std::move(known));
   }
@@ -234,10 +265,10 @@ double Materials::read_amount(Node const& component) const {
 
 std::optional<Materials::Atom> Materials::find_element(Node const& user,
                                                        std::string_view name) const {
-  if (std::optional const own = elements_.names.find_loosely(user, name))
-    return elements_.values[*own];
+  if (std::optional const own = elements_.names().find_loosely(user, name))
+    return elements_.at(*own);
   std::string_view const symbol = plain_name(name);
-  if (elements_by_formula_.contains(symbol)) return elements_by_formula_.at(symbol);
+  if (elements_by_formula_.contains(symbol)) return elements_.at(elements_by_formula_.at(symbol));
   std::optional const z = atomic_number(symbol);
   if (!z) return std::nullopt;
   return Atom{static_cast<double>(*z), natural_molar_mass(*z)};
@@ -245,28 +276,57 @@ std::optional<Materials::Atom> Materials::find_element(Node const& user,
 
 std::optional<std::uint32_t> Materials::find_material(Node const& reference) {
   std::string_view const name = reference.get("ref");
-  if (std::optional const own = own_materials_.names.find_loosely(reference, name)) {
-    return own_materials_.values[*own];
-  }
-  std::string const nist_name(plain_name(name));
-  if (!nist_materials_.contains(nist_name)) {
-    Entry entry{reference, {}, {}, nist_material(nist_name)};
+  std::optional own = own_materials_.names().find_loosely(reference, name);
+  if (own) return own_materials_.at(*own);
+  std::string const nist_name = nist_spelling(plain_name(name));
+  own = own_materials_.names().find_loosely(reference, nist_name);
+  return own ? own_materials_.at(*own) : find_nist(reference, nist_name);
+}
+
+std::optional<std::uint32_t> Materials::find_nist(Node const& user, std::string const& name) {
+  if (!nist_materials_.contains(name)) {
+    Entry entry{user, {}, {}, nist_material(name)};
     if (!entry.nist) return std::nullopt;
     for (auto const& [z, molar_mass, mass_fraction] : entry.nist->constituents) {
       entry.shares.push_back({{static_cast<double>(z), molar_mass}, mass_fraction});
     }
-    nist_materials_.emplace(nist_name, entries_.size());
+    nist_materials_.emplace(name, entries_.size());
     entries_.push_back(std::move(entry));
   }
-  return nist_materials_.at(nist_name);
+  return nist_materials_.at(name);
 }
 
 std::uint32_t Materials::resolve(Node const& reference) {
   std::optional const number = find_material(reference);
   if (!number) {
-    own_materials_.names.refuse_undefined(reference, reference.get("ref"), nist_material_names());
+    own_materials_.names().refuse_undefined(reference, reference.get("ref"), nist_material_names());
   }
   return *number;
+}
+
+Materials::Atom Materials::usable_atom(Atom atom, Entry const& entry) {
+  bool const has_mass = std::max(atom.molar_mass, 1.0) >= atom.z &&
+                        atom.molar_mass > 1 / greatest_molar_mass &&
+                        atom.molar_mass < greatest_molar_mass;
+  if (!(has_physics_data(atom.z) && has_mass) && entry.recipe.density < vacuum_density) {
+    return {1, natural_molar_mass(1)};  // ROOT's vacuum has a Z or a mass of about 0
+  }
+  if (!has_physics_data(atom.z)) {
+    entry.source.refuse(fmt::format("it has an element with Z = {}", atom.z),
+                        fmt::format("use a Z from 1 to {}", max_atomic_number));
+  }
+  if (!has_mass) {
+    entry.source.refuse(fmt::format("its element with Z = {} has a molar mass of {:g} g/mole",
+                                    atom.z, atom.molar_mass),
+                        "give that element an <atom> of at least Z g/mole, with its unit once");
+  }
+  double const z = std::round(atom.z);
+  if (std::fabs(z - atom.z) < 1e-6) return {z, atom.molar_mass};
+  entry.source.warn(fmt::format("its element with Z = {} is taken as Z = {}, with the same number "
+                                "of electrons in a gram",
+                                atom.z, z),
+                    "give the elements of the mixture");
+  return {z, atom.molar_mass * z / atom.z};
 }
 
 Material Materials::build(std::uint32_t number) const {
@@ -274,22 +334,9 @@ Material Materials::build(std::uint32_t number) const {
   if (entry.nist) return *entry.nist;
 
   MaterialRecipe recipe = entry.recipe;
-  for (auto const& [atom, mass] : entry.shares) {
-    if (!has_physics_data(atom.z)) {
-      entry.source.refuse(fmt::format("it has an element with Z = {}", atom.z),
-                          fmt::format("use whole numbers from 1 to {}", max_atomic_number));
-    }
-    if (!(std::max(atom.molar_mass, 1.0) >= atom.z && atom.molar_mass > 1 / greatest_molar_mass &&
-          atom.molar_mass < greatest_molar_mass)) {
-      entry.source.refuse(fmt::format("its element with Z = {} has a molar mass of {:g} g/mole",
-                                      atom.z, atom.molar_mass),
-                          "give that element an <atom> of at least Z g/mole, with its unit once");
-    }
-    recipe.constituents.push_back({static_cast<int>(std::lround(atom.z)), atom.molar_mass, mass});
-  }
-  bool const condensed = recipe.state == MatterState::solid || recipe.state == MatterState::liquid;
-  if (!condensed && (recipe.temperature == 0 || recipe.pressure == 0)) {
-    entry.source.refuse("its temperature or pressure is zero", "give a positive one, or none");
+  for (Share const& share : entry.shares) {
+    auto const [z, molar_mass] = usable_atom(share.atom, entry);
+    recipe.constituents.push_back({static_cast<int>(z), molar_mass, share.mass});
   }
   if (double const energy = recipe.mean_excitation.value_or(least_excitation);
       energy < least_excitation || energy > greatest_excitation) {
@@ -297,6 +344,7 @@ Material Materials::build(std::uint32_t number) const {
                         "give an <MEE> from 1 eV to 100 keV, with its unit once");
   }
   Material material = make_material(recipe);
+  material.address = entry.source.get("name").substr(recipe.name.size());
   if (!std::isfinite(material.density_effect.c + material.density_effect.a)) {
     entry.source.refuse("its temperature or pressure is out of range", "check their units");
   }

@@ -7,15 +7,21 @@
 
 namespace fluence::transport::gdml {
 
-/// The contents of the <materials> sections so far, and the NIST materials.
+/// The isotopes, elements and materials so far, and the NIST materials.
 class Materials {
  public:
-  explicit Materials(Defines& defines) : defines_(defines) {}
+  explicit Materials(Defines const& defines) : defines_(defines) {}
 
-  void read(Node const& section);
+  static Words const& tags();
+
+  /// Reads an element that has one of those tags.
+  void read(Node const& node);
 
   /// The number of the material that a <materialref> names.
   std::uint32_t resolve(Node const& reference);
+
+  /// The number of Geant4's vacuum, whatever the files define.
+  std::uint32_t vacuum(Node const& user) { return find_nist(user, "G4_Galactic").value(); }
 
   /// Makes a material that a volume uses. Only then must Fluence have physics data for it.
   Material build(std::uint32_t number) const;
@@ -50,17 +56,19 @@ class Materials {
   Atom read_atom(Node const& node) const;
   Atom read_element(Node const& node) const;
   MaterialRecipe read_properties(Node const& node) const;
-  std::vector<Share> read_shares(Node const& node, double density);
+  std::vector<Share> read_shares(Node const& node);
   std::vector<Share> read_component(Node const& node);
   double read_amount(Node const& component) const;
 
   std::optional<Atom> find_element(Node const& user, std::string_view name) const;
   std::optional<std::uint32_t> find_material(Node const& reference);
+  std::optional<std::uint32_t> find_nist(Node const& user, std::string const& name);
+  static Atom usable_atom(Atom atom, Entry const& entry);
 
-  Defines& defines_;
+  Defines const& defines_;
   Catalogue<Atom> isotopes_{"isotope"};
   Catalogue<Atom> elements_{"element"};
-  std::map<std::string_view, Atom> elements_by_formula_;
+  std::map<std::string_view, std::uint32_t> elements_by_formula_;
   Catalogue<std::uint32_t> own_materials_{"material"};  ///< indices in entries_
   std::map<std::string, std::uint32_t> nist_materials_;
   std::vector<Entry> entries_;

@@ -7,8 +7,8 @@
 namespace fluence::transport::gdml {
 
 void Matrices::read(Node const& node, Evaluate const& evaluate) {
-  Matrix matrix;
-  try {
+  matrices_.define(node, [&] {
+    Matrix matrix;
     for (std::string_view const text : split(node.get("values"), " \t\r\n")) {
       if (!text.empty()) matrix.values.push_back(evaluate(text));
     }
@@ -20,10 +20,8 @@ void Matrices::read(Node const& node, Evaluate const& evaluate) {
                   "correct coldim or the values");
     }
     matrix.columns = static_cast<std::size_t>(columns);
-  } catch (InputError const&) {
-    matrix.fault = std::current_exception();
-  }
-  matrices_.add(node, std::move(matrix));
+    return matrix;
+  });
 }
 
 std::optional<double> Matrices::find_element(Node const& user, std::string_view name) const {
@@ -36,7 +34,7 @@ std::optional<double> Matrices::find_element(Node const& user, std::string_view 
     if (!index) break;
     indices.insert(indices.begin(), *index);
     name = name.substr(0, mark);
-    if (std::optional const number = matrices_.names.find(user, name)) {
+    if (std::optional const number = matrices_.names().find(user, name)) {
       return element(user, *number, std::move(indices));
     }
   }
@@ -45,8 +43,7 @@ std::optional<double> Matrices::find_element(Node const& user, std::string_view 
 
 double Matrices::element(Node const& user, std::uint32_t number,
                          std::vector<double> indices) const {
-  Matrix const& matrix = matrices_.values[number];
-  if (matrix.fault) std::rethrow_exception(matrix.fault);
+  Matrix const& matrix = matrices_.at(number);
   std::size_t const rows = matrix.values.size() / matrix.columns;
   if (indices.size() == 1 && rows == 1) indices.insert(indices.begin(), 0);
   if (indices.size() == 1 && matrix.columns == 1) indices.push_back(0);
@@ -54,7 +51,7 @@ double Matrices::element(Node const& user, std::uint32_t number,
     return index >= 0 && index < static_cast<double>(size);
   };
   if (indices.size() != 2 || !is_below(indices[0], rows) || !is_below(indices[1], matrix.columns)) {
-    user.refuse(fmt::format("the matrix '{}' has no such element", matrices_.names.name(number)),
+    user.refuse(fmt::format("the matrix '{}' has no such element", matrices_.names().name(number)),
                 fmt::format("use indices from [1,1] to [{},{}]", rows, matrix.columns));
   }
   return matrix.values[static_cast<std::size_t>(indices[0]) * matrix.columns +

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <exception>
-
 #include "transport/gdml/names.hpp"
 
 namespace fluence::transport::gdml {
@@ -11,7 +9,6 @@ class Matrices {
  public:
   using Evaluate = std::function<double(std::string_view)>;
 
-  /// Most matrices hold optical data, so a fault in one is refused only if it is used.
   void read(Node const& node, Evaluate const& evaluate);
 
   /// The value of a name such as m_0_1 if there is such a matrix. Refuses wrong indices.
@@ -21,7 +18,6 @@ class Matrices {
   struct Matrix {
     std::size_t columns = 0;
     std::vector<double> values;
-    std::exception_ptr fault;
   };
 
   double element(Node const& user, std::uint32_t number, std::vector<double> indices) const;

@@ -10,10 +10,27 @@ namespace {
 /// Makes the sine or cosine of a right angle exact, so that faces turned by one stay aligned.
 double snap_to_zero(double value) { return std::fabs(value) < 1e-15 ? 0 : value; }
 
+/// The position or rotation within an element. Of several, Geant4 and ROOT both take the last, but
+/// Geant4 fills in what that leaves out from the one before.
+std::optional<Node> vector_within(Node const& node, std::string const& tag) {
+  std::string const reference = tag + "ref";
+  std::optional last = node.child({tag, reference});
+  if (!last || last->tag() != tag || (last->find("x") && last->find("y") && last->find("z"))) {
+    return last;
+  }
+  for (XmlElement const* xml = node.xml().first_child; xml != &last->xml();
+       xml = xml->next_sibling) {
+    if (xml->tag != tag && xml->tag != reference) continue;
+    last->refuse(fmt::format("there is already a <{}> on line {}", xml->tag, xml->line),
+                 "keep one of them");
+  }
+  return last;
+}
+
 std::pair<Vec3, Vec3> origin_and_angles(Node const& node, Defines const& defines,
                                         std::string const& prefix) {
-  std::optional const position = node.child({prefix + "position", prefix + "positionref"});
-  std::optional const rotation = node.child({prefix + "rotation", prefix + "rotationref"});
+  std::optional const position = vector_within(node, prefix + "position");
+  std::optional const rotation = vector_within(node, prefix + "rotation");
   Vec3 const origin = position ? defines.position(*position) : Vec3{};
   if (position && !(norm(origin) < farthest_reach)) {
     position->refuse("it lies beyond 1e12 km", "check its values and its unit");
@@ -53,10 +70,11 @@ Transform solid_motion(Node const& node, Defines const& defines, std::string con
 
 Transform reflection(Node const& node, Vec3 factors) {
   auto const sign_of = [&](double factor) {
-    // Exporters that decompose a matrix leave its rounding in the factors, and Geant4 drops it.
+    if (factor == 0) node.refuse("a factor is 0", "use 1 or -1");
+    // Exporters that decompose a matrix leave its rounding in the factors.
     if (std::fabs(std::fabs(factor) - 1) > 1e-3) {
-      node.refuse(fmt::format("a factor of {} does more than reflect", factor),
-                  "use 1 or -1, and a <scaledSolid> to stretch a shape");
+      node.warn(fmt::format("only the sign of the factor {} counts", factor),
+                "use 1 or -1, and a <scaledSolid> to stretch a shape");
     }
     return std::copysign(1.0, factor);
   };

@@ -17,7 +17,8 @@ Transform solid_motion(Vec3 origin, Vec3 angles);
 Transform volume_motion(Node const& node, Defines const& defines);
 Transform solid_motion(Node const& node, Defines const& defines, std::string const& prefix = "");
 
-/// The change of frame for the factors that `node` gave, each of which must be 1 or -1.
+/// The change of frame for the factors that `node` gave. As in Geant4 and ROOT, only their
+/// signs count.
 Transform reflection(Node const& node, Vec3 factors);
 
 }  // namespace fluence::transport::gdml

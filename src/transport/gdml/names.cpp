@@ -30,11 +30,14 @@ std::string_view plain_name(std::string_view name) {
 }
 
 std::uint32_t Names::add(Node const& definition) {
-  std::string_view const name = definition.get("name");
-  if (name.empty()) definition.refuse("its name is empty", "give it one");
+  std::string_view const name = definition.find("name").value_or("");
   auto const number = static_cast<std::uint32_t>(definitions_.size());
   definitions_.push_back(definition);
   names_.push_back(name);
+  if (name.empty()) {
+    definition.warn("it has no name, so nothing can use it", "give it one");
+    return number;
+  }
   if (rule_ == Rule::shared) namesakes_[plain_name(name)].push_back(number);
 
   Document const* const file = &definition.document();
@@ -47,12 +50,10 @@ std::uint32_t Names::add(Node const& definition) {
   Location const first = definitions_[*meant].where();
   std::string cause = fmt::format("this name is already defined on line {}", first.line);
   if (first.file != definition.where().file) cause += " of " + first.file;
-  constexpr char const* remedy = "rename or remove one of them";
-  if (rule_ == Rule::unique) definition.refuse(cause, remedy);
   if (rule_ == Rule::local) *meant = number;
-  definition.warn(fmt::format("{}, and the {} is used, as in Geant4", cause,
-                              rule_ == Rule::local ? "later" : "first"),
-                  remedy);
+  definition.warn(
+      fmt::format("{}, and the {} is used", cause, rule_ == Rule::local ? "later" : "first"),
+      "rename or remove one of them");
   return number;
 }
 
@@ -63,6 +64,11 @@ std::optional<std::uint32_t> Names::find(Node const& user, std::string_view name
   auto const own = numbers_in_later_files_.find({&user.document(), name});
   if (own != numbers_in_later_files_.end()) return own->second;
   return rule_ == Rule::shared ? std::optional(first->second) : std::nullopt;
+}
+
+std::optional<std::uint32_t> Names::find_in_any_file(std::string_view name) const {
+  auto const first = numbers_.find(name);
+  return first == numbers_.end() ? std::nullopt : std::optional(first->second);
 }
 
 std::vector<std::uint32_t> const& Names::namesakes(std::string_view name) const {
@@ -89,10 +95,12 @@ void Names::refuse_undefined(Node const& user, std::string_view name,
                              std::vector<std::string> others) const {
   std::string const cause = fmt::format("the {} '{}' is not defined", kind_, name);
   if (numbers_.contains(name)) user.refuse(cause + " in this file", "define it here too");
+  constexpr char const* remedy = "define it before this line";
+  if (!user.document().warnings().wants_suggestions()) user.refuse(cause, remedy);
   auto const namesake = std::ranges::find(names_, plain_name(name), plain_name);
   if (namesake != names_.end()) user.refuse(cause, fmt::format("did you mean '{}'?", *namesake));
   others.insert(others.begin(), names_.begin(), names_.end());
-  user.refuse(cause, suggest(name, others, "define it before this line"));
+  user.refuse(cause, suggest(name, others, remedy));
 }
 
 }  // namespace fluence::transport::gdml

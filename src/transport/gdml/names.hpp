@@ -24,7 +24,6 @@ class Names {
   enum class Rule {
     shared,  ///< the first; other files see it too
     local,   ///< the latest in the same file
-    unique,  ///< the only one in the same file
   };
 
   /// `kind` is a noun for messages.
@@ -35,6 +34,9 @@ class Names {
 
   /// What a name means in the file of `user`.
   std::optional<std::uint32_t> find(Node const& user, std::string_view name) const;
+
+  /// What it means in the first file that has it, whatever the rule.
+  std::optional<std::uint32_t> find_in_any_file(std::string_view name) const;
 
   /// Everything shared with the same plain name as `name`.
   std::vector<std::uint32_t> const& namesakes(std::string_view name) const;
@@ -63,23 +65,42 @@ class Names {
   std::unordered_map<std::string_view, std::vector<std::uint32_t>> namesakes_;
 };
 
-/// Named values of one kind.
+/// Named values of one kind. A faulty definition is refused only when its value is wanted, so that
+/// what the world does not use cannot stop a run.
 template <class T>
-struct Catalogue {
-  Names names;
-  std::vector<T> values;
-
+class Catalogue {
+ public:
   explicit Catalogue(std::string_view kind, Names::Rule rule = Names::Rule::shared)
-      : names(kind, rule) {}
+      : names_(kind, rule) {}
 
-  void add(Node const& definition, T value) {
-    names.add(definition);
-    values.push_back(std::move(value));
+  /// Adds what `read` returns, under the name of `definition`.
+  template <class Read>
+  void define(Node const& definition, Read read) {
+    T value{};
+    std::exception_ptr const fault = definition.fault_in([&] { value = read(); });
+    std::uint32_t const number = names_.add(definition);
+    values_.push_back(std::move(value));
+    if (fault) faults_.emplace(number, fault);
   }
+
+  Names const& names() const { return names_; }
+  std::size_t size() const { return values_.size(); }
+  bool is_faulty(std::uint32_t number) const { return faults_.contains(number); }
+
+  T const& at(std::uint32_t number) const {
+    if (is_faulty(number)) std::rethrow_exception(faults_.at(number));
+    return values_[number];
+  }
+  T& at(std::uint32_t number) { return const_cast<T&>(std::as_const(*this).at(number)); }
 
   T const& resolve(Node const& reference, char const* attribute = "ref") const {
-    return values[names.resolve(reference, attribute)];
+    return at(names_.resolve(reference, attribute));
   }
+
+ private:
+  Names names_;
+  std::vector<T> values_;
+  std::map<std::uint32_t, std::exception_ptr> faults_;
 };
 
 }  // namespace fluence::transport::gdml

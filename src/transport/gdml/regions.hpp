@@ -4,6 +4,9 @@
 
 namespace fluence::transport::gdml {
 
+/// Whether an element is the <auxiliary> of a region, in a <userinfo> section.
+bool is_region(Node const& node);
+
 /// The regions in the <userinfo> sections so far, in the form that Geant4 exports.
 class Regions {
  public:

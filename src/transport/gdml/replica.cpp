@@ -87,9 +87,9 @@ Slice cut_out(Slicing const& s, Solid const& mother, std::uint32_t copy) {
 
 Slicing read_replica(Node const& node, Defines const& defines) {
   node.allow_attributes({"name", "number"});
-  node.allow_children({"volumeref", "replicate_along_axis"});
+  node.expect_children({"volumeref", "replicate_along_axis"});
   Node const along = node.required_child({"replicate_along_axis"});
-  along.allow_children(
+  along.expect_children(
       {"direction", "width", "offset", "position", "positionref", "rotation", "rotationref"});
   SliceAxis const axis = read_direction(along.required_child({"direction"}), defines);
   auto const size = [&](Node const& child) {

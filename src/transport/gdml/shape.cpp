@@ -94,10 +94,12 @@ std::optional<Form> read_form(std::string_view tag, Parameters const& p) {
   if (tag == "para") return box_or_para_form(Kind::para, p);
   if (tag == "trd") return block_form(Kind::trd, p.half("z"), end("x1", "y1"), end("x2", "y2"));
   if (tag == "tube") {
-    return round_form(Kind::tube, {plane(-1, "rmin", "rmax"), plane(1, "rmin", "rmax")}, phi());
+    return round_form(Kind::tube, {plane(-1, "rmin", "rmax"), plane(1, "rmin", "rmax")},
+                      p.tube_phi_range());
   }
   if (tag == "cone") {
-    return round_form(Kind::cone, {plane(-1, "rmin1", "rmax1"), plane(1, "rmin2", "rmax2")}, phi());
+    return round_form(Kind::cone, {plane(-1, "rmin1", "rmax1"), plane(1, "rmin2", "rmax2")},
+                      p.tube_phi_range());
   }
   if (tag == "polycone") return round_form(Kind::polycone, planes_within(p), phi());
   if (tag != "polyhedra") return std::nullopt;
@@ -120,7 +122,7 @@ std::optional<Form> read_renamed_form(std::string_view tag, Parameters const& p)
   if (tag != "polycone" && tag != "polyhedra") return std::nullopt;
 
   p.node.allow_attributes({"numRZ", "numSide", "startPhi", "openPhi", "lunit", "aunit"});
-  p.node.allow_children({"zplane"});
+  p.node.expect_children({"zplane"});
   Form form = round_form(tag == "polycone" ? Kind::polycone : Kind::polyhedra, planes_within(p),
                          p.range("startPhi", "openPhi"));
   if (tag == "polyhedra") form.sides = p.defines.integer(p.node, "numSide");

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "transport/gdml/solid_reader.hpp"
 #include "transport/solid/faceted.hpp"
 #include "transport/solid/simple.hpp"
@@ -28,12 +26,6 @@ struct Form {
 
   bool is_round() const { return kind >= Kind::tube; }
   bool has_sections() const { return kind >= Kind::polycone; }
-};
-
-/// A solid, with its form if it has one.
-struct Shape {
-  Solid solid;
-  std::shared_ptr<Form const> form = nullptr;
 };
 
 /// Throws std::invalid_argument for impossible dimensions.

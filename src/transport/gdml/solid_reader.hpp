@@ -1,17 +1,31 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "transport/gdml/defines.hpp"
 #include "transport/solid/solid.hpp"
 
 namespace fluence::transport::gdml {
 
+struct Form;
+
+/// A solid, with its form if it has one.
+struct Shape {
+  Solid solid;
+  std::shared_ptr<Form const> form = nullptr;
+};
+
 /// The attributes of a solid, in cm and radians.
 struct Parameters {
   Node const& node;
   Defines const& defines;
-  Catalogue<Solid> const& solids;  ///< those defined so far
+  Catalogue<Shape> const& shapes;  ///< those defined so far
+
+  /// The solid that an attribute of an element names.
+  Solid const& solid(Node const& reference, char const* attribute = "ref") const {
+    return shapes.resolve(reference, attribute).solid;
+  }
 
   double length(char const* name) const {
     return defines.measure(node, name, "lunit", Dimension::length);
@@ -41,6 +55,16 @@ struct Parameters {
     return {angle_or(start, 0), angle(width)};
   }
   AngleRange phi_range() const { return range("startphi", "deltaphi"); }
+
+  /// That of a tube or a cone. Geant4 refuses a width of zero or less, and ROOT adds a turn to it.
+  AngleRange tube_phi_range() const {
+    AngleRange phi{angle_or("startphi", 0), angle_or("deltaphi", 0)};
+    if (phi.width > 0) return phi;
+    node.warn("its deltaphi is absent or not positive, so a turn is added, as in ROOT",
+              "make it positive");
+    phi.width += 2 * pi;
+    return phi;
+  }
 };
 
 struct SolidReader {

@@ -4,14 +4,17 @@
 
 namespace fluence::transport::gdml {
 
-/// The contents of the <solids> sections so far.
+/// The solids so far.
 class Solids {
  public:
   Solids(Defines& defines, double most_sides) : defines_(defines), most_sides_(most_sides) {}
 
-  void read(Node const& section);
+  static Words const& tags();
 
-  Shape resolve(Node const& reference) const;
+  /// Reads an element that should have one of those tags.
+  void read(Node const& node);
+
+  Shape resolve(Node const& reference) const { return shapes_.resolve(reference); }
 
   /// The shape of a parameterised copy, from an element such as <box_dimensions>.
   Shape read_dimensions(Node const& node);
@@ -23,8 +26,7 @@ class Solids {
   void count_sides(Node const& node, char const* attribute);
 
   Defines& defines_;
-  Catalogue<Solid> solids_{"solid"};
-  std::vector<std::shared_ptr<Form const>> forms_;  ///< of each solid
+  Catalogue<Shape> shapes_{"solid"};
   double most_sides_;
   double sides_ = 0;
 };

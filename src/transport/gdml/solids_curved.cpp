@@ -11,7 +11,7 @@ namespace {
 
 Solid read_cut_tube(Parameters const& p) {
   auto const number = [&](char const* name) { return p.defines.number(p.node, name); };
-  return make_cut_tube(p.half("z"), p.radii("rmin", "rmax"), p.phi_range(),
+  return make_cut_tube(p.half("z"), p.radii("rmin", "rmax"), p.tube_phi_range(),
                        {number("lowX"), number("lowY"), number("lowZ")},
                        {number("highX"), number("highY"), number("highZ")});
 }

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
 #include "transport/gdml/solid_reader.hpp"
 #include "transport/solid/faceted.hpp"
@@ -21,10 +22,9 @@ struct ChildLengths {
 };
 
 std::vector<ZPlane> read_z_planes(Parameters const& p) {
-  p.node.allow_children({"zplane"});
   ChildLengths const length{p};
   std::vector<ZPlane> planes;
-  for (Node const& plane : p.node.children()) {
+  for (Node const& plane : p.node.children({"zplane"})) {
     plane.allow_attributes({"z", "rmin", "rmax"});
     planes.push_back({length(plane, "z"), {length.or_zero(plane, "rmin"), length(plane, "rmax")}});
   }
@@ -32,10 +32,9 @@ std::vector<ZPlane> read_z_planes(Parameters const& p) {
 }
 
 Polygon read_rz_points(Parameters const& p) {
-  p.node.allow_children({"rzpoint"});
   ChildLengths const length{p};
   Polygon corners;
-  for (Node const& point : p.node.children()) {
+  for (Node const& point : p.node.children({"rzpoint"})) {
     point.allow_attributes({"r", "z"});
     corners.push_back({length(point, "r"), length(point, "z")});
   }
@@ -59,11 +58,10 @@ Solid read_generic_polyhedra(Parameters const& p) {
 
 /// As in Geant4, sections are in the order of the file, whatever their zOrder.
 Solid read_xtru(Parameters const& p) {
-  p.node.allow_children({"twoDimVertex", "section"});
   ChildLengths const length{p};
   Polygon corners;
   std::vector<Extrusion::Section> sections;
-  for (Node const& child : p.node.children()) {
+  for (Node const& child : p.node.children({"twoDimVertex", "section"})) {
     if (child.tag() == "twoDimVertex") {
       child.allow_attributes({"x", "y"});
       corners.push_back({length(child, "x"), length(child, "y")});
@@ -97,11 +95,14 @@ Solid read_tet(Parameters const& p) {
 
 void add_facet(Defines const& defines, Node const& facet, std::vector<Triangle>& triangles) {
   std::string_view const type = facet.find("type").value_or("ABSOLUTE");
-  if (type != "ABSOLUTE" && type != "RELATIVE") {
-    facet.refuse("its type is not known", "use ABSOLUTE or RELATIVE");
+  bool const is_relative = same_word(type, "RELATIVE");
+  if (is_relative ? type != "RELATIVE" : !same_word(type, "ABSOLUTE")) {
+    facet.warn(is_relative ? "it is read as relative, unlike in Geant4"
+                           : "its type is not known, so it is absolute, as in Geant4",
+               "use ABSOLUTE or RELATIVE");
   }
   auto [a, b, c, d] = read_vertices(defines, facet);
-  if (type == "RELATIVE") {
+  if (is_relative) {
     for (Vec3* const vertex : {&b, &c, &d}) *vertex = a + *vertex;
   }
   if (facet.tag() == "triangular") {
@@ -114,10 +115,9 @@ void add_facet(Defines const& defines, Node const& facet, std::vector<Triangle>&
 }
 
 Solid read_tessellated(Parameters const& p) {
-  p.node.allow_children({"triangular", "quadrangular"});
   Words const attributes{"vertex1", "vertex2", "vertex3", "vertex4", "type", "lunit", "aunit"};
   std::vector<Triangle> triangles;
-  for (Node const& facet : p.node.children()) {
+  for (Node const& facet : p.node.children({"triangular", "quadrangular"})) {
     facet.allow_attributes(attributes);
     add_facet(p.defines, facet, triangles);
   }

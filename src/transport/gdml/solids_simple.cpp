@@ -1,5 +1,6 @@
 #include "transport/gdml/solid_reader.hpp"
 #include "transport/solid/simple.hpp"
+#include "transport/solid/twisted.hpp"
 
 namespace fluence::transport::gdml {
 namespace {
@@ -8,7 +9,7 @@ Solid read_box(Parameters const& p) { return make_box({p.half("x"), p.half("y"),
 
 Solid read_tube(Parameters const& p) {
   Radii const radii = p.radii("rmin", "rmax");
-  return make_cone(p.half("z"), radii, radii, p.phi_range());
+  return make_cone(p.half("z"), radii, radii, p.tube_phi_range());
 }
 
 Solid read_cone(Parameters const& p) {
@@ -18,7 +19,7 @@ Solid read_cone(Parameters const& p) {
   constexpr double pinhole = 1e-7;
   if (low.inner == 0 && high.inner > 0) low.inner = pinhole;
   if (high.inner == 0 && low.inner > 0) high.inner = pinhole;
-  Solid cone = make_cone(p.half("z"), low, high, p.phi_range());
+  Solid cone = make_cone(p.half("z"), low, high, p.tube_phi_range());
   if (max(low.inner - low.outer, high.inner - high.outer) > pinhole) {
     p.node.warn("its inner radius exceeds its outer radius at one end, so it stops where they meet",
                 "check its radii");
@@ -32,9 +33,15 @@ Solid read_trd(Parameters const& p) {
 }
 
 Solid read_trap(Parameters const& p) {
-  return make_trapezoid(p.half("z"), {p.half("y1"), p.half("x1"), p.half("x2"), p.angle("alpha1")},
-                        {p.half("y2"), p.half("x3"), p.half("x4"), p.angle("alpha2")},
-                        p.angle("theta"), p.angle("phi"));
+  double const half_z = p.half("z");
+  TrapezoidEnd const low{p.half("y1"), p.half("x1"), p.half("x2"), p.angle("alpha1")};
+  TrapezoidEnd const high{p.half("y2"), p.half("x3"), p.half("x4"), p.angle("alpha2")};
+  double const theta = p.angle("theta");
+  double const phi = p.angle("phi");
+  Corners const corners = trapezoid_corners(half_z, low, high, axis_drift(theta, phi));
+  if (has_plane_sides(corners)) return make_trapezoid(half_z, low, high, theta, phi);
+  p.node.warn("its sides are not planar, so they twist, as in ROOT", "check its dimensions");
+  return make_ruled_prism(corners);
 }
 
 Solid read_para(Parameters const& p) {

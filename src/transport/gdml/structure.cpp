@@ -10,16 +10,13 @@ namespace {
 /// The <parameters> of each copy in a <paramvol>.
 std::vector<Node> parameters_of(Node const& paramvol) {
   constexpr std::string_view list = "parameterised_position_size";
-  paramvol.allow_children({"volumeref", list});
   std::vector<Node> copies;
-  for (Node const& outer : paramvol.children()) {
+  for (Node const& outer : paramvol.children({"volumeref", list})) {
     if (outer.tag() != list) continue;
     // Geant4 wants a loop here to hold another list.
-    outer.allow_children({"parameters", list});
-    for (Node const& inner : outer.children()) {
+    for (Node const& inner : outer.children({"parameters", list})) {
       if (inner.tag() == list) {
-        inner.allow_children({"parameters"});
-        std::ranges::move(inner.children(), std::back_inserter(copies));
+        std::ranges::move(inner.children({"parameters"}), std::back_inserter(copies));
       } else {
         copies.push_back(inner);
       }
@@ -31,21 +28,25 @@ std::vector<Node> parameters_of(Node const& paramvol) {
 
 }  // namespace
 
-void Structure::read(Node const& section) {
-  section.allow_children({"volume", "assembly", "skinsurface", "bordersurface"});
-  section.for_each_child([&](Node const& node) {
-    if (node.tag() == "volume") definitions_.add(node, read_volume(node));
-    if (node.tag() == "assembly") definitions_.add(node, read_assembly(node));
-  });
+void Structure::read(Node const& node) {
+  definitions_.define(
+      node, [&] { return node.tag() == "volume" ? read_volume(node) : read_assembly(node); });
 }
 
-std::vector<Definition> Structure::finish() {
-  for (Definition& definition : definitions_.values) {
+std::vector<Definition> Structure::finish(std::uint32_t world) {
+  std::vector<Definition> used(definitions_.size());
+  std::vector is_reached(used.size(), false);
+  is_reached[world] = true;
+  for (std::deque waiting{world}; !waiting.empty(); waiting.pop_front()) {
+    Definition& definition = used[waiting.front()];
+    definition = std::move(definitions_.at(waiting.front()));
     for (Part& part : definition.parts) {
       if (!part.number) part.number = names().resolve(part.reference);
+      if (!is_reached[*part.number]) waiting.push_back(*part.number);
+      is_reached[*part.number] = true;
     }
   }
-  return std::move(definitions_.values);
+  return used;
 }
 
 Definition Structure::read_volume(Node const& node) {
@@ -74,11 +75,6 @@ Definition Structure::read_volume(Node const& node) {
 }
 
 Definition Structure::read_assembly(Node const& node) {
-  for (Node const& child : node.written_children()) {
-    if (child.tag() == "replicavol" || child.tag() == "divisionvol" || child.tag() == "paramvol") {
-      child.refuse("an assembly cannot hold this", "put it in a volume");
-    }
-  }
   node.expect_children({"physvol", "auxiliary"});
   Definition assembly;
   node.for_each_child([&](Node const& child) {
@@ -89,8 +85,8 @@ Definition Structure::read_assembly(Node const& node) {
 
 Part Structure::read_physvol(Node const& node) {
   node.allow_attributes({"name", "copynumber"});
-  node.allow_children({"volumeref", "file", "position", "positionref", "rotation", "rotationref",
-                       "scale", "scaleref", "auxiliary"});
+  node.expect_children({"volumeref", "file", "position", "positionref", "rotation", "rotationref",
+                        "scale", "scaleref", "auxiliary"});
   Node const reference = node.required_child({"volumeref", "file"});
   Part part =
       reference.tag() == "file" ? Part{reference, read_module_(reference)} : refer_to(reference);
@@ -113,7 +109,7 @@ void Structure::read_paramvol(Node const& node, std::vector<Part>& parts) {
 
   Part part = refer_to(node.required_child({"volumeref"}));
   for (Node const& copy : parameters_of(node)) {
-    copy.allow_children(allowed);
+    copy.expect_children(allowed);
     std::optional const dimensions = copy.child(kinds);
     part.transform = volume_motion(copy, defines_);
     part.shape = dimensions ? std::optional(solids_.read_dimensions(*dimensions)) : std::nullopt;

@@ -23,7 +23,7 @@ struct Definition {
   std::optional<Slicing> slicing;  ///< repeats its only part
 };
 
-/// The contents of the <structure> sections so far.
+/// The volumes and assemblies so far.
 class Structure {
  public:
   /// Reads the module that a <file> names, and gives the number of its volume.
@@ -35,12 +35,14 @@ class Structure {
         solids_(solids),
         read_module_(std::move(read_module)) {}
 
-  void read(Node const& section);
+  /// Reads a <volume> or an <assembly>.
+  void read(Node const& node);
 
-  Names const& names() const { return definitions_.names; }
+  Names const& names() const { return definitions_.names(); }
 
-  /// Ends the reading, and gives up the definitions with the number of every part.
-  std::vector<Definition> finish();
+  /// Ends the reading, and gives up the definitions with the number of every part. Those outside
+  /// the volume `world` are left empty, and a fault in any other is refused.
+  std::vector<Definition> finish(std::uint32_t world);
 
  private:
   Definition read_volume(Node const& node);

@@ -31,7 +31,7 @@ struct Entry {
   std::optional<Dimension> dimension = std::nullopt;
 };
 
-/// The names in CLHEP's evaluator. A file may not redefine these, so the list has no extras.
+/// The names in CLHEP's evaluator.
 constexpr Entry built_ins[] = {{"pi", std::numbers::pi},
                                {"e", std::numbers::e},
                                {"gamma", std::numbers::egamma},
@@ -116,20 +116,29 @@ constexpr Entry built_ins[] = {{"pi", std::numbers::pi},
 
 /// The further names that Geant4 knows in a `unit` attribute, and other spellings.
 constexpr Entry further_units[] = {
-    {"millimetre millimeters millimetres", 1, Dimension::length},
+    {"millimetre millimeters millimetres milimeter", 1, Dimension::length},
     {"centimetre centimeters centimetres", cm, Dimension::length},
     {"meters metres", metre, Dimension::length},
     {"kilometre kilometers kilometres", 1e6, Dimension::length},
     {"\u00B5m \u03BCm micrometre micrometers micrometres microns", 1e-3, Dimension::length},
     {"nanometre nanometers nanometres", 1e-6, Dimension::length},
+    {"in inch inches", 25.4, Dimension::length},
+    {"ft foot feet", 304.8, Dimension::length},
+    {"yd yard yards", 914.4, Dimension::length},
+    {"mil mils thou", 0.0254, Dimension::length},
     {"Ang", 1e-7, Dimension::length},
     {"fm", 1e-12, Dimension::length},
     {"radians", 1, Dimension::angle},
+    {"urad microradian", 1e-6, Dimension::angle},
     {"degrees", std::numbers::pi / 180, Dimension::angle},
-    {"meV millielectronVolt millielectronvolt", 1e-9, Dimension::energy},
-    {"g/cm3 g/cm^3 g/cc", gram_per_cm3, Dimension::density},
-    {"mg/cm3 mg/cm^3 kg/m3 kg/m^3", 1e-3 * gram_per_cm3, Dimension::density},
+    {"meV millielectronvolt", 1e-9, Dimension::energy},
+    {"g/cm3 g/cm^3 g/cc g/mL g/ml", gram_per_cm3, Dimension::density},
+    {"mg/cm3 mg/cm^3 kg/m3 kg/m^3 g/L g/l", 1e-3 * gram_per_cm3, Dimension::density},
     {"g/mole g/mol", gram, Dimension::molar_mass},
+    {"kg/mole kg/mol", kilogram, Dimension::molar_mass},
+    {"hPa", 1e2 * pascal_unit, Dimension::pressure},
+    {"kPa", 1e3 * pascal_unit, Dimension::pressure},
+    {"Torr torr", 101325.0 / 760 * pascal_unit, Dimension::pressure},
     {"G", 1e-4 * tesla},
     {"kG", 0.1 * tesla}};
 
@@ -185,7 +194,10 @@ double to_fluence(double value, Dimension dimension) {
 }
 
 std::optional<Unit> find_unit(std::string_view name) {
-  auto const entry = unit_table().find(name);
+  constexpr std::size_t longest_symbol = 4;  // mbar
+  bool const is_word = name.size() > longest_symbol && name.find('/') == name.npos;
+  std::string const spelling = is_word ? lower_case(name) : std::string(name);
+  auto const entry = unit_table().find(spelling);
   if (entry == unit_table().end()) return std::nullopt;
   return entry->second;
 }
@@ -202,6 +214,16 @@ std::optional<double> find_built_in(std::string_view name) {
   auto const entry = built_in_table().find(name);
   if (entry == built_in_table().end()) return std::nullopt;
   return entry->second.size;
+}
+
+std::optional<double> find_further_constant(std::string_view name) {
+  using std::numbers::pi;
+  for (auto const& [word, value] :
+       {std::pair("pi", pi), {"twopi", 2 * pi}, {"halfpi", pi / 2}, {"avogadro", 6.02214076e23}}) {
+    if (same_word(name, word)) return value;
+  }
+  std::optional const unit = find_unit(name);
+  return unit && unit->dimension ? std::optional(unit->size) : std::nullopt;
 }
 
 std::vector<std::string> built_in_names() {

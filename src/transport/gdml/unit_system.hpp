@@ -26,12 +26,16 @@ struct Unit {
   std::optional<Dimension> dimension;
 };
 
-/// What a `unit` attribute may name.
+/// What a `unit` attribute may name. The case of a symbol matters, and that of a word does not.
 std::optional<Unit> find_unit(std::string_view name);
 std::vector<std::string> unit_names(Dimension dimension);
 
 /// The units and constants that every expression may use.
 std::optional<double> find_built_in(std::string_view name);
 std::vector<std::string> built_in_names();
+
+/// What an expression may also use where the file has no such name: the other units, and ROOT's
+/// constants.
+std::optional<double> find_further_constant(std::string_view name);
 
 }  // namespace fluence::transport::gdml

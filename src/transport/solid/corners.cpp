@@ -23,6 +23,11 @@ Quadrilateral corners_of_end(TrapezoidEnd const& end, Vec3 centre) {
   return {centre - up - low, centre - up + low, centre + up + high, centre + up - high};
 }
 
+/// The mean plane of the side at -x or +x.
+Trapezoid::Side fit_x_side(Quadrilateral const& side) {
+  return fit_side(side, (side[1] - side[0]) + (side[2] - side[3]));
+}
+
 }  // namespace
 
 Extent Corners::extent() const {
@@ -53,16 +58,22 @@ Trapezoid::Side fit_side(Quadrilateral const& side, Vec3 along) {
   return {normal, dot(normal, 0.25 * (a + b + c + d))};
 }
 
+bool has_plane_sides(Corners const& corners) {
+  auto const is_plane = [](Quadrilateral const& side) {
+    return std::fabs(fit_x_side(side).height(side[0])) <= warp_tolerance;
+  };
+  return is_plane(corners.side(1)) && is_plane(corners.side(3));
+}
+
 Trapezoid fit_trapezoid(Corners& corners) {
+  require(has_plane_sides(corners), "one of its sides is not planar");
   Trapezoid solid;
   solid.half_z = corners.high[0].z;
   // The sides at -y and +y are always plane, even when they have no width.
   solid.sides[0] = fit_side(corners.side(0), {1, 0, 0});
   solid.sides[2] = fit_side(corners.side(2), {-1, 0, 0});
   for (std::size_t const i : {1, 3}) {
-    Quadrilateral const side = corners.side(i);
-    Trapezoid::Side const plane = fit_side(side, (side[1] - side[0]) + (side[2] - side[3]));
-    require(std::fabs(plane.height(side[0])) <= warp_tolerance, "one of its sides is not planar");
+    Trapezoid::Side const plane = fit_x_side(corners.side(i));
     solid.sides[i] = plane;
     for (std::size_t const j : {i, (i + 1) % 4}) {
       corners.low[j].x -= plane.height(corners.low[j]) / plane.normal.x;

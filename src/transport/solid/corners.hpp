@@ -40,6 +40,9 @@ Corners trapezoid_corners(double half_z, TrapezoidEnd low, TrapezoidEnd high, Ve
 /// The mean plane of a side, whose edges run anticlockwise in the direction `along`.
 Trapezoid::Side fit_side(Quadrilateral const& side, Vec3 along);
 
+/// Takes `trapezoid_corners`. Sides that are warped by rounding count as plane.
+bool has_plane_sides(Corners const& corners);
+
 /// Takes `trapezoid_corners`, and moves them onto the planes if the sides were slightly warped.
 Trapezoid fit_trapezoid(Corners& corners);
 

@@ -95,12 +95,12 @@ Solid make_elliptical_cone(double half_z, double slope_x, double slope_y, double
 
 Solid make_paraboloid(double half_z, double low_radius, double high_radius) {
   require(half_z > 0, "its length along z must be positive");
-  require(low_radius >= 0, "its radii must not be negative");
-  require(low_radius < high_radius, "its radius must be greater at +z than at -z");
+  require(min(low_radius, high_radius) >= 0, "its radii must not be negative");
+  require(low_radius != high_radius, "its radii at -z and +z must differ");
   double const growth = (square(high_radius) - square(low_radius)) / (2 * half_z);
   Quadric const wall(1, {}, {0, 0, -growth}, -(square(high_radius) + square(low_radius)) / 2);
   return pack(QuadricSlab<2>{0, half_z, {wall, {}}},
-              sector_extent({0, high_radius}, all_round, -half_z, half_z));
+              sector_extent({0, max(low_radius, high_radius)}, all_round, -half_z, half_z));
 }
 
 Solid make_hyperboloid(double half_z, Radii waist, double inner_stereo, double outer_stereo) {

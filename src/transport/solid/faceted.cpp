@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "transport/solid/boolean.hpp"
 #include "transport/solid/convex.hpp"
 #include "transport/solid/packer.hpp"
 #include "transport/solid/polycone.hpp"
@@ -152,13 +153,42 @@ std::vector<Extrusion::Section> ascending(std::vector<Extrusion::Section> sectio
   require(sections.size() >= 2, "it needs at least two sections");
   if (sections.front().z > sections.back().z) std::reverse(sections.begin(), sections.end());
   double below = -infinity;
-  for (Extrusion::Section const& section : sections) {
+  double const largest = std::ranges::max(sections, {}, &Extrusion::Section::scale).scale;
+  for (Extrusion::Section& section : sections) {
+    if (section.scale == 0) section.scale = 1e-9 * largest;  // an apex
     require(section.scale > 1e-30, "its scaling factors must be positive");
-    require(section.z - below > 1e-30, "its sections must be in order along z, and apart");
+    require(section.z == below || section.z - below > 1e-30,
+            "its sections must be in order along z");
     require_moderate(norm(vertex_in(section, {})) + section.scale);
     below = section.z;
   }
   return sections;
+}
+
+/// The sections go up, and are apart.
+Solid extrude(std::vector<Outline::Edge> const& edges,
+              std::vector<Extrusion::Section> const& sections) {
+  auto const vertex = [&](Outline::Point corner, std::size_t i) {
+    return vertex_in(sections[i], corner);
+  };
+  if (auto const convex = sweep_if_convex(edges, sections.size() - 1, false, vertex))
+    return *convex;
+
+  Extent const base = extent_around(edges);
+  Extent extent = Extent::none();
+  for (Extrusion::Section const& section : sections) {
+    extent.include(vertex_in(section, {base.low.x, base.low.y}));
+    extent.include(vertex_in(section, {base.high.x, base.high.y}));
+  }
+  Packer<Extrusion> extrusion;
+  std::vector<Extrusion::Layer> layers;
+  for (std::size_t i = 1; i < sections.size(); ++i) {
+    layers.push_back(layer_between(sections[i - 1], sections[i], edges));
+    extrusion->least_cosine = min(extrusion->least_cosine, layers.back().cosine);
+  }
+  extrusion.attach(&Extrusion::layers, layers);
+  attach_outline(extrusion, edges);
+  return std::move(extrusion).finish(extent);
 }
 
 }  // namespace
@@ -196,27 +226,19 @@ Solid make_extrusion(Polygon const& corners, std::vector<Extrusion::Section> sec
   sections = ascending(std::move(sections));
   for (Outline::Point const& corner : corners) require_moderate(std::hypot(corner.x, corner.y));
   std::vector const edges = edges_around(corners);
-  auto const vertex = [&](Outline::Point corner, std::size_t i) {
-    return vertex_in(sections[i], corner);
-  };
-  if (auto const convex = sweep_if_convex(edges, sections.size() - 1, false, vertex))
-    return *convex;
 
-  Extent const base = extent_around(edges);
-  Extent extent = Extent::none();
-  for (Extrusion::Section const& section : sections) {
-    extent.include(vertex_in(section, {base.low.x, base.low.y}));
-    extent.include(vertex_in(section, {base.high.x, base.high.y}));
+  // As in ROOT, two sections at one height make a step. Each part between steps stores the outline.
+  std::vector<Operand> parts;
+  for (auto first = sections.begin(), next = first + 1;; ++next) {
+    if (next != sections.end() && next->z != (next - 1)->z) continue;
+    require(parts.size() * edges.size() <= 1'000'000,
+            "its corners times its steps are over a million");
+    if (next - first > 1) parts.push_back({extrude(edges, {first, next})});
+    if (next == sections.end()) break;
+    first = next;
   }
-  Packer<Extrusion> extrusion;
-  std::vector<Extrusion::Layer> layers;
-  for (std::size_t i = 1; i < sections.size(); ++i) {
-    layers.push_back(layer_between(sections[i - 1], sections[i], edges));
-    extrusion->least_cosine = min(extrusion->least_cosine, layers.back().cosine);
-  }
-  extrusion.attach(&Extrusion::layers, layers);
-  attach_outline(extrusion, edges);
-  return std::move(extrusion).finish(extent);
+  require(!parts.empty(), "its sections must be apart");
+  return parts.size() == 1 ? parts[0].solid : make_union(std::move(parts));
 }
 
 }  // namespace fluence::transport

@@ -1,4 +1,4 @@
-find_package(pugixml REQUIRED)
+find_package(EXPAT REQUIRED)
 
 fluence_test(radiation_output SOURCES output_test.cpp
-  USES fluence_radiation_output fluence_hdf5 pugixml::pugixml)
+  USES fluence_radiation_output fluence_hdf5 EXPAT::EXPAT)

@@ -2,7 +2,8 @@
 
 #include <hdf5.h>
 
-#include <pugixml.hpp>
+#include <expat.h>
+#include <map>
 
 #include "core/text.hpp"
 #include "radiation/output/report.hpp"
@@ -199,31 +200,48 @@ TEST_CASE("Values that do not make whole rows are refused") {
   CHECK_THROWS_WITH(Written(four_shapes(), results), mentions("do not fit"));
 }
 
+struct XdmfElement {
+  std::string tag;
+  std::map<std::string, std::string> attributes = {};
+  std::string text = {};  ///< from its opening tag to the next
+};
+
+std::vector<XdmfElement> elements_of(std::string const& xml) {
+  std::vector<XdmfElement> elements;
+  XML_Parser parser = XML_ParserCreate(nullptr);
+  XML_SetUserData(parser, &elements);
+  XML_SetStartElementHandler(parser, [](void* list, char const* tag, char const** words) {
+    XdmfElement element{tag};
+    for (; *words != nullptr; words += 2) element.attributes[words[0]] = words[1];
+    static_cast<std::vector<XdmfElement>*>(list)->push_back(element);
+  });
+  XML_SetCharacterDataHandler(parser, [](void* list, char const* text, int size) {
+    static_cast<std::vector<XdmfElement>*>(list)->back().text.append(text, size);
+  });
+  CHECK(XML_Parse(parser, xml.data(), static_cast<int>(xml.size()), 1) == XML_STATUS_OK);
+  XML_ParserFree(parser);
+  return elements;
+}
+
 TEST_CASE("The XDMF file has each time once, and describes the datasets as they are") {
   Problem const problem = four_shapes();
   Results const results = two_steps();
   Written const file(problem, results);
-  pugi::xml_document xdmf;
-  REQUIRE(xdmf.load_string(xdmf_text("some/where/a <b> &amp; c.h5", problem, results).c_str()));
 
   Numbers times;
-  for (pugi::xpath_node const& time : xdmf.select_nodes("//Time/@Value")) {
-    times.push_back(time.attribute().as_double());
-  }
-  CHECK(times == Numbers{0.25, 0.5});
-
   std::string const prefix = "./a <b> &amp; c.h5:";
   std::string paths;
-  for (pugi::xpath_node const& found : xdmf.select_nodes("//DataItem[@Format='HDF']")) {
-    pugi::xml_node const item = found.node();
-    std::string const text = item.child_value();
+  for (XdmfElement item : elements_of(xdmf_text("some/where/a <b> &amp; c.h5", problem, results))) {
+    if (item.tag == "Time") times.push_back(std::stod(item.attributes.at("Value")));
+    if (item.tag != "DataItem" || item.attributes["Format"] != "HDF") continue;
+    std::string const text = item.text.substr(0, item.text.find_last_not_of(" \n") + 1);
     REQUIRE(text.starts_with(prefix));
     Written::Dataset const dataset = file[text.substr(prefix.size())];
-    CHECK(item.attribute("Dimensions").value() ==
-          (text.ends_with("spectrum") ? "4 1 2" : dataset.shape));
-    CHECK(dataset.type == item.attribute("NumberType").value());
+    CHECK(item.attributes["Dimensions"] == (text.ends_with("spectrum") ? "4 1 2" : dataset.shape));
+    CHECK(dataset.type == item.attributes["NumberType"]);
     paths += text;
   }
+  CHECK(times == Numbers{0.25, 0.5});
   CHECK_THAT(paths, mentions("/snapshots/0/temperature") && mentions("/zones/spectrum"));
 }
 

@@ -69,7 +69,7 @@ TEST_CASE("Only the tangents of a hype's stereo angles matter") {
 
 TEST_CASE("Impossible curved solids are refused") {
   auto const check = [](std::string const& tag, std::string const& attributes, char const* cause) {
-    check_refused({.solids = in_cm_and_degrees(tag, attributes)}, 4, tag + " 's': " + cause);
+    check_refused(with_placed(in_cm_and_degrees(tag, attributes)), 4, tag + " 's': " + cause);
   };
   std::string const tube = "rmax='5' z='2' deltaphi='360' lowX='0' lowY='0' highY='0' highZ='1' ";
   check("cutTube", tube + "lowZ='1' highX='0.1'", "the normals of its ends must point out");
@@ -77,7 +77,7 @@ TEST_CASE("Impossible curved solids are refused") {
   check("eltube", "dx='1' dy='0' dz='1'", "its semi-axes must be positive");
   check("ellipsoid", "ax='1' by='1' cz='1' zcut1='1' zcut2='2'", "its cuts in z leave nothing");
   check("elcone", "dx='1' dy='-1' zmax='1' zcut='1'", "its slopes");
-  check("paraboloid", "rlo='2' rhi='1' dz='1'", "its radius must be greater at +z");
+  check("paraboloid", "rlo='1' rhi='1' dz='1'", "its radii at -z and +z must differ");
   check("hype", "rmin='1' rmax='2' inst='45' outst='0' z='4'", "its outer radius");
   check("hype", "rmin='1' rmax='2' inst='0' outst='90' z='4'", "its stereo angles");
   check("torus", "rmax='2' rtor='2' deltaphi='360'", "its swept radius");

@@ -94,7 +94,7 @@ TEST_CASE("Matrix elements count from 1 in brackets, and from 0 in names") {
 }
 
 TEST_CASE("Bad expressions are refused") {
-  for (std::string const text : {"", "2*", "(1", "10cm", "1 2", "1,5", "mm=2", "sin(1,2)"}) {
+  for (std::string const text : {"2*", "(1", "10cm", "1 2", "1,5", "mm=2", "sin(1,2)"}) {
     check_refused(placed_at("x='" + text + "'"), 6, "position in volume 'world': ");
   }
   check_refused(placed_at("x='1/0'"), 6, "cannot evaluate \"1/0\": its value is not finite");
@@ -104,17 +104,31 @@ TEST_CASE("Bad expressions are refused") {
                 "the name 'widht_x' is not defined; did you mean 'width_x'?");
 }
 
-TEST_CASE("Bad definitions are refused") {
-  check_refused({.define = "<constant name='a' value='1'/>\n<variable name='a' value='2'/>"}, 3,
-                "variable 'a': this name is already defined on line 2");
-  check_refused({.define = "<constant name='cm' value='1'/>"}, 2, "built-in unit or constant");
-  check_refused({.define = "<constant name='a' value='a'/>"}, 2, "the name 'a' is not defined");
-  check_refused({.define = "<constant name='a'/>"}, 2, "the attribute 'value' is missing");
-  check_refused({.define = "<position name='p' x='1' unit='deg'/>"}, 2,
-                "position 'p': unit=\"deg\" is not a unit of length");
-  check_refused({.define = "<position name='p' x='1' unit='CM'/>"}, 2, "did you mean 'cm'?");
-  check_refused({.define = "<rotation name='r' y='30' units='deg'/>"}, 2,
-                "rotation 'r': unknown attribute 'units'; did you mean 'unit'?");
+TEST_CASE("A bad definition is refused where it is used") {
+  auto const check = [](std::string const& define, std::string const& use, char const* message) {
+    check_unused_fault({.define = define}, 2, message);
+    check_refused({.define = define, .volumes = volume("a"), .world = physvol("a", use)}, 2,
+                  message);
+  };
+  std::string const position = "<positionref ref='p'/>";
+  check("<constant name='a' value='a'/>", "<position x='a'/>", "the name 'a' is not defined");
+  check("<position name='p' x='1' unit='deg'/>", position,
+        "position 'p': unit=\"deg\" is not a unit of length");
+  check("<position name='p' x='1' unit='CM'/>", position, "did you mean 'cm'?");
+  check("<rotation name='r' y='30' units='deg'/>", "<rotationref ref='r'/>",
+        "rotation 'r': unknown attribute 'units'; did you mean 'unit'?");
+}
+
+TEST_CASE("As in ROOT, a name may be defined again, and the later one holds") {
+  std::string const twice =
+      "<constant name='a' value='1'/><constant name='b' value='a'/><constant name='a' value='2'/>";
+  CHECK(evaluate("10*a + b", twice) == 21);
+  check_warned({.define = twice}, 2, "already defined on line 2, and the later is used");
+  CHECK(evaluate("L", "<constant name='L' value='3'/>") == 3);
+  CHECK(x_of(placed_at("x='2' unit='m'", "<constant name='m' value='3'/>")) == 200);
+  CHECK(evaluate("pi", "<constant name='pi' value='3.1415926'/>") == evaluate("pi"));
+  CHECK_THAT(evaluate("TWOPI + Cos(0)"), WithinRel(7.28318530717959, 1e-13));
+  CHECK(evaluate("TWOPI", "<constant name='TWOPI' value='6'/>") == 6);
 }
 
 }  // namespace

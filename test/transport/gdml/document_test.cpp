@@ -8,10 +8,10 @@ TEST_CASE("Missing files and broken XML are refused") {
                     mentions("none.gdml: cannot open"));
   check_text_refused("", 1, "broken XML");
   check_text_refused("<html/>", 1, "the root element is not <gdml>");
-  check_text_refused("<gdml/>\n<gdml/>", 2, "broken XML");
+  check_text_refused("<gdml>\n<solids>", 2, "the file ends within <solids>");
   check_refused({.solids = "<orb name='o' r='1'>"}, 4, "broken XML");
   check_refused({.solids = "<orb name='o' r=1/>"}, 4, "broken XML");
-  check_refused({.solids = "<orb name='o' r='1' r='2'/>"}, 4, "the attribute 'r' is given twice");
+  check_refused({.solids = "<orb name='o' r='1' r='2'/>"}, 4, "duplicate attribute");
 }
 
 TEST_CASE("The world is that of the only setup, or of the default one") {
@@ -22,7 +22,9 @@ TEST_CASE("The world is that of the only setup, or of the default one") {
   sample.setup = other;
   CHECK(sample.read().volumes.back().name == "a");
 
-  check_refused({.setup = other + other}, 8, "there are several setups");
+  sample.setup = "<setup name='first'><world ref='world'/></setup>" + other;
+  CHECK(sample.read().volumes.back().name == "a");
+  check_warned(sample, 8, "the last of several setups");
   check_refused({.setup = ""}, 1, "there is no <setup>");
   check_refused({.setup = "<setup name='s'/>"}, 8, "setup 's': it has no <world>");
   check_refused({.setup = "<setup name='s'><world ref='World'/></setup>"}, 8,
@@ -37,11 +39,13 @@ TEST_CASE("What Geant4 ignores is a warning, unless it is a misspelling") {
   REQUIRE(detector.warnings.size() == 2);
   CHECK_THAT(detector.warnings[0], mentions("sample.gdml:5: colorref in volume 'a'"));
   CHECK_THAT(detector.warnings[1], mentions("sample.gdml:6: ") && mentions("did you mean 'unit'?"));
-  check_refused({.world = "<physVol/>"}, 6, "did you mean 'physvol'?");
+  check_refused({.world = "<physvl/>"}, 6, "did you mean 'physvol'?");
 
   Sample noisy;
   for (int i = 0; i < 100; ++i) noisy.world += "<visref/>";
   CHECK(noisy.read().warnings.size() == 21);
+  noisy.world += "<materialref ref='G4_Pb'/><materialref ref='G4_AIR'/>";
+  check_warned(noisy, 6, "it replaces the <materialref> on line 6");
 }
 
 TEST_CASE("What looks as if it had an effect, and has none in Geant4, is a warning") {
@@ -110,12 +114,35 @@ TEST_CASE("Bad entities are refused") {
     return text;
   };
   check("<!ENTITY e1 ''>", 6, "the entity '&e0;' is not defined; did you mean '&e1;'?");
-  check("<!ENTITY e0>", 1, "an entity has no value");
-  check("<!ENTITY e0 SYSTEM 'none.xml'>", 1, "there is no file 'none.xml'");
-  check("<!ENTITY e0 SYSTEM 'https://example.invalid/a.xml'>", 1, "is a URL");
-  check(chain(3, "&e0;", 1), 1, "the entity '&e0;' contains itself");
-  check(chain(100, "", 1), 1, "lies within 32 others");
-  check(chain(12, std::string(100, ' '), 10), 6, "'&e0;' makes entities repeat over 16 MB");
+  check("<!ENTITY e0>", 1, "broken XML");
+  check("<!ENTITY e0 SYSTEM 'none.xml'>", 6, "there is no file 'none.xml'");
+  check("<!ENTITY e0 SYSTEM 'https://example.invalid/a.xml'>", 6, "is a URL");
+  check(chain(3, "&e0;", 1), 6, "recursive entity reference");
+  check(chain(30000, "", 1), 1, "over 1000 entities use others");
+  check(chain(12, std::string(100, ' '), 10), 6, "entities repeat over 16 MB");
+
+  // With a parameter entity, XML no longer asks that entities be declared.
+  std::string const doctype = "<!DOCTYPE gdml [<!ENTITY % p ''>%p;<!ENTITY a '1&b;'>]>";
+  for (char const* const world :
+       {"&b;", "<auxiliary auxvalue='&b;'/>", "<auxiliary auxvalue='&a;'/>"}) {
+    check_text_refused(doctype + Sample{.world = world}.text(), 6, "'&b;' is not defined");
+  }
+}
+
+TEST_CASE("A file of an entity may be large, and keeps its own line numbers") {
+  Scratch const scratch;
+  std::string const padding = std::string(70000, '\n') + std::string(20'000'000, ' ');
+  auto const read = [&](std::string const& part, std::string const& uses) {
+    scratch.write("part.xml", part);
+    return transport::read_gdml(scratch.write(
+        "main.gdml", "<!DOCTYPE gdml SYSTEM 'absent.dtd' [<!ENTITY e SYSTEM 'file://" +
+                         (scratch.path() / "part.xml").string() + "'>]>" +
+                         Sample{.volumes = uses, .world = physvol("a")}.text()));
+  };
+  CHECK(read(padding + volume("a"), "&e;").volumes.at(0).where.line == 70001);
+  CHECK_THROWS_WITH(read(padding, "&e;&e;"), mentions("entities repeat over 16 MB"));
+  CHECK_THROWS_WITH(read("\n<volume>\n</solids>", "&e;"), mentions("part.xml:3: broken XML"));
+  CHECK_THROWS_WITH(read("&e;", "&e;"), mentions("part.xml:1: broken XML: recursive"));
 }
 
 TEST_CASE("A module is read once, with names of its own") {
@@ -153,8 +180,10 @@ TEST_CASE("A module is read once, with names of its own") {
 
   inner.world = module("name='../main.gdml'");
   CHECK_THROWS_WITH(read(), mentions("inner.gdml:6: ") && mentions("the module contains itself"));
-  inner.solids = "<orb name='o' r='q'/>";
-  CHECK_THROWS_WITH(read(), mentions("inner.gdml:4: orb 'o': the name 'q' is not defined in this"));
+  inner.world = physvol("a");
+  inner.solids = "<orb name='o' r='10*q'/>";
+  transport::Detector const sharing = read();
+  check_near(sharing.solid_of(sharing.volumes.back().daughters.at(2)).extent().high, {1, 1, 1});
   check_refused({.world = module("name='none.gdml'")}, 6, "there is no file 'none.gdml'");
 }
 

@@ -149,7 +149,7 @@ TEST_CASE("Impossible polycones and polyhedra are refused") {
   check_impossible(polycone(two_planes + "<zplane z='2' rmax='2'/>"), "crosses itself");
   check_impossible(polycone(two_planes + "<zplane z='-1e200' rmax='1'/>"), "too large");
   check_impossible(polycone("<zplane z='0' rmax='1'/><zplane z='0' rmax='2'/>"), "no area");
-  check_impossible(polycone(rz_triangle), "<polycone> cannot hold this element");
+  check_impossible(polycone(rz_triangle), "it needs at least two z planes");
   check_impossible(element("polycone", "deltaphi='1' lunit='deg'", two_planes), "unit of length");
   check_impossible(
       element("genericPolycone", "deltaphi='1'", rz_triangle + "<rzpoint r='2' z='3'/>"),
@@ -164,8 +164,8 @@ TEST_CASE("Impossible polycones and polyhedra are refused") {
 TEST_CASE("Impossible extrusions and meshes are refused") {
   std::string const base = xy_triangle + "<section zPosition='0'/>";
   check_impossible(element("xtru", "", base), "xtru 's': it needs at least two sections");
-  check_impossible(element("xtru", "", base + "<section zPosition='0'/>"), "in order along z");
-  check_impossible(element("xtru", "", base + "<section zPosition='1' scalingFactor='0'/>"),
+  check_impossible(element("xtru", "", base + "<section zPosition='0'/>"), "must be apart");
+  check_impossible(element("xtru", "", base + "<section zPosition='1' scalingFactor='-1'/>"),
                    "must be positive");
   check_impossible(element("xtru", "", "<section zPosition='0'/><section zPosition='1'/>"),
                    "no area");
@@ -183,7 +183,6 @@ TEST_CASE("Impossible extrusions and meshes are refused") {
                                facet("z", "zx", "o") + facet("zx", "o", "x")),
                    "one-sided");
   check_impossible(element("tessellated", "", facet("x", "y", "w")), "position 'w' is not defined");
-  check_impossible(element("tessellated", "", facet("x", "y", "z", "type='relative'")), "RELATIVE");
 }
 
 }  // namespace

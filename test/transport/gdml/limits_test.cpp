@@ -18,9 +18,8 @@ std::string repeated(std::string const& text, int times) {
 
 TEST_CASE("Elements nest 256 deep") {
   auto const nest = [](int depth) {
-    return Sample{.userinfo =
-                      repeated("<auxiliary auxvalue='>'><!-- <a> --><a b='>'/>", depth - 2) +
-                      repeated("</auxiliary>", depth - 2)};
+    return Sample{.userinfo = repeated("<auxiliary auxvalue='>'><!-- <a> -->", depth - 2) +
+                              repeated("</auxiliary>", depth - 2)};
   };
   CHECK(nest(256).read().volumes.size() == 1);
   check_refused(nest(257), 7, "this element lies within 256 others");
@@ -32,7 +31,7 @@ TEST_CASE("An expression nests as deep as fits in its length") {
                             repeated(")", depth) + "'/>"};
   };
   CHECK(nest(9999).read().volumes.size() == 1);
-  check_refused(nest(10000), 2, "it has over 19999 characters");
+  check_unused_fault(nest(10000), 2, "it has over 19999 characters");
 }
 
 TEST_CASE("Modules nest 32 deep") {
@@ -81,7 +80,18 @@ TEST_CASE("Booleans that share their parts are refused before they are flattened
   check_refused(sample, 5, "with the volume 'v24', Booleans have over 5000000 shapes");
 
   sample.solids += "<scaledSolid name='s'><solidref ref='u20'/></scaledSolid>";
-  check_refused(sample, 4, "scaledSolid 's': it is built of more than a million shapes");
+  check_refused(with_placed(sample.solids), 4,
+                "scaledSolid 's': it is built of more than a million shapes");
+}
+
+TEST_CASE("Faulty definitions that the world does not use are counted") {
+  auto const faulty = [](int count) {
+    return Sample{.define = "<variable name='i' value='0'/>",
+                  .solids = fmt::format(
+                      "<loop for='i' from='1' to='{}'><orb name='o[i]' r='no'/></loop>", count)};
+  };
+  check_unused_fault(faulty(1000), 4, "like 999 more");
+  CHECK_THROWS_WITH(faulty(1'000'000).read(), mentions("over 100000 definitions are faulty"));
 }
 
 TEST_CASE("The sides of polyhedra are counted") {
@@ -102,10 +112,10 @@ TEST_CASE("The sides of polyhedra are counted") {
 
 TEST_CASE("An outline or a mixture that would take quadratic time is refused") {
   auto const check = [](std::string const& content, std::string const& message) {
-    check_refused({.define = "<variable name='i' value='0'/>",
-                   .solids = "<xtru name='s'><loop for='i' from='1' to='11000'>" + content +
-                             "</loop><section zPosition='-1'/><section zPosition='0'/></xtru>"},
-                  4, message);
+    Sample sample = with_placed("<xtru name='s'><loop for='i' from='1' to='11000'>" + content +
+                                "</loop><section zPosition='-1'/><section zPosition='0'/></xtru>");
+    sample.define = "<variable name='i' value='0'/>";
+    check_refused(sample, 4, message);
   };
   check("<twoDimVertex x='i' y='i'/><twoDimVertex x='i' y='-i'/>", "too many teeth");
   check("<twoDimVertex x='i' y='i'/><section zPosition='i'/>", "over 100 million");
@@ -114,7 +124,8 @@ TEST_CASE("An outline or a mixture that would take quadratic time is refused") {
        .materials = "<loop for='i' from='1' to='1001'><element name='e[i]' Z='1'>"
                     "<atom value='i'/></element></loop><material name='m'><D value='1'/>"
                     "<loop for='i' from='1' to='1001'><composite n='1' ref='e[i]'/></loop>"
-                    "</material>"},
+                    "</material>",
+       .world = "<materialref ref='m'/>"},
       3, "it has over 1000 elements");
 }
 
@@ -131,7 +142,8 @@ TEST_CASE("Any number in a file may be extreme: it is refused, or gives a usable
     try {
       transport::Detector const detector = read(changed);
       CHECK_NOTHROW(exercise(detector));
-      return true;
+      return detector.warnings.empty() ||
+             detector.warnings.back().find("the world does not use it") == std::string::npos;
     } catch (InputError const&) {
       return false;
     }

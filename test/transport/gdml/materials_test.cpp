@@ -94,6 +94,56 @@ TEST_CASE("Only materials in the world are kept, and addresses tell them apart")
   CHECK(detector.volumes.at(3).material == 0U);
 }
 
+TEST_CASE("An element with no mass is the natural one, and an isotope has that of its nucleons") {
+  auto const molar_mass = [](std::string const& element) {
+    return material_of(filled(element + mixture("<fraction n='1' ref='e'/>")))
+        .constituents.at(0)
+        .molar_mass;
+  };
+  CHECK_THAT(molar_mass("<element name='e' Z='14'/>"), WithinRel(28.085, 1e-4));
+  CHECK_THAT(
+      molar_mass(
+          "<isotope name='d' Z='1' N='2'/><element name='e'><fraction n='1' ref='d'/></element>"),
+      WithinRel(2.0141, 1e-4));
+}
+
+TEST_CASE("An element with an effective Z keeps its electrons") {
+  Sample const air = filled("<element name='e' Z='7.3'><atom value='14.6'/></element>" +
+                            mixture("<fraction n='1' ref='e'/>"));
+  CHECK(material_of(air).constituents.at(0).z == 7);
+  CHECK_THAT(material_of(air).electron_density, WithinRel(6.02214076e23, 1e-9));
+  check_warned(air, 3, "Z = 7.3 is taken as Z = 7");
+}
+
+TEST_CASE("Water is the same in each way that Geant4 or ROOT takes it") {
+  std::string const atoms = "<composite n='2' ref='H'/><composite n='1' ref='O'/>";
+  transport::Material const clean = material_of(filled(mixture(atoms)));
+  for (std::string const& text :
+       {mixture("<fraction n='11.18984' ref='H'/><fraction n='88.81016' ref='O'/>"),
+        mixture("<T value='0'/><P value='0'/><MEE value='-1'/>" + atoms),
+        "<material name='m' state='LIQUID'><d value='2'/>" + atoms + "</material>",
+        "<material name='m' state='wet'><D value='5'/><D value='2'/>" + atoms + "</material>",
+        "<material name='h' Z='1'><D value='1'/></material>" +
+            mixture("<composite n='2' ref='h'/><composite n='1' ref='O'/>")}) {
+    CAPTURE(text);
+    transport::Material const water = material_of(filled(text));
+    CHECK_THAT(water.electron_density, WithinRel(clean.electron_density, 1e-5));
+    CHECK_THAT(water.mean_excitation, WithinRel(clean.mean_excitation, 1e-5));
+    CHECK_THAT(water.density_effect.c, WithinRel(clean.density_effect.c, 1e-5));
+  }
+  CHECK(material_of(filled("", "g4_water")).name == "G4_WATER");
+}
+
+TEST_CASE("A mixture of nothing, as ROOT writes it, and a material with no density are vacuums") {
+  for (char const* const text :
+       {"<element name='e'><atom value='1e-16'/></element>"
+        "<material name='m'><D value='1e-16'/><fraction n='1' ref='e'/></material>",
+        "<material name='m' Z='1'/>"}) {
+    CHECK(material_of(filled(text)).density <= 1e-16);
+  }
+  check_warned(filled("<material name='m' Z='1'/>"), 3, "it has no density");
+}
+
 TEST_CASE("Bad materials are refused") {
   check_refused(filled("", "G4_WATTER"), 6,
                 "the material 'G4_WATTER' is not defined; did you mean 'G4_WATER'?");
@@ -117,9 +167,6 @@ TEST_CASE("Bad materials are refused") {
                        "<P value='1e-300'/>" +
                        iron + "</material>"),
                 3, "is out of range");
-  check_refused(filled(mixture("<P value='0'/><fraction n='1' ref='H'/>")), 3, "pressure is zero");
-  check_refused(filled("<material name='m' Z='1'/>"), 3, "it has no <D> or <Dref>");
-  check_refused(filled("<material name='m' state='plasma'/>"), 3, "unknown state 'plasma'");
   check_refused(filled("<material name='m'><D value='-1'/></material>"), 3, "negative");
   check_refused(filled("<material name='m'><D value='2*g/cm3'/></material>"), 3, "its unit once");
   check_refused(filled("<define><quantity name='q' value='1' unit='cm'/></define>"
@@ -128,9 +175,10 @@ TEST_CASE("Bad materials are refused") {
   check_refused(
       filled("<isotope name='a' Z='1'><atom value='1'/></isotope>"
              "<isotope name='b' Z='2'><atom value='4'/></isotope>"
-             "<element name='e'><fraction n='1' ref='a'/><fraction n='1' ref='b'/></element>"),
+             "<element name='e'><fraction n='1' ref='a'/><fraction n='1' ref='b'/></element>" +
+             mixture("<fraction n='1' ref='e'/>")),
       3, "this isotope has Z = 2");
-  for (std::string const z : {"0", "7.5", "99"}) {
+  for (std::string const z : {"0", "99"}) {
     check_refused(filled("<element name='e' Z='" + z + "'><atom value='200'/></element>" +
                          mixture("<fraction n='1' ref='e'/>")),
                   3, "material 'm': it has an element with Z = " + z);

@@ -53,6 +53,28 @@ inline void check_refused(Sample const& sample, int line, std::string const& mes
   check_text_refused(sample.text(), line, message);
 }
 
+/// A sample whose world holds a volume of the solid `name`.
+inline Sample with_placed(std::string const& solids, std::string const& name = "s") {
+  return {.solids = solids,
+          .volumes = "<volume name='a'><solidref ref='" + name + "'/></volume>",
+          .world = physvol("a")};
+}
+
+/// Checks that a sample is read, with this as its last warning.
+inline void check_warned(Sample const& sample, int line, std::string const& message) {
+  CAPTURE(sample.text());
+  std::vector<std::string> const warnings = sample.read().warnings;
+  REQUIRE(!warnings.empty());
+  CHECK_THAT(warnings.back(),
+             mentions("sample.gdml:" + std::to_string(line) + ": ") && mentions(message));
+}
+
+/// Checks the fault that is found in a definition which the world does not use.
+inline void check_unused_fault(Sample const& sample, int line, std::string const& message) {
+  check_warned(sample, line, message);
+  check_warned(sample, line, "the world does not use it");
+}
+
 inline void check_near(Vec3 actual, Vec3 expected) {
   CHECK_THAT(actual.x, WithinAbs(expected.x, 1e-10));
   CHECK_THAT(actual.y, WithinAbs(expected.y, 1e-10));

@@ -82,16 +82,17 @@ TEST_CASE("The case of a unit's prefix is never guessed") {
     CHECK_THAT(water(attributes).read().materials.at(0).mean_excitation, WithinRel(78e-6, 1e-12));
   }
   check_refused(water("value='78e-6' unit='mev'"), 3, "is not a unit of energy");
-  check_refused({.define = "<position name='p' x='1' unit='Mm'/>"}, 2, "is not a unit of length");
+  check_unused_fault({.define = "<position name='p' x='1' unit='Mm'/>"}, 2,
+                     "is not a unit of length");
 }
 
 TEST_CASE("A misspelling gets a suggestion") {
   check_refused({.volumes = volume("crystal"), .world = physvol("cristal")}, 6, "mean 'crystal'?");
-  check_refused({.world = "<materialref ref='G4_Water'/>"}, 6, "mean 'G4_WATER'?");
-  check_refused({.volumes = "<volume name='a'><solidref ref='cub'/></volume>"}, 5, "mean 'cube'?");
-  check_refused({.solids = "<spere name='s'/>"}, 4, "mean 'sphere'?");
-  check_refused({.solids = "<orb name='s' r='1' lunits='m'/>"}, 4, "mean 'lunit'?");
-  check_refused({.solids = "<orb name='s' r='1' lunit='milimeter'/>"}, 4, "mean 'millimeter'?");
+  check_refused({.world = "<materialref ref='G4_WATR'/>"}, 6, "mean 'G4_WATER'?");
+  check_refused(with_placed("", "cub"), 5, "mean 'cube'?");
+  check_refused(with_placed("<spere name='s'/>"), 4, "mean 'sphere'?");
+  check_refused(with_placed("<orb name='s' r='1' lunits='m'/>"), 4, "mean 'lunit'?");
+  check_refused(with_placed("<orb name='s' r='1' lunit='millimeteer'/>"), 4, "mean 'millimeter'?");
 }
 
 }  // namespace

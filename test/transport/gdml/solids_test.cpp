@@ -48,29 +48,30 @@ TEST_CASE("Degenerate traps and cones are accepted") {
   }
   check_surface(trap("y1='4' x1='4' x2='4' y2='0' x3='0' x4='0'"), {}, {1, 1, 1, 1, 2, 2});
   check_surface(trap("y1='2' x1='2' x2='2' y2='2' x3='2' x4='2.0000007'"), {}, {1, 1, 1, 1, 2, 2});
-  check_refused({.solids = trap("y1='2' x1='2' x2='2' y2='2' x3='2' x4='2.0000009'")}, 4,
-                "trap 's': one of its sides is not planar");
+  check_warned(with_placed(trap("y1='2' x1='2' x2='2' y2='2' x3='2' x4='2.0000009'")), 4,
+               "trap 's': its sides are not planar");
   check_surface("<cone name='s' rmin1='30' rmax1='10' rmin2='10' rmax2='30' z='40' deltaphi='7'/>",
                 {2, 0, 1}, {0.5, 0.5, 1.5, 1.5, 1, 1});
 }
 
 TEST_CASE("Bad solids are refused") {
-  check_refused({.solids = "<box name='b' x='1' y='0' z='1'/>"}, 4,
+  check_refused(with_placed("<box name='b' x='1' y='0' z='1'/>", "b"), 4,
                 "box 'b': its lengths must be positive");
-  check_refused({.solids = "<tube name='t' rmin='2' rmax='1' z='1' deltaphi='1'/>"}, 4,
+  check_refused(with_placed("<tube name='t' rmin='2' rmax='1' z='1' deltaphi='1'/>", "t"), 4,
                 "tube 't': its outer radius");
-  check_refused({.solids = "<trd name='t' x1='0' x2='0' y1='1' y2='2' z='1'/>"}, 4,
+  check_refused(with_placed("<trd name='t' x1='0' x2='0' y1='1' y2='2' z='1'/>", "t"), 4,
                 "trd 't': its lengths along x and y must be positive at one end");
-  check_refused({.solids = "<para name='p' x='1' y='1' z='1' alpha='0' theta='pi/2' phi='0'/>"}, 4,
-                "para 'p': it cannot lean by 90 degrees");
-  check_refused({.solids = "<cone name='c' rmax1='-1' rmax2='2' z='1' deltaphi='1'/>"}, 4,
+  check_refused(
+      with_placed("<para name='p' x='1' y='1' z='1' alpha='0' theta='pi/2' phi='0'/>", "p"), 4,
+      "para 'p': it cannot lean by 90 degrees");
+  check_refused(with_placed("<cone name='c' rmax1='-1' rmax2='2' z='1' deltaphi='1'/>", "c"), 4,
                 "cone 'c': its radii must not be negative");
-  check_refused({.solids = "<tube name='t' rmax='1' z='1'/>"}, 4, "'deltaphi' is missing");
-  check_refused({.solids = "<orb name='o' r='1' lunits='cm'/>"}, 4,
+  check_refused(with_placed("<box name='b' x='1' z='1'/>", "b"), 4, "which leave out y");
+  check_refused(with_placed("<orb name='o' r='1' lunits='cm'/>", "o"), 4,
                 "orb 'o': unknown attribute 'lunits'; did you mean 'lunit'?");
-  check_refused({.solids = "<tube name='t' rmax='1' z='1' deltaphi='1' aunit='mm'/>"}, 4,
+  check_refused(with_placed("<tube name='t' rmax='1' z='1' deltaphi='1' aunit='mm'/>", "t"), 4,
                 "aunit=\"mm\" is not a unit of angle");
-  check_refused({.solids = "<tubs name='t'/>"}, 4, "did you mean 'tube'?");
+  check_refused(with_placed("<tubs name='t'/>", "t"), 4, "did you mean 'tube'?");
   CHECK_THAT(Sample{.solids = "<orb name='cube' r='1'/>"}.read().warnings.at(0),
              mentions("already defined on line 4"));
 }

@@ -110,6 +110,14 @@ TEST_CASE("A placement reflects first, and then turns") {
              {2, 1, 3});
 }
 
+TEST_CASE("A placement means what it does in Geant4, however odd") {
+  check_near(transform_of("<scale x='2' y='2' z='2'/>").point_out({1, 2, 3}), {1, 2, 3});
+  check_near(transform_of("<position x='10'/><position x='0' y='20' z='0'/>").origin, {0, 2, 0});
+  check_near(transform_of("<position x='10' unit='rad'/>").origin, {1, 0, 0});
+  check_near(transform_of("<rotation z='pi/2' unit='mm'/>").x_axis, {0, -1, 0});
+  check_near(transform_of("<rotation z='0' unit=''/>").x_axis, {1, 0, 0});
+}
+
 TEST_CASE("Assemblies dissolve into their mother, with Geant4's copy numbers") {
   Detector const detector =
       Sample{.volumes = volume("a") +
@@ -126,9 +134,10 @@ TEST_CASE("Assemblies dissolve into their mother, with Geant4's copy numbers") {
 }
 
 TEST_CASE("Bad assemblies are refused") {
-  check_refused({.volumes = assembly("s", physvol("s"))}, 5, "the assembly 's' contains itself");
-  check_refused({.volumes = assembly("s", ""), .setup = "<setup><world ref='s'/></setup>"}, 8,
-                "the world is an assembly");
+  check_refused({.volumes = assembly("s", physvol("s")), .world = physvol("s")}, 5,
+                "the assembly 's' contains itself");
+  check_refused({.volumes = assembly("s", ""), .setup = "<setup><world ref='s'/></setup>"}, 5,
+                "the world is an assembly that is empty");
   Sample sample{.volumes = assembly("s0", ""), .world = physvol("s60")};
   for (int level = 1; level <= 60; ++level) {
     std::string const part = physvol(fmt::format("s{}", level - 1));
@@ -198,19 +207,20 @@ TEST_CASE("A deep hierarchy of 2^50000 copies is as large as its file") {
 
 TEST_CASE("Bad structures are refused") {
   check_refused({.world = physvol("world")}, 6, "the volume 'world' contains itself");
-  check_refused({.volumes = volume("a", physvol("b")) + "\n" + volume("b", physvol("a"))}, 6,
-                "volumeref in volume 'b': the volume 'a' contains itself");
+  check_refused({.volumes = volume("a", physvol("b")) + "\n" + volume("b", physvol("a")),
+                 .world = physvol("a")},
+                6, "volumeref in volume 'b': the volume 'a' contains itself");
   check_refused({.volumes = volume("layer"), .world = physvol("layr")}, 6,
                 "the volume 'layr' is not defined; did you mean 'layer'?");
   check_refused({.volumes = volume("a0x55d0c8a0"), .world = physvol("a")}, 6,
                 "did you mean 'a0x55d0c8a0'?");
-  check_refused({.volumes = "<volume name='a'/>"}, 5, "volume 'a': it has no <solidref>");
-  check_refused({.volumes = "<volume name='a'><solidref ref='cub'/></volume>"}, 5,
-                "did you mean 'cube'?");
+  check_refused({.volumes = "<volume name='a'/>", .world = physvol("a")}, 5,
+                "volume 'a': it has no <solidref>");
+  check_refused(with_placed("", "cub"), 5, "did you mean 'cube'?");
   check_refused({.world = "<physvol name='p'/>"}, 6, "physvol 'p': it has no <volumeref>");
   check_refused({.world = physvol("a", "<positionref ref='p'/>")}, 6, "the position 'p' is not");
   check_refused({.world = physvol("a", "<position/><position/>")}, 6, "already a <position>");
-  check_refused({.world = physvol("a", "<scale z='-2'/>")}, 6, "does more than reflect");
+  check_refused({.world = physvol("a", "<scale z='0'/>")}, 6, "a factor is 0");
 }
 
 TEST_CASE("A volume has the cuts of its own region, or else of its mother's") {
@@ -278,8 +288,8 @@ TEST_CASE("The input's regions override the file's, particle by particle") {
 
 TEST_CASE("Bad regions are refused") {
   std::string const root = auxiliary("volume", "world");
-  check_refused({.userinfo = auxiliary("Region", "r", auxiliary("volume", "word"))}, 7,
-                "did you mean 'world'?");
+  check_warned({.userinfo = auxiliary("Region", "r", auxiliary("volume", "word"))}, 7,
+               "did you mean 'world'?");
   check_refused({.userinfo = auxiliary("Region", "r", root) + auxiliary("Region", "s", root)}, 7,
                 "the volume 'world' is already in the region 'r'");
   check_refused({.userinfo = auxiliary("Region", "r", cut("ecut", "-1"))}, 7,

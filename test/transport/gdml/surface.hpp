@@ -10,10 +10,7 @@ namespace fluence::test {
 /// Checks the distances from `point` to the surface of the solid "s" along +x, -x, +y, -y, +z, -z.
 inline void check_surface(std::string const& xml, Vec3 point,
                           std::array<double, 6> const& distances) {
-  Sample const sample{.solids = xml,
-                      .volumes = "<volume name='a'><solidref ref='s'/></volume>",
-                      .world = physvol("a")};
-  transport::Gauge const gauge(sample.read().volumes.front().solid);
+  transport::Gauge const gauge(with_placed(xml).read().volumes.front().solid);
   std::array<Vec3, 6> const axes{
       {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}};
   for (std::size_t i = 0; i < axes.size(); ++i) {
