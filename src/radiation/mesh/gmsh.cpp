@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
-#include <tuple>
 
 #include "radiation/mesh/connect.hpp"
 #include "radiation/mesh/msh_checks.hpp"
+#include "radiation/mesh/repair.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -32,6 +31,13 @@ void check_memberships(Contents const& contents, msh::Stream const& stream) {
 }
 
 void check_counts(Contents const& contents, msh::Stream const& stream) {
+  if (contents.volumes.empty() && !contents.surfaces.empty() &&
+      std::ranges::all_of(contents.nodes, [&](msh::Node const& node) {
+        return node.point.z == contents.nodes[0].point.z;
+      })) {
+    stream.refuse_file("the mesh is 2D: it has no 3D elements, and Fluence solves only in 3D",
+                       "extrude it by one layer, and make the two new faces reflecting");
+  }
   if (contents.volumes.empty()) {
     stream.refuse_file("the mesh has no 3D elements",
                        "mesh it with Gmsh's option -3, and if there are physical groups, put the "
@@ -81,31 +87,35 @@ class Groups {
   std::map<std::int64_t, std::vector<std::uint32_t>> members_;
 };
 
-/// For each volume element, the first that it repeats for the sake of another group, or else
-/// itself. A repeat within one group is a fault, and is left for the checks to find.
-std::vector<std::uint32_t> find_originals(Contents const& contents) {
-  std::vector<Element> const& elements = contents.volumes;
-  std::vector<std::uint32_t> originals(elements.size());
-  std::iota(originals.begin(), originals.end(), 0);
-  if (!contents.repeats_elements) return originals;
+/// Gives elements that repeat a node the simpler shapes that they have.
+void uncollapse(Contents& contents) {
+  for (Element& element : contents.volumes) {
+    Zone const zone = uncollapsed({shape_with_corners(element.node_count), element.nodes});
+    element.node_count = corner_count(zone.shape);
+    element.nodes = zone.nodes;
+  }
+  for (Element& element : contents.surfaces) {
+    auto const first = element.nodes.begin();
+    element.node_count = static_cast<int>(std::unique(first, first + element.node_count) - first);
+    if (element.nodes[element.node_count - 1] == element.nodes[0]) --element.node_count;
+  }
+}
 
-  auto const identity = [&](std::uint32_t k) {
-    return std::tie(elements[k].nodes, elements[k].node_count);
-  };
-  std::vector<std::uint32_t> order = originals;
-  std::sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
-    return std::pair(identity(a), elements[a].entity) < std::pair(identity(b), elements[b].entity);
-  });
-  for (auto run = order.begin(); run != order.end();) {
-    auto const end = std::find_if(run, order.end(),
-                                  [&](std::uint32_t k) { return identity(k) != identity(*run); });
-    auto const same_group = std::adjacent_find(run, end, [&](std::uint32_t a, std::uint32_t b) {
-      return elements[a].entity == elements[b].entity;
-    });
-    std::uint32_t const first = *std::min_element(run, end);
-    for (; run != end; ++run) {
-      if (same_group == end) originals[*run] = first;
-    }
+/// For each volume element, the first with the same corners. Versions 1 and 2 repeat an element
+/// for each of its groups, and reverse it for a group that has its volume with a minus sign.
+std::vector<std::uint32_t> find_originals(std::vector<Element> const& elements) {
+  std::vector<std::pair<std::array<std::uint32_t, most_corners>, std::uint32_t>> order;
+  order.reserve(elements.size());
+  for (std::uint32_t k = 0; k < elements.size(); ++k) {
+    auto& nodes = order.emplace_back(elements[k].nodes, k).first;
+    std::fill(nodes.begin() + elements[k].node_count, nodes.end(), no_node);
+    std::sort(nodes.begin(), nodes.end());
+  }
+  std::sort(order.begin(), order.end());
+  std::vector<std::uint32_t> originals(elements.size());
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    bool const repeats = k > 0 && order[k].first == order[k - 1].first;
+    originals[order[k].second] = repeats ? originals[order[k - 1].second] : order[k].second;
   }
   return originals;
 }
@@ -113,7 +123,7 @@ std::vector<std::uint32_t> find_originals(Contents const& contents) {
 /// Leaves one volume element for each zone, and returns the regions.
 std::vector<NamedSet> merge_repeats(Contents& contents) {
   std::vector<Element>& elements = contents.volumes;
-  std::vector const originals = find_originals(contents);
+  std::vector const originals = find_originals(elements);
   std::vector<std::uint32_t> zones(elements.size());
   std::uint32_t count = 0;
   Groups regions(contents, 3);
@@ -141,10 +151,7 @@ std::vector<std::uint32_t> number_nodes(Contents const& contents) {
 }
 
 Zone make_zone(Element const& element, std::vector<std::uint32_t> const& numbers) {
-  Zone zone;
-  for (Shape const shape : {Shape::tetrahedron, Shape::pyramid, Shape::prism, Shape::hexahedron}) {
-    if (corner_count(shape) == element.node_count) zone.shape = shape;
-  }
+  Zone zone{shape_with_corners(element.node_count)};
   for (int k = 0; k < element.node_count; ++k) zone.nodes[k] = numbers[element.nodes[k]];
   return zone;
 }
@@ -163,12 +170,23 @@ std::vector<NamedSet> find_boundaries(Mesh const& mesh, Contents const& contents
   return boundaries.sets();
 }
 
+void warn_of_curves(Mesh& mesh, std::vector<Element> const& elements, msh::Stream const& stream) {
+  auto const first = std::ranges::find_if(elements, &Element::is_curved);
+  if (first == elements.end()) return;
+  mesh.warnings.push_back(fmt::format(
+      "{}: {} of the {} elements have curved edges, as element {} does, and their zones have "
+      "straight ones; make the mesh finer where the shape matters",
+      stream.file(), std::ranges::count_if(elements, &Element::is_curved), elements.size(),
+      first->tag));
+}
+
 }  // namespace
 
 Mesh read_gmsh(std::filesystem::path const& file, double unit) {
   msh::Stream stream(file);
   Contents contents = msh::read_contents(stream);
   check_counts(contents, stream);
+  uncollapse(contents);
 
   Mesh mesh;
   mesh.regions = merge_repeats(contents);
@@ -182,8 +200,11 @@ Mesh read_gmsh(std::filesystem::path const& file, double unit) {
   mesh.zones.reserve(contents.volumes.size());
   for (Element const& element : contents.volumes) mesh.zones.push_back(make_zone(element, numbers));
 
-  msh::connect_checked(mesh, {stream, contents.volumes, node_tags});
+  msh::Origin const origin{stream, contents.volumes, node_tags};
+  msh::connect_checked(mesh, origin);
   mesh.boundaries = find_boundaries(mesh, contents, numbers);
+  msh::join_touching_zones(mesh, origin);
+  warn_of_curves(mesh, contents.volumes, stream);
   return mesh;
 }
 

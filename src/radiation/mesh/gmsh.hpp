@@ -6,8 +6,8 @@
 
 namespace fluence::radiation {
 
-/// Reads MSH 2.2 or 4.1, text or binary, whose coordinates are in units of `unit` cm. Zones keep
-/// the order of the file. Throws InputError.
+/// Reads MSH of versions 1 to 4.1, text or binary, whose coordinates are in units of `unit` cm.
+/// Zones keep the order of the file. Throws InputError.
 Mesh read_gmsh(std::filesystem::path const& file, double unit = 1);
 
 }  // namespace fluence::radiation

@@ -26,6 +26,11 @@ constexpr int face_count(Shape shape) {
   return std::array{4, 5, 5, 6}[static_cast<std::size_t>(shape)];
 }
 
+/// There must be one.
+constexpr Shape shape_with_corners(int corners) {
+  return corners == 8 ? Shape::hexahedron : static_cast<Shape>(corners - 4);
+}
+
 struct Zone {
   Shape shape = Shape::hexahedron;
   std::array<std::uint32_t, most_corners> nodes{};     ///< in Gmsh's order: an apex is last
@@ -42,8 +47,9 @@ struct NamedSet {
 struct Mesh {
   std::vector<Vec3> nodes;  ///< each is used by a zone
   std::vector<Zone> zones;
-  std::vector<NamedSet> regions;     ///< of zones
-  std::vector<NamedSet> boundaries;  ///< of exterior faces, each as most_faces * zone + face
+  std::vector<NamedSet> regions;      ///< of zones
+  std::vector<NamedSet> boundaries;   ///< of exterior faces, each as most_faces * zone + face
+  std::vector<std::string> warnings;  ///< of how it differs from the file that it came from
 };
 
 inline std::uint64_t corners_in(Mesh const& mesh) {

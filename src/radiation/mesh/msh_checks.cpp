@@ -8,6 +8,7 @@
 #include "radiation/mesh/connect.hpp"
 #include "radiation/mesh/contact.hpp"
 #include "radiation/mesh/corners.hpp"
+#include "radiation/mesh/repair.hpp"
 
 namespace fluence::radiation::msh {
 namespace {
@@ -28,8 +29,9 @@ double volume_noise(CornerGeometry const& corner, Vec3 node) {
   return 4 * std::numeric_limits<double>::epsilon() * area * (norm(node) + std::sqrt(area));
 }
 
-void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
-  Zone const& zone = mesh.zones[index];
+/// Returns whether it had to be reversed.
+bool orient_and_check(Mesh& mesh, std::uint32_t index, Origin const& origin) {
+  Zone& zone = mesh.zones[index];
   auto const refuse = [&](std::string_view fault, std::string_view remedy) {
     Element const& element = origin.elements[index];
     origin.stream.refuse_at(element.position, fmt::format("element {} {}", element.tag, fault),
@@ -40,7 +42,7 @@ void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
   for (int k = 1; k < corners; ++k) {
     if (std::count(zone.nodes.begin(), zone.nodes.begin() + k, zone.nodes[k]) > 0) {
       refuse(fmt::format("is degenerate: it has node {} twice", origin.node_tags[zone.nodes[k]]),
-             "write a collapsed element as the prism, pyramid or tetrahedron that it is");
+             "divide it into tetrahedra, pyramids and prisms");
     }
   }
 
@@ -58,7 +60,12 @@ void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
     refuse(fmt::format("is degenerate: it is under {:g} cm across", smallest_zone), check_unit);
   }
 
-  ZoneGeometry const geometry = geometry_of(mesh, zone);
+  ZoneGeometry geometry = geometry_of(mesh, zone);
+  bool const is_reversed = geometry.volume < 0;
+  if (is_reversed) {
+    reverse(zone);
+    geometry = geometry_of(mesh, zone);
+  }
   for (int k = 0; k < corners; ++k) {
     CornerGeometry const& corner = geometry.corners[k];
     double const noise = volume_noise(corner, mesh.nodes[zone.nodes[k]]);
@@ -72,6 +79,7 @@ void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
              "move its nodes apart, or mesh again");
     }
   }
+  return is_reversed;
 }
 
 /// The message is "elements A and B are non-conforming: FAULT".
@@ -85,7 +93,17 @@ void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
       remedy);
 }
 
-[[noreturn]] void refuse_clash(Clash const& clash, Origin const& origin) {
+[[noreturn]] void refuse_clash(Clash const& clash, std::vector<bool> const& reversed,
+                               Origin const& origin) {
+  std::uint32_t const a = clash.zones[0];
+  std::uint32_t const b = clash.zones[1];
+  if (clash.kind == Clash::Kind::same_side && reversed[a] != reversed[b]) {
+    Element const& element = origin.elements[reversed[a] ? a : b];
+    origin.stream.refuse_at(element.position,
+                            fmt::format("element {} is inverted: it is folded back over element {}",
+                                        element.tag, origin.elements[reversed[a] ? b : a].tag),
+                            "untangle the mesh");
+  }
   std::string fault = "they overlap, on the same side of a face that they share";
   if (clash.kind == Clash::Kind::crowded) {
     fault = fmt::format("they share a face with a third, element {}",
@@ -93,8 +111,7 @@ void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
   } else if (clash.kind == Clash::Kind::twisted) {
     fault = "they join the four nodes of a face by different edges";
   }
-  refuse_pair(origin, clash.zones[0], clash.zones[1], fault,
-              "remove the duplicate or misplaced element, or mesh again");
+  refuse_pair(origin, a, b, fault, "remove the misplaced element, or mesh again");
 }
 
 [[noreturn]] void refuse_contact(Mesh const& mesh, Contact contact, Origin const& origin) {
@@ -123,16 +140,49 @@ void check_zone(Mesh const& mesh, std::uint32_t index, Origin const& origin) {
   refuse_pair(origin, zone_of(contact.face), contact.zone, fault, make_conforming);
 }
 
+/// Whether a mesh whose nodes have been merged is as sound as one that needed no merging.
+bool connect_merged(Mesh& mesh) {
+  for (Zone const& zone : mesh.zones) {
+    ZoneGeometry const geometry = geometry_of(mesh, zone);
+    for (int k = 0; k < corner_count(zone.shape); ++k) {
+      if (!(geometry.corners[k].volume > 0)) return false;
+    }
+  }
+  if (connect(mesh)) return false;
+  for (NamedSet const& boundary : mesh.boundaries) {
+    for (FaceId const face : boundary.members) {
+      if (mesh.zones[zone_of(face)].neighbours[face_of(face)] != no_zone) return false;
+    }
+  }
+  return !find_split_quadrilateral(mesh) && !find_covered_face(mesh);
+}
+
 }  // namespace
 
 void connect_checked(Mesh& mesh, Origin const& origin) {
-  for (std::uint32_t zone = 0; zone < mesh.zones.size(); ++zone) check_zone(mesh, zone, origin);
-  if (std::optional const clash = connect(mesh)) refuse_clash(*clash, origin);
+  std::vector<bool> reversed(mesh.zones.size());
+  for (std::uint32_t zone = 0; zone < mesh.zones.size(); ++zone) {
+    reversed[zone] = orient_and_check(mesh, zone, origin);
+  }
+  if (std::optional const clash = connect(mesh)) refuse_clash(*clash, reversed, origin);
   if (std::optional const split = find_split_quadrilateral(mesh)) {
     refuse_pair(origin, zone_of(split->face), split->zone, "a quadrilateral face meets a triangle",
                 "put a pyramid between them");
   }
-  if (std::optional const contact = find_covered_face(mesh)) refuse_contact(mesh, *contact, origin);
+}
+
+void join_touching_zones(Mesh& mesh, Origin const& origin) {
+  std::optional const contact = find_covered_face(mesh);
+  if (!contact) return;
+  Mesh joined = mesh;
+  merge_coincident_nodes(joined);
+  std::size_t const merged = mesh.nodes.size() - joined.nodes.size();
+  if (merged == 0 || !connect_merged(joined)) refuse_contact(mesh, *contact, origin);
+  mesh = std::move(joined);
+  mesh.warnings.push_back(fmt::format(
+      "{}: elements touch without sharing their nodes, so {} nodes are merged with others at the "
+      "same points, and radiation crosses there",
+      origin.stream.file(), merged));
 }
 
 }  // namespace fluence::radiation::msh

@@ -5,23 +5,14 @@
 #include <algorithm>
 #include <set>
 
-#include "core/encoding.hpp"
+#include "core/text.hpp"
 #include "radiation/mesh/msh_nodes.hpp"
+#include "radiation/mesh/msh_types.hpp"
 
 namespace fluence::radiation::msh {
 namespace {
 
 constexpr std::string_view save_as_4_1 = "save it with Gmsh's option -format msh41";
-
-struct ElementType {
-  std::int64_t number;
-  int dimension;
-  int nodes;
-};
-
-/// Point, line, triangle, quadrilateral, tetrahedron, hexahedron, prism and pyramid.
-constexpr ElementType first_order_types[]{{15, 0, 1}, {1, 1, 2}, {2, 2, 3}, {3, 2, 4},
-                                          {4, 3, 4},  {5, 3, 8}, {6, 3, 6}, {7, 3, 5}};
 
 /// What is between the first quote and the last, or else the whole.
 std::string_view unquoted(std::string_view text) {
@@ -46,32 +37,32 @@ class Parser {
     NodeIndex const index(contents_.nodes, in_);
     index.link(contents_.surfaces, surface_nodes_);
     index.link(contents_.volumes, volume_nodes_);
-    contents_.repeats_elements = version_2_;
     return std::move(contents_);
   }
 
  private:
   void read_format() {
     std::optional section = in_.open_section();
-    // MSH 1 begins with $NOD.
-    while (section && section != "MeshFormat" && section != "Nodes" && section != "NOD") {
+    while (section && section != "MeshFormat" && !lists_nodes(*section)) {
       in_.skip_section();
       section = in_.open_section();
     }
+    if (section == "NOD" || section == "NOE") {  // version 1 has no header
+      read_listed_nodes(false);
+      return in_.close_section();
+    }
     if (section != "MeshFormat") {
-      in_.refuse_file("the file does not begin with $MeshFormat, so is not MSH 2.2 or 4.1",
+      in_.refuse_file("the file does not begin with $MeshFormat, so is not a mesh of Gmsh's",
                       save_as_4_1);
     }
-    double const version = in_.real();
-    version_2_ =
-        version >= 2 && version <= 2.2;  // other programs give all three names to one layout
-    if (!version_2_ && version != 4.1) {
-      in_.refuse(fmt::format("MSH version {} is not supported, only 2.2 and 4.1", version),
+    version_ = in_.real();
+    if (version_ < 1 || version_ >= 5) {
+      in_.refuse(fmt::format("MSH version {} is not supported, only 1 to 4.1", version_),
                  save_as_4_1);
     }
     std::int64_t const file_type = in_.integer();
     std::int64_t const data_size = in_.integer();
-    if (file_type == 1 && (data_size == 8 || (data_size == 4 && !version_2_))) {
+    if (file_type == 1 && (data_size == 8 || (data_size == 4 && version_ >= 4.1))) {
       in_.rest_of_line();
       in_.begin_binary(data_size);
     } else if (file_type != 0) {
@@ -81,15 +72,24 @@ class Parser {
     in_.close_section();
   }
 
+  static bool lists_nodes(std::string_view name) {
+    return name == "Nodes" || name == "ParametricNodes" || name == "NOD" || name == "NOE";
+  }
+
   /// Returns false for a section that says nothing about the mesh.
   bool read_section(std::string_view name) {
+    int const major = static_cast<int>(version_);
     if (name == "PhysicalNames") {
       read_names();
-    } else if (name == "Nodes" || name == "ParametricNodes") {
-      version_2_ ? read_nodes_2(name != "Nodes") : read_nodes_4();
-    } else if (name == "Elements") {
-      version_2_ ? read_elements_2() : read_elements_4();
-    } else if (!version_2_ && (name == "Entities" || name == "PartitionedEntities")) {
+    } else if (lists_nodes(name)) {
+      major < 4 ? read_listed_nodes(name == "ParametricNodes") : read_nodes_4();
+    } else if (name == "Elements" || name == "ELM") {
+      if (major <= 2) read_elements_2();
+      if (major == 3) read_elements_3();
+      if (major == 4) read_elements_4();
+    } else if (major == 3 && name == "Entities") {
+      read_entities_3();
+    } else if (major == 4 && (name == "Entities" || name == "PartitionedEntities")) {
       read_entities_4(name != "Entities");
     } else {
       return false;
@@ -98,21 +98,29 @@ class Parser {
   }
 
   void read_names() {
-    for (std::uint64_t left = count_line(3); left > 0; --left) {
-      std::int64_t const dimension = in_.text_integer();
-      std::int64_t const group = group_number(in_.text_integer());
+    for (std::uint64_t left = count_line(2); left > 0; --left) {
+      std::int64_t const first = in_.text_integer();
+      // Version 2.0 gives no dimension: the name is that of the number in all of them.
+      bool const has_dimension = !in_.quote_follows();
+      std::int64_t const group = group_number(has_dimension ? in_.text_integer() : first);
       std::string_view const name = unquoted(in_.rest_of_line());
-      if (!name.empty()) contents_.names[{dimension, group}] = as_utf8(name);
+      for (int const dimension : {2, 3}) {
+        if (name.empty() || (has_dimension && dimension != first)) continue;
+        contents_.names.try_emplace({dimension, group}, as_utf8(name));
+      }
     }
   }
 
-  // MSH 2.2 lists nodes and elements one by one.
+  // Versions 1 to 3 list nodes and elements one by one.
 
-  void read_nodes_2(bool parametric) {
+  void read_listed_nodes(bool parametric) {
     for (std::uint64_t left = count_line(4); left > 0; --left) {
       std::uint64_t const tag = read_tag();
       contents_.nodes.push_back({tag, read_point(tag)});
-      if (parametric) {
+      if (version_ >= 3) {
+        bool const names_entity = in_.integer() != 0;
+        if (names_entity) skip_reals(in_.checked_count(in_.integer(), 1));
+      } else if (parametric) {
         std::int64_t const dimension = in_.integer();
         skip_integers(1);
         if (dimension == 1 || dimension == 2) skip_reals(dimension);
@@ -120,11 +128,12 @@ class Parser {
     }
   }
 
+  /// Also those of version 1, which have two labels and then a count of their nodes.
   void read_elements_2() {
     // A binary file gives the type and the number of labels once for a run of elements.
     std::uint64_t run = 0;
     std::int64_t type_number = 0;
-    std::uint64_t labels = 0;
+    std::uint64_t labels = 2;
     for (std::uint64_t left = count_line(2); left > 0; --left) {
       while (in_.binary() && run == 0) {
         type_number = in_.integer();
@@ -136,16 +145,14 @@ class Parser {
         --run;
       } else {
         type_number = in_.integer();
-        labels = in_.count(1);
+        if (version_ > 1) labels = in_.count(1);
       }
       ElementType const type = find_type(type_number, element);
-      // Its group, its entity, a count of partitions, its own, and those that it is a ghost in.
-      for (std::uint64_t i = 0; i < labels; ++i) {
-        std::int64_t const label = group_number(in_.integer());
-        if (i == 0) element.entity = label;
-        if (i == 3 && type.dimension == 3) filled_partitions_.insert(label);
-        if (i >= 3) partitions_ = max<std::uint64_t>(partitions_, label);
-      }
+      // Its group, its entity, and then its partitions.
+      if (labels > 0) element.entity = group_number(in_.integer());
+      if (labels > 1) skip_integers(1);
+      if (labels > 2) read_partitions(labels - 2, type);
+      if (version_ == 1 && in_.integer() != type.nodes) refuse_node_count(element, type);
       if (element.entity != 0) {
         contents_.groups.try_emplace({type.dimension, element.entity}, 1, element.entity);
       }
@@ -153,12 +160,49 @@ class Parser {
     }
   }
 
-  // MSH 4.1 lists them in blocks, one for each entity: a point, curve, surface or volume.
+  /// A count of an element's partitions, its own, and those that it is a ghost in.
+  void read_partitions(std::uint64_t labels, ElementType type) {
+    for (std::uint64_t i = 0; i < labels; ++i) {
+      std::int64_t const label = group_number(in_.integer());
+      if (i == 1 && type.dimension == 3) filled_partitions_.insert(label);
+      if (i >= 1) partitions_ = max<std::uint64_t>(partitions_, label);
+    }
+  }
+
+  /// They are text, even in a binary file.
+  void read_entities_3() {
+    auto const read_count = [&] { return in_.checked_count(in_.text_integer(), 1); };
+    std::array const counts{read_count(), read_count(), read_count(), read_count()};
+    for (int dimension = 0; dimension <= 3; ++dimension) {
+      for (std::uint64_t left = counts[dimension]; left > 0; --left) {
+        std::vector<std::int64_t>& groups = contents_.groups[{dimension, in_.text_integer()}];
+        for (std::uint64_t bounds = dimension > 0 ? read_count() : 0; bounds > 0; --bounds) {
+          in_.text_integer();
+        }
+        groups.resize(read_count());
+        for (std::int64_t& group : groups) group = group_number(in_.text_integer());
+      }
+    }
+  }
+
+  void read_elements_3() {
+    for (std::uint64_t left = count_line(4); left > 0; --left) {
+      Element element = begin_element();
+      ElementType const type = find_type(in_.integer(), element);
+      element.entity = in_.integer();
+      std::int64_t const numbers = in_.integer();
+      if (numbers < type.nodes) refuse_node_count(element, type);
+      finish_element(element, type);
+      read_partitions(numbers - type.nodes, type);
+    }
+  }
+
+  // Version 4 lists them in blocks, one for each entity: a point, curve, surface or volume.
 
   void read_entities_4(bool partitioned) {
     if (partitioned) {
-      partitions_ = in_.size();
-      skip_integers(2 * in_.count(2));  // ghost entities
+      partitions_ = read_tag();
+      skip_integers(2 * in_.checked_count(read_tag(), 2));  // ghost entities
     }
     std::array<std::uint64_t, 4> counts{};
     for (std::uint64_t& count : counts) count = in_.count(5);
@@ -175,12 +219,12 @@ class Parser {
     if (partitioned) {
       parent_dimension = in_.integer();
       skip_integers(1);  // the parent
-      for (std::uint64_t left = in_.count(1); left > 0; --left) {
+      for (std::uint64_t left = in_.checked_count(read_tag(), 1); left > 0; --left) {
         std::int64_t const partition = in_.integer();
         if (dimension == 3) partition_of_volume_[tag] = partition;
       }
     }
-    skip_reals(dimension == 0 ? 3 : 6);  // the bounding box
+    skip_reals(dimension == 0 && version_ >= 4.1 ? 3 : 6);  // the bounding box
     std::vector<std::int64_t> groups(in_.count(1));
     for (std::int64_t& group : groups) group = group_number(in_.integer());
     if (dimension > 0) skip_integers(in_.count(1));  // bounding entities
@@ -199,8 +243,13 @@ class Parser {
                    write_again);
       }
       std::size_t const first = nodes.size();
-      for (; count > 0; --count) nodes.push_back({read_tag(), {}});
+      nodes.resize(first + count);
+      // Version 4.1 gives all the tags first, and 4.0 gives each with its point.
+      for (std::size_t node = first; version_ >= 4.1 && node < nodes.size(); ++node) {
+        nodes[node].tag = read_tag();
+      }
       for (std::size_t node = first; node < nodes.size(); ++node) {
+        if (version_ < 4.1) nodes[node].tag = read_tag();
         nodes[node].point = read_point(nodes[node].tag);
         if (parametric != 0) skip_reals(dimension);
       }
@@ -226,12 +275,15 @@ class Parser {
     std::uint64_t const blocks = in_.count(4);
     std::uint64_t const declared = in_.count(2);
     std::size_t const header = in_.position();
-    in_.size();  // the lowest tag
-    in_.size();  // the highest
+    if (version_ >= 4.1) {
+      in_.size();  // the lowest tag
+      in_.size();  // the highest
+    }
     std::uint64_t total = 0;
     for (std::uint64_t block = 0; block < blocks; ++block) {
-      std::int64_t const dimension = in_.integer();
-      std::int64_t const entity = in_.integer();
+      std::int64_t dimension = in_.integer();
+      std::int64_t entity = in_.integer();
+      if (version_ < 4.1) std::swap(dimension, entity);
       std::int64_t const kind = in_.integer();
       std::uint64_t const count = in_.count(2);
       read_block(dimension, entity, kind, count);
@@ -244,7 +296,7 @@ class Parser {
     }
   }
 
-  // The rest is common to both versions.
+  // The rest is common to all versions.
 
   /// Its cut would pass for an outer surface.
   void refuse_lone_partition() const {
@@ -279,8 +331,9 @@ class Parser {
   /// A sign gives only the orientation of an entity in its group.
   static std::int64_t group_number(std::int64_t tag) { return std::abs(max(tag, -INT64_MAX)); }
 
+  /// An int before version 4.1, and then a size_t.
   std::uint64_t read_tag() {
-    return version_2_ && in_.binary() ? static_cast<std::uint32_t>(in_.integer()) : in_.size();
+    return version_ < 4.1 && in_.binary() ? static_cast<std::uint32_t>(in_.integer()) : in_.size();
   }
 
   Vec3 read_point(std::uint64_t tag) {
@@ -293,29 +346,40 @@ class Parser {
   }
 
   ElementType find_type(std::int64_t number, Element const& element) const {
-    for (ElementType const& type : first_order_types) {
-      if (type.number == number) return type;
-    }
-    in_.refuse(fmt::format("element {} has type {}, which is of higher order or unknown",
+    if (std::optional const type = find_element_type(number)) return *type;
+    in_.refuse(fmt::format("element {} has type {}, which is no shape that Fluence has",
                            element.tag, number),
-               "mesh with first-order elements, as with Gmsh's option -order 1");
+               "mesh with tetrahedra, pyramids, prisms and hexahedra, of any order");
+  }
+
+  [[noreturn]] void refuse_node_count(Element const& element, ElementType type) const {
+    in_.refuse(
+        fmt::format("element {} does not have the {} nodes of its type", element.tag, type.nodes),
+        write_again);
   }
 
   Element begin_element() { return {.tag = read_tag(), .position = in_.position()}; }
 
+  /// Reads its nodes, and keeps the corners of surfaces and the corners and edges of volumes.
   void finish_element(Element& element, ElementType type) {
-    if (type.dimension < 2) {
-      for (int k = 0; k < type.nodes; ++k) read_tag();
-      return;
+    element.node_count = type.corners;
+    int kept = 0;
+    if (type.dimension == 2) {
+      kept = type.corners;
+      contents_.surfaces.push_back(element);
+    } else if (type.dimension == 3) {
+      element.order = type.order;
+      kept =
+          type.corners + (type.order - 1) * static_cast<int>(edges_of_solid(type.corners).size());
+      contents_.volumes.push_back(element);
     }
-    element.node_count = type.nodes;
     std::vector<std::uint64_t>& tags = type.dimension == 2 ? surface_nodes_ : volume_nodes_;
-    for (int k = 0; k < type.nodes; ++k) tags.push_back(read_tag());
-    (type.dimension == 2 ? contents_.surfaces : contents_.volumes).push_back(element);
+    for (int k = 0; k < kept; ++k) tags.push_back(read_tag());
+    for (int k = kept; k < type.nodes; ++k) read_tag();
   }
 
   Stream& in_;
-  bool version_2_ = false;
+  double version_ = 1;
   Contents contents_;
 
   std::uint64_t partitions_ = 0;  ///< at least so many

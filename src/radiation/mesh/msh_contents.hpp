@@ -18,8 +18,10 @@ struct Node {
 struct Element {
   std::uint64_t tag = 0;
   std::size_t position = 0;  ///< in the file
-  std::int64_t entity = 0;   ///< in MSH 2.2 the physical group stands in for this
-  int node_count = 0;        ///< which, with the dimension, tells the shape
+  std::int64_t entity = 0;   ///< in MSH 1 and 2 the physical group stands in for this
+  int node_count = 0;        ///< of corners, which with the dimension tells the shape
+  std::uint8_t order = 1;
+  bool is_curved = false;                           ///< whether an edge of a 3D element is
   std::array<std::uint32_t, most_corners> nodes{};  ///< indices into Contents::nodes
 };
 
@@ -33,7 +35,6 @@ struct Contents {
   std::vector<Element> volumes;
   std::map<Key, std::vector<std::int64_t>> groups;  ///< the physical groups of each entity
   std::map<Key, std::string> names;                 ///< of physical groups
-  bool repeats_elements = false;                    ///< once for each of their groups
 
   std::span<std::int64_t const> groups_of(int dimension, Element const& element) const {
     auto const entry = groups.find({dimension, element.entity});

@@ -4,11 +4,16 @@
 
 #include <algorithm>
 
+#include "radiation/mesh/msh_types.hpp"
 #include "radiation/mesh/topology.hpp"
 
 namespace fluence::radiation::msh {
 
-NodeIndex::NodeIndex(std::vector<Node> const& nodes, Stream const& stream) : stream_(stream) {
+/// An edge is curved if a node is further from its chord than this fraction of its length.
+constexpr double least_bulge = 1e-4;
+
+NodeIndex::NodeIndex(std::vector<Node> const& nodes, Stream const& stream)
+    : nodes_(nodes), stream_(stream) {
   if (nodes.size() >= no_node)
     stream.refuse_file("the mesh has 2^32 nodes or more", "make it coarser");
   entries_.reserve(nodes.size());
@@ -28,6 +33,15 @@ void NodeIndex::link(std::vector<Element>& elements, std::vector<std::uint64_t> 
   auto tag = tags.begin();
   for (Element& element : elements) {
     for (int k = 0; k < element.node_count; ++k) element.nodes[k] = find(*tag++, element);
+    if (element.order == 1) continue;
+    for (auto const [from, to] : edges_of_solid(element.node_count)) {
+      Vec3 const start = nodes_[element.nodes[from]].point;
+      Vec3 const chord = nodes_[element.nodes[to]].point - start;
+      for (int k = 1; k < element.order; ++k) {
+        Vec3 const offset = nodes_[find(*tag++, element)].point - start;
+        if (norm(cross(offset, chord)) > least_bulge * dot(chord, chord)) element.is_curved = true;
+      }
+    }
   }
 }
 

@@ -26,24 +26,34 @@ std::string excerpt(std::string_view text) {
   return shown;
 }
 
+/// Version 1 closes $NOD with $ENDNOD, and later versions close $Nodes with $EndNodes.
+bool is_closing(std::string_view text) {
+  return text.starts_with("$End") || text.starts_with("$END");
+}
+
 }  // namespace
 
 Stream::Stream(std::filesystem::path const& file) : file_(file.string()), bytes_(read_file(file)) {
-  if (bytes_.find('\n') == std::string::npos) std::ranges::replace(bytes_, '\r', '\n');
+  // The mark of the byte order, which follows $MeshFormat in a binary file, has zero bytes.
+  if (bytes_.find('\0', bytes_.find("$MeshFormat")) == bytes_.npos) bytes_ = as_utf8(bytes_);
+  if (bytes_.find('\n') == bytes_.npos) std::ranges::replace(bytes_, '\r', '\n');
 }
 
 std::optional<std::string_view> Stream::open_section() {
   while (next_ < bytes_.size()) {
     std::string_view const line = rest_of_line();
-    if (!line.starts_with('$') || line.starts_with("$End")) continue;
+    if (!line.starts_with('$') || is_closing(line)) continue;
     return section_ = line.substr(1, line.find_first_of(" \t") - 1);
   }
   return {};
 }
 
 void Stream::close_section() {
+  // As for Gmsh, the file may end here, unless that may have cut the last number.
+  bool const is_last = std::all_of(bytes_.begin() + next_, bytes_.end(), is_space);
+  if (is_last && section_ != "MeshFormat" && (binary_ || next_ < bytes_.size())) return;
   std::string_view const found = word();
-  if (found == "$End" + section_) return;
+  if (is_closing(found) && found.substr(4) == section_) return;
   if (next_ == bytes_.size()) refuse_truncated();
   refuse(fmt::format("expected $End{}, but found '{}'", section_, excerpt(found)),
          "check the section's counts, or write the file again");
@@ -51,10 +61,12 @@ void Stream::close_section() {
 
 void Stream::skip_section() {
   std::size_t const opening = last_;
-  std::string const end = "$End" + section_;
+  std::array const ends{"$End" + section_, "$END" + section_};
   while (next_ < bytes_.size()) {
     std::string_view const line = rest_of_line();
-    if (line.starts_with(end) || line.ends_with(end)) return;
+    for (std::string const& end : ends) {
+      if (line.starts_with(end) || line.ends_with(end)) return;
+    }
   }
   refuse_at(opening, fmt::format("the file ends inside ${}", excerpt(section_)),
             fmt::format("close it with $End{}, or copy the file again", excerpt(section_)));
@@ -72,12 +84,13 @@ void Stream::begin_binary(std::size_t size_bytes) {
 template <class Number>
 Number Stream::parse(std::string_view expected) {
   std::string_view const text = word();
-  char const* const end = text.data() + text.size();
-  Number value{};
-  auto const [stop, error] = std::from_chars(text.data() + (text[0] == '+' ? 1 : 0), end, value);
-  if (error == std::errc{} && stop == end && !text.starts_with("+-")) return value;
   if constexpr (std::is_floating_point_v<Number>) {
-    if (std::optional const number = parse_number(text)) return *number;  // such as 1D-3
+    if (std::optional const number = parse_number(text)) return *number;
+  } else {
+    char const* const end = text.data() + text.size();
+    Number value{};
+    auto const [stop, error] = std::from_chars(text.data() + (text[0] == '+' ? 1 : 0), end, value);
+    if (error == std::errc{} && stop == end && !text.starts_with("+-")) return value;
   }
   if (next_ == bytes_.size()) refuse_truncated();
   refuse(fmt::format("expected {} in ${}, but found '{}'", expected, section_, excerpt(text)),
@@ -130,6 +143,11 @@ std::string_view Stream::word() {
   last_ = next_;
   while (next_ < bytes_.size() && !is_space(bytes_[next_])) ++next_;
   return std::string_view(bytes_).substr(last_, next_ - last_);
+}
+
+bool Stream::quote_follows() const {
+  std::size_t const at = bytes_.find_first_not_of(" \t", next_);
+  return at != bytes_.npos && bytes_[at] == '"';
 }
 
 std::string_view Stream::rest_of_line() {

@@ -38,6 +38,9 @@ class Stream {
   std::string_view word();
   std::int64_t text_integer();
   std::string_view rest_of_line();
+  bool quote_follows() const;
+
+  std::string const& file() const { return file_; }
 
   /// Where the last thing read begins.
   std::size_t position() const { return last_; }

@@ -56,6 +56,7 @@ std::pair<Mesh, Share> take_share(WholeMesh const& whole, int rank, int ranks) {
   }
   connect(mesh);
   whole.name_sets(mesh, share.zone_numbers);
+  mesh.warnings = whole.warnings();
 
   // Another rank's zone may only seem to be on the outside.
   for (NamedSet& faces : mesh.boundaries) {

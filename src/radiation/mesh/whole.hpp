@@ -26,6 +26,8 @@ class WholeMesh {
 
   /// Gives the named sets to a connected part, whose zones have these numbers.
   virtual void name_sets(Mesh& part, std::vector<std::uint32_t> const& zones) const = 0;
+
+  virtual std::vector<std::string> warnings() const { return {}; }
 };
 
 /// One that is in memory.
@@ -40,6 +42,7 @@ class StoredMesh : public WholeMesh {
   Vec3 node(std::uint32_t number) const override { return mesh_.nodes[number]; }
   Vec3 site(std::uint32_t zone) const override;
   void name_sets(Mesh& part, std::vector<std::uint32_t> const& zones) const override;
+  std::vector<std::string> warnings() const override { return mesh_.warnings; }
 
  private:
   Mesh mesh_;

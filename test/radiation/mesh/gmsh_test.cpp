@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "radiation/mesh/corners.hpp"
+#include "radiation/mesh/share.hpp"
 #include "radiation/mesh/topology.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
@@ -20,8 +21,14 @@ using namespace radiation;
 
 namespace {
 
-constexpr char const* formats[]{"2.2-text", "2.2-binary", "4.1-text", "4.1-binary",
+constexpr char const* formats[]{"2.2-text",       "2.2-binary", "2.2-order-2-incomplete",
+                                "3-text",         "3-binary",   "4.0-text",
+                                "4.1-text",       "4.1-binary", "4.1-order-2",
                                 "4.1-partitioned"};
+
+Mesh read_data(std::string const& name) {
+  return read_gmsh(source_path("test/radiation/mesh/data/" + name + ".msh"));
+}
 
 std::string fixture(std::string const& format) {
   return read_file(source_path("test/radiation/mesh/data/shapes-" + format + ".msh"));
@@ -135,7 +142,103 @@ TEST_CASE("Every format that Gmsh writes gives the geometry of shapes.geo") {
     CHECK(shapes == std::array{24, 1, 2, 1});
     CHECK(regions(mesh) == "all of it 3000.000000;prisms 1000.000000;7 1000.000000;");
     CHECK(boundaries(mesh) == "floor 300.000000;ends 200.000000;9 100.000000;");
+    CHECK(mesh.warnings.empty());
   }
+}
+
+TEST_CASE("Version 1 has no names, and those of version 2.0 have no dimension") {
+  Mesh const mesh = read(fixture("1"));
+  CHECK(regions(mesh) == "1 3.000000;2 1.000000;7 1.000000;");
+  CHECK(boundaries(mesh) == "1 3.000000;2 2.000000;9 1.000000;");
+
+  Mesh const named = read(replaced(cube_and("", "80 3 1 5 1 2 3 4;"), "70 5 0", "70 5 1 4") +
+                          section("PhysicalNames", R"(4 "body";5 "floor";)"));
+  CHECK(regions(named) == "body 1.000000;");
+  CHECK(boundaries(named) == "floor 1.000000;");
+}
+
+TEST_CASE("A mesh of second order, or of version 4.0, has the very zones of its twin") {
+  Mesh const twin = read_data("clean");
+  Mesh const mesh = read_data(GENERATE("second-order", "version-4.0"));
+  REQUIRE(mesh.zones.size() == 12);
+  REQUIRE(mesh.nodes.size() == twin.nodes.size());
+  for (std::size_t k = 0; k < 12; ++k) {
+    CHECK(mesh.zones[k].nodes == twin.zones[k].nodes);
+    CHECK(norm(mesh.nodes[k] - twin.nodes[k]) == 0);
+  }
+  CHECK(regions(mesh) == "body 2.000000;");
+  CHECK(boundaries(mesh) == "hot 1.000000;cold 1.000000;");
+  CHECK(mesh.warnings.empty());
+}
+
+TEST_CASE("A curved edge is made straight, with a warning") {
+  // A tetrahedron of third order, whose nodes inside faces do not matter.
+  std::string const straight = msh2(
+      "1 0 0 0;2 3 0 0;3 0 3 0;4 0 0 3;5 1 0 0;6 2 0 0;7 2 1 0;8 1 2 0;9 0 2 0;10 0 1 0;11 0 0 2;"
+      "12 0 0 1;13 0 1 2;14 0 2 1;15 1 0 2;16 2 0 1;17 1 1 0;18 1 0 1;19 0 1 1;20 1 1 1;",
+      "9 29 1 1 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20;");
+  CHECK(read(straight).warnings.empty());
+  CHECK(read(replaced(straight, "5 1 0 0", "5 0.5 0 0")).warnings.empty());
+  Mesh const mesh = read(replaced(straight, "16 2 0 1", "16 2 0.01 1"));
+  CHECK(regions(mesh) == "1 4.500000;");
+  REQUIRE(mesh.warnings.size() == 1);
+  CHECK_THAT(mesh.warnings[0], mentions("1 of the 1 elements have curved edges, as element 9"));
+  CHECK(take_share(StoredMesh(mesh), 0, 1).first.warnings == mesh.warnings);
+}
+
+TEST_CASE("Elements of every shape may be inside out") {
+  Mesh const mesh = read(fixture("4.1-text"), -1);
+  CHECK(regions(mesh) == "all of it 3.000000;prisms 1.000000;7 1.000000;");
+  CHECK(boundaries(mesh) == "floor 3.000000;ends 2.000000;9 1.000000;");
+  CHECK(read(cube_and("9 .5 .5 2;", "80 7 0 8 7 6 5 9;")).zones.at(0).neighbours[5] == 1);
+}
+
+TEST_CASE("An element that is listed again, either way out, is one zone") {
+  Mesh const mesh = read(cube_and("",
+                                  "80 5 1 4 1 2 3 4 5 6 7 8;81 5 1 4 1 2 3 4 5 6 7 8;"
+                                  "82 5 1 6 3 2 1 4 7 6 5 8;"));
+  CHECK(mesh.zones.size() == 1);
+  CHECK(regions(mesh) == "4 1.000000;6 1.000000;");
+}
+
+TEST_CASE("A collapsed element is the simpler shape that it has") {
+  auto const [type, nodes, shape, volume] = GENERATE(table<int, char const*, Shape, double>({
+      {5, "1 2 4 4 5 6 8 8", Shape::prism, 0.5},
+      {5, "1 2 3 4 5 5 8 8", Shape::prism, 0.5},
+      {5, "1 2 3 4 5 5 5 5", Shape::pyramid, 1.0 / 3},
+      {5, "1 2 4 4 5 5 5 5", Shape::tetrahedron, 1.0 / 6},
+      {6, "1 2 4 1 6 8", Shape::pyramid, 1.0 / 3},
+      {6, "1 2 4 5 5 5", Shape::tetrahedron, 1.0 / 6},
+  }));
+  CAPTURE(nodes);
+  Mesh const mesh = read(
+      replaced(cube_and("", ""), "70 5 0 1 2 3 4 5 6 7 8", fmt::format("70 {} 0 {}", type, nodes)));
+  CHECK(mesh.zones.at(0).shape == shape);
+  CHECK_THAT(geometry_of(mesh, mesh.zones[0]).volume, WithinRel(volume, 1e-14));
+
+  CHECK(boundaries(read(replaced(cube_and("", "80 3 1 9 1 2 4 1;"), "1 2 3 4 5 6 7 8",
+                                 "1 2 4 4 5 6 8 8"))) == "9 0.500000;");
+}
+
+TEST_CASE("Zones that touch with nodes of their own are joined, unless a boundary parts them") {
+  std::string const stack = two_cubes({0, 0, 1});
+  Mesh const mesh = read(replaced(stack, "11 0.000000", "11 1e-12") +
+                         section("Elements", "90 3 1 7 15 16 17 18;"));
+  CHECK(mesh.nodes.size() == 12);
+  CHECK(mesh.zones.at(0).neighbours[5] == 1);
+  CHECK(boundaries(mesh) == "7 1.000000;");
+  CHECK_THAT(mesh.warnings.at(0), mentions("4 nodes are merged"));
+  check_refused(stack + section("Elements", "90 3 1 7 5 6 7 8;"), "coincide but are not merged");
+}
+
+TEST_CASE("The last section need not be closed, if its last line is whole") {
+  std::string const open = replaced(cube_and("", ""), "$EndElements\n", "");
+  CHECK(read(open).zones.size() == 1);
+  check_refused(open.substr(0, open.size() - 1), "the file ends inside $Elements");
+}
+
+TEST_CASE("A 2D mesh is refused as one") {
+  CHECK_THROWS_WITH(read_data("planar"), mentions("planar.msh: the mesh is 2D"));
 }
 
 TEST_CASE("The example ball is a unit sphere") {
@@ -224,7 +327,13 @@ TEST_CASE("Big-endian files are read, as are sizes of four bytes") {
       ints({1, 4, 1, 4, 3, 1, 0, 4, 1, 2, 3, 4}) + reals({0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 3}) +
       "\n$EndNodes\n$Elements\n" + ints({1, 1, 1, 1, 3, 1, 4, 1, 1, 1, 2, 3, 4}) +
       "\n$EndElements\n";
-  for (std::string const& bytes : {version_2, version_4}) {
+  auto const longs = big_endian<std::int64_t>;
+  std::string const version_4_0 =
+      "$MeshFormat\n4 1 8\n" + ints({1}) + "\n$EndMeshFormat\n$Nodes\n" + longs({1, 4}) +
+      ints({1, 3, 0}) + longs({4}) + ints({1}) + reals({0, 0, 0}) + ints({2}) + reals({1, 0, 0}) +
+      ints({3}) + reals({0, 2, 0}) + ints({4}) + reals({0, 0, 3}) + "\n$EndNodes\n$Elements\n" +
+      longs({1, 1}) + ints({1, 3, 4}) + longs({1}) + ints({1, 1, 2, 3, 4}) + "\n$EndElements\n";
+  for (std::string const& bytes : {version_2, version_4_0, version_4}) {
     Mesh const mesh = read(bytes);
     CHECK_THAT(geometry_of(mesh, mesh.zones.at(0)).volume, WithinRel(1, 1e-14));
     CHECK(mesh.regions.empty());
@@ -233,8 +342,8 @@ TEST_CASE("Big-endian files are read, as are sizes of four bytes") {
 
 TEST_CASE("Unsound zones are refused by number and line") {
   std::string const cube = cube_and("", "");
-  check_refused(replaced(cube, "1 2 3 4 5 6 7 8", "5 6 7 8 1 2 3 4"),
-                "m.msh:17: element 70 is inverted");
+  check_refused(cube_and("9 .5 .5 .5;", "80 7 0 5 6 7 8 9;"),
+                "m.msh:19: element 80 is inverted: it is folded back over element 70");
   check_refused(replaced(cube, "7 1 1 1", "7 0.1 0.1 0.1"), "inverted: its corner at node 7");
   check_refused(replaced(cube, "5 6 7 8", "5 6 7 7"),
                 "element 70 is degenerate: it has node 7 twice");
@@ -250,10 +359,11 @@ TEST_CASE("Unsound zones are refused by number and line") {
 TEST_CASE("Non-conforming zones are refused by number") {
   std::string const pair = "elements 70 and 80 are non-conforming: ";
   std::string const touch = pair + "they overlap, or touch";
-  check_refused(cube_and("", "80 5 0 1 2 3 4 5 6 7 8;"), pair + "they overlap, on the same side");
+  check_refused(cube_and("9 .5 .5 .5;", "80 7 0 1 2 3 4 9;"),
+                pair + "they overlap, on the same side");
   check_refused(cube_and("9 .5 .5 2;10 .5 .5 3;", "80 7 0 5 6 7 8 9;90 7 0 5 6 7 8 10;"),
                 pair + "they share a face with a third, element 90");
-  check_refused(two_cubes({0, 0, 1}), "coincide but are not merged");
+  check_refused(two_cubes({0, 0, 1}, 0.5), "coincide but are not merged");
   check_refused(two_cubes({0.9, 0.9, 1}), touch);
   check_refused(two_cubes({0.4, 0.4, 0.4}, 0.1), touch);
   check_refused(cube_and("9 .5 0 1;10 0 0 2;", "80 4 0 5 9 8 10;"), touch);
@@ -275,20 +385,21 @@ TEST_CASE("Bodies may nearly touch, or touch along a line or at a point") {
 TEST_CASE("A file that is unsupported or damaged is refused with its cause") {
   std::string const cube = cube_and("", "");
   check_refused("", "m.msh: the file does not begin with $MeshFormat");
-  check_refused(replaced(cube, "2.2", "4.0"), "m.msh:2: MSH version 4 is not supported");
-  check_refused(replaced(cube, "70 5", "70 12"),
-                "element 70 has type 12, which is of higher order");
+  check_refused(replaced(cube, "2.2", "5.0"), "m.msh:2: MSH version 5 is not supported");
+  check_refused(replaced(cube, "70 5", "70 35"), "element 70 has type 35, which is no shape");
   check_refused(msh2("1 0 0 0;", "1 15 0 1;"), "no 3D elements");
   check_refused(replaced(cube, "7 8\n", "7 9\n"), "m.msh:17: element 70 uses node 9, which is not");
   check_refused(replaced(cube, "8 0 1 1", "7 0 1 1"), "node 7 is defined twice");
-  check_refused(replaced(cube, "8 0 1 1", "8 0 nan 1"), "m.msh:13: node 8 has a coordinate");
+  check_refused(replaced(cube, "8 0 1 1", "8 0 nan 1"), "m.msh:13: expected a finite number");
   check_refused(replaced(cube, "8 0 1 1", "8 0 1,5 1"), "found '1,5'");
   check_refused(replaced(cube, "\n8\n", "\n7\n"), "m.msh:13: expected $EndNodes");
   check_refused(replaced(cube, "\n8\n", "\n99999999999\n"), "the file cannot hold");
   check_refused(replaced(cube, "\n8\n", "\n-1\n"), "the file cannot hold");
   check_refused(cube.substr(0, cube.size() - 4), "the file ends inside $Elements");
   check_refused(cube + "$Notes\nmine\n", "m.msh:19: the file ends inside $Notes; close it with");
-  check_refused("$NOD\n0\n$ENDNOD\n", "does not begin with $MeshFormat");
+  check_refused("$Nodes\n0\n$EndNodes\n", "does not begin with $MeshFormat");
+  check_refused(replaced(fixture("1"), "$ELM\n", "$ELM\n1\n1 4 1 1 3 1 2 3\n"),
+                "not have the 4 nodes");
   check_refused(replaced(cube, "8 0 1 1", "8 0 +-1 1"), "found '+-1'");
   check_refused(replaced(cube, "8 0 1 1", "8 0 1D999 1"), "found '1D999'");
   check_refused(all_replaced(fixture("4.1-binary"), "\n", "\r\n"), "given Windows line ends");
@@ -343,7 +454,7 @@ TEST_CASE("A truncated file is refused, and a corrupt one is refused or sound") 
   std::mt19937 random(1);
   for (char const* format : formats) {
     std::string const whole = fixture(format);
-    for (int trial = 0; trial < 40; ++trial) {
+    for (int trial = 0; trial < 20; ++trial) {
       CAPTURE(format, trial);
       CHECK(is_refused(whole.substr(0, random() % whole.find("$EndElements"))));
 

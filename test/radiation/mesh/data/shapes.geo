@@ -6,6 +6,9 @@
 //   gmsh -3 shapes.geo -format msh41 -bin -o shapes-4.1-binary.msh
 //   gmsh -3 shapes.geo -format msh41 -part 2 -part_ghosts -o shapes-4.1-partitioned.msh
 //   gmsh -3 shapes.geo -format msh41 -part 2 -part_ghosts -part_split -o shapes-4.1-split.msh
+// Gmsh 4.15.2 wrote the others, in the version that each is named for:
+//   1, 3-binary, 3-text (parametric), 4.0-text (parametric, in two partitions),
+//   4.1-order-2 (binary), 2.2-order-2-incomplete
 Mesh.MeshSizeMin = 2;
 Mesh.MeshSizeMax = 2;
 For i In {0:3}
