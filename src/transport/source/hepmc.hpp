@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "core/vec3.hpp"
@@ -19,17 +20,19 @@ struct GeneratorParticle {
 
 struct GeneratorEvent {
   std::int64_t number = 0;
-  double weight = 1;  ///< the first, if it has several
+  double weight = 1;  ///< the nominal one, if it has several; it may be zero or negative
   std::vector<GeneratorParticle> particles;
 };
 
-/// Gives `take` the events of a HepMC text file, of version 3 or 2 and perhaps gzipped, for as long
-/// as it returns true. Throws InputError.
+/// Returns whether it wants another.
+using EventTaker = std::function<bool(GeneratorEvent const&)>;
+
+/// Gives `take` the events of a file in one of the text formats that HepMC3 reads: its own,
+/// version 2's, HEPEVT and LHEF, each perhaps gzipped. Returns warnings, and throws InputError.
 ///
 /// HepMC3's own readers will not do: they take a damaged number for zero and a truncated file for a
 /// short one, trust counts and indices, drop a particle gun's vertex, and take the square of an
 /// event's size. The tests compare this with what its writers were given.
-void read_hepmc(std::filesystem::path const& file,
-                std::function<bool(GeneratorEvent const&)> const& take);
+std::vector<std::string> read_hepmc(std::filesystem::path const& file, EventTaker const& take);
 
 }  // namespace fluence::transport

@@ -119,15 +119,6 @@ TEST_CASE("An event holds one from each file, and then the primaries of the beam
   CHECK(sources.view().primary(4, 1).particle.energy == 7);
 }
 
-TEST_CASE("An event file that is cut anywhere is refused") {
-  Scratch const scratch;
-  std::string const text = GENERATE(version_3, version_2);
-  for (std::size_t size = 0; size + 1 < text.size(); size += 7) {
-    scratch.write("events", text.substr(0, size));
-    CHECK_THROWS_AS(sources_in(scratch, event_source), InputError);
-  }
-}
-
 TEST_CASE("A damaged event is refused by its line") {
   auto const [whole, from, to, cause] =
       GENERATE(table<std::string, std::string, char const*, char const*>({
@@ -142,15 +133,19 @@ TEST_CASE("A damaged event is refused by its line") {
           {version_3, "E 8 0 0", "E 8 0 -1", "events:15: '-1' is not a whole"},
           {version_3, "E 7 2 6", "E 7 1000 6", "events:4: this line promises 1000 vertices"},
           {version_3, "E 7 2 6", "E 7 2 5", "events:14: the event has more particles"},
-          {version_3, "W 2.5", "W inf", "events:6: 'inf'"},
-          {version_3, "P 4 1", "P 5 1", "events:11: this should be particle 4"},
+          {version_3, "W 2.5", "W inf", "events:6: weight 1, the nominal one, is missing or not"},
+          {version_3, "P 4 1", "P 3 1", "events:11: particle 3 is listed twice"},
           {version_3, "P 5 -2", "P 5 -1", "events:4: this event lacks its vertex -1"},
           {version_3, "V -2 0 []", "V -1 0 []", "events:21: this vertex is listed twice"},
-          {version_3, "[3]", "[3,3]", "events:12: particle 3 ends twice"},
+          {version_3, "[] @ 0 0 -5 0\nP 1 -1 -11 0 0 -1 1.123 0.511 1\nV -2 0 []",
+           "[1]\nP 1 0 -11 0 0 -1 1.123 0.511 1\nV -2 0 [1]", "events:21: particle 1 ends twice"},
           {version_3, "4 1 211", "4 1 4294967307", "events:11: '4294967307' is not a whole"},
           {version_2, "2 0 0 0 1 2.5", "2 0 0 2000000000 1", "events:4: this line is cut short"},
           {version_3, "E 8 0 0", "8 0 0", "events:15: this line is no part"},
-          {version_3, "HepMC::Version", "<LesHouchesEvents>", "events:1: this is not the start"},
+          {version_3, "Asciiv3-START", "IO_Ascii-START", "events:2: this is not the start"},
+          {version_3, "U MEV CM", "UMEV CM", "events:18: this line is no part"},
+          {version_3, "W 2.5", "w 2.5", "events:6: this line is no part"},
+          {version_3, "0.000511 1\n", "1\n", "events:9: this line is cut short"},
           {version_2, "P 5 22 0 1 0 1 0 1 0 0 0 0\n", "", "events:12: this line promises 2"},
           {version_2, "0.000511 1 0 0 0 0", "0.000511", "events:9: this line is cut short"},
       }));

@@ -1,4 +1,4 @@
-// Seeds: test/transport/source/events.hepmc* inputs/transport/*.hepmc3
+// Seeds: test/transport/source/events.* inputs/transport/*.hepmc3
 #include <cmath>
 #include <stdexcept>
 

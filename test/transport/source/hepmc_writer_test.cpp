@@ -3,6 +3,7 @@
 #include <HepMC3/GenVertex.h>
 #include <HepMC3/WriterAscii.h>
 #include <HepMC3/WriterAsciiHepMC2.h>
+#include <HepMC3/WriterHEPEVT.h>
 
 #include <algorithm>
 #include <random>
@@ -97,6 +98,33 @@ TEST_CASE("The final state is the one that HepMC3's writers were given") {
     CHECK_THAT(read->mass, WithinRel(mev * particle->generated_mass(), 1e-14));
     Vec3 const origin = spatial_part(particle->production_vertex()->position());
     CHECK(norm(read->position - cm * origin) < 1e-14);
+  }
+}
+
+TEST_CASE("The final state is the one that HepMC3's writer of HEPEVT was given") {
+  std::mt19937 random(GENERATE(range(0, 10)));
+  HepMC3::GenEvent given(HepMC3::Units::GEV, HepMC3::Units::MM);
+  fill_at_random(given, random);
+  Scratch const scratch;
+  auto const file = scratch.write("events", "");
+  HepMC3::WriterHEPEVT writer(file.string());
+  writer.write_event(given);
+  writer.close();
+
+  std::vector<transport::GeneratorParticle> found;
+  transport::read_hepmc(file, [&](transport::GeneratorEvent const& event) {
+    found = event.particles;
+    return true;
+  });
+  auto const is_final = [](auto const& particle) { return particle->status() == 1; };
+  REQUIRE(std::ssize(found) == std::ranges::count_if(given.particles(), is_final));
+  for (transport::GeneratorParticle const& read : found) {
+    auto const particle = *std::ranges::find_if(
+        given.particles(), [&](auto const& each) { return each->pid() == read.code; });
+    // The format keeps nine digits.
+    CHECK(norm(read.momentum - 1000 * spatial_part(particle->momentum())) < 1e-4);
+    CHECK(norm(read.position - 0.1 * spatial_part(particle->production_vertex()->position())) <
+          1e-8);
   }
 }
 
