@@ -119,7 +119,9 @@ class Parser {
       contents_.nodes.push_back({tag, read_point(tag)});
       if (version_ >= 3) {
         bool const names_entity = in_.integer() != 0;
-        if (names_entity) skip_reals(in_.checked_count(in_.integer(), 1));
+        std::int64_t const dimension = names_entity ? in_.integer() : 0;
+        // In a volume, Gmsh writes three integer zeros for the parametric coordinates.
+        dimension == 3 && in_.binary() ? skip_integers(3) : skip_reals(dimension);
       } else if (parametric) {
         std::int64_t const dimension = in_.integer();
         skip_integers(1);

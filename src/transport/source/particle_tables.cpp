@@ -75,7 +75,7 @@ GeneratorEvent read_lhef_event(EventLines& lines, std::int64_t number) {
   Location const head = lines.where();
   skip_to(lines, ">");
   next_row(lines, head);
-  GeneratorEvent event{.number = number, .weight = lines.number(2)};
+  GeneratorEvent event{.number = number, .weight = lines.number(2), .particles = {}};
   for (int left = lines.whole(0, 0, most_in_event); left > 0; --left) {
     next_row(lines, head);
     lines.word(12);

@@ -58,7 +58,7 @@ TEST_CASE("An event file gives its final state, and accounts for what is not tra
   EventList const& events = sources.events;
   CHECK(events.numbers == std::vector<std::int64_t>{7, 8, 9});
   CHECK(events.weights == std::vector{2.5, 1.0, 1.0});
-  CHECK(sources.warnings.size() == 1);
+  CHECK(sources.warnings.empty());
   REQUIRE(events.primary_events == std::vector<std::uint32_t>{0, 0, 2});
   check_primary(events.primaries[0], {{{0.6, 0, 0.8}, 4999.489, Species::electron}, {1, 0, 0}});
   check_primary(events.primaries[1], {{{0, 1, 0}, 1000, Species::photon}, {1, 2, 0}});
