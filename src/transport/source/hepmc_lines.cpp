@@ -4,7 +4,6 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -29,7 +28,7 @@ void EventLines::next() {
   while (words_.empty() && read_line()) {
     if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
     std::ranges::replace(text_, '\t', ' ');
-    ends_in_space_ = text_.ends_with(" \n") || text_.ends_with(" \r\n");
+    ends_in_space_ = text_.ends_with(" \n");
     text_ = std::string(trim(text_));
     find_words();
   }
@@ -38,21 +37,23 @@ void EventLines::next() {
 /// Returns false at the end of the file.
 bool EventLines::read_line() {
   constexpr std::size_t longest = 1 << 24;
-  std::array<char, 4096> part;
+  gzFile_s* const file = file_.get();
   text_.clear();
-  while (!text_.ends_with('\n') && gzgets(file_.get(), part.data(), part.size()) != nullptr) {
+  for (int c = gzgetc(file); c != -1; c = gzgetc(file)) {
     if (text_.empty() && where_.line < std::numeric_limits<int>::max()) ++where_.line;
-    std::string_view const text = part.data();
-    bool const has_zero =
-        !text.ends_with('\n') && text.size() + 1 < part.size() && gzeof(file_.get()) == 0;
-    if (has_zero || text_.size() > longest) {
+    if (c == 0 || text_.size() > longest) {
       throw InputError(where_, "this is not a line of text, so the file is binary or damaged",
                        event_formats);
     }
-    text_ += text;
+    if (c == '\r') {
+      if (int const after = gzgetc(file); after != '\n') gzungetc(after, file);
+      c = '\n';
+    }
+    text_ += static_cast<char>(c);
+    if (c == '\n') break;
   }
   int fault = Z_OK;
-  gzerror(file_.get(), &fault);
+  gzerror(file, &fault);
   if (fault != Z_OK) refuse("the file cannot be read or unpacked beyond here");
   return !text_.empty();
 }

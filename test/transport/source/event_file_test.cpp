@@ -64,10 +64,11 @@ TEST_CASE("An event file gives its final state, and accounts for what is not tra
   check_primary(events.primaries[1], {{{0, 1, 0}, 1000, Species::photon}, {1, 2, 0}});
   check_primary(events.primaries[2], {{{0, 0, -1}, 0.6119971, Species::positron}, {0, 0, -5}});
 
+  // The primaries' mean weight is 2, so event 7 counts 1.25 times, and event 9 half.
   REQUIRE(events.skipped.size() == 3);
-  CHECK_THAT(events.skipped.at({Skipped::Reason::species, 211}).energy, WithinRel(100, 1e-12));
-  CHECK_THAT(events.skipped.at({Skipped::Reason::energy, 22}).energy, WithinRel(1e-4, 1e-12));
-  CHECK(events.skipped.at({Skipped::Reason::position, 22}).energy == 30);
+  CHECK_THAT(events.skipped.at({Skipped::Reason::species, 211}).energy, WithinRel(125, 1e-12));
+  CHECK_THAT(events.skipped.at({Skipped::Reason::energy, 22}).energy, WithinRel(1.25e-4, 1e-12));
+  CHECK_THAT(events.skipped.at({Skipped::Reason::position, 22}).energy, WithinRel(15, 1e-12));
 }
 
 TEST_CASE("Events that HepMC3 writes but does not read back are read") {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "support/catch.hpp"
@@ -63,6 +65,12 @@ TEST_CASE("Other spellings that HepMC3 accepts give the same events, with no war
   auto const [events, warnings] = read_events(edited(clean, from, to));
   CHECK(events == clean_events);
   CHECK(warnings.empty());
+}
+
+TEST_CASE("Lines may end as on classic Mac OS") {
+  std::string text = clean;
+  std::ranges::replace(text, '\n', '\r');
+  CHECK(read_events(text).events == clean_events);
 }
 
 TEST_CASE("A vertex needs no status") {
