@@ -2,8 +2,8 @@ find_package(CLI11 REQUIRED)
 
 fluence_module(app SOURCES build.cpp check.cpp checkpoints.cpp failure.cpp identity.cpp inspect.cpp
   provenance.cpp radiation_job.cpp run.cpp signals.cpp slice.cpp timings.cpp trace.cpp
-  transport_job.cpp array_task.cpp output_files.cpp
-  USES fluence_radiation fluence_transport)
+  transport_job.cpp array_task.cpp output_files.cpp merge.cpp merged_provenance.cpp restart.cpp
+  USES fluence_merge fluence_radiation fluence_transport)
 
 # The commit is looked up at every build, and a new one recompiles build.cpp alone.
 set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/fluence_commit.hpp)

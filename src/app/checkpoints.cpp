@@ -31,7 +31,7 @@ std::vector<std::uint64_t> numbers_set_aside(std::filesystem::path const& checkp
 
 double read_checkpoint_interval(io::Section const& input) {
   io::Section const section = input.section("checkpoint");
-  section.allow({"interval"});
+  section.allow({"interval", "keep"});
   section.set_default("interval", "30 min");
   if (section.is("interval", "never")) return std::numeric_limits<double>::infinity();
   double const seconds = section.quantity("interval", io::Dimension::time, "s");

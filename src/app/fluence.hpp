@@ -22,8 +22,8 @@ struct RunRequest {
   std::filesystem::path input;
   std::filesystem::path output = {};        ///< by default the input's name with .h5, here
   std::vector<std::string> overrides = {};  ///< each section.key=value
-  bool restart = false;  ///< whether to continue from the checkpoint beside the output
-  bool resume = false;   ///< the same if one is of this problem, and else to begin afresh
+  bool restart = false;  ///< whether to continue the run that has this output, stopped or finished
+  bool resume = false;   ///< the same if it has a checkpoint of this problem, and else to begin
   std::optional<std::uint32_t> task = {};  ///< of a job array, which gets its own output and seed
 };
 
@@ -54,6 +54,9 @@ int run(RunRequest const& request);
 /// Validates a problem, and prints its sizes and the memory that it needs, and a detector's
 /// overlaps. The input may also be a GDML file alone.
 int check(RunRequest const& request, CheckOptions const& options = {});
+
+/// Combines the results of independent transport runs of one problem. One process calls it.
+int merge(std::vector<std::filesystem::path> const& results, std::filesystem::path const& output);
 
 /// Prints the volumes that rays cross, as CSV.
 int trace(std::filesystem::path const& geometry, std::filesystem::path const& rays);

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <set>
 
+#include "io/quantity.hpp"
 #include "io/settings.hpp"
 #include "io/sha256.hpp"
 
@@ -35,7 +37,12 @@ io::Settings defining_settings(Identity const& identity) {
   return settings;
 }
 
-std::vector<std::string> differences(io::Settings const& now, io::Settings const& before) {
+/// How a message gives a key {0} with its value {1} in the other problem and {2} in this one.
+constexpr char const* before_and_now = "{0} was {1} and is now {2}";
+constexpr char const* here_and_there = "{0} is {2} here and {1} there";
+
+std::vector<std::string> differences(io::Settings const& now, io::Settings const& before,
+                                     char const* wording) {
   if (now.at("solver") != before.at("solver")) return {"its solver is " + before.at("solver")};
   std::set<std::string> keys;
   for (auto const* settings : {&now, &before}) {
@@ -50,9 +57,43 @@ std::vector<std::string> differences(io::Settings const& now, io::Settings const
     if (value(now) == value(before)) continue;
     found.push_back(std::max(value(now).size(), value(before).size()) > longest
                         ? key + " has changed"
-                        : fmt::format("{} was {} and is now {}", key, value(before), value(now)));
+                        : fmt::format(fmt::runtime(wording), key, value(before), value(now)));
   }
   return found;
+}
+
+/// The keys that the release which stored a run did not have, and that are left at their defaults.
+std::set<std::string> new_defaults(Identity const& now, Identity const& saved,
+                                   std::string const& given) {
+  io::Settings const before = io::settings_in(saved.input);
+  io::Settings const asked = io::settings_in(given);
+  std::set<std::string> keys;
+  for (auto const& [key, value] : io::settings_in(now.input)) {
+    if (!before.contains(key) && !asked.contains(key)) keys.insert(key);
+  }
+  return keys;
+}
+
+std::string describe_difference(Identity const& own, Identity const& other,
+                                std::set<std::string> const& ignored, char const* wording) {
+  auto const compared = [&](Identity const& identity) {
+    io::Settings settings = defining_settings(identity);
+    for (std::string const& key : ignored) settings.erase(key);
+    return settings;
+  };
+  std::vector<std::string> found = differences(compared(own), compared(other), wording);
+  // After a changed key, or a changed file that includes others, the lists may be out of step.
+  if (found.empty() && own.hashes != other.hashes) {
+    auto const changed = std::ranges::mismatch(own.hashes, other.hashes).in1;
+    if (changed == own.hashes.end()) return "it reads more files";
+    return fmt::format("the contents of {} have changed", own.files[changed - own.hashes.begin()]);
+  }
+  constexpr std::size_t most_shown = 5;
+  if (found.size() > most_shown) {
+    found[most_shown - 1] = fmt::format("and {} more keys differ", found.size() - most_shown + 1);
+    found.resize(most_shown);
+  }
+  return fmt::format("{}", fmt::join(found, ", "));
 }
 
 }  // namespace
@@ -72,6 +113,18 @@ Identity Identity::read(io::CheckpointReader const& checkpoint) {
   return identity;
 }
 
+Identity Identity::read(io::ResultReader const& result) {
+  Identity identity{result.read_value<std::string>("/input"),
+                    result.read_list<std::string>("/provenance/files/name"),
+                    result.read_list<std::string>("/provenance/files/sha256")};
+  result.require(!identity.files.empty() && identity.files.size() == identity.hashes.size(),
+                 "/provenance/files/", "does not have a hash for each file");
+  result.require(!identity.setting("solver").empty(), "/input", "is not an input");
+  identity.files.erase(identity.files.begin());  // the input's own
+  identity.hashes.erase(identity.hashes.begin());
+  return identity;
+}
+
 void Identity::write(io::CheckpointWriter& checkpoint) const {
   checkpoint.write_text("problem/input", input);
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -80,26 +133,44 @@ void Identity::write(io::CheckpointWriter& checkpoint) const {
   }
 }
 
+std::string Identity::setting(std::string const& key) const { return io::settings_in(input)[key]; }
+
+std::optional<std::int64_t> Identity::integer(std::string const& key) const {
+  std::string const text = setting(key);
+  std::int64_t value = 0;
+  auto const [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return fault == std::errc() && *end == '\0' ? std::optional(value) : std::nullopt;
+}
+
+char const* Identity::extent_key() const {
+  return setting("solver") == "transport" ? "run.events" : "time.end";
+}
+
+double Identity::extent() const {
+  if (std::optional const events = integer("run.events")) return *events;
+  std::string end = setting("time.end");
+  std::erase_if(end, [](char c) { return c == '[' || c == ']'; });  // of a list of one
+  return end.empty() ? 0 : io::parse_quantity(end, io::Dimension::time, "ns").at(0);
+}
+
 std::string Identity::difference_from(Identity const& saved, std::string const& given) const {
-  io::Settings now = defining_settings(*this);
-  io::Settings const before = defining_settings(saved);
-  // The release that wrote the checkpoint may not have had a key, whose default does as it did.
-  std::erase_if(now, [&, asked = io::settings_in(given)](auto const& setting) {
-    return !before.contains(setting.first) && !asked.contains(setting.first);
-  });
-  std::vector<std::string> found = differences(now, before);
-  // After a changed key, or a changed file that includes others, the lists may be out of step.
-  if (found.empty() && hashes != saved.hashes) {
-    auto const changed = std::ranges::mismatch(hashes, saved.hashes).in1;
-    if (changed == hashes.end()) return "it reads more files";
-    return fmt::format("the contents of {} have changed", files[changed - hashes.begin()]);
-  }
-  constexpr std::size_t most_shown = 5;
-  if (found.size() > most_shown) {
-    found[most_shown - 1] = fmt::format("and {} more keys differ", found.size() - most_shown + 1);
-    found.resize(most_shown);
-  }
-  return fmt::format("{}", fmt::join(found, ", "));
+  return describe_difference(*this, saved, new_defaults(*this, saved, given), before_and_now);
+}
+
+std::string Identity::difference_but_extent(Identity const& saved, std::string const& given) const {
+  std::set<std::string> ignored = new_defaults(*this, saved, given);
+  // A replay transports one primary, however many events there are.
+  if (setting("run.replay").empty()) ignored.insert({"run.events", "time.end", "output.snapshots"});
+  // By default that is the end, and then it limits no step.
+  auto const is_unlimited = [](Identity const& run) {
+    return run.setting("time.max_step") == run.setting("time.end");
+  };
+  if (is_unlimited(*this) && is_unlimited(saved)) ignored.insert("time.max_step");
+  return describe_difference(*this, saved, ignored, before_and_now);
+}
+
+std::string Identity::difference_as_part(Identity const& first) const {
+  return describe_difference(*this, first, {"run.seed", "run.events"}, here_and_there);
 }
 
 }  // namespace fluence

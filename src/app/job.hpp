@@ -7,7 +7,7 @@
 #include "exec/profile.hpp"
 #include "io/checkpointer.hpp"
 #include "io/input.hpp"
-#include "io/result_file.hpp"
+#include "io/result_reader.hpp"
 #include "parallel/world.hpp"
 
 namespace fluence {
@@ -53,8 +53,14 @@ class Job {
   virtual void prepare(exec::Profile& profile) = 0;
 
   /// With --restart, on all ranks together: takes up what `solve` gave a checkpoint of this same
-  /// problem, on any number of ranks.
-  virtual void restore(io::CheckpointReader& /*checkpoint*/) {}
+  /// problem, on any number of ranks. That run may have had fewer `events`, or an earlier end.
+  virtual void restore(io::CheckpointReader const& checkpoint, std::uint64_t events) = 0;
+
+  /// The same from what `write` put under /restart in a result, which only the root is given.
+  virtual void extend(io::ResultReader const* /*result*/, std::uint64_t /*events*/) {}
+
+  /// Whether the last checkpoint stays when the run has finished.
+  virtual bool keeps_checkpoint() const { return false; }
 
   /// On all ranks together. The root shows the progress.
   virtual void solve(io::Checkpointer& checkpointer) = 0;

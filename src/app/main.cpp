@@ -44,6 +44,14 @@ CLI::App* add_slice(CLI::App& app, fluence::SliceRequest& request) {
   return slice;
 }
 
+CLI::App* add_merge(CLI::App& app, std::vector<std::string>& results, std::string& output) {
+  CLI::App* const merge =
+      app.add_subcommand("merge", "Combine transport runs of one problem with different seeds");
+  merge->add_option("results", results, "Their HDF5 files")->required();
+  merge->add_option("-o,--output", output, "The HDF5 file of the combined result")->required();
+  return merge;
+}
+
 [[noreturn]] void refuse_command(CLI::App const& app, std::string const& word) {
   std::vector<std::string> commands;
   for (CLI::App const* const command : app.get_subcommands({})) {
@@ -51,7 +59,7 @@ CLI::App* add_slice(CLI::App& app, fluence::SliceRequest& request) {
   }
   throw fluence::InputError(
       {"command line"}, "'" + word + "' is not a command",
-      fluence::suggest(word, commands, "start with run, check, trace or slice"));
+      fluence::suggest(word, commands, "start with run, check, merge, trace or slice"));
 }
 
 int dispatch(int argc, char** argv) {
@@ -80,13 +88,17 @@ int dispatch(int argc, char** argv) {
         ->trigger_on_parse();
   }
   run->add_option("-o,--output", output, "The HDF5 file of results (default: the input's name.h5)");
-  run->add_flag("--restart", request.restart, "Continue from the checkpoint beside the output");
+  run->add_flag("--restart", request.restart,
+                "Continue a stopped run, or take a finished one to more events or a later time");
   run->add_flag("--resume", request.resume,
                 "Continue from a checkpoint of this problem if there is one, and else begin");
   run->add_option("--task", request.task,
                   "The index in a job array, which gives the run its own output and seed");
   fluence::CheckOptions options;
   add_check_options(*check, options);
+
+  std::vector<std::string> results;
+  CLI::App* const merge = add_merge(app, results, output);
 
   std::string geometry;
   std::string rays;
@@ -103,6 +115,7 @@ int dispatch(int argc, char** argv) {
       refuse_command(app, argv[1]);
     return app.exit(fault) == 0 ? fluence::exit_done : fluence::exit_bad_input;
   }
+  if (merge->parsed()) return fluence::merge({results.begin(), results.end()}, output);
   if (trace->parsed()) return fluence::trace(geometry, rays);
   if (slice->parsed()) return fluence::slice(picture);
   request.input = input;

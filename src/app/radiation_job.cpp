@@ -17,12 +17,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool read_keep(io::Section const& checkpoint, radiation::Problem const& problem) {
+  bool const keep = checkpoint.flag("keep", false);
+  if (keep && !problem.time) {
+    checkpoint.refuse("keep", "is for a problem with a [time] table, which can be extended",
+                      "remove it");
+  }
+  return keep;
+}
+
 class RadiationJob : public Job {
  public:
   RadiationJob(io::Section const& input, parallel::World const& world)
       : world_(world),
         free_host_bytes_(available_host_bytes() / world.local_size()),
         problem_(radiation::read_problem(input, world)),
+        keeps_checkpoint_(read_keep(input.section("checkpoint"), problem_)),
         model_(problem_, world) {}
 
   char const* solver() const override { return "radiation"; }
@@ -64,9 +74,14 @@ class RadiationJob : public Job {
     std::size_t const device =
         exec::is_gpu() ? exec::memory_share(ranks_sharing(world_, exec::device_identity())) : host;
     simulation_.emplace(world_, model_, plan_memory(model_, world_, {device, host}), profile);
+    if (keeps_checkpoint_) simulation_->save_for_extension();
   }
 
-  void restore(io::CheckpointReader& checkpoint) override { simulation_->restore(checkpoint); }
+  void restore(io::CheckpointReader const& checkpoint, std::uint64_t /*events*/) override {
+    simulation_->restore(checkpoint);
+  }
+
+  bool keeps_checkpoint() const override { return keeps_checkpoint_; }
 
   void solve(io::Checkpointer& checkpointer) override {
     std::optional<Progress> progress;
@@ -99,6 +114,7 @@ class RadiationJob : public Job {
   parallel::World const& world_;
   std::size_t free_host_bytes_;
   radiation::Problem problem_;
+  bool keeps_checkpoint_;
   radiation::Model model_;
   std::optional<radiation::Simulation> simulation_;
   radiation::Results results_;

@@ -7,6 +7,7 @@
 #include "app/failure.hpp"
 #include "app/job.hpp"
 #include "app/provenance.hpp"
+#include "app/restart.hpp"
 #include "app/signals.hpp"
 #include "app/timings.hpp"
 #include "exec/device.hpp"
@@ -33,17 +34,19 @@ class Run {
         files_(world, output_of_task(request), request.output.empty()) {}
 
   int execute() {
-    for (auto const stage : {&Run::claim_files, &Run::find_checkpoint, &Run::open_checkpoint,
-                             &Run::set_up, &Run::resume, &Run::prepare}) {
-      auto const work = [&] {
-        exec::HostRange const range(profile_, "setup");
-        (this->*stage)();
-      };
-      if (int const status = attempt_together(world_, work)) return status;
+    if (int const status =
+            in_stages({&Run::claim_files, &Run::open_stored_run, &Run::set_up, &Run::resume})) {
+      return status;
     }
+    std::string const finished = restart_ ? restart_->already_finished() : "";
+    if (!world_.all(finished.empty())) {
+      say(finished);
+      return exit_done;
+    }
+    if (int const status = in_stages({&Run::prepare, &Run::take_up_or_set_aside})) return status;
+
     bool solved = false;
     auto const work = [&] {
-      take_up_or_set_aside();
       solved = solve();
       if (solved) files_.write([&] { write_results(); });
     };
@@ -52,16 +55,22 @@ class Run {
   }
 
  private:
-  void claim_files() { files_.claim(); }
-
-  void find_checkpoint() {
-    if (!request_.restart || !world_.is_root() || fs::exists(files_.checkpoint())) return;
-    throw InputError({files_.checkpoint().string()}, "there is no checkpoint here",
-                     "give the same -o as the stopped run, or run without --restart");
+  /// Returns the status of the first stage of the set-up that fails on any rank.
+  int in_stages(std::initializer_list<void (Run::*)()> stages) {
+    for (auto const stage : stages) {
+      auto const work = [&] {
+        exec::HostRange const range(profile_, "setup");
+        (this->*stage)();
+      };
+      if (int const status = attempt_together(world_, work)) return status;
+    }
+    return exit_done;
   }
 
-  void open_checkpoint() {
-    if (request_.restart) saved_.emplace(world_, files_.checkpoint());
+  void claim_files() { files_.claim(); }
+
+  void open_stored_run() {
+    if (request_.restart) restart_.emplace(world_, files_);
   }
 
   void set_up() {
@@ -71,19 +80,19 @@ class Run {
       if (files_.is_owner()) check_output();
       origin_ = {io::sha256_of(request_.input),
                  Identity::of(task_->input.text(), task_->job->inputs())};
-      if (saved_) check_identity();
+      if (restart_) restart_->check(origin_.identity, task_->given);
     }
     device_.emplace(world_.local_rank());
     RunSignals::claim();
   }
 
   void resume() {
-    if (!request_.resume || saved_) return;
+    if (!request_.resume || restart_) return;
     request_.restart = find_checkpoint_to_resume(world_, files_, [&](auto const& saved) {
       return origin_.identity.difference_from(Identity::read(saved), task_->given).empty();
     });
-    open_checkpoint();
-    if (saved_ && world_.is_root()) check_identity();
+    open_stored_run();
+    if (restart_ && world_.is_root()) restart_->check(origin_.identity, task_->given);
   }
 
   void prepare() {
@@ -109,26 +118,11 @@ class Run {
     }
   }
 
-  void check_identity() const {
-    std::string const difference =
-        origin_.identity.difference_from(Identity::read(*saved_), task_->given);
-    if (!difference.empty()) {
-      throw InputError({files_.checkpoint().string()},
-                       "the checkpoint is of a different problem: " + difference,
-                       "undo that, or run without --restart to begin again");
-    }
-    if (std::string const writer = saved_->read_text("run/commit"); writer != commit()) {
-      warn(fmt::format("commit {} wrote the checkpoint, and this is {}", writer, commit()));
-    }
-  }
-
   void take_up_or_set_aside() {
-    exec::HostRange const range(profile_, "setup");
-    if (saved_) {
-      task_->job->restore(*saved_);
-      timings_.restore(*saved_);
-      restarts_ = saved_->read_value<std::uint64_t>("run/restarts") + 1;
-      saved_.reset();
+    if (restart_) {
+      restarts_ = restart_->restore(*task_->job, timings_);
+      continued_ = restart_->path();
+      restart_.reset();
     } else if (files_.is_owner()) {
       set_aside(files_.checkpoint());
     }
@@ -140,7 +134,7 @@ class Run {
     RunSignals::claim();
     say(fmt::format("Fluence {}: {}\n{} x {} ({})", version(), task_->job->describe(),
                     world_.size(), exec::device_name(), describe_backend()));
-    if (request_.restart) say("Continuing from " + files_.checkpoint().string());
+    if (request_.restart) say("Continuing from " + continued_);
     Checkpoints checkpoints(world_, profile_, files_, task_->checkpoint_interval,
                             [&](io::CheckpointWriter& file) { save(file, range.seconds()); });
     try {
@@ -183,10 +177,15 @@ class Run {
   void finish() {
     if (!world_.is_root()) return;
     std::error_code ignored;
+    bool const is_kept = task_->job->keeps_checkpoint();
     // First, to leave room for the companions.
-    if (files_.is_owner()) fs::remove(files_.checkpoint(), ignored);
+    if (files_.is_owner() && !is_kept) fs::remove(files_.checkpoint(), ignored);
     say(fmt::format("\n{}{}Results are in {}", task_->job->summarise(slowest_),
                     describe_timings(slowest_), files_.results().string()));
+    if (is_kept && fs::exists(files_.checkpoint(), ignored)) {
+      say(fmt::format("{} is kept, for --restart with a later time.end",
+                      files_.checkpoint().string()));
+    }
     if (!earlier_.empty()) say("The earlier, different result is kept as " + earlier_.string());
     if (files_.is_owner()) task_->job->write_companions(files_.results());
     if (std::ferror(stdout) != 0) warn("some of the standard output could not be written");
@@ -201,9 +200,10 @@ class Run {
 
   parallel::World const& world_;
   RunRequest request_;
-  OutputFiles files_;                          // outlives every file that is being written
-  std::optional<io::CheckpointReader> saved_;  ///< until the job has taken it up
-  Origin origin_;                              ///< on the root
+  OutputFiles files_;               // outlives every file that is being written
+  std::optional<Restart> restart_;  ///< until the job has taken it up
+  std::string continued_;           ///< the file that it came from
+  Origin origin_;                   ///< on the root
   std::uint64_t restarts_ = 0;
   std::optional<exec::Device> device_;  // outlives everything below that uses it
   exec::Profile profile_;

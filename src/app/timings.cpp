@@ -18,7 +18,23 @@ void Timings::add_earlier(std::vector<exec::PhaseTime>& phases) const {
 }
 
 void Timings::restore(io::CheckpointReader const& checkpoint) {
-  std::istringstream lines(checkpoint.read_text("run/timings"));
+  take_lines(checkpoint.read_text("run/timings"));
+}
+
+void Timings::restore(parallel::Ranks const& ranks, io::ResultReader const* result) {
+  std::string const group = "/timings/";
+  std::string lines;
+  for (std::string const& path : result != nullptr ? result->names() : std::set<std::string>()) {
+    if (!path.starts_with(group)) continue;
+    std::vector<double> const seconds = result->read_list<double>(path);
+    if (!seconds.empty()) lines += fmt::format("{} {}\n", seconds[0], path.substr(group.size()));
+  }
+  take_lines(ranks.first_text(lines));
+}
+
+/// Each has a number of seconds and a phase.
+void Timings::take_lines(std::string const& text) {
+  std::istringstream lines(text);
   for (exec::PhaseTime time; lines >> time.seconds >> std::ws && std::getline(lines, time.name);) {
     earlier_.push_back(time);
   }

@@ -5,7 +5,7 @@
 
 #include "exec/profile.hpp"
 #include "io/checkpoint.hpp"
-#include "io/result_file.hpp"
+#include "io/result_reader.hpp"
 
 namespace fluence {
 
@@ -14,6 +14,9 @@ namespace fluence {
 class Timings {
  public:
   void restore(io::CheckpointReader const& checkpoint);
+
+  /// On all ranks together: the same from a finished run's result, which only the root has.
+  void restore(parallel::Ranks const& ranks, io::ResultReader const* result);
 
   /// `phases` are those of this process, so far.
   void save(io::CheckpointWriter& checkpoint, std::vector<exec::PhaseTime> phases) const;
@@ -24,6 +27,7 @@ class Timings {
                                      std::vector<exec::PhaseTime> phases) const;
 
  private:
+  void take_lines(std::string const& text);
   void add_earlier(std::vector<exec::PhaseTime>& phases) const;
 
   std::vector<exec::PhaseTime> earlier_;

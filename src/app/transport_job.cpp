@@ -15,7 +15,9 @@ namespace {
 class TransportJob : public Job {
  public:
   TransportJob(io::Section const& input, parallel::World const& world)
-      : world_(world), problem_(transport::read_problem(input)) {
+      : world_(world),
+        keeps_sums_(input.section("checkpoint").flag("keep", true)),
+        problem_(transport::read_problem(input)) {
     if (!world.is_root()) return;
     print_warnings(problem_.detector.warnings);
     print_warnings(problem_.sources.warnings);
@@ -49,7 +51,13 @@ class TransportJob : public Job {
                        "adding up the tallies");
   }
 
-  void restore(io::CheckpointReader& checkpoint) override { simulation_->restore(checkpoint); }
+  void restore(io::CheckpointReader const& checkpoint, std::uint64_t events) override {
+    simulation_->restore(checkpoint, events);
+  }
+
+  void extend(io::ResultReader const* result, std::uint64_t events) override {
+    simulation_->extend(result, events);
+  }
 
   void solve(io::Checkpointer& checkpointer) override {
     std::optional<Progress> progress;
@@ -68,6 +76,7 @@ class TransportJob : public Job {
     if (!world_.is_root()) return;
     results_->verify();
     transport::write_results(file, model_, *results_);
+    if (keeps_sums_) transport::store_totals(file, model_, *results_);
   }
 
   std::string summarise(std::vector<exec::PhaseTime> const& seconds) const override {
@@ -79,6 +88,7 @@ class TransportJob : public Job {
 
  private:
   parallel::World const& world_;
+  bool keeps_sums_;
   transport::Problem problem_;
   transport::Model model_{problem_};
   std::optional<transport::Simulation> simulation_;

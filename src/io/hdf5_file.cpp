@@ -5,30 +5,9 @@
 #include "core/error.hpp"
 #include "core/host_memory.hpp"
 #include "core/text.hpp"
-#include "io/hdf5_handle.hpp"
+#include "io/hdf5_objects.hpp"
 
 namespace fluence::io {
-namespace {
-
-/// An attribute that is one string, of fixed or variable length.
-std::optional<std::string> read_text_attribute(hid_t object, char const* name) {
-  Handle const attribute(H5Aopen(object, name, H5P_DEFAULT));
-  Handle const type(H5Aget_type(attribute));
-  Handle const space(H5Aget_space(attribute));
-  if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(space) != 1) return {};
-  if (H5Tis_variable_str(type) > 0) {
-    char* characters = nullptr;
-    if (H5Aread(attribute, type, static_cast<void*>(&characters)) < 0) return {};
-    std::string text = characters != nullptr ? characters : "";
-    H5free_memory(characters);
-    return text;
-  }
-  std::vector<char> characters(H5Tget_size(type) + 1);
-  if (H5Aread(attribute, type, characters.data()) < 0) return {};
-  return characters.data();
-}
-
-}  // namespace
 
 bool is_hdf5(std::filesystem::path const& path) {
   start_hdf5();

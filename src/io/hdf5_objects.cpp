@@ -1,5 +1,6 @@
 #include "io/hdf5_objects.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -42,6 +43,22 @@ void create_groups(hid_t file, std::string const& path, hid_t links) {
   }
 }
 
+void create_with_layout(hid_t file, std::string const& path, hid_t type,
+                        std::vector<std::uint64_t> const& shape, hid_t layout, void const* values,
+                        char const* units) {
+  Handle const links(H5Pcreate(H5P_LINK_CREATE));
+  check(H5Pset_char_encoding(links, H5T_CSET_UTF8));
+  create_groups(file, path, links);
+  Handle const access(H5Pcreate(H5P_DATASET_ACCESS));
+  check(H5Pset_chunk_cache(access, 0, 0, 0));  // so that a failure to write shows in H5Dwrite
+  std::vector<hsize_t> const sizes(shape.begin(), shape.end());
+  Handle const space(sizes.empty() ? H5Screate(H5S_SCALAR)
+                                   : H5Screate_simple(sizes.size(), sizes.data(), nullptr));
+  Handle const dataset(check(H5Dcreate2(file, path.c_str(), type, space, links, layout, access)));
+  if (values != nullptr) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+  if (units != nullptr) write_attribute(dataset, "units", TextType(), &units);
+}
+
 }  // namespace
 
 std::string last_fault() { return errno != 0 ? std::strerror(errno) : "HDF5 failed"; }
@@ -56,6 +73,23 @@ TextType::TextType() : Handle(H5Tcopy(H5T_C_S1)) {
 RowSelection::RowSelection(hid_t dataset, std::uint64_t first, std::uint64_t count)
     : in_file(H5Dget_space(dataset)), in_memory(select_rows(in_file, first, count)) {}
 
+std::optional<std::string> read_text_attribute(hid_t object, char const* name) {
+  Handle const attribute(H5Aopen(object, name, H5P_DEFAULT));
+  Handle const type(H5Aget_type(attribute));
+  Handle const space(H5Aget_space(attribute));
+  if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(space) != 1) return {};
+  if (H5Tis_variable_str(type) > 0) {
+    char* characters = nullptr;
+    if (H5Aread(attribute, type, static_cast<void*>(&characters)) < 0) return {};
+    std::string text = characters != nullptr ? characters : "";
+    H5free_memory(characters);
+    return text;
+  }
+  std::vector<char> characters(H5Tget_size(type) + 1);
+  if (H5Aread(attribute, type, characters.data()) < 0) return {};
+  return characters.data();
+}
+
 void write_attribute(hid_t object, char const* name, hid_t type, void const* value) {
   Handle const space(H5Screate(H5S_SCALAR));
   Handle const attribute(check(H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT)));
@@ -65,18 +99,22 @@ void write_attribute(hid_t object, char const* name, hid_t type, void const* val
 void create_dataset(hid_t file, std::string const& path, hid_t type,
                     std::vector<std::uint64_t> const& shape, void const* values,
                     char const* units) {
-  Handle const links(H5Pcreate(H5P_LINK_CREATE));
-  check(H5Pset_char_encoding(links, H5T_CSET_UTF8));
-  create_groups(file, path, links);
   Handle const layout(H5Pcreate(H5P_DATASET_CREATE));
   if (values == nullptr) check(H5Pset_alloc_time(layout, H5D_ALLOC_TIME_EARLY));
-  std::vector<hsize_t> const sizes(shape.begin(), shape.end());
-  Handle const space(sizes.empty() ? H5Screate(H5S_SCALAR)
-                                   : H5Screate_simple(sizes.size(), sizes.data(), nullptr));
-  Handle const dataset(
-      check(H5Dcreate2(file, path.c_str(), type, space, links, layout, H5P_DEFAULT)));
-  if (values != nullptr) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
-  if (units != nullptr) write_attribute(dataset, "units", TextType(), &units);
+  create_with_layout(file, path, type, shape, layout, values, units);
+}
+
+void create_compressed(hid_t file, std::string const& path, std::uint64_t rows, std::uint64_t words,
+                       void const* values) {
+  Handle const layout(H5Pcreate(H5P_DATASET_CREATE));
+  if (rows > 0) {
+    // A chunk has a single column, so that shuffling its bytes brings the zeros together.
+    std::array<hsize_t, 2> const chunk{std::min<hsize_t>(rows, 1 << 16), 1};
+    check(H5Pset_chunk(layout, chunk.size(), chunk.data()));
+    check(H5Pset_shuffle(layout));
+    check(H5Pset_deflate(layout, 1));  // which also keeps a checksum
+  }
+  create_with_layout(file, path, H5T_NATIVE_UINT64, {rows, words}, layout, values, "1");
 }
 
 }  // namespace fluence::io

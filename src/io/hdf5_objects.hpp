@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -36,11 +37,18 @@ struct RowSelection {
   Handle in_memory;
 };
 
+/// An attribute that is one string, of fixed or variable length; else none.
+std::optional<std::string> read_text_attribute(hid_t object, char const* name);
+
 void write_attribute(hid_t object, char const* name, hid_t type, void const* value);
 
 /// Makes a dataset, its groups and its room in the file, and writes `values` and `units` if they
 /// are not null. With an empty `shape` it is a scalar.
 void create_dataset(hid_t file, std::string const& path, hid_t type,
                     std::vector<std::uint64_t> const& shape, void const* values, char const* units);
+
+/// The same for rows of 64-bit words, which it compresses.
+void create_compressed(hid_t file, std::string const& path, std::uint64_t rows, std::uint64_t words,
+                       void const* values);
 
 }  // namespace fluence::io

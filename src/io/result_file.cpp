@@ -90,6 +90,11 @@ void ResultFile::write_array(std::string const& path, std::vector<std::int32_t> 
               values.data(), units);
 }
 
+void ResultFile::write_compressed(std::string const& path, std::size_t rows, std::size_t words,
+                                  void const* values) {
+  file_.on_root([&](hid_t file) { create_compressed(file, path, rows, words, values); });
+}
+
 void ResultFile::write_bytes(std::string const& path, Element element,
                              std::span<std::byte const> bytes, SharedFile::Shape shape,
                              char const* units) {

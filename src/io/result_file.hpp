@@ -49,6 +49,13 @@ class ResultFile {
   void write_array(std::string const& path, std::vector<std::int32_t> const& values,
                    std::vector<std::size_t> const& shape, char const* units);
 
+  /// Structures as they lie in memory, compressed: each is a row of 64-bit words.
+  template <class T>
+  void write_words(std::string const& path, std::vector<T> const& values) {
+    static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % sizeof(std::uint64_t) == 0);
+    write_compressed(path, values.size(), sizeof(T) / sizeof(std::uint64_t), values.data());
+  }
+
   /// A dataset of every rank's rows, one rank after another. A row has the shape `row`.
   template <class T>
   void write_by_rank(std::string const& path, std::vector<T> const& values,
@@ -59,6 +66,8 @@ class ResultFile {
   void commit() { file_.commit(); }
 
  private:
+  void write_compressed(std::string const& path, std::size_t rows, std::size_t words,
+                        void const* values);
   void write_bytes(std::string const& path, Element element, std::span<std::byte const> bytes,
                    SharedFile::Shape shape, char const* units);
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
+#include <cmath>
 #include <vector>
 
 #include "io/toml_writer.hpp"
@@ -13,7 +14,11 @@ namespace {
 
 std::string plain_text(toml::node const& node) {
   if (auto const* text = node.as_string()) return text->get();
-  if (auto const* real = node.as_floating_point()) return fmt::format("{}", real->get());
+  if (auto const* real = node.as_floating_point()) {
+    double const value = real->get();
+    bool const is_whole = value == std::trunc(value) && std::abs(value) < 0x1p63;
+    return is_whole ? fmt::format("{:.0f}", value) : fmt::format("{}", value);
+  }
   if (auto const* list = node.as_array()) {
     std::vector<std::string> items;
     for (toml::node const& item : *list) items.push_back(plain_text(item));
@@ -41,7 +46,11 @@ void add_settings(Settings& settings, std::string const& name, toml::node const&
 
 Settings settings_in(std::string const& toml_text) {
   Settings settings;
-  add_settings(settings, "", toml::parse(toml_text));
+  try {
+    add_settings(settings, "", toml::parse(toml_text));
+  } catch (toml::parse_error const&) {
+    return {};
+  }
   return settings;
 }
 

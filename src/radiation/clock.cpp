@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/units.hpp"
+
 namespace fluence::radiation {
 namespace {
 
@@ -28,7 +30,7 @@ double Clock::next() const {
     if (multiple < stop - slack * control_.step) stop = multiple;
     if (step_ == control_.step) return stop;
   }
-  return stop - now_ <= (1 + slack) * step_ ? stop : now_ + step_;
+  return stop - now_ <= (1 + slack) * step() ? stop : now_ + step();
 }
 
 void Clock::advance(double change) {
@@ -39,9 +41,8 @@ void Clock::advance(double change) {
     return;
   }
   // A step that a stop cut short says how long one may be, but does not hold back the growth.
-  double const allowed = change > 0 ? taken * control_.max_change / change : control_.max_step;
-  step_ = std::min(std::clamp(allowed, fastest_decline * step_, fastest_growth * step_),
-                   control_.max_step);
+  double const allowed = change > 0 ? taken * control_.max_change / change : infinity;
+  step_ = std::clamp(allowed, fastest_decline * step(), fastest_growth * step());
 }
 
 }  // namespace fluence::radiation

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "radiation/problem/problem.hpp"
@@ -17,6 +18,10 @@ class Clock {
 
   /// The end of the next step.
   double next() const;
+
+  /// Whether a later end could change that step or those after it. The end stops the last step,
+  /// and by default it is also the longest that an adaptive one may want to be.
+  bool depends_on_end() const { return next() >= control_.end || step() >= control_.end; }
 
   /// Takes that step, in which some zone changed by this fraction.
   void advance(double change);
@@ -36,10 +41,12 @@ class Clock {
   }
 
  private:
+  double step() const { return std::min(step_, control_.max_step); }
+
   TimeControl control_;
   std::vector<double> stops_;
   double now_ = 0;
-  double step_;  ///< the length wanted
+  double step_;  ///< the length wanted, before `max_step`: a later end may raise that
 };
 
 }  // namespace fluence::radiation

@@ -58,7 +58,9 @@ Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {
   }
   step_began_ = std::chrono::steady_clock::now();
   auto const pause = [&] {
-    if (checkpointer.due() == io::Due::no) return;
+    bool const is_wanted = saves_for_extension_ && clock_ && clock_->depends_on_end();
+    if (checkpointer.due() == io::Due::no && !is_wanted) return;
+    if (is_wanted) saves_for_extension_ = false;
     checkpointer.write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
   };
   clock_ ? run_in_time(progress, pause) : solve_steady(pause);

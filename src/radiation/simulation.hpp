@@ -16,8 +16,13 @@ class Simulation {
   Simulation(parallel::World const& world, Model const& model, MemoryPlan const& plan,
              exec::Profile& profile);
 
-  /// Takes up a checkpoint of this problem, whatever the ranks and the plan that wrote it.
+  /// Takes up a checkpoint of this problem, whatever the ranks and the plan that wrote it. Its end
+  /// may have been earlier. Throws InputError if it has passed other snapshots.
   void restore(io::CheckpointReader const& checkpoint);
+
+  /// Has `run` write a checkpoint before the first step that depends on the end, which is as a rule
+  /// the last. A run to any later end can go on from there as if it had never stopped.
+  void save_for_extension() { saves_for_extension_ = true; }
 
   /// The share of a time-dependent run that is done.
   double fraction_done() const { return clock_ ? clock_->now() / model_.problem.time->end : 0; }
@@ -33,6 +38,7 @@ class Simulation {
   void declare_phases() const;
   void print_notes() const;
   void save(io::CheckpointWriter& checkpoint);
+  void check_snapshots(io::CheckpointReader const& checkpoint, double now) const;
   void solve_steady(Pause const& pause);
   void run_in_time(Progress* progress, Pause const& pause);
   void retry(Stepper::Attempt const& failed);
@@ -52,6 +58,7 @@ class Simulation {
   std::optional<Clock> clock_;  ///< none in a steady solve
   Results results_;             ///< so far
   bool is_restored_ = false;
+  bool saves_for_extension_ = false;
   int failures_ = 0;            ///< of the attempts at this step
   double earlier_seconds_ = 0;  ///< that it took before a restart
   std::chrono::steady_clock::time_point step_began_;

@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/error.hpp"
 #include "radiation/simulation.hpp"
 
 namespace fluence::radiation {
@@ -66,9 +70,23 @@ void Simulation::save(io::CheckpointWriter& checkpoint) {
   stepper_.save(archive);
 }
 
+void Simulation::check_snapshots(io::CheckpointReader const& checkpoint, double now) const {
+  std::vector<double> past = model_.problem.output.snapshots;
+  std::erase_if(past, [&](double time) { return time > now; });
+  std::vector<double> const taken = checkpoint.read<double>("snapshots/time");
+  if (past == taken) return;
+  throw InputError({checkpoint.path()},
+                   fmt::format("the run has reached {:g} ns with snapshots at [{:g}] ns, and "
+                               "output.snapshots has [{:g}] ns up to then",
+                               now, fmt::join(taken, ", "), fmt::join(past, ", ")),
+                   "change only the later ones, or run without --restart to begin again");
+}
+
 void Simulation::restore(io::CheckpointReader const& checkpoint) {
   auto const saved = checkpoint.read_value<RunProgress>("progress");
-  if (clock_) clock_->set(saved.clock);
+  check_snapshots(checkpoint, saved.clock.now);
+  // An earlier end may have shortened the first step, whose length the input gives afresh.
+  if (clock_ && (saved.clock.now > 0 || saved.failures > 0)) clock_->set(saved.clock);
   failures_ = saved.failures;
   earlier_seconds_ = saved.step_seconds;
   results_.initial_material_energy = saved.initial_material_energy;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "io/checkpoint.hpp"
-
 namespace fluence::transport {
 namespace {
 
@@ -26,6 +24,7 @@ std::vector<Slot> read_own_tracks(io::CheckpointReader const& checkpoint,
 
 Simulation::Simulation(parallel::World const& world, Model const& model, exec::Profile& profile)
     : world_(world),
+      model_(model),
       problem_(model.problem()),
       profile_(profile),
       params_(model.view(tables_)),
@@ -107,24 +106,28 @@ void Simulation::save(io::CheckpointWriter& checkpoint) {
   }
   checkpoint.write_by_rank("unstarted", unstarted);
 
-  Results const results = all_results();
-  checkpoint.write("sums", results.tallies.sums());
-  checkpoint.write_value("counters", results.counters);
-  checkpoint.write("failures", results.failures);
+  store_totals(checkpoint, model_, all_results());
 }
 
-void Simulation::restore(io::CheckpointReader const& checkpoint) {
+void Simulation::restore(io::CheckpointReader const& checkpoint, std::uint64_t events) {
   std::vector<PrimaryRange> unstarted = checkpoint.read<PrimaryRange>("unstarted");
   std::ranges::sort(unstarted, {}, &PrimaryRange::first);
   pool_ = {};
   for (PrimaryRange const& range : unstarted) pool_.push_back(range);
+  pool_.push_back(added_primaries(problem_, events));
 
   stepper_.resume(read_own_tracks(checkpoint, world_));
+  if (world_.is_root()) resume(read_totals(checkpoint, model_, events));
+}
 
-  if (!world_.is_root()) return;
-  checkpoint.require(checkpoint.size("sums") == params_.named.end, "sums", "is of another size");
-  stepper_.resume(checkpoint.read_value<Counters>("counters"), checkpoint.read<Uint128>("sums"),
-                  checkpoint.read<FailedTrack>("failures"));
+void Simulation::extend(io::ResultReader const* result, std::uint64_t events) {
+  pool_ = {};
+  pool_.push_back(added_primaries(problem_, events));
+  if (world_.is_root()) resume(read_totals(*result, model_, events));
+}
+
+void Simulation::resume(StoredTotals totals) {
+  stepper_.resume(totals.counters, totals.sums, std::move(totals.failures));
 }
 
 Results Simulation::own_results(std::size_t sums) const {

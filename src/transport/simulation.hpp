@@ -4,8 +4,7 @@
 #include "io/checkpointer.hpp"
 #include "parallel/roll_call.hpp"
 #include "transport/dealer.hpp"
-#include "transport/model.hpp"
-#include "transport/results.hpp"
+#include "transport/stored_run.hpp"
 
 namespace fluence::transport {
 
@@ -16,8 +15,12 @@ class Simulation {
  public:
   Simulation(parallel::World const& world, Model const& model, exec::Profile& profile);
 
-  /// Takes up a checkpoint from any number of ranks and slots.
-  void restore(io::CheckpointReader const& checkpoint);
+  /// Takes up a checkpoint from any number of ranks and slots. Its run had `events`, which may be
+  /// fewer than this one has.
+  void restore(io::CheckpointReader const& checkpoint, std::uint64_t events);
+
+  /// The same from the result of a finished run, which only the root is given.
+  void extend(io::ResultReader const* result, std::uint64_t events);
 
   /// On all ranks together. The root's results are those of the whole problem.
   Results run(io::Checkpointer* checkpointer = nullptr, Progress* progress = nullptr);
@@ -40,10 +43,12 @@ class Simulation {
   Workload workload() const;
   void take_primaries();
   void save(io::CheckpointWriter& checkpoint);
+  void resume(StoredTotals totals);
   Results own_results(std::size_t sums) const;
   Results all_results() const;
 
   parallel::World const& world_;
+  Model const& model_;
   Problem const& problem_;
   exec::Profile& profile_;
   exec::Uploader tables_;

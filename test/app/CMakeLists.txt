@@ -23,10 +23,14 @@ fluence_test(restart SOURCES format_test.cpp restart_test.cpp FAULTS fault_test.
 add_dependencies(test_restart fluence_test_cues)
 target_compile_definitions(test_restart PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluence_test_cues>")
 
+fluence_test(merge SOURCES extension_test.cpp merge_test.cpp USES fluence_test_program)
+add_dependencies(test_merge fluence_test_cues)
+target_compile_definitions(test_merge PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluence_test_cues>")
+
 fluence_test(library SOURCES library_test.cpp USES fluence::fluence)
 
 set_tests_properties(app app.faults library radiation PROPERTIES ENVIRONMENT "${allow_anywhere}")
 # Its many runs are short, so Open MPI is spared its search for networks and its daemon.
-set_tests_properties(restart restart.faults PROPERTIES ENVIRONMENT
+set_tests_properties(merge restart restart.faults PROPERTIES ENVIRONMENT
   "${allow_anywhere};OMPI_MCA_pml=ob1;OMPI_MCA_ess_singleton_isolated=1")
-set_tests_properties(app radiation restart PROPERTIES LABELS long)
+set_tests_properties(app merge radiation restart PROPERTIES LABELS long)

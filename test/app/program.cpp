@@ -91,6 +91,54 @@ void Program::edit(std::string const& file, std::string const& from, std::string
   write(file, text.replace(text.find(from), from.size(), to));
 }
 
+void Program::score_everything(std::string const& energy) const {
+  write("in.toml", R"(solver = "transport"
+geometry.file = "testem3.gdml"
+stepping.track_slots = 64
+[source]
+particle = "e-"
+energy = ")" + energy + R"("
+position = "-22 0 0 cm"
+direction = [1, 0, 0]
+spot = { sigma = "2 1 mm" }
+[tallies]
+depth.max = "4 cm"
+radius.max = "2 cm"
+exit_angle.max = "90 deg"
+birks = [{ materials = "G4_lAr", constant = "0.1576 mm/MeV" }]
+cells = [{ name = "layers", volumes = "layer", sensitive = "argon" }]
+events = [{ name = "argon", volumes = "argon" }]
+meshes = [{ name = "shower", min = "-20 -1 -1 cm", max = "-19.8 1 1 cm", bins = [2, 1, 1] }]
+spectra = [{ name = "leakage", leaving = "world", max = "10 MeV", bins = 4 }]
+[run]
+)");
+}
+
+std::string stack_of_films() {
+  std::string layers;
+  for (int i = 0; i < 300; ++i) {
+    layers += fmt::format(
+        R"(<physvol><volumeref ref="film"/><position name="p{0}" x="{0} * 0.05" unit="nm"/></physvol>)",
+        i);
+  }
+  return R"(<gdml><solids><box name="thin" x="5e-8" y="9" z="9"/>
+<box name="all" x="900" y="900" z="900"/></solids><structure>
+<volume name="film"><materialref ref="G4_Galactic"/><solidref ref="thin"/></volume>
+<volume name="world"><materialref ref="G4_Galactic"/><solidref ref="all"/>)" +
+         layers + R"(</volume>
+</structure><setup name="Default" version="1.0"><world ref="world"/></setup></gdml>)";
+}
+
+std::string photon_events(std::vector<double> const& weights) {
+  std::string text = "HepMC::Version 3.02.05\nHepMC::Asciiv3-START_EVENT_LISTING\nW nominal\n";
+  for (std::size_t i = 1; i <= weights.size(); ++i) {
+    text += fmt::format(
+        "E {0} 0 2\nU MEV MM\nW {1}\nP 1 0 22 {0} 0 0 {0} 0 1\nP 2 0 12 0 {0} 0 {0} 0 1\n", i,
+        weights[i - 1]);
+  }
+  return text + "HepMC::Asciiv3-END_EVENT_LISTING\n";
+}
+
 std::map<std::string, Item> read_results(std::filesystem::path const& file) {
   std::map<std::string, Item> items;
   hid_t const root = H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);

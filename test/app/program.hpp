@@ -30,6 +30,10 @@ class Program : public Scratch {
   /// From now on, this command starts the program.
   void wrap(std::string command) { wrapper_ = std::move(command); }
 
+  /// Makes in.toml a beam of this energy in TestEM3, with every kind of tally. Its last table is
+  /// [run], which is empty.
+  void score_everything(std::string const& energy) const;
+
   /// Replaces the first `from` in a file.
   void edit(std::string const& file, std::string const& from, std::string const& to) const;
 
@@ -38,6 +42,12 @@ class Program : public Scratch {
 
   std::string wrapper_;
 };
+
+/// A GDML detector in which every track along x gets stuck.
+std::string stack_of_films();
+
+/// A HepMC3 file with these weights, whose event N has a photon and a neutrino of N MeV each.
+std::string photon_events(std::vector<double> const& weights);
 
 /// A dataset, or an attribute of the root.
 struct Item {

@@ -192,18 +192,7 @@ spot.radius = "2 cm"
 
 TEST_CASE("Stuck tracks of all ranks are reported, with the option that replays them") {
   Program const program;
-  std::string layers;
-  for (int i = 0; i < 300; ++i) {
-    layers += fmt::format(
-        R"(<physvol><volumeref ref="film"/><position name="p{0}" x="{0} * 0.05" unit="nm"/></physvol>)",
-        i);
-  }
-  program.write("testem3.gdml", R"(<gdml><solids><box name="thin" x="5e-8" y="9" z="9"/>
-<box name="all" x="900" y="900" z="900"/></solids><structure>
-<volume name="film"><materialref ref="G4_Galactic"/><solidref ref="thin"/></volume>
-<volume name="world"><materialref ref="G4_Galactic"/><solidref ref="all"/>)" +
-                                    layers + R"(</volume>
-</structure><setup name="Default" version="1.0"><world ref="world"/></setup></gdml>)");
+  program.write("testem3.gdml", stack_of_films());
   CHECK_THAT(program.run_on(2, "run in.toml").out,
              mentions("10 stuck tracks") &&
                  mentions("primary 3 of event 1; to replay it, add --set run.replay=3"));

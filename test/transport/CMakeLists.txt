@@ -7,6 +7,7 @@ add_subdirectory(field)
 add_subdirectory(source)
 add_subdirectory(tally)
 add_subdirectory(stepping)
+add_subdirectory(merge)
 add_subdirectory(offload)
 
 fluence_fuzzer(transport_input fluence_transport)

@@ -1,0 +1,199 @@
+#include "io/result_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <numeric>
+
+#include "core/error.hpp"
+#include "core/host_memory.hpp"
+#include "io/hdf5_objects.hpp"
+
+namespace fluence::io {
+namespace {
+
+constexpr char const* name_a_result = "name a file that `fluence run` or `fluence merge` wrote";
+
+template <class T>
+bool read_all(hid_t dataset, std::vector<T>& values) {
+  ElementType const type(Element::of<T>());
+  return H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) >= 0;
+}
+
+bool read_all(hid_t dataset, std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size());
+  if (H5Dread(dataset, TextType(), H5S_ALL, H5S_ALL, H5P_DEFAULT, pointers.data()) < 0) {
+    return false;
+  }
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    if (pointers[i] != nullptr) texts[i] = pointers[i];
+    H5free_memory(pointers[i]);
+  }
+  return true;
+}
+
+struct DatasetWriter {
+  ResultFile& file;
+  std::string const& path;
+  Dataset const& dataset;
+
+  template <class T>
+  void operator()(std::vector<T> const& values) const {
+    file.write_array(path, values, dataset.shape, dataset.units.c_str());
+  }
+  void operator()(std::vector<std::int64_t> const& values) const {
+    if (!dataset.shape.empty()) return file.write(path, values, dataset.units.c_str());
+    file.write(path, static_cast<std::uint64_t>(values[0]), dataset.units.c_str());
+  }
+  void operator()(std::vector<std::string> const& texts) const {
+    dataset.shape.empty() ? file.write(path, texts[0]) : file.write(path, texts);
+  }
+};
+
+}  // namespace
+
+bool Dataset::has_rows_like(Dataset const& other) const {
+  return values.index() == other.values.index() && units == other.units && !shape.empty() &&
+         !other.shape.empty() &&
+         std::equal(shape.begin() + 1, shape.end(), other.shape.begin() + 1, other.shape.end());
+}
+
+void Dataset::append(Dataset const& other, std::size_t most_rows) {
+  std::size_t const rows = std::min(other.shape[0], most_rows - std::min(most_rows, shape[0]));
+  if (rows == 0) return;
+  std::visit(
+      [&]<class T>(std::vector<T>& own) {
+        std::vector<T> const& more = other.as<T>();
+        own.insert(own.end(), more.data(), more.data() + more.size() / other.shape[0] * rows);
+      },
+      values);
+  shape[0] += rows;
+}
+
+void write_datasets(ResultFile& file, Datasets const& datasets) {
+  for (auto const& [path, dataset] : datasets) {
+    std::visit(DatasetWriter{file, path, dataset}, dataset.values);
+  }
+}
+
+ResultReader::ResultReader(std::filesystem::path const& path) : path_(path.string()) {
+  start_hdf5();
+  errno = EISDIR;
+  if (std::filesystem::is_directory(path) || !std::ifstream(path)) {
+    throw InputError({path_}, "cannot read this: " + last_fault(), name_a_result);
+  }
+  file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, FileAccess());
+  if (file_ < 0) {
+    throw InputError({path_}, "this is not an HDF5 file, or it is damaged or truncated",
+                     name_a_result);
+  }
+  try {
+    check_format();
+    list_datasets();
+  } catch (...) {
+    H5Fclose(file_);
+    throw;
+  }
+}
+
+ResultReader::~ResultReader() { H5Fclose(file_); }
+
+void ResultReader::check_format() const {
+  if (H5Aexists(file_, "format_version") <= 0 || H5Aexists(file_, "solver") <= 0) {
+    throw InputError({path_}, "this is not a result of Fluence", name_a_result);
+  }
+  if (format() <= format_version) return;
+  throw InputError({path_},
+                   fmt::format("the result is in format {} and this release reads up to format {}",
+                               format(), format_version),
+                   "use the release that wrote it");
+}
+
+void ResultReader::list_datasets() {
+  auto const collect = [](hid_t root, char const* name, H5L_info_t const* /*link*/,
+                          void* names) -> herr_t {
+    Handle const object(H5Oopen(root, name, H5P_DEFAULT));
+    if (object < 0) return -1;
+    if (H5Iget_type(object) == H5I_DATASET) {
+      static_cast<std::set<std::string>*>(names)->insert(std::string("/") + name);
+    }
+    return 0;
+  };
+  require(H5Lvisit(file_, H5_INDEX_NAME, H5_ITER_INC, collect, &names_) >= 0, "list of datasets",
+          "cannot be read");
+}
+
+void ResultReader::require(bool condition, std::string const& name, char const* fault) const {
+  if (condition) return;
+  throw InputError({path_}, fmt::format("the result is damaged: its {} {}", name, fault),
+                   "put back a good copy, or repeat its run");
+}
+
+std::string ResultReader::text_attribute(char const* name) const {
+  std::optional const text = read_text_attribute(file_, name);
+  require(text.has_value(), fmt::format("attribute {}", name), "is missing, or is not text");
+  return *text;
+}
+
+std::int64_t ResultReader::integer_attribute(char const* name) const {
+  Handle const attribute(H5Aopen(file_, name, H5P_DEFAULT));
+  std::int64_t value = 0;
+  require(H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) == 1 &&
+              H5Aread(attribute, H5T_NATIVE_INT64, &value) >= 0,
+          fmt::format("attribute {}", name), "is missing, or is not a number");
+  return value;
+}
+
+std::vector<std::size_t> ResultReader::shape_of(std::string const& name) const {
+  require(has(name), name, "is missing");
+  Handle const space(H5Dget_space(Handle(H5Dopen2(file_, name.c_str(), H5P_DEFAULT))));
+  std::vector<hsize_t> shape(std::max(H5Sget_simple_extent_ndims(space), 0));
+  require(H5Sget_simple_extent_dims(space, shape.data(), nullptr) >= 0, name, "cannot be read");
+
+  // Damage may give a dataset any size, but deflate packs at most this many bytes into one.
+  constexpr double best_compression = 1032;
+  double const count = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());
+  hsize_t file_bytes = 0;
+  H5Fget_filesize(file_, &file_bytes);
+  require(count <= best_compression * file_bytes, name, "is larger than the file");
+  require_host_bytes(count * sizeof(double), "reading a result");
+  return {shape.begin(), shape.end()};
+}
+
+std::size_t ResultReader::rows_of_words(std::string const& name, std::size_t row_bytes) const {
+  std::vector<std::size_t> const shape = shape_of(name);
+  require(shape.size() == 2 && shape[1] * sizeof(std::uint64_t) == row_bytes, name,
+          "has another shape");
+  return shape[0];
+}
+
+void ResultReader::fill_words(std::string const& name, void* rows) const {
+  Handle const stored(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  require(H5Dread(stored, H5T_NATIVE_UINT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, rows) >= 0, name,
+          "cannot be read");
+}
+
+Dataset ResultReader::read(std::string const& name) const {
+  std::vector<std::size_t> const shape = shape_of(name);
+  Handle const stored(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  Handle const type(H5Dget_type(stored));
+  Dataset dataset{{}, shape, read_text_attribute(stored, "units").value_or("")};
+  H5T_class_t const kind = H5Tget_class(type);
+  if (kind == H5T_STRING) {
+    dataset.values = std::vector<std::string>();
+  } else if (kind == H5T_INTEGER && H5Tget_size(type) <= sizeof(std::int32_t)) {
+    dataset.values = std::vector<std::int32_t>();
+  } else if (kind == H5T_INTEGER) {
+    dataset.values = std::vector<std::int64_t>();
+  }
+  auto const fill = [&](auto& values) {
+    values.resize(std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies()));
+    return values.empty() || read_all(stored, values);
+  };
+  require(std::visit(fill, dataset.values), name, "cannot be read");
+  return dataset;
+}
+
+}  // namespace fluence::io

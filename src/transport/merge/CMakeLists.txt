@@ -1,0 +1,2 @@
+fluence_module(merge SOURCES cell_rows.cpp merge.cpp pooled_estimates.cpp totals.cpp
+  USES fluence_tally)
