@@ -114,4 +114,19 @@ std::uint64_t Restart::restore(Job& job, Timings& timings) const {
   return result != nullptr ? result->read_value<std::int64_t>("/provenance/restarts") + 1 : 0;
 }
 
+std::optional<Identity> find_shorter_run(std::filesystem::path const& results,
+                                         Identity const& identity, std::string const& given) {
+  std::optional<Identity> shorter;
+  attempt([&] {
+    io::ResultReader const result(results);
+    Identity const stored = Identity::read(result);
+    if (stored.setting("solver") == "transport" && !is_merged(result) &&
+        identity.difference_but_extent(stored, given).empty() &&
+        stored.extent() <= identity.extent()) {
+      shorter = stored;
+    }
+  });
+  return shorter;
+}
+
 }  // namespace fluence

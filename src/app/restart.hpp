@@ -42,4 +42,8 @@ class Restart {
   std::string already_finished_;
 };
 
+/// The problem of the transport result at this path, if a run of `identity` has all its events.
+std::optional<Identity> find_shorter_run(std::filesystem::path const& results,
+                                         Identity const& identity, std::string const& given);
+
 }  // namespace fluence

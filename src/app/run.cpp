@@ -161,7 +161,12 @@ class Run {
   void write_results() {
     fill_results();
     slowest_ = timings_.write(*file_, world_, profile_.totals());
-    earlier_ = files_.commit(*file_, origin_.identity);
+    // An extension repeats the result that it replaces. If that were kept, the two would not merge.
+    std::optional<Identity> extended;
+    if (request_.restart && world_.is_root()) {
+      extended = find_shorter_run(files_.results(), origin_.identity, task_->given);
+    }
+    earlier_ = files_.commit(*file_, extended.value_or(origin_.identity));
   }
 
   void fill_results() {

@@ -154,6 +154,15 @@ TEST_CASE("An interrupted run takes more events, and an interrupted extension lo
   stages.check_bits(70);
 }
 
+TEST_CASE("The tasks of an array are extended in place, and still merge") {
+  Program const program;
+  for (char const* options : {"--task 0", "--task 1", "--task 1 --restart --set run.events=7"}) {
+    REQUIRE(program.run(std::string("run in.toml ") + options).status == 0);
+  }
+  REQUIRE(program.run("merge in-task*.h5 -o all.h5").status == 0);
+  CHECK(read_results(program.path() / "all.h5")["counters/events"].numbers.at(0) == 5 + 7);
+}
+
 TEST_CASE("A checkpoint of format 1 takes more events") {
   StoredRuns const runs;
   REQUIRE(runs.run("run transport.toml --restart --set run.events=40").status == 0);
