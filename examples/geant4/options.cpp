@@ -44,7 +44,7 @@ Options parse_options(int argc, char** argv) {
   app.add_option("--sensitive", o.sensitive, "A regular expression for the sensitive volumes");
   auto* const field = quantity("--field", "A uniform magnetic field", "0 0 0 T");
   app.add_option("--physics", o.physics, "FTFP_BERT with Fluence's electromagnetic models, or not")
-      ->check(CLI::IsMember({"matched", "stock"}));
+      ->transform(CLI::IsMember({"matched", "stock"}, CLI::ignore_case));
   app.add_option("--mode", o.mode, "offload, off or speed-of-light");
   app.add_option("--hits", o.hits, "What the sensitive detector gets: steps, deposits or sums");
   app.add_option("--macro", o.macro, "Commands to run before initialisation")
@@ -67,7 +67,8 @@ Options parse_options(int argc, char** argv) {
       ->default_str("")
       ->check(CLI::Range(1, 10'000'000));
   app.add_option("--seed", o.seed)->check(CLI::Range(1, 1'000'000'000));
-  app.add_option("--run-manager", o.run_manager)->check(CLI::IsMember({"serial", "mt", "tasking"}));
+  app.add_option("--run-manager", o.run_manager)
+      ->transform(CLI::IsMember({"serial", "mt", "tasking"}, CLI::ignore_case));
   app.add_option("--threads", o.threads)->check(CLI::Range(1, 1024));
   app.add_option("-o,--output", o.output, "An HDF5 file");
 

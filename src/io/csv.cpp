@@ -207,7 +207,8 @@ void CsvFile::take_header(CsvHeader const& header) {
     std::string const content = cell_content(cell);
     units.push_back(content.find_first_of("[(") == 0 ? parse_heading(content).unit : content);
   }
-  if (std::ranges::none_of(units, is_unit) || std::ranges::any_of(cells, is_number)) return;
+  auto const marks_unit = [](std::string const& unit) { return unit == "-" || is_unit(unit); };
+  if (std::ranges::none_of(units, marks_unit) || std::ranges::any_of(cells, is_number)) return;
   auto const is_remark = [](std::string const& unit) { return unit.size() > 1 && !is_unit(unit); };
   if (commented && (cells.size() != headings_.size() || std::ranges::any_of(units, is_remark)))
     return;

@@ -211,7 +211,9 @@ std::int64_t Section::integer(std::string_view key, std::int64_t least, std::int
     if (std::abs(*real) >= 0x1p53) refuse(key, "is out of range", remedy);
     if (*real == std::floor(*real)) value = *real;
   }
-  if (!value) refuse(key, "is not a whole number", remedy);
+  if (!value)
+    refuse(key, "is not a whole number",
+           remedy + (table[key].is_string() ? ", without quotes" : ""));
   if (*value < least || *value > most) refuse(key, "is out of range", remedy);
   return *value;
 }

@@ -27,6 +27,7 @@ TEST_CASE("CSV columns are found by name, however the file was saved") {
            "x,y\n\"1,5\",\"-0,002\"\n3,4\n",
            "% from MATLAB\n% x y\n1.5 -0.002\n% more\n3 4\n",
            "x   y\n-------\n1.5 -0.002\n3 4\n",
+           "x,y\n-,-\n1.5,-0.002\n3,4\n",
            "sep=;\nx;y\n1,5;-2,0E-03\n3;4\n",
            "x,y,\n1.5,-0.002\n3,4,,\n",
            " x , y \n\t# 5 \xB5m\n\"1.5\", -2D-3 \n\n+3.,4d0\n",

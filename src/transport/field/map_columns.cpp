@@ -64,7 +64,7 @@ bool has_any(std::string_view name, std::string_view parts) {
 /// Whether a column follows from the components, as their magnitude or their errors do.
 bool is_derived(std::string meaning, std::string const& unit) {
   if (meaning.starts_with("db") || has_any(meaning, "err sigma std")) return true;
-  if (!unit.empty() && !is_field_unit(unit) && !same_word(unit, "hmod")) return false;
+  if (meaning == "b") return unit.empty() || is_field_unit(unit);
   for (std::string_view const word :
        split("/hmod magnitude modulus total mod mag abs norm tot sum | |", " ")) {
     if (std::size_t const at = meaning.find(word); at != meaning.npos)

@@ -96,8 +96,9 @@ TEST_CASE("A column that may be a part of the field is refused, unless it is zer
                       mentions("map:4: ") && mentions(heading));
     CHECK(LoadedMap(with(heading, "0"), given).has({1, 0, 0}, {0, 0, 1}));
   }
-  for (char const* heading : {"B", "|B| [T]", "Bmod", "B_total (T)", "mf.normB (T)", "Bz_err [T]",
-                              "dBz/dr", "Hz [A/m]", "bin", "A (G-cm)", "index"}) {
+  for (char const* heading :
+       {"B", "|B| [T]", "Bmod", "BMOD/HMOD [Wb]", "B_total (T)", "mf.normB (T)", "Bz_err [T]",
+        "dBz/dr", "Hz [A/m]", "bin", "A (G-cm)", "index"}) {
     CAPTURE(heading);
     CHECK(LoadedMap(with(heading, "2"), given).has({1, 0, 0}, {0, 0, 1}));
   }
