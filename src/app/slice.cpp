@@ -4,6 +4,7 @@
 
 #include "app/failure.hpp"
 #include "app/inspect.hpp"
+#include "core/text.hpp"
 #include "io/atomic_file.hpp"
 
 namespace fluence {
@@ -12,7 +13,7 @@ namespace {
 transport::SlicePlan read_slice(SliceRequest const& request) {
   constexpr std::string_view axes = "xyz";
   constexpr std::uint32_t most_pixels = 20000;
-  std::string const& plane = request.plane;
+  std::string const plane = lower_case(request.plane);
   if (plane.size() != 2 || plane.find_first_not_of(axes) != plane.npos || plane[0] == plane[1]) {
     throw InputError({"--plane"}, fmt::format("'{}' is not a plane", plane),
                      "name the axis that points right and the one that points up, as in zx");

@@ -84,12 +84,23 @@ class FormulaScanner {
     std::string const word = name.size() > 1 ? lower_case(name) : name;
     if (std::ranges::count(names_, word) > 0) return add(word, Token::operand);
     for (Dimension const dimension : {Dimension::time, Dimension::temperature}) {
+      if (name.size() == 1 && !may_be_unit(name[0])) break;
       if (std::optional const size = io::find_unit(name, dimension, solver_unit(dimension))) {
         (dimension == Dimension::time ? time_unit_ : temperature_unit_) = name;
         return add_unit(*size, dimension == result_);
       }
     }
     throw std::invalid_argument(fmt::format("uses '{}', which means nothing here", name));
+  }
+
+  /// K, s and h could be constants of the user's, as in K * T or h * E. The first two are units
+  /// where they end a term, after a number or a slash.
+  bool may_be_unit(char letter) const {
+    std::string_view before = formula_.text;
+    if (before.ends_with('*')) before.remove_suffix(1);
+    bool const follows = !before.empty() &&
+                         (is_digit(before.back()) || before.back() == '.' || before.back() == '/');
+    return letter != 'h' && follows && !trim(rest_).starts_with('*');
   }
 
   /// t / 100 ps divides by a time, but t / 100 eV is a temperature.

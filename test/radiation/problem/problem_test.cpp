@@ -186,6 +186,7 @@ TEST_CASE_METHOD(Inputs, "Formulas follow the usual rules") {
       {"21/cm", 21},
       {"5 cm^-1", 5},
       {"T / eV", 2000},
+      {"T > 2e7 K && T / K < 3e7 ? 1 : 0", 1},
       {"(T / 500 eV)^2 * 1/m", 0.16},
       {"4 * a * c * T^3", 32 * radiation_constant * light_speed},
   }));
@@ -360,6 +361,8 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
       {"material.absorption=3 × T", "uses '×'"},
       {"material.absorption=3 % T", "cannot be read from '% T'"},
       {"material.absorption=5 keV", "nothing that it measures"},
+      {"material.absorption=2 * K * T", "uses 'K'"},
+      {"material.source=t / h", "uses 'h'"},
       {"material.absorption=5 mm", "uses 'mm'"},
       {"material.absorption=T + 5/m", "use brackets"},
       {"material.source=t * keV", "nothing that it measures"},
