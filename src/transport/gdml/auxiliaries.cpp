@@ -32,6 +32,7 @@ constexpr std::pair<std::string_view, char const*> remedies[] = {
 
 char const* remedy_for(std::string_view type) {
   std::string const lower = lower_case(type);
+  if (lower.starts_with("sens")) return nullptr;  // it marks what to read out
   for (auto const& [word, remedy] : remedies) {
     if (lower.find(word) != lower.npos) return remedy;
   }

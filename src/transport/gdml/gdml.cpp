@@ -51,7 +51,7 @@ Solid cube_around(Volume const& volume, Detector const& detector) {
   }
   if (reach == 0 || reach > farthest_reach / 8) {
     throw InputError(volume.where, "the world is an assembly that is empty or too large",
-                     "place volumes in it, within 1e11 km");
+                     "place volumes in it, within 1e16 km");
   }
   return make_box(2 * Vec3{reach, reach, reach});
 }

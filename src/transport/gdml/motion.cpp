@@ -33,7 +33,7 @@ std::pair<Vec3, Vec3> origin_and_angles(Node const& node, Defines const& defines
   std::optional const rotation = vector_within(node, prefix + "rotation");
   Vec3 const origin = position ? defines.position(*position) : Vec3{};
   if (position && !(norm(origin) < farthest_reach)) {
-    position->refuse("it lies beyond 1e12 km", "check its values and its unit");
+    position->refuse("it lies beyond 1e17 km", "check its values and its unit");
   }
   return {origin, rotation ? defines.rotation(*rotation) : Vec3{}};
 }

@@ -5,7 +5,7 @@
 namespace fluence::transport {
 
 Solid::Solid(Body body) : body_(new Body(std::move(body)), release) {
-  require(norm(extent().low) + norm(extent().high) < farthest_reach, "it reaches beyond 1e12 km");
+  require(norm(extent().low) + norm(extent().high) < farthest_reach, "it reaches beyond 1e17 km");
 }
 
 /// A file sets the length of a chain of Booleans, so this takes it apart without recursion.

@@ -12,7 +12,7 @@
 namespace fluence::transport {
 
 /// No solid or position may be further than this from its origin.
-inline constexpr double farthest_reach = 1e12 * units::km;
+inline constexpr double farthest_reach = 1e17 * units::km;
 
 /// The description of a solid, on the host; copies share it. The functions that make solids take
 /// cm and radians, and throw std::invalid_argument with the cause when given impossible ones.

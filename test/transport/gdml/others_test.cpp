@@ -31,6 +31,14 @@ TEST_CASE("A ray crosses each file's plate where Geant4 or ROOT puts it") {
   CHECK(crossings_of(read_case("assembly-world")) == "world 4, plate 2, world 19");
 }
 
+TEST_CASE("A box that stands for all of space may hold a detector") {
+  Sample const sample{.solids = "<box name='all' x='1e22' y='1e22' z='1e22'/>",
+                      .volumes = volume("a") + "<volume name='space'><solidref ref='all'/>" +
+                                 physvol("a") + "</volume>",
+                      .setup = "<setup><world ref='space'/></setup>"};
+  CHECK(crossings_of(sample.read()) == "space 4.95, a 0.1, space 5e+20");
+}
+
 TEST_CASE("A world that is an assembly is a vacuum") {
   transport::Detector const detector = read_case("assembly-world");
   CHECK(detector.materials.at(detector.volumes.back().material.value()).density == 1e-25);
@@ -96,7 +104,7 @@ TEST_CASE("An application's settings that would change a shower are named once e
       .materials =
           "<material name='m' Z='6'><property name='BirksConstant' ref='k'/><D "
           "value='1'/></material>",
-      .volumes = volume("a", limit + "<auxiliary auxtype='SensDet' auxvalue='a'/>"),
+      .volumes = volume("a", limit + "<auxiliary auxtype='SensitiveRegion' auxvalue='a'/>"),
       .world = limit + "<auxiliary auxtype='MagField' auxvalue='0 0 1'/>" + physvol("a")};
   std::vector<std::string> const warnings = sample.read().warnings;
   REQUIRE(warnings.size() == 3);

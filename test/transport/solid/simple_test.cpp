@@ -12,7 +12,7 @@ TEST_CASE("The safety opposite a narrow slit is not that of the slit's planes") 
 }
 
 TEST_CASE("A solid too large to compute with is refused") {
-  CHECK_THROWS_WITH(make_box({1e200, 1, 1}), mentions("beyond 1e12 km"));
+  CHECK_THROWS_WITH(make_box({1e200, 1, 1}), mentions("beyond 1e17 km"));
 }
 
 TEST_CASE("A thin wire is found from a kilometre away") {
