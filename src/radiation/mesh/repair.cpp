@@ -21,7 +21,7 @@ std::vector<NodeLoop> open_faces(Zone const& zone) {
       if (node != zone.nodes[corners[(k + 1) % count]]) loop.push_back(node);
     }
     if (loop.size() < 3) continue;
-    std::ranges::rotate(loop, std::ranges::min_element(loop));
+    std::rotate(loop.begin(), std::ranges::min_element(loop), loop.end());
     loops.push_back(loop);
   }
   std::sort(loops.begin(), loops.end());

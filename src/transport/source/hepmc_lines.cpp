@@ -28,7 +28,6 @@ void EventLines::next() {
   while (words_.empty() && read_line()) {
     if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
     std::ranges::replace(text_, '\t', ' ');
-    ends_in_space_ = text_.ends_with(" \n");
     text_ = std::string(trim(text_));
     find_words();
   }
@@ -37,25 +36,39 @@ void EventLines::next() {
 /// Returns false at the end of the file.
 bool EventLines::read_line() {
   constexpr std::size_t longest = 1 << 24;
-  gzFile_s* const file = file_.get();
   text_.clear();
-  for (int c = gzgetc(file); c != -1; c = gzgetc(file)) {
-    if (text_.empty() && where_.line < std::numeric_limits<int>::max()) ++where_.line;
-    if (c == 0 || text_.size() > longest) {
+  if (!fill()) return false;
+  if (where_.line < std::numeric_limits<int>::max()) ++where_.line;
+  do {
+    auto const stop =
+        std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r' || c == '\0'; });
+    std::size_t const size = stop - unread_.begin();
+    text_ += unread_.substr(0, size);
+    unread_.remove_prefix(size);
+    if (unread_.starts_with('\0') || text_.size() > longest) {
       throw InputError(where_, "this is not a line of text, so the file is binary or damaged",
                        event_formats);
     }
-    if (c == '\r') {
-      if (int const after = gzgetc(file); after != '\n') gzungetc(after, file);
-      c = '\n';
-    }
-    text_ += static_cast<char>(c);
-    if (c == '\n') break;
+  } while (unread_.empty() && fill());
+  ends_in_space_ = !unread_.empty() && (text_.ends_with(' ') || text_.ends_with('\t'));
+  for (char const end : {'\r', '\n'}) {
+    if (fill() && unread_.starts_with(end)) unread_.remove_prefix(1);
+  }
+  return true;
+}
+
+/// Returns whether any of the file is left, some of which is then in `unread_`.
+bool EventLines::fill() {
+  if (!unread_.empty()) return true;
+  int const size = gzread(file_.get(), buffer_.data(), buffer_.size());
+  if (size > 0) {
+    unread_ = std::string_view(buffer_).substr(0, size);
+    return true;
   }
   int fault = Z_OK;
-  gzerror(file, &fault);
+  gzerror(file_.get(), &fault);
   if (fault != Z_OK) refuse("the file cannot be read or unpacked beyond here");
-  return !text_.empty();
+  return false;
 }
 
 void EventLines::find_words() {

@@ -9,7 +9,7 @@
 #include "core/error.hpp"
 #include "core/vec3.hpp"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name
 
 namespace fluence::transport {
 
@@ -59,10 +59,13 @@ class EventLines {
 
  private:
   bool read_line();
+  bool fill();
   void find_words();
 
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   Location where_;
+  std::string buffer_ = std::string(1 << 16, '\0');
+  std::string_view unread_;  ///< of the buffer
   std::string text_;
   std::vector<std::string_view> words_;
   bool ends_in_space_ = false;

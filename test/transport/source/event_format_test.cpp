@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -71,6 +72,17 @@ TEST_CASE("Lines may end as on classic Mac OS") {
   std::string text = clean;
   std::ranges::replace(text, '\n', '\r');
   CHECK(read_events(text).events == clean_events);
+}
+
+TEST_CASE("A gzipped file that is cut is refused, even between events") {
+  Scratch const scratch;
+  auto const file = scratch.write("events", sample("no-footer.hepmc3"));
+  // NOLINTNEXTLINE(bugprone-command-processor): the test writes the command
+  REQUIRE(std::system(fmt::format("gzip '{}'", file.string()).c_str()) == 0);
+  std::string const packed = file.string() + ".gz";
+  std::filesystem::resize_file(packed, std::filesystem::file_size(packed) - 4);
+  CHECK_THROWS_WITH(transport::read_hepmc(packed, [](auto const&) { return true; }),
+                    mentions("cannot be read or unpacked"));
 }
 
 TEST_CASE("A vertex needs no status") {
