@@ -22,11 +22,12 @@ void check_icu(UErrorCode status) {
 /// ICU's statistical detector is of no use here: it goes by the words of prose, and takes a short
 /// table in UTF-8 for Latin-1 or Cyrillic. These two tests are exact.
 char const* encoding_of(std::string_view bytes) {
+  char const* const first = bytes.data();
   auto const size = static_cast<std::int32_t>(std::min(bytes.size(), most_at_once));
   UErrorCode status = U_ZERO_ERROR;
-  char const* const marked = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status);
+  char const* const marked = ucnv_detectUnicodeSignature(first, size, nullptr, &status);
   if (marked != nullptr) return marked;
-  u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), size, &status);
+  u_strFromUTF8(nullptr, 0, nullptr, first, size, &status);
   return status == U_INVALID_CHAR_FOUND ? "windows-1252" : "UTF-8";
 }
 
@@ -64,6 +65,7 @@ std::string with_plain_signs(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     std::size_t const start = at;
     UChar32 code = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): within ICU's macro
     U8_NEXT_OR_FFFD(text.data(), at, text.size(), code);
     if (u_hasBinaryProperty(code, UCHAR_DASH)) {
       plain += '-';

@@ -237,8 +237,8 @@ class BeamlineReader {
   /// A grid is mirrored in its first plane, and a cylinder in z = 0. A thin cell stands for a jump.
   std::vector<BeamlinePlane> planes_along(std::size_t index) const {
     BeamlineAxis const& axis = axes_[index];
-    std::vector<BeamlinePlane> planes;
-    for (std::size_t i = 0; i < axis.count; ++i) planes.push_back({axis.first + i * axis.step, i});
+    std::vector<BeamlinePlane> planes(static_cast<std::size_t>(axis.count));
+    for (std::size_t i = 0; i < planes.size(); ++i) planes[i] = {axis.first + i * axis.step, i};
     if (!axis.flipped) return planes;
     double const mirror = axes_.size() == 3 ? axis.first : 0;
     double const thin = 1e-5 * axis.step;
