@@ -41,7 +41,7 @@ class Transport(unittest.TestCase):
                 "track length": "materials/track_length",
                 "volume deposit": "cells/0/energy_deposit",
             },
-            ("f-testem15", 30): {
+            ("f-testem15", 100): {
                 "depth profile": "depth/energy_deposit",
                 "radius profile": "radius/energy_deposit",
             },
