@@ -10,7 +10,7 @@ namespace fluence {
 namespace {
 
 std::string describe_finished(std::filesystem::path const& results, Identity const& run) {
-  std::string const start = results.string() + " is already finished, and is left as it is";
+  std::string start = results.string() + " is already finished, and is left as it is";
   if (run.extent() == 0) return start;
   return fmt::format("{0}. It has {1} = {2}; to extend it, raise {1}", start, run.extent_key(),
                      run.setting(run.extent_key()));

@@ -195,7 +195,7 @@ TEST_CASE("Cells that some runs leave out are merged by their labels") {
 TEST_CASE("Runs of one event file are merged by weight, and keep the spread of its events") {
   Parts const parts;
   Numbers weights;
-  for (int i = 0; i < 40; ++i) weights.push_back(i % 7 == 3 ? -0.5 : 1 + i / 10);
+  for (int i = 0; i < 40; ++i) weights.push_back(i % 7 == 3 ? -0.5 : 1 + 0.1 * i);
   parts.write("events", photon_events(weights));
   parts.write("in.toml", R"(solver = "transport"
 geometry.file = "testem3.gdml"
