@@ -41,7 +41,7 @@ class Clock {
   }
 
  private:
-  double step() const { return std::min(step_, control_.max_step); }
+  double step() const { return control_.adapts ? std::min(step_, control_.max_step) : step_; }
 
   TimeControl control_;
   std::vector<double> stops_;
