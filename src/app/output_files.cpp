@@ -9,8 +9,9 @@
 #include "app/build.hpp"
 #include "app/checkpoints.hpp"
 #include "app/failure.hpp"
+#include "app/merged_provenance.hpp"
 #include "io/output_path.hpp"
-#include "io/result_origin.hpp"
+#include "io/result_reader.hpp"
 #include "io/xml.hpp"
 #include "radiation/output/xdmf.hpp"
 
@@ -49,11 +50,17 @@ NumberedName claim_numbered_name(fs::path const& results) {
   }
 }
 
-/// Whether running `identity` again only repeats a stored result.
+/// Whether running `identity` again only repeats a stored result. One that is unreadable is not
+/// repeated.
 bool repeats(fs::path const& results, Identity const& identity) {
-  std::optional const stored = io::read_origin(results);
-  return stored && stored->commit == commit() && stored->input == identity.input &&
-         stored->hashes == identity.hashes;
+  bool is_same = false;
+  attempt([&] {
+    io::ResultReader const result(results);
+    Identity const stored = Identity::read(result);
+    is_same = !is_merged(result) && result.text_attribute("commit") == commit() &&
+              stored.input == identity.input && stored.hashes == identity.hashes;
+  });
+  return is_same;
 }
 
 /// The XDMF file of `results`, rewritten for their new name. Empty if they have none.

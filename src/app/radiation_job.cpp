@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/inspect.hpp"
 #include "app/job.hpp"
 #include "core/host_memory.hpp"
 #include "exec/device.hpp"
@@ -33,7 +34,9 @@ class RadiationJob : public Job {
         free_host_bytes_(available_host_bytes() / world.local_size()),
         problem_(radiation::read_problem(input, world)),
         keeps_checkpoint_(read_keep(input.section("checkpoint"), problem_)),
-        model_(problem_, world) {}
+        model_(problem_, world) {
+    if (world.is_root()) print_warnings(problem_.mesh.warnings);
+  }
 
   char const* solver() const override { return "radiation"; }
   std::string describe() const override { return radiation::describe(problem_); }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "app/failure.hpp"
 #include "app/inspect.hpp"
 #include "app/job.hpp"
 #include "core/host_memory.hpp"
@@ -53,6 +54,10 @@ class TransportJob : public Job {
 
   void restore(io::CheckpointReader const& checkpoint, std::uint64_t events) override {
     simulation_->restore(checkpoint, events);
+    if (!world_.is_root()) return;
+    for (std::string const& correction : transport::corrections_since(checkpoint, model_)) {
+      warn(fmt::format("{} is of an earlier release: {}", checkpoint.path(), correction));
+    }
   }
 
   void extend(io::ResultReader const* result, std::uint64_t events) override {

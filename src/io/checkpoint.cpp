@@ -66,9 +66,9 @@ std::string read_seal(std::filesystem::path const& path, std::ifstream& file, Se
     return fmt::format("the checkpoint is damaged: it is truncated to {} bytes", bytes);
   }
   if (seal.title != Seal().title) return "this is not a checkpoint, or its start is damaged";
-  if (seal.format != checkpoint_format) {
+  if (seal.format == 0 || seal.format > checkpoint_format) {
     return fmt::format(
-        "the checkpoint is in format {} and this release reads format {}, so use the release that "
+        "the checkpoint is in format {} and this release reads up to {}, so use the release that "
         "wrote it, unless it is damaged",
         seal.format, checkpoint_format);
   }
@@ -77,8 +77,8 @@ std::string read_seal(std::filesystem::path const& path, std::ifstream& file, Se
                      bytes < seal.bytes ? " or truncated" : "", bytes, seal.bytes);
 }
 
-/// Each rank reads a part of the file.
-void verify(parallel::Ranks const& ranks, std::filesystem::path const& path) {
+/// Each rank reads a part of the file. Returns its format.
+std::uint64_t verify(parallel::Ranks const& ranks, std::filesystem::path const& path) {
   auto const refuse_if_any = [&](std::string const& own) {
     std::string const cause = ranks.first_text(own);
     if (!cause.empty()) throw InputError({path.string()}, cause, afresh);
@@ -94,6 +94,7 @@ void verify(parallel::Ranks const& ranks, std::filesystem::path const& path) {
   refuse_if_any(file ? "" : "cannot read the checkpoint: " + last_fault());
   bool const matches = crc_of_all(ranks, own) == seal.crc;
   refuse_if_any(matches ? "" : "the checkpoint is damaged: its checksum does not match");
+  return seal.format;
 }
 
 /// Makes room for a new checkpoint, and passes its path on.
@@ -150,8 +151,7 @@ void CheckpointWriter::commit() {
 }
 
 CheckpointReader::CheckpointReader(parallel::Ranks ranks, std::filesystem::path const& path)
-    : path_(path.string()) {
-  verify(ranks, path);
+    : path_(path.string()), format_(verify(ranks, path)) {
   start_hdf5();
   errno = 0;
   file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, FileAccess());

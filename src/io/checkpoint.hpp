@@ -9,8 +9,8 @@
 /// stands a seal, with its format, its length and a CRC-32 of all the rest.
 namespace fluence::io {
 
-/// Rises when what a checkpoint holds changes its meaning.
-inline constexpr std::uint64_t checkpoint_format = 1;
+/// Rises when what a checkpoint holds changes its meaning. Earlier ones are read too.
+inline constexpr std::uint64_t checkpoint_format = 2;
 
 /// All ranks make it, and call `write_pieces` and `commit`, together. If any fails, one of those
 /// throws parallel::SharedFailure on all, and the earlier checkpoint stays as it was.
@@ -78,6 +78,7 @@ class CheckpointReader {
   CheckpointReader& operator=(CheckpointReader const&) = delete;
 
   std::string const& path() const { return path_; }
+  std::uint64_t format() const { return format_; }
 
   bool has(std::string const& name) const;
   std::uint64_t size(std::string const& name) const;
@@ -113,6 +114,7 @@ class CheckpointReader {
                   std::span<std::byte> bytes) const;
 
   std::string path_;
+  std::uint64_t format_;
   std::int64_t file_ = -1;
 };
 

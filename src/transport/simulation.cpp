@@ -110,6 +110,7 @@ void Simulation::save(io::CheckpointWriter& checkpoint) {
 }
 
 void Simulation::restore(io::CheckpointReader const& checkpoint, std::uint64_t events) {
+  if (must_begin_again(checkpoint, problem_)) return;
   std::vector<PrimaryRange> unstarted = checkpoint.read<PrimaryRange>("unstarted");
   std::ranges::sort(unstarted, {}, &PrimaryRange::first);
   pool_ = {};
@@ -144,6 +145,11 @@ Results Simulation::all_results() const {
 }
 
 double Simulation::fraction_done() const {
+  if (!problem_.sources.events.relative_weights.empty()) {  // weighted energy need not even rise
+    double started = stepper_.counters().primaries;
+    world_.sum({&started, 1});
+    return started / problem_.primary_range().size();
+  }
   double energy = own_results(params_.tallies.size()).balance().accounted();
   world_.sum({&energy, 1});
   return min(energy / (problem_.primary_range().size() * params_.mean_primary_energy), 1.0);

@@ -33,11 +33,13 @@ void check_weights(std::string const& file, double stored, Problem const& proble
 struct SumSegment {
   std::size_t first = 0;
   std::size_t stored = 0;
+  std::size_t stride = 1;  ///< of those that are still wanted, among the stored run's sums
 };
 
 /// A run has fewer batches than a longer one only while each of its trials has a batch to itself.
 /// So a trial's batch is the same in both, and further batches and events follow the stored ones.
-std::vector<SumSegment> stored_segments(Model const& model, std::uint64_t events) {
+std::vector<SumSegment> stored_segments(Model const& model, std::uint64_t events,
+                                        std::uint64_t format) {
   Problem const& problem = model.problem();
   if (problem.replay) events = 1;
   bool const is_trial_an_event = problem.replay || !problem.sources.events.empty();
@@ -45,9 +47,9 @@ std::vector<SumSegment> stored_segments(Model const& model, std::uint64_t events
       std::bit_ceil(is_trial_an_event ? events : events * problem.sources.primaries_per_event);
 
   std::vector<SumSegment> segments;
-  auto const add = [&](Block block) {
+  auto const add = [&](Block block, std::size_t stride = 1) {
     block.batches = min<std::uint64_t>(block.batches, most_batches);
-    segments.push_back({block.first, block.size()});
+    segments.push_back({block.first, block.size(), stride});
   };
   Params const params = model.view();
   add({0, params.tallies.batches, params.tallies.per_batch()});
@@ -55,7 +57,8 @@ std::vector<SumSegment> stored_segments(Model const& model, std::uint64_t events
   for (EventTally const& tally : params.named.events) {
     add({tally.block.first, 1, static_cast<std::uint32_t>(events), tally.block.scores});
   }
-  for (MeshTally const& tally : params.named.meshes) add(tally.block);
+  // Format 1 had a dose after each voxel's energy.
+  for (MeshTally const& tally : params.named.meshes) add(tally.block, format == 1 ? 2 : 1);
   for (SpectrumTally const& tally : params.named.spectra) add(tally.block);
   std::ranges::sort(segments, {}, &SumSegment::first);
   return segments;
@@ -63,21 +66,21 @@ std::vector<SumSegment> stored_segments(Model const& model, std::uint64_t events
 
 /// Every restart's sums pass through here, to where the present run has them.
 std::vector<Uint128> place_sums(std::string const& file, std::vector<Uint128> stored,
-                                Model const& model, std::uint64_t events) {
-  std::vector<SumSegment> const segments = stored_segments(model, events);
+                                Model const& model, std::uint64_t events,
+                                std::uint64_t format = io::checkpoint_format) {
+  std::vector<SumSegment> const segments = stored_segments(model, events, format);
   std::size_t expected = 0;
-  for (SumSegment const& segment : segments) expected += segment.stored;
+  for (SumSegment const& segment : segments) expected += segment.stored * segment.stride;
   if (stored.size() != expected) {
     throw InputError({file}, "its sums are not those of this problem's tallies",
                      "restart with the version that wrote it, or run without --restart");
   }
   std::size_t const size = model.named_tallies().view().end;
-  if (stored.size() == size) return stored;
+  if (format == io::checkpoint_format && stored.size() == size) return stored;
   std::vector<Uint128> sums(size);
   Uint128 const* next = stored.data();
-  for (auto const& [first, count] : segments) {
-    std::copy_n(next, count, &sums[first]);
-    next += count;
+  for (auto const& [first, count, stride] : segments) {
+    for (std::size_t i = 0; i < count; ++i, next += stride) sums[first + i] = *next;
   }
   return sums;
 }
@@ -103,12 +106,13 @@ void store_totals(io::ResultFile& file, Model const& model, Results const& resul
 
 StoredTotals read_totals(io::CheckpointReader const& checkpoint, Model const& model,
                          std::uint64_t events) {
-  if (checkpoint.has("weight")) {
+  if (checkpoint.format() > 1) {
     check_weights(checkpoint.path(), checkpoint.read_value<double>("weight"), model.problem(),
                   events);
   }
   return {checkpoint.read_value<Counters>("counters"),
-          place_sums(checkpoint.path(), checkpoint.read<Uint128>("sums"), model, events),
+          place_sums(checkpoint.path(), checkpoint.read<Uint128>("sums"), model, events,
+                     checkpoint.format()),
           checkpoint.read<FailedTrack>("failures")};
 }
 
@@ -120,6 +124,33 @@ StoredTotals read_totals(io::ResultReader const& result, Model const& model, std
   return {counters[0],
           place_sums(result.path(), result.read_words<Uint128>("/restart/sums"), model, events),
           result.read_words<FailedTrack>("/restart/failures")};
+}
+
+bool must_begin_again(io::CheckpointReader const& checkpoint, Problem const& problem) {
+  return checkpoint.format() == 1 && !problem.sources.events.relative_weights.empty();
+}
+
+std::vector<std::string> corrections_since(io::CheckpointReader const& checkpoint,
+                                           Model const& model) {
+  if (checkpoint.format() > 1) return {};
+  Problem const& problem = model.problem();
+  if (must_begin_again(checkpoint, problem)) {
+    return {"its sums lack the events' weights, so the run begins again from the first event"};
+  }
+  Params const params = model.view();
+  std::vector<std::string> found;
+  auto const name_if = [&](bool applies, char const* correction) {
+    if (applies) found.push_back(std::string("from here on, ") + correction);
+  };
+  name_if(params.has_bins(),
+          "steps end at the bins of meshes and profiles; what it holds was scored without that");
+  name_if(params.named.meshes.size > 0, "a voxel's dose is its energy over its mass");
+  name_if(std::ranges::any_of(params.physics.media,
+                              [](Medium const& m) { return m.tracking_cut < lowest_energy; }),
+          "electrons and positrons of 1 keV or less cross a vacuum or a thin gas");
+  name_if(!problem.field.files.empty(),
+          "a field map's azimuthal column counts under any of its names, such as 'B phi'");
+  return found;
 }
 
 PrimaryRange added_primaries(Problem const& problem, std::uint64_t events) {

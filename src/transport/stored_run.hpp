@@ -25,6 +25,13 @@ StoredTotals read_totals(io::CheckpointReader const& checkpoint, Model const& mo
                          std::uint64_t events);
 StoredTotals read_totals(io::ResultReader const& result, Model const& model, std::uint64_t events);
 
+/// Whether nothing in a checkpoint can be used: the sums of format 1 lack the events' weights.
+bool must_begin_again(io::CheckpointReader const& checkpoint, Problem const& problem);
+
+/// In words, what the release that wrote a checkpoint may have got wrong in this problem.
+std::vector<std::string> corrections_since(io::CheckpointReader const& checkpoint,
+                                           Model const& model);
+
 /// The primaries that the stored run did not have.
 PrimaryRange added_primaries(Problem const& problem, std::uint64_t events);
 

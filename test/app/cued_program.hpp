@@ -42,24 +42,28 @@ class CuedProgram : public Program {
   }
 };
 
-/// Beside a copy of the stored inputs, results and checkpoints of format 1.
+/// Beside a copy of the stored inputs, results and checkpoints of a format.
 class StoredRuns : public CuedProgram {
  public:
-  StoredRuns() {
-    for (auto const& file : std::filesystem::directory_iterator(source_path("test/formats/1"))) {
+  explicit StoredRuns(int format = 1)
+      : folder_(source_path(fmt::format("test/formats/{}", format))) {
+    for (auto const& file : std::filesystem::directory_iterator(folder_)) {
       write(file.path().filename().string(), bytes_of(file));
     }
   }
 
   /// Whether a file is still as it is stored.
   bool has_kept(std::string const& name) const {
-    return bytes_of(path() / name) == bytes_of(source_path("test/formats/1") / name);
+    return bytes_of(path() / name) == bytes_of(folder_ / name);
   }
 
   static std::string bytes_of(std::filesystem::path const& file) {
     std::ifstream stream(file, std::ios::binary);
     return {std::istreambuf_iterator<char>(stream), {}};
   }
+
+ private:
+  std::filesystem::path folder_;
 };
 
 inline std::string either_solver() { return GENERATE("transport", "radiation"); }

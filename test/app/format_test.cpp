@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 
 #include "app/cued_program.hpp"
@@ -41,12 +42,13 @@ void check_fields(Items& results, Items& stored) {
 
 }  // namespace
 
-TEST_CASE("A checkpoint of format 1 restarts to the stored result, in the stored layout") {
+TEST_CASE("A checkpoint of each format restarts to the stored result, in the stored layout") {
   std::string const solver = either_solver();
   int const ranks = GENERATE(1, 2);
-  StoredRuns const runs;
+  int const format = GENERATE(1, 2);
+  StoredRuns const runs(format);
   Items stored = read_results(runs.path() / (solver + ".h5"));
-  CHECK(stored["format_version"].numbers.at(0) == 1);
+  CHECK(stored["format_version"].numbers.at(0) == format);
 
   std::string const arguments = "run --restart " + solver + ".toml";
   Exit const exit = ranks == 1 ? runs.run(arguments) : runs.run_on(ranks, arguments);
@@ -62,12 +64,42 @@ TEST_CASE("A checkpoint of format 1 restarts to the stored result, in the stored
   solver == "transport" ? check_showers(results, stored) : check_fields(results, stored);
 }
 
+TEST_CASE("A mesh in a checkpoint of format 1 keeps its energy, and gets its dose from that") {
+  StoredRuns const runs;
+  Exit const exit = runs.run(
+      GENERATE("run --restart binned.toml", "run --restart binned.toml --set run.events=70"));
+  REQUIRE(exit.status == 0);
+  CHECK_THAT(exit.err, mentions("steps end at the bins") && mentions("energy over its mass"));
+  Items results = read_results(runs.path() / "binned.h5");
+  CHECK(results["provenance/restarts"].numbers.at(0) == 1);
+  // The first voxel holds the block of lead, and the second that of iron.
+  std::array const grams{27e6 * 11.35, 27e6 * 7.874};
+  for (std::size_t i = 0; i < 2; ++i) {
+    double const energy = results["tallies/materials/energy_deposit"].numbers.at(i);
+    CHECK(energy > 1);
+    CHECK_THAT(results["tallies/meshes/0/energy_deposit"].numbers.at(i), WithinRel(energy, 1e-10));
+    CHECK_THAT(results["tallies/meshes/0/dose"].numbers.at(i),
+               WithinRel(energy * 1.602176634e-10 / grams.at(i), 1e-6));
+  }
+}
+
+TEST_CASE("A checkpoint of format 1 whose events have weights gives the result of a new run") {
+  StoredRuns const runs;
+  Exit const exit = runs.run("run --restart weighted.toml");
+  REQUIRE(exit.status == 0);
+  CHECK_THAT(exit.err, mentions("begins again"));
+  // Events of 50 MeV with the weight 1 alternate with those of 30 MeV with the weight 3.
+  Items results = read_results(runs.path() / "weighted.h5");
+  CHECK_THAT(results["tallies/materials/energy_deposit"].numbers.at(0), WithinRel(12.5, 1e-9));
+  CHECK_THAT(results["tallies/materials/energy_deposit"].numbers.at(1), WithinRel(22.5, 1e-9));
+}
+
 TEST_CASE("A checkpoint of a later format, or a file that is none, is refused and left alone") {
   StoredRuns const runs;
   std::string later = StoredRuns::bytes_of(runs.path() / "radiation.checkpoint");
-  later.at(24) = 2;
+  later.at(24) = 3;
   for (auto const& [bytes, cause] :
-       {std::pair{later, "is in format 2 and this release reads format 1"},
+       {std::pair{later, "is in format 3 and this release reads up to 2"},
         {StoredRuns::bytes_of(runs.path() / "radiation.h5"), "is not a checkpoint"},
         {StoredRuns::bytes_of(runs.path() / "transport.checkpoint"), "its solver is transport"},
         {"", "truncated"}}) {

@@ -49,9 +49,10 @@ class EventGatherer {
   std::size_t size() const { return primaries_.size(); }
 
   /// Adds up to `most` events of a file to those so far, and returns how many it had.
-  std::size_t add(std::filesystem::path const& file, Vec3 shift, std::size_t most) {
+  std::size_t add(std::filesystem::path const& file, Vec3 shift, std::size_t most,
+                  std::vector<std::string>& warnings) {
     std::size_t index = 0;
-    read_hepmc(file, [&](GeneratorEvent const& event) {
+    std::vector const found = read_hepmc(file, [&](GeneratorEvent const& event) {
       if (index == size()) {
         primaries_.emplace_back();
         list_.numbers.push_back(event.number);
@@ -68,6 +69,7 @@ class EventGatherer {
       }
       return ++index < most;
     });
+    warnings.insert(warnings.end(), found.begin(), found.end());
     return index;
   }
 
@@ -154,7 +156,7 @@ void read_event_file(io::Section const& entry, io::Section const& run, EventGath
   bool const counted = run.has("events");
   std::int64_t const wanted = counted ? run.integer("events", 1, most_listed) : most_listed;
   std::int64_t const found =
-      gatherer.add(sources.files.emplace_back(entry.file("file")), shift, wanted);
+      gatherer.add(sources.files.emplace_back(entry.file("file")), shift, wanted, sources.warnings);
   if (found == 0) entry.refuse("file", "holds no events", "name another file");
   if (found < run.integer("events", 1, most_listed, found)) {
     entry.refuse("file", fmt::format("holds {} events, and the run has {}", found, wanted),

@@ -164,28 +164,6 @@ SpectrumRequest read_crossings(Section const& input, TallyName name, Detector co
   return request;
 }
 
-std::vector<std::uint32_t> volumes_made_of(Section const& input, Detector const& detector) {
-  constexpr char const* remedy = "give the name of a volume's material, without its 0x... suffix";
-  std::vector<std::string> names;
-  names.reserve(detector.volumes.size());
-  for (Volume const& volume : detector.volumes) {
-    names.push_back(detector.materials[volume.material.value()].name);
-  }
-  std::vector<std::uint32_t> volumes;
-  for (std::string const& name : input.texts("materials", remedy)) {
-    std::size_t const before = volumes.size();
-    for (std::uint32_t i = 0; i < names.size(); ++i) {
-      if (names[i] == name) volumes.push_back(i);
-    }
-    if (volumes.size() == before) {
-      input.refuse("materials", fmt::format("names '{}', of which no volume is made", name),
-                   suggest(name, names, remedy));
-    }
-  }
-  if (volumes.empty()) input.refuse("materials", "names no material", remedy);
-  return volumes;
-}
-
 /// Later entries override earlier ones.
 std::vector<double> read_birks(Section const& tallies, Detector const& detector) {
   std::vector<double> constants;
@@ -197,9 +175,9 @@ std::vector<double> read_birks(Section const& tallies, Detector const& detector)
     double const constant = entry.quantity("constant", Dimension::length_per_energy);
     if (constant < 0) entry.refuse("constant", "is negative", "use zero or more");
     constants.resize(detector.volumes.size());
-    for (std::uint32_t const volume : entry.has("volumes")
-                                          ? select_volumes(entry, "volumes", detector)
-                                          : volumes_made_of(entry, detector)) {
+    for (std::uint32_t const volume :
+         entry.has("volumes") ? select_volumes(entry, "volumes", detector)
+                              : select_volumes_by_material(entry, "materials", detector)) {
       constants[volume] = constant;
     }
   }
