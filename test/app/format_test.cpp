@@ -78,8 +78,10 @@ TEST_CASE("A mesh in a checkpoint of format 1 keeps its energy, and gets its dos
     double const energy = results["tallies/materials/energy_deposit"].numbers.at(i);
     CHECK(energy > 1);
     CHECK_THAT(results["tallies/meshes/0/energy_deposit"].numbers.at(i), WithinRel(energy, 1e-10));
+    double const mass = results["tallies/meshes/0/mass"].numbers.at(i);
+    CHECK_THAT(mass, WithinRel(grams.at(i), 1e-3));  // a block's corners need the quadrature
     CHECK_THAT(results["tallies/meshes/0/dose"].numbers.at(i),
-               WithinRel(energy * 1.602176634e-10 / grams.at(i), 1e-6));
+               WithinRel(energy * 1.602176634e-10 / mass, 1e-10));
   }
 }
 

@@ -11,7 +11,7 @@ namespace fluence::transport {
 /// The mass in each voxel of a mesh, in g. There is none outside the world.
 ///
 /// That of a voxel with a surface in it comes from the density along lines through it. It is exact
-/// if the surfaces are parallel to the voxel's faces, and else a quadrature. No seed enters it.
+/// for layers that are parallel to the voxel's faces, and else a quadrature. No seed enters it.
 std::vector<double> voxel_masses(Mesh const& mesh, Detector const& detector,
                                  Navigator const& navigator);
 
