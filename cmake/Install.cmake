@@ -33,7 +33,7 @@ install(DIRECTORY examples inputs jobscripts DESTINATION ${CMAKE_INSTALL_DATADIR
   USE_SOURCE_PERMISSIONS)
 set(manual ${CMAKE_INSTALL_DATADIR}/doc/fluence)
 install(DIRECTORY docs DESTINATION ${manual})
-install(FILES LICENSE README.md DESTINATION ${manual})
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${manual})
 install(FILES data/README.md DESTINATION ${manual}/data)
 install(FILES validation/README.md DESTINATION ${manual}/validation)
 

@@ -152,7 +152,9 @@ def read_datasets(file: h5py.File, only: Collection[str] | None) -> dict[str, Qu
     def add(name: str | bytes, item: object) -> None:
         if not isinstance(name, str):
             name = name.decode(errors="replace")
-        if isinstance(item, h5py.Dataset) and (only is None or name.split("/")[0] in only):
+        top = name.split("/")[0]
+        # A run's exact sums are large, and only the program can use them.
+        if isinstance(item, h5py.Dataset) and (top != "restart" if only is None else top in only):
             is_text = h5py.check_string_dtype(item.dtype) is not None
             values = (item.asstr(errors="replace") if is_text else item)[()]
             array = np.asarray(values, dtype=object if is_text else None)

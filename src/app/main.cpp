@@ -6,10 +6,17 @@
 
 namespace {
 
+/// Scripts pad their numbers with zeros, and CLI11 would take 010 for octal.
+std::string without_padding(std::string number) {
+  while (number.size() > 1 && number[0] == '0') number.erase(0, 1);
+  return number;
+}
+
 void add_check_options(CLI::App& check, fluence::CheckOptions& options) {
   check
       .add_option("--overlap-rays", options.overlap_rays,
                   "Through each daughter and each pair of neighbours; 0 skips the search")
+      ->transform(without_padding)
       ->check(CLI::Range(0, 1'000'000'000));
   check.add_option("--overlap-tolerance", options.overlap_tolerance,
                    "The depth to ignore (default: 10 nm)");
@@ -19,6 +26,7 @@ void add_check_options(CLI::App& check, fluence::CheckOptions& options) {
       .add_option("--ranks", options.ranks,
                   "Print how so many ranks would share a sweep, as 4,16,64")
       ->delimiter(',')
+      ->transform(without_padding)
       ->allow_extra_args(false);
 }
 
@@ -39,7 +47,8 @@ CLI::App* add_slice(CLI::App& app, fluence::SliceRequest& request) {
                     "A point, as \"0 0 2 m\" (default: the middle of the world's contents)");
   slice->add_option("--width", request.width, "A length, as \"50 cm\" (default: all the contents)");
   slice->add_option("--height", request.height, "The same (default: as the width)");
-  slice->add_option("--pixels", request.pixels, "Along the longer side (default: 1000)");
+  slice->add_option("--pixels", request.pixels, "Along the longer side (default: 1000)")
+      ->transform(without_padding);
   slice->add_flag("--by-volume", request.by_volume, "Colour logical volumes, not materials");
   return slice;
 }
@@ -93,7 +102,8 @@ int dispatch(int argc, char** argv) {
   run->add_flag("--resume", request.resume,
                 "Continue from a checkpoint of this problem if there is one, and else begin");
   run->add_option("--task", request.task,
-                  "The index in a job array, which gives the run its own output and seed");
+                  "The index in a job array, which gives the run its own output and seed")
+      ->transform(without_padding);
   fluence::CheckOptions options;
   add_check_options(*check, options);
 

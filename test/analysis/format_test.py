@@ -19,6 +19,7 @@ class FirstFormat(Case):
             with h5py.File(result.path) as file:
                 names: list[str] = []
                 file.visit(names.append)
+                names = [name for name in names if not name.startswith("restart/")]
                 stored = [name for name in names if isinstance(file[name], h5py.Dataset)]
             self.assertEqual(list(result.datasets), stored)
             self.assertTrue(all(each.units for each in result.datasets.values()))

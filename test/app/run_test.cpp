@@ -155,6 +155,12 @@ file = "events"
   CHECK((tallies_of(program.path() / "in.h5") == tallies_of(program.path() / "one.h5")));
 }
 
+TEST_CASE("A padded number on the command line is decimal") {
+  Program const program;
+  REQUIRE(program.run("run in.toml --task 010 --set run.events=1").status == 0);
+  CHECK(std::filesystem::exists(program.path() / "in-task10.h5"));
+}
+
 TEST_CASE("A broad beam gives a thin slab the dose of its fluence times its stopping power") {
   Program const program;
   program.write("water.gdml", read_file(source_path("inputs/transport/water-phantom.gdml")));
