@@ -20,9 +20,14 @@ struct StepKernel : Queueing {
     return params.source.axis(primary, params.seed);
   }
 
-  /// That of the profiles, which is not worked out if there are none.
-  FLUENCE_FUNCTION Ray profile_axis(std::uint64_t primary) const {
-    return params.tallies.scoring.has_profile() ? axis_of(primary) : Ray{};
+  FLUENCE_FUNCTION void score_profile_at(Vec3 point, std::uint64_t primary, double energy) const {
+    if (!params.scores_profile_at_points() || energy == 0) return;
+    Scoring const& scoring = params.tallies.scoring;
+    Ray const axis = axis_of(primary);
+    Vec3 const offset = point - axis.origin;
+    scorer_for(primary).add_to_profile(scoring.depth.bin(dot(offset, axis.direction)),
+                                       scoring.radius.bin(norm(cross(offset, axis.direction))),
+                                       energy);
   }
 
   /// Leaves a step for ScoreSteps, so that no other kernel spends registers on the named tallies.
@@ -150,6 +155,7 @@ struct AdvanceCharged : StepKernel {
   FLUENCE_FUNCTION Queue take(std::uint32_t slot) const {
     Track track = state.slots[slot].load();
     History history = track.actions == 0 ? History{} : state.slots[slot].history;
+    [[maybe_unused]] Vec3 const start = track.position;
     std::uint32_t const volume = track.site.volume;
 
     Step step = ChargedStep<Known, Kind, Bins>(params, track, history, bins_for(track)).take();
@@ -159,13 +165,17 @@ struct AdvanceCharged : StepKernel {
     Scorer const scorer = scorer_for(track.primary);
     scorer.add(TallyLayout::deposit(volume), step.deposit);
     scorer.add(TallyLayout::length(volume), step.length);
+    if constexpr (Bins::exist) {
+      score_profile_at(0.5 * (start + track.position), track.primary, step.deposit);
+    }
     return finish(slot, track, step);
   }
 
  private:
   FLUENCE_FUNCTION Bins bins_for(Track const& track) const {
     if constexpr (Bins::exist) {
-      return {params.named.meshes, params.tallies.scoring, profile_axis(track.primary)};
+      Scoring const& scoring = params.tallies.scoring;
+      return {params.named.meshes, scoring, scoring.has_profile() ? axis_of(track.primary) : Ray{}};
     } else {
       return {};
     }
@@ -196,6 +206,7 @@ struct Interact : StepKernel {
     // These come last, when the products no longer take registers.
     if (state.is_recording()) record(track, track, {.deposit = outcome.deposit});
     scorer_for(track.primary).add(TallyLayout::deposit(track.site.volume), outcome.deposit);
+    score_profile_at(track.position, track.primary, outcome.deposit);
   }
 };
 
@@ -216,14 +227,14 @@ struct ScoreSteps : StepKernel {
       scorer.add(params.tallies.visible(step.from_volume), visible);
     }
     named.score_cells_and_events(visible, params.source.event_of(step.primary));
-    if (!params.has_bins()) return;
+    if (params.named.meshes.size == 0 && !params.records_profile()) return;
     bool const curved = params.field.kind != FieldKind::none && step.length > 0;
     Scoring const& scoring = params.tallies.scoring;
-    Ray const axis = profile_axis(step.primary);
+    Ray const axis = params.records_profile() ? axis_of(step.primary) : Ray{};
     named.along_path(curved ? first_helix(step) : Helix({}, 0), curved ? flown(step, medium) : 0,
                      [&](Vec3 from, Vec3 to, double energy) {
                        named.score_meshes(from, to, energy);
-                       if (scoring.has_profile())
+                       if (params.records_profile())
                          named.score_profile({scoring, axis}, from, to, energy);
                      });
   }

@@ -22,7 +22,7 @@ struct FixedSum {
 /// Equal bins from zero to `end`, and one more for all beyond. The first also takes all below zero.
 struct Axis {
   std::uint32_t bins = 0;  ///< none turns the tally off
-  double end = 0;
+  double end = 1;
 
   FLUENCE_FUNCTION std::uint32_t size() const { return bins > 0 ? bins + 1 : 0; }
 
