@@ -11,6 +11,7 @@
 #include "radiation/conditions.hpp"
 #include "radiation/monitor.hpp"
 #include "radiation/sweep/sweeper.hpp"
+#include "radiation/temperature/limiter.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -28,7 +29,8 @@ class Planner {
                       flux_size(problem_, model.domain, model.schedule.cuts.size())),
         fixed_bytes_(State::bytes(problem_, model.domain, model.schedule.cuts.size()) +
                      Sweeper::table_bytes(model.domain, model.schedule) +
-                     Monitor::bytes(model.domain) + Conditions::bytes(model)) {
+                     Monitor::bytes(model.domain) + Conditions::bytes(model) +
+                     PositivityLimiter::bytes(model.domain)) {
     if (problem_.convergence.accelerate) {
       fixed_bytes_ += Accelerator::bytes(model.domain, problem_.groups());
     }

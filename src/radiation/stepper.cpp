@@ -74,6 +74,7 @@ Stepper::Attempt Stepper::converge(double start, double end, std::function<void(
   Attempt const attempt = std::exchange(attempt_, {});
   if (attempt.converged) {
     update_source();
+    limiter_.limit_matter();
   } else {
     // The stored angular flux is as it was. The scalar flux is only a first guess.
     restore_matter(state_.view());
@@ -188,8 +189,9 @@ StepRecord Stepper::finish(double next_step) {
   double const duration = step > 0 ? step : 1;
   std::array outflow{duration * sweeper_.leakage()};
   state_.world().sum(outflow);
-  double const floor = total_floor_energy();
   take_change();
+  PositivityLimiter::Remainder const remainder = limiter_.limit_radiation();
+  sweeper_.scale_stored(remainder.flux_factor);
   Totals const now = monitor_.survey();
   zones_ = monitor_.zone_means();
 
@@ -198,13 +200,11 @@ StepRecord Stepper::finish(double next_step) {
                     .radiation_energy = now.radiation_energy,
                     .source_energy = duration * power_.source,
                     .inflow_energy = duration * power_.inflow,
-                    .outflow_energy = outflow[0],
-                    .floor_energy = floor};
+                    .outflow_energy = outflow[0] - remainder.excess_outflow};
   double const gained = step > 0 ? (now.material_energy - totals_.material_energy) +
                                        (now.radiation_energy - totals_.radiation_energy)
                                  : now.absorption - now.emission;
-  double const given =
-      record.source_energy + record.inflow_energy - record.outflow_energy + record.floor_energy;
+  double const given = record.source_energy + record.inflow_energy - record.outflow_energy;
   record.energy_error = std::abs(gained - given) / (duration * energy_scale(now));
   // Every zone's temperature and flux are in this sum, and all ranks have the same.
   if (!std::isfinite(now.material_energy + now.radiation_energy + given)) {

@@ -8,6 +8,7 @@
 #include "radiation/memory_plan.hpp"
 #include "radiation/output/results.hpp"
 #include "radiation/sweep/sweeper.hpp"
+#include "radiation/temperature/limiter.hpp"
 
 namespace fluence::radiation {
 
@@ -79,6 +80,7 @@ class Stepper {
   AndersonMixer mixer_;
   Monitor monitor_;
   Conditions conditions_;
+  PositivityLimiter limiter_{state_};
 
   Attempt attempt_;                       ///< that is under way
   std::uint64_t earlier_iterations_ = 0;  ///< of diffusion, before a restart

@@ -91,8 +91,7 @@ inline void check_balance(Results& results, double heat_capacity, double toleran
     return std::accumulate(results[name].numbers.begin(), results[name].numbers.end(), 0.0);
   };
   double const given = sum("initial/material_energy") + sum("initial/radiation_energy") +
-                       sum("history/source_energy") + sum("history/inflow_energy") +
-                       sum("history/floor_energy");
+                       sum("history/source_energy") + sum("history/inflow_energy");
   CHECK_THAT(held + sum("history/outflow_energy"), WithinRel(given, 2 * tolerance));
 }
 

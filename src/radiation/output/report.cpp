@@ -91,7 +91,8 @@ std::string energy_balance(Results const& results, bool steady) {
   row("inflow", sum_of(steps, &StepRecord::inflow_energy));
   row("outflow", sum_of(steps, &StepRecord::outflow_energy));
   if (!steady) {
-    row("added by the floor", sum_of(steps, &StepRecord::floor_energy));
+    double const floor = sum_of(steps, &StepRecord::floor_energy);
+    if (floor != 0) row("added by the floor", floor);
     row("material at the end", steps.back().material_energy);
     row("radiation at the end", steps.back().radiation_energy);
   }

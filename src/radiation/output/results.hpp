@@ -22,7 +22,7 @@ struct StepRecord {
   double source_energy = 0;      ///< put in by volume sources during the step
   double inflow_energy = 0;      ///< that came in through the boundary
   double outflow_energy = 0;     ///< that left
-  double floor_energy = 0;       ///< added to keep temperatures from falling below zero
+  double floor_energy = 0;       ///< 0, but in steps from a checkpoint of format 1
   double energy_error = 0;       ///< relative
   std::uint64_t iterations = 0;  ///< full sweeps, those of failed attempts included
   double seconds = 0;            ///< by the root's clock, likewise

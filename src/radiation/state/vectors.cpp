@@ -16,4 +16,15 @@ void add_scaled(char const* name, Span<double> to, Span<double> from, double fac
   exec::launch(name, to.size, AddScaled{to.data, from.data, factor});
 }
 
+struct Scale {
+  double* values;
+  double factor;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t i) const { values[i] *= factor; }
+};
+
+void scale(char const* name, Span<double> values, double factor) {
+  exec::launch(name, values.size, Scale{values.data, factor});
+}
+
 }  // namespace fluence::radiation

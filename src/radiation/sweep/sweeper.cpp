@@ -1,6 +1,7 @@
 #include "radiation/sweep/sweeper.hpp"
 
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "radiation/state/vectors.hpp"
@@ -114,6 +115,11 @@ BatchSweep Sweeper::carrying_sweep(StateView const& state) {
   return sweep;
 }
 
+void Sweeper::carry() {
+  BatchSweep const sweep = carrying_sweep(state_.view());
+  if (sweep.stored.source_per_value != 0) pass({sweep});
+}
+
 void Sweeper::sweep() {
   StateView const& state = state_.view();
   exec::clear(state.ports_of(state.change));
@@ -153,6 +159,13 @@ void Sweeper::sweep_last(double typical, std::optional<StateView> const& next) {
     pass({last});
   }
   turn_outflow_to_inflow();
+}
+
+void Sweeper::scale_stored(double factor) {
+  if (factor == 1) return;
+  // A unit of 0 would mean that no flux is stored yet.
+  stored_unit_ = max(factor * stored_unit_, std::numeric_limits<double>::denorm_min());
+  if (plan_.carries) scale("scale_carried", carried_.span(), factor);
 }
 
 void Sweeper::pass(std::initializer_list<BatchSweep> sweeps) {

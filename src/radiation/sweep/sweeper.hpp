@@ -38,7 +38,7 @@ class Sweeper {
   bool must_carry() const {
     return plan_.carries && has_stored() && state_.view().step != carried_step_;
   }
-  void carry() { pass({carrying_sweep(state_.view())}); }
+  void carry();
 
   /// Sweeps the source in `work`, adds the result to the corners' `change`, and sets the ports'.
   void sweep();
@@ -50,6 +50,9 @@ class Sweeper {
   /// A sweep that also replaces the stored flux. `typical` is its size to within many powers of
   /// ten.
   void sweep_last(double typical, std::optional<StateView> const& next);
+
+  /// Between steps: multiplies the stored flux by a factor from 0 to 1, with no pass over it.
+  void scale_stored(double factor);
 
   /// The power that left through open borders in the last sweep of a step, in GJ/ns.
   double leakage() const;

@@ -8,6 +8,16 @@ namespace fluence::radiation {
 /// slope of the emission may both vanish, while their ratio does not.
 inline constexpr double least_slope_temperature = 1e-12;
 
+/// The energy that a corner's matter would have at the end of the step if it emitted nothing.
+FLUENCE_FUNCTION double energy_before_emission(StateView const& state, std::uint32_t c) {
+  Span<Opacity> const opacity = state.opacities_of(c);
+  double absorbed = 0;
+  for (std::uint32_t g = 0; g < state.groups; ++g) {
+    absorbed += opacity[g].absorption * state.flux[c * state.groups + g];
+  }
+  return state.old_energy[c] + state.step * absorbed;
+}
+
 /// The temperature at which a corner's matter holds, and emits during the step, `target` GJ/cm^3:
 ///
 ///     e(T) + step sum_g opacity(g) B_g(T) = target.

@@ -5,16 +5,6 @@
 
 namespace fluence::radiation {
 
-/// The energy that a corner's matter would have at the end of the step if it emitted nothing.
-FLUENCE_FUNCTION double energy_before_emission(StateView const& state, std::uint32_t c) {
-  Span<Opacity> const opacity = state.opacities_of(c);
-  double absorbed = 0;
-  for (std::uint32_t g = 0; g < state.groups; ++g) {
-    absorbed += opacity[g].absorption * state.flux[c * state.groups + g];
-  }
-  return state.old_energy[c] + state.step * absorbed;
-}
-
 struct UpdateEmission {
   StateView state;
 

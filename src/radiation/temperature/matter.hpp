@@ -24,8 +24,8 @@ void restore_matter(StateView const& state);
 /// `change` so that the sweep completes it.
 void update_emission(StateView const& state);
 
-/// The GJ that holding this rank's temperatures at zero adds, where a negative flux has been
-/// absorbed.
+/// The GJ that this rank's corners lack, where they have absorbed more of a negative flux than they
+/// had. They are at T = 0, and PositivityLimiter takes as much from the matter around.
 double floor_energy(StateView const& state);
 
 }  // namespace fluence::radiation

@@ -1,0 +1,140 @@
+#include "radiation/temperature/deficits.hpp"
+
+#include "exec/reduce.hpp"
+
+namespace fluence::radiation {
+
+/// Over every `stride`-th value.
+struct SumBySign {
+  double const* values;
+  std::uint32_t stride;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t i, double* sums) const {
+    double const value = values[i * stride];
+    sums[0] += value > 0 ? value : 0;
+    sums[1] += value > 0 ? 0 : -value;
+  }
+};
+
+/// The kernels of one round, each for a zone and a component. A zone in deficit *requests* the same
+/// share of each neighbour's *offer*. Zones see each other's numbers through their corners, since
+/// those are what ranks exchange.
+struct DeficitRound {
+  DomainView domain;
+  ZoneAmounts amounts;
+  double least_offer;  ///< so that a deficit among empty zones spreads evenly
+
+  FLUENCE_FUNCTION double offer(std::uint32_t i) const {
+    return max(amounts.values[i], 0.0) + least_offer;
+  }
+
+  FLUENCE_FUNCTION void publish(std::uint32_t i, double value) const {
+    std::uint32_t const z = i / amounts.width;
+    for (auto c = domain.zones[z].first_corner; c < domain.zones[z + 1].first_corner; ++c) {
+      amounts.published[c * amounts.width + i % amounts.width] = value;
+    }
+  }
+
+  /// A neighbour counts once for each vertex of the face between, and so alike from both sides.
+  FLUENCE_FUNCTION double sum_around(std::uint32_t i) const {
+    std::uint32_t const z = i / amounts.width;
+    double sum = 0;
+    for (auto c = domain.zones[z].first_corner; c < domain.zones[z + 1].first_corner; ++c) {
+      for (Side const& side : domain.sides_of(c)) {
+        if (!domain.is_interior(side) || side.across == c) continue;
+        sum += amounts.published[side.across * amounts.width + i % amounts.width];
+      }
+    }
+    return sum;
+  }
+};
+
+struct PublishOffers {
+  DeficitRound round;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t i) const { round.publish(i, round.offer(i)); }
+};
+
+struct MakeRequests {
+  DeficitRound round;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
+    double const deficit = -round.amounts.values[i];
+    double const offered = deficit > 0 ? round.sum_around(i) : 0;
+    round.amounts.requests[i] = offered > 0 ? deficit / offered : 0;
+  }
+};
+
+struct PublishRequests {
+  DeficitRound round;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
+    round.publish(i, round.amounts.requests[i]);
+  }
+};
+
+struct MeetRequests {
+  DeficitRound round;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
+    double const given = round.offer(i) * round.sum_around(i);
+    double& value = round.amounts.values[i];
+    value = (round.amounts.requests[i] > 0 ? 0 : value) - given;
+  }
+};
+
+struct ClipAndScale {
+  double* values;
+  std::uint32_t stride;
+  double factor;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t z) const {
+    double& value = values[z * stride];
+    value = value > 0 ? factor * value : 0;
+  }
+};
+
+namespace {
+
+SignedSums sum_over_ranks(State const& state, std::uint32_t count, SumBySign const& kernel) {
+  auto sums = exec::sum<2>("sum_by_sign", count, kernel, state.view().scratch);
+  state.world().sum(sums);
+  return {sums[0], sums[1]};
+}
+
+}  // namespace
+
+SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts) {
+  return sum_over_ranks(state, state.view().domain.zone_count * amounts.width, {amounts.values, 1});
+}
+
+SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts, std::uint32_t component) {
+  return sum_over_ranks(state, state.view().domain.zone_count,
+                        {amounts.values + component, amounts.width});
+}
+
+void fill_from_neighbours(State& state, ZoneAmounts const& amounts) {
+  constexpr int most_rounds = 8;
+  constexpr double negligible = 1e-12;  // of the whole
+  DomainView const& domain = state.view().domain;
+  std::uint32_t const count = domain.zone_count * amounts.width;
+  for (int i = 0; i < most_rounds; ++i) {
+    SignedSums const sums = sum_by_sign(state, amounts);
+    if (sums.deficit <= negligible * sums.surplus) return;
+    DeficitRound const round{domain, amounts, 1e-4 * negligible * (sums.surplus + sums.deficit)};
+    exec::launch("publish_offers", count, PublishOffers{round});
+    state.update_ghosts(amounts.published, amounts.width);
+    exec::launch("make_requests", count, MakeRequests{round});
+    exec::launch("publish_requests", count, PublishRequests{round});
+    state.update_ghosts(amounts.published, amounts.width);
+    exec::launch("meet_requests", count, MeetRequests{round});
+  }
+}
+
+void clip_and_scale(StateView const& state, ZoneAmounts const& amounts, std::uint32_t component,
+                    double factor) {
+  exec::launch("clip_and_scale", state.domain.zone_count,
+               ClipAndScale{amounts.values + component, amounts.width, factor});
+}
+
+}  // namespace fluence::radiation
