@@ -142,7 +142,7 @@ std::string Simulation::describe_failure(Stepper::Attempt const& attempt) const 
     return fmt::format("gave numbers that are not finite in sweep {}", attempt.sweeps);
   }
   return fmt::format(
-      "did not converge in {} sweeps: its last change was {:.2g} and its energy error {:.2g}, "
+      "did not converge in {} sweeps: its error was about {:.2g} and its energy error {:.2g}, "
       "against a tolerance of {:g}",
       attempt.sweeps, attempt.change, attempt.imbalance, model_.problem.convergence.tolerance);
 }

@@ -51,6 +51,7 @@ void Stepper::save(ArchiveWriter const& archive) {
   archive.write("step/scalar_flux", Per::corner, state.groups, state.flux.data);
   archive.write("step/inflow", Per::port, state.groups, state.ports_of(state.flux).data);
   sweeper_.save(archive);
+  iteration_error_.save(archive.file());
 }
 
 void Stepper::restore(ArchiveReader const& archive) {
@@ -65,6 +66,7 @@ void Stepper::restore(ArchiveReader const& archive) {
   sweeper_.guess_inflow();
   archive.read("step/inflow", Per::port, state.groups, state.ports_of(state.flux).data);
   sweeper_.restore(archive);
+  iteration_error_.restore(archive.file());
   exec::upload(monitor_.means(), zones_);  // from which the step takes its opacities
 }
 
@@ -126,19 +128,24 @@ void Stepper::iterate(std::function<void()> const& pause) {
       scale = energy_scale(monitor_.survey());
       attempt.imbalance = std::abs(monitor_.imbalance()) / scale;
     }
+    double residual = 0;
     if (accelerator_) {
       exec::DeviceRange const range(profile_, "acceleration");
       accelerator_->correct();
+      residual = monitor_.relative_change(settings.tolerance);
       mixer_.mix(attempt.change > 0.1);
     }
     exec::DeviceRange const range(profile_, "convergence");
     attempt.change = monitor_.relative_change(settings.tolerance);
     if (!attempt.is_finite()) break;
+    iteration_error_.add(accelerator_ ? residual : attempt.change, attempt.change,
+                         accelerator_ ? accelerator_->contrast() : 1);
 
     // The last sweep takes this change too, so its own imbalance needs a margin. That is smaller
     // still, unless the change moves an opaque corner onto the floor or off it.
     double const allowed = settings.tolerance / 4;
-    attempt.converged = attempt.change <= settings.tolerance && attempt.imbalance <= allowed;
+    attempt.converged =
+        iteration_error_.estimate() <= settings.tolerance && attempt.imbalance <= allowed;
     double const floor = attempt.converged ? total_floor_energy() : 0;
     take_change();
     if (attempt.converged) {
@@ -146,6 +153,8 @@ void Stepper::iterate(std::function<void()> const& pause) {
           std::abs(total_floor_energy() - floor) <= allowed * scale * state_.view().step;
     }
   }
+  if (attempt.is_finite()) attempt.change = iteration_error_.estimate();
+  iteration_error_.end_step();
 }
 
 void Stepper::take_change() const {

@@ -4,6 +4,7 @@
 
 #include "radiation/acceleration/accelerator.hpp"
 #include "radiation/acceleration/anderson.hpp"
+#include "radiation/acceleration/iteration_error.hpp"
 #include "radiation/conditions.hpp"
 #include "radiation/memory_plan.hpp"
 #include "radiation/output/results.hpp"
@@ -32,8 +33,8 @@ class Stepper {
 
   struct Attempt {
     bool converged = false;
-    double change = 0;     ///< relative, in the last iteration
-    double imbalance = 0;  ///< likewise
+    double change = 0;     ///< relative, in the last iteration; at the end, the error left
+    double imbalance = 0;  ///< relative, in the last iteration
     int sweeps = 0;
 
     bool is_finite() const { return std::isfinite(change + imbalance); }
@@ -78,6 +79,7 @@ class Stepper {
   Sweeper sweeper_;
   std::optional<Accelerator> accelerator_;
   AndersonMixer mixer_;
+  IterationError iteration_error_;
   Monitor monitor_;
   Conditions conditions_;
   PositivityLimiter limiter_{state_};

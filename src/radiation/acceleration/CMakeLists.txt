@@ -1,2 +1,2 @@
-fluence_module(acceleration USES fluence_state)
+fluence_module(acceleration SOURCES iteration_error.cpp USES fluence_state)
 fluence_kernel_sources(fluence_acceleration accelerator.cpp anderson.cpp diffusion.cpp)

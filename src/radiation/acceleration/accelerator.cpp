@@ -46,12 +46,18 @@ void Accelerator::correct() {
   StateView const& state = state_.view();
   std::uint32_t const corners = state.domain.corner_count;
   ErrorView const error{state, diffusion_.problem(), device_scatters_.span(), extent_};
+  contrast_ = 1;
   auto const solve = [&](char const* name, auto const& pose) {
-    auto gain = exec::largest<1>(name, corners, pose, state.scratch);
-    state_.world().largest(gain);
+    auto stiffness = exec::largest<Stiffness::count>(name, corners, pose, state.scratch);
+    state_.world().largest(stiffness);
+    double const contrast =
+        min(stiffness[Stiffness::coefficient] * stiffness[Stiffness::inverse_coefficient],
+            min(stiffness[Stiffness::reach], 1e12));
+    contrast_ = max(contrast_, contrast);
     // The solution is only a correction, so the residual need not fall far. What is left of it
-    // matters in proportion to the gain.
-    diffusion_.solve(1e-2 / clamp(gain[0], 1.0, 10.0));
+    // matters in proportion to the gain. But an error of a whole cavity adds less to the residual
+    // than others do, by the root of the contrast, and if this solve misses it so do the sweeps.
+    diffusion_.solve(1e-2 / max(clamp(stiffness[Stiffness::gain], 1.0, 10.0), std::sqrt(contrast)));
   };
   for (std::uint32_t g = 0; g < state.groups; ++g) {
     if (scatters_[g] == 0) continue;

@@ -20,12 +20,17 @@ class Accelerator {
   /// Adds to `change`. `work` must hold the change in each corner's lagged inflow, and is used up.
   void correct();
 
+  /// In the last correction: how many times more freely radiation diffused in the clearest region
+  /// than it left that region, by absorption or through the most opaque one.
+  double contrast() const { return contrast_; }
+
   std::uint64_t iterations() const { return diffusion_.iterations(); }
 
  private:
   State& state_;
   Span<Cut const> cuts_;
   double extent_;
+  double contrast_ = 1;
   DiffusionSolver diffusion_;
   std::vector<std::uint8_t> scatters_;
   exec::Array<std::uint8_t> device_scatters_;

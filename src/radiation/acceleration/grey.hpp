@@ -11,6 +11,15 @@
 /// entry `work` has the last of these, in GJ/ns, and on exit the correction that has been made.
 namespace fluence::radiation {
 
+/// The largest values, over the corners, that say how closely a diffusion problem must be solved.
+struct Stiffness {
+  static constexpr int gain = 0;  ///< by which the error can outgrow a sweep's change
+  static constexpr int coefficient = 1;
+  static constexpr int inverse_coefficient = 2;
+  static constexpr int reach = 3;  ///< the square of the diffusion length, in zones
+  static constexpr int count = 4;
+};
+
 struct ErrorView {
   StateView state;
   DiffusionProblem problem;
@@ -29,12 +38,17 @@ struct ErrorView {
   }
 
   /// Poses all but the source. `returns` is the opacity by which a sweep's change feeds the error.
-  /// Keeps in `gain` the most by which the error can outgrow that change.
+  /// Keeps the Stiffness in `largest`.
   FLUENCE_FUNCTION void pose(std::uint32_t c, double coefficient, double removal, double returns,
-                             double* gain) const {
+                             double* largest) const {
     problem.coefficient[c] = coefficient;
     problem.removal[c] = removal;
-    if (returns > 0) *gain = max(*gain, returns / removal);
+    auto const keep = [&](int which, double value) { largest[which] = max(largest[which], value); };
+    double const width = state.domain.zones[state.domain.corners[c].zone].width;
+    if (returns > 0) keep(Stiffness::gain, returns / removal);
+    keep(Stiffness::coefficient, coefficient);
+    keep(Stiffness::inverse_coefficient, 1 / coefficient);
+    keep(Stiffness::reach, coefficient / (removal * square(width)));
   }
 
   /// The part of a group's lost inflow that collides and comes back.
@@ -48,13 +62,13 @@ struct PoseGroup {
   ErrorView error;
   std::uint32_t group;
 
-  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* gain) const {
+  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* largest) const {
     StateView const& state = error.state;
     Opacity const opacity = state.opacities_of(c)[group];
     std::uint32_t const at = c * state.groups + group;
     double const returns = opacity.scattering + (1 - state.kept[c]) * opacity.absorption;
     error.pose(c, error.mean_free_path(opacity) / 3, opacity.absorption + state.time_opacity,
-               returns, gain);
+               returns, largest);
     error.problem.source[c] =
         state.domain.corners[c].volume * opacity.scattering * state.change[at] +
         error.returning(opacity, returns) * state.work[at];
@@ -76,7 +90,7 @@ struct CorrectGroup {
 struct PoseGrey {
   ErrorView error;
 
-  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* gain) const {
+  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* largest) const {
     StateView const& state = error.state;
     Span<Opacity> const opacity = state.opacities_of(c);
     double shares = 0;
@@ -93,7 +107,7 @@ struct PoseGrey {
     double const removal = state.time_opacity + state.kept[c] * absorption / shares;
     double const scattering = state.groups == 1 ? opacity[0].scattering : 0;
     error.pose(c, coefficient, removal, (1 - state.kept[c]) * absorption / shares + scattering,
-               gain);
+               largest);
 
     double const volume = state.domain.corners[c].volume;
     double const reach = square(state.domain.zones[state.domain.corners[c].zone].width) +
