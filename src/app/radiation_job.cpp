@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/failure.hpp"
 #include "app/inspect.hpp"
 #include "app/job.hpp"
 #include "core/host_memory.hpp"
@@ -82,6 +83,11 @@ class RadiationJob : public Job {
 
   void restore(io::CheckpointReader const& checkpoint, std::uint64_t /*events*/) override {
     simulation_->restore(checkpoint);
+    if (checkpoint.format() > 1) return;
+    for (std::string const& correction : boundary_corrections(model_, world_)) {
+      if (!world_.is_root()) continue;
+      warn(fmt::format("{} is of an earlier release: {}", checkpoint.path(), correction));
+    }
   }
 
   bool keeps_checkpoint() const override { return keeps_checkpoint_; }

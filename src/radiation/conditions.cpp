@@ -17,12 +17,7 @@ Conditions::Conditions(Model const& model, State const& state)
     volumes_[domain.zones[domain.corners[c].zone].material] += domain.corners[c].volume;
   }
   for (std::size_t i = domain.closed_count; i < domain.borders.size(); ++i) {
-    Vec3 const area = domain.sides[domain.borders[i].side].outer;
-    double exposure = 0;
-    for (auto const& [direction, weight] : model.problem.quadrature) {
-      exposure += weight * max(0.0, -dot(direction, area));
-    }
-    exposures_[domain.borders[i].kind] += exposure;
+    exposures_[domain.borders[i].kind] += pi * domain.sides[domain.borders[i].side].area();
   }
 }
 

@@ -29,6 +29,7 @@ class Planner {
                       flux_size(problem_, model.domain, model.schedule.cuts.size())),
         fixed_bytes_(State::bytes(problem_, model.domain, model.schedule.cuts.size()) +
                      Sweeper::table_bytes(model.domain, model.schedule) +
+                     BoundaryFlux::bytes(model.domain, problem_.groups()) +
                      Monitor::bytes(model.domain) + Conditions::bytes(model) +
                      PositivityLimiter::bytes(model.domain)) {
     if (problem_.convergence.accelerate) {

@@ -16,8 +16,7 @@ bool has_open_face(Problem const& problem) {
     if (!problem.share.owns(z)) continue;
     Zone const& zone = problem.mesh.zones[z];
     for (int face = 0; face < face_count(zone.shape); ++face) {
-      if (zone.neighbours[face] != no_zone) continue;
-      if (!problem.boundaries[problem.face_boundary[most_faces * z + face]].reflects) return true;
+      if (zone.neighbours[face] == no_zone && !problem.reflects(z, face)) return true;
     }
   }
   return false;
@@ -67,6 +66,35 @@ Model::Model(Problem const& source, parallel::World const& world)
       extent(extent_of(source.mesh, world)),
       host_bytes(resident_host_bytes()) {
   check_sizes(problem, domain, schedule);
+}
+
+std::string describe_mirrors(Model const& model, parallel::World const& world) {
+  Problem const& problem = model.problem;
+  std::string text;
+  if (!problem.unfitted_quadrature.empty()) {
+    auto const shown = [](double cosine) { return std::round(1e3 * cosine) / 1e3 + 0.0; };
+    auto const [x, y, z] = problem.polar_axis;
+    text = fmt::format(
+        "Note: to fit the mirrors, {} angles about the axis ({:g}, {:g}, {:g}) "
+        "replace the {} about z\n",
+        problem.quadrature.size(), shown(x), shown(y), shown(z),
+        problem.unfitted_quadrature.size());
+  }
+  if (!world.all(!model.domain.mirrors.interpolates)) {
+    text += "Note: some mirrors interpolate between angles; more angles make them sharper\n";
+  }
+  return text;
+}
+
+std::vector<std::string> boundary_corrections(Model const& model, parallel::World const& world) {
+  std::vector<std::string> found;
+  if (std::ranges::any_of(model.problem.boundaries, &Boundary::emits)) {
+    found.emplace_back("from here on, a black-body boundary lets in exactly a c T^4 / 4");
+  }
+  if (!describe_mirrors(model, world).empty()) {
+    found.emplace_back("from here on, mirrors that are not along an axis reflect specularly");
+  }
+  return found;
 }
 
 }  // namespace fluence::radiation

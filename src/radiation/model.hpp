@@ -17,4 +17,10 @@ struct Model {
   std::size_t host_bytes;  ///< that the process held when all this had been built
 };
 
+/// Says what the mirrors have done to the ordinates, if anything. All ranks call this together.
+std::string describe_mirrors(Model const& model, parallel::World const& world);
+
+/// What this problem's boundaries do otherwise than in the release of format 1. Likewise.
+std::vector<std::string> boundary_corrections(Model const& model, parallel::World const& world);
+
 }  // namespace fluence::radiation

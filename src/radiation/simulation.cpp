@@ -39,13 +39,8 @@ void Simulation::declare_phases() const {
 }
 
 void Simulation::print_notes() const {
-  std::array<double, 1> diffuse{1.0 * model_.domain.diffuse_count};
-  world_.sum(diffuse);
-  if (diffuse[0] > 0 && world_.is_root()) {
-    fmt::print("Note: {} reflecting corner faces have no mirror ordinates, and reflect diffusely\n",
-               diffuse[0]);
-  }
-  if (world_.is_root()) fmt::print("{}", describe_overrun(model_, plan_));
+  std::string const mirrors = describe_mirrors(model_, world_);
+  if (world_.is_root()) fmt::print("{}{}", mirrors, describe_overrun(model_, plan_));
 }
 
 Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {

@@ -40,6 +40,21 @@ void check_fields(Items& results, Items& stored) {
   }
 }
 
+/// The checkpoint is in the second step, and the wall of format 1 let in too much.
+void check_corrected_fields(Items& results, Items& stored) {
+  CHECK(results["snapshots/0/temperature"].numbers == stored["snapshots/0/temperature"].numbers);
+  for (char const* name : {"history/material_energy", "history/inflow_energy"}) {
+    CHECK_THAT(results[name].numbers.at(0), WithinRel(stored[name].numbers.at(0), 1e-14));
+  }
+  CHECK_THAT(results["history/inflow_energy"].numbers.at(1),
+             WithinRel(0.01372 * 29.9792458 / 4 * 0.01 * 0.01, 1e-12));
+  CHECK(std::ranges::max(results["history/energy_error"].numbers) < 1e-9);
+  std::array const end{0.71857767, 0.55563042, 0.36888893, 0.19402369, 0.11192684, 0.10098569};
+  for (std::size_t i = 0; i < end.size(); ++i) {
+    CHECK_THAT(results["zones/temperature"].numbers.at(i), WithinRel(end.at(i), 1e-7));
+  }
+}
+
 }  // namespace
 
 TEST_CASE("A checkpoint of each format restarts to the stored result, in the stored layout") {
@@ -61,7 +76,25 @@ TEST_CASE("A checkpoint of each format restarts to the stored result, in the sto
     REQUIRE(results.contains(name));
     CHECK(results[name].units == item.units);
   }
-  solver == "transport" ? check_showers(results, stored) : check_fields(results, stored);
+  if (solver == "transport") {
+    check_showers(results, stored);
+  } else if (format == 1) {
+    CHECK_THAT(exit.err, mentions("a c T^4 / 4"));
+    check_corrected_fields(results, stored);
+  } else {
+    check_fields(results, stored);
+  }
+}
+
+TEST_CASE("A wedge in a checkpoint of format 1 keeps its energy on the fitted ordinates") {
+  StoredRuns const runs;
+  Exit const exit = runs.run_on(GENERATE(1, 2), "run --restart wedge.toml");
+  REQUIRE(exit.status == 0);
+  CHECK_THAT(exit.err, mentions("reflect specularly"));
+  Items results = read_results(runs.path() / "wedge.h5");
+  CHECK(results["counters/angles"].numbers.at(0) == 48);
+  CHECK(results["history/energy_error"].numbers.size() == 3);
+  CHECK(std::ranges::max(results["history/energy_error"].numbers) < 1e-9);
 }
 
 TEST_CASE("A mesh in a checkpoint of format 1 keeps its energy, and gets its dose from that") {

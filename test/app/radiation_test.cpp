@@ -21,7 +21,7 @@ TEST_CASE("An isothermal box stays so on distorted, twisted and rotated meshes")
                  {radiation_constant * std::pow(0.3, 4)}) < 1e-10);
 }
 
-TEST_CASE("Energy is conserved to the tolerance, through cycles and diffuse mirrors") {
+TEST_CASE("Energy is conserved to the tolerance, through cycles and curved mirrors") {
   Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
   auto const [tolerance, boundary, closure] = GENERATE(table<double, char const*, char const*>({
       {1e-5, R"({temperature="0.5 + 10 * t"})", "upstream"},

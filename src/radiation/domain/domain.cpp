@@ -75,7 +75,12 @@ class Builder {
     domain_.shared_count = domain_.borders.size();
     for (Border const& border : reflecting_) add_border(border);
     domain_.closed_count = domain_.borders.size();
-    for (Border const& border : open_) add_border(border);
+    domain_.mirrors = mirror_tables_.build(problem_);
+    for (Border const& border : open_) {
+      add_border(border);
+      domain_.half_range_ratios.push_back(
+          half_range_ratio(problem_.quadrature, unit(domain_.sides[border.side].outer)));
+    }
   }
 
  private:
@@ -133,7 +138,7 @@ class Builder {
     if (other == no_zone) {
       border.kind = problem_.face_boundary[std::size_t{most_faces} * z + from.face];
       bool const reflects = problem_.boundaries[border.kind].reflects;
-      if (reflects) border.kind = mirror_table(unit(from.outer));
+      if (reflects) border.kind = mirror_tables_.find(unit(from.outer));
       (reflects ? reflecting_ : open_).push_back(border);
     } else if (first_corner_[other] == absent) {
       shared_.push_back({{owners_[other], min(z, other), max(z, other), around, node}, border});
@@ -142,21 +147,6 @@ class Builder {
       side.across =
           first_corner_[other] + (std::find(nodes.begin(), nodes.end(), node) - nodes.begin());
     }
-  }
-
-  std::uint32_t mirror_table(Vec3 normal) {
-    for (std::uint32_t table = 0; table < normals_.size(); ++table) {
-      if (norm(cross(normal, normals_[table])) < 1e-11) return table;
-    }
-    std::vector<std::uint32_t> const images = mirror_images(problem_.quadrature, normal);
-    if (images.empty()) {
-      ++domain_.diffuse_count;
-      return Border::diffuse;
-    }
-    for (std::size_t i = 0; i < images.size(); i += 2)
-      domain_.mirror_pairs.push_back(images[i] / 2);
-    normals_.push_back(normal);
-    return normals_.size() - 1;
   }
 
   void add_border(Border const& border) {
@@ -172,7 +162,7 @@ class Builder {
   std::vector<Shared> shared_;
   std::vector<Border> reflecting_;
   std::vector<Border> open_;
-  std::vector<Vec3> normals_;  ///< of the mirror tables
+  MirrorTables mirror_tables_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "parallel/exchange.hpp"
+#include "radiation/domain/mirror_tables.hpp"
 #include "radiation/domain/view.hpp"
 #include "radiation/problem/problem.hpp"
 
@@ -43,9 +44,8 @@ struct Domain {
   std::uint32_t closed_count = 0;
   std::vector<parallel::Neighbour> neighbours;  ///< whose the shared borders are
 
-  /// For each direction that mirrors face in, the pair of ordinates that each pair reflects into.
-  std::vector<std::uint32_t> mirror_pairs;
-  std::uint32_t diffuse_count = 0;  ///< reflecting borders that have no mirror images
+  MirrorTables::Tables mirrors;
+  std::vector<double> half_range_ratios;  ///< of each open border
 
   Vertices vertices;
 };

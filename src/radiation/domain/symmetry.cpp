@@ -6,11 +6,6 @@ namespace {
 /// The angle below which directions are the same, but for the rounding of coordinates.
 constexpr double aligned = 1e-11;
 
-bool reflects(Problem const& problem, std::size_t zone, int face) {
-  return problem.mesh.zones[zone].neighbours[face] == no_zone &&
-         problem.boundaries[problem.face_boundary[most_faces * zone + face]].reflects;
-}
-
 bool lies_across(Vec3 area, Vec3 axis) { return std::abs(dot(area, axis)) <= aligned * norm(area); }
 
 /// Whether a zone is a right prism along the axis, with a mirror at each end.
@@ -22,7 +17,7 @@ bool spans_mirrors(Problem const& problem, std::size_t index, Vec3 axis) {
     int ends = 0;
     for (int k = 0; k < corner.degree; ++k) {
       CornerGeometry::Side const& side = corner.sides[k];
-      if (faces_along(side, axis) && reflects(problem, index, side.face)) {
+      if (faces_along(side, axis) && problem.reflects(index, side.face)) {
         ++ends;
       } else if (!lies_across(side.outer, axis) || !lies_across(side.inner, axis)) {
         return false;

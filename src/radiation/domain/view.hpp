@@ -69,11 +69,8 @@ struct Border {
   std::uint32_t corner = 0;
   std::uint32_t side = 0;
 
-  /// For an open border, its boundary condition. For a reflecting one, its table of mirror images,
-  /// or `diffuse`.
+  /// For an open border, its boundary condition. For a reflecting one, its table of reflection.
   std::uint32_t kind = 0;
-
-  static constexpr std::uint32_t diffuse = ~std::uint32_t{0};
 };
 
 struct DomainView {

@@ -82,7 +82,7 @@ BoundaryEntry read_entry(Section const& input, std::string const& name, Problem&
   }
   Temperature const temperature =
       input.is(name, "vacuum") ? constant(0) : read_wall(input.section(name), problem);
-  return {name, {false, temperature.at}, temperature.meaning};
+  return {name, {false, temperature.at, temperature.meaning != "0"}, temperature.meaning};
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "radiation/problem/boundaries.hpp"
 #include "radiation/problem/materials.hpp"
+#include "radiation/problem/mirrors.hpp"
 #include "radiation/problem/phase_space.hpp"
 
 namespace fluence::radiation {
@@ -180,6 +181,8 @@ Problem read_problem(Section const& input, parallel::World const& world) {
   assign_boundaries(boundaries, input.section("boundary"), !input.section("mesh").has("file"),
                     world, problem);
   assign_materials(materials, world, problem);
+  fit_quadrature(problem, world);
+  problem.sweep = read_sweep(input.section("sweep"), problem);  // there may be more angles to batch
   return problem;
 }
 

@@ -36,6 +36,7 @@ struct Material {
 struct Boundary {
   bool reflects = false;
   std::function<double(double time)> temperature;  ///< of what comes in; 0 for a vacuum
+  bool emits = false;                              ///< whether that is ever above 0
 };
 
 struct TimeControl {
@@ -86,7 +87,9 @@ struct Problem {
   Mesh mesh;  ///< only the part that this rank holds
   Share share;
   Quadrature quadrature;
-  std::vector<double> bounds;  ///< of the groups, as listed; empty if grey
+  Quadrature unfitted_quadrature;  ///< the input's, if the mirrors needed another; else empty
+  Vec3 polar_axis{0, 0, 1};        ///< about which the ordinates lie in rings
+  std::vector<double> bounds;      ///< of the groups, as listed; empty if grey
 
   std::vector<Material> materials;
   HeatTable heat;                            ///< with an entry for each material
@@ -103,6 +106,11 @@ struct Problem {
   std::vector<std::filesystem::path> files;  ///< that the input names
 
   std::uint32_t groups() const { return bounds.empty() ? 1 : bounds.size() - 1; }
+
+  bool reflects(std::size_t zone, int face) const {
+    return mesh.zones[zone].neighbours[face] == no_zone &&
+           boundaries[face_boundary[most_faces * zone + face]].reflects;
+  }
 };
 
 /// Gives one rank's view of a problem; all the ranks call it together. Throws InputError.

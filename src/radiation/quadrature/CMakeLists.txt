@@ -1,1 +1,2 @@
-fluence_module(quadrature SOURCES quadrature.cpp USES fluence_core)
+fluence_module(quadrature SOURCES interpolation.cpp mirror_fit.cpp quadrature.cpp
+  USES fluence_core)

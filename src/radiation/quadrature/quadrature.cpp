@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numbers>
 #include <numeric>
 #include <stdexcept>
@@ -180,8 +181,43 @@ Quadrature product_quadrature(int polar, int azimuthal) {
   return fill_octants(octant);
 }
 
-std::vector<std::uint32_t> mirror_images(Quadrature const& quadrature, Vec3 normal) {
-  constexpr double tolerance = 1e-10;
+Quadrature with_sectors(Quadrature const& quadrature, int sectors) {
+  struct Ring {
+    int azimuths = 0;
+    Real weight = 0;
+  };
+  std::map<double, Ring> rings;
+  for (auto const& [direction, weight] : quadrature) {
+    if (direction.z < 0) continue;
+    ++rings[direction.z].azimuths;
+    rings[direction.z].weight += weight;
+  }
+  Quadrature all;
+  for (auto const& [mu, ring] : rings) {
+    int const azimuths = (ring.azimuths + 2 * sectors - 1) / (2 * sectors) * (2 * sectors);
+    Real const sine = std::sqrt(1 - Real{mu} * mu);
+    auto const weight = static_cast<double>(ring.weight / azimuths);
+    for (int i = 0; i < azimuths; ++i) {
+      Real const azimuth = (2 * i + 1) * half_turn / azimuths;
+      Vec3 const direction{static_cast<double>(sine * std::cos(azimuth)),
+                           static_cast<double>(sine * std::sin(azimuth)), mu};
+      all.push_back({direction, weight});
+      all.push_back({-direction, weight});
+    }
+  }
+  return all;
+}
+
+double half_range_ratio(Quadrature const& quadrature, Vec3 normal) {
+  double power = 0;
+  for (std::size_t i = 0; i < quadrature.size(); i += 2) {
+    power += quadrature[i].weight * std::abs(dot(quadrature[i].direction, normal));
+  }
+  return power / std::numbers::pi;
+}
+
+std::vector<std::uint32_t> mirror_images(Quadrature const& quadrature, Vec3 normal,
+                                         double tolerance) {
   auto const mirrored = [&](Ordinate const& ordinate) {
     return Ordinate{ordinate.direction - 2 * dot(ordinate.direction, normal) * normal,
                     ordinate.weight};

@@ -87,7 +87,10 @@ ArchiveWriter::ArchiveWriter(io::CheckpointWriter& file, parallel::World const& 
 
 ArchiveReader::ArchiveReader(io::CheckpointReader const& file, Problem const& problem,
                              Domain const& domain, std::vector<Cut> const& cuts)
-    : file_(file), totals_() {
+    : file_(file), totals_(), corners_(domain.corner_count()) {
+  if (file.format() == 1 && !problem.unfitted_quadrature.empty()) {
+    from_stored_angles_ = between_sets(problem.unfitted_quadrature, problem.quadrature);
+  }
   file.read_piece<std::uint64_t>("index/rows", 0, totals_);
   file.require(totals_[0] == problem.share.whole.zones && totals_[1] == problem.share.whole.corners,
                "index/rows", "are those of another mesh");

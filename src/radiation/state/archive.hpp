@@ -79,6 +79,23 @@ class ArchiveReader {
     read_runs(name, runs_[kind], sheet * totals_[kind], width, rows);
   }
 
+  /// Reads the angular flux of one of the problem's ordinates, by corner.
+  template <class T>
+  void read_angle(std::string const& name, std::size_t width, T* rows, std::size_t angle) const {
+    auto const& [first, terms] = from_stored_angles_;
+    if (terms.empty()) {
+      read(name, Per::corner, width, rows, angle);
+      return;
+    }
+    std::vector<T> stored(corners_ * width);
+    std::vector<T> mean(stored.size());
+    for (std::uint32_t t = first[angle]; t < first[angle + 1]; ++t) {
+      read(name, Per::corner, width, stored.data(), terms[t].from);
+      for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += terms[t].share * stored[i];
+    }
+    exec::copy_bytes(rows, mean.data(), mean.size() * sizeof(T));
+  }
+
   /// Rows that lie together, both in a sheet and on this rank.
   struct Run {
     std::uint64_t in_file = 0;
@@ -107,6 +124,8 @@ class ArchiveReader {
   io::CheckpointReader const& file_;
   std::array<std::uint64_t, 3> totals_;   ///< the rows of a sheet, by Per
   std::array<std::vector<Run>, 3> runs_;  ///< likewise, each in this rank's order
+  std::size_t corners_;                   ///< on this rank
+  Interpolation from_stored_angles_;      ///< empty if the checkpoint has the problem's ordinates
 };
 
 }  // namespace fluence::radiation

@@ -2,7 +2,7 @@ fluence_module(sweep
   SOURCES angular_flux.cpp corner_order.cpp itinerary.cpp leveller.cpp levels.cpp relay.cpp
           router.cpp schedule.cpp spill.cpp tour.cpp
   USES fluence_state)
-fluence_kernel_sources(fluence_sweep angle_copy.cpp stage.cpp sweeper.cpp)
+fluence_kernel_sources(fluence_sweep angle_copy.cpp boundary_flux.cpp stage.cpp sweeper.cpp)
 
 if(FLUENCE_RUNTIME STREQUAL host)
   if(NOT CMAKE_CROSSCOMPILING)

@@ -28,6 +28,8 @@ struct BatchSweep {
   /// they are thick, and ports get the flux that leaves through them.
   double* sums = nullptr;
 
+  double const* wall_inflow = nullptr;  ///< by open border and group
+
   /// The power that leaves through open borders is spread over these, if there are any.
   Span<double> leakage;
 

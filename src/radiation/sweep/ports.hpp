@@ -40,8 +40,9 @@ FLUENCE_FUNCTION void let_in(ZoneTask<N> const& zone) {
     if (zone.sweep().is_driven && port != no_cut) {
       flux = Lanes<N>::load(&state.flux[port]);
     } else if (zone.sweep().is_driven) {
-      Border const& border = state.domain.borders[zone.side(s).across - state.domain.corner_count];
-      flux = Lanes<N>::load(&state.incoming[border.kind * state.groups + zone.group()]);
+      std::size_t const open =
+          zone.side(s).across - state.domain.corner_count - state.domain.closed_count;
+      flux = Lanes<N>::load(zone.sweep().wall_inflow + open * state.groups + zone.group());
     }
     flux.store(zone.on_face(s));
   });
@@ -78,39 +79,6 @@ struct SwapCuts {
     double const outflow = near;
     near = far;
     far = outflow;
-  }
-};
-
-/// For each reflecting border and group: turns the outflow in `change` into inflow. A face with no
-/// mirror images sends the same power back isotropically.
-struct Reflect {
-  StateView state;
-  Span<std::uint32_t const> mirror_pairs;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    std::uint32_t const index = i / state.groups;
-    Border const border = state.domain.lagged_borders()[index];
-    auto const port = [&](std::uint32_t pair) -> double& {
-      return state.change[state.border_port(index, pair) + i % state.groups];
-    };
-    if (border.kind != Border::diffuse) {
-      for (std::uint32_t pair = 0; pair < state.pairs(); ++pair) {
-        std::uint32_t const image = mirror_pairs[border.kind * state.pairs() + pair];
-        if (image <= pair) continue;
-        double const outflow = port(pair);
-        port(pair) = port(image);
-        port(image) = outflow;
-      }
-      return;
-    }
-    double power = 0;
-    double exposure = 0;
-    for (std::uint32_t pair = 0; pair < state.pairs(); ++pair) {
-      double const weight = state.port_weight(border.side, pair);
-      power += weight * port(pair);
-      exposure += weight;
-    }
-    for (std::uint32_t pair = 0; pair < state.pairs(); ++pair) port(pair) = power / exposure;
   }
 };
 

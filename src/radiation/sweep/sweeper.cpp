@@ -42,8 +42,7 @@ struct SweepProgress {
 
 template <class Place>
 Sweeper::Tables Sweeper::lay_out(Place& place, Domain const& domain, Schedule const& schedule) {
-  return {schedule.view(place), place(domain.mirror_pairs),
-          place.zeros(domain.borders.size() - domain.closed_count)};
+  return {schedule.view(place), place.zeros(domain.borders.size() - domain.closed_count)};
 }
 
 Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
@@ -54,6 +53,7 @@ Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
       closure_(settings.closure),
       slots_(schedule.most.slots),
       tables_(lay_out(memory_, domain, schedule)),
+      boundaries_(domain, state.view().groups),
       front_size_(front_size(schedule, plan)),
       pool_(pool_size(schedule, plan)),
       carried_(plan.carries ? state.view().flux.size : 0),
@@ -96,6 +96,7 @@ BatchSweep Sweeper::driven_sweep(bool reads) const {
   sweep.schedule = tables_.schedule;
   sweep.closure = closure_;
   sweep.sums = sweep.state.change.data;
+  sweep.wall_inflow = boundaries_.wall_inflow();
   sweep.front = pool_.data();
   sweep.slots = slots_;
   sweep.stored.is_single = is_single();
@@ -124,6 +125,7 @@ void Sweeper::sweep() {
   StateView const& state = state_.view();
   exec::clear(state.ports_of(state.change));
   if (plan_.carries && has_stored()) add_scaled("carry", state.change, carried_.span());
+  boundaries_.emit(state);
   pass({driven_sweep(!plan_.carries)});
   turn_outflow_to_inflow();
 }
@@ -146,6 +148,7 @@ void Sweeper::sweep_last(double typical, std::optional<StateView> const& next) {
   StateView const& state = state_.view();
   exec::clear(state.ports_of(state.change));
   exec::clear(tables_.leakage);
+  boundaries_.emit(state, tables_.leakage);
   BatchSweep last = driven_sweep(true);
   last.leakage = tables_.leakage;
   if (plan_.value_bytes > 0) {
@@ -185,8 +188,7 @@ void Sweeper::pass(std::initializer_list<BatchSweep> sweeps) {
 
 void Sweeper::turn_outflow_to_inflow() {
   StateView const& state = state_.view();
-  exec::launch("reflect", state.domain.lagged_borders().size * state.groups,
-               Reflect{state, tables_.mirror_pairs});
+  boundaries_.reflect(state);
   exec::launch("swap_cuts", cuts().size * state.groups, SwapCuts{state, cuts()});
   tour_.relay().swap_cuts(state.change.data + state.cut_port(0), state.groups);
   add_scaled("inflow", state.ports_of(state.change), state.ports_of(state.flux), -1);
@@ -229,7 +231,7 @@ void Sweeper::restore(ArchiveReader const& archive) {
   bool const was_single = saved.value_bytes == sizeof(float);
   auto const read = [&](auto* sheet) {
     for (std::uint32_t angle = 0; angle < state.ordinates.size; ++angle) {
-      archive.read("sweep/angular_flux", Per::corner, state.groups, sheet, angle);
+      archive.read_angle("sweep/angular_flux", state.groups, sheet, angle);
       copy_angle(angle, {sheet, was_single, saved.unit / stored_unit_}, {.stores = true});
     }
   };

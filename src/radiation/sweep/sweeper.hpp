@@ -3,6 +3,7 @@
 #include "radiation/state/archive.hpp"
 #include "radiation/state/state.hpp"
 #include "radiation/sweep/angle_copy.hpp"
+#include "radiation/sweep/boundary_flux.hpp"
 #include "radiation/sweep/tour.hpp"
 
 namespace fluence::radiation {
@@ -64,7 +65,6 @@ class Sweeper {
  private:
   struct Tables {
     ScheduleView schedule;
-    Span<std::uint32_t const> mirror_pairs;
     Span<double> leakage;
   };
 
@@ -86,6 +86,7 @@ class Sweeper {
   std::uint32_t slots_;
   exec::Uploader memory_;
   Tables tables_;
+  BoundaryFlux boundaries_;
   std::size_t front_size_;
 
   /// The front, one for looking ahead and the flux's buffers; or a wide front.

@@ -1,1 +1,1 @@
-fluence_test(quadrature SOURCES quadrature_test.cpp USES fluence_quadrature)
+fluence_test(quadrature SOURCES mirrors_test.cpp quadrature_test.cpp USES fluence_quadrature)

@@ -1,0 +1,91 @@
+#include "radiation/problem/mirrors.hpp"
+
+#include <array>
+#include <map>
+#include <numbers>
+#include <tuple>
+#include <utility>
+
+#include "radiation/mesh/corners.hpp"
+#include "radiation/quadrature/mirror_fit.hpp"
+
+namespace fluence::radiation {
+namespace {
+
+/// Counts faces by the direction of their normals. The order in which they come makes no
+/// difference.
+class NormalCounts {
+ public:
+  void add(Vec3 normal, double count) {
+    if (dot(normal, {1, std::numbers::e, std::numbers::pi}) < 0) normal = -normal;
+    auto const bin = [](double cosine) { return std::lround(2 * cosine / same_angle); };
+    MirrorFaces& faces = bins_[{bin(normal.x), bin(normal.y), bin(normal.z)}];
+    auto const order = [](Vec3 a) { return std::tuple{a.x, a.y, a.z}; };
+    if (faces.count == 0 || order(normal) < order(faces.normal)) faces.normal = normal;
+    faces.count += count;
+  }
+
+  std::vector<MirrorFaces> list() const {
+    std::vector<MirrorFaces> all;
+    all.reserve(bins_.size());
+    for (auto const& [bin, faces] : bins_) all.push_back(faces);
+    return all;
+  }
+
+ private:
+  std::map<std::array<long, 3>, MirrorFaces> bins_;
+};
+
+std::vector<MirrorFaces> own_mirrors(Problem const& problem) {
+  NormalCounts counts;
+  for (std::size_t z = 0; z < problem.mesh.zones.size(); ++z) {
+    if (!problem.share.owns(z)) continue;
+    Zone const& zone = problem.mesh.zones[z];
+    for (int face = 0; face < face_count(zone.shape); ++face) {
+      if (!problem.reflects(z, face)) continue;
+      ZoneGeometry const geometry = geometry_of(problem.mesh, zone);
+      for (int c = 0; c < corner_count(zone.shape); ++c) {
+        CornerGeometry const& corner = geometry.corners[c];
+        for (int k = 0; k < corner.degree; ++k) {
+          if (corner.sides[k].face == face) counts.add(unit(corner.sides[k].outer), 1);
+        }
+      }
+    }
+  }
+  return counts.list();
+}
+
+/// On the root; elsewhere none.
+std::vector<MirrorFaces> all_mirrors(Problem const& problem, parallel::World const& world) {
+  std::vector<double> own;
+  for (auto const& [normal, count] : own_mirrors(problem)) {
+    own.insert(own.end(), {normal.x, normal.y, normal.z, count});
+  }
+  std::vector<double> const all = world.gather_to_root(own);
+  NormalCounts counts;
+  for (std::size_t i = 0; i < all.size(); i += 4) {
+    counts.add({all[i], all[i + 1], all[i + 2]}, all[i + 3]);
+  }
+  return counts.list();
+}
+
+}  // namespace
+
+void fit_quadrature(Problem& problem, parallel::World const& world) {
+  MirrorFit fit = fit_to_mirrors(problem.quadrature, all_mirrors(problem, world));
+  if (world.all(!fit.is_needed)) return;
+
+  auto const [z, x] = std::pair{fit.polar_axis, fit.x_axis};
+  std::array roots{z.x, z.y, z.z, x.x, x.y, x.z, 1.0 * fit.sectors};
+  if (!world.is_root()) roots = {};
+  world.sum(roots);
+  fit = {true,
+         {roots[0], roots[1], roots[2]},
+         {roots[3], roots[4], roots[5]},
+         static_cast<int>(roots[6])};
+
+  problem.polar_axis = fit.polar_axis;
+  problem.unfitted_quadrature = std::exchange(problem.quadrature, fitted(problem.quadrature, fit));
+}
+
+}  // namespace fluence::radiation
