@@ -51,7 +51,10 @@ int check_on(parallel::World const& world, RunRequest const& request, CheckOptio
   if (int const status = attempt_together(world, read)) {
     return status;
   }
-  auto const measure = [&] { std::tie(sizes, bytes) = task->job->describe_sizes(); };
+  auto const measure = [&] {
+    task->job->check_start();
+    std::tie(sizes, bytes) = task->job->describe_sizes();
+  };
   if (int const status = attempt_together(world, measure)) return status;
 
   // The rank that needs most speaks for all.

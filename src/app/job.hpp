@@ -52,6 +52,10 @@ class Job {
   /// throws.
   virtual void prepare(exec::Profile& profile) = 0;
 
+  /// Throws InputError for a fault that keeps a run from beginning, but not one that an earlier
+  /// release began from going on.
+  virtual void check_start() const {}
+
   /// With --restart, on all ranks together: takes up what `solve` gave a checkpoint of this same
   /// problem, on any number of ranks. That run may have had fewer `events`, or an earlier end.
   virtual void restore(io::CheckpointReader const& checkpoint, std::uint64_t events) = 0;

@@ -7,12 +7,14 @@
 #include "exec/device.hpp"
 #include "exec/device_choice.hpp"
 #include "parallel/node.hpp"
+#include "radiation/coverage/extension.hpp"
 #include "radiation/forecast.hpp"
 #include "radiation/output/output.hpp"
 #include "radiation/output/report.hpp"
 #include "radiation/output/xdmf.hpp"
 #include "radiation/problem/phase_space.hpp"
 #include "radiation/simulation.hpp"
+#include "radiation/size_limits.hpp"
 
 namespace fluence {
 namespace {
@@ -35,12 +37,27 @@ class RadiationJob : public Job {
         free_host_bytes_(available_host_bytes() / world.local_size()),
         problem_(radiation::read_problem(input, world)),
         keeps_checkpoint_(read_keep(input.section("checkpoint"), problem_)),
-        model_(problem_, world) {
+        model_(problem_, world),
+        listed_groups_(extend_groups(problem_, model_.domain, world)),
+        gap_(foresee_gap(problem_, model_.domain, world)) {
+    if (listed_groups_) {
+      check_sizes(problem_, world);
+      check_sizes(problem_, model_.domain, model_.schedule);
+    }
     if (world.is_root()) print_warnings(problem_.mesh.warnings);
   }
 
   char const* solver() const override { return "radiation"; }
-  std::string describe() const override { return radiation::describe(problem_); }
+  std::string describe() const override {
+    if (!listed_groups_) return radiation::describe(problem_);
+    return fmt::format(
+        "{}\nNote: to cover the spectrum, the groups are extended to {:.3g} to {:.3g} keV",
+        radiation::describe(problem_), problem_.bounds.front(), problem_.bounds.back());
+  }
+
+  void check_start() const override {
+    if (gap_) throw InputError(*gap_);
+  }
 
   std::pair<std::string, std::size_t> describe_sizes() const override {
     radiation::MemoryLimits limits;
@@ -77,11 +94,13 @@ class RadiationJob : public Job {
     std::size_t const host = free_host_bytes_ - std::min(free_host_bytes_, model_.host_bytes);
     std::size_t const device =
         exec::is_gpu() ? exec::memory_share(ranks_sharing(world_, exec::device_identity())) : host;
+    profile_ = &profile;
     simulation_.emplace(world_, model_, plan_memory(model_, world_, {device, host}), profile);
     if (keeps_checkpoint_) simulation_->save_for_extension();
   }
 
   void restore(io::CheckpointReader const& checkpoint, std::uint64_t /*events*/) override {
+    take_groups_of(checkpoint);
     simulation_->restore(checkpoint);
     if (checkpoint.format() > 1) return;
     for (std::string const& correction : boundary_corrections(model_, world_)) {
@@ -120,11 +139,30 @@ class RadiationJob : public Job {
   }
 
  private:
+  /// A run with an earlier end, or of an earlier release, may have had others.
+  void take_groups_of(io::CheckpointReader const& checkpoint) {
+    std::vector<double> const stored = radiation::Coverage::bounds_in(checkpoint);
+    if (stored.empty() ? listed_groups_.has_value() : stored != problem_.bounds) {
+      simulation_.reset();
+      if (listed_groups_) listed_groups_->swap_with(problem_);
+      listed_groups_ = set_groups(problem_, stored);
+      gap_ = foresee_gap(problem_, model_.domain, world_);
+      prepare(*profile_);
+    }
+    if (radiation::Coverage::is_in(checkpoint)) return check_start();
+    if (gap_ && world_.is_root()) {
+      warn(fmt::format("the run goes on as it began, but {}", gap_->what()));
+    }
+  }
+
   parallel::World const& world_;
   std::size_t free_host_bytes_;
   radiation::Problem problem_;
   bool keeps_checkpoint_;
   radiation::Model model_;
+  std::optional<radiation::Grouping> listed_groups_;  ///< if the problem's have been extended
+  std::optional<InputError> gap_;                     ///< in the groups or tables
+  exec::Profile* profile_ = nullptr;
   std::optional<radiation::Simulation> simulation_;
   radiation::Results results_;
 };

@@ -96,6 +96,7 @@ class Run {
   }
 
   void prepare() {
+    if (!restart_) task_->job->check_start();
     profile_.declare("solve");  // so that it is listed before its parts
     task_->job->prepare(profile_);
   }

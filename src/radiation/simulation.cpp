@@ -23,7 +23,8 @@ Simulation::Simulation(parallel::World const& world, Model const& model, MemoryP
       model_(model),
       plan_(plan),
       profile_(profile),
-      stepper_(world, model, plan, profile) {
+      stepper_(world, model, plan, profile),
+      coverage_(model.problem, model.domain, world) {
   if (model.problem.time) clock_.emplace(*model.problem.time, model.problem.output.snapshots);
   profile.reserve_events();
 }
@@ -54,11 +55,14 @@ Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {
   step_began_ = std::chrono::steady_clock::now();
   auto const pause = [&] {
     bool const is_wanted = saves_for_extension_ && clock_ && clock_->depends_on_end();
-    if (checkpointer.due() == io::Due::no && !is_wanted) return;
+    std::optional<InputError> const gap = find_gap();
+    if (checkpointer.due() == io::Due::no && !is_wanted && !gap) return;
     if (is_wanted) saves_for_extension_ = false;
     checkpointer.write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
+    if (gap) throw InputError(*gap);
   };
   clock_ ? run_in_time(progress, pause) : solve_steady(pause);
+  if (std::optional<InputError> const gap = find_gap()) throw InputError(*gap);
 
   results_.last = present_fields(results_.history.back().time);
   survey_mesh();
@@ -125,6 +129,7 @@ double Simulation::step_seconds() const {
 
 /// The sweeps and the time of failed attempts count towards the step that follows them.
 void Simulation::record(StepRecord step) {
+  add_coverage(step.step);
   step.seconds = step_seconds();
   step.iterations = stepper_.sweeps() - std::exchange(results_.sweeps, stepper_.sweeps());
   results_.history.push_back(step);

@@ -5,6 +5,7 @@
 #include "core/progress.hpp"
 #include "io/checkpointer.hpp"
 #include "radiation/clock.hpp"
+#include "radiation/coverage/coverage.hpp"
 #include "radiation/stepper.hpp"
 
 namespace fluence::radiation {
@@ -43,6 +44,8 @@ class Simulation {
   void run_in_time(Progress* progress, Pause const& pause);
   void retry(Stepper::Attempt const& failed);
   void record(StepRecord step);
+  void add_coverage(double step);
+  std::optional<InputError> find_gap();
   std::string describe_failure(Stepper::Attempt const& attempt) const;
   double largest_change(std::vector<ZoneMeans> const& after) const;
   Fields present_fields(double time) const;
@@ -55,9 +58,12 @@ class Simulation {
   MemoryPlan plan_;
   exec::Profile& profile_;
   Stepper stepper_;
+  Coverage coverage_;
   std::optional<Clock> clock_;  ///< none in a steady solve
   Results results_;             ///< so far
   bool is_restored_ = false;
+  bool stops_at_gaps_ = true;  ///< unless the run began in a release that did not
+  bool has_warned_of_gap_ = false;
   bool saves_for_extension_ = false;
   int failures_ = 0;            ///< of the attempts at this step
   double earlier_seconds_ = 0;  ///< that it took before a restart

@@ -68,6 +68,7 @@ void Simulation::save(io::CheckpointWriter& checkpoint) {
                               model_.schedule.cuts);
   save_snapshots(archive, model_.problem, results_.snapshots);
   stepper_.save(archive);
+  if (stops_at_gaps_) coverage_.save(checkpoint);
 }
 
 void Simulation::check_snapshots(io::CheckpointReader const& checkpoint, double now) const {
@@ -97,6 +98,8 @@ void Simulation::restore(io::CheckpointReader const& checkpoint) {
   ArchiveReader const archive(checkpoint, model_.problem, model_.domain, model_.schedule.cuts);
   results_.snapshots = restore_snapshots(archive, model_);
   stepper_.restore(archive);
+  stops_at_gaps_ = Coverage::is_in(checkpoint);
+  if (stops_at_gaps_) coverage_.restore(checkpoint);
   is_restored_ = true;
 }
 

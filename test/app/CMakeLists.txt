@@ -10,7 +10,7 @@ find_package(ZLIB REQUIRED)
 fluence_test(app SOURCES inspect_test.cpp run_test.cpp weights_test.cpp FAULTS bad_input_test.cpp
   USES fluence_test_program ZLIB::ZLIB)
 fluence_test(radiation
-  SOURCES boundary_test.cpp convergence_test.cpp positivity_test.cpp
+  SOURCES boundary_test.cpp convergence_test.cpp coverage_test.cpp positivity_test.cpp
           radiation_test.cpp streaming_test.cpp
   USES fluence_test_meshes fluence_test_program)
 

@@ -174,6 +174,7 @@ Material make_material(Layer const& layer, std::shared_ptr<OpacityLaw const> con
                                        : material.temperature;
   material.heat_capacity_at =
       (from.heat_capacity ? from.heat_capacity : layer.top)->input.where("heat_capacity");
+  if (from.heat_capacity) material.heat_table = from.heat_capacity->heat_capacity->table;
   if (from.source) {
     material.source = (*from.source->source)(from.source_window ? *from.source_window->source_window
                                                                 : Interval{0, infinity});

@@ -15,7 +15,6 @@ using io::Dimension;
 using io::Section;
 
 constexpr std::int64_t most_generated = 1 << 27;  // zones
-constexpr std::int64_t most_groups = 10'000;
 
 void check_length(double length, Section const& input, std::string_view key) {
   if (length < 1e-12 || length > 1e25) {
@@ -78,6 +77,26 @@ std::vector<double> read_spaced_bounds(Section const& groups) {
   return bounds;
 }
 
+std::vector<double> read_listed_bounds(Section const& input) {
+  if (input.has("count") || input.has("min") || input.has("max")) {
+    input.refuse("bounds", "comes with an even spacing",
+                 "give either bounds, or count, min and max");
+  }
+  constexpr char const* remedy =
+      "list two or more rising energies, as in \"0.1 1 10 keV\", or leave it out for grey";
+  std::vector<double> bounds = input.quantities("bounds", Dimension::energy, "keV");
+  if (bounds.size() < 2) input.refuse("bounds", "makes no group", remedy);
+  if (std::ssize(bounds) > most_groups + 1) {
+    input.refuse("bounds", fmt::format("makes {} groups", bounds.size() - 1),
+                 fmt::format("use at most {}", most_groups));
+  }
+  if (bounds.front() < 0) input.refuse("bounds", "has a negative energy", remedy);
+  if (std::adjacent_find(bounds.begin(), bounds.end(), std::greater_equal()) != bounds.end()) {
+    input.refuse("bounds", "does not ascend", remedy);
+  }
+  return bounds;
+}
+
 }  // namespace
 
 std::unique_ptr<WholeMesh> read_mesh(Section const& input,
@@ -119,27 +138,12 @@ Quadrature read_angles(Section const& input) {
   return product_quadrature(polar, azimuthal);
 }
 
-std::vector<double> read_groups(Section const& input) {
-  input.allow({"bounds", "count", "min", "max"});
-  if (input.keys().empty()) return {};
-  if (!input.has("bounds")) return read_spaced_bounds(input);
-  if (input.keys().size() > 1) {
-    input.refuse("bounds", "comes with an even spacing",
-                 "give either bounds, or count, min and max");
-  }
-  constexpr char const* remedy =
-      "list two or more rising energies, as in \"0.1 1 10 keV\", or leave it out for grey";
-  std::vector<double> bounds = input.quantities("bounds", Dimension::energy, "keV");
-  if (bounds.size() < 2) input.refuse("bounds", "makes no group", remedy);
-  if (std::ssize(bounds) > most_groups + 1) {
-    input.refuse("bounds", fmt::format("makes {} groups", bounds.size() - 1),
-                 fmt::format("use at most {}", most_groups));
-  }
-  if (bounds.front() < 0) input.refuse("bounds", "has a negative energy", remedy);
-  if (std::adjacent_find(bounds.begin(), bounds.end(), std::greater_equal()) != bounds.end()) {
-    input.refuse("bounds", "does not ascend", remedy);
-  }
-  return bounds;
+void read_groups(Section const& input, Problem& problem) {
+  input.allow({"bounds", "count", "min", "max", "extend"});
+  if (input.keys().size() == (input.has("extend") ? 1U : 0U)) return;
+  bool const is_listed = input.has("bounds");
+  problem.bounds = is_listed ? read_listed_bounds(input) : read_spaced_bounds(input);
+  problem.group_settings = {input.flag("extend", true), input.where(is_listed ? "bounds" : "max")};
 }
 
 }  // namespace fluence::radiation

@@ -5,13 +5,15 @@
 /// Reads how space, direction and photon energy are divided.
 namespace fluence::radiation {
 
+inline constexpr std::int64_t most_groups = 10'000;
+
 /// Checks [mesh], and then defines or reads the mesh. Adds any file to `files`.
 std::unique_ptr<WholeMesh> read_mesh(io::Section const& input,
                                      std::vector<std::filesystem::path>& files);
 
 Quadrature read_angles(io::Section const& input);
 
-/// The bounds in keV; none for a grey problem.
-std::vector<double> read_groups(io::Section const& input);
+/// Sets the problem's bounds, in keV, unless the table leaves it grey.
+void read_groups(io::Section const& input, Problem& problem);
 
 }  // namespace fluence::radiation

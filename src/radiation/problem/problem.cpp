@@ -70,13 +70,14 @@ std::optional<std::int64_t> read_count(Section const& input, std::string_view ke
 }
 
 Convergence read_convergence(Section const& input, bool is_steady) {
-  input.allow({"tolerance", "max_sweeps", "retries", "acceleration", "history"});
+  input.allow({"tolerance", "max_sweeps", "retries", "acceleration", "history", "max_uncovered"});
   Convergence convergence;
   convergence.tolerance = input.number("tolerance", 1e-14, 0.1, 1e-6);
   convergence.max_sweeps = input.integer("max_sweeps", 1, 1'000'000'000, is_steady ? 5000 : 500);
   convergence.retries = input.integer("retries", 0, 30, 8);
   convergence.accelerate = input.flag("acceleration", true);
   convergence.history = read_count(input, "history", 0, 10);
+  convergence.max_uncovered = input.number("max_uncovered", 0, 1, 0.03);
   return convergence;
 }
 
@@ -167,7 +168,7 @@ Problem read_problem(Section const& input, parallel::World const& world) {
                "sweep", "output", "checkpoint"});
   Problem problem;
   problem.quadrature = read_angles(input.section("angles"));
-  if (input.has("groups")) problem.bounds = read_groups(input.section("groups"));
+  if (input.has("groups")) read_groups(input.section("groups"), problem);
   if (input.has("time")) problem.time = read_time(input.section("time"));
   problem.convergence = read_convergence(input.section("convergence"), !problem.time);
   problem.sweep = read_sweep(input.section("sweep"), problem);

@@ -18,6 +18,7 @@
 namespace fluence::radiation {
 
 class OpacityLaw;
+class Table;
 
 struct Material {
   // Materials that take an opacity from the same entry share it.
@@ -31,6 +32,12 @@ struct Material {
   double temperature = 0;
   double radiation_temperature = 0;
   Location heat_capacity_at;
+  std::shared_ptr<Table const> heat_table;  ///< if that is how the heat capacity was given
+};
+
+struct GroupSettings {
+  bool extends = true;  ///< else the end groups are meant to stand for all that lies beyond them
+  Location where;
 };
 
 struct Boundary {
@@ -53,6 +60,7 @@ struct Convergence {
   int retries = 0;     ///< how many times a step may be halved
   bool accelerate = true;
   std::optional<int> history;  ///< the iterations that Anderson mixing remembers
+  double max_uncovered = 0;  ///< the share of the energy that may lie beyond the groups and tables
 };
 
 enum class Residency { automatic, resident, streamed };
@@ -90,6 +98,8 @@ struct Problem {
   Quadrature unfitted_quadrature;  ///< the input's, if the mirrors needed another; else empty
   Vec3 polar_axis{0, 0, 1};        ///< about which the ordinates lie in rings
   std::vector<double> bounds;      ///< of the groups, as listed; empty if grey
+
+  GroupSettings group_settings;
 
   std::vector<Material> materials;
   HeatTable heat;                            ///< with an entry for each material

@@ -105,6 +105,36 @@ std::vector<double> by_group(Grid const& grid, Section const& input, std::string
   return curves;
 }
 
+OpacityLaw tabulated_opacity(Grid const& grid, Section const& input, std::string const& key,
+                             Problem const& problem) {
+  OpacitySpectrum spectrum;
+  if (!grid.energies.empty()) spectrum.grid = grid;
+  return {input, key, grid.knots, by_group(grid, input, key, problem), std::move(spectrum)};
+}
+
+OpacityLaw read_opacity_formulas(Section const& input, std::string const& key,
+                                 Problem const& problem) {
+  std::vector<Formula> const formulas = read_formulas(
+      input, key, "T", Dimension::opacity, problem,
+      "write a number in 1/cm, a formula in T and E (keV), a list per group, or a table");
+  OpacitySpectrum spectrum;
+  if (input.kind(key) == Kind::list && formulas.size() > 1) {
+    for (std::size_t group = 0; group < formulas.size(); ++group) {
+      double const top = problem.bounds[group + 1];
+      double const bottom = problem.bounds[group] > 0 ? problem.bounds[group] : top / 4;
+      spectrum.list_energies.push_back(std::sqrt(bottom * top));
+    }
+  } else if (input.kind(key) != Kind::list && formulas[0].uses_energy()) {
+    spectrum.formula = formulas[0];
+  }
+  OpacityLaw law(input, key, formulas, spectrum);
+  if (any_varies(formulas)) return law;
+
+  std::vector<double> constants(formulas.size());
+  law.fill(0, constants);
+  return {input, key, {0}, constants, std::move(spectrum)};
+}
+
 /// The share of a step that lies in a window; for an instant, whether it does.
 double share_in(Interval window, Interval step) {
   if (step.start == step.end) return step.start >= window.start && step.start < window.end ? 1 : 0;
@@ -144,19 +174,15 @@ double read_temperature(Section const& input, std::string const& key) {
 }
 
 OpacityLaw read_opacity(Section const& input, std::string const& key, Problem& problem) {
-  if (input.kind(key) == Kind::table) {
-    Grid const grid = read_grid(input.section(key), "T", Dimension::opacity, problem);
-    return {input, key, grid.knots, by_group(grid, input, key, problem)};
-  }
-  std::vector<Formula> const formulas = read_formulas(
-      input, key, "T", Dimension::opacity, problem,
-      "write a number in 1/cm, a formula in T and E (keV), a list per group, or a table");
-  OpacityLaw law(input, key, formulas);
-  if (any_varies(formulas)) return law;
+  if (input.kind(key) != Kind::table) return read_opacity_formulas(input, key, problem);
+  return tabulated_opacity(read_grid(input.section(key), "T", Dimension::opacity, problem), input,
+                           key, problem);
+}
 
-  std::vector<double> constants(formulas.size());
-  law.fill(0, constants);
-  return {input, key, {0}, constants};
+OpacityLaw reread_opacity(OpacityLaw const& law, Problem const& problem) {
+  std::optional<Grid> const& grid = law.spectrum().grid;
+  return grid ? tabulated_opacity(*grid, law.input(), law.key(), problem)
+              : read_opacity_formulas(law.input(), law.key(), problem);
 }
 
 HeatCapacity read_heat_capacity(Section const& input, Problem& problem) {
@@ -164,7 +190,7 @@ HeatCapacity read_heat_capacity(Section const& input, Problem& problem) {
   if (input.kind(key) == Kind::table) {
     Table const table =
         read_curve(input, key, "T", Dimension::heat_capacity, Table::Scale::log_log, problem);
-    return {table, table.knots()};
+    return {table, table.knots(), std::make_shared<Table const>(table)};
   }
   constexpr char const* remedy = "write a number in GJ/cm^3/keV, a formula in T (keV), or a table";
   if (input.kind(key) == Kind::list) input.refuse(key, "is a list", remedy);

@@ -12,9 +12,13 @@ double read_temperature(io::Section const& input, std::string const& key);
 
 OpacityLaw read_opacity(io::Section const& input, std::string const& key, Problem& problem);
 
+/// The same opacity for the problem's present groups. It must not be a list.
+OpacityLaw reread_opacity(OpacityLaw const& law, Problem const& problem);
+
 struct HeatCapacity {
   std::function<double(double)> at = [](double) { return 0.0; };
   std::vector<double> kinks;
+  std::shared_ptr<Table const> table = {};
 };
 
 HeatCapacity read_heat_capacity(io::Section const& input, Problem& problem);

@@ -110,6 +110,22 @@ Grid read_inline_grid(Section const& table, std::string const& variable, Dimensi
 
 }  // namespace
 
+double continued(CurveView const& curve, double x) {
+  std::uint32_t const last = curve.knots.size - 1;
+  if (last == 0 || (x >= curve.knots[0] && x <= curve.knots[last])) return curve(x);
+  std::uint32_t const edge = x > curve.knots[last] ? last : 0;
+  std::uint32_t const next = edge == 0 ? 1 : last - 1;
+  double const value = curve.values[edge];
+  if (value == 0 || value == curve.values[next]) return value;
+  if (curve.knots[next] == 0 || curve.values[next] == 0) {
+    double const slope = (value - curve.values[next]) / (curve.knots[edge] - curve.knots[next]);
+    return max(value + slope * (x - curve.knots[edge]), 0.0);
+  }
+  double const exponent =
+      std::log(value / curve.values[next]) / std::log(curve.knots[edge] / curve.knots[next]);
+  return min(value * std::pow(x / curve.knots[edge], exponent), 1e300);
+}
+
 Grid read_grid(Section const& table, std::string const& variable, Dimension dimension,
                Problem& problem) {
   table.allow({"table", variable, "E", "values"});

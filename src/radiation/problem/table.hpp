@@ -5,6 +5,10 @@
 
 namespace fluence::radiation {
 
+/// A log-log curve that goes on beyond its knots as between the last two. One that has reached 0
+/// stays there.
+double continued(CurveView const& curve, double x);
+
 /// A curve that holds its own numbers.
 class Table {
  public:
@@ -15,6 +19,11 @@ class Table {
 
   double operator()(double x) const {
     return CurveView{InPlace{}(knots_), InPlace{}(values_), scale_}(x);
+  }
+
+  /// The same, but beyond the knots it goes on as between the last two.
+  double continued(double x) const {
+    return radiation::continued({InPlace{}(knots_), InPlace{}(values_), scale_}, x);
   }
 
   std::vector<double> const& knots() const { return knots_; }
