@@ -4,15 +4,15 @@
 
 namespace fluence::radiation {
 
-/// Over every `stride`-th value.
+/// Over every `stride`-th amount from the `first`.
 struct SumBySign {
-  double const* values;
+  ZoneAmounts amounts;
+  std::uint32_t first;
   std::uint32_t stride;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i, double* sums) const {
-    double const value = values[i * stride];
-    sums[0] += value > 0 ? value : 0;
-    sums[1] += value > 0 ? 0 : -value;
+    sums[0] += amounts.surpluses[first + i * stride];
+    sums[1] += amounts.deficits[first + i * stride];
   }
 };
 
@@ -25,7 +25,7 @@ struct DeficitRound {
   double least_offer;  ///< so that a deficit among empty zones spreads evenly
 
   FLUENCE_FUNCTION double offer(std::uint32_t i) const {
-    return max(amounts.values[i], 0.0) + least_offer;
+    return amounts.surpluses[i] + least_offer;
   }
 
   FLUENCE_FUNCTION void publish(std::uint32_t i, double value) const {
@@ -59,7 +59,7 @@ struct MakeRequests {
   DeficitRound round;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    double const deficit = -round.amounts.values[i];
+    double const deficit = round.amounts.deficits[i];
     double const offered = deficit > 0 ? round.sum_around(i) : 0;
     round.amounts.requests[i] = offered > 0 ? deficit / offered : 0;
   }
@@ -73,24 +73,28 @@ struct PublishRequests {
   }
 };
 
+/// A zone takes over the deficits that are requested of it, and fills them if it has much more. It
+/// gives at most half of what it has, and next to nothing if that would be of no help.
 struct MeetRequests {
   DeficitRound round;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    double const given = round.offer(i) * round.sum_around(i);
-    double& value = round.amounts.values[i];
-    value = (round.amounts.requests[i] > 0 ? 0 : value) - given;
+    double& surplus = round.amounts.surpluses[i];
+    double& deficit = round.amounts.deficits[i];
+    deficit = (round.amounts.requests[i] > 0 ? 0 : deficit) + round.offer(i) * round.sum_around(i);
+    double const given = surplus > 0 ? deficit / (1 + square(deficit / surplus)) : 0;
+    surplus -= given;
+    deficit -= given;
   }
 };
 
-struct ClipAndScale {
-  double* values;
+struct ScaleSurpluses {
+  double* surpluses;
   std::uint32_t stride;
   double factor;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t z) const {
-    double& value = values[z * stride];
-    value = value > 0 ? factor * value : 0;
+    surpluses[std::size_t{z} * stride] *= factor;
   }
 };
 
@@ -105,12 +109,11 @@ SignedSums sum_over_ranks(State const& state, std::uint32_t count, SumBySign con
 }  // namespace
 
 SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts) {
-  return sum_over_ranks(state, state.view().domain.zone_count * amounts.width, {amounts.values, 1});
+  return sum_over_ranks(state, state.view().domain.zone_count * amounts.width, {amounts, 0, 1});
 }
 
 SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts, std::uint32_t component) {
-  return sum_over_ranks(state, state.view().domain.zone_count,
-                        {amounts.values + component, amounts.width});
+  return sum_over_ranks(state, state.view().domain.zone_count, {amounts, component, amounts.width});
 }
 
 void fill_from_neighbours(State& state, ZoneAmounts const& amounts) {
@@ -131,10 +134,10 @@ void fill_from_neighbours(State& state, ZoneAmounts const& amounts) {
   }
 }
 
-void clip_and_scale(StateView const& state, ZoneAmounts const& amounts, std::uint32_t component,
-                    double factor) {
-  exec::launch("clip_and_scale", state.domain.zone_count,
-               ClipAndScale{amounts.values + component, amounts.width, factor});
+void scale_surpluses(StateView const& state, ZoneAmounts const& amounts, std::uint32_t component,
+                     double factor) {
+  exec::launch("scale_surpluses", state.domain.zone_count,
+               ScaleSurpluses{amounts.surpluses + component, amounts.width, factor});
 }
 
 }  // namespace fluence::radiation

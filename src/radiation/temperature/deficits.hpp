@@ -7,15 +7,21 @@ namespace fluence::radiation {
 /// Amounts of something that is conserved, `width` for each zone, and room to work on them.
 struct ZoneAmounts {
   std::uint32_t width = 1;
-  double* values = nullptr;     ///< by zone
-  double* requests = nullptr;   ///< by zone
+  double* surpluses = nullptr;  ///< by zone, like the next two; never negative
+  double* deficits = nullptr;   ///< likewise
+  double* requests = nullptr;
   double* published = nullptr;  ///< by corner and ghost
+
+  FLUENCE_FUNCTION void set(std::uint32_t i, double amount) const {
+    surpluses[i] = amount > 0 ? amount : 0;
+    deficits[i] = amount > 0 ? 0 : -amount;
+  }
 };
 
-/// Sums over the whole mesh. Neither is negative.
+/// Sums over the whole mesh.
 struct SignedSums {
-  double surplus = 0;  ///< of the positive amounts
-  double deficit = 0;  ///< of the negative ones
+  double surplus = 0;
+  double deficit = 0;
 
   double net() const { return surplus - deficit; }
 };
@@ -24,14 +30,12 @@ struct SignedSums {
 SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts);
 SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts, std::uint32_t component);
 
-/// Fills negative amounts from the zones around them, in proportion to what those hold, and keeps
-/// each component's sum. All zones draw at once, so the result does not depend on their order or on
-/// the ranks. A zone that is overdrawn draws on its own neighbours in the next of a few rounds.
-/// Deficits may remain, and no amount that was positive rises.
+/// Moves deficits a few zones towards where there is most, and fills them on the way. All zones act
+/// at once, so the result does not depend on their order or on the ranks. Each component keeps its
+/// net sum, no surplus rises or is used up, and some of the deficit may remain.
 void fill_from_neighbours(State& state, ZoneAmounts const& amounts);
 
-/// Sets a component's negative amounts to zero, and multiplies the others by `factor`.
-void clip_and_scale(StateView const& state, ZoneAmounts const& amounts, std::uint32_t component,
-                    double factor);
+void scale_surpluses(StateView const& state, ZoneAmounts const& amounts, std::uint32_t component,
+                     double factor);
 
 }  // namespace fluence::radiation

@@ -21,16 +21,17 @@ FLUENCE_FUNCTION double zone_matter_energy(StateView const& state, std::uint32_t
 
 struct MeasureMatter {
   StateView state;
-  double* energies;
+  ZoneAmounts amounts;
   bool less_deficits;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t z) const {
     DomainView const& domain = state.domain;
-    energies[z] = zone_matter_energy(state, z);
-    if (!less_deficits) return;
+    double energy = zone_matter_energy(state, z);
     for (auto c = domain.zones[z].first_corner; c < domain.zones[z + 1].first_corner; ++c) {
-      energies[z] += domain.corners[c].volume * min(energy_before_emission(state, c), 0.0);
+      if (less_deficits)
+        energy += domain.corners[c].volume * min(energy_before_emission(state, c), 0.0);
     }
+    amounts.set(z, energy);
   }
 };
 
@@ -62,7 +63,6 @@ enum class Conserved {
 /// For each zone and group.
 struct RadiationAmounts {
   StateView state;
-  double* values;
   Conserved conserved;
 
   /// For a unit of flux in a unit of volume.
@@ -84,9 +84,10 @@ struct RadiationAmounts {
 };
 
 struct MeasureRadiation {
-  RadiationAmounts amounts;
+  RadiationAmounts radiation;
+  ZoneAmounts amounts;
 
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const { amounts.values[i] = amounts.held(i); }
+  FLUENCE_FUNCTION void operator()(std::uint32_t i) const { amounts.set(i, radiation.held(i)); }
 };
 
 struct SumRadiation {
@@ -100,12 +101,13 @@ struct SumRadiation {
 /// Scales each zone's corners to its new amount.
 struct DimRadiation {
   RadiationAmounts amounts;
+  double const* limited;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
     if (amounts.weight(i) == 0) return;
     StateView const& state = amounts.state;
     double const held = amounts.held(i);
-    double const factor = held > 0 ? amounts.values[i] / held : 0;
+    double const factor = held > 0 ? limited[i] / held : 0;
     std::uint32_t const z = i / state.groups;
     for (auto c = state.domain.zones[z].first_corner; c < state.domain.zones[z + 1].first_corner;
          ++c) {
@@ -118,21 +120,22 @@ struct DimRadiation {
 namespace {
 
 std::size_t limiter_room(std::size_t zones, std::size_t corners_and_ghosts) {
-  return 2 * zones + corners_and_ghosts;
+  return 3 * zones + corners_and_ghosts;
 }
 
 double radiation_energy(State const& state) {
   StateView const& view = state.view();
   auto sums = exec::sum<1>("sum_radiation", view.opacity.size,
-                           SumRadiation{{view, nullptr, Conserved::energy}}, view.scratch);
+                           SumRadiation{{view, Conserved::energy}}, view.scratch);
   state.world().sum(sums);
   return sums[0];
 }
 
 /// Returns by how much the sum has risen, which is 0 unless it was negative.
 double redistribute_radiation(State& state, ZoneAmounts const& amounts, Conserved conserved) {
-  RadiationAmounts const radiation{state.view(), amounts.values, conserved};
-  exec::launch("measure_radiation", state.view().opacity.size, MeasureRadiation{radiation});
+  RadiationAmounts const radiation{state.view(), conserved};
+  exec::launch("measure_radiation", state.view().opacity.size,
+               MeasureRadiation{radiation, amounts});
   SignedSums const whole = sum_by_sign(state, amounts);
   if (!(whole.deficit > 0 && std::isfinite(whole.net()))) return 0;
   fill_from_neighbours(state, amounts);
@@ -148,9 +151,10 @@ double redistribute_radiation(State& state, ZoneAmounts const& amounts, Conserve
     return sums.net() > 0 ? sums.net() / sums.surplus : 0;
   };
   for (std::uint32_t g = 0; g < amounts.width; ++g) {
-    clip_and_scale(state.view(), amounts, g, share_left(groups[g]) * share_left(spectrum));
+    scale_surpluses(state.view(), amounts, g, share_left(groups[g]) * share_left(spectrum));
   }
-  exec::launch("dim_radiation", state.view().opacity.size, DimRadiation{radiation});
+  exec::launch("dim_radiation", state.view().opacity.size,
+               DimRadiation{radiation, amounts.surpluses});
   return max(-spectrum.net(), 0.0);
 }
 
@@ -167,32 +171,34 @@ std::size_t PositivityLimiter::bytes(Domain const& domain) {
 
 ZoneAmounts PositivityLimiter::matter() const {
   std::size_t const zones = state_.view().domain.zone_count;
-  return {1, room_.data(), room_.data() + zones, room_.data() + 2 * zones};
+  double* const room = room_.data();
+  return {1, room, room + zones, room + 2 * zones, room + 3 * zones};
 }
 
 ZoneAmounts PositivityLimiter::radiation() const {
   StateView const& state = state_.view();
-  return {state.groups, state.change.data, state.change.data + state.opacity.size, state.work.data};
+  std::size_t const count = state.opacity.size;
+  double* const room = state.change.data;  // a zone has at least four corners
+  return {state.groups, room, room + count, room + 2 * count, state.work.data};
 }
 
 SignedSums PositivityLimiter::measure_matter() const {
   exec::launch("measure_matter", state_.view().domain.zone_count,
-               MeasureMatter{state_.view(), matter().values, false});
+               MeasureMatter{state_.view(), matter(), false});
   return sum_by_sign(state_, matter());
 }
 
 void PositivityLimiter::cool_matter(double factor) const {
   StateView const& state = state_.view();
-  clip_and_scale(state, matter(), 0, factor);
-  exec::launch("cool_matter", state.domain.zone_count, CoolMatter{state, matter().values});
+  scale_surpluses(state, matter(), 0, factor);
+  exec::launch("cool_matter", state.domain.zone_count, CoolMatter{state, matter().surpluses});
 }
 
 void PositivityLimiter::limit_matter() {
   StateView const& state = state_.view();
   charge_ = 0;
   if (state.step == 0) return;
-  exec::launch("measure_matter", state.domain.zone_count,
-               MeasureMatter{state, matter().values, true});
+  exec::launch("measure_matter", state.domain.zone_count, MeasureMatter{state, matter(), true});
   fill_from_neighbours(state_, matter());
 
   // Matter and radiation give the same share of their energy towards the rest.
