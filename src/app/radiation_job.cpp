@@ -103,8 +103,13 @@ class RadiationJob : public Job {
     take_groups_of(checkpoint);
     simulation_->restore(checkpoint);
     if (checkpoint.format() > 1) return;
-    for (std::string const& correction : boundary_corrections(model_, world_)) {
-      if (!world_.is_root()) continue;
+    std::vector<std::string> corrections = boundary_corrections(model_, world_);
+    if (!world_.is_root()) return;
+    corrections.emplace_back("from here on, a limiter that adds no energy keeps it non-negative");
+    if (problem_.sweep.closure != radiation::Closure::upstream) {
+      corrections.emplace_back("from here on, the closure is of second order on every zone");
+    }
+    for (std::string const& correction : corrections) {
       warn(fmt::format("{} is of an earlier release: {}", checkpoint.path(), correction));
     }
   }

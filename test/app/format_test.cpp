@@ -49,7 +49,7 @@ void check_corrected_fields(Items& results, Items& stored) {
   CHECK_THAT(results["history/inflow_energy"].numbers.at(1),
              WithinRel(0.01372 * 29.9792458 / 4 * 0.01 * 0.01, 1e-12));
   CHECK(std::ranges::max(results["history/energy_error"].numbers) < 1e-9);
-  std::array const end{0.71857767, 0.55563042, 0.36888893, 0.19402369, 0.11192684, 0.10098569};
+  std::array const end{0.71856405, 0.55563908, 0.36888902, 0.19404504, 0.11194924, 0.10099832};
   for (std::size_t i = 0; i < end.size(); ++i) {
     CHECK_THAT(results["zones/temperature"].numbers.at(i), WithinRel(end.at(i), 1e-7));
   }
@@ -79,7 +79,7 @@ TEST_CASE("A checkpoint of each format restarts to the stored result, in the sto
   if (solver == "transport") {
     check_showers(results, stored);
   } else if (format == 1) {
-    CHECK_THAT(exit.err, mentions("a c T^4 / 4"));
+    CHECK_THAT(exit.err, mentions("a c T^4 / 4") && mentions("limiter") && mentions("closure"));
     check_corrected_fields(results, stored);
   } else {
     check_fields(results, stored);

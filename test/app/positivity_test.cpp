@@ -95,6 +95,28 @@ TEST_CASE("A steady flux is nowhere negative, and what it loses is what the sour
              WithinRel(largest(results["history/source_energy"]), 1e-10));
 }
 
+TEST_CASE("The limiter fills the shadow in a hohlraum, and spares the faint block that casts it") {
+  Radiation const program;
+  program.write("in.toml", R"(solver = "radiation"
+mesh.box = { zones = [26, 13, 1], size = "1.3 0.65 1 cm" }
+material = [
+  { absorption = 1000, heat_capacity = 0.5, temperature = "0.001 keV" },
+  { region = { min = "0.05 0 0 cm", max = "1.25 0.6 1 cm" }, absorption = 0 },
+  { region = { min = "0 0.4 0 cm", max = "0.05 0.6 1 cm" }, absorption = 0 },
+  { region = { min = "0.45 0 0 cm", max = "0.85 0.4 1 cm" }, absorption = 1000 },
+]
+boundary = { default = "reflecting", "x-" = { temperature = "1 keV" }, "x+" = "vacuum" }
+time = { end = "0.02 ns", step = "0.005 ns" }
+output.spectra = true
+)");
+  Results results = program.solve({});
+  check_not_negative(results);
+  check_balance(results, 0.5, 1e-6);
+  // At x = 0.675 cm, deep in the block, the radiation is still that of the start.
+  CHECK_THAT(results["zones/radiation_energy"].numbers.at(13),
+             WithinRel(radiation_constant * 1e-12, 0.1));
+}
+
 TEST_CASE("The wake of a flash that has left a void is not negative") {
   Radiation const program;
   Results results =

@@ -125,14 +125,27 @@ TEST_CASE("Every shape of zone has the thick diffusion limit") {
   CHECK_THAT((4 * energy_with(12) - energy_with(6)) / 3, WithinRel(3e5 * mean / light_speed, 0.01));
 }
 
-TEST_CASE(
-    "The second-order closure is right at the centre of a sphere, where rays follow the mesh") {
+TEST_CASE("Thick zones of every shape converge in few sweeps, however flat and uneven") {
+  Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
+  Radiation const program;
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  radiation::Mesh mesh = distorted_cube(4, shape, {.jitter = 0.2});
+  for (Vec3& node : mesh.nodes) node.z *= 0.02;
+  program.write("cube.msh", msh_text(mesh));
+  Results results = program.solve({from_file, R"(boundary={default="vacuum"})",
+                                   "material.absorption=0.01", "material.scattering=3000",
+                                   "material.source=1", "convergence.tolerance=1e-6"});
+  CAPTURE(shape);
+  CHECK(largest(results["history/iterations"]) <= 50);
+}
+
+TEST_CASE("The default closure is right at the centre of a sphere, where rays follow the mesh") {
   Radiation const program;
   program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
   Results results = program.solve({R"(mesh={sphere={zones=8000,radius="1 cm"}})",
                                    R"(boundary={default="vacuum"})", "angles={polar=1,azimuthal=2}",
                                    "material.absorption=1", "material.scattering=0",
-                                   "material.temperature=1 keV", "sweep.closure=second_order"});
+                                   "material.temperature=1 keV"});
   std::vector<double> const& centres = results["zones/centre"].numbers;
   std::size_t zone = 0;
   while (std::hypot(centres.at(3 * zone), centres.at(3 * zone + 1), centres.at(3 * zone + 2)) >

@@ -8,7 +8,7 @@ TEST_CASE("Residency, batches and ranks do not change the answer") {
   Settings const base =
       GENERATE(Settings{seven_groups, larsen_opacity, "material.scattering=[0,1,30,30,1,0,5]"},
                Settings{seven_groups, larsen_opacity, from_file, R"(boundary={default="vacuum"})",
-                        "sweep.closure=second_order"});
+                        "sweep.closure=upstream"});
   Results resident = program.solve(base);
   CHECK(resident["ranks/streamed"].numbers.at(0) == 0);
 

@@ -12,7 +12,6 @@ import numpy as np
 from validation.radiation import meshes, zones
 from validation.radiation.bench import (
     AUTO,
-    SECOND_ORDER,
     UPSTREAM,
     Array,
     Bench,
@@ -98,15 +97,21 @@ def slab(bench: Bench) -> Outcome:
 
 
 def solid(bench: Bench) -> Outcome:
-    """The default closure ignores gradients across a hexahedron's axes, and is of first order."""
-    counts = (6, 12) if bench.quick else (5, 10, 20)
-    chosen = [Series("distorted hexahedra", SECOND_ORDER, counts, LEAST_ORDER)]
-    if not bench.quick:
+    """The upstream closure is there to compare with, and is of first order."""
+    coarse, fine = (3, 6, 12), (5, 10, 20)  # six zones fill a cell of the first
+    chosen = [Series("distorted hexahedra", AUTO, (6, 12) if bench.quick else fine, LEAST_ORDER)]
+    if bench.quick:
+        chosen.append(Series("distorted pyramids", AUTO, (5, 8), LEAST_ORDER))
+    else:
         chosen += [
-            Series("hexahedra", SECOND_ORDER, counts, LEAST_ORDER),
-            Series("tetrahedra", AUTO, (3, 6, 12)),
-            Series("hexahedra", AUTO, counts),
-            Series("tetrahedra", UPSTREAM, (3, 6, 12)),
+            Series("hexahedra", AUTO, fine, LEAST_ORDER),
+            Series("tetrahedra", AUTO, coarse, LEAST_ORDER),
+            Series("prisms", AUTO, fine, LEAST_ORDER),
+            Series("distorted prisms", AUTO, fine, LEAST_ORDER),
+            Series("pyramids", AUTO, coarse, LEAST_ORDER),
+            Series("distorted pyramids", AUTO, coarse, LEAST_ORDER),
+            Series("hexahedra", UPSTREAM, fine),
+            Series("tetrahedra", UPSTREAM, coarse),
         ]
     panel = Panel("A cosine source in a cube", "zones across", "L1 error", log_x=True, log_y=True)
     outcome = Outcome(panels=[panel])

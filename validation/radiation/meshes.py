@@ -11,7 +11,10 @@ from validation.radiation.zones import CORNERS
 
 # Six tetrahedra about the diagonal from corner 0 to corner 6. Neighbours' faces match.
 SPLIT = [(0, a, b, 6) for a, b in itertools.pairwise((1, 2, 3, 7, 4, 5, 1))]
-GMSH_TYPES = {4: 4, 8: 5}  # by the number of nodes
+PRISMS = [(0, 1, 2, 4, 5, 6), (0, 2, 3, 4, 6, 7)]
+# Each is anticlockwise, seen from inside.
+FACES = [(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (1, 5, 6, 2), (2, 6, 7, 3), (3, 7, 4, 0)]
+GMSH_TYPES = {4: 4, 5: 7, 6: 6, 8: 5}  # by the number of nodes
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,23 @@ def distorted(mesh: Mesh) -> Mesh:
     return Mesh(mesh.nodes + bump * np.array([0.04, -0.03, 0.02]), mesh.zones)
 
 
+def pyramids(mesh: Mesh) -> Mesh:
+    """Six for each hexahedron, about its centre."""
+    apexes = len(mesh.nodes) + np.arange(len(mesh.zones)).repeat(len(FACES))
+    zones = np.column_stack([mesh.zones[:, FACES].reshape(-1, 4), apexes])
+    return Mesh(np.concatenate([mesh.nodes, mesh.vertices.mean(axis=1)]), zones)
+
+
 def cube_of(kind: str, across: int) -> Mesh:
-    """`kind` is "hexahedra", "distorted hexahedra" or "tetrahedra"."""
+    """`kind` is "hexahedra", "tetrahedra", "prisms" or "pyramids", perhaps after "distorted"."""
     mesh = hexahedra(across, across, across)
-    if kind == "tetrahedra":
+    if kind.startswith("distorted"):
+        mesh = distorted(mesh)
+    if kind.endswith("tetrahedra"):
         return Mesh(mesh.nodes, mesh.zones[:, SPLIT].reshape(-1, 4))
-    return distorted(mesh) if kind == "distorted hexahedra" else mesh
+    if kind.endswith("prisms"):
+        return Mesh(mesh.nodes, mesh.zones[:, PRISMS].reshape(-1, 6))
+    return pyramids(mesh) if kind.endswith("pyramids") else mesh
 
 
 def ball_of_tetrahedra(across: int) -> Mesh:

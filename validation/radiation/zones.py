@@ -12,7 +12,12 @@ Field = Callable[[Array], Array]  # from points, as rows, to values
 
 # The corners of a hexahedron, in the order of both Gmsh and XDMF.
 CORNERS = np.array([(x, y, z) for z in (0, 1) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))])
-TETRAHEDRON_AS_HEXAHEDRON = [0, 1, 2, 2, 3, 3, 3, 3]
+# Tetrahedra, pyramids and prisms, by their numbers of nodes, as hexahedra with some nodes repeated.
+AS_HEXAHEDRON = {
+    4: [0, 1, 2, 2, 3, 3, 3, 3],
+    5: [0, 1, 2, 3, 4, 4, 4, 4],
+    6: [0, 1, 2, 2, 3, 4, 5, 5],
+}
 XDMF_NODE_COUNTS = {6: 4, 9: 8}
 
 
@@ -25,8 +30,8 @@ def vertices_of(result: Result) -> Array:
 
 def means(field: Field, vertices: Array) -> Array:
     """By a Gauss rule of 27 points on the trilinear map of each zone."""
-    if vertices.shape[1] == 4:
-        vertices = vertices[:, TETRAHEDRON_AS_HEXAHEDRON]
+    if vertices.shape[1] in AS_HEXAHEDRON:
+        vertices = vertices[:, AS_HEXAHEDRON[vertices.shape[1]]]
     nodes, weights = np.polynomial.legendre.leggauss(3)
     signs = 2 * CORNERS - 1
     integrals, volumes = np.zeros(len(vertices)), np.zeros(len(vertices))

@@ -13,8 +13,8 @@ VARIANTS = {
     "1 group": (*RESIDENT, "groups.count=1"),
     "4 groups": (*RESIDENT, "groups.count=4"),
     "64 groups": (*RESIDENT, "groups.count=64"),
-    "Second-order closure": (*RESIDENT, "sweep.closure=second_order"),
-    "Tetrahedra": (*RESIDENT, TETRAHEDRA),
+    "Second-order closure": (*RESIDENT, "sweep.closure=auto"),
+    "Tetrahedra": (*RESIDENT, TETRAHEDRA, "sweep.closure=auto"),
 }
 BETWEEN_SWEEPS = ("temperature", "acceleration", "convergence")
 PHASES = ("sweep", *BETWEEN_SWEEPS, "opacity", "exchange")

@@ -109,7 +109,7 @@ SweepSettings read_sweep(Section const& input, Problem const& problem) {
   for (char const* key : {"closure", "mode", "streaming"}) input.set_default(key, "auto");
   input.set_default("precision", "double");
   SweepSettings sweep;
-  sweep.closure = input.choice<Closure>("closure", {{"auto", Closure::automatic},
+  sweep.closure = input.choice<Closure>("closure", {{"auto", Closure::second_order},
                                                     {"upstream", Closure::upstream},
                                                     {"second_order", Closure::second_order}});
   sweep.mode = input.choice<Residency>("mode", {{"auto", Residency::automatic},

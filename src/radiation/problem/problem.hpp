@@ -72,7 +72,7 @@ enum class Streaming { automatic, per_step, per_iteration };
 enum class Precision { full, single };
 
 struct SweepSettings {
-  Closure closure = Closure::automatic;
+  Closure closure = Closure::second_order;
   Residency mode = Residency::automatic;
   Streaming streaming = Streaming::automatic;
   Precision precision = Precision::full;

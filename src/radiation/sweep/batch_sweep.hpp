@@ -19,7 +19,7 @@ struct StoredFlux {
 struct BatchSweep {
   StateView state;
   ScheduleView schedule;
-  Closure closure = Closure::automatic;
+  Closure closure = Closure::second_order;
 
   /// Whether the isotropic source and the inflow count. Without them the old flux is all there is.
   bool is_driven = true;

@@ -19,7 +19,7 @@ FLUENCE_FUNCTION Lanes<N> along_edge(Lanes<N> streaming, ZoneTask<N> const& zone
     int const sideways = (axis + step) % 3;
     double const inner = zone.inner_flow(3 * c + sideways);
     steepest = max(steepest, std::abs(inner));
-    std::uint32_t const beside = 3 * cube_place(cube_place(c) ^ 1U << sideways) + axis;
+    std::uint32_t const beside = 3 * (c ^ cube_place(1U << sideways)) + axis;
     Lanes<N> const there = zone.outer_flow(beside) < 0 ? zone.upwind_flux(beside) : opposite;
     streaming = multiply_add(-0.5 * inner, there - opposite, streaming);
   }

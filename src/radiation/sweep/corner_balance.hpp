@@ -5,7 +5,8 @@
 
 namespace fluence::radiation {
 
-/// Solves a zone of any shape by upstream corner balance, one corner after another.
+/// Solves a zone of any shape by upstream corner balance, one corner after another. Only a
+/// hexahedron can be `is_second_order`.
 template <int N>
 class CornerBalance {
   using Real = Lanes<N>;
@@ -24,14 +25,12 @@ class CornerBalance {
     zone.read_sources(
         corners, [](std::uint32_t c) { return c; }, terms.isotropic, terms.old);
     for (Real& inflow : terms.inflow) inflow = 0;
-    bool const is_amended = corners < 8 && zone.sweep().closure != Closure::upstream;
 
     // Where a twisted zone's corners feed each other in a ring, go round until nothing changes.
     constexpr int most_rounds = 200;
     bool is_last = (zone.visit().plan & Visit::is_cyclic) == 0;
     Real before = 0;
     for (int round = 1;; ++round) {
-      if (is_amended) amend_gradients(zone, terms);
       Real sum = 0;
       for (std::uint32_t turn = 0; turn < corners; ++turn) {
         std::uint32_t const c = zone.corner_in_turn(turn, corners);
@@ -83,36 +82,6 @@ class CornerBalance {
       terms.inflow[mates[k]] = terms.inflow[mates[k]] + found.passed[k];
     }
     if (is_last) zone.store(c, found.flux, found.rest);
-  }
-
-  /// In a thick zone the closure puts the mean of two corners on the face between them. At a corner
-  /// of a triangle that gives a linear function the wrong gradient, and so gives the zone the wrong
-  /// diffusion limit. This moves energy between a prism's or a pyramid's corners to put it right.
-  FLUENCE_FUNCTION static void amend_gradients(ZoneTask<N> const& zone, Terms& terms) {
-    Real const depth = 4 * zone.width() * zone.opacity();
-    Real const weight = depth * depth / (1 + depth * depth) * zone.mean_free_path();
-    bool const has_apex = zone.corners() == 5;
-    Real moved = 0;
-    double volume = 0;
-    for (std::uint32_t c = 0; c < (has_apex ? 4 : zone.corners()); ++c) {
-      Real missing = 0;
-      for (int k = 0; k < 3; ++k) {
-        std::uint32_t const s = 3 * c + k;
-        std::uint32_t const mate = zone.mate(s);
-        Real const rise =
-            terms.isotropic[mate] + terms.old[mate] - terms.isotropic[c] - terms.old[c];
-        missing =
-            missing +
-            (zone.side(s).gradient_weight * zone.outer_flow(s) - 0.5 * zone.inner_flow(s)) * rise;
-      }
-      terms.inflow[c] = terms.inflow[c] - weight * missing;
-      moved = moved + weight * missing;
-      volume += zone.volume(c);
-    }
-    // The zone keeps its energy. That settles an apex, and leaves a prism little to share out.
-    for (std::uint32_t c = has_apex ? 4 : 0; c < zone.corners(); ++c) {
-      terms.inflow[c] = terms.inflow[c] + (has_apex ? 1 : zone.volume(c) / volume) * moved;
-    }
   }
 };
 

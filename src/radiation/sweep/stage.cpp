@@ -4,12 +4,18 @@
 #include "radiation/sweep/corner_balance.hpp"
 #include "radiation/sweep/hexahedron.hpp"
 #include "radiation/sweep/ports.hpp"
+#include "radiation/sweep/prism_pyramid.hpp"
 #include "radiation/sweep/tetrahedron.hpp"
 
 namespace fluence::radiation {
 
 /// What a kernel can solve. One that leaves code out needs fewer registers.
-enum class Solvers { tetrahedra, first_order, all };
+enum class Solvers {
+  upstream,    ///< that closure, on every shape
+  tetrahedra,  ///< of second order, like the next
+  hexahedra,
+  all,
+};
 
 /// A smaller team's flows would not fit in a GPU's shared memory, of which AMD's have less.
 constexpr std::uint32_t smallest_team = exec::warp::widest / 16;
@@ -33,7 +39,7 @@ struct SweepStage {
     DomainView const& domain = sweep.state.domain;
     std::uint32_t const corners =
         Known == Solvers::tetrahedra ? 4
-        : (visit.plan & Visit::is_aligned) != 0
+        : Known == Solvers::hexahedra || (visit.plan & Visit::is_aligned) != 0
             ? 8
             : domain.zones[visit.zone + 1].first_corner - visit.first_corner;
     exec::Team<ZoneFlows, smallest_team> team(i, team_size);
@@ -55,14 +61,18 @@ struct SweepStage {
   }
 
   FLUENCE_FUNCTION void solve(ZoneTask<N> const& zone) const {
-    bool const is_second_order = Known == Solvers::all && sweep.closure == Closure::second_order;
+    bool const is_second_order =
+        Known == Solvers::all ? sweep.closure == Closure::second_order : Known != Solvers::upstream;
     if (Known != Solvers::tetrahedra && (zone.visit().plan & Visit::is_aligned) != 0) {
       solve_aligned_hexahedron(zone, is_second_order);
-    } else if (Known == Solvers::tetrahedra ||
-               (zone.corners() == 4 && sweep.closure != Closure::upstream)) {
+    } else if (!is_second_order || zone.corners() == 8) {
+      CornerBalance<N>::solve(zone, is_second_order);
+    } else if (zone.corners() == 4) {
       solve_tetrahedron(zone);
+    } else if (zone.corners() == 5) {
+      PrismOrPyramid<5, N>::solve(zone);
     } else {
-      CornerBalance<N>::solve(zone, is_second_order && zone.corners() == 8);
+      PrismOrPyramid<6, N>::solve(zone);
     }
   }
 };
@@ -117,10 +127,12 @@ void choose_kernel(BatchSweep const& sweep, StageView const& stage) {
   DomainView const& domain = sweep.state.domain;
   if constexpr (!OnGpu) {
     launch_stage<16, Solvers::all>(sweep, stage);
-  } else if (domain.corner_count == 4 * domain.zone_count && sweep.closure != Closure::upstream) {
+  } else if (sweep.closure == Closure::upstream) {
+    launch_stage<1, Solvers::upstream>(sweep, stage);
+  } else if (domain.corner_count == 4 * domain.zone_count) {
     launch_stage<1, Solvers::tetrahedra>(sweep, stage);
-  } else if (sweep.closure != Closure::second_order) {
-    launch_stage<1, Solvers::first_order>(sweep, stage);
+  } else if (domain.corner_count == 8 * domain.zone_count) {
+    launch_stage<1, Solvers::hexahedra>(sweep, stage);
   } else {
     launch_stage<1, Solvers::all>(sweep, stage);
   }

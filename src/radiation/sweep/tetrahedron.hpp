@@ -1,6 +1,6 @@
 #pragma once
 
-#include "radiation/sweep/zone_task.hpp"
+#include "radiation/sweep/lumping.hpp"
 
 namespace fluence::radiation {
 
@@ -11,7 +11,8 @@ namespace fluence::radiation {
 ///     streaming = sum over corners of (net flow out of their outer faces) flux / 4.
 ///
 /// This is the lumped linear discontinuous method. Unlike the upstream closure it is of second
-/// order on tetrahedra, and has their true diffusion limit.
+/// order on tetrahedra, and has their true diffusion limit. The `unlumped_share` of the collisions
+/// is the same for the four corners, whose volumes are equal, and so joins the streaming term.
 template <int N>
 FLUENCE_FUNCTION void solve_tetrahedron(ZoneTask<N> const& zone) {
   using Real = Lanes<N>;
@@ -27,7 +28,12 @@ FLUENCE_FUNCTION void solve_tetrahedron(ZoneTask<N> const& zone) {
     upwind[s] = zone.outer_flow(s) < 0 ? zone.upwind_flux(s) : 0;
   }
 
-  double net[corners];
+  Real const unlumped = unlumped_share(zone);
+  Real const lumped = 1 - unlumped;
+  double const volume = zone.volume(0);
+  Real const depth = volume * zone.opacity();
+  Real known = 0;     // of 4 streaming
+  Real net[corners];  // what multiplies the rest of the flux there
   Real baseline[corners];
   Real loss[corners];  // what multiplies the rest of the flux, above its baseline
   Real gain[corners];
@@ -36,18 +42,21 @@ FLUENCE_FUNCTION void solve_tetrahedron(ZoneTask<N> const& zone) {
   FLUENCE_UNROLL
   for (int c = 0; c < corners; ++c) {
     baseline[c] = zone.baseline(isotropic[c]);
-    gain[c] = zone.volume(c) * zone.unmatched(isotropic[c], old[c]);
-    net[c] = 0;
+    Real const source = volume * zone.unmatched(isotropic[c], old[c]);
+    gain[c] = lumped * source;
+    double net_flow = 0;
     double entering = 0;
     FLUENCE_UNROLL
     for (int s = 3 * c; s < 3 * c + 3; ++s) {
       double const flow = zone.outer_flow(s);
-      net[c] += flow;
+      net_flow += flow;
       if (flow >= 0) continue;
       entering -= flow;
       gain[c] = multiply_add(flow, baseline[c] - upwind[s], gain[c]);
     }
-    loss[c] = multiply_add(zone.opacity(), zone.volume(c), entering);
+    loss[c] = multiply_add(lumped, depth, entering);
+    net[c] = multiply_add(unlumped, depth, net_flow);
+    known = multiply_add(net_flow, baseline[c], known) - unlumped * source;
     if (entering < least) {
       least = entering;
       last = c;
@@ -55,15 +64,13 @@ FLUENCE_FUNCTION void solve_tetrahedron(ZoneTask<N> const& zone) {
   }
 
   // In a void, the corner where least enters may have no loss to divide by. The other three are
-  // eliminated, to leave weight * streaming = known + its net flow * its rest.
+  // eliminated, to leave weight * streaming = known + its net * its rest.
   Real weight = corners;
-  Real known = 0;
   Real last_loss = 0;
   Real last_gain = 0;
-  double last_net = 0;
+  Real last_net = 0;
   FLUENCE_UNROLL
   for (int c = 0; c < corners; ++c) {
-    known = known + net[c] * baseline[c];
     if (c == last) {
       last_loss = loss[c];
       last_gain = gain[c];
