@@ -46,13 +46,14 @@ void Drives::add_materials(Domain const& domain, parallel::World const& world) {
   std::vector<double> sums(2 * problem_.materials.size());
   for (std::uint32_t c = 0; c < domain.corner_count(); ++c) {
     Cell const zone = domain.zones[domain.corners[c].zone];
-    sums[2 * zone.material] += domain.corners[c].volume;
-    sums[2 * zone.material + 1] += domain.corners[c].volume / zone.width;
+    std::size_t const m = zone.material;
+    sums[2 * m] += domain.corners[c].volume;
+    sums[2 * m + 1] += domain.corners[c].volume / zone.width;
   }
   world.sum(sums);
 
   std::vector<double> rates(problem_.groups());
-  for (std::uint32_t m = 0; m < problem_.materials.size(); ++m) {
+  for (std::size_t m = 0; m < problem_.materials.size(); ++m) {
     Material const& material = problem_.materials[m];
     Extent const volume{sums[2 * m], sums[2 * m + 1]};
     material.source(0, problem_.time ? duration_ : 0, rates);
