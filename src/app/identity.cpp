@@ -31,6 +31,7 @@ bool names_a_file(Identity const& identity, std::string const& key, std::filesys
 io::Settings defining_settings(Identity const& identity) {
   io::Settings settings = io::settings_in(identity.input);
   std::erase_if(settings, [](auto const& setting) { return only_says_how(setting.first); });
+  if (identity.takes_euler_steps()) settings["time.method"] = "euler";
   for (auto& [key, value] : settings) {
     if (names_a_file(identity, key, value)) value = "a file";
   }
@@ -70,6 +71,10 @@ std::set<std::string> new_defaults(Identity const& now, Identity const& saved,
   std::set<std::string> keys;
   for (auto const& [key, value] : io::settings_in(now.input)) {
     if (!before.contains(key) && !asked.contains(key)) keys.insert(key);
+  }
+  if (now.continues_with_euler(saved, given)) {
+    keys.insert("time.method");
+    if (!asked.contains("time.max_change")) keys.insert("time.max_change");
   }
   return keys;
 }
@@ -140,6 +145,15 @@ std::optional<std::int64_t> Identity::integer(std::string const& key) const {
   std::int64_t value = 0;
   auto const [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
   return fault == std::errc() && *end == '\0' ? std::optional(value) : std::nullopt;
+}
+
+bool Identity::takes_euler_steps() const {
+  return !setting("time.end").empty() && setting("time.method") != "auto";
+}
+
+bool Identity::continues_with_euler(Identity const& saved, std::string const& given) const {
+  return saved.takes_euler_steps() && setting("time.method") == "auto" &&
+         !io::settings_in(given).contains("time.method");
 }
 
 char const* Identity::extent_key() const {

@@ -28,6 +28,12 @@ struct Identity {
   std::string setting(std::string const& key) const;
   std::optional<std::int64_t> integer(std::string const& key) const;
 
+  /// Whether it has `time.method = "euler"`, or is of a release that had no other method.
+  bool takes_euler_steps() const;
+
+  /// Whether a stored run has that, and this input names no method. It then goes on as it began.
+  bool continues_with_euler(Identity const& saved, std::string const& given) const;
+
   /// The key that says how far the run goes, and its value in events or ns. A steady solve has 0.
   char const* extent_key() const;
   double extent() const;

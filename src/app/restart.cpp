@@ -31,13 +31,17 @@ Restart::Restart(parallel::World const& world, OutputFiles const& files)
   }
 }
 
+Identity Restart::identity() const {
+  return checkpoint_ ? Identity::read(*checkpoint_) : Identity::read(*finished_);
+}
+
 void Restart::check(Identity const& identity, std::string const& given) {
   char const* const kind = checkpoint_ ? "checkpoint" : "result";
   if (finished_ && is_merged(*finished_)) {
     throw InputError({path_}, "this result is merged from several runs, and cannot be extended",
                      "extend one of those or run another seed, and merge again");
   }
-  Identity const stored = checkpoint_ ? Identity::read(*checkpoint_) : Identity::read(*finished_);
+  Identity const stored = this->identity();
   if (std::string const changes = identity.difference_but_extent(stored, given); !changes.empty()) {
     throw InputError({path_}, fmt::format("the {} is of a different problem: {}", kind, changes),
                      "undo that, or run without --restart to begin again");
@@ -59,6 +63,7 @@ void Restart::check(Identity const& identity, std::string const& given) {
     return;
   }
   if (finished_) check_extensible();
+  if (identity.continues_with_euler(stored, given)) return;  // it is checked again with that
   std::string const writer =
       checkpoint_ ? checkpoint_->read_text("run/commit") : finished_->text_attribute("commit");
   if (writer != commit()) {

@@ -18,6 +18,9 @@ class Restart {
 
   std::string const& path() const { return path_; }
 
+  /// On the root: the problem of the stored run.
+  Identity identity() const;
+
   /// On the root: checks that the stored run is of this problem, and goes no further than it.
   /// `given` is the input without its defaults.
   void check(Identity const& identity, std::string const& given);

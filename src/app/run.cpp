@@ -34,8 +34,8 @@ class Run {
         files_(world, output_of_task(request), request.output.empty()) {}
 
   int execute() {
-    if (int const status =
-            in_stages({&Run::claim_files, &Run::open_stored_run, &Run::set_up, &Run::resume})) {
+    if (int const status = in_stages({&Run::claim_files, &Run::open_stored_run, &Run::set_up,
+                                      &Run::resume, &Run::keep_time_method})) {
       return status;
     }
     std::string const finished = restart_ ? restart_->already_finished() : "";
@@ -75,15 +75,18 @@ class Run {
 
   void set_up() {
     set_seed_of_task(request_);
-    task_.emplace(request_, world_);
-    if (world_.is_root()) {
-      if (files_.is_owner()) check_output();
-      origin_ = {io::sha256_of(request_.input),
-                 Identity::of(task_->input.text(), task_->job->inputs())};
-      if (restart_) restart_->check(origin_.identity, task_->given);
-    }
+    read_task();
+    if (restart_ && world_.is_root()) restart_->check(origin_.identity, task_->given);
     device_.emplace(world_.local_rank());
     RunSignals::claim();
+  }
+
+  void read_task() {
+    task_.emplace(request_, world_);
+    if (!world_.is_root()) return;
+    if (files_.is_owner()) check_output();
+    origin_ = {io::sha256_of(request_.input),
+               Identity::of(task_->input.text(), task_->job->inputs())};
   }
 
   void resume() {
@@ -93,6 +96,17 @@ class Run {
     });
     open_stored_run();
     if (restart_ && world_.is_root()) restart_->check(origin_.identity, task_->given);
+  }
+
+  /// A new default must not change the problem of a stored run.
+  void keep_time_method() {
+    if (!restart_) return;
+    bool const is_kept = !world_.is_root() ||
+                         origin_.identity.continues_with_euler(restart_->identity(), task_->given);
+    if (!world_.all(is_kept)) return;
+    request_.overrides.emplace_back("time.method=euler");
+    read_task();
+    if (world_.is_root()) restart_->check(origin_.identity, task_->given);
   }
 
   void prepare() {

@@ -12,6 +12,7 @@ add_subdirectory(acceleration)
 
 fluence_module(radiation
   SOURCES clock.cpp conditions.cpp forecast.cpp memory_plan.cpp memory_plan_text.cpp model.cpp
-          simulation.cpp simulation_checkpoint.cpp simulation_coverage.cpp size_limits.cpp stepper.cpp
+          simulation.cpp simulation_checkpoint.cpp simulation_coverage.cpp size_limits.cpp
+          step_error.cpp stepper.cpp
   USES fluence_acceleration fluence_coverage fluence_radiation_output fluence_sweep fluence_temperature)
 fluence_kernel_sources(fluence_radiation monitor.cpp opacities.cpp)

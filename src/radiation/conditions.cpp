@@ -4,7 +4,22 @@
 
 #include <array>
 
+#include "radiation/problem/waveform.hpp"
+
 namespace fluence::radiation {
+namespace {
+
+double mean_fourth_power(Boundary const& wall, Interval step) {
+  return mean_of([&](double time) { return square(square(wall.temperature(time))); }, step);
+}
+
+/// The temperature that a wall has throughout a step.
+double wall_temperature(Problem const& problem, Boundary const& wall, Interval step) {
+  if (!problem.time || !problem.time->controls_error()) return wall.temperature(step.end);
+  return std::sqrt(std::sqrt(mean_fourth_power(wall, step)));
+}
+
+}  // namespace
 
 Conditions::Conditions(Model const& model, State const& state)
     : model_(model),
@@ -54,7 +69,8 @@ Conditions::Power Conditions::set_drive(double start, double end, bool is_first)
   std::vector<double> incoming(state.incoming.size);
   for (std::size_t b = 0; b < problem.boundaries.size(); ++b) {
     if (problem.boundaries[b].reflects) continue;
-    PlanckSpectrum spectrum(InPlace{}(cuts), problem.boundaries[b].temperature(end));
+    PlanckSpectrum spectrum(InPlace{}(cuts),
+                            wall_temperature(problem, problem.boundaries[b], {start, end}));
     for (std::size_t g = 0; g < groups; ++g) {
       incoming[b * groups + g] = spectrum.next().flux / four_pi;
       power[1] += exposures_[b] * incoming[b * groups + g];
@@ -64,6 +80,24 @@ Conditions::Power Conditions::set_drive(double start, double end, bool is_first)
 
   state_.world().sum(power);
   return {power[0], power[1]};
+}
+
+std::vector<double> Conditions::mean_powers(std::vector<double> const& times) const {
+  Problem const& problem = model_.problem;
+  std::vector<double> powers(times.size() - 1);
+  std::vector<double> source(problem.groups());
+  for (std::size_t i = 0; i < powers.size(); ++i) {
+    for (std::size_t m = 0; m < problem.materials.size(); ++m) {
+      problem.materials[m].source(times[i], times[i + 1], source);
+      for (double const part : source) powers[i] += volumes_[m] * part;
+    }
+    for (std::size_t b = 0; b < problem.boundaries.size(); ++b) {
+      powers[i] += exposures_[b] * light_speed * radiation_constant / four_pi *
+                   mean_fourth_power(problem.boundaries[b], {times[i], times[i + 1]});
+    }
+  }
+  state_.world().sum(powers);
+  return powers;
 }
 
 void Conditions::check_temperatures(std::vector<ZoneMeans> const& zones) const {

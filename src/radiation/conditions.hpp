@@ -15,6 +15,8 @@ class Conditions {
   /// Fills `state.opacity` for a step of `state.step` from these means, which are on the device.
   void set_opacities(StateView const& state, Span<ZoneMeans> zones) const;
 
+  Opacities const& opacities() const { return opacities_; }
+
   /// The largest share that scattering has in each group's present opacity, on any rank.
   std::vector<double> scattering_shares() const;
 
@@ -24,10 +26,14 @@ class Conditions {
     double inflow = 0;
   };
 
-  /// Sets the sources to their means between two times, and the boundaries to their last values.
+  /// Sets the sources to their means between two times, and the boundaries to their mean power, or
+  /// for "euler" to their last values.
   /// In the first step the sweep reads no old flux, so the sources also get what the input's
   /// black-body radiation contributes; the power does not count that.
   Power set_drive(double start, double end, bool is_first) const;
+
+  /// The mean power of the sources and the walls between each two of these times, in GJ/ns.
+  std::vector<double> mean_powers(std::vector<double> const& times) const;
 
   /// Throws InputError if a zone is hotter than its heat capacity allows.
   void check_temperatures(std::vector<ZoneMeans> const& zones) const;

@@ -95,11 +95,12 @@ class Planner {
 
   /// What the host has yet to allocate, apart from the flux and its way to a file.
   std::size_t further_host_bytes(MemoryPlan const& plan) const {
-    // The zones' means; their fields at each time; and room to sort one field, or the mesh, into
-    // the order of the file.
+    // The zones' means, and what estimates a step's error; their fields at each time; and room to
+    // sort one field, or the mesh, into the order of the file.
     std::size_t const fields = 2 + (problem_.output.spectra ? problem_.groups() : 0);
     std::size_t const copies = problem_.output.snapshots.size() + (world_.size() > 1 ? 3 : 2);
-    std::size_t const numbers = model_.domain.zone_count() * (6 + fields * copies + 14);
+    std::size_t const means = problem_.time && problem_.time->controls_error() ? 28 : 6;
+    std::size_t const numbers = model_.domain.zone_count() * (means + fields * copies + 14);
     constexpr std::size_t hdf5 = 4'000'000;
     std::size_t const staging =
         Relay::buffer_bytes(model_.schedule, problem_.groups(), plan.batches) +

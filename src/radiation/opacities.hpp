@@ -22,7 +22,18 @@ class Opacities {
   static std::size_t bytes(Model const& model);
 
   /// Fills `state.opacity`. Throws InputError for the first zone where a formula's value is bad.
+  /// A predicted `opacity_temperature` may never be reached, so a bad value there gives way to that
+  /// at `temperature`.
   void set(StateView const& state, Span<ZoneMeans> zones) const;
+
+  /// GJ, on this rank.
+  struct Mismatch {
+    double exchanged = 0;   ///< that the corners' matter has gained or lost in the step
+    double mismatched = 0;  ///< the same, times the relative error of each zone's opacities
+  };
+
+  /// Compares `state.opacity` with the opacities of these zones, at the end of the step.
+  Mismatch mismatch(StateView const& state, Span<ZoneMeans> zones) const;
 
   /// The largest share that scattering has in each group of `state.opacity`.
   std::vector<double> scattering_shares(StateView const& state) const;

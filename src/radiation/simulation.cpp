@@ -26,6 +26,7 @@ Simulation::Simulation(parallel::World const& world, Model const& model, MemoryP
       stepper_(world, model, plan, profile),
       coverage_(model.problem, model.domain, world) {
   if (model.problem.time) clock_.emplace(*model.problem.time, model.problem.output.snapshots);
+  if (clock_ && model.problem.time->controls_error()) estimator_.emplace(world, model, stepper_);
   profile.reserve_events();
 }
 
@@ -49,6 +50,7 @@ Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {
   print_notes();
   if (!is_restored_) {
     stepper_.start();
+    if (estimator_) estimator_->start();
     results_.initial_material_energy = stepper_.totals().material_energy;
     results_.initial_radiation_energy = stepper_.totals().radiation_energy;
   }
@@ -83,7 +85,7 @@ void Simulation::solve_steady(Pause const& pause) {
 void Simulation::run_in_time(Progress* progress, Pause const& pause) {
   Problem const& problem = model_.problem;
   std::vector<double> const& snapshots = problem.output.snapshots;
-  Clock& clock = *clock_;
+  Clock const& clock = *clock_;
   while (true) {
     if (results_.snapshots.size() < snapshots.size() &&
         snapshots[results_.snapshots.size()] <= clock.now()) {
@@ -91,22 +93,43 @@ void Simulation::run_in_time(Progress* progress, Pause const& pause) {
     }
     if (clock.has_ended()) return;
     if (clock.next() <= clock.now()) {
-      throw parallel::SharedFailure(
-          fmt::format("at {:g} ns the time step has shrunk to nothing; raise {}", clock.now(),
-                      problem.time->adapts ? "time.max_change" : "convergence.max_sweeps"));
+      throw parallel::SharedFailure(fmt::format(
+          "at {:g} ns the time step has shrunk to nothing; raise {}", clock.now(),
+          problem.time->adapts && !estimator_ ? "time.max_change" : "convergence.max_sweeps"));
     }
-
-    Stepper::Attempt const step = stepper_.converge(clock.now(), clock.next(), pause);
-    if (!step.converged) {
-      retry(step);
-      continue;
-    }
-    failures_ = 0;
-    clock.advance(problem.time->adapts ? largest_change(stepper_.preview()) : 0);
-    record(stepper_.finish(clock.has_ended() ? 0 : clock.next() - clock.now()));
-    results_.history.back().time = clock.now();
+    try_step(pause);
     if (progress != nullptr && progress->is_due()) progress->show(fraction_done());
   }
+}
+
+/// Takes the clock's next step, or else leaves the clock with a shorter one.
+void Simulation::try_step(Pause const& pause) {
+  TimeControl const& time = *model_.problem.time;
+  Clock& clock = *clock_;
+  Interval const step{clock.now(), clock.next()};
+  expect_next_step();
+  Stepper::Attempt const attempt = stepper_.converge(step.start, step.end, pause);
+  if (!attempt.converged) return retry(attempt);
+
+  std::vector<ZoneMeans> after;
+  if (estimator_ || time.adapts) after = stepper_.preview();
+  StepError error;
+  if (estimator_) {
+    error = estimator_->estimate(step, after);
+    if (clock.rejects(error)) {
+      ++results_.rejections;
+      return stepper_.reject();
+    }
+    estimator_->accept(step.end - step.start, clock.is_at_sliver(), after);
+  }
+  failures_ = 0;
+  clock.advance(time.adapts && time.max_change < infinity ? largest_change(after) : 0, error);
+  if (!clock.has_ended()) expect_next_step();
+  record(stepper_.finish(clock.has_ended() ? 0 : clock.next() - clock.now()));
+}
+
+void Simulation::expect_next_step() {
+  if (estimator_) stepper_.expect(estimator_->predict(clock_->next() - clock_->now()));
 }
 
 void Simulation::retry(Stepper::Attempt const& failed) {
@@ -132,7 +155,10 @@ void Simulation::record(StepRecord step) {
   add_coverage(step.step);
   step.seconds = step_seconds();
   step.iterations = stepper_.sweeps() - std::exchange(results_.sweeps, stepper_.sweeps());
-  results_.history.push_back(step);
+  step.time = clock_ ? clock_->now() : 0;
+  ++results_.steps;
+  row_ = joined(row_, step);
+  if (!clock_ || clock_->has_ended_row()) results_.history.push_back(std::exchange(row_, {}));
   step_began_ = std::chrono::steady_clock::now();
   earlier_seconds_ = 0;
 }

@@ -6,6 +6,7 @@
 #include "io/checkpointer.hpp"
 #include "radiation/clock.hpp"
 #include "radiation/coverage/coverage.hpp"
+#include "radiation/step_error.hpp"
 #include "radiation/stepper.hpp"
 
 namespace fluence::radiation {
@@ -27,7 +28,7 @@ class Simulation {
 
   /// The share of a time-dependent run that is done.
   double fraction_done() const { return clock_ ? clock_->now() / model_.problem.time->end : 0; }
-  std::size_t steps_done() const { return results_.history.size(); }
+  std::size_t steps_done() const { return results_.steps; }
   int sweeps_of_attempt() const { return stepper_.sweeps_of_attempt(); }
 
   /// Every rank calls this, once. Throws parallel::SharedFailure if a step does not converge.
@@ -42,6 +43,8 @@ class Simulation {
   void check_snapshots(io::CheckpointReader const& checkpoint, double now) const;
   void solve_steady(Pause const& pause);
   void run_in_time(Progress* progress, Pause const& pause);
+  void try_step(Pause const& pause);
+  void expect_next_step();
   void retry(Stepper::Attempt const& failed);
   void record(StepRecord step);
   void add_coverage(double step);
@@ -59,8 +62,10 @@ class Simulation {
   exec::Profile& profile_;
   Stepper stepper_;
   Coverage coverage_;
-  std::optional<Clock> clock_;  ///< none in a steady solve
-  Results results_;             ///< so far
+  std::optional<Clock> clock_;               ///< none in a steady solve
+  std::optional<ErrorEstimator> estimator_;  ///< nor with "euler" steps
+  StepRecord row_;                           ///< the steps since the last row of the history
+  Results results_;                          ///< so far
   bool is_restored_ = false;
   bool stops_at_gaps_ = true;  ///< unless the run began in a release that did not
   bool has_warned_of_gap_ = false;

@@ -17,6 +17,13 @@ struct RunProgress {
   std::uint64_t retries = 0;
 };
 
+/// What a run has besides, if it controls the error of its steps.
+struct RowProgress {
+  StepRecord row;
+  std::uint64_t steps = 0;
+  std::uint64_t rejections = 0;
+};
+
 /// A field of the snapshots, which a checkpoint has as one list with a sheet for each.
 struct SnapshotField {
   char const* name;
@@ -69,6 +76,9 @@ void Simulation::save(io::CheckpointWriter& checkpoint) {
   save_snapshots(archive, model_.problem, results_.snapshots);
   stepper_.save(archive);
   if (stops_at_gaps_) coverage_.save(checkpoint);
+  if (!estimator_) return;
+  checkpoint.write_value("error/progress", RowProgress{row_, results_.steps, results_.rejections});
+  estimator_->save(archive);
 }
 
 void Simulation::check_snapshots(io::CheckpointReader const& checkpoint, double now) const {
@@ -86,8 +96,6 @@ void Simulation::check_snapshots(io::CheckpointReader const& checkpoint, double 
 void Simulation::restore(io::CheckpointReader const& checkpoint) {
   auto const saved = checkpoint.read_value<RunProgress>("progress");
   check_snapshots(checkpoint, saved.clock.now);
-  // An earlier end may have shortened the first step, whose length the input gives afresh.
-  if (clock_ && (saved.clock.now > 0 || saved.failures > 0)) clock_->set(saved.clock);
   failures_ = saved.failures;
   earlier_seconds_ = saved.step_seconds;
   results_.initial_material_energy = saved.initial_material_energy;
@@ -100,6 +108,18 @@ void Simulation::restore(io::CheckpointReader const& checkpoint) {
   stepper_.restore(archive);
   stops_at_gaps_ = Coverage::is_in(checkpoint);
   if (stops_at_gaps_) coverage_.restore(checkpoint);
+  results_.steps = results_.history.size();
+  if (estimator_) {
+    auto const progress = checkpoint.read_value<RowProgress>("error/progress");
+    row_ = progress.row;
+    results_.steps = progress.steps;
+    results_.rejections = progress.rejections;
+    estimator_->restore(archive);
+  }
+  // An earlier end may have shortened the first step, whose length the input gives afresh.
+  if (clock_ && (saved.clock.now > 0 || saved.failures > 0 || results_.rejections > 0)) {
+    clock_->set(saved.clock, results_.history.empty() ? 0 : results_.history.back().time);
+  }
   is_restored_ = true;
 }
 

@@ -88,11 +88,18 @@ Stepper::Attempt Stepper::converge(double start, double end, std::function<void(
   return attempt;
 }
 
+void Stepper::reject() { restore_matter(state_.view()); }
+
+void Stepper::set_opacities(StateView const& state) {
+  if (!expected_.empty()) exec::upload(monitor_.means(), expected_);
+  conditions_.set_opacities(state, monitor_.means());
+}
+
 void Stepper::begin(double start, double end) {
   state_.set_step(end - start);
   {
     exec::DeviceRange const range(profile_, "opacity");
-    conditions_.set_opacities(state_.view(), monitor_.means());
+    set_opacities(state_.view());
     if (accelerator_) accelerator_->begin_step(conditions_.scattering_shares());
     power_ = conditions_.set_drive(start, end, !sweeper_.has_stored());
     keep_matter(state_.view());
@@ -187,7 +194,7 @@ StepRecord Stepper::finish(double next_step) {
   if (next) {  // the temperatures are final, and so the next opacities are known
     exec::DeviceRange const range(profile_, "opacity");
     monitor_.survey();
-    conditions_.set_opacities(*next, monitor_.means());
+    set_opacities(*next);
   }
   {
     exec::DeviceRange const range(profile_, "sweep");

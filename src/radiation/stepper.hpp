@@ -40,6 +40,10 @@ class Stepper {
     bool is_finite() const { return std::isfinite(change + imbalance); }
   };
 
+  /// Has the next step take its opacities from these zones, and not from those of its start. It
+  /// must also precede the `finish` of the step before, which may look ahead to them.
+  void expect(std::vector<ZoneMeans> zones) { expected_ = std::move(zones); }
+
   /// Iterates a step; equal times mean a steady solve. One that does not converge changes nothing.
   /// `pause` is called before each sweep.
   Attempt converge(double start, double end, std::function<void()> const& pause);
@@ -50,6 +54,14 @@ class Stepper {
   /// The zones as a step that has converged will leave them, to within the tolerance.
   std::vector<ZoneMeans> preview();
 
+  /// After `preview`: how far the step's opacities were from those of its end.
+  Opacities::Mismatch opacity_mismatch() const {
+    return conditions_.opacities().mismatch(state_.view(), monitor_.means());
+  }
+
+  /// Goes back to the start of a step that has converged. Its flux is the next attempt's guess.
+  void reject();
+
   /// Ends a step that has converged. `next_step` is the length of the one after it, or 0. Throws
   /// if its result is not finite, or is beyond a heat capacity's range.
   StepRecord finish(double next_step);
@@ -58,6 +70,8 @@ class Stepper {
   int sweeps_of_attempt() const { return attempt_.sweeps; }
   AngularFlux::Shares const& flux_shares() const { return sweeper_.shares(); }
   std::uint64_t streamed_passes() const { return sweeper_.streamed_passes(); }
+  Conditions const& conditions() const { return conditions_; }
+  Conditions::Power const& power() const { return power_; }
   Totals const& totals() const { return totals_; }
   std::vector<ZoneMeans> const& zones() const { return zones_; }
   std::vector<double> spectra() const { return monitor_.spectra(); }
@@ -67,6 +81,7 @@ class Stepper {
 
  private:
   void begin(double start, double end);
+  void set_opacities(StateView const& state);
   void update_source();
   void iterate(std::function<void()> const& pause);
   void take_change() const;
@@ -89,6 +104,7 @@ class Stepper {
   Conditions::Power power_;
   Totals totals_;  ///< after the last step that converged
   std::vector<ZoneMeans> zones_;
+  std::vector<ZoneMeans> expected_;
 };
 
 }  // namespace fluence::radiation

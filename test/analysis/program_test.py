@@ -33,7 +33,7 @@ solver = "radiation"
 mesh.box = { zones = [4, 3, 2], size = "4 3 2 cm" }
 angles.order = 2
 boundary.default = "reflecting"
-time = { end = "0.02 ns", step = "0.01 ns" }
+time = { end = "0.02 ns", step = "0.01 ns", method = "euler" }
 sweep = { mode = "streamed", batch_angles = 2 }
 output.snapshots = "0 ns"
 [[material]]

@@ -11,7 +11,7 @@ fluence_test(app SOURCES inspect_test.cpp run_test.cpp weights_test.cpp FAULTS b
   USES fluence_test_program ZLIB::ZLIB)
 fluence_test(radiation
   SOURCES boundary_test.cpp convergence_test.cpp coverage_test.cpp positivity_test.cpp
-          radiation_test.cpp streaming_test.cpp
+          radiation_test.cpp streaming_test.cpp time_test.cpp
   USES fluence_test_meshes fluence_test_program)
 
 add_library(fluence_test_cues MODULE cues.cpp)

@@ -181,7 +181,8 @@ TEST_CASE("Fitted and interpolated mirrors conserve energy, on any ranks and str
   Pipe const pipe{37, 1, unit({1, 2, 3})};
   Settings settings{"angles.order=2", R"(groups.bounds="0.01 2 50 keV")",
                     R"(material={absorption=1,heat_capacity=0.02,temperature="0.3 keV"})",
-                    R"(time={end="0.004 ns",step="0.002 ns"})", "convergence.tolerance=1e-11"};
+                    R"(time={method="euler",end="0.004 ns",step="0.002 ns"})",
+                    "convergence.tolerance=1e-11"};
   Results alone = runs.solve(pipe, settings);
   check_balance(alone, 0.02, 1e-10);
   settings.emplace_back("sweep.mode=streamed");

@@ -12,7 +12,7 @@ mesh.box = { zones = [1, 1, 8], size = "1 1 1 cm" }
 angles = { polar = 1, azimuthal = 1 }
 material = { absorption = 5, heat_capacity = 0.02, temperature = "0.01 keV" }
 boundary = { default = "reflecting", "z-" = { temperature = "1 keV" }, "z+" = "vacuum" }
-time = { end = "0.5 ns", step = "0.05 ns" }
+time = { end = "0.5 ns", step = "0.05 ns", method = "euler" }
 )");
   }
 

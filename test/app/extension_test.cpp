@@ -91,6 +91,7 @@ output.snapshots = "0.01 ns"
 checkpoint.keep = true
 [time]
 end = "0.025 ns"
+method = "euler"
 )" + steps);
   }
 
@@ -222,6 +223,15 @@ TEST_CASE("A finished radiation run goes on to a later time, as if it had not st
   CHECK(stages.count_files(".checkpoint") == 0);
   stages.check_fields(later);
   CHECK(stages.restarts() == 2);
+}
+
+TEST_CASE("Steps that control their error are extended likewise") {
+  SlabStages const stages(GENERATE("step = \"0.01 ns\"", "initial_step = \"0.001 ns\""));
+  stages.edit("in.toml", "method = \"euler\"", "tolerance = 0.1");
+  stages.edit("in.toml", "0.5 + 10 * t", "1 keV");
+  stages.finish("");
+  stages.finish("--restart --set 'time.end=0.06 ns'", 2);
+  stages.check_fields("--set 'time.end=0.06 ns'");
 }
 
 TEST_CASE("An interrupted radiation run takes a later end, and no earlier one") {

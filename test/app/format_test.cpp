@@ -68,6 +68,7 @@ TEST_CASE("A checkpoint of each format restarts to the stored result, in the sto
   std::string const arguments = "run --restart " + solver + ".toml";
   Exit const exit = ranks == 1 ? runs.run(arguments) : runs.run_on(ranks, arguments);
   REQUIRE_THAT(exit.out + exit.err, mentions("Results are in"));
+  if (solver == "radiation") CHECK_THAT(exit.out, mentions("time.method = \"euler\""));
   Items results = read_results(runs.path() / (solver + ".h5"));
   CHECK(results["provenance/restarts"].numbers.at(0) == 1);
   for (auto const& [name, item] : stored) {

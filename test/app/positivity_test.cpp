@@ -80,7 +80,8 @@ TEST_CASE("A steady flux is nowhere negative, and what it loses is what the sour
   Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
   double const absorption = GENERATE(0.0, 30.0);
   Radiation const program;
-  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\nmethod = \"euler\"\n",
+               "");
   program.write("cube.msh", msh_text(distorted_cube(6, shape, {.jitter = 0.1})));
   Results results = program.solve(
       {from_file, R"(boundary={default="vacuum"})", "angles.order=2", "output.spectra=true",
@@ -106,7 +107,7 @@ material = [
   { region = { min = "0.45 0 0 cm", max = "0.85 0.4 1 cm" }, absorption = 1000 },
 ]
 boundary = { default = "reflecting", "x-" = { temperature = "1 keV" }, "x+" = "vacuum" }
-time = { end = "0.02 ns", step = "0.005 ns" }
+time = { end = "0.02 ns", step = "0.005 ns", method = "euler" }
 output.spectra = true
 )");
   Results results = program.solve({});
@@ -119,11 +120,11 @@ output.spectra = true
 
 TEST_CASE("The wake of a flash that has left a void is not negative") {
   Radiation const program;
-  Results results =
-      program.solve({R"(boundary={default="vacuum"})", "output.spectra=true",
-                     "material.temperature=0 keV", "material.absorption=0", "material.scattering=0",
-                     "material.source=1", "material.source_window=0 0.002 ns",
-                     R"(time={end="0.12 ns",step="0.002 ns"})", "convergence.tolerance=1e-8"});
+  Results results = program.solve(
+      {R"(boundary={default="vacuum"})", "output.spectra=true", "material.temperature=0 keV",
+       "material.absorption=0", "material.scattering=0", "material.source=1",
+       "material.source_window=0 0.002 ns",
+       R"(time={method="euler",end="0.12 ns",step="0.002 ns"})", "convergence.tolerance=1e-8"});
   check_not_negative(results);
   CHECK(std::ranges::min(results["history/radiation_energy"].numbers) >= 0);
   check_balance(results, shared_capacity, 1e-8);

@@ -37,6 +37,7 @@ default = "reflecting"
 [time]
 end = "0.04 ns"
 step = "0.02 ns"
+method = "euler"
 [convergence]
 tolerance = 1e-12
 )");

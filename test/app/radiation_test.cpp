@@ -87,7 +87,8 @@ TEST_CASE("Mirrors stand for the rest of a symmetric problem") {
 
 TEST_CASE("Thick scattering converges quickly in every group, to the diffusion solution") {
   Radiation const program;
-  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\nmethod = \"euler\"\n",
+               "");
   Results results = program.solve(
       {"mesh.box.zones=[20,2,1]", "groups.bounds=1 2 3 keV", "material.absorption=0",
        "material.scattering=[1e4,1e6]", "material.source=1", R"(boundary."x-"=reflecting)",
@@ -104,7 +105,8 @@ TEST_CASE("Thick scattering converges quickly in every group, to the diffusion s
 TEST_CASE("Every shape of zone has the thick diffusion limit") {
   Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
   Radiation const program;
-  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\nmethod = \"euler\"\n",
+               "");
   // The mean of the solution of -laplacian(u) = 1 in a unit cube that is 0 on its faces.
   double mean = 0;
   for (int i = 1; i < 60; i += 2) {
@@ -128,7 +130,8 @@ TEST_CASE("Every shape of zone has the thick diffusion limit") {
 TEST_CASE("Thick zones of every shape converge in few sweeps, however flat and uneven") {
   Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
   Radiation const program;
-  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\nmethod = \"euler\"\n",
+               "");
   radiation::Mesh mesh = distorted_cube(4, shape, {.jitter = 0.2});
   for (Vec3& node : mesh.nodes) node.z *= 0.02;
   program.write("cube.msh", msh_text(mesh));
@@ -141,7 +144,8 @@ TEST_CASE("Thick zones of every shape converge in few sweeps, however flat and u
 
 TEST_CASE("The default closure is right at the centre of a sphere, where rays follow the mesh") {
   Radiation const program;
-  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\nmethod = \"euler\"\n",
+               "");
   Results results = program.solve({R"(mesh={sphere={zones=8000,radius="1 cm"}})",
                                    R"(boundary={default="vacuum"})", "angles={polar=1,azimuthal=2}",
                                    "material.absorption=1", "material.scattering=0",
@@ -157,7 +161,8 @@ TEST_CASE("The default closure is right at the centre of a sphere, where rays fo
 
 TEST_CASE("A steady flux is in proportion to its source, however faint or bright") {
   Radiation const program;
-  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\nmethod = \"euler\"\n",
+               "");
   auto const energies = [&](double source) {
     Results results =
         program.solve({R"(boundary."x-"=vacuum)", "material.absorption=1",
@@ -230,9 +235,10 @@ TEST_CASE("Earlier steps shorten the later ones of a linear problem, and keep th
 }
 
 TEST_CASE("Adaptive steps grow as a box comes to equilibrium") {
-  Results results = Radiation().solve({"mesh.box.zones=[4,1,1]", R"(boundary."x+"=reflecting)",
-                                       R"(time={end="100 ns",initial_step="1e-4 ns"})",
-                                       "convergence.tolerance=1e-8"});
+  Results results =
+      Radiation().solve({"mesh.box.zones=[4,1,1]", R"(boundary."x+"=reflecting)",
+                         R"(time={method="euler",end="100 ns",initial_step="1e-4 ns"})",
+                         "convergence.tolerance=1e-8"});
   CHECK(results["history/time"].numbers.size() < 100);
   CHECK(results["history/time"].numbers.back() == 100);
   CHECK(mismatch(results["zones/temperature"].numbers, {1}) < 1e-7);
@@ -244,7 +250,8 @@ TEST_CASE("A problem with no answer is refused") {
   CHECK(melted.status == 2);
   CHECK_THAT(melted.err, mentions("a zone has reached"));
 
-  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\n", "");
+  program.edit("in.toml", "[time]\nend = \"0.04 ns\"\nstep = \"0.02 ns\"\nmethod = \"euler\"\n",
+               "");
   Exit const trapped = program.run(
       Radiation::command({R"(boundary={default="reflecting"})", "material.absorption=0"}));
   CHECK(trapped.status == 2);

@@ -18,7 +18,7 @@ angles.order = 2
 groups.bounds = "0.1 1 10 keV"
 material = { absorption = { table = "opacity.csv" }, heat_capacity = 0.03, temperature = "0.1 keV" }
 boundary = { default = "reflecting", "x-" = { temperature = "1 keV" }, "x+" = "vacuum" }
-time = { end = "0.02 ns", step = "0.01 ns" }
+time = { end = "0.02 ns", step = "0.01 ns", method = "euler" }
 convergence.tolerance = 1e-9
 output.snapshots = "0.01 0.02 ns"
 )";

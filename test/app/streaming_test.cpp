@@ -98,7 +98,7 @@ TEST_CASE("Ranks cut the same cycles as one does") {
                           R"(boundary={default="vacuum"})",
                           "angles={polar=4,azimuthal=1}",
                           "material.absorption=0.5",
-                          "time={end=\"1 ns\",step=\"1 ns\"}",
+                          R"(time={method="euler",end="1 ns",step="1 ns"})",
                           "convergence={tolerance=0.1,acceleration=false}"};
   REQUIRE_THAT(program.run(Radiation::command(settings, "check")).out, !mentions(" 0 lagged"));
   Results one = program.solve(settings);
@@ -197,10 +197,11 @@ TEST_CASE("Streaming per step follows steps that adapt, and steps that are retri
   bool const adapts = GENERATE(true, false);
   // The second step fails, as the wall lights up in it.
   Settings settings =
-      adapts ? Settings{R"(time={end="0.04 ns",initial_step="0.004 ns",max_change=0.5})"}
-             : Settings{"convergence.acceleration=false", "convergence.max_sweeps=25",
-                        "convergence.tolerance=1e-8", R"(boundary."x+"=reflecting)",
-                        R"(boundary."x-"={temperature="t > 0.021 ? 1 : 0.3"})"};
+      adapts
+          ? Settings{R"(time={method="euler",end="0.04 ns",initial_step="0.004 ns",max_change=0.5})"}
+          : Settings{"convergence.acceleration=false", "convergence.max_sweeps=25",
+                     "convergence.tolerance=1e-8", R"(boundary."x+"=reflecting)",
+                     R"(boundary."x-"={temperature="t > 0.021 ? 1 : 0.3"})"};
   auto const solve = [&] {
     REQUIRE(program.run(Radiation::command(settings)).status == 0);
     return read_results(program.path() / "in.h5");

@@ -20,7 +20,7 @@ constexpr char const* rod = R"(solver = "radiation"
 mesh.box = { zones = [150, 1, 1], size = "150 1 1 cm" }
 angles.order = 2
 groups.bounds = "0.01 1 4 9 keV"
-time = { end = "1 ns", step = "1 ns" }
+time = { end = "1 ns", step = "1 ns", method = "euler" }
 [[material]]
 heat_capacity = 0
 temperature = "0.5 keV"

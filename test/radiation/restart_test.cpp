@@ -148,10 +148,10 @@ TEST_CASE("Every checkpoint restarts, through snapshots, adaptive steps and retr
   int const rank = together().rank();
   Runs const runs(
       rank < 2
-          ? Settings{R"(time={end="0.004 ns",initial_step="0.001 ns",max_change=0.5})",
+          ? Settings{R"(time={method="euler",end="0.004 ns",initial_step="0.001 ns",max_change=0.5})",
                      "output.snapshots=0 0.002 ns"}
           : Settings{
-                R"(time={end="0.02 ns",step="0.01 ns"})", "material.absorption=10",
+                R"(time={method="euler",end="0.02 ns",step="0.01 ns"})", "material.absorption=10",
                 "convergence.acceleration=false", "convergence.max_sweeps=20",
                 R"(boundary={default="reflecting","x-"={temperature="t > 0.011 ? 1 : 0.3"}})"});
   Settings const how{rank == 1 ? "sweep.mode=streamed" : "sweep.mode=resident", "angles.order=2"};
@@ -173,6 +173,23 @@ TEST_CASE("Every checkpoint restarts, through snapshots, adaptive steps and retr
   }
 }
 
+TEST_CASE("A checkpoint between two rows goes on with the same steps, on other ranks") {
+  Runs const runs({R"(time={end="0.004 ns",step="0.002 ns",tolerance=0.1})", "angles.order=2",
+                   R"(boundary."x-"={temperature="t > 0.003 ? 1 : 0.3"})"});
+  Results const expected = runs.run(alone(), {});
+  REQUIRE(expected.rejections > 0);
+  Keeper keeper = runs.keeper(together(), static_cast<int>(expected.sweeps / 4));
+  runs.run(together(), {}, keeper);
+  REQUIRE(keeper.kept.size() > 3);
+  for (fs::path const& checkpoint : keeper.kept) {
+    Results const results = runs.run(alone(), {"sweep.mode=streamed"}, checkpoint);
+    CHECK(distance_between(results, expected) < 1e-9);
+    CHECK(results.steps == expected.steps);
+    CHECK(results.rejections == expected.rejections);
+    check_history(results, 1e-11);
+  }
+}
+
 TEST_CASE("A checkpoint restarts on other ranks, batches, residencies and precisions") {
   struct Layout {
     parallel::World const& world;
@@ -191,7 +208,8 @@ TEST_CASE("A checkpoint restarts on other ranks, batches, residencies and precis
   auto const& [before, after] = changes[change];
 
   Runs const runs({R"(mesh={file="cube.msh"})", R"(boundary={default="vacuum"})",
-                   R"(time={end="0.02 ns",step="0.01 ns"})", "output.snapshots=0.01 ns"});
+                   R"(time={method="euler",end="0.02 ns",step="0.01 ns"})",
+                   "output.snapshots=0.01 ns"});
   Shape const shape =
       std::array{Shape::pyramid, Shape::hexahedron, Shape::prism, Shape::tetrahedron}[change];
   runs.scratch.write("cube.msh", msh_text(distorted_cube(change == 1 ? 3 : 2, shape,

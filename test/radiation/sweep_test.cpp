@@ -104,6 +104,10 @@ TEST_CASE("Every inflow is in the front when its zone is swept, or comes through
 
 namespace {
 
+TimeControl euler_steps(double end, double step) {
+  return {.end = end, .step = step, .max_step = step, .method = TimeMethod::euler};
+}
+
 std::vector<double> ends_of(Clock clock, double change = 0) {
   std::vector<double> ends;
   for (; !clock.has_ended(); clock.advance(change)) ends.push_back(clock.next());
@@ -113,20 +117,25 @@ std::vector<double> ends_of(Clock clock, double change = 0) {
 }  // namespace
 
 TEST_CASE("Fixed steps keep to their multiples, and leave no sliver") {
-  CHECK(ends_of({{.end = 0.7, .step = 0.1}, {}}).size() == 7);
-  CHECK(ends_of({{.end = 100, .step = 0.001}, {}}).size() == 100000);
-  CHECK(ends_of({{.end = 0.4, .step = 0.1}, {0, 0.3, 0.4}}).size() == 4);
-  CHECK(ends_of({{.end = 2.5, .step = 1}, {0.25}}) == std::vector{0.25, 1.0, 2.0, 2.5});
-  CHECK(ends_of({{.end = 1e-9, .step = 1}, {}}) == std::vector{1e-9});
+  CHECK(ends_of({euler_steps(0.7, 0.1), {}}).size() == 7);
+  CHECK(ends_of({euler_steps(100, 0.001), {}}).size() == 100000);
+  CHECK(ends_of({euler_steps(0.4, 0.1), {0, 0.3, 0.4}}).size() == 4);
+  CHECK(ends_of({euler_steps(2.5, 1), {0.25}}) == std::vector{0.25, 1.0, 2.0, 2.5});
+  CHECK(ends_of({euler_steps(1e-9, 1), {}}) == std::vector{1e-9});
 
-  Clock clock({.end = 3, .step = 1}, {});
+  Clock clock(euler_steps(3, 1), {});
   clock.halve();
   clock.halve();
   CHECK(ends_of(clock) == std::vector{0.25, 0.75, 1.0, 2.0, 3.0});
 }
 
 TEST_CASE("Adaptive steps follow the change, within their limits") {
-  TimeControl const control{.end = 8, .step = 1, .adapts = true, .max_step = 2, .max_change = 0.1};
+  TimeControl const control{.end = 8,
+                            .step = 1,
+                            .adapts = true,
+                            .max_step = 2,
+                            .max_change = 0.1,
+                            .method = TimeMethod::euler};
   CHECK(ends_of({control, {}}) == std::vector{1.0, 2.5, 4.5, 6.5, 8.0});
   CHECK(ends_of({control, {}}, 0.1).size() == 8);
   Clock clock(control, {});

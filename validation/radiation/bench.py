@@ -17,6 +17,7 @@ Array = NDArray[Any]
 LIGHT_SPEED = 29.9792458  # cm/ns
 RADIATION_CONSTANT = 0.01372  # GJ/cm^3/keV^4
 AUTO, UPSTREAM = "auto", "upstream"  # the sweep's closures
+EULER = "time.method=euler"  # takes exactly the steps given
 INPUTS = Path(__file__).resolve().parents[2] / "inputs" / "radiation"
 TABLES = Path(__file__).resolve().parents[1] / "reference" / "radiation"
 COUNT = ".0f"  # the form of a figure that is a count, and not an error

@@ -3,7 +3,7 @@
 import numpy as np
 
 from validation.radiation.acceleration import UNACCELERATED, most_sweeps
-from validation.radiation.bench import Array, Bench, Curve, Outcome, Panel, Row, size_of
+from validation.radiation.bench import EULER, Array, Bench, Curve, Outcome, Panel, Row, size_of
 from validation.runner import Result
 
 LIMIT = 0.01
@@ -26,7 +26,7 @@ def energy_gain(result: Result) -> float:
 def short_steps(bench: Bench) -> list[Row]:
     """Without acceleration, only steps far shorter than the example's converge at all."""
     changes = ["mesh.box={zones=[1,1,10],size='1 1 0.006 cm'}"]
-    changes += ["time.step=1e-5 ns", "time.end=5e-5 ns"]
+    changes += [EULER, "time.step=1e-5 ns", "time.end=5e-5 ns"]
     result, plain = bench.run("marshak", *changes), bench.run("marshak", *changes, *UNACCELERATED)
     return [
         most_sweeps(result, f"5 steps of 1e-5 ns: {size_of(result)}"),
@@ -42,7 +42,8 @@ def run(bench: Bench) -> Outcome:
     for i, end in enumerate(summary["t_ns"][: 2 if bench.quick else None]):
         # The front's depth goes as the root of the time, and nothing gets ahead of it.
         mesh = f"mesh.box={{zones={[1, 1, zones]},size='1 1 {0.048 * np.sqrt(end)} cm'}}"
-        result = bench.run("marshak", mesh, f"time.end={end} ns", f"time.step={end / steps} ns")
+        times = [EULER, f"time.end={end} ns", f"time.step={end / steps} ns"]
+        result = bench.run("marshak", mesh, *times)
         depths, temperatures = result["zones/centre"][:, 2], result["zones/temperature"]
         settings = f"{end:g} ns: {size_of(result)}, {steps:,} steps"
         errors = {

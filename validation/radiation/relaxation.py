@@ -3,6 +3,7 @@
 import numpy as np
 
 from validation.radiation.bench import (
+    EULER,
     RADIATION_CONSTANT,
     Array,
     Bench,
@@ -30,7 +31,8 @@ def run(bench: Bench) -> Outcome:
         spectra = np.column_stack([exact[key] for key in exact if key.startswith("E")])[:, None]
         snapshots = f"output.snapshots={' '.join(map(str, times))} ns"
         for across in (1, 2):
-            result = bench.run(f"relaxation-{case}", snapshots, f"mesh.box.zones={[across] * 3}")
+            zones = f"mesh.box.zones={[across] * 3}"
+            result = bench.run(f"relaxation-{case}", EULER, snapshots, zones)
             temperatures = series(result, "temperature")
             totals = spectra.sum(axis=2, keepdims=True)
             errors = {

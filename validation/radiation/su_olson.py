@@ -3,6 +3,7 @@
 import numpy as np
 
 from validation.radiation.bench import (
+    EULER,
     LIGHT_SPEED,
     RADIATION_CONSTANT,
     Array,
@@ -46,6 +47,7 @@ def solve(bench: Bench, absorbed: float, tau: float) -> Result:
         product_angles(polar, 1),
         f"material.0.absorption={absorbed}",
         f"material.0.scattering={1 - absorbed}",
+        EULER,
         f"time.end={end} ns",
         f"time.step={end / steps} ns",
     )

@@ -114,6 +114,8 @@ void write_counters(io::ResultFile& file, Problem const& problem, Results const&
   write("sweeps", results.sweeps);
   write("diffusion_iterations", results.diffusion_iterations);
   write("retries", results.retries);
+  write("steps", results.steps);
+  write("rejections", results.rejections);
 }
 
 /// A zone, with its nodes as the whole mesh numbers them.

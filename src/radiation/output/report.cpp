@@ -36,7 +36,8 @@ Value most_of(std::vector<Record> const& records, Value Record::*member) {
 std::string steps_text(std::optional<TimeControl> const& time) {
   if (!time) return "steady";
   if (time->adapts) return fmt::format("adaptive steps to {:.6g} ns", time->end);
-  return fmt::format("steps of {:.6g} ns to {:.6g} ns", time->step, time->end);
+  return fmt::format("{} of {:.6g} ns to {:.6g} ns", time->controls_error() ? "intervals" : "steps",
+                     time->step, time->end);
 }
 
 std::string throughput_line(Results const& results, double seconds) {
@@ -46,12 +47,19 @@ std::string throughput_line(Results const& results, double seconds) {
                      counted(results.sweeps, "sweep"), seconds);
 }
 
-std::string steps_line(Results const& results) {
+std::string steps_line(TimeControl const& time, Results const& results) {
   std::vector<StepRecord> const& steps = results.history;
   double const sweeps = sum_of(steps, &StepRecord::iterations);
-  return fmt::format("Steps       {}, with {:.1f} sweeps on average and {} at most; {} retried\n",
-                     steps.size(), sweeps / steps.size(), most_of(steps, &StepRecord::iterations),
-                     results.retries);
+  if (time.controls_error()) {
+    return fmt::format(
+        "Steps       {}, with {:.1f} sweeps on average; {} rejected and {} retried\n",
+        results.steps, sweeps / results.steps, results.rejections, results.retries);
+  }
+  return fmt::format(
+      "Steps       {}, with {:.1f} sweeps on average and {} at most; {} retried\n"
+      "Method      time.method = \"euler\", which does not control the error\n",
+      steps.size(), sweeps / steps.size(), most_of(steps, &StepRecord::iterations),
+      results.retries);
 }
 
 /// Ranks may differ. The batch shown is the smallest of those that stream, the tightest fit.
@@ -111,7 +119,7 @@ std::string describe(Problem const& problem) {
 
 std::string summarise(Problem const& problem, Results const& results, double sweep_seconds) {
   std::string text = throughput_line(results, sweep_seconds);
-  if (problem.time && !results.history.empty()) text += steps_line(results);
+  if (problem.time && !results.history.empty()) text += steps_line(*problem.time, results);
   text += fmt::format("Temperature {:.6g} to {:.6g} keV\n", results.coldest, results.hottest);
   if (!results.ranks.empty()) text += residency_line(results.ranks) + memory_line(results.ranks);
   if (!results.history.empty()) text += energy_balance(results, !problem.time);

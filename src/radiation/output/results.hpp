@@ -13,7 +13,8 @@ struct Fields {
   std::vector<double> spectrum;  ///< zones x groups, GJ/cm^3; empty unless asked for
 };
 
-/// A time step. Energies are GJ in the whole mesh; the flows of a steady solve are GJ/ns.
+/// A row of the history, of one or more steps. Energies are GJ in the whole mesh; the flows of a
+/// steady solve are GJ/ns.
 struct StepRecord {
   double time = 0;  ///< at its end
   double step = 0;
@@ -27,6 +28,19 @@ struct StepRecord {
   std::uint64_t iterations = 0;  ///< full sweeps, those of failed attempts included
   double seconds = 0;            ///< by the root's clock, likewise
 };
+
+/// A row, and the step that follows it.
+inline StepRecord joined(StepRecord const& row, StepRecord step) {
+  step.step += row.step;
+  step.source_energy += row.source_energy;
+  step.inflow_energy += row.inflow_energy;
+  step.outflow_energy += row.outflow_energy;
+  step.floor_energy += row.floor_energy;
+  if (row.energy_error > step.energy_error) step.energy_error = row.energy_error;
+  step.iterations += row.iterations;
+  step.seconds += row.seconds;
+  return step;
+}
 
 /// How one rank held its angular flux.
 struct RankRecord {
@@ -60,6 +74,8 @@ struct Results {
   std::uint64_t sweeps = 0;
   std::uint64_t diffusion_iterations = 0;  ///< of the acceleration's conjugate gradients
   std::uint64_t retries = 0;               ///< attempts at a step that did not converge
+  std::uint64_t steps = 0;                 ///< that were taken, in all rows
+  std::uint64_t rejections = 0;            ///< attempts whose error was too large
   std::vector<RankRecord> ranks;
 };
 

@@ -10,6 +10,7 @@
 #include "radiation/problem/formula.hpp"
 #include "radiation/problem/properties.hpp"
 #include "radiation/problem/regions.hpp"
+#include "radiation/problem/stops.hpp"
 #include "radiation/problem/table.hpp"
 
 namespace fluence::radiation {
@@ -40,7 +41,7 @@ bool is_quantity(std::string const& text) {
   return rest.find_first_of(" +-*/^<>=!?&|") == rest.npos;
 }
 
-Temperature read_formula(std::string text, Section const& input, Problem const& problem) {
+Temperature read_formula(std::string text, Section const& input, Problem& problem) {
   constexpr char const* remedy =
       "write a temperature such as \"1 keV\", a formula in t (ns) for keV, or a table";
   try {
@@ -51,6 +52,7 @@ Temperature read_formula(std::string text, Section const& input, Problem const& 
     Waveform const waveform(formula, formula.numbers(), span, highest_temperature, input,
                             temperature_key);
     if (!formula.uses_variable()) return constant(waveform(0));
+    add_stops(*problem.time, Drive::wall, {formula}, span);
     std::erase(text, ' ');
     return {waveform, text};
   } catch (std::invalid_argument const& fault) {
@@ -63,8 +65,9 @@ Temperature read_wall(Section const& input, Problem& problem) {
   if (input.kind(temperature_key) == Kind::table) {
     Table const table = read_curve(input, temperature_key, "t", io::Dimension::temperature,
                                    Table::Scale::linear, problem);
-    return {Waveform(table, table.knots(), span_of(problem, input, temperature_key),
-                     highest_temperature, input, temperature_key),
+    Interval const span = span_of(problem, input, temperature_key);
+    add_stops(*problem.time, Drive::wall, table, span);
+    return {Waveform(table, table.knots(), span, highest_temperature, input, temperature_key),
             fmt::format("{}: {}", table.knots(), table.values())};
   }
   if (input.kind(temperature_key) == Kind::string) {

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "core/units.hpp"
 #include "radiation/problem/boundaries.hpp"
 #include "radiation/problem/materials.hpp"
 #include "radiation/problem/mirrors.hpp"
@@ -37,15 +38,23 @@ double read_longest_step(Section const& input, std::string_view key, double end)
 }
 
 TimeControl read_time(Section const& input) {
-  input.allow({"end", "step", "initial_step", "max_step", "max_change"});
+  input.allow({"end", "step", "initial_step", "max_step", "max_change", "method", "tolerance"});
   TimeControl time;
+  input.set_default("method", "auto");
+  time.method = input.choice<TimeMethod>(
+      "method", {{"auto", TimeMethod::automatic}, {"euler", TimeMethod::euler}});
+  if (time.controls_error() || input.has("tolerance")) {
+    time.tolerance = input.number("tolerance", 1e-5, 0.1, 0.01);
+  }
   time.end = read_duration(input, "end");
   time.adapts = input.has("initial_step") && !input.has("step");
   if (time.adapts) {
     input.copy_default("max_step", "end");
     time.max_step = read_longest_step(input, "max_step", time.end);
     time.step = std::min(read_duration(input, "initial_step"), time.max_step);
-    time.max_change = input.number("max_change", 1e-6, 10, 0.1);
+    time.max_change = time.controls_error() && !input.has("max_change")
+                          ? infinity
+                          : input.number("max_change", 1e-6, 10, 0.1);
     return time;
   }
   constexpr char const* remedy = "give step for fixed steps, or initial_step for adaptive ones";
@@ -69,11 +78,13 @@ std::optional<std::int64_t> read_count(Section const& input, std::string_view ke
   return input.integer(key, least, most);
 }
 
-Convergence read_convergence(Section const& input, bool is_steady) {
+Convergence read_convergence(Section const& input, std::optional<TimeControl> const& time) {
   input.allow({"tolerance", "max_sweeps", "retries", "acceleration", "history", "max_uncovered"});
   Convergence convergence;
-  convergence.tolerance = input.number("tolerance", 1e-14, 0.1, 1e-6);
-  convergence.max_sweeps = input.integer("max_sweeps", 1, 1'000'000'000, is_steady ? 5000 : 500);
+  // The iteration must leave less than the error that a step is allowed.
+  double const of_step = time && time->controls_error() ? square(time->tolerance) : 1;
+  convergence.tolerance = input.number("tolerance", 1e-14, 0.1, std::min(1e-6, of_step));
+  convergence.max_sweeps = input.integer("max_sweeps", 1, 1'000'000'000, time ? 500 : 5000);
   convergence.retries = input.integer("retries", 0, 30, 8);
   convergence.accelerate = input.flag("acceleration", true);
   convergence.history = read_count(input, "history", 0, 10);
@@ -170,7 +181,7 @@ Problem read_problem(Section const& input, parallel::World const& world) {
   problem.quadrature = read_angles(input.section("angles"));
   if (input.has("groups")) read_groups(input.section("groups"), problem);
   if (input.has("time")) problem.time = read_time(input.section("time"));
-  problem.convergence = read_convergence(input.section("convergence"), !problem.time);
+  problem.convergence = read_convergence(input.section("convergence"), problem.time);
   problem.sweep = read_sweep(input.section("sweep"), problem);
   problem.output = read_output(input.section("output"), problem.time);
   std::vector<MaterialEntry> const materials = read_materials(input, problem);

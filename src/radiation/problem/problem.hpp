@@ -46,12 +46,20 @@ struct Boundary {
   bool emits = false;                              ///< whether that is ever above 0
 };
 
+/// Whether steps are divided to control their error, or are taken as given.
+enum class TimeMethod { automatic, euler };
+
 struct TimeControl {
   double end = 0;
-  double step = 0;  ///< every step, or the first if they adapt
+  double step = 0;  ///< the time between rows of the history, or the first step if they adapt
   bool adapts = false;
   double max_step = 0;
   double max_change = 0;  ///< the relative change in a zone that adaptive steps aim for
+  TimeMethod method = TimeMethod::automatic;
+  double tolerance = 0;
+  std::vector<double> stops = {};  ///< ascending times at which sources and walls end a step
+
+  bool controls_error() const { return method == TimeMethod::automatic; }
 };
 
 struct Convergence {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "radiation/problem/formula.hpp"
+#include "radiation/problem/stops.hpp"
 #include "radiation/problem/table.hpp"
 
 namespace fluence::radiation {
@@ -208,7 +209,11 @@ SourceMaker read_source(Section const& input, Problem& problem) {
         read_curve(input, key, "t", Dimension::power_density, Table::Scale::linear, problem);
     Waveform const rate(table, table.knots(), span_of(problem, input, key), highest_source, input,
                         key);
-    return [rate](Interval window) { return varying_source({rate}, window); };
+    return [rate, table, &time = *problem.time](Interval window) {
+      add_stops(time, Drive::source, table,
+                {std::min(window.start, time.end), std::min(window.end, time.end)});
+      return varying_source({rate}, window);
+    };
   }
   std::vector<Formula> const formulas =
       read_formulas(input, key, "t", Dimension::power_density, problem,
@@ -225,7 +230,7 @@ SourceMaker read_source(Section const& input, Problem& problem) {
     return [rates](Interval window) { return constant_source(rates, window); };
   }
   Interval const run = span_of(problem, input, key);
-  return [=](Interval window) {
+  return [=, &time = *problem.time](Interval window) {
     if (window.start > run.end) return constant_source({0}, window);
     Interval const on{window.start, std::min(window.end, run.end)};
     std::vector<Waveform> rates;
@@ -235,11 +240,12 @@ SourceMaker read_source(Section const& input, Problem& problem) {
     for (Formula const& formula : formulas) {
       rates.emplace_back(formula, formula.numbers(), on, highest_source, input, key);
     }
+    add_stops(time, Drive::source, formulas, on);
     return varying_source(rates, window);
   };
 }
 
-Interval read_source_window(Section const& input, Problem const& problem) {
+Interval read_source_window(Section const& input, Problem& problem) {
   std::string const key = "source_window";
   span_of(problem, input, key);
   std::vector<double> const times = input.quantities(key, Dimension::time, "ns");
@@ -247,6 +253,7 @@ Interval read_source_window(Section const& input, Problem const& problem) {
     input.refuse(key, "is not an interval of time",
                  "give a start from 0 and a later end, as in \"0 0.5 ns\"");
   }
+  add_stops(*problem.time, {times[0], times[1]});
   return {times[0], times[1]};
 }
 

@@ -30,6 +30,6 @@ using SourceMaker = std::function<Source(Interval window)>;
 
 SourceMaker read_source(io::Section const& input, Problem& problem);
 
-Interval read_source_window(io::Section const& input, Problem const& problem);
+Interval read_source_window(io::Section const& input, Problem& problem);
 
 }  // namespace fluence::radiation

@@ -16,7 +16,7 @@ struct Panel {
 
 /// The four-point Lobatto rule and its seven-point Kronrod extension. They sample the ends, so no
 /// single jump can hide from them; but from just inside, so a jump right at an end does not count.
-Panel integrate(Waveform const& f, Interval interval) {
+Panel integrate(std::function<double(double)> const& f, Interval interval) {
   auto const [start, end] = interval;
   double const half = (end - start) / 2;
   double const middle = start + half;
@@ -66,17 +66,18 @@ double Waveform::operator()(double time) const {
   return std::max(value, 0.0);
 }
 
-double Waveform::mean(Interval interval) const {
+double mean_of(std::function<double(double)> const& function, Interval interval,
+               std::vector<double> const& breaks) {
   constexpr double tolerance = 1e-12;
   constexpr int most_splits = 2000;  // a formula's own rounding may never meet the tolerance
 
   std::vector<Panel> panels;
   double start = interval.start;
-  for (auto at = std::upper_bound(breaks_.begin(), breaks_.end(), start);
-       at != breaks_.end() && *at < interval.end; start = *at++) {
-    panels.push_back(integrate(*this, {start, *at}));
+  for (auto at = std::upper_bound(breaks.begin(), breaks.end(), start);
+       at != breaks.end() && *at < interval.end; start = *at++) {
+    panels.push_back(integrate(function, {start, *at}));
   }
-  panels.push_back(integrate(*this, {start, interval.end}));
+  panels.push_back(integrate(function, {start, interval.end}));
 
   for (int splits = 0;; ++splits) {
     double integral = 0;
@@ -92,8 +93,8 @@ double Waveform::mean(Interval interval) const {
     }
     Interval const whole = worst->interval;
     double const middle = whole.start + (whole.end - whole.start) / 2;
-    *worst = integrate(*this, {whole.start, middle});
-    panels.push_back(integrate(*this, {middle, whole.end}));
+    *worst = integrate(function, {whole.start, middle});
+    panels.push_back(integrate(function, {middle, whole.end}));
   }
 }
 

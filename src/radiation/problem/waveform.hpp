@@ -9,6 +9,11 @@ struct Interval {
   double end = 0;
 };
 
+/// The mean of a function that is not negative, over an interval of some length, to about 1e-12.
+/// `breaks` ascend, and are times at which it may jump, bend or peak.
+double mean_of(std::function<double(double)> const& function, Interval interval,
+               std::vector<double> const& breaks = {});
+
 /// A user's function of time, which may jump but stays between 0 and a limit.
 class Waveform {
  public:
@@ -19,8 +24,7 @@ class Waveform {
 
   double operator()(double time) const;
 
-  /// The mean over an interval of some length, to about 1e-12.
-  double mean(Interval interval) const;
+  double mean(Interval interval) const { return mean_of(std::cref(*this), interval, breaks_); }
 
  private:
   std::function<double(double)> function_;

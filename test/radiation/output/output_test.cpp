@@ -32,7 +32,7 @@ Problem four_shapes() {
   problem.zone_material = {0, 2, 1, 0};
   problem.quadrature = level_symmetric(4);
   problem.bounds = {0.1, 1, 10};
-  problem.time = TimeControl{.end = 0.5, .step = 0.25};
+  problem.time = TimeControl{.end = 0.5, .step = 0.25, .method = TimeMethod::euler};
   return problem;
 }
 
@@ -265,6 +265,7 @@ TEST_CASE("The report sums up a run") {
   CHECK(summarise(problem, results, 10) ==
         "Throughput  6.5 G unknowns/s (5000000000 unknowns, 13 sweeps in 10 s)\n"
         "Steps       2, with 6.5 sweeps on average and 9 at most; 1 retried\n"
+        "Method      time.method = \"euler\", which does not control the error\n"
         "Temperature 0.1 to 0.9 keV\n"
         "Flux        40.00 GB, streamed on 1 of 2 ranks, in batches of 6 angles x 1 group\n"
         "Peak memory 6.0 MB on the device and 8.0 MB on the host, the most of any rank\n"

@@ -1,2 +1,2 @@
-fluence_test(problem SOURCES problem_test.cpp USES fluence_problem)
+fluence_test(problem SOURCES enclosure_test.cpp problem_test.cpp USES fluence_problem)
 fluence_fuzzer(radiation_input fluence_problem)

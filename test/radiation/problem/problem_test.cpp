@@ -137,7 +137,9 @@ TEST_CASE_METHOD(Inputs, "The optional keys are read") {
   CHECK(problem.bounds.at(3) == 10);
   CHECK(problem.time->adapts);
   CHECK(problem.time->max_step == 10);
-  CHECK(problem.time->max_change == 0.1);
+  CHECK(problem.time->max_change == infinity);
+  CHECK(problem.time->controls_error());
+  CHECK(problem.time->tolerance == 0.01);
   CHECK(problem.convergence.history == 0);
   CHECK(problem.sweep.mode == Residency::streamed);
   CHECK(problem.sweep.gpu_memory == 8'000'000'000U);
@@ -401,6 +403,8 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
       {"time.end=1e9 s", "in.toml:15: time.step = \"10 ps\" makes 1e+20 steps"},
       {"time.step=0 ns", "is not positive"},
       {"time={end='1 ns'}", "time.step is missing"},
+      {"time.method=rk4", "euler"},
+      {"time.tolerance=0.5", "time.tolerance"},
       {"time.max_change=0.2", "is for adaptive steps"},
       {"convergence.tolerance=0", "is out of range"},
       {"convergence.history=some", "write \"auto\""},
