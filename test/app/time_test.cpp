@@ -93,7 +93,7 @@ TEST_CASE("A light front does not outrun light") {
        R"(time={end="0.06 ns",step="0.01 ns"})"});
   Item const& energy = results["zones/radiation_energy"];
   CHECK(std::abs(sum_over(energy, 42)) < 1e-3 * sum_over(energy));  // light has reached zone 38
-  CHECK(sum_over(energy, 28) > 0.3 * sum_over(energy));  // the faster ray has gone 31 zones
+  CHECK(sum_over(energy, 22) > 0.34 * sum_over(energy));  // the rays have gone 12 and 31 zones
   CHECK(mismatch(results["history/step"].numbers, {0.01}) < 1e-12);
 }
 

@@ -68,7 +68,8 @@ double Waveform::operator()(double time) const {
 
 double mean_of(std::function<double(double)> const& function, Interval interval,
                std::vector<double> const& breaks) {
-  constexpr double tolerance = 1e-12;
+  // In a very short interval, the rounding of the time itself is what limits the accuracy.
+  double const tolerance = std::max(1e-12, 2e-16 * interval.end / (interval.end - interval.start));
   constexpr int most_splits = 2000;  // a formula's own rounding may never meet the tolerance
 
   std::vector<Panel> panels;
