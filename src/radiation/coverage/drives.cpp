@@ -21,6 +21,10 @@ std::vector<double> sample_times(Problem const& problem) {
   int const count = static_cast<int>(clamp(std::round(time.end / time.step), 1000.0, 10'000.0));
   std::vector<double> times;
   for (int i = 0; i <= count; ++i) times.push_back(time.end * i / count);
+  // A pulse may be far shorter than those intervals.
+  std::ranges::copy_if(time.stops, std::back_inserter(times),
+                       [&](double stop) { return stop > 0 && stop < time.end; });
+  std::ranges::sort(times);
   return times;
 }
 
