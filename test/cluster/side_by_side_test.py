@@ -14,8 +14,8 @@ from pathlib import Path
 import h5py
 
 STORED = Path(__file__).resolve().parents[1] / "formats/1"
-# Long enough to be caught at work, with a checkpoint to show that it has begun.
-SLOW = ("--set=run.events=100", "--set=stepping.track_slots=16", "--set=checkpoint.interval=0.01 s")
+# It takes many batches of steps, and writes a checkpoint after each.
+SLOW = ("--set=run.events=100", "--set=stepping.track_slots=16", "--set=checkpoint.interval=0 s")
 
 
 class Folder(unittest.TestCase):
@@ -45,12 +45,12 @@ class Folder(unittest.TestCase):
 
     def suspended(self, *words: str, before: tuple[str, ...] = ()) -> "subprocess.Popen[str]":
         """A run of transport.toml that stands still, after its first checkpoint."""
-        run = self.start("transport.toml", *SLOW, *words, before=before)
-        while not (self.folder / "transport.checkpoint").exists():
-            self.assertIsNone(run.poll())
-            time.sleep(0.002)
-        run.send_signal(signal.SIGSTOP)
+        self.inputs.add("after_checkpoint")  # test/app/cues.cpp runs this at that exact point
+        (self.folder / "after_checkpoint").write_text("[ $1 != 1 ] || kill -STOP $PPID")
+        cued = ("env", f"LD_PRELOAD={CUES}", "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0")
+        run = self.start("transport.toml", *SLOW, *words, before=(*before, *cued))
         while ") T " not in Path(f"/proc/{run.pid}/stat").read_text():
+            self.assertIsNone(run.poll())
             time.sleep(0.002)
         return run
 
@@ -161,6 +161,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fluence", type=Path, required=True, help="the program")
     parser.add_argument("--mpiexec", default="mpiexec")
+    parser.add_argument("--cues", required=True, help="the library of test/app/cues.cpp")
     options = parser.parse_args()
-    PROGRAM, MPIEXEC = str(options.fluence.resolve()), options.mpiexec
+    PROGRAM, MPIEXEC, CUES = str(options.fluence.resolve()), options.mpiexec, options.cues
     unittest.main(argv=sys.argv[:1])
