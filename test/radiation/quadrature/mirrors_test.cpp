@@ -135,7 +135,7 @@ TEST_CASE("A mirror that is parallel to the polar axis keeps the polar cosine") 
 
 TEST_CASE("A wedge about any axis gets ordinates that its mirrors map onto each other") {
   Quadrature const given = GENERATE(level_symmetric(8), product_quadrature(3, 2));
-  Vec3 const axis = GENERATE(z_axis, Vec3{1, 0, 0}, unit({1, -2, 3}));
+  Vec3 const axis = GENERATE(Vec3{0, 0, 1}, Vec3{1, 0, 0}, unit({1, -2, 3}));
   double const degrees = GENERATE(5, 10, 25, 30, 45, 60, 90, 120);
   CAPTURE(given.size(), axis.x, degrees);
   std::vector<MirrorFaces> const mirrors = wedge_about(axis, 7, degrees);
