@@ -2,20 +2,22 @@
 
 import h5py
 
-from fluence_analysis import load
+from fluence_analysis import Result, load
 from support import INPUTS, Case
 
 
 class FirstFormat(Case):
     version = 1
 
-    def stored(self, solver):
+    def stored(self, solver: str) -> Result:
         return load(INPUTS.parent / f"test/formats/{self.version}/{solver}.h5")
 
     def test_every_dataset_is_loaded_with_its_units(self) -> None:
         for solver in ("transport", "radiation"):
             result = self.stored(solver)
-            self.assertEqual((result.solver, result.attributes["format_version"]), (solver, self.version))
+            self.assertEqual(
+                (result.solver, result.attributes["format_version"]), (solver, self.version)
+            )
             with h5py.File(result.path) as file:
                 names: list[str] = []
                 file.visit(names.append)
