@@ -31,8 +31,8 @@ target_compile_definitions(test_merge PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluenc
 
 fluence_test(library SOURCES library_test.cpp USES fluence::fluence)
 
-set_tests_properties(app app.faults library radiation PROPERTIES ENVIRONMENT "${allow_anywhere}")
-# Its many runs are short, so Open MPI is spared its search for networks and its daemon.
-set_tests_properties(merge restart restart.faults PROPERTIES ENVIRONMENT
+set_tests_properties(app app.faults library PROPERTIES ENVIRONMENT "${allow_anywhere}")
+# Their many runs are short, so Open MPI is spared its search for networks and its daemon.
+set_tests_properties(merge radiation restart restart.faults PROPERTIES ENVIRONMENT
   "${allow_anywhere};OMPI_MCA_pml=ob1;OMPI_MCA_ess_singleton_isolated=1")
 set_tests_properties(app merge radiation restart PROPERTIES LABELS long)

@@ -53,6 +53,7 @@ tolerance = 1e-12
     std::filesystem::remove(path() / "in.h5");
     Exit const exit = ranks == 1 ? run(command(settings)) : run_on(ranks, command(settings));
     INFO(command(settings));
+    INFO(exit.err);
     REQUIRE(exit.err.empty());
     return read_results(path() / "in.h5");
   }
