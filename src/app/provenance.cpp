@@ -6,7 +6,7 @@
 
 #include "app/build.hpp"
 #include "exec/device.hpp"
-#include "parallel/roll_call.hpp"
+#include "parallel/async_allgather.hpp"
 
 namespace fluence {
 namespace {
@@ -21,13 +21,13 @@ void write_machines(io::ResultFile& file, parallel::World const& world) {
   Machine own;
   gethostname(own.host.data(), own.host.size() - 1);
   exec::device_name().copy(own.device.data(), own.device.size() - 1);
-  parallel::RollCall<Machine> roll_call(world);
-  roll_call.answer(own);
-  roll_call.wait_to_close();
+  parallel::AsyncAllgather<Machine> allgather(world);
+  allgather.answer(own);
+  allgather.wait_to_close();
 
   std::vector<std::string> hosts;
   std::vector<std::string> devices;
-  for (auto const& [host, device] : roll_call.answers()) {
+  for (auto const& [host, device] : allgather.answers()) {
     hosts.emplace_back(host.data());
     devices.emplace_back(device.data());
   }

@@ -1,4 +1,4 @@
-fluence_module(exec SOURCES crew.cpp memory.cpp profile.cpp transfer.cpp USES fluence_core)
+fluence_module(exec SOURCES thread_team.cpp memory.cpp profile.cpp transfer.cpp USES fluence_core)
 
 if(FLUENCE_LAUNCHER STREQUAL kokkos)
   set(sources launcher_kokkos.cpp)

@@ -5,9 +5,9 @@
 
 #include "core/math.hpp"
 #include "core/span.hpp"
-#include "exec/crew.hpp"
 #include "exec/device.hpp"
 #include "exec/runtime.hpp"
+#include "exec/thread_team.hpp"
 #include "exec/warp.hpp"
 
 #ifdef FLUENCE_KOKKOS
@@ -71,12 +71,12 @@ void run_on_cpu(char const* name, std::uint32_t count, Kernel const& kernel,
       Kernel const own = kernel;  // which the items' stores cannot change
       std::uint32_t const end = (share + 1) * count / shares;
       for (std::uint32_t i = share * count / shares; i < end; ++i) own(i);
-      crew::hand_in();
+      thread_team::hand_in();
     };
     if (shares == 1) return do_share(0);
-    crew::is_at_work = true;
+    thread_team::is_at_work = true;
     launcher::run(name, shares, do_share);
-    crew::is_at_work = false;
+    thread_team::is_at_work = false;
   } else {
     launcher::run(name, count, kernel);
   }
@@ -144,9 +144,9 @@ FLUENCE_FUNCTION std::uint32_t take_ticket(std::uint32_t* counter) {
 template <class T>
 FLUENCE_FUNCTION T& append(Span<T> const& list, std::uint32_t* size) {
 #ifndef FLUENCE_GPU_COMPILER
-  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= crew::held_bytes);
-  if (launches_on_threads && crew::is_at_work) {
-    return *static_cast<T*>(crew::hold(list.data, size, sizeof(T)));
+  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= thread_team::held_bytes);
+  if (launches_on_threads && thread_team::is_at_work) {
+    return *static_cast<T*>(thread_team::hold(list.data, size, sizeof(T)));
   }
 #endif
   return list[take_ticket(size)];

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "core/portable.hpp"
-#include "exec/crew.hpp"
+#include "exec/thread_team.hpp"
 
 #ifdef FLUENCE_GPU_COMPILER
 #include "exec/gpu.hpp"
@@ -45,7 +45,7 @@ FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
 #ifdef FLUENCE_GPU_COMPILER
   return Kokkos::atomic_fetch_add(target, amount);
 #else
-  if (has_threads && crew::is_at_work) return Kokkos::atomic_fetch_add(target, amount);
+  if (has_threads && thread_team::is_at_work) return Kokkos::atomic_fetch_add(target, amount);
   T const before = *target;
   *target += amount;
   return before;

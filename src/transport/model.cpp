@@ -43,9 +43,9 @@ Model::Model(Problem const& problem)
   }
 }
 
-Site Model::source_site() const {
+NavigationState Model::source_nav() const {
   std::optional const position = problem_.sources.only_position();
-  return position ? geometry_.view().locate(*position) : Site{};
+  return position ? geometry_.view().locate(*position) : NavigationState{};
 }
 
 }  // namespace fluence::transport

@@ -17,13 +17,13 @@ class Model {
   template <class Place = InPlace>
   Params view(Place&& place = {}) const {
     return {geometry_.view(place),
-            geometry_.repertoire(),
+            geometry_.solid_set(),
             physics_.view(place),
             place(volume_media_),
             problem_.msc,
             problem_.field.view(place),
             problem_.sources.view(place),
-            source_site(),
+            source_nav(),
             problem_.sources.mean_energy(),
             problem_.seed,
             layout_,
@@ -35,7 +35,7 @@ class Model {
   NamedTallies const& named_tallies() const { return named_; }
 
  private:
-  Site source_site() const;
+  NavigationState source_nav() const;
 
   Problem const& problem_;
   Geometry geometry_;

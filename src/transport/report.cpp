@@ -177,9 +177,8 @@ std::string describe_sizes(Model const& model) {
   std::string text =
       fmt::format("Volumes    {} logical, {:.0f} placed", LogicalVolumes(detector).entries.size(),
                   model.geometry().placed_volumes());
-  if (params.source_site.in_world()) {
-    text +=
-        fmt::format("; the source is in '{}'", detector.volumes[params.source_site.volume].name);
+  if (params.source_nav.in_world()) {
+    text += fmt::format("; the source is in '{}'", detector.volumes[params.source_nav.volume].name);
   }
   text += "\n" + skipped_text(problem.sources.events.skipped);
   text += fmt::format("Materials  {:<24}{:>14}{:>14}\n", "", "gamma cut", "e- cut");

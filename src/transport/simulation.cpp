@@ -40,7 +40,7 @@ Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
     checkpointer->write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
   }
   Results results = all_results();
-  for (Answer const& rank : roll_call_.answers()) {
+  for (Answer const& rank : allgather_.answers()) {
     results.rank_primaries.push_back(rank.workload.started);
   }
   return results;
@@ -48,7 +48,7 @@ Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
 
 /// Goes on to the end, or until a checkpoint is due, and says whether one is.
 bool Simulation::transport(io::Checkpointer const* checkpointer, Progress* progress) {
-  std::vector<Answer> const& answers = roll_call_.answers();
+  std::vector<Answer> const& answers = allgather_.answers();
   while (true) {
     step_through_round(checkpointer, progress);
     auto const is_idle = [](Answer const& rank) { return rank.workload.is_idle; };
@@ -70,11 +70,11 @@ void Simulation::step_through_round(io::Checkpointer const* checkpointer,
       stepper_.step();
       stepper_.catch_up();
     }
-    roll_call_.answer({workload(),
+    allgather_.answer({workload(),
                        checkpointer != nullptr && checkpointer->due_here() != io::Due::no,
                        progress != nullptr && progress->is_due()});
-    if (!stepper_.has_work()) return roll_call_.wait_to_close();
-  } while (!roll_call_.try_to_close());
+    if (!stepper_.has_work()) return allgather_.wait_to_close();
+  } while (!allgather_.try_to_close());
 }
 
 Workload Simulation::workload() const {
@@ -85,8 +85,8 @@ Workload Simulation::workload() const {
 
 void Simulation::take_primaries() {
   std::vector<Workload> workloads;
-  for (Answer const& rank : roll_call_.answers()) workloads.push_back(rank.workload);
-  std::vector<std::uint64_t> const counts = deal(pool_.size(), workloads);
+  for (Answer const& rank : allgather_.answers()) workloads.push_back(rank.workload);
+  std::vector<std::uint64_t> const counts = assign_primaries(pool_.size(), workloads);
   for (int rank = 0; rank < world_.size(); ++rank) {
     for (std::uint64_t left = counts[rank]; left > 0;) {
       PrimaryRange const range = pool_.pop(left);

@@ -2,8 +2,8 @@
 
 #include "core/progress.hpp"
 #include "io/checkpointer.hpp"
-#include "parallel/roll_call.hpp"
-#include "transport/dealer.hpp"
+#include "parallel/async_allgather.hpp"
+#include "transport/load_balance.hpp"
 #include "transport/stored_run.hpp"
 
 namespace fluence::transport {
@@ -55,7 +55,7 @@ class Simulation {
   Params params_;
   Stepper stepper_;
   PrimaryQueue pool_;  ///< those not yet dealt, the same on all ranks
-  parallel::RollCall<Answer> roll_call_{world_};
+  parallel::AsyncAllgather<Answer> allgather_{world_};
 };
 
 }  // namespace fluence::transport

@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "exec/algorithms.hpp"
-#include "exec/crew.hpp"
 #include "exec/kernels.hpp"
 #include "exec/profile.hpp"
+#include "exec/thread_team.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 
@@ -59,17 +59,17 @@ TEST_CASE("Threads hand in all the items that they hold, whatever the back end")
   constexpr std::uint32_t threads = 4;
   Words sizes(2);
   std::vector<Words> lists(2, Words(threads * each / 2));
-  std::vector<std::jthread> crew;
+  std::vector<std::jthread> thread_team;
   for (std::uint32_t first = 0; first < threads * each; first += each) {
-    crew.emplace_back([&, first] {
+    thread_team.emplace_back([&, first] {
       for (std::uint32_t i = first; i < first + each; ++i) {
-        void* const place = exec::crew::hold(lists[i % 2].data(), &sizes[i % 2], sizeof(i));
+        void* const place = exec::thread_team::hold(lists[i % 2].data(), &sizes[i % 2], sizeof(i));
         *static_cast<std::uint32_t*>(place) = i;
       }
-      exec::crew::hand_in();
+      exec::thread_team::hand_in();
     });
   }
-  crew.clear();
+  thread_team.clear();
   CHECK(sizes == Words(2, threads * each / 2));
   CHECK(has_every_other(lists[0], 0));
   CHECK(has_every_other(lists[1], 1));

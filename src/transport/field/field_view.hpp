@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/field/course.hpp"
+#include "transport/field/propagator.hpp"
 #include "transport/geometry/hierarchy.hpp"
 
 namespace fluence::transport {
@@ -34,27 +34,29 @@ struct FieldView {
   Span<double const> coordinates;     ///< of all the maps
   Span<FieldNode const> nodes;
 
-  /// The course of a particle, whose `turn_per_tesla` is `response`, while it stays in its volume.
+  /// The propagator of a particle, whose `turn_per_tesla` is `response`, while it stays in its
+  /// volume.
   template <FieldKind Kind>
-  FLUENCE_FUNCTION auto course(Hierarchy const& hierarchy, Site const& site, double response,
-                               Ray const& ray) const {
-    std::uint32_t const index = magnet_at(hierarchy, site);
+  FLUENCE_FUNCTION auto propagator(Hierarchy const& hierarchy, NavigationState const& nav,
+                                   double response, Ray const& ray) const {
+    std::uint32_t const index = magnet_at(hierarchy, nav);
     UniformField constant = uniform;
     if (index != VolumeMagnets::none) constant = magnets[index].uniform;
     if constexpr (Kind == FieldKind::map) {
-      return MapCourse(map_of(index), constant, response, ray);
+      return MapPropagator(map_of(index), constant, response, ray);
     } else {
-      return HelixCourse({constant, response}, ray);
+      return HelixPropagator({constant, response}, ray);
     }
   }
 
   /// That of the innermost volume around a site that was given one.
-  FLUENCE_FUNCTION std::uint32_t magnet_at(Hierarchy const& hierarchy, Site const& site) const {
+  FLUENCE_FUNCTION std::uint32_t magnet_at(Hierarchy const& hierarchy,
+                                           NavigationState const& nav) const {
     if (volumes.size == 0) return VolumeMagnets::none;
-    std::uint32_t magnet = volumes[site.volume].acting;
+    std::uint32_t magnet = volumes[nav.volume].acting;
     if (magnet != VolumeMagnets::by_path) return magnet;
     magnet = volumes[hierarchy.world()].own;
-    hierarchy.descend(site.path, [&](std::uint32_t placement, std::uint32_t /*copy*/) {
+    hierarchy.descend(nav.path, [&](std::uint32_t placement, std::uint32_t /*copy*/) {
       std::uint32_t const own = volumes[hierarchy.placements[placement].volume].own;
       if (own != VolumeMagnets::none) magnet = own;
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/field/course.hpp"
+#include "transport/field/propagator.hpp"
 #include "transport/geometry/navigator.hpp"
 
 /// Moves a particle within one volume, up to a given length or to a boundary.
@@ -20,7 +20,7 @@ struct Flight {
 };
 
 /// `local` is `ray` in the frame of its volume, and `safety` any lower bound on the safety there.
-template <Repertoire Known>
+template <SolidSet Known>
 FLUENCE_FUNCTION Flight fly_straight(NavigatorFor<Known> const& navigator, Ray const& ray,
                                      LocalRay const& local, double safety, double length) {
   double const flown = length < safety ? length : navigator.distance(local, length);
@@ -59,15 +59,17 @@ FLUENCE_FUNCTION bool is_convex(Hierarchy const& hierarchy, LocalRay const& loca
   return local.solid.kind <= kind_of<Trapezoid> && node.bvh_size == 0 && !node.has_row();
 }
 
-/// Follows a course (see course.hpp) in pieces. Within the safety these are as long as the course
-/// allows. Beyond it, chords only show that an arc is clear, since a chord can cut a surface that
-/// the path turns away from. A boundary is met on a piece so short that it is taken along the
-/// tangent, so a track always enters a volume heading into it, and never dithers on a surface.
+/// Follows a propagator (see propagator.hpp) in pieces. Within the safety these are as long as the
+/// propagator allows. Beyond it, chords only show that an arc is clear, since a chord can cut a
+/// surface that the path turns away from. A boundary is met on a piece so short that it is taken
+/// along the tangent, so a track always enters a volume heading into it, and never dithers on a
+/// surface.
 ///
-/// `start` is the course's ray in the frame of its volume.
-template <Repertoire Known, class Course>
-FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path path, Course course,
-                                   LocalRay const& start, double safety, double length) {
+/// `start` is the propagator's ray in the frame of its volume.
+template <SolidSet Known, class FieldPropagator>
+FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path path,
+                                   FieldPropagator propagator, LocalRay const& start, double safety,
+                                   double length) {
   constexpr double most_turn = 8 * 2 * pi;  // in one piece; a flat circle has no other limit
   constexpr int most_tries = 16;
 
@@ -77,17 +79,17 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
   bool closing_in = false;  // whether the last chord met a boundary
   // A try that fails shortens the next. Pausing before one succeeds would only repeat them all.
   for (int tries = 0; tries < most_tries || flown == 0; ++tries) {
-    auto const [position, direction] = course.ray();
-    ArcLimits const limits{1 / course.curvature()};
+    auto const [position, direction] = propagator.ray();
+    ArcLimits const limits{1 / propagator.curvature()};
     double const remaining = length - flown;
-    double const safe_arc =
-        min(course.path_within(safety), max(safety, most_turn / course.helix().turn_rate()));
+    double const safe_arc = min(propagator.path_within(safety),
+                                max(safety, most_turn / propagator.helix().turn_rate()));
     double const longest_chord = convex ? limits.loose_chord() : limits.close_chord();
     double const arc =
-        min(min(remaining, course.longest()), max(safe_arc, min(longest_chord, trial)));
+        min(min(remaining, propagator.longest()), max(safe_arc, min(longest_chord, trial)));
     bool const tangent = arc > safe_arc && arc <= limits.tangent();
     Ray piece;
-    if (!course.try_piece(arc, arc > safe_arc, piece)) continue;
+    if (!propagator.try_piece(arc, arc > safe_arc, piece)) continue;
 
     if (arc > safe_arc) {
       if (tangent) piece.origin = arc * direction;
@@ -99,10 +101,10 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
           -navigator.solids().height(local.solid, local.ray.at(span / 2)) < 2 * limits.sagitta(arc);
       double const hit = navigator.distance(local, span);
       if (hit < span && tangent) {
-        return {{line.at(hit), course.direction_after(hit)},
+        return {{line.at(hit), propagator.direction_after(hit)},
                 flown + hit,
                 Flight::End::boundary,
-                course.circling(flown, hit)};
+                propagator.circling(flown, hit)};
       }
       if (hit < span) {  // aim just short of the boundary, and well short if that has failed
         double const estimate = arc * hit / span;
@@ -119,14 +121,15 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
     }
 
     Ray const end{position + piece.origin, piece.direction};
-    if (arc == remaining) return {end, length, Flight::End::arrived, course.circling(flown, arc)};
+    if (arc == remaining)
+      return {end, length, Flight::End::arrived, propagator.circling(flown, arc)};
     flown += arc;
-    course.move_to(end, arc);
+    propagator.move_to(end, arc);
     safety = navigator.safety(navigator.localise(path, end));
     trial = closing_in && !tangent ? limits.tangent() : 16 * arc;
     closing_in = false;
   }
-  return {course.ray(), flown, Flight::End::paused, course.circling(flown, 0)};
+  return {propagator.ray(), flown, Flight::End::paused, propagator.circling(flown, 0)};
 }
 
 }  // namespace fluence::transport

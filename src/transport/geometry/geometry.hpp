@@ -20,7 +20,7 @@ class Geometry {
              place(solids_.lines()), world_solid_}};
   }
 
-  Repertoire repertoire() const { return solids_.repertoire(); }
+  SolidSet solid_set() const { return solids_.solid_set(); }
 
   /// How many volumes there would be if the hierarchy were flattened.
   double placed_volumes() const { return placed_volumes_; }

@@ -12,7 +12,7 @@ namespace fluence::transport {
 using Path = Uint128;
 
 /// Where in the detector a point is.
-struct Site {
+struct NavigationState {
   static constexpr std::uint32_t outside = ~std::uint32_t{0};
 
   Path path = 0;
@@ -20,7 +20,7 @@ struct Site {
 
   FLUENCE_FUNCTION bool in_world() const { return volume != outside; }
 
-  FLUENCE_FUNCTION bool is(Site const& other) const {
+  FLUENCE_FUNCTION bool is(NavigationState const& other) const {
     return path == other.path && volume == other.volume;
   }
 };

@@ -5,16 +5,16 @@
 
 namespace fluence::transport {
 
-/// Finds volumes and distances in a hierarchy whose solids are all in one repertoire.
+/// Finds volumes and distances in a hierarchy whose solids are all in one set of solids.
 ///
 /// A track never rests on a surface: `cross` carries it a tiny way past, and then asks only which
 /// solids contain it. So shared faces, rounding gaps and overlaps need no special cases.
-template <Repertoire Known>
+template <SolidSet Known>
 struct NavigatorFor : Hierarchy {
   /// The deepest volume that holds a point. Where volumes overlap it chooses as Geant4 does: a
   /// track stays in the deepest volume on `previous` that still holds it, and else the one placed
   /// last wins.
-  FLUENCE_FUNCTION Site locate(Vec3 point, Path previous = 0) const {
+  FLUENCE_FUNCTION NavigationState locate(Vec3 point, Path previous = 0) const {
     Descent at = deepest_simple_holder(point, previous);
     if (at.shift == 0 && !(solids().height(world_solid, point) <= 0)) return {};
     if (volumes[at.volume].path_bits == 0) return {previous, at.volume};
@@ -74,12 +74,13 @@ struct NavigatorFor : Hierarchy {
   }
 
   /// Takes a global point that has reached a surface into whatever lies beyond.
-  FLUENCE_FUNCTION Site cross(Site const& from, Vec3& point, Vec3 direction) const {
+  FLUENCE_FUNCTION NavigationState cross(NavigationState const& from, Vec3& point,
+                                         Vec3 direction) const {
     double const push = push_at(point);
     for (bool retried = false;; retried = true) {
       point = point + push * direction;
-      Site const site = locate(point, from.path);
-      if (retried || !site.is(from)) return site;
+      NavigationState const nav = locate(point, from.path);
+      if (retried || !nav.is(from)) return nav;
       direction = {0.36, 0.48, 0.8};  // it is sliding along the surface, so step off it
     }
   }
@@ -137,6 +138,6 @@ struct NavigatorFor : Hierarchy {
   }
 };
 
-using Navigator = NavigatorFor<Repertoire::all>;
+using Navigator = NavigatorFor<SolidSet::all>;
 
 }  // namespace fluence::transport

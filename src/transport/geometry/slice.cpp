@@ -42,10 +42,10 @@ class Palette {
   Palette(Detector const& detector, bool by_volume)
       : detector_(detector), by_volume_(by_volume), entries_(detector.volumes.size()) {}
 
-  io::Colour colour_at(Site const& site) {
-    if (!site.in_world()) return outside_colour;
-    std::optional<std::size_t>& entry = entries_[site.volume];
-    if (!entry) entry = entry_for(detector_.volumes[site.volume]);
+  io::Colour colour_at(NavigationState const& nav) {
+    if (!nav.in_world()) return outside_colour;
+    std::optional<std::size_t>& entry = entries_[nav.volume];
+    if (!entry) entry = entry_for(detector_.volumes[nav.volume]);
     return legend_[*entry].colour;
   }
 
@@ -72,7 +72,8 @@ class Palette {
 
 /// Whether there is an edge to draw in the middle of four pixels in a line. Between volumes too
 /// thin to show there is none, or a fine calorimeter would be black.
-bool is_edge(Site const& a, Site const& b, Site const& c, Site const& d) {
+bool is_edge(NavigationState const& a, NavigationState const& b, NavigationState const& c,
+             NavigationState const& d) {
   return !b.is(c) && a.is(b) && c.is(d);
 }
 
@@ -106,7 +107,7 @@ io::Picture draw(Detector const& detector, SlicePlan const& slice) {
   auto const columns = static_cast<int>(picture.across.pixels);
   auto const rows = static_cast<int>(picture.up.pixels);
   // Each pixel looks at two before it and one after, in both directions.
-  std::array<std::vector<Site>, 4> lines;
+  std::array<std::vector<NavigationState>, 4> lines;
   for (int row = -2; row <= rows; ++row) {
     std::rotate(lines.begin(), lines.begin() + 1, lines.end());
     lines.back().clear();
@@ -115,7 +116,7 @@ io::Picture draw(Detector const& detector, SlicePlan const& slice) {
                                               (column + 0.5 - columns / 2.0) * pitch * across -
                                               (row + 0.5 - rows / 2.0) * pitch * up));
     }
-    std::vector<Site> const& line = lines[2];
+    std::vector<NavigationState> const& line = lines[2];
     for (int i = 2; row > 0 && i < columns + 2; ++i) {
       bool const edge = is_edge(line[i - 2], line[i - 1], line[i], line[i + 1]) ||
                         is_edge(lines[0][i], lines[1][i], line[i], lines[3][i]);

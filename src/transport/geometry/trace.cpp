@@ -9,16 +9,16 @@ std::vector<Segment> trace(Navigator const& navigator, Ray ray) {
   constexpr int most_slivers = 10000;
 
   std::vector<Segment> segments;
-  Site last;           // of the latest segment
-  double carried = 0;  // the length of the pushes and slivers since then
+  NavigationState last;  // of the latest segment
+  double carried = 0;    // the length of the pushes and slivers since then
   int slivers = 0;
-  for (Site site = navigator.locate(ray.origin); site.in_world();) {
-    double const length = navigator.distance(navigator.localise(site.path, ray), infinity);
+  for (NavigationState nav = navigator.locate(ray.origin); nav.in_world();) {
+    double const length = navigator.distance(navigator.localise(nav.path, ray), infinity);
     carried += length;
     if (length >= sliver) {
-      if (!site.is(last)) segments.push_back({site.volume, 0});
+      if (!nav.is(last)) segments.push_back({nav.volume, 0});
       segments.back().length += carried;
-      last = site;
+      last = nav;
       carried = 0;
       slivers = 0;
     } else if (++slivers > most_slivers) {
@@ -26,7 +26,7 @@ std::vector<Segment> trace(Navigator const& navigator, Ray ray) {
     }
     Vec3 const surface = ray.at(length);
     ray.origin = surface;
-    site = navigator.cross(site, ray.origin, ray.direction);
+    nav = navigator.cross(nav, ray.origin, ray.direction);
     carried += dot(ray.origin - surface, ray.direction);
   }
   return segments;

@@ -24,15 +24,15 @@ Action advance(Launcher const& launcher, Scope scope, std::uint32_t const* count
                char const* name) {
   Params const& params = launcher.params;
   if (params.field.kind == FieldKind::none) {
-    return with_repertoire(params.repertoire, [&](auto known) {
+    return with_solid_set(params.solid_set, [&](auto known) {
       return over<Advance<known(), FieldKind::none>>(launcher, count, name, start_name, scope);
     });
   }
-  if (params.field.kind == FieldKind::uniform && params.repertoire <= Repertoire::simple) {
-    return over<Advance<Repertoire::simple, FieldKind::uniform>>(launcher, count, name, start_name,
-                                                                 scope);
+  if (params.field.kind == FieldKind::uniform && params.solid_set <= SolidSet::simple) {
+    return over<Advance<SolidSet::simple, FieldKind::uniform>>(launcher, count, name, start_name,
+                                                               scope);
   }
-  return over<Advance<Repertoire::all, FieldKind::map>>(launcher, count, name, start_name, scope);
+  return over<Advance<SolidSet::all, FieldKind::map>>(launcher, count, name, start_name, scope);
 }
 
 Action advance(Launcher const& launcher, Scope scope, Queue queue, char const* name) {

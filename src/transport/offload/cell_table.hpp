@@ -6,7 +6,7 @@
 
 namespace fluence::transport::offload {
 
-/// A Site as three words, none of which is 0.
+/// A NavigationState as three words, none of which is 0.
 struct CellKey {
   static constexpr std::uint64_t mark = std::uint64_t{1} << 63;
 
@@ -14,13 +14,13 @@ struct CellKey {
   std::uint64_t high = 0;
   std::uint64_t rest = 0;
 
-  FLUENCE_FUNCTION static CellKey of(Site const& site) {
-    return {mark | static_cast<std::uint64_t>(site.path),
-            mark | static_cast<std::uint64_t>(site.path >> 63),
-            mark | static_cast<std::uint64_t>(site.path >> 126) << 32 | site.volume};
+  FLUENCE_FUNCTION static CellKey of(NavigationState const& nav) {
+    return {mark | static_cast<std::uint64_t>(nav.path),
+            mark | static_cast<std::uint64_t>(nav.path >> 63),
+            mark | static_cast<std::uint64_t>(nav.path >> 126) << 32 | nav.volume};
   }
 
-  Site site() const {
+  NavigationState nav() const {
     return {Path{low ^ mark} | Path{high ^ mark} << 63 | Path{rest >> 32 & 3} << 126,
             static_cast<std::uint32_t>(rest)};
   }
@@ -51,9 +51,9 @@ struct CellTables {
   }
 
   /// An entry for a cell, or null if there is no room. Any `number` chooses among the copies.
-  FLUENCE_FUNCTION CellEntry* find(std::uint32_t account, Site const& site,
+  FLUENCE_FUNCTION CellEntry* find(std::uint32_t account, NavigationState const& nav,
                                    std::uint32_t number) const {
-    CellKey const key = CellKey::of(site);
+    CellKey const key = CellKey::of(nav);
     std::uint32_t const first = key.hash(number & (copies - 1));
     for (std::uint32_t i = 0; i < probes; ++i) {
       CellEntry& entry = table(account)[(first + i) & (capacity - 1)];

@@ -59,7 +59,7 @@ void Harvest::add(Record const& record) {
 
 void Harvest::add(std::vector<CellEntry> const& cells) {
   for (CellEntry const& cell : cells) {
-    cells_.push_back({cell.key.site(), units_of(cell.deposit), units_of(cell.length)});
+    cells_.push_back({cell.key.nav(), units_of(cell.deposit), units_of(cell.length)});
   }
 }
 
@@ -70,10 +70,10 @@ void Harvest::add(Cell const& cell) {
 }
 
 void Harvest::merge_cells() {
-  std::ranges::sort(cells_, {}, [](Cell const& cell) { return cell.site.path; });
+  std::ranges::sort(cells_, {}, [](Cell const& cell) { return cell.nav.path; });
   merged_cells_ = 0;
   for (Cell const& cell : cells_) {
-    if (merged_cells_ > 0 && cells_[merged_cells_ - 1].site.is(cell.site)) {
+    if (merged_cells_ > 0 && cells_[merged_cells_ - 1].nav.is(cell.nav)) {
       cells_[merged_cells_ - 1].deposit += cell.deposit;
       cells_[merged_cells_ - 1].length += cell.length;
     } else {
@@ -115,8 +115,8 @@ EventResult Harvest::result(Uint128 source) {
   all.killed_tracks = sums_.killed_tracks;
   merge_cells();
   all.cells.reserve(cells_.size());
-  for (auto const& [site, deposit, length] : cells_) {
-    all.cells.push_back({site.path, site.volume, value_of(deposit), value_of(length)});
+  for (auto const& [nav, deposit, length] : cells_) {
+    all.cells.push_back({nav.path, nav.volume, value_of(deposit), value_of(length)});
   }
   all.returned = std::move(returned_);
   std::sort(all.returned.begin(), all.returned.end(),

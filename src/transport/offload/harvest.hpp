@@ -32,7 +32,7 @@ class Harvest {
 
  private:
   struct Cell {
-    Site site;
+    NavigationState nav;
     Uint128 deposit = 0;
     Uint128 length = 0;
   };

@@ -15,10 +15,10 @@ struct Admit : Mover {
     Track track;
     track.particle = {point.direction, point.energy, arrival.track.species};
     track.position = point.position + push_at(point.position) * point.direction;
-    track.site = params.navigator<Repertoire::all>().locate(track.position);
+    track.nav = params.navigator<SolidSet::all>().locate(track.position);
     track.primary = Owner{arrival.account, arrival.track.ancestor}.packed();
     track.id = arrival.track.key;
-    if (track.site.in_world()) return push(track, point.time, index);
+    if (track.nav.in_world()) return push(track, point.time, index);
     add(offload.share(arrival.account, index).escaped, track.particle.available_energy());
   }
 };
@@ -78,7 +78,7 @@ enum class Scope { photons, charged, all };
 
 /// Moves a track until it ends, waits for an interaction or has had its share of this launch. One
 /// kernel serves every scope, since each takes long to compile and all the registers it may have.
-template <Repertoire Known, FieldKind Kind>
+template <SolidSet Known, FieldKind Kind>
 struct Advance : Mover {
   Scope scope;
 

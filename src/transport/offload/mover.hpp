@@ -14,18 +14,18 @@ namespace fluence::transport::offload {
 struct Mover : Queueing {
   OffloadState offload;
 
-  template <Repertoire Known>
+  template <SolidSet Known>
   FLUENCE_FUNCTION Queue move_photon(std::uint32_t slot) const {
     Track track = load(slot);
-    if (offload.duties[track.site.volume].returns) return hand_back(slot);
+    if (offload.duties[track.nav.volume].returns) return hand_back(slot);
     Step const step = step_photon<Known>(params, track);
     return settle(slot, track, step);
   }
 
-  template <Repertoire Known, FieldKind Kind>
+  template <SolidSet Known, FieldKind Kind>
   FLUENCE_FUNCTION Queue move_charged(std::uint32_t slot) const {
     Track track = load(slot);
-    if (offload.duties[track.site.volume].returns) return hand_back(slot);
+    if (offload.duties[track.nav.volume].returns) return hand_back(slot);
     History history = track.actions == 0 ? History{} : state.slots[slot].history;
     Step const step = ChargedStep<Known, Kind>(params, track, history).take();
     state.slots[slot].history = history;
@@ -38,7 +38,7 @@ struct Mover : Queueing {
     Track track = load(slot);
     Rng rng = track.next_rng(params.seed);
     Outcome const outcome =
-        interact<Which>(params.physics, params.medium_at(track.site), track.particle, rng);
+        interact<Which>(params.physics, params.medium_at(track.nav), track.particle, rng);
 
     track.primary = reload(slot).primary;
     double const time = time_in(slot);
@@ -119,7 +119,7 @@ struct Mover : Queueing {
     if (SensitiveStep* const step = score(slot, before, taken.deposit, taken.length)) {
       step->post = point_of(track, time);
       step->length = length;
-      step->leaves = !track.site.is(before.site);
+      step->leaves = !track.nav.is(before.nav);
       step->is_last = !lives;
     }
 
@@ -135,11 +135,11 @@ struct Mover : Queueing {
                                         double length) const {
     std::uint32_t const account = Owner::of(track.primary).account;
     add(offload.share(account, slot).deposited, deposit);
-    Duties const duties = offload.duties[track.site.volume];
+    Duties const duties = offload.duties[track.nav.volume];
     Duties left;
     left.steps = duties.steps && (deposit > 0 || offload.empty_steps);
     if (duties.cells && (deposit > 0 || length > 0)) {
-      CellEntry* const cell = offload.cells.find(account, track.site, slot);
+      CellEntry* const cell = offload.cells.find(account, track.nav, slot);
       left.cells = cell == nullptr;
       if (cell != nullptr) {
         add(cell->deposit, deposit);
@@ -159,13 +159,13 @@ struct Mover : Queueing {
     record.account = Owner::of(track.primary).account;
     record.duties = duties;
     SensitiveStep& step = record.step;
-    step.path = track.site.path;
+    step.path = track.nav.path;
     step.pre = point_of(track, time_in(slot));
     step.length = 0;
     step.track = track.id;
     step.number = track.actions;
     step.ancestor = Owner::of(track.primary).ancestor;
-    step.volume = track.site.volume;
+    step.volume = track.nav.volume;
     step.species = track.particle.species;
     step.process = Process::none;
     step.leaves = false;

@@ -49,21 +49,21 @@ inline constexpr std::uint32_t kind_of = find_kind<Shape>();
 
 /// Kernels are compiled for each of these sets of kinds, and a detector runs the smallest that
 /// serves it. The value is the last kind in the set.
-enum class Repertoire : std::uint32_t {
+enum class SolidSet : std::uint32_t {
   boxes = kind_of<Box>,
   simple = kind_of<Sphere>,
   common = kind_of<Extrusion>,
   all = std::tuple_size_v<Kinds> - 1,
 };
 
-/// Calls `function` with a Repertoire as a std::integral_constant.
+/// Calls `function` with a SolidSet as a std::integral_constant.
 template <class Function>
-auto with_repertoire(Repertoire repertoire, Function function) {
-  using enum Repertoire;
-  if (repertoire == boxes) return function(std::integral_constant<Repertoire, boxes>{});
-  if (repertoire == simple) return function(std::integral_constant<Repertoire, simple>{});
-  if (repertoire == common) return function(std::integral_constant<Repertoire, common>{});
-  return function(std::integral_constant<Repertoire, all>{});
+auto with_solid_set(SolidSet solid_set, Function function) {
+  using enum SolidSet;
+  if (solid_set == boxes) return function(std::integral_constant<SolidSet, boxes>{});
+  if (solid_set == simple) return function(std::integral_constant<SolidSet, simple>{});
+  if (solid_set == common) return function(std::integral_constant<SolidSet, common>{});
+  return function(std::integral_constant<SolidSet, all>{});
 }
 
 }  // namespace fluence::transport

@@ -16,23 +16,23 @@
 
 namespace fluence::transport {
 
-/// Measures the packed solids of a detector, with code for the kinds in one repertoire alone.
+/// Measures the packed solids of a detector, with code for the kinds in one set of solids alone.
 /// Simple shapes are measured in line. The others stand behind a call, where they cost little
 /// until they are met.
-template <Repertoire Known>
+template <SolidSet Known>
 struct SolidsFor {
   SolidLine const* lines = nullptr;
 
   /// Negative inside and positive outside, and in size never more than the distance to the surface.
   FLUENCE_FUNCTION double height(SolidId id, Vec3 point) const {
-    if constexpr (Known > Repertoire::simple) {
+    if constexpr (Known > SolidSet::simple) {
       if (!is_simple(id)) return intricate_height(*this, id, point);
     }
     return simple_height(id, point);
   }
 
   FLUENCE_FUNCTION static bool is_simple(SolidId id) {
-    return Known <= Repertoire::simple || id.kind <= last_simple;
+    return Known <= SolidSet::simple || id.kind <= last_simple;
   }
 
   FLUENCE_FUNCTION double simple_height(SolidId id, Vec3 point) const {
@@ -41,7 +41,7 @@ struct SolidsFor {
 
   /// How far a ray that starts outside goes before it is inside. From `limit` up it may stop short.
   FLUENCE_FUNCTION double distance_in(SolidId id, Ray const& ray, double limit = infinity) const {
-    if constexpr (Known > Repertoire::simple) {
+    if constexpr (Known > SolidSet::simple) {
       if (!is_simple(id)) return intricate_distance(*this, id, ray, false, limit);
     }
     return with_shape<0, last_simple>(
@@ -50,7 +50,7 @@ struct SolidsFor {
 
   /// The same for one that starts inside, until it is outside.
   FLUENCE_FUNCTION double distance_out(SolidId id, Ray const& ray, double limit = infinity) const {
-    if constexpr (Known > Repertoire::simple) {
+    if constexpr (Known > SolidSet::simple) {
       if (!is_simple(id)) return intricate_distance(*this, id, ray, true, limit);
     }
     return with_shape<0, last_simple>(
@@ -60,7 +60,7 @@ struct SolidsFor {
  private:
   static constexpr auto last_kind = static_cast<std::uint32_t>(Known);
   static constexpr auto last_simple =
-      static_cast<std::uint32_t>(Known < Repertoire::simple ? Known : Repertoire::simple);
+      static_cast<std::uint32_t>(Known < SolidSet::simple ? Known : SolidSet::simple);
 
   /// What a Composite needs of its parts.
   struct Shapes {
@@ -123,6 +123,6 @@ struct SolidsFor {
   }
 };
 
-using Solids = SolidsFor<Repertoire::all>;
+using Solids = SolidsFor<SolidSet::all>;
 
 }  // namespace fluence::transport

@@ -15,11 +15,11 @@ SolidId SolidTable::add(Solid const& solid) {
   return id;
 }
 
-Repertoire SolidTable::repertoire() const {
-  for (Repertoire const each : {Repertoire::boxes, Repertoire::simple, Repertoire::common}) {
+SolidSet SolidTable::solid_set() const {
+  for (SolidSet const each : {SolidSet::boxes, SolidSet::simple, SolidSet::common}) {
     if (last_kind_ <= static_cast<std::uint32_t>(each)) return each;
   }
-  return Repertoire::all;
+  return SolidSet::all;
 }
 
 SolidId SolidTable::append(Solid const& packed) {

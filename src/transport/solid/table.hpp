@@ -15,7 +15,7 @@ class SolidTable {
   std::vector<SolidLine> const& lines() const { return lines_; }
 
   /// The smallest that has every kind so far.
-  Repertoire repertoire() const;
+  SolidSet solid_set() const;
 
  private:
   SolidId append(Solid const& packed);

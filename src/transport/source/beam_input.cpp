@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "transport/geometry/across.hpp"
-#include "transport/solid/gauge.hpp"
+#include "transport/solid/host_solid.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -42,7 +42,7 @@ void read_beam_energy(io::Section const& input, Beam& beam, Sources& sources) {
 
 void read_beam_position(io::Section const& input, Volume const& world, Beam& beam) {
   beam.position = input.vector("position", io::Dimension::length);
-  if (!(Gauge(world.solid).height(beam.position) <= 0)) {
+  if (!(HostSolid(world.solid).height(beam.position) <= 0)) {
     Vec3 const reach = world.solid.extent().high;
     input.refuse("position", "is outside the world",
                  fmt::format("put it inside volume '{}', which reaches {:g}, {:g} and {:g} cm from "

@@ -17,6 +17,8 @@ struct PrimaryRange {
 struct Primary {
   Particle particle;
   Vec3 position;
+  double time = 0;
+  double weight = 1;  ///< of its tracks, beyond that of its event
 };
 
 /// A problem's primaries, as kernels see them. Each depends on nothing but the seed and its index,
@@ -30,6 +32,8 @@ struct SourceView {
   Span<Primary const> listed;
   Span<std::uint32_t const> listed_events;
   Span<double const> event_weights;  ///< EventList::relative_weights
+
+  bool has_weights = false;  ///< whether any Primary::weight differs from 1
 
   FLUENCE_FUNCTION Primary primary(std::uint64_t index, std::uint64_t seed) const {
     if (is_given(listed, index)) return listed[index];

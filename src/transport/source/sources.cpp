@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "transport/solid/gauge.hpp"
+#include "transport/solid/host_solid.hpp"
 #include "transport/source/beam_input.hpp"
 #include "transport/source/hepmc.hpp"
 
@@ -141,7 +141,7 @@ class EventGatherer {
     primaries.push_back({{unit(given.momentum), energy, *species}, position});
   }
 
-  Gauge world_;
+  HostSolid world_;
   std::vector<std::vector<Primary>> primaries_;  ///< by event
   std::vector<SkippedEnergy> skipped_;
   EventList list_;

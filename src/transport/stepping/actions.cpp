@@ -29,23 +29,23 @@ struct ActionMaker {
   Action start_tracks(char const* name, char const* after) const {
     auto const count = [](Ledger* ledger) { return &ledger->starting; };
     QueueRange const survivors{Queue::photons, 2};
-    if (params.source_site.in_world()) {
+    if (params.source_nav.in_world()) {
       return over<StartTracks<false>>(count, survivors, name, after);
     }
-    return with_repertoire(params.repertoire, [&](auto known) {
+    return with_solid_set(params.solid_set, [&](auto known) {
       return over<StartTracks<true, known()>>(count, survivors, name, after);
     });
   }
 
   Action advance_photons(char const* name, char const* after) const {
-    return with_repertoire(params.repertoire, [&](auto known) {
+    return with_solid_set(params.solid_set, [&](auto known) {
       return over<AdvancePhotons<known()>>(Queue::photons, name, after);
     });
   }
 
   template <class Bins>
   Action advance_charged(char const* name, char const* after) const {
-    return with_repertoire(params.repertoire, [&](auto known) {
+    return with_solid_set(params.solid_set, [&](auto known) {
       constexpr Queue queue = Queue::charged;
       if (params.field.kind == FieldKind::none) {
         return over<AdvanceCharged<known(), FieldKind::none, Bins>>(queue, name, after);

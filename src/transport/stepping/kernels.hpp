@@ -32,13 +32,20 @@ struct StepKernel : Queueing {
 
   /// Leaves a step for ScoreSteps, so that no other kernel spends registers on the named tallies.
   FLUENCE_FUNCTION void record(Track const& before, Track const& track, Step const& step) const {
-    bool const crossed = params.named.spectra.size > 0 && !track.site.is(before.site);
+    bool const crossed = params.named.spectra.size > 0 && !track.nav.is(before.nav);
     if (step.deposit == 0 && !crossed) return;
-    exec::append(state.records, &state.ledger->recorded.value) = {
-        before.site.path,   track.site.path,           before.position,
-        track.position,     before.particle.direction, step.deposit,
-        step.length,        track.particle.energy,     track.primary,
-        before.site.volume, track.site.volume,         track.particle.species};
+    exec::append(state.records, &state.ledger->recorded.value) = {before.nav.path,
+                                                                  track.nav.path,
+                                                                  before.position,
+                                                                  track.position,
+                                                                  before.particle.direction,
+                                                                  step.deposit,
+                                                                  step.length,
+                                                                  track.particle.energy,
+                                                                  track.primary,
+                                                                  before.nav.volume,
+                                                                  track.nav.volume,
+                                                                  track.particle.species};
   }
 
   /// Nothing in the step of a lost track can be trusted, so it ends where it last was.
@@ -89,8 +96,8 @@ struct StepKernel : Queueing {
     if (looping) return;
     std::uint32_t const place = exec::fetch_add(&state.ledger->failed.value, std::uint32_t{1});
     if (place >= state.failures.size) return;
-    state.failures[place] = {track.particle, track.position,    track.primary,
-                             track.id,       track.site.volume, lost};
+    state.failures[place] = {track.particle, track.position,   track.primary,
+                             track.id,       track.nav.volume, lost};
   }
 };
 
@@ -101,8 +108,8 @@ struct PlanStep {
 };
 
 /// Fills vacant slots as the ledger has planned. Unless it `Locates` primaries, they all start at
-/// Params::source_site, and it needs no navigator.
-template <bool Locates, Repertoire Known = Repertoire::boxes>
+/// Params::source_nav, and it needs no navigator.
+template <bool Locates, SolidSet Known = SolidSet::boxes>
 struct StartTracks : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     Ledger& ledger = *state.ledger;
@@ -116,23 +123,23 @@ struct StartTracks : StepKernel {
 
   FLUENCE_FUNCTION Track make_primary(std::uint64_t index) const {
     Primary const primary = params.source.primary(index, params.seed);
-    Track track{primary.particle, primary.position, params.source_site, index};
-    if constexpr (Locates) track.site = params.navigator<Known>().locate(track.position);
+    Track track{primary.particle, primary.position, params.source_nav, index};
+    if constexpr (Locates) track.nav = params.navigator<Known>().locate(track.position);
     Particle& particle = track.particle;
     Scorer const scorer = scorer_for(index);
-    if (track.site.in_world() && is_transportable(particle.energy)) {
+    if (track.nav.in_world() && is_transportable(particle.energy)) {
       scorer.add(TallyLayout::source_energy, particle.available_energy());
       return track;
     }
     // The slot is taken already. An electron at rest gives it back in one step.
-    scorer.count(TallyLayout::skipped(particle.species, !track.site.in_world()), particle.energy);
+    scorer.count(TallyLayout::skipped(particle.species, !track.nav.in_world()), particle.energy);
     particle = {particle.direction, 0, Species::electron};
-    track.site = {0, params.hierarchy.world()};
+    track.nav = {0, params.hierarchy.world()};
     return track;
   }
 };
 
-template <Repertoire Known>
+template <SolidSet Known>
 struct AdvancePhotons : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     advance(state.entries(Queue::photons)[index], [&](std::uint32_t slot) { return take(slot); });
@@ -146,7 +153,7 @@ struct AdvancePhotons : StepKernel {
   }
 };
 
-template <Repertoire Known, FieldKind Kind, class Bins>
+template <SolidSet Known, FieldKind Kind, class Bins>
 struct AdvanceCharged : StepKernel {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     advance(state.entries(Queue::charged)[index], [&](std::uint32_t slot) { return take(slot); });
@@ -156,7 +163,7 @@ struct AdvanceCharged : StepKernel {
     Track track = state.slots[slot].load();
     History history = track.actions == 0 ? History{} : state.slots[slot].history;
     [[maybe_unused]] Vec3 const start = track.position;
-    std::uint32_t const volume = track.site.volume;
+    std::uint32_t const volume = track.nav.volume;
 
     Step step = ChargedStep<Known, Kind, Bins>(params, track, history, bins_for(track)).take();
 
@@ -191,7 +198,7 @@ struct Interact : StepKernel {
     Rng rng = track.next_rng(params.seed);
 
     Outcome const outcome =
-        interact<Which>(params.physics, params.medium_at(track.site), track.particle, rng);
+        interact<Which>(params.physics, params.medium_at(track.nav), track.particle, rng);
 
     track.cause = Which;
     if (outcome.has_second) {
@@ -205,7 +212,7 @@ struct Interact : StepKernel {
 
     // These come last, when the products no longer take registers.
     if (state.is_recording()) record(track, track, {.deposit = outcome.deposit});
-    scorer_for(track.primary).add(TallyLayout::deposit(track.site.volume), outcome.deposit);
+    scorer_for(track.primary).add(TallyLayout::deposit(track.nav.volume), outcome.deposit);
     score_profile_at(track.position, track.primary, outcome.deposit);
   }
 };
@@ -246,8 +253,8 @@ struct ScoreSteps : StepKernel {
     double const response =
         turn_per_tesla(step.species == Species::positron ? 1 : -1, particle.momentum());
     return params.field
-        .course<FieldKind::map>(params.hierarchy, {step.from_path, step.from_volume}, response,
-                                {step.from, step.direction})
+        .propagator<FieldKind::map>(params.hierarchy, {step.from_path, step.from_volume}, response,
+                                    {step.from, step.direction})
         .helix();
   }
 

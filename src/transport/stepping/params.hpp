@@ -11,13 +11,14 @@ namespace fluence::transport {
 /// Everything about a problem that kernels read and never change.
 struct Params {
   Hierarchy hierarchy;
-  Repertoire repertoire = Repertoire::all;
+  SolidSet solid_set = SolidSet::all;
   PhysicsView physics;
   Span<std::uint32_t const> volume_media;  ///< the medium of each volume
   bool msc = true;
   FieldView field;
   SourceView source;
-  Site source_site;  ///< of all primaries; or not in the world, if they start at different points
+  NavigationState
+      source_nav;  ///< of all primaries; or not in the world, if they start at different points
   double mean_primary_energy = 0;
   std::uint64_t seed = 0;
   TallyLayout tallies;
@@ -40,13 +41,13 @@ struct Params {
     return records_profile() || tallies.quenched || named.end > tallies.size();
   }
 
-  template <Repertoire Known>
+  template <SolidSet Known>
   FLUENCE_FUNCTION NavigatorFor<Known> navigator() const {
     return {hierarchy};
   }
 
-  FLUENCE_FUNCTION Medium const& medium_at(Site const& site) const {
-    return physics.media[volume_media[site.volume]];
+  FLUENCE_FUNCTION Medium const& medium_at(NavigationState const& nav) const {
+    return physics.media[volume_media[nav.volume]];
   }
 };
 

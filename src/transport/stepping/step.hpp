@@ -18,7 +18,7 @@ struct Step {
 };
 
 /// Puts a track at the end of its flight, and into the next volume if it reached one.
-template <Repertoire Known>
+template <SolidSet Known>
 FLUENCE_FUNCTION Step::Fate land(NavigatorFor<Known> const& navigator, Flight const& flight,
                                  Track& track) {
   constexpr int most_stalls = 200;
@@ -29,8 +29,8 @@ FLUENCE_FUNCTION Step::Fate land(NavigatorFor<Known> const& navigator, Flight co
   bool const stalled = flight.end != Flight::End::arrived && flight.length < 0.1 * units::nm;
   track.stalls = stalled ? track.stalls + 1 : 0;
   if (flight.end == Flight::End::boundary) {
-    track.site = navigator.cross(track.site, track.position, track.particle.direction);
-    if (!track.site.in_world()) return Step::Fate::escaped;
+    track.nav = navigator.cross(track.nav, track.position, track.particle.direction);
+    if (!track.nav.in_world()) return Step::Fate::escaped;
   }
   return track.stalls > most_stalls ? Step::Fate::stuck : Step::Fate::alive;
 }

@@ -8,7 +8,7 @@
 namespace fluence::transport {
 
 /// One step of an electron or positron: choose a length, fly, lose energy, scatter.
-template <Repertoire Known, FieldKind Kind, class Bins = NoBinSurfaces>
+template <SolidSet Known, FieldKind Kind, class Bins = NoBinSurfaces>
 class ChargedStep {
  public:
   FLUENCE_FUNCTION ChargedStep(Params const& params, Track& track, History& history, Bins bins = {})
@@ -16,7 +16,7 @@ class ChargedStep {
         track_(track),
         history_(history),
         bins_(bins),
-        medium_(params.medium_at(track.site)),
+        medium_(params.medium_at(track.nav)),
         table_(params.physics.charged_table(medium_, track.particle.species)),
         energy_(track.particle.energy),
         start_(table_.slowing(energy_)),
@@ -27,7 +27,7 @@ class ChargedStep {
 
     NavigatorFor<Known> const navigator = params_.navigator<Known>();
     Ray const ray{track_.position, track_.particle.direction};
-    LocalRay const local = navigator.localise(track_.site.path, ray);
+    LocalRay const local = navigator.localise(track_.nav.path, ray);
     double const safety = history_.on_boundary ? 0 : safety_at(navigator, local);
     bool const contained = stays_within(medium_.urban, start_.range, safety);
 
@@ -106,8 +106,8 @@ class ChargedStep {
       return fly_straight(navigator, ray, local, safety, length);
     } else {
       double const response = turn_per_tesla(is_positron() ? 1 : -1, track_.particle.momentum());
-      return fly_curved(navigator, track_.site.path,
-                        params_.field.course<Kind>(navigator, track_.site, response, ray), local,
+      return fly_curved(navigator, track_.nav.path,
+                        params_.field.propagator<Kind>(navigator, track_.nav, response, ray), local,
                         safety, length);
     }
   }
@@ -132,7 +132,7 @@ class ChargedStep {
     Vec3 const direction = track_.particle.direction;
     if (distance > margin * safety) {
       NavigatorFor<Known> const navigator = params_.navigator<Known>();
-      LocalRay const local = navigator.localise(track_.site.path, {track_.position, direction});
+      LocalRay const local = navigator.localise(track_.nav.path, {track_.position, direction});
       distance = min(distance, margin * static_cast<float>(safety_at(navigator, local)));
     }
     track_.position =

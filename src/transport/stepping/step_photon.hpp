@@ -6,10 +6,10 @@ namespace fluence::transport {
 
 /// Flies a photon to its next interaction or boundary. The distribution of its free path has no
 /// memory, so each step samples that afresh.
-template <Repertoire Known>
+template <SolidSet Known>
 FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track) {
   Rng rng = track.next_rng(params.seed);
-  PhotonCrossSections const sigma = params.physics.photon_table(params.medium_at(track.site))
+  PhotonCrossSections const sigma = params.physics.photon_table(params.medium_at(track.nav))
                                         .cross_sections(track.particle.energy);
   double const free_path = length_of(rng.exponential(), sigma.total());
   Process const process = choose_process(sigma, rng.uniform());
@@ -17,7 +17,7 @@ FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track) {
   NavigatorFor<Known> const navigator = params.navigator<Known>();
   Ray const ray{track.position, track.particle.direction};
   Flight const flight =
-      fly_straight(navigator, ray, navigator.localise(track.site.path, ray), 0, free_path);
+      fly_straight(navigator, ray, navigator.localise(track.nav.path, ray), 0, free_path);
   return {land(navigator, flight, track),
           flight.end == Flight::End::arrived ? process : Process::none};
 }

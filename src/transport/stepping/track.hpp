@@ -11,7 +11,7 @@ namespace fluence::transport {
 struct Track {
   Particle particle;
   Vec3 position;
-  Site site;
+  NavigationState nav;
   std::uint64_t primary = 0;
   std::uint64_t id = 0;           ///< see RandomKey
   std::uint32_t actions = 0;      ///< how many have drawn random numbers for it
@@ -24,7 +24,7 @@ struct Track {
 
   /// A new track that starts where this one is.
   FLUENCE_FUNCTION Track spawn(Particle const& product, Rng& rng) const {
-    return {product, position, site, primary, rng.identifier(), 0, 0, cause};
+    return {product, position, nav, primary, rng.identifier(), 0, 0, cause};
   }
 };
 
@@ -67,9 +67,9 @@ struct alignas(32) StoredTrack {
     *this = {track.particle.direction,
              track.particle.energy,
              track.position,
-             track.site.volume,
+             track.nav.volume,
              track.actions,
-             track.site.path,
+             track.nav.path,
              track.id,
              track.primary << 16 | std::uint64_t{track.stalls} << 8 |
                  static_cast<std::uint64_t>(track.cause) << 4 |

@@ -70,7 +70,7 @@ struct NamedScorer {
   }
 
   FLUENCE_FUNCTION void score_crossing() const {
-    bool const left_world = step.to_volume == Site::outside;
+    bool const left_world = step.to_volume == NavigationState::outside;
     if (step.energy == 0 || (step.to_path == step.from_path && !left_world)) return;
     for (SpectrumTally const& tally : tallies.spectra) {
       if (tally.leaving != left_world || (!left_world && !enters(tally))) continue;

@@ -60,12 +60,12 @@ class VoxelDensities {
     }
     if (mesh_.cylindrical) sizes[1] *= mesh_.axes[0].edge(high[0]);  // the longest arc
     Vec3 const centre = point_at(middle);
-    Site const site = navigator_.locate(centre);
+    NavigationState const nav = navigator_.locate(centre);
     double const safety =
-        site.in_world() ? navigator_.safety(navigator_.localise(site.path, {centre, {0, 0, 1}}))
-                        : navigator_.solids().height(navigator_.world_solid, centre);
+        nav.in_world() ? navigator_.safety(navigator_.localise(nav.path, {centre, {0, 0, 1}}))
+                       : navigator_.solids().height(navigator_.world_solid, centre);
     if (2 * safety >= std::hypot(sizes[0], sizes[1], sizes[2])) {
-      return fill(low, high, density_at(site));
+      return fill(low, high, density_at(nav));
     }
     for (int i = 0; i < 3; ++i) sizes[i] = high[i] - low[i] > 1 ? sizes[i] : 0;
     auto const longest = std::ranges::max_element(sizes) - sizes.begin();
@@ -146,27 +146,27 @@ class VoxelDensities {
     double const sliver = min(10 * push_at(start), 1e-3 * length / weight);
     if (length <= sliver) return;
     Ray ray{start, (1 / length) * span};
-    Site site = navigator_.locate(start);
+    NavigationState nav = navigator_.locate(start);
     double done = 0;
     for (int crossings = 0; done < length && crossings < most_crossings; ++crossings) {
       double const left = length - done;
       double const run =
-          site.in_world()
-              ? navigator_.distance(navigator_.localise(site.path, ray), left)
+          nav.in_world()
+              ? navigator_.distance(navigator_.localise(nav.path, ray), left)
               : min(left, navigator_.solids().distance_in(navigator_.world_solid, ray, left));
       double const place = interpolate(from[0], to[0], (done + run / 2) / length);
       double const radius = mesh_.cylindrical ? mesh_.axes[0].edge(place) : 1;
-      if (run > sliver) mean.add(density_at(site), weight * radius * run / length);
+      if (run > sliver) mean.add(density_at(nav), weight * radius * run / length);
       if (run >= left) return;
       ray.origin = ray.at(run);
-      site = navigator_.cross(site, ray.origin, ray.direction);
+      nav = navigator_.cross(nav, ray.origin, ray.direction);
       done = dot(ray.origin - start, ray.direction);
     }
   }
 
-  double density_at(Site const& site) const {
-    if (!site.in_world()) return 0;
-    return detector_.materials[detector_.volumes[site.volume].material.value()].density;
+  double density_at(NavigationState const& nav) const {
+    if (!nav.in_world()) return 0;
+    return detector_.materials[detector_.volumes[nav.volume].material.value()].density;
   }
 
   Vec3 point_at(Place const& place) const {

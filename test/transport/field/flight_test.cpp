@@ -18,7 +18,7 @@ Helix const unit_circle(UniformField::of(one_tesla), 1);
 
 struct Journey {
   Ray ray;
-  Site site;
+  NavigationState nav;
   int flights = 0;
   int crossings = 0;
   double in_first = 0;  ///< its length in volume 0
@@ -34,22 +34,22 @@ struct Flyer {
     Navigator const navigator = geometry.view();
     FieldView const view = field.view();
     Journey journey{start, navigator.locate(start.origin)};
-    Site& site = journey.site;
-    for (; length > 0 && site.in_world(); ++journey.flights) {
+    NavigationState& nav = journey.nav;
+    for (; length > 0 && nav.in_world(); ++journey.flights) {
       if (journey.flights > 100000) FAIL("it hangs");
-      auto const fly = [&](auto const& course) {
-        LocalRay const local = navigator.localise(site.path, journey.ray);
-        return fly_curved(navigator, site.path, course, local, navigator.safety(local), length);
+      auto const fly = [&](auto const& propagator) {
+        LocalRay const local = navigator.localise(nav.path, journey.ray);
+        return fly_curved(navigator, nav.path, propagator, local, navigator.safety(local), length);
       };
       Flight const flight =
           view.kind == FieldKind::map
-              ? fly(view.course<FieldKind::map>(navigator, site, response, journey.ray))
-              : fly(view.course<FieldKind::uniform>(navigator, site, response, journey.ray));
+              ? fly(view.propagator<FieldKind::map>(navigator, nav, response, journey.ray))
+              : fly(view.propagator<FieldKind::uniform>(navigator, nav, response, journey.ray));
       journey.ray = flight.ray;
       length -= flight.length;
-      if (site.volume == 0) journey.in_first += flight.length;
+      if (nav.volume == 0) journey.in_first += flight.length;
       if (flight.end != Flight::End::boundary) continue;
-      site = navigator.cross(site, journey.ray.origin, journey.ray.direction);
+      nav = navigator.cross(nav, journey.ray.origin, journey.ray.direction);
       ++journey.crossings;
     }
     return journey;

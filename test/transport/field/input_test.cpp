@@ -51,7 +51,7 @@ struct FieldInput {
     Geometry const geometry(detector);
     Navigator const navigator = geometry.view();
     return field.view()
-        .course<FieldKind::map>(navigator, navigator.locate(point), 1, {point, {1, 0, 0}})
+        .propagator<FieldKind::map>(navigator, navigator.locate(point), 1, {point, {1, 0, 0}})
         .helix()
         .spin();
   }

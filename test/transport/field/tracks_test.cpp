@@ -17,14 +17,13 @@ Life follow(Params const& params, Ray const& start, double energy) {
   Life life;
   life.track.particle = {start.direction, energy, Species::electron};
   life.track.position = start.origin;
-  life.track.site = params.navigator<Repertoire::boxes>().locate(start.origin);
+  life.track.nav = params.navigator<SolidSet::boxes>().locate(start.origin);
   for (History history; life.fate == Step::Fate::alive; ++life.steps) {
     if (life.steps > 100000) FAIL("it hangs");
     Step const step =
         params.field.kind == FieldKind::map
-            ? ChargedStep<Repertoire::boxes, FieldKind::map>(params, life.track, history).take()
-            : ChargedStep<Repertoire::boxes, FieldKind::uniform>(params, life.track, history)
-                  .take();
+            ? ChargedStep<SolidSet::boxes, FieldKind::map>(params, life.track, history).take()
+            : ChargedStep<SolidSet::boxes, FieldKind::uniform>(params, life.track, history).take();
     life.fate = step.fate;
     life.length += step.length;
   }

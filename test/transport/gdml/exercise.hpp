@@ -25,15 +25,15 @@ inline void exercise(transport::Detector const& detector) {
   transport::Geometry const geometry(detector);
   transport::Navigator const navigator = geometry.view();
   auto const follow = [&](transport::Ray ray) {
-    transport::Site site = navigator.locate(ray.origin);
-    for (int step = 0; step < 8 && site.in_world(); ++step) {
-      transport::LocalRay const local = navigator.localise(site.path, ray);
+    transport::NavigationState nav = navigator.locate(ray.origin);
+    for (int step = 0; step < 8 && nav.in_world(); ++step) {
+      transport::LocalRay const local = navigator.localise(nav.path, ray);
       double const length = navigator.distance(local, infinity);
       if (!(length >= 0) || !std::isfinite(length + navigator.safety(local))) {
         throw std::logic_error("a distance is negative or not finite");
       }
       ray.origin = ray.at(length);
-      site = navigator.cross(site, ray.origin, ray.direction);
+      nav = navigator.cross(nav, ray.origin, ray.direction);
     }
   };
   follow({{}, {1, 0, 0}});

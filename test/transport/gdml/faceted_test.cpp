@@ -122,8 +122,8 @@ TEST_CASE("Holes in a mesh are patched, and stray facets turned, with a warning"
   CHECK_THAT(detector.warnings[0], mentions("sample.gdml:10: tessellated 's': " + warning));
 
   // No patch covers the corner between the arms.
-  transport::Gauge const gauge(detector.volumes.front().solid);
-  for (double const z : {-0.5, 1.0, 2.5}) CHECK(gauge.height({1.5, 1.4, z}) > 0);
+  transport::HostSolid const host_solid(detector.volumes.front().solid);
+  for (double const z : {-0.5, 1.0, 2.5}) CHECK(host_solid.height({1.5, 1.4, z}) > 0);
 }
 
 TEST_CASE("Holes that meet at a corner are both patched") {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "sample.hpp"
-#include "transport/solid/gauge.hpp"
+#include "transport/solid/host_solid.hpp"
 
 namespace fluence::test {
 namespace {
@@ -44,7 +44,7 @@ std::vector<Leaf> parts_of(Detector const& detector) {
 }
 
 double height_at_centre(transport::Solid const& solid) {
-  return transport::Gauge(solid).height({});
+  return transport::HostSolid(solid).height({});
 }
 
 TEST_CASE("The project's detectors load") {

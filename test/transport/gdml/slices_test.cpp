@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "sample.hpp"
-#include "transport/solid/gauge.hpp"
+#include "transport/solid/host_solid.hpp"
 
 // test/geant4/detectors compares shapes with Geant4's. These cover what that cannot.
 namespace fluence::test {
@@ -35,7 +35,7 @@ transport::Volume const& mother_in(transport::Detector const& detector) {
 std::vector<int> copies_at(transport::Detector const& detector, Vec3 point) {
   std::vector<int> numbers;
   for (transport::Daughter const& copy : mother_in(detector).daughters) {
-    if (transport::Gauge(detector.solid_of(copy)).height(copy.transform.point_in(point)) < 0) {
+    if (transport::HostSolid(detector.solid_of(copy)).height(copy.transform.point_in(point)) < 0) {
       numbers.push_back(copy.copy_number);
     }
   }

@@ -106,10 +106,10 @@ TEST_CASE("A billion placed volumes are navigated without being flattened") {
   CHECK(geometry.placed_volumes() == 1111111111);
   CHECK(navigator.placements.size == 90);
   Ray const ray{{123456789.25, 0, 0}, {1, 0, 0}};
-  Site const site = navigator.locate(ray.origin);
-  CHECK(site.volume == 0);
-  CHECK(navigator.localise(site.path, ray).ray.origin.x == -0.25);
-  CHECK(!site.is(navigator.locate(ray.at(1))));
+  NavigationState const nav = navigator.locate(ray.origin);
+  CHECK(nav.volume == 0);
+  CHECK(navigator.localise(nav.path, ray).ray.origin.x == -0.25);
+  CHECK(!nav.is(navigator.locate(ray.at(1))));
 }
 
 TEST_CASE("A path holds 128 bits, and a deeper hierarchy is refused") {
@@ -131,9 +131,9 @@ TEST_CASE("A row of a billion slices takes one placement, and may leave its moth
   CHECK(navigator.safety(navigator.localise(0, {{0, 5e5 + 0.25, 0}, {}})) == 0.25);
 
   Ray const ray{{0, 123.45625, 0}, {}};
-  Site const site = navigator.locate(ray.origin);
-  CHECK(site.path == 500123457);
-  CHECK_THAT(navigator.localise(site.path, ray).ray.origin.y, WithinAbs(-2.5e-4, 1e-9));
+  NavigationState const nav = navigator.locate(ray.origin);
+  CHECK(nav.path == 500123457);
+  CHECK_THAT(navigator.localise(nav.path, ray).ray.origin.y, WithinAbs(-2.5e-4, 1e-9));
 
   // It enters the last slice at x = 0.5, and leaves the world in the middle of the 1001st.
   Vec3 const slant{1, -2.001, 0};

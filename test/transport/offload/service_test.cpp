@@ -355,7 +355,7 @@ TEST_CASE("A failure of the service reaches every thread that waits") {
 
 TEST_CASE("A cell's key holds all of its path") {
   for (Path const path : {Path{0}, ~Path{0}, Path{1} << 63, Path{5} << 125}) {
-    CHECK(CellKey::of({path, 7}).site().is({path, 7}));
+    CHECK(CellKey::of({path, 7}).nav().is({path, 7}));
   }
 }
 

@@ -47,10 +47,10 @@ TEST_CASE("Faces that coincide leave no skin and no seam") {
   Solid const cube = make_box({0.1, 0.1, 0.1});
   Solid const bar =
       make_union({{cube, {{0.1, 0, 0}}}, {cube, {{0.3, 0, 0}}}, {cube, {{0.5, 0, 0}}}});
-  CHECK_THAT(Gauge(bar).distance_out({{0.05, 0, 0}, {1, 0, 0}}), WithinAbs(0.55, 1e-14));
+  CHECK_THAT(HostSolid(bar).distance_out({{0.05, 0, 0}, {1, 0, 0}}), WithinAbs(0.55, 1e-14));
 
   Solid const pierced = make_subtraction({cube}, {make_box({0.1, 0.05, 0.05})});
-  CHECK(Gauge(pierced).distance_in({{-7.3, 0, 0}, {1, 0, 0}}) == infinity);
+  CHECK(HostSolid(pierced).distance_in({{-7.3, 0, 0}, {1, 0, 0}}) == infinity);
 }
 
 TEST_CASE("Booleans nest a hundred thousand deep") {
@@ -62,9 +62,9 @@ TEST_CASE("Booleans nest a hundred thousand deep") {
     onion = radius % 2 == 0 ? make_subtraction({onion}, {ball(radius)})
                             : make_union({{onion}, {ball(radius)}});
   }
-  Gauge const gauge(onion);
-  CHECK(gauge.height({2.25, 0, 0}) == -0.25);
-  CHECK(gauge.distance_in({{3.25, 0, 0}, {1, 0, 0}}) == 0.75);
+  HostSolid const host_solid(onion);
+  CHECK(host_solid.height({2.25, 0, 0}) == -0.25);
+  CHECK(host_solid.distance_in({{3.25, 0, 0}, {1, 0, 0}}) == 0.75);
 }
 
 TEST_CASE("A solid that doubles itself again and again is refused") {

@@ -29,20 +29,20 @@ void from_inside(CurvedKind const& kind, Check check) {
   Rng rng({.seed = 5});
   for (int number = 0; number < 20; ++number) {
     Specimen const specimen = kind.make(rng);
-    Gauge const gauge(specimen.solid);
+    HostSolid const host_solid(specimen.solid);
     for (int found = 0; found < 20;) {
       Vec3 const point = between(rng, 0, 1.5) * sample_isotropic(rng);
       if (!specimen.contains(point)) continue;
       CAPTURE(kind.name, number, found);
-      check(specimen, gauge, Ray{point, sample_isotropic(rng)}, rng);
+      check(specimen, host_solid, Ray{point, sample_isotropic(rng)}, rng);
       ++found;
     }
   }
 }
 
-Vec3 height_gradient(Gauge const& gauge, Vec3 p) {
+Vec3 height_gradient(HostSolid const& host_solid, Vec3 p) {
   auto const along = [&](Vec3 axis) {
-    return (gauge.height(p + 1e-7 * axis) - gauge.height(p - 1e-7 * axis)) / 2e-7;
+    return (host_solid.height(p + 1e-7 * axis) - host_solid.height(p - 1e-7 * axis)) / 2e-7;
   };
   return {along({1, 0, 0}), along({0, 1, 0}), along({0, 0, 1})};
 }
@@ -56,34 +56,37 @@ TEST_CASE("Containment, safety and distances agree with each curved solid's defi
 }
 
 TEST_CASE("Curved solids are found to 1e-9 cm from 50 m away") {
-  from_inside(each_curved_kind(), [](auto const& specimen, auto const& gauge, Ray ray, Rng& rng) {
-    check_ray(specimen, gauge, {ray.at(-5000), ray.direction}, rng);
-  });
+  from_inside(each_curved_kind(),
+              [](auto const& specimen, auto const& host_solid, Ray ray, Rng& rng) {
+                check_ray(specimen, host_solid, {ray.at(-5000), ray.direction}, rng);
+              });
 }
 
 TEST_CASE("Rays that graze a curved face find it") {
-  from_inside(each_curved_kind(), [](auto const& specimen, auto const& gauge, Ray ray, Rng& rng) {
-    Vec3 const surface = ray.at(gauge.distance_out(ray));
-    Vec3 const normal = unit(height_gradient(gauge, surface));
-    Vec3 const grazing = unit(unit(cross(normal, ray.direction)) + 1e-4 * normal);
-    for (double const way : {-1, 1}) {
-      check_ray(specimen, gauge, {surface - 1e-5 * way * grazing, way * grazing}, rng);
-      check_ray(specimen, gauge, {surface - 0.3 * way * grazing, way * grazing}, rng);
-    }
-  });
+  from_inside(
+      each_curved_kind(), [](auto const& specimen, auto const& host_solid, Ray ray, Rng& rng) {
+        Vec3 const surface = ray.at(host_solid.distance_out(ray));
+        Vec3 const normal = unit(height_gradient(host_solid, surface));
+        Vec3 const grazing = unit(unit(cross(normal, ray.direction)) + 1e-4 * normal);
+        for (double const way : {-1, 1}) {
+          check_ray(specimen, host_solid, {surface - 1e-5 * way * grazing, way * grazing}, rng);
+          check_ray(specimen, host_solid, {surface - 0.3 * way * grazing, way * grazing}, rng);
+        }
+      });
 }
 
 TEST_CASE("The safety of a curved solid is tight") {
   CurvedKind const kind = each_curved_kind();
   double heights = 0;
   double distances = 0;
-  from_inside(kind, [&](auto const&, auto const& gauge, Ray ray, Rng& rng) {
-    CHECK(norm(height_gradient(gauge, ray.at(gauge.distance_out(ray)))) >= kind.tightness);
+  from_inside(kind, [&](auto const&, auto const& host_solid, Ray ray, Rng& rng) {
+    CHECK(norm(height_gradient(host_solid, ray.at(host_solid.distance_out(ray)))) >=
+          kind.tightness);
     double nearest = infinity;
     for (int i = 0; i < 100; ++i) {
-      nearest = min(nearest, gauge.distance_out({ray.origin, sample_isotropic(rng)}));
+      nearest = min(nearest, host_solid.distance_out({ray.origin, sample_isotropic(rng)}));
     }
-    heights -= gauge.height(ray.origin);
+    heights -= host_solid.height(ray.origin);
     distances += nearest;
   });
   CAPTURE(kind.name);
@@ -92,7 +95,7 @@ TEST_CASE("The safety of a curved solid is tight") {
 
 TEST_CASE("A thin pipe bent on a large radius is followed from wall to wall") {
   Specimen const pipe = torus_specimen(2000, {0.2, 0.25}, {-1, 5});
-  Gauge const gauge(pipe.solid);
+  HostSolid const host_solid(pipe.solid);
   Rng rng({.seed = 7});
   for (int i = 0; i < 1000; ++i) {
     double const phi = between(rng, 0, 2 * pi);
@@ -101,12 +104,12 @@ TEST_CASE("A thin pipe bent on a large radius is followed from wall to wall") {
         unit(cross(outward, {0, 0, 1}) + either(rng, 0.02, 0, 3) * sample_isotropic(rng));
     Vec3 const near = 2000 * outward + between(rng, 0, 0.4) * sample_isotropic(rng);
     CAPTURE(i);
-    check_ray(pipe, gauge, {near - either(rng, 0, 0, 5000) * direction, direction}, rng);
+    check_ray(pipe, host_solid, {near - either(rng, 0, 0, 5000) * direction, direction}, rng);
   }
 }
 
 TEST_CASE("Rays along a torus's axis and in its planes of symmetry have the exact distances") {
-  Gauge const ring(make_torus(3, {0, 1}, {0, 2 * pi}));
+  HostSolid const ring(make_torus(3, {0, 1}, {0, 2 * pi}));
   CHECK(ring.distance_in({{0, 0, -9}, {0, 0, 1}}) == infinity);
   CHECK_THAT(ring.distance_in({{3.6, 0, -9}, {0, 0, 1}}), WithinAbs(8.2, 1e-12));
   CHECK_THAT(ring.distance_in({{0, 0, 0}, {1, 0, 0}}), WithinAbs(2, 1e-12));

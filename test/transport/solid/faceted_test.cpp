@@ -217,10 +217,10 @@ bool is_on_surface(Specimen const& specimen, Vec3 p) {
 }
 
 /// Whether a ray followed from surface to surface is inside where it should be, and gets out.
-bool is_followed(Specimen const& specimen, Gauge const& gauge, Ray ray) {
+bool is_followed(Specimen const& specimen, HostSolid const& host_solid, Ray ray) {
   for (int crossings = 0; crossings < 30; ++crossings) {
-    bool const inside = gauge.distance_in(ray) == 0;
-    double const distance = inside ? gauge.distance_out(ray) : gauge.distance_in(ray);
+    bool const inside = host_solid.distance_in(ray) == 0;
+    double const distance = inside ? host_solid.distance_out(ray) : host_solid.distance_in(ray);
     for (int i = 0; 0.01 + 0.13 * i < min(distance, 4.0); ++i) {
       double const t = 0.01 + 0.13 * i;
       if (specimen.contains(ray.at(t)) != inside && !is_on_surface(specimen, ray.at(t)))
@@ -236,7 +236,7 @@ double on_grid(Rng& rng, int low, int high) { return 0.25 * whole_between(rng, l
 
 /// Rays between the points of the grid that a solid's corners are on.
 void check_grid_rays(Specimen const& specimen, Rng& rng, int rays = 400) {
-  Gauge const gauge(specimen.solid);
+  HostSolid const host_solid(specimen.solid);
   for (int i = 0; i < rays; ++i) {
     auto const coordinate = [&](int most) {
       return i % 3 == 0 && rng.uniform() < 0.6 ? 0 : on_grid(rng, -most, most);
@@ -245,7 +245,8 @@ void check_grid_rays(Specimen const& specimen, Rng& rng, int rays = 400) {
     Vec3 const step{coordinate(2), coordinate(2), coordinate(2)};
     if (norm(step) == 0) continue;
     CAPTURE(specimen.solid.body().kind, i, target.x, target.y, target.z, step.x, step.y, step.z);
-    REQUIRE(is_followed(specimen, gauge, {target - whole_between(rng, 0, 5) * step, unit(step)}));
+    REQUIRE(
+        is_followed(specimen, host_solid, {target - whole_between(rng, 0, 5) * step, unit(step)}));
   }
 }
 
@@ -288,16 +289,16 @@ TEST_CASE("The safety is the distance to the surface, even on the axis, a z plan
   std::vector<ZPlane> planes;
   for (int i = -100; i <= 100; ++i) planes.push_back({1.0 * i, {0, 5}});
   planes.insert(planes.end(), {{100, {0, 9}}, {100, {0, 2}}, {110, {0, 2}}});  // a fin, and a step
-  Gauge const polycone(make_polycone(planes, {0, 2 * pi}));
+  HostSolid const polycone(make_polycone(planes, {0, 2 * pi}));
   CHECK(polycone.height({0, 0, 7}) == -5);
   CHECK(polycone.height({0, 0, 100}) == -2);
   CHECK(polycone.height({0, 8, 104}) == 5);
   CHECK(polycone.height({8, 0, 100}) == 3);
-  CHECK_THAT(Gauge(make_polyhedra(planes, {0, 2 * pi}, 6)).height({2, 0, 7}),
+  CHECK_THAT(HostSolid(make_polyhedra(planes, {0, 2 * pi}, 6)).height({2, 0, 7}),
              WithinAbs(std::sqrt(3.0) - 5, 1e-12));
 
   Polygon const ell{{-4, -4}, {4, -4}, {4, 0}, {0, 0}, {0, 4}, {-4, 4}};
-  Gauge const extrusion(make_extrusion(ell, {{-9, {}, 2}, {0, {}, 2}, {9, {}, 2}}));
+  HostSolid const extrusion(make_extrusion(ell, {{-9, {}, 2}, {0, {}, 2}, {9, {}, 2}}));
   CHECK_THAT(extrusion.height({-1.5, -2, 0}), WithinAbs(-2.5, 1e-12));
 }
 
@@ -352,18 +353,18 @@ TEST_CASE("An outline may reach a hole through a slit, even one that rounding ha
   double const slip = GENERATE(0.0, 1e-6, -1e-6);
   Polygon const frame{{0, 0}, {6, 0}, {6, 6}, {0, 6}, {0, 0},
                       {2, 2}, {2, 4}, {4, 4}, {4, 2}, {2 + slip, 2}};
-  Gauge const gauge(make_extrusion(frame, {{-9, {}, 1}, {9, {}, 1}}));
-  CHECK(gauge.height({3, 3, 0}) == 1);
-  CHECK_THAT(gauge.distance_out({{1, 5, 0}, {1, 0, 0}}), WithinAbs(5, 1e-12));
-  if (slip == 0) CHECK(gauge.height({1, 1, 0}) == -1);
+  HostSolid const host_solid(make_extrusion(frame, {{-9, {}, 1}, {9, {}, 1}}));
+  CHECK(host_solid.height({3, 3, 0}) == 1);
+  CHECK_THAT(host_solid.distance_out({{1, 5, 0}, {1, 0, 0}}), WithinAbs(5, 1e-12));
+  if (slip == 0) CHECK(host_solid.height({1, 1, 0}) == -1);
 }
 
 TEST_CASE("Shells that overlap make one solid") {
   std::vector facets = cube_facets({0, 0, 0}, 2);
   for (Triangle const& facet : cube_facets({1, 0.5, 0.5}, 2)) facets.push_back(facet);
-  Gauge const gauge(make_tessellation(facets));
-  CHECK(gauge.height({1.5, 1, 1}) < 0);
-  CHECK_THAT(gauge.distance_out({{0.5, 1, 1}, {1, 0, 0}}), WithinAbs(2.5, 1e-12));
+  HostSolid const host_solid(make_tessellation(facets));
+  CHECK(host_solid.height({1.5, 1, 1}) < 0);
+  CHECK_THAT(host_solid.distance_out({{0.5, 1, 1}, {1, 0, 0}}), WithinAbs(2.5, 1e-12));
 }
 
 TEST_CASE("A fine mesh of a ball is tight at every vertex") {
@@ -380,7 +381,7 @@ TEST_CASE("A fine mesh of a ball is tight at every vertex") {
       facets.push_back({vertex(i, j), vertex(i + 1, j + 1), vertex(i, j + 1)});
     }
   }
-  Gauge const ball(make_tessellation(facets));
+  HostSolid const ball(make_tessellation(facets));
   double worst = 0;
   for (Triangle const& facet : facets) {
     worst = max(worst, std::fabs(ball.distance_out({{}, facet.b}) - 1));

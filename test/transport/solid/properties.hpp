@@ -4,7 +4,7 @@
 
 #include "support/catch.hpp"
 #include "transport/physics/random.hpp"
-#include "transport/solid/gauge.hpp"
+#include "transport/solid/host_solid.hpp"
 
 /// What must hold of every solid, checked on random ones.
 namespace fluence::test {
@@ -35,10 +35,11 @@ inline bool within(AngleRange phi, Vec3 p) {
   return std::fmod(std::atan2(p.y, p.x) - phi.start + 8 * pi, 2 * pi) <= phi.width;
 }
 
-inline void check_ray(Specimen const& specimen, Gauge const& gauge, Ray const& ray, Rng& rng) {
+inline void check_ray(Specimen const& specimen, HostSolid const& host_solid, Ray const& ray,
+                      Rng& rng) {
   bool const inside = specimen.contains(ray.origin);
-  double const height = gauge.height(ray.origin);
-  double const distance = inside ? gauge.distance_out(ray) : gauge.distance_in(ray);
+  double const height = host_solid.height(ray.origin);
+  double const distance = inside ? host_solid.distance_out(ray) : host_solid.distance_in(ray);
   CAPTURE(inside, height, distance);
   REQUIRE((height <= 0) == inside);
   REQUIRE(std::fabs(height) <= distance + 1e-12);
@@ -57,8 +58,8 @@ inline void check_ray(Specimen const& specimen, Gauge const& gauge, Ray const& r
 
   // A track stands just past the surface, and must find its way on from there.
   Ray const next{ray.at(distance + 1e-9), ray.direction};
-  REQUIRE((gauge.height(next.origin) <= 0) != inside);
-  double const further = inside ? gauge.distance_in(next) : gauge.distance_out(next);
+  REQUIRE((host_solid.height(next.origin) <= 0) != inside);
+  double const further = inside ? host_solid.distance_in(next) : host_solid.distance_out(next);
   REQUIRE(further > 0);
   if (further < infinity) REQUIRE(specimen.contains(next.at(further + 1e-9)) == inside);
 }
@@ -68,12 +69,12 @@ inline void check_properties(std::function<Specimen(Rng&)> const& make, int soli
   Rng rng({.seed = 3});
   for (int number = 0; number < solids; ++number) {
     Specimen const specimen = make(rng);
-    Gauge const gauge(specimen.solid);
+    HostSolid const host_solid(specimen.solid);
     for (int i = 0; i < 200; ++i) {
       CAPTURE(specimen.solid.body().kind, number, i);
       std::vector<Vec3> const directions{{1, 0, 0}, {0, -1, 0}, {0, 0, 1}, sample_isotropic(rng)};
       Vec3 const origin = between(rng, 0, 1.5) * sample_isotropic(rng);
-      check_ray(specimen, gauge, {origin, directions[min(i % 10, 3)]}, rng);
+      check_ray(specimen, host_solid, {origin, directions[min(i % 10, 3)]}, rng);
     }
   }
 }

@@ -8,7 +8,7 @@ TEST_CASE("Containment, safety and distances agree with each simple solid's defi
 }
 
 TEST_CASE("The safety opposite a narrow slit is not that of the slit's planes") {
-  CHECK(Gauge(make_cone(9, {1, 3}, {1, 3}, {0, 6.283})).height({-2, 0, 0}) == -1);
+  CHECK(HostSolid(make_cone(9, {1, 3}, {1, 3}, {0, 6.283})).height({-2, 0, 0}) == -1);
 }
 
 TEST_CASE("A solid too large to compute with is refused") {
@@ -16,7 +16,7 @@ TEST_CASE("A solid too large to compute with is refused") {
 }
 
 TEST_CASE("A thin wire is found from a kilometre away") {
-  Gauge const wire(make_cone(1, {0, 1e-3}, {0, 1e-3}, {0, 2 * pi}));
+  HostSolid const wire(make_cone(1, {0, 1e-3}, {0, 1e-3}, {0, 2 * pi}));
   CHECK_THAT(wire.distance_in({{-1e5, 6e-4, 0}, {1, 0, 0}}), WithinAbs(1e5 - 8e-4, 1e-10));
 }
 

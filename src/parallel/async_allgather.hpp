@@ -31,11 +31,11 @@ class PendingGather {
 /// Each rank answers when it likes, works on, and later learns all the answers. Then they may all
 /// answer again. Every rank sees the same rounds, so all can draw the same conclusions from them.
 template <class Answer>
-class RollCall {
+class AsyncAllgather {
   static_assert(std::is_trivially_copyable_v<Answer>);
 
  public:
-  explicit RollCall(World const& world) : rank_(world.rank()), answers_(world.size()) {}
+  explicit AsyncAllgather(World const& world) : rank_(world.rank()), answers_(world.size()) {}
 
   /// Does nothing if this rank has answered in this round.
   void answer(Answer const& own) {

@@ -1,11 +1,11 @@
-#include "exec/crew.hpp"
+#include "exec/thread_team.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <vector>
 
-namespace fluence::exec::crew {
+namespace fluence::exec::thread_team {
 namespace {
 
 struct Held {
@@ -41,4 +41,4 @@ void hand_in() {
   holdings.clear();
 }
 
-}  // namespace fluence::exec::crew
+}  // namespace fluence::exec::thread_team

@@ -6,9 +6,9 @@
 namespace fluence::transport {
 
 /// Measures one solid on the host, as SolidsFor does.
-class Gauge {
+class HostSolid {
  public:
-  explicit Gauge(Solid const& solid) : id_(table_.add(solid)) {}
+  explicit HostSolid(Solid const& solid) : id_(table_.add(solid)) {}
 
   double height(Vec3 point) const { return solids().height(id_, point); }
   double distance_in(Ray const& ray) const { return solids().distance_in(id_, ray); }

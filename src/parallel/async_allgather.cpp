@@ -1,4 +1,4 @@
-#include "parallel/roll_call.hpp"
+#include "parallel/async_allgather.hpp"
 
 #include "parallel/runtime.hpp"
 

@@ -1,4 +1,4 @@
-#include "transport/dealer.hpp"
+#include "transport/load_balance.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +24,8 @@ std::uint64_t full_hand(Workload const& rank, double share) {
 
 }  // namespace
 
-std::vector<std::uint64_t> deal(std::uint64_t pool, std::vector<Workload> const& ranks) {
+std::vector<std::uint64_t> assign_primaries(std::uint64_t pool,
+                                            std::vector<Workload> const& ranks) {
   double unstarted = pool;
   double pace = 0;
   for (Workload const& rank : ranks) {

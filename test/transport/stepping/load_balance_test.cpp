@@ -1,4 +1,4 @@
-#include "transport/dealer.hpp"
+#include "transport/load_balance.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -15,7 +15,7 @@ double rounds_to_finish(std::uint64_t pool, std::vector<double> const& speeds, d
   std::vector<double> under_way(speeds.size());
   for (int round = 0;; ++round) {
     if (pool == 0 && std::ranges::all_of(ranks, &transport::Workload::is_idle)) return round;
-    std::vector<std::uint64_t> const counts = transport::deal(pool, ranks);
+    std::vector<std::uint64_t> const counts = transport::assign_primaries(pool, ranks);
     for (std::size_t i = 0; i < ranks.size(); ++i) {
       for (under_way[i] -= speeds[i]; under_way[i] < 0 && ranks[i].held > 0; ++under_way[i]) {
         --ranks[i].held;
@@ -44,7 +44,7 @@ TEST_CASE("Ranks of equal or unequal speeds all work until near the end") {
 
 TEST_CASE("Ranks that could each start all the primaries at once share them evenly") {
   std::vector<transport::Workload> const ranks(4, {.appetite = 1e6});
-  CHECK(transport::deal(4000, ranks) == std::vector<std::uint64_t>(4, 1000));
+  CHECK(transport::assign_primaries(4000, ranks) == std::vector<std::uint64_t>(4, 1000));
 }
 
 }  // namespace fluence::test

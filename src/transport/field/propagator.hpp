@@ -3,8 +3,8 @@
 #include "transport/field/field_map.hpp"
 #include "transport/field/helix.hpp"
 
-/// A course is the path that a charge of constant momentum would take if it met no boundary. It is
-/// followed in pieces, each of which is a displacement and a new direction.
+/// A propagator is the path that a charge of constant momentum would take if it met no boundary. It
+/// is followed in pieces, each of which is a displacement and a new direction.
 namespace fluence::transport {
 
 /// How a path has wound about the field.
@@ -20,10 +20,10 @@ struct Circling {
   }
 };
 
-/// The course in a uniform field, which also shows what every course offers.
-class HelixCourse {
+/// The propagator in a uniform field, which also shows what every propagator offers.
+class HelixPropagator {
  public:
-  FLUENCE_FUNCTION HelixCourse(Helix const& helix, Ray const& ray)
+  FLUENCE_FUNCTION HelixPropagator(Helix const& helix, Ray const& ray)
       : helix_(helix), ray_(ray), curvature_(helix.curvature(ray.direction)) {}
 
   /// Where the next piece starts, and the helix that it starts on.
@@ -65,14 +65,14 @@ class HelixCourse {
   double curvature_;
 };
 
-/// The course in a field map. Each piece is the helix of the field at its start, corrected for the
-/// change of the field by the fourth-order Runge-Kutta-Nystrom rule: an integrating-factor method.
-/// It is exact where the field is constant, so a piece may then be many turns long.
-class MapCourse {
+/// The propagator in a field map. Each piece is the helix of the field at its start, corrected for
+/// the change of the field by the fourth-order Runge-Kutta-Nystrom rule: an integrating-factor
+/// method. It is exact where the field is constant, so a piece may then be many turns long.
+class MapPropagator {
  public:
   /// Where `map` is empty, the field is `uniform`. `response` is the particle's `turn_per_tesla`.
-  FLUENCE_FUNCTION MapCourse(FieldMap const& map, UniformField const& uniform, double response,
-                             Ray const& ray)
+  FLUENCE_FUNCTION MapPropagator(FieldMap const& map, UniformField const& uniform, double response,
+                                 Ray const& ray)
       : map_(map), response_(response), helix_(uniform, response) {
     start_at(ray);
   }

@@ -15,6 +15,6 @@ struct Workload {
 
 /// How many of the `pool` of primaries each rank should take now. A rank is topped up before it
 /// runs out, by more if it is fast, and by less as the pool shrinks, so that all finish together.
-std::vector<std::uint64_t> deal(std::uint64_t pool, std::vector<Workload> const& ranks);
+std::vector<std::uint64_t> assign_primaries(std::uint64_t pool, std::vector<Workload> const& ranks);
 
 }  // namespace fluence::transport

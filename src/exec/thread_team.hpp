@@ -4,7 +4,7 @@
 #include <cstdint>
 
 /// What the CPU threads that share a launch need, beyond the launcher.
-namespace fluence::exec::crew {
+namespace fluence::exec::thread_team {
 
 /// Whether several threads are in a launch now. A lone thread spares itself the atomics.
 inline bool is_at_work = false;
@@ -18,4 +18,4 @@ void hand_in();
 
 inline constexpr std::size_t held_bytes = 4096;  ///< for each list
 
-}  // namespace fluence::exec::crew
+}  // namespace fluence::exec::thread_team
