@@ -1,5 +1,6 @@
 fluence_module(geant4
-  SOURCES audit.cpp fields.cpp hub.cpp notes.cpp offload.cpp options.cpp readout.cpp shapes.cpp
-          shipment.cpp survey.cpp touchables.cpp tracking_manager.cpp
+  SOURCES detector_import.cpp differences.cpp fields.cpp hit_processor.cpp offload.cpp
+          offloaded_event.cpp options.cpp physics_check.cpp shared_offload.cpp solid_converter.cpp
+          touchable_cache.cpp tracking_manager.cpp
   USES fluence_geant4_kernel HIDES fluence_offload)
 add_library(fluence::geant4 ALIAS fluence_geant4)

@@ -32,9 +32,9 @@ Vec3 tesla_at(G4Field const& field, Vec3 position) {
   return (1 / CLHEP::tesla) * Vec3{value[0], value[1], value[2]};
 }
 
-/// A box in the world that holds every copy of the volumes that have a field.
-Extent reach_of(G4Field const* field, std::vector<G4Field const*> const& fields,
-                Detector const& detector) {
+/// A box, in the world's frame, around every copy of the volumes that have `field`.
+Extent extent_of_field(G4Field const* field, std::vector<G4Field const*> const& fields,
+                       Detector const& detector) {
   std::vector<std::optional<Extent>> within;
   for (Volume const& volume : detector.volumes) {
     Extent box = fields[within.size()] == field ? volume.solid.extent() : Extent::none();
@@ -49,7 +49,7 @@ Extent reach_of(G4Field const* field, std::vector<G4Field const*> const& fields,
   return within.back().value_or(detector.volumes.back().solid.extent()).padded();
 }
 
-MapFile sample(G4Field const& field, Extent const& box, double spacing, Digest& digest) {
+MapFile sample(G4Field const& field, Extent const& box, double spacing, ContentHash& hash) {
   auto const cells = [&](double length) { return max(std::ceil(length / spacing), 1.0); };
   Vec3 const size = box.size();
   double const nodes = (cells(size.x) + 1) * (cells(size.y) + 1) * (cells(size.z) + 1);
@@ -74,7 +74,7 @@ MapFile sample(G4Field const& field, Extent const& box, double spacing, Digest& 
     for (double const y : ys.values) {
       for (double const z : zs.values) {
         Vec3 const value = tesla_at(field, {x, y, z});
-        digest.add(value);
+        hash.add(value);
         map.components[0].values.push_back(value.x);
         map.components[1].values.push_back(value.y);
         map.components[2].values.push_back(value.z);
@@ -84,12 +84,12 @@ MapFile sample(G4Field const& field, Extent const& box, double spacing, Digest& 
   return map;
 }
 
-UniformField uniform_of(G4Field const& field, Digest& digest) {
+UniformField uniform_of(G4Field const& field, ContentHash& hash) {
   Vec3 const value = tesla_at(field, {});
   if (!(norm(value) <= strongest_field)) {
     throw std::invalid_argument("a uniform field is over a million tesla; check its unit");
   }
-  digest.add(value);
+  hash.add(value);
   return UniformField::of(value);
 }
 
@@ -119,21 +119,21 @@ bool can_be_mapped(G4Field const& field) {
 }
 
 Field convert_fields(std::vector<G4Field const*> const& fields, Detector const& detector,
-                     std::optional<double> spacing, Digest& digest) {
+                     std::optional<double> spacing, ContentHash& hash) {
   Field whole;
   std::map<G4Field const*, std::uint32_t> magnets{{nullptr, VolumeMagnets::none}};
   for (G4Field const* const field : fields) {
     auto const [entry, is_new] = magnets.try_emplace(field, whole.magnets.size());
     if (is_new && is_uniform(*field)) {
-      whole.magnets.push_back({uniform_of(*field, digest)});
+      whole.magnets.push_back({uniform_of(*field, hash)});
     } else if (is_new) {
-      Extent const box = reach_of(field, fields, detector);
-      MapGrid grid = whole.maps.add(sample(*field, box, spacing.value(), digest), 1, {});
+      Extent const box = extent_of_field(field, fields, detector);
+      MapGrid grid = whole.maps.add(sample(*field, box, spacing.value(), hash), 1, {});
       grid.tolerance = default_map_tolerance;
       whole.magnets.push_back(grid.peak > 0 ? Magnet{{}, grid} : Magnet{});
     }
     whole.volumes.push_back({entry->second, entry->second});
-    digest.add(entry->second);
+    hash.add(entry->second);
   }
   if (whole.magnets.empty()) return {};
   bool const everywhere = whole.magnets.size() == 1 && std::ranges::count(fields, nullptr) == 0;

@@ -7,14 +7,15 @@
 #include <G4VPVParameterisation.hh>
 #include <G4VPhysicalVolume.hh>
 
-/// These change the state of a thread's Geant4, so they are only for use between tracks.
+/// These move the thread's tracking navigator or change its volumes, so call them only between
+/// tracks.
 namespace fluence::geant4 {
 
 inline G4Navigator& tracking_navigator() {
   return *G4TransportationManager::GetTransportationManager()->GetNavigatorForTracking();
 }
 
-/// Moves the navigator to where a track is about to step. Null outside the world.
+/// Locates a track, and returns the volume of its next step, or null outside the world.
 inline G4VPhysicalVolume const* volume_ahead(G4Track const& track) {
   return tracking_navigator().LocateGlobalPointAndSetup(
       track.GetPosition(), &track.GetMomentumDirection(), false, false);

@@ -8,7 +8,7 @@
 /// Transports the electrons, positrons and photons of a Geant4 application. See docs/geant4.md.
 namespace fluence::geant4 {
 
-class Hub;
+class SharedOffload;
 
 /// Register it with the application's physics list, beside the electromagnetic constructor:
 ///
@@ -30,14 +30,14 @@ class OffloadPhysics : public G4VPhysicsConstructor {
   ///            or one for each cell
   void set(std::string const& name, std::string const& value);
 
-  /// The value that holds, wherever it came from.
+  /// The value in effect, whether from the environment, a command, `set` or the default.
   std::string get(std::string const& name) const;
 
   void ConstructParticle() override;
   void ConstructProcess() override;
 
  private:
-  std::unique_ptr<Hub> hub_;
+  std::unique_ptr<SharedOffload> shared_;
 };
 
 /// Where the energy went that an event gave to Fluence, in Geant4's units. A positron counts as its
@@ -46,15 +46,15 @@ struct Balance {
   double offloaded = 0;
   double deposited = 0;      ///< in any volume, sensitive or not
   double escaped = 0;        ///< from the world
-  double killed = 0;         ///< in looping or stuck tracks; at the speed of light, all of it
+  double killed = 0;         ///< in looping or stuck tracks; in speed-of-light, all of it
   double returned = 0;       ///< to Geant4, in tracks that left the offloaded volumes
   std::uint64_t tracks = 0;  ///< that Geant4 handed over
 };
 
-/// That of this thread's current event. It is complete when EndOfEventAction is called.
+/// The balance of this thread's current event. It is complete when EndOfEventAction is called.
 Balance event_balance();
 
-/// What Fluence named at start-up as differing from Geant4, a line for each.
+/// The text of the warning that lists how the offload differs from Geant4, a line for each cause.
 std::string differences();
 
 /// The model of the GPU or CPU that transports the tracks; empty before any has been used.

@@ -58,7 +58,7 @@ void read_verbose(std::string const& value, Options& options) {
   options.verbose = index_among(value, {"0", "1"}) == 1;
 }
 
-constexpr std::array settings{
+constexpr std::array setting_table{
     Setting{"mode", "offload", "offload, off, or speed-of-light, which kills the tracks",
             read_mode},
     Setting{"hits", "steps", "What sensitive detectors get: steps, deposits or sums", read_hits},
@@ -70,7 +70,7 @@ constexpr std::array settings{
 
 Setting const& setting_named(std::string const& name) {
   std::vector<std::string> names;
-  for (Setting const& setting : settings) {
+  for (Setting const& setting : setting_table) {
     if (name == setting.name) return setting;
     names.emplace_back(setting.name);
   }
@@ -96,10 +96,10 @@ std::string checked(Setting const& setting, std::string const& origin, std::stri
 
 }  // namespace
 
-std::span<Setting const> all_settings() { return settings; }
+std::span<Setting const> all_settings() { return setting_table; }
 
-Choices::Choices() {
-  for (Setting const& setting : settings) {
+UserSettings::UserSettings() {
+  for (Setting const& setting : setting_table) {
     initial_[setting.name] = setting.initial;
     std::string const variable = variable_of(setting.name);
     char const* const value = std::getenv(variable.c_str());
@@ -107,23 +107,23 @@ Choices::Choices() {
   }
 }
 
-void Choices::set(std::string const& name, std::string const& value) {
+void UserSettings::set(std::string const& name, std::string const& value) {
   std::string accepted = checked(setting_named(name), "/fluence/" + name, value);
   given_[name] = std::move(accepted);
 }
 
-std::string const& Choices::get(std::string const& name) const {
+std::string const& UserSettings::get(std::string const& name) const {
   if (environment_.contains(name)) return environment_.at(name);
   return given_.contains(name) ? given_.at(name) : initial_.at(setting_named(name).name);
 }
 
-Options Choices::options() const {
+Options UserSettings::options() const {
   Options options;
-  for (Setting const& setting : settings) setting.read(get(setting.name), options);
+  for (Setting const& setting : setting_table) setting.read(get(setting.name), options);
   return options;
 }
 
-std::vector<std::string> Choices::overruling() const {
+std::vector<std::string> UserSettings::overruling() const {
   std::vector<std::string> variables;
   for (auto const& [name, value] : given_) {
     if (name == "regions" ? value != get(name) : !same_word(value, get(name)))

@@ -15,16 +15,17 @@ enum class Mode { offload, off, speed_of_light };
 /// What a sensitive detector is given.
 enum class Hits { steps, deposits, sums };
 
-/// The settings, checked.
+/// The settings, parsed and checked.
 struct Options {
   Mode mode = Mode::offload;
   Hits hits = Hits::steps;
   std::vector<std::string> regions;  ///< empty for all
-  std::optional<double> field_map;   ///< the spacing of its nodes
+  std::optional<double> field_map;   ///< the spacing of a field map's grid
   transport::offload::Tuning tuning;
   bool verbose = false;
 };
 
+/// One /fluence/ command: its name, default value, help text and parser.
 struct Setting {
   char const* name;
   char const* initial;
@@ -34,17 +35,18 @@ struct Setting {
 
 std::span<Setting const> all_settings();
 
-/// The settings as the user gave them. Its functions throw std::invalid_argument for a bad one.
-class Choices {
+/// The settings as text, from the environment, `set` or the defaults, in that order of precedence.
+/// The constructor and `set` throw std::invalid_argument for a bad name or value.
+class UserSettings {
  public:
   /// Reads the environment.
-  Choices();
+  UserSettings();
 
   void set(std::string const& name, std::string const& value);
   std::string const& get(std::string const& name) const;
   Options options() const;
 
-  /// Each variable of the environment that overrules a value given to `set`.
+  /// NAME=VALUE for each environment variable that overrules a value given to `set`.
   std::vector<std::string> overruling() const;
 
  private:

@@ -22,7 +22,7 @@ inline transport::Species species_of(G4Track const& track) {
   return charge < 0 ? transport::Species::electron : transport::Species::positron;
 }
 
-/// Stands in where an application would not expect a null process. The process table owns it.
+/// A placeholder, for applications that do not expect a null process. The process table owns it.
 inline G4VProcess const* no_process() {
   thread_local G4VProcess const* const none = new G4NoProcess;
   return none;

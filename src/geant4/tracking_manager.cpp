@@ -12,7 +12,7 @@
 namespace fluence::geant4 {
 namespace {
 
-/// From the event's own stream, so that no other event or thread has a say in it.
+/// A random key from the event's own engine, so that it depends on no other event or thread.
 std::uint64_t draw_key() {
   auto const half = [] { return static_cast<std::uint64_t>(G4UniformRand() * 0x1p32); };
   std::uint64_t const high = half();
@@ -21,20 +21,20 @@ std::uint64_t draw_key() {
 
 }  // namespace
 
-/// Stands in for the user's stepping action while it lives, and calls it. It suspends a track that
-/// has reached an offloaded volume.
-class TrackingManager::Lookout : public G4UserSteppingAction {
+/// A stepping action that suspends a track when it reaches an offloaded volume. For its lifetime it
+/// replaces the user's action, which it calls first.
+class TrackingManager::SuspendOnEntry : public G4UserSteppingAction {
  public:
-  Lookout(TrackingManager const& manager, G4SteppingManager& stepping)
+  SuspendOnEntry(TrackingManager const& manager, G4SteppingManager& stepping)
       : manager_(manager), stepping_(stepping), users_(stepping.GetUserAction()) {
     stepping_.SetUserAction(this);
   }
-  ~Lookout() override { stepping_.SetUserAction(users_); }
+  ~SuspendOnEntry() override { stepping_.SetUserAction(users_); }
 
   void UserSteppingAction(G4Step const* step) override {
     if (users_) users_->UserSteppingAction(step);
     G4Track& track = *step->GetTrack();
-    arrived_ = track.GetTrackStatus() == fAlive && manager_.suits(track) &&
+    arrived_ = track.GetTrackStatus() == fAlive && manager_.can_offload(track) &&
                manager_.offloads(step->GetPostStepPoint()->GetPhysicalVolume());
     if (arrived_) track.SetTrackStatus(fSuspend);
   }
@@ -48,15 +48,15 @@ class TrackingManager::Lookout : public G4UserSteppingAction {
   bool arrived_ = false;
 };
 
-TrackingManager::TrackingManager(std::shared_ptr<Plan const> plan, Balance& balance)
+TrackingManager::TrackingManager(std::shared_ptr<RunPlan const> plan, Balance& balance)
     : plan_(std::move(plan)), balance_(balance) {
   for (G4ParticleDefinition const* const particle : offloaded_particles()) {
     if (!particle->GetTrackingManager()) continue;
     throw std::invalid_argument(particle->GetParticleName() +
                                 " has a tracking manager already; remove it, or use the mode off");
   }
-  if (plan_->engine) shipment_.emplace(*plan_);
-  if (SoftLast::is_allowed()) order_.emplace();
+  if (plan_->offload) event_.emplace(*plan_);
+  if (SlowBaryonsLast::is_allowed()) stacking_.emplace();
   for (G4ParticleDefinition* const particle : offloaded_particles()) {
     particle->SetTrackingManager(this);
   }
@@ -70,22 +70,22 @@ TrackingManager::~TrackingManager() {
 
 void TrackingManager::HandOverOneTrack(G4Track* track) {
   std::unique_ptr<G4Track> owned(track);
-  // One that came back is suspended. Geant4 moves it at least one step, so the two cannot pass it
-  // to and fro where they disagree about a boundary.
-  bool const ready = track->GetTrackStatus() != fSuspend && suits(*track) &&
+  // A track that the device returned is suspended. Geant4 moves it at least one step, so that the
+  // two cannot pass it back and forth for ever where they disagree about a boundary.
+  bool const ready = track->GetTrackStatus() != fSuspend && can_offload(*track) &&
                      (plan_->everywhere || offloads(volume_ahead(*track)));
-  if (!ready && !follow_with_geant4(owned)) return;
+  if (!ready && !track_with_geant4(owned)) return;
   bool const entering =
       !ready && track->GetStep()->GetPostStepPoint()->GetStepStatus() == fGeomBoundary;
   reporting_failure([&] { offload(std::move(owned), entering); });
 }
 
 void TrackingManager::FlushEvent() {
-  if (shipment_) reporting_failure([&] { shipment_->receive(balance_); });
+  if (event_) reporting_failure([&] { event_->flush(balance_); });
 }
 
-/// Sums cannot carry a weight, but steps take their ancestor's.
-bool TrackingManager::suits(G4Track const& track) const {
+/// Whether the track may be offloaded. Cell sums have no weights; steps take their ancestor's.
+bool TrackingManager::can_offload(G4Track const& track) const {
   return track.GetKineticEnergy() <= transport::highest_energy &&
          (track.GetWeight() == 1 || plan_->hits != Hits::sums);
 }
@@ -94,11 +94,12 @@ bool TrackingManager::offloads(G4VPhysicalVolume const* placed) const {
   return placed && plan_->offloaded.contains(placed->GetLogicalVolume());
 }
 
-/// Does what G4EventManager does with other particles. Returns whether to offload the track now.
-bool TrackingManager::follow_with_geant4(std::unique_ptr<G4Track>& track) {
+/// Tracks it with Geant4, as G4EventManager does other particles. Returns whether it has reached an
+/// offloaded volume.
+bool TrackingManager::track_with_geant4(std::unique_ptr<G4Track>& track) {
   G4EventManager& events = *G4EventManager::GetEventManager();
   G4TrackingManager& tracking = *events.GetTrackingManager();
-  Lookout lookout(*this, *tracking.GetSteppingManager());
+  SuspendOnEntry action(*this, *tracking.GetSteppingManager());
   tracking.ProcessOneTrack(track.get());
   delete tracking.GimmeTrajectory();
 
@@ -109,22 +110,22 @@ bool TrackingManager::follow_with_geant4(std::unique_ptr<G4Track>& track) {
     secondaries.clear();
     return false;
   }
-  bool const arrived = lookout.arrived() && status == fSuspend;
+  bool const arrived = action.arrived() && status == fSuspend;
   if (!arrived && status != fStopAndKill) events.GetStackManager()->PushOneTrack(track.release());
   events.StackTracks(&secondaries);
   return arrived;
 }
 
 void TrackingManager::offload(std::unique_ptr<G4Track> track, bool entering) {
-  // Drawn at the speed of light too, so that the hadrons of both modes have the same histories.
+  // Drawn in the mode speed-of-light too, so that hadrons have the same histories in both modes.
   key_ = balance_.tracks == 0 ? draw_key() : key_ + 0x9e3779b97f4a7c15;
 
   double const energy =
       transport::Particle{{}, track->GetKineticEnergy(), species_of(*track)}.available_energy();
   ++balance_.tracks;
   balance_.offloaded += energy;
-  if (shipment_) {
-    shipment_->send(std::move(track), key_, entering);
+  if (event_) {
+    event_->submit(std::move(track), key_, entering);
   } else {
     balance_.killed += energy;
   }

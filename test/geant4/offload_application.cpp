@@ -22,7 +22,7 @@
 namespace fluence::test {
 namespace {
 
-std::vector<std::vector<Shot>> shots;
+std::vector<std::vector<Primary>> primaries;
 std::vector<EventRecord> records;
 
 EventRecord& current_record() {
@@ -35,11 +35,11 @@ std::string place_of(G4StepPoint const& point) {
   for (int depth = 0; depth < touchable.GetHistoryDepth(); ++depth) {
     place += fmt::format(" {}", touchable.GetCopyNumber(depth));
   }
-  G4ThreeVector const mark =
+  G4ThreeVector const probe =
       touchable.GetHistory()->GetTopTransform().TransformPoint({0.111, 0.222, 0.333});
   return place + fmt::format(" in {} {:.2f} {:.2f} {:.2f}",
                              point.GetMaterialCutsCouple()->GetMaterial()->GetName().c_str(),
-                             mark.x(), mark.y(), mark.z());
+                             probe.x(), probe.y(), probe.z());
 }
 
 class Recorder : public G4VSensitiveDetector {
@@ -52,15 +52,15 @@ class Recorder : public G4VSensitiveDetector {
     EventRecord& record = current_record();
     G4StepPoint const& pre = *step->GetPreStepPoint();
     G4StepPoint const& post = *step->GetPostStepPoint();
-    Seen& seen = record.cells[place_of(pre)];
-    seen.deposit += pre.GetWeight() * step->GetTotalEnergyDeposit();
-    seen.length += step->GetStepLength();
-    seen.steps += 1;
-    seen.entries += pre.GetStepStatus() == fGeomBoundary && step->GetStepLength() > 1e-6 ? 1 : 0;
-    seen.volume_agrees = seen.volume_agrees && pre.GetPhysicalVolume()->GetCopyNo() ==
+    CellHits& hits = record.cells[place_of(pre)];
+    hits.deposit += pre.GetWeight() * step->GetTotalEnergyDeposit();
+    hits.length += step->GetStepLength();
+    hits.steps += 1;
+    hits.entries += pre.GetStepStatus() == fGeomBoundary && step->GetStepLength() > 1e-6 ? 1 : 0;
+    hits.volume_agrees = hits.volume_agrees && pre.GetPhysicalVolume()->GetCopyNo() ==
                                                    pre.GetTouchable()->GetCopyNumber();
-    seen.last_position = post.GetPosition();
-    seen.last_time = post.GetGlobalTime();
+    hits.last_position = post.GetPosition();
+    hits.last_time = post.GetGlobalTime();
     record.track_ids.insert(step->GetTrack()->GetTrackID());
     record.deposit += pre.GetWeight() * step->GetTotalEnergyDeposit();
     if (post.GetStepStatus() == fWorldBoundary) {
@@ -85,13 +85,13 @@ class PhotonRecorder : public G4VSensitiveDetector {
 class Gun : public G4VUserPrimaryGeneratorAction {
  public:
   void GeneratePrimaries(G4Event* event) override {
-    for (Shot const& shot : shots.at(event->GetEventID())) {
-      auto* const particle =
-          new G4PrimaryParticle(G4ParticleTable::GetParticleTable()->FindParticle(shot.particle));
-      particle->SetKineticEnergy(shot.energy);
-      particle->SetMomentumDirection(shot.direction.unit());
-      particle->SetWeight(shot.weight);
-      auto* const vertex = new G4PrimaryVertex(shot.position, 5 * CLHEP::ns);
+    for (Primary const& primary : primaries.at(event->GetEventID())) {
+      auto* const particle = new G4PrimaryParticle(
+          G4ParticleTable::GetParticleTable()->FindParticle(primary.particle));
+      particle->SetKineticEnergy(primary.energy);
+      particle->SetMomentumDirection(primary.direction.unit());
+      particle->SetWeight(primary.weight);
+      auto* const vertex = new G4PrimaryVertex(primary.position, 5 * CLHEP::ns);
       vertex->SetPrimary(particle);
       event->AddPrimaryVertex(vertex);
     }
@@ -128,7 +128,7 @@ Application& application() {
 
 }  // namespace
 
-Seen const& EventRecord::in(std::string const& volume) const {
+CellHits const& EventRecord::in(std::string const& volume) const {
   auto const found = cells.lower_bound(volume + " ");
   if (found != cells.end() && found->first.starts_with(volume + " ")) return found->second;
   throw std::runtime_error("nothing was seen in " + volume);
@@ -149,16 +149,16 @@ int apply(std::string const& command) {
   return G4UImanager::GetUIpointer()->ApplyCommand(command);
 }
 
-std::vector<G4ThreeVector> const& exhibits() { return application().detector->exhibits; }
+std::vector<G4ThreeVector> const& test_volumes() { return application().detector->test_volumes; }
 
-std::vector<EventRecord> run(std::vector<std::vector<Shot>> const& events,
+std::vector<EventRecord> run(std::vector<std::vector<Primary>> const& events,
                              std::vector<std::string> const& settings) {
   std::vector<std::string> all{"mode offload", "hits steps", "regions all", "field_map none"};
   all.insert(all.end(), settings.begin(), settings.end());
   for (std::string const& setting : all) {
     if (test::apply("/fluence/" + setting) != 0) throw std::runtime_error(setting + " failed");
   }
-  shots = events;
+  primaries = events;
   records.assign(events.size(), {});
   G4Random::setTheSeed(1);
   application().manager->BeamOn(static_cast<int>(events.size()));

@@ -13,7 +13,7 @@ class G4VSensitiveDetector;
 /// A Geant4 application, whose run manager G4RUN_MANAGER_TYPE chooses.
 namespace fluence::test {
 
-struct Shot {
+struct Primary {
   std::string particle;
   double energy = 0;
   G4ThreeVector position;
@@ -22,7 +22,7 @@ struct Shot {
 };
 
 /// What a sensitive detector saw in one placed volume.
-struct Seen {
+struct CellHits {
   double deposit = 0;  ///< weighted
   double length = 0;
   int steps = 0;
@@ -34,7 +34,7 @@ struct Seen {
 
 struct EventRecord {
   /// By all that a step says of its place: names, copy numbers, frame and material.
-  std::map<std::string, Seen> cells;
+  std::map<std::string, CellHits> cells;
   std::set<int> track_ids;
   double deposit = 0;
   double photon_deposit = 0;  ///< as seen through a filter
@@ -42,7 +42,7 @@ struct EventRecord {
   geant4::Balance balance;
 
   /// The one cell whose innermost volume has this name.
-  Seen const& in(std::string const& volume) const;
+  CellHits const& in(std::string const& volume) const;
 };
 
 /// Makes a thread's detector, which fills the record of its event.
@@ -51,10 +51,10 @@ G4VSensitiveDetector* make_recorder();
 /// Returns Geant4's status, which is 0 for success.
 int apply(std::string const& command);
 
-std::vector<G4ThreeVector> const& exhibits();
+std::vector<G4ThreeVector> const& test_volumes();
 
 /// A run, always from the same seed, with the default settings but for some such as "mode off".
-std::vector<EventRecord> run(std::vector<std::vector<Shot>> const& events,
+std::vector<EventRecord> run(std::vector<std::vector<Primary>> const& events,
                              std::vector<std::string> const& settings = {});
 
 }  // namespace fluence::test

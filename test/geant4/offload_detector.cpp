@@ -213,8 +213,9 @@ G4VPhysicalVolume* OffloadDetector::Construct() {
   std::vector volumes = every_placement();
   for (G4VSolid* const solid : every_solid()) volumes.push_back(filled(solid));
   for (G4LogicalVolume* const volume : volumes) {
-    exhibits.emplace_back(300.0 * exhibits.size(), 1000, 0);
-    put(volume, world, G4Translate3D(exhibits.back()) * askew(), static_cast<int>(exhibits.size()));
+    test_volumes.emplace_back(300.0 * test_volumes.size(), 1000, 0);
+    put(volume, world, G4Translate3D(test_volumes.back()) * askew(),
+        static_cast<int>(test_volumes.size()));
   }
   volumes.front()->SetUserLimits(new G4UserLimits(1));
   put(filled(new G4Box("uniform", 100, 100, 100)), world, G4Translate3D(0, -1000, 0));

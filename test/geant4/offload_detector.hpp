@@ -18,7 +18,7 @@ class OffloadDetector : public G4VUserDetectorConstruction {
   void ConstructSDandField() override;
 
   /// The centres of the volumes of vacuum, each within 10 cm.
-  std::vector<G4ThreeVector> exhibits;
+  std::vector<G4ThreeVector> test_volumes;
 
   /// The Gradient's field at its centre, along y.
   static inline std::atomic<double> gradient_tesla = 0.5;

@@ -11,24 +11,24 @@
 namespace fluence::test {
 namespace {
 
-Shot into_calorimeter(char const* particle, double energy) {
+Primary into_calorimeter(char const* particle, double energy) {
   return {particle, energy, {0, 0, -100}, {0, 0, 1}};
 }
 
-std::vector<std::vector<Shot>> showers(std::size_t count) {
+std::vector<std::vector<Primary>> showers(std::size_t count) {
   return {count, {into_calorimeter("e-", 60)}};
 }
 
-/// An event of photons through each exhibit.
-std::vector<std::vector<Shot>> rays() {
+/// An event of photons through each test volume.
+std::vector<std::vector<Primary>> rays() {
   std::mt19937 random(1);
   auto const near = [&](double reach) {
     std::uniform_real_distribution<double> any(-reach, reach);
     return G4ThreeVector{any(random), any(random), any(random)};
   };
-  std::vector<std::vector<Shot>> events;
-  for (G4ThreeVector const& centre : exhibits()) {
-    std::vector<Shot>& event = events.emplace_back();
+  std::vector<std::vector<Primary>> events;
+  for (G4ThreeVector const& centre : test_volumes()) {
+    std::vector<Primary>& event = events.emplace_back();
     for (int i = 0; i < 30; ++i) {
       G4ThreeVector const start = G4ThreeVector(0, 0, i % 2 == 0 ? 200 : -200) + near(60);
       event.push_back({"gamma", 1, centre + start, near(35) - start});
@@ -52,8 +52,8 @@ double pull_in_lead(std::vector<EventRecord> const& first, std::vector<EventReco
     double squares = 0;
     for (EventRecord const& event : *sample) {
       double lead = 0;
-      for (auto const& [place, seen] : event.cells)
-        lead += place.starts_with("lead") * seen.deposit;
+      for (auto const& [place, hits] : event.cells)
+        lead += place.starts_with("lead") * hits.deposit;
       sum += lead;
       squares += lead * lead;
     }
@@ -76,13 +76,13 @@ TEST_CASE("Detectors see the same flights through every solid and placement as i
     CHECK(found[i].balance.tracks >= 30);
     CHECK(expected[i].cells.size() > 1);
     CHECK(found[i].cells.size() == expected[i].cells.size());
-    for (auto const& [place, seen] : expected[i].cells) {
+    for (auto const& [place, hits] : expected[i].cells) {
       INFO(place);
       REQUIRE(found[i].cells.contains(place));
-      CHECK_THAT(found[i].cells.at(place).length, WithinAbs(seen.length, 1e-3));
+      CHECK_THAT(found[i].cells.at(place).length, WithinAbs(hits.length, 1e-3));
       // Geant4 keeps the sack; and it enters the world anew after steps of no length in a G4Hype.
       if (place.starts_with("sack") || place.starts_with("world")) continue;
-      CHECK(found[i].cells.at(place).entries == seen.entries);
+      CHECK(found[i].cells.at(place).entries == hits.entries);
       CHECK(found[i].cells.at(place).volume_agrees);
     }
   }
@@ -114,7 +114,7 @@ TEST_CASE("Showers agree with Geant4's, in all regions or in one") {
 }
 
 TEST_CASE("Each event gets its own hits, as steps or as sums") {
-  std::vector<std::vector<Shot>> const events{
+  std::vector<std::vector<Primary>> const events{
       {},
       {into_calorimeter("gamma", 1e-4)},
       {into_calorimeter("e+", 100), into_calorimeter("gamma", 50)},
@@ -133,8 +133,8 @@ TEST_CASE("Each event gets its own hits, as steps or as sums") {
     check_balance(steps[i].balance);
     CHECK(sums[i].balance.deposited == steps[i].balance.deposited);
     CHECK_THAT(sums[i].deposit, WithinAbs(steps[i].deposit, 1e-6));
-    for (auto const& [place, seen] : sums[i].cells) {
-      CHECK_THAT(seen.deposit, WithinAbs(steps[i].cells.at(place).deposit, 1e-6));
+    for (auto const& [place, hits] : sums[i].cells) {
+      CHECK_THAT(hits.deposit, WithinAbs(steps[i].cells.at(place).deposit, 1e-6));
     }
   }
   CHECK(sums[4].in("lead").steps == 1);
@@ -150,9 +150,9 @@ TEST_CASE("An event does not depend on the others, and differs from them") {
 }
 
 TEST_CASE("Weights reach the detectors") {
-  Shot shot{"e-", 0.5, {0, 0, -53}, {0, 0, 1}, 0.25};  // which stops in the silicon
+  Primary primary{"e-", 0.5, {0, 0, -53}, {0, 0, 1}, 0.25};  // which stops in the silicon
   for (std::string const hits : {"steps", "sums"}) {
-    CHECK_THAT(run({{shot}}, {"hits " + hits})[0].deposit, WithinRel(0.125, 0.1));
+    CHECK_THAT(run({{primary}}, {"hits " + hits})[0].deposit, WithinRel(0.125, 0.1));
   }
 }
 
@@ -166,7 +166,7 @@ TEST_CASE("A track that crosses a region keeps its identity") {
   CHECK_THAT(event.in("world").last_time, WithinRel(5 + 2500 / 299.792458, 1e-7));
 }
 
-TEST_CASE("The speed of light kills what would be offloaded") {
+TEST_CASE("The mode speed-of-light kills what would be offloaded") {
   EventRecord const event = run(showers(1), {"mode speed-of-light"})[0];
   CHECK(event.cells.empty());
   CHECK(event.balance.killed == 60);
@@ -184,7 +184,7 @@ TEST_CASE("A uniform field bends electrons in its volume alone") {
 }
 
 TEST_CASE("Another field is sampled if the user asks, and again when it changes") {
-  std::vector<std::vector<Shot>> const events{{{"e-", 100, {1000, -1000, -500}, {0, 0, 1}}}};
+  std::vector<std::vector<Primary>> const events{{{"e-", 100, {1000, -1000, -500}, {0, 0, 1}}}};
   for (double const tesla : {0.25, 0.5}) {
     OffloadDetector::gradient_tesla = tesla;
     EventRecord const kept = run(events, {"mode off"})[0];
@@ -200,18 +200,18 @@ TEST_CASE("Bad settings are refused") {
                                     "field_map nan cm", "field_map 2", "tuning slots=x"}) {
     CHECK(test::apply("/fluence/" + setting) != 0);
   }
-  CHECK_THROWS_WITH(geant4::Choices().set("mood", "off"), mentions("no setting 'mood'"));
+  CHECK_THROWS_WITH(geant4::UserSettings().set("mood", "off"), mentions("no setting 'mood'"));
 }
 
 TEST_CASE("The environment overrules other settings") {
   setenv("FLUENCE_MODE", "of", 1);
-  CHECK_THROWS_WITH(geant4::Choices(), mentions("FLUENCE_MODE: 'of' is not known"));
+  CHECK_THROWS_WITH(geant4::UserSettings(), mentions("FLUENCE_MODE: 'of' is not known"));
   setenv("FLUENCE_MODE", "off", 1);
-  geant4::Choices choices;
+  geant4::UserSettings settings;
   unsetenv("FLUENCE_MODE");
-  choices.set("mode", "offload");
-  CHECK(choices.options().mode == geant4::Mode::off);
-  CHECK(choices.overruling() == std::vector<std::string>{"FLUENCE_MODE=off"});
+  settings.set("mode", "offload");
+  CHECK(settings.options().mode == geant4::Mode::off);
+  CHECK(settings.overruling() == std::vector<std::string>{"FLUENCE_MODE=off"});
 }
 
 }  // namespace fluence::test

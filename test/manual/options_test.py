@@ -96,8 +96,8 @@ class Options(Case):
 
     def test_the_offload_settings_are_those_described(self) -> None:
         self.same(offload_settings(), listed(text_at("geant4.md"), "Setting"), "geant4.md")
-        knobs = {*re.findall(r'Knob\{"(\w+)"', sources("src/transport/offload/*.cpp"))}
-        self.same(knobs, listed(text_at("geant4.md"), "Name in `tuning`"), "geant4.md")
+        tuning_keys = {*re.findall(r'TuningKey\{"(\w+)"', sources("src/transport/offload/*.cpp"))}
+        self.same(tuning_keys, listed(text_at("geant4.md"), "Name in `tuning`"), "geant4.md")
 
     def test_the_flags_of_the_geant4_example_are_those_described(self) -> None:
         code = {*re.findall(r'"(--?[a-z][a-z-]*)[",]', sources("examples/geant4/options.cpp"))}

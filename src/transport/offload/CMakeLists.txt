@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 
 fluence_module(offload
-  SOURCES courier.cpp event.cpp exchange.cpp harvest.cpp pool.cpp service.cpp settings.cpp
+  SOURCES event.cpp pool.cpp result_accumulator.cpp service.cpp settings.cpp work_queue.cpp
+          worker.cpp
   USES fluence_transport HIDES Threads::Threads)
 fluence_kernel_sources(fluence_offload actions.cpp)

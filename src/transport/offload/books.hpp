@@ -26,7 +26,7 @@ FLUENCE_FUNCTION FixedSum sum_of(Uint128 units) {
   return {static_cast<std::uint64_t>(units), static_cast<std::uint64_t>(units >> 64)};
 }
 
-/// The sums of the tracks of one parcel, or a share of those.
+/// The sums of the tracks of one sub-event, or a share of those.
 struct alignas(128) Account {
   /// The shares, so that few threads add to one at once.
   static constexpr std::uint32_t shares = 32;

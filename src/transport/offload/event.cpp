@@ -2,13 +2,13 @@
 
 #include <stdexcept>
 
-#include "transport/offload/exchange.hpp"
 #include "transport/offload/service.hpp"
+#include "transport/offload/work_queue.hpp"
 
 namespace fluence::transport::offload {
 namespace {
 
-/// The same track, with a direction of unit length.
+/// Returns the track with its direction normalised. Throws as Event::submit says.
 Handover checked(Handover track) {
   Point& point = track.point;
   double const length = norm(point.direction);
@@ -27,93 +27,95 @@ Handover checked(Handover track) {
 
 }  // namespace
 
-/// Parcels are counted from 0 in the order of their tracks, and take turns at the event's accounts.
-struct Event::Parts {
-  Exchange& exchange;
-  double parcel_energy;
-  std::uint32_t accounts = exchange.parcels_per_event();
-  std::uint32_t first_account = exchange.open_event();
+/// Splits an event's tracks into sub-events, numbered from 0 in the order of submission. The event
+/// has only a few lanes (sub-events of the WorkQueue), which these use in turn; one that finds no
+/// lane free is held here.
+struct Event::Impl {
+  WorkQueue& queue;
+  double subevent_energy;
+  std::uint32_t lanes = queue.subevents_per_event();
+  std::uint32_t first_lane = queue.open_event();
 
   std::uint32_t begun = 0;
   std::uint32_t sealed = 0;
   std::uint32_t received = 0;
-  double filling = 0;                           ///< the energy in the last that was begun
-  std::deque<std::vector<Handover>> held = {};  ///< those that have no account yet
+  double filling = 0;                           ///< the energy in the last sub-event begun
+  std::deque<std::vector<Handover>> held = {};  ///< the sub-events that have no lane yet
   Uint128 source = 0;
-  Harvest harvest = {};
+  ResultAccumulator results = {};
 
-  std::uint32_t account_of(std::uint32_t parcel) const { return first_account + parcel % accounts; }
+  std::uint32_t lane_of(std::uint32_t subevent) const { return first_lane + subevent % lanes; }
 
-  /// The parcel that has an account and still takes tracks, if there is one.
+  /// Seals the sub-event that is in a lane and still takes tracks, if there is one.
   void seal_open() {
-    if (sealed < begun - held.size()) exchange.seal(account_of(sealed++));
+    if (sealed < begun - held.size()) queue.seal(lane_of(sealed++));
   }
 
   void add(Handover const& track) {
-    if (begun == 0 || filling >= parcel_energy) {
+    if (begun == 0 || filling >= subevent_energy) {
       seal_open();
       filling = 0;
-      if (++begun > accounts) held.emplace_back();
+      if (++begun > lanes) held.emplace_back();
     }
     filling += track.point.energy;
     if (!held.empty()) return held.back().push_back(track);
-    exchange.post(account_of(begun - 1), {&track, 1});
+    queue.push(lane_of(begun - 1), {&track, 1});
   }
 
-  /// Takes in the next parcel, and gives its account to one that is held.
+  /// Waits for the next sub-event and takes its results. The first held one then gets its lane.
   void receive() {
-    std::uint32_t const account = account_of(received++);
-    if (std::exception_ptr const failure = exchange.await(account)) std::rethrow_exception(failure);
-    harvest.take(exchange.harvest(account));
+    std::uint32_t const lane = lane_of(received++);
+    if (std::exception_ptr const failure = queue.wait(lane)) std::rethrow_exception(failure);
+    results.take(queue.results(lane));
     if (held.empty()) return;
-    exchange.post(account, held.front());
+    queue.push(lane, held.front());
     held.pop_front();
     seal_open();
   }
 
-  /// Leaves it as new, once the device has none of its tracks.
+  /// Cancels the tracks that have not started, waits for the others, and clears everything.
   void reset() {
     seal_open();
-    for (std::uint32_t i = received; i < sealed; ++i) exchange.cancel(account_of(i));
+    for (std::uint32_t i = received; i < sealed; ++i) queue.cancel(lane_of(i));
     for (; received < sealed; ++received) {
-      if (!exchange.await(account_of(received))) exchange.harvest(account_of(received)).clear();
+      if (!queue.wait(lane_of(received))) queue.results(lane_of(received)).clear();
     }
     begun = sealed = received = 0;
     held.clear();
     source = 0;
-    harvest.clear();
+    results.clear();
   }
 };
 
-Event::Event(Service& service) : parts_(new Parts{service.exchange(), service.parcel_energy()}) {}
+Event::Event(Service& service) : impl_(new Impl{service.queue(), service.subevent_energy()}) {}
 
 Event::~Event() {
-  parts_->reset();
-  parts_->exchange.close_event(parts_->first_account);
+  impl_->reset();
+  impl_->queue.close_event(impl_->first_lane);
 }
 
 void Event::submit(Handover const& track) {
   Handover const own = checked(track);
   double const energy = Particle{{}, own.point.energy, own.species}.available_energy();
   if (energy == 0) return;
-  parts_->add(own);
-  parts_->source += units_of(energy);
+  impl_->add(own);
+  impl_->source += units_of(energy);
 }
 
 EventResult Event::finish(StepHandler const& handle) {
-  Parts& parts = *parts_;
+  Impl& impl = *impl_;
   try {
-    parts.seal_open();
-    while (parts.received < parts.begun) {
-      parts.receive();
-      parts.harvest.hand_over_steps(handle);
+    impl.seal_open();
+    while (impl.received < impl.begun) {
+      impl.receive();
+      impl.results.drain_steps(handle);
     }
   } catch (...) {
-    parts.reset();
+    impl.reset();
     throw;
   }
-  EventResult result = parts.harvest.result(parts.source);
-  parts.reset();
+  EventResult result = impl.results.result(impl.source);
+  impl.reset();
   return result;
 }
 

@@ -3,20 +3,21 @@
 #include <thread>
 
 #include "exec/host_thread.hpp"
-#include "transport/offload/courier.hpp"
+#include "transport/offload/worker.hpp"
 
 namespace fluence::transport::offload {
 
-struct Service::Parts {
+struct Service::Impl {
   Problem problem;
   Settings settings;
   Model model{problem};
-  /// With steps, the device works on one parcel while the event's thread reads the one before.
-  Exchange exchange{settings.events, settings.step_volumes.empty() ? 1U : 2U};
-  Pool pool{model, settings, exchange.parcel_count()};
-  std::thread thread{[this] { Courier(exchange, pool, settings.tuning.carriers).run(); }};
+  /// If steps come back, each event has two sub-events in flight: the device works on one while the
+  /// event's thread reads the steps of the other.
+  WorkQueue queue{settings.events, settings.step_volumes.empty() ? 1U : 2U};
+  Pool pool{model, settings, queue.subevent_count()};
+  std::thread thread{[this] { OffloadWorker(queue, pool, settings.tuning.carriers).run(); }};
 
-  Parts(Problem own_problem, Settings own_settings)
+  Impl(Problem own_problem, Settings own_settings)
       : problem(std::move(own_problem)), settings(std::move(own_settings)) {}
 };
 
@@ -24,16 +25,16 @@ Service::Service(Problem problem, Settings const& settings) {
   Settings all = completed(settings, problem.detector.volumes.size());
   problem.tallies = {};
   exec::adopt_device();
-  parts_ = std::make_unique<Parts>(std::move(problem), std::move(all));
+  impl_ = std::make_unique<Impl>(std::move(problem), std::move(all));
 }
 
 Service::~Service() {
-  parts_->exchange.stop();
-  parts_->thread.join();
+  impl_->queue.stop();
+  impl_->thread.join();
 }
 
 std::vector<Level> Service::levels(Path path) const {
-  Hierarchy const hierarchy = parts_->model.geometry().view();
+  Hierarchy const hierarchy = impl_->model.geometry().view();
   std::vector<Level> found;
   std::uint32_t mother = hierarchy.world();
   hierarchy.descend(path, [&](std::uint32_t placement, std::uint32_t copy) {
@@ -43,12 +44,12 @@ std::vector<Level> Service::levels(Path path) const {
   return found;
 }
 
-Statistics Service::statistics() const { return parts_->exchange.statistics(); }
+Statistics Service::statistics() const { return impl_->queue.statistics(); }
 
-Exchange& Service::exchange() const { return parts_->exchange; }
+WorkQueue& Service::queue() const { return impl_->queue; }
 
-double Service::parcel_energy() const {
-  return parts_->settings.step_volumes.empty() ? infinity : parts_->settings.parcel_energy;
+double Service::subevent_energy() const {
+  return impl_->settings.step_volumes.empty() ? infinity : impl_->settings.subevent_energy;
 }
 
 }  // namespace fluence::transport::offload

@@ -13,7 +13,7 @@ struct Problem;
 
 namespace fluence::transport::offload {
 
-class Exchange;
+class WorkQueue;
 
 /// What the service has done so far.
 struct Statistics {
@@ -22,13 +22,13 @@ struct Statistics {
   std::uint64_t steps = 0;
   std::uint64_t batches = 0;
   std::uint64_t records = 0;   ///< steps and tracks copied from the device
-  std::uint64_t waits = 0;     ///< of threads for their tracks to end
-  double waiting_seconds = 0;  ///< the sum of those
-  double busy_seconds = 0;     ///< for which the service had tracks
+  std::uint64_t waits = 0;     ///< of events' threads for their tracks to end
+  double waiting_seconds = 0;  ///< in all those waits
+  double busy_seconds = 0;     ///< the time during which the service had tracks
 };
 
 /// Transports the tracks of many host threads in one pool, on a thread of its own. An exec::Device
-/// must outlive it, and nothing else may use that while an event has tracks.
+/// must outlive it, and nothing else may use the device while an event has tracks.
 class Service {
  public:
   /// Takes the detector, cuts, physics, field and seed of `problem`, which needs no source.
@@ -40,21 +40,22 @@ class Service {
   Service(Service const&) = delete;
   Service& operator=(Service const&) = delete;
 
-  /// The placements that lead to a placed volume; none for the world. Any thread may ask for these.
+  /// The placements from the world down to a placed volume; none for the world itself. Any thread
+  /// may call this, or `statistics`.
   std::vector<Level> levels(Path path) const;
   Statistics statistics() const;
 
  private:
   friend class Event;
-  Exchange& exchange() const;
-  double parcel_energy() const;
+  WorkQueue& queue() const;
+  double subevent_energy() const;
 
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
-/// One thread's tracks. Its result depends on them alone, to the bit. Once finished it is empty and
-/// can be used again, so a thread may keep one for a whole run.
+/// The tracks that one thread submits for an event. The result depends on them alone, to the bit.
+/// After `finish` it is empty and can be used again, so a thread may keep one for a whole run.
 class Event {
  public:
   using StepHandler = std::function<void(SensitiveStep const&)>;
@@ -73,13 +74,13 @@ class Event {
   void submit(Handover const& track);
 
   /// Sleeps until all that was submitted has ended. It calls `handle` on this thread for each step,
-  /// in order of parcel, ancestor, track and number; that may not submit. If the service has
-  /// failed, this throws what it threw.
+  /// in order of sub-event, ancestor, track and number; `handle` must not submit tracks. If the
+  /// service has failed, this rethrows its exception.
   EventResult finish(StepHandler const& handle = {});
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace fluence::transport::offload

@@ -15,8 +15,8 @@
 namespace fluence::transport::offload {
 namespace {
 
-/// A setting of Tuning, and what 0 stands for.
-struct Knob {
+/// A member of Tuning as users name it, with its limit and its defaults.
+struct TuningKey {
   char const* name;
   std::uint32_t Tuning::*value;
   std::uint32_t most;
@@ -24,36 +24,35 @@ struct Knob {
   std::uint32_t on_cpu = 0;
 };
 
-constexpr std::array knobs{
-    Knob{"slots", &Tuning::slots, most_track_slots, 1 << 21, 1 << 11},
-    Knob{"batch", &Tuning::batch, 256, 8, 8},
-    Knob{"stride", &Tuning::stride, 256},
-    Knob{"fused", &Tuning::fused, most_track_slots, 1 << 13, 1},
-    Knob{"fused_batch", &Tuning::fused_batch, 256, 4, 4},
-    Knob{"fused_stride", &Tuning::fused_stride, 256, 6, 6},
-    Knob{"eagerness", &Tuning::eagerness, 256, 4, 1},
-    Knob{"records", &Tuning::records, 1 << 28, 1 << 20, 1 << 14},
-    Knob{"carriers", &Tuning::carriers, 16, 4, 1},
-    Knob{"cells", &Tuning::cells, 1 << 24, 1 << 17, 1 << 13},
-    Knob{"graph", &Tuning::graph, 2, 2, 1},
-    Knob{"sort", &Tuning::sort, 2, 0, 1},
-    Knob{"wait", &Tuning::wait, 2},
+constexpr std::array tuning_keys{
+    TuningKey{"slots", &Tuning::slots, most_track_slots, 1 << 21, 1 << 11},
+    TuningKey{"batch", &Tuning::batch, 256, 8, 8},
+    TuningKey{"stride", &Tuning::stride, 256},
+    TuningKey{"fused", &Tuning::fused, most_track_slots, 1 << 13, 1},
+    TuningKey{"fused_batch", &Tuning::fused_batch, 256, 4, 4},
+    TuningKey{"fused_stride", &Tuning::fused_stride, 256, 6, 6},
+    TuningKey{"eagerness", &Tuning::eagerness, 256, 4, 1},
+    TuningKey{"records", &Tuning::records, 1 << 28, 1 << 20, 1 << 14},
+    TuningKey{"carriers", &Tuning::carriers, 16, 4, 1},
+    TuningKey{"cells", &Tuning::cells, 1 << 24, 1 << 17, 1 << 13},
+    TuningKey{"graph", &Tuning::graph, 2, 2, 1},
+    TuningKey{"sort", &Tuning::sort, 2, 0, 1},
+    TuningKey{"wait", &Tuning::wait, 2},
 };
 
-Knob const& find_knob(std::string_view name, std::string const& origin) {
+TuningKey const& find_key(std::string_view name, std::string const& origin) {
   std::vector<std::string> names;
-  for (Knob const& knob : knobs) {
-    if (same_word(knob.name, name)) return knob;
-    names.emplace_back(knob.name);
+  for (TuningKey const& key : tuning_keys) {
+    if (same_word(key.name, name)) return key;
+    names.emplace_back(key.name);
   }
   throw InputError({origin}, fmt::format("there is no setting named '{}'", name),
                    suggest(name, names, fmt::format("choose from {}", fmt::join(names, ", "))));
 }
 
-void check_knob(Knob const& knob, double value, std::string const& origin) {
-  if (value >= 0 && value <= knob.most && value == std::floor(value)) return;
-  throw InputError({origin},
-                   fmt::format("'{}' needs a whole number up to {}", knob.name, knob.most),
+void check_value(TuningKey const& key, double value, std::string const& origin) {
+  if (value >= 0 && value <= key.most && value == std::floor(value)) return;
+  throw InputError({origin}, fmt::format("'{}' needs a whole number up to {}", key.name, key.most),
                    "write it as NAME=NUMBER, or leave it out");
 }
 
@@ -64,10 +63,10 @@ Tuning read_tuning(std::string const& text, std::string const& origin) {
   for (std::string_view const item : split(text, ",")) {
     if (item.empty()) continue;
     std::vector<std::string_view> const sides = split(item, "=");
-    Knob const& knob = find_knob(sides[0], origin);
+    TuningKey const& key = find_key(sides[0], origin);
     double const value = sides.size() == 2 ? parse_number(sides[1]).value_or(-1) : -1;
-    check_knob(knob, value, origin);
-    tuning.*knob.value = static_cast<std::uint32_t>(value);
+    check_value(key, value, origin);
+    tuning.*key.value = static_cast<std::uint32_t>(value);
   }
   return tuning;
 }
@@ -79,8 +78,8 @@ Settings completed(Settings settings, std::size_t volumes) {
     throw InputError(where, fmt::format("{} events cannot be open at once", settings.events),
                      fmt::format("allow from 1 to {}", most_events));
   }
-  if (!(settings.parcel_energy > 0)) {
-    throw InputError(where, "a parcel needs a positive energy", "leave it as it was");
+  if (!(settings.subevent_energy > 0)) {
+    throw InputError(where, "a sub-event needs a positive energy", "leave it as it was");
   }
   for (auto const* list :
        {&settings.step_volumes, &settings.cell_volumes, &settings.return_volumes}) {
@@ -92,10 +91,10 @@ Settings completed(Settings settings, std::size_t volumes) {
 
   Tuning& tuning = settings.tuning;
   bool const chooses_slots = tuning.slots == 0;
-  for (Knob const& knob : knobs) {
-    std::uint32_t& value = tuning.*knob.value;
-    check_knob(knob, value, where.file);
-    if (value == 0) value = exec::is_gpu() ? knob.on_gpu : knob.on_cpu;
+  for (TuningKey const& key : tuning_keys) {
+    std::uint32_t& value = tuning.*key.value;
+    check_value(key, value, where.file);
+    if (value == 0) value = exec::is_gpu() ? key.on_gpu : key.on_cpu;
   }
   if (chooses_slots) tuning.slots *= exec::threads();
   return settings;

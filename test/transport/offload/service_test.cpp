@@ -5,7 +5,7 @@
 #include <set>
 
 #include "../stepping/shower.hpp"
-#include "transport/offload/exchange.hpp"
+#include "transport/offload/work_queue.hpp"
 #include "transport/solid/curved.hpp"
 
 namespace fluence::test {
@@ -44,7 +44,7 @@ Settings scoring_argon(std::string const& tuning = "") {
   Settings settings;
   settings.events = 4;
   settings.step_volumes = settings.cell_volumes = {argon};
-  settings.parcel_energy = 500;
+  settings.subevent_energy = 500;
   settings.tuning = read_tuning("slots=4096," + tuning, "test");
   return settings;
 }
@@ -58,7 +58,7 @@ std::vector<Handover> bunch(std::uint32_t count, double energy, std::uint64_t fi
   return tracks;
 }
 
-struct Yield : EventResult {
+struct Outcome : EventResult {
   std::vector<SensitiveStep> steps;
 
   /// Every number in it.
@@ -85,15 +85,15 @@ struct Yield : EventResult {
   }
 };
 
-Yield run(Event& event, std::vector<Handover> const& tracks) {
+Outcome run(Event& event, std::vector<Handover> const& tracks) {
   for (Handover const& track : tracks) event.submit(track);
   std::vector<SensitiveStep> steps;
   EventResult result = event.finish([&](SensitiveStep const& step) { steps.push_back(step); });
   return {std::move(result), std::move(steps)};
 }
 
-Yield run_alone(Settings const& settings, std::vector<Handover> const& tracks,
-                Problem const& problem = calorimeter()) {
+Outcome run_alone(Settings const& settings, std::vector<Handover> const& tracks,
+                  Problem const& problem = calorimeter()) {
   Service service(problem, settings);
   Event event(service);
   return run(event, tracks);
@@ -121,12 +121,12 @@ TEST_CASE("Empty, tiny and huge events on four threads balance, and equal the sa
                                                   bunch(5000, 0.05, 1000),
                                                   bunch(3, 2, 20),
                                                   bunch(1, 2000, 30)};
-  // Long batches bring enough steps for several carriers.
+  // Long batches bring enough steps for several copying threads.
   Settings settings = scoring_argon("carriers=3,batch=64");
   if (GENERATE(false, true)) settings.step_volumes.clear();
   Service service(calorimeter(), settings);
 
-  std::vector<Yield> alone;
+  std::vector<Outcome> alone;
   for (auto const& tracks : events) {
     Event event(service);
     check_balance(alone.emplace_back(run(event, tracks)), tracks);
@@ -135,17 +135,17 @@ TEST_CASE("Empty, tiny and huge events on four threads balance, and equal the sa
 
   auto const work = [&](std::size_t first) {
     Event event(service);
-    std::vector<Yield> yields(events.size());
+    std::vector<Outcome> outcomes(events.size());
     for (std::size_t i = first; i < first + events.size(); ++i) {
-      yields[i % events.size()] = run(event, events[i % events.size()]);
+      outcomes[i % events.size()] = run(event, events[i % events.size()]);
     }
-    return yields;
+    return outcomes;
   };
-  std::array<std::future<std::vector<Yield>>, 4> threads;
+  std::array<std::future<std::vector<Outcome>>, 4> threads;
   for (std::size_t i = 0; i < threads.size(); ++i)
     threads[i] = std::async(std::launch::async, work, i);
   for (auto& thread : threads) {
-    std::vector<Yield> const mixed = thread.get();
+    std::vector<Outcome> const mixed = thread.get();
     for (std::size_t i = 0; i < events.size(); ++i) CHECK((mixed[i].flat() == alone[i].flat()));
   }
   CHECK(service.statistics().submitted == std::uint64_t{5} * 5017);
@@ -166,7 +166,7 @@ TEST_CASE("No tuning changes a result, and tiny buffers lose nothing") {
   Problem problem = calorimeter();
   problem.rayleigh = true;
   problem.field.uniform.strength = GENERATE(0, 2);
-  auto const yield = [&](std::string const& tuning) {
+  auto const outcome = [&](std::string const& tuning) {
     Settings settings = scoring_argon(tuning);
     settings.return_volumes = {vacuum};
     settings.empty_steps = true;
@@ -174,7 +174,7 @@ TEST_CASE("No tuning changes a result, and tiny buffers lose nothing") {
     for (Handover& track : tracks) track.point.position.x = 0;
     return run_alone(settings, tracks, problem);
   };
-  Yield const usual = yield("");
+  Outcome const usual = outcome("");
   CHECK(usual.steps.size() > 1000);
   CHECK(usual.returned.size() > 10);
   for (char const* const tuning :
@@ -183,7 +183,7 @@ TEST_CASE("No tuning changes a result, and tiny buffers lose nothing") {
         "slots=8,fused=99,fused_stride=50,graph=2,eagerness=256",
         "slots=64,sort=2,fused=20,graph=2,wait=1", "fused=1,graph=1,batch=1,wait=2"}) {
     INFO(tuning);
-    CHECK((yield(tuning).flat() == usual.flat()));
+    CHECK((outcome(tuning).flat() == usual.flat()));
   }
 }
 
@@ -193,11 +193,11 @@ TEST_CASE("Steps sum to the cells' sums, and lie in the volumes that their paths
   settings.empty_steps = true;  // a very short step may lose no energy
   Service service(calorimeter(), settings);
   Event event(service);
-  Yield const yield = run(event, bunch(6, 300, 0));
+  Outcome const outcome = run(event, bunch(6, 300, 0));
 
   std::map<Path, CellSum> sums;
   int misplaced = 0;
-  for (SensitiveStep const& step : yield.steps) {
+  for (SensitiveStep const& step : outcome.steps) {
     if (step.species == Species::photon && step.deposit == 0) continue;
     sums[step.path].deposit += step.deposit;
     sums[step.path].length += step.species == Species::photon ? 0 : step.length;
@@ -209,14 +209,14 @@ TEST_CASE("Steps sum to the cells' sums, and lie in the volumes that their paths
       ++misplaced;
   }
   CHECK(misplaced == 0);
-  REQUIRE(yield.cells.size() == sums.size());
+  REQUIRE(outcome.cells.size() == sums.size());
   double total = 0;
-  for (CellSum const& cell : yield.cells) {
+  for (CellSum const& cell : outcome.cells) {
     CHECK_THAT(cell.deposit, WithinRel(sums[cell.path].deposit, 1e-10));
     CHECK_THAT(cell.length, WithinRel(sums[cell.path].length, 1e-9));
     total += cell.deposit;
   }
-  CHECK_THAT(total, WithinRel(yield.energy.deposited, 1e-9));  // the vacuum takes next to nothing
+  CHECK_THAT(total, WithinRel(outcome.energy.deposited, 1e-9));  // the vacuum takes next to nothing
 }
 
 TEST_CASE("The cells hold what a run of the same showers tallies") {
@@ -237,14 +237,14 @@ TEST_CASE("The cells hold what a run of the same showers tallies") {
 TEST_CASE("Tracks take the time that their speed needs, and nothing outruns light") {
   Settings settings = scoring_argon();
   settings.return_volumes = {lead};
-  Yield const flights = run_alone(settings, bunch(3, electron_mass, 0));
+  Outcome const flights = run_alone(settings, bunch(3, electron_mass, 0));
   REQUIRE(flights.returned.size() == 3);
   for (Handover const& track : flights.returned) {
     double const speed = track.species == Species::photon ? 1 : std::sqrt(3) / 2;  // as gamma is 2
     CHECK_THAT(track.point.time - 5, WithinRel(1 / (speed * light_speed), 1e-6));
   }
 
-  Yield const shower = run_alone(scoring_argon(), bunch(3, 500, 0));
+  Outcome const shower = run_alone(scoring_argon(), bunch(3, 500, 0));
   double least_delay = infinity;
   for (SensitiveStep const& step : shower.steps) {
     double const distance = norm(step.post.position - Vec3{-1, 0, 0});
@@ -259,20 +259,20 @@ TEST_CASE("Tracks that leave a region come back, and can be submitted again") {
   Service service(calorimeter(), settings);
   Event event(service);
   std::vector<Handover> tracks = bunch(30, 50, 0);
-  Yield const yield = run(event, tracks);
-  check_balance(yield, tracks);
-  CHECK(yield.steps.empty());
+  Outcome const outcome = run(event, tracks);
+  check_balance(outcome, tracks);
+  CHECK(outcome.steps.empty());
   std::set<std::uint32_t> ancestors;
-  for (Handover const& track : yield.returned) {
+  for (Handover const& track : outcome.returned) {
     CHECK_THAT(track.point.position.x, WithinAbs(0.4, 1e-8));
     CHECK(track.point.direction.x > 0);
     ancestors.insert(track.ancestor);
   }
   CHECK(ancestors.size() > 25);
 
-  tracks = yield.returned;
+  tracks = outcome.returned;
   for (Handover& track : tracks) track.point.position.x = 1;  // on the face of the next lead
-  Yield const next = run(event, tracks);
+  Outcome const next = run(event, tracks);
   check_balance(next, tracks);
   CHECK(next.energy.deposited > 0.05 * next.energy.source);
 }
@@ -289,15 +289,15 @@ TEST_CASE("A field bends offloaded tracks, and those that loop are killed") {
   double const momentum = 0.1 * light_speed * radius;
   std::vector<Handover> tracks = bunch(3, std::hypot(momentum, electron_mass) - electron_mass, 0);
   tracks[2] = {{{-20, 0, 0}, {1, 0, 0}, 1, 0}, 2, 2, Species::electron};
-  Yield const yield = run_alone(settings, tracks, problem);
+  Outcome const outcome = run_alone(settings, tracks, problem);
 
-  check_balance(yield, tracks);
-  CHECK(yield.killed_tracks == 1);
-  CHECK_THAT(yield.energy.killed, WithinRel(1, 1e-6));
-  REQUIRE(yield.returned.size() == 2);
+  check_balance(outcome, tracks);
+  CHECK(outcome.killed_tracks == 1);
+  CHECK_THAT(outcome.energy.killed, WithinRel(1, 1e-6));
+  REQUIRE(outcome.returned.size() == 2);
   double const sagitta = radius - std::sqrt(radius * radius - 1);
-  CHECK_THAT(yield.returned[0].point.position.y, WithinAbs(sagitta, 1e-4));
-  CHECK_THAT(yield.returned[1].point.position.y, WithinAbs(-sagitta, 1e-4));
+  CHECK_THAT(outcome.returned[0].point.position.y, WithinAbs(sagitta, 1e-4));
+  CHECK_THAT(outcome.returned[1].point.position.y, WithinAbs(-sagitta, 1e-4));
 }
 
 TEST_CASE("Odd tracks are accounted for, and bad ones refused") {
@@ -307,9 +307,9 @@ TEST_CASE("Odd tracks are accounted for, and bad ones refused") {
   for (Handover const& faint : bunch(3, 1e-9, 3)) tracks.push_back(faint);
   for (Handover& track : tracks) track.point.position.x = 10.2;
   tracks.push_back({{{99, 0, 0}, {-3, 0, 0}, 7, 0}, 9, 0, Species::electron});
-  Yield const yield = run(event, tracks);
-  check_balance(yield, tracks);
-  CHECK(yield.energy.escaped >= 7);
+  Outcome const outcome = run(event, tracks);
+  check_balance(outcome, tracks);
+  CHECK(outcome.energy.escaped >= 7);
 
   double const nan = std::nan("");
   for (Point const& point :
@@ -341,13 +341,13 @@ TEST_CASE("An event that is abandoned leaves nothing to the next") {
 }
 
 TEST_CASE("A failure of the service reaches every thread that waits") {
-  Exchange exchange(3, 1);
-  auto const wait = [&](std::uint32_t parcel) { return exchange.await(parcel); };
+  WorkQueue queue(3, 1);
+  auto const wait = [&](std::uint32_t subevent) { return queue.wait(subevent); };
   auto first = std::async(std::launch::async, wait, 0);
   auto second = std::async(std::launch::async, wait, 1);
-  while (!exchange.has_sleeper()) std::this_thread::yield();
+  while (!queue.has_waiting_thread()) std::this_thread::yield();
   std::exception_ptr const failure = std::make_exception_ptr(std::runtime_error("no device"));
-  exchange.fail(failure);
+  queue.fail(failure);
   CHECK((first.get() == failure));
   CHECK((second.get() == failure));
   CHECK((wait(2) == failure));

@@ -7,15 +7,16 @@
 
 namespace fluence::geant4 {
 
-/// A hash of what was read from Geant4, which tells whether the last run's tables still serve.
-class Digest {
+/// A hash of all that was read from Geant4. If it equals the last run's, that run's tables are
+/// reused.
+class ContentHash {
  public:
   template <class... Values>
   void add(Values const&... values) {
     (add_one(values), ...);
   }
 
-  bool operator==(Digest const&) const = default;
+  bool operator==(ContentHash const&) const = default;
 
  private:
   template <class Value>

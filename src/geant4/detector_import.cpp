@@ -1,4 +1,4 @@
-#include "geant4/survey.hpp"
+#include "geant4/detector_import.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,7 +11,7 @@
 #include "geant4/convert.hpp"
 #include "geant4/fields.hpp"
 #include "geant4/navigation.hpp"
-#include "geant4/shapes.hpp"
+#include "geant4/solid_converter.hpp"
 #include "transport/gdml/slices.hpp"
 
 namespace fluence::geant4 {
@@ -19,7 +19,8 @@ namespace {
 
 using namespace transport;
 
-/// Of one replica or parameterisation, unless they make a row.
+/// The limit for one replica or parameterisation. Replicas that form a Row are exempt, as only one
+/// is stored.
 constexpr int most_copies = 1'000'000;
 
 std::set<G4Region const*> find_regions(std::vector<std::string> const& names) {
@@ -39,21 +40,21 @@ std::set<G4Region const*> find_regions(std::vector<std::string> const& names) {
   return chosen;
 }
 
-Material convert_material(G4Material const& source, Digest& digest) {
+Material convert_material(G4Material const& source, ContentHash& hash) {
   MaterialRecipe recipe{source.GetName(), source.GetDensity() / (CLHEP::g / CLHEP::cm3), {}};
   for (int i = 0; i < static_cast<int>(source.GetNumberOfElements()); ++i) {
     G4Element const& element = *source.GetElement(i);
     Constituent const part{element.GetZasInt(), element.GetA() / (CLHEP::g / CLHEP::mole),
                            source.GetFractionVector()[i]};
     recipe.constituents.push_back(part);
-    digest.add(part.z, part.molar_mass, part.mass_fraction);
+    hash.add(part.z, part.molar_mass, part.mass_fraction);
   }
   Material material = make_material(recipe);
   G4IonisParamMat const& ions = *source.GetIonisation();
   material.mean_excitation = ions.GetMeanExcitationEnergy();
   material.density_effect = {ions.GetCdensity(), ions.GetX0density(), ions.GetX1density(),
                              ions.GetAdensity(), ions.GetMdensity(),  ions.GetD0density()};
-  digest.add(material.density, material.mean_excitation, ions.GetCdensity(), ions.GetAdensity());
+  hash.add(material.density, material.mean_excitation, ions.GetCdensity(), ions.GetAdensity());
   return material;
 }
 
@@ -63,7 +64,7 @@ bool has_known_elements(G4Material const& material) {
   });
 }
 
-bool can_shine(G4Material const& material) {
+bool has_optical_properties(G4Material const& material) {
   G4MaterialPropertiesTable const* const table = material.GetMaterialPropertiesTable();
   return table && (table->GetProperty(kRINDEX) || table->GetProperty(kSCINTILLATIONCOMPONENT1));
 }
@@ -87,18 +88,23 @@ gdml::Slicing slicing_of(G4VPhysicalVolume const& replica) {
           width / unit, offset / unit};
 }
 
-/// Walks down from the world. Daughters are finished first, as a Detector needs.
-class Surveyor {
+/// Converts the tree of volumes, from the world down. Daughters are stored before their mothers, as
+/// a Detector requires.
+class GeometryImporter {
  public:
-  Surveyor(Options const& options, bool makes_light, Notes& notes, Survey& survey)
-      : options_(options), makes_light_(makes_light), notes_(notes), survey_(survey) {}
+  GeometryImporter(Options const& options, bool makes_light, Differences& differences,
+                   ImportedDetector& imported)
+      : options_(options),
+        makes_light_(makes_light),
+        differences_(differences),
+        imported_(imported) {}
 
-  void walk() {
-    G4LogicalVolume& world = *survey_.world->GetLogicalVolume();
+  void import_world() {
+    G4LogicalVolume& world = *imported_.world->GetLogicalVolume();
     try {
       volume_for(world, shape_of(world));
     } catch (std::invalid_argument const& error) {
-      notes_.add(fmt::format("Geant4 keeps the world, as {}", error.what()), world.GetName());
+      differences_.add(fmt::format("Geant4 keeps the world, as {}", error.what()), world.GetName());
     }
   }
 
@@ -107,94 +113,96 @@ class Surveyor {
  private:
   struct Draft {
     Volume volume;
-    Origin origin;
+    Geant4Volume g4;
   };
 
-  bool is_chosen(G4LogicalVolume const& logical) const {
+  bool is_in_regions(G4LogicalVolume const& logical) const {
     return regions_.contains(logical.GetRegion());
   }
 
-  bool holds_chosen(G4LogicalVolume const& logical) {
-    auto const known = holds_chosen_.find(&logical);
-    if (known != holds_chosen_.end()) return known->second;
-    bool holds = is_chosen(logical);
-    for (std::size_t i = 0; !holds && i < logical.GetNoDaughters(); ++i) {
-      holds = holds_chosen(*logical.GetDaughter(i)->GetLogicalVolume());
+  bool reaches_regions(G4LogicalVolume const& logical) {
+    auto const known = reaches_regions_.find(&logical);
+    if (known != reaches_regions_.end()) return known->second;
+    bool reaches = is_in_regions(logical);
+    for (std::size_t i = 0; !reaches && i < logical.GetNoDaughters(); ++i) {
+      reaches = reaches_regions(*logical.GetDaughter(i)->GetLogicalVolume());
     }
-    return holds_chosen_[&logical] = holds;
+    return reaches_regions_[&logical] = reaches;
   }
 
-  /// Why Geant4 must keep a volume, or nothing.
-  std::string obstacle_in(Origin const& origin) const {
-    if (!origin.couple) return "without a material";
-    if (!has_known_elements(*origin.material)) return "with elements beyond californium";
-    if (makes_light_ && can_shine(*origin.material)) return "that make optical photons";
-    if (origin.logical->GetFastSimulationManager()) return "with fast simulation";
-    G4Field const* const field = field_in(*origin.logical);
+  /// Why Geant4 must keep a volume, or an empty string if it can be offloaded.
+  std::string reason_to_keep(Geant4Volume const& g4) const {
+    if (!g4.couple) return "without a material";
+    if (!has_known_elements(*g4.material)) return "with elements beyond californium";
+    if (makes_light_ && has_optical_properties(*g4.material)) return "that make optical photons";
+    if (g4.logical->GetFastSimulationManager()) return "with fast simulation";
+    G4Field const* const field = field_in(*g4.logical);
     if (!field || is_uniform(*field)) return {};
     if (!can_be_mapped(*field)) return fmt::format("in the field {}", class_of(*field));
     if (options_.field_map) return {};
     return fmt::format("in the field {}, which /fluence/field_map can sample", class_of(*field));
   }
 
-  Origin origin_of(G4LogicalVolume& logical) {
-    Origin origin{&logical, logical.GetMaterial()};
-    if (!is_chosen(logical)) return origin;
+  Geant4Volume describe(G4LogicalVolume& logical) {
+    Geant4Volume g4{&logical, logical.GetMaterial()};
+    if (!is_in_regions(logical)) return g4;
     G4Region& region = *logical.GetRegion();
-    origin.couple = region.FindCouple(origin.material);
-    std::string const obstacle = obstacle_in(origin);
-    if (!obstacle.empty()) {
-      notes_.add("Geant4 keeps the volumes " + obstacle, logical.GetName());
-      return origin;
+    g4.couple = region.FindCouple(g4.material);
+    std::string const reason = reason_to_keep(g4);
+    if (!reason.empty()) {
+      differences_.add("Geant4 keeps the volumes " + reason, logical.GetName());
+      return g4;
     }
-    origin.offloaded = true;
-    origin.sensitive = logical.GetSensitiveDetector() != nullptr;
+    g4.offloaded = true;
+    g4.sensitive = logical.GetSensitiveDetector() != nullptr;
     if (logical.GetUserLimits()) {
-      notes_.add("Offloaded tracks ignore the user limits of", logical.GetName());
+      differences_.add("Offloaded tracks ignore the user limits of", logical.GetName());
     }
     if (has_custom_field_manager(logical)) {
-      notes_.add("Offloaded tracks skip the field manager's ConfigureForTrack in",
-                 logical.GetName());
+      differences_.add("Offloaded tracks skip the field manager's ConfigureForTrack in",
+                       logical.GetName());
     }
     if (region.GetRegionalSteppingAction()) {
-      notes_.add("Offloaded tracks skip the stepping action of", region.GetName());
+      differences_.add("Offloaded tracks skip the stepping action of", region.GetName());
     }
-    return origin;
+    return g4;
   }
 
   Shape shape_of(G4LogicalVolume const& logical, bool varies = false) {
     G4VSolid const& solid = *logical.GetSolid();
     try {
-      return varies ? shapes_.as_it_stands(solid) : shapes_.of(solid);
+      return varies ? solids_.of_current_dimensions(solid) : solids_.of(solid);
     } catch (std::invalid_argument const& error) {
       throw std::invalid_argument(fmt::format(
           "{} ({} '{}')", error.what(), solid.GetEntityType().c_str(), solid.GetName().c_str()));
     }
   }
 
-  /// A logical volume has an entry for each of its materials, and if it is sliced, each shape.
+  /// The index of the Volume for `logical`, which is converted on first use. A logical volume gives
+  /// one Volume for each of its materials and, if it holds replicas, for each of its shapes.
   std::uint32_t volume_for(G4LogicalVolume& logical, Shape const& shape) {
     bool const sliced = logical.GetNoDaughters() > 0 && logical.GetDaughter(0)->IsReplicated();
     std::tuple const key{&logical, logical.GetMaterial(), sliced ? &shape.solid.body() : nullptr};
     if (auto const known = volumes_.find(key); known != volumes_.end()) return known->second;
 
-    Draft draft{{}, origin_of(logical)};
+    Draft draft{{}, describe(logical)};
     draft.volume.name = logical.GetName();
     draft.volume.where = {"Geant4's geometry"};
     draft.volume.solid = shape.solid;
     for (std::size_t i = 0; i < logical.GetNoDaughters(); ++i) {
       G4VPhysicalVolume& placed = *logical.GetDaughter(i);
-      if (!draft.origin.offloaded && !holds_chosen(*placed.GetLogicalVolume())) continue;
+      if (!draft.g4.offloaded && !reaches_regions(*placed.GetLogicalVolume())) continue;
       try {
         place(placed, shape, draft);
       } catch (std::invalid_argument const& error) {
         // Tracks in the mother could not tell where the daughter begins.
-        draft.origin.offloaded = draft.origin.sensitive = false;
-        notes_.add(fmt::format("Geant4 keeps these volumes and their mothers, as {}", error.what()),
-                   placed.GetName());
+        draft.g4.offloaded = draft.g4.sensitive = false;
+        differences_.add(
+            fmt::format("Geant4 keeps these volumes and their mothers, as {}", error.what()),
+            placed.GetName());
       }
     }
-    return volumes_[key] = finish(std::move(draft.volume), std::move(draft.origin));
+    return volumes_[key] = finish(std::move(draft.volume), std::move(draft.g4));
   }
 
   void place(G4VPhysicalVolume& placed, Shape const& mother, Draft& draft) {
@@ -221,7 +229,7 @@ class Surveyor {
 
   void place_replicas(G4VPhysicalVolume& placed, Shape const& mother, Draft& draft) {
     gdml::Slicing const slicing = slicing_of(placed);
-    survey_.digest.add(slicing.axis, slicing.count, slicing.width, slicing.offset);
+    imported_.hash.add(slicing.axis, slicing.count, slicing.width, slicing.offset);
     gdml::Slices const slices = gdml::replicate(slicing, mother);
     int const copies = slices.row ? 1 : static_cast<int>(slicing.count);
     require(copies <= most_copies, "they have over a million copies");
@@ -236,45 +244,45 @@ class Surveyor {
   void add_daughter(G4VPhysicalVolume& placed, int copy, Transform const& transform,
                     Shape const& shape, Draft& mother) {
     Daughter daughter{volume_for(*placed.GetLogicalVolume(), shape), transform, copy};
-    if (&shape.solid.body() != &survey_.problem.detector.volumes[daughter.volume].solid.body()) {
+    if (&shape.solid.body() != &imported_.problem.detector.volumes[daughter.volume].solid.body()) {
       daughter.solid = shape.solid;
     }
-    survey_.digest.add(daughter.volume, transform, shape.solid.extent());
+    imported_.hash.add(daughter.volume, transform, shape.solid.extent());
     mother.volume.daughters.push_back(std::move(daughter));
-    mother.origin.daughters.push_back({&placed, copy});
+    mother.g4.daughters.push_back({&placed, copy});
   }
 
-  std::uint32_t finish(Volume volume, Origin origin) {
+  std::uint32_t finish(Volume volume, Geant4Volume g4) {
     // No track steps in the other volumes, so they all share the first material.
-    volume.material = origin.offloaded ? material_for(*origin.material) : 0;
-    if (origin.offloaded) {
-      G4ProductionCuts const& cuts = *origin.couple->GetProductionCuts();
+    volume.material = g4.offloaded ? material_for(*g4.material) : 0;
+    if (g4.offloaded) {
+      G4ProductionCuts const& cuts = *g4.couple->GetProductionCuts();
       volume.cuts = {to_cm(cuts.GetProductionCut(idxG4GammaCut)),
                      to_cm(cuts.GetProductionCut(idxG4ElectronCut)),
                      to_cm(cuts.GetProductionCut(idxG4PositronCut))};
     }
-    survey_.digest.add(origin.logical, origin.offloaded, origin.sensitive, volume.material,
-                       volume.cuts.photon, volume.cuts.electron, volume.daughters.size());
-    fields_.push_back(origin.offloaded ? field_in(*origin.logical) : nullptr);
-    survey_.origins.push_back(std::move(origin));
-    survey_.problem.detector.volumes.push_back(std::move(volume));
-    return survey_.origins.size() - 1;
+    imported_.hash.add(g4.logical, g4.offloaded, g4.sensitive, volume.material, volume.cuts.photon,
+                       volume.cuts.electron, volume.daughters.size());
+    fields_.push_back(g4.offloaded ? field_in(*g4.logical) : nullptr);
+    imported_.volumes.push_back(std::move(g4));
+    imported_.problem.detector.volumes.push_back(std::move(volume));
+    return imported_.volumes.size() - 1;
   }
 
   std::uint32_t material_for(G4Material const& material) {
-    std::vector<Material>& all = survey_.problem.detector.materials;
+    std::vector<Material>& all = imported_.problem.detector.materials;
     auto const [entry, is_new] = materials_.try_emplace(&material, all.size());
-    if (is_new) all.push_back(convert_material(material, survey_.digest));
+    if (is_new) all.push_back(convert_material(material, imported_.hash));
     return entry->second;
   }
 
   Options const& options_;
   bool makes_light_;
-  Notes& notes_;
-  Survey& survey_;
+  Differences& differences_;
+  ImportedDetector& imported_;
   std::set<G4Region const*> regions_ = find_regions(options_.regions);
-  Shapes shapes_{survey_.digest};
-  std::unordered_map<G4LogicalVolume const*, bool> holds_chosen_;
+  SolidConverter solids_{imported_.hash};
+  std::unordered_map<G4LogicalVolume const*, bool> reaches_regions_;
   std::map<std::tuple<G4LogicalVolume*, G4Material*, Solid::Body const*>, std::uint32_t> volumes_;
   std::unordered_map<G4Material const*, std::uint32_t> materials_;
   std::vector<G4Field const*> fields_;
@@ -282,21 +290,21 @@ class Surveyor {
 
 }  // namespace
 
-Survey take_survey(Options const& options, Notes& notes) {
-  ListedPhysics const physics = audit_physics(notes);
-  Survey survey;
-  survey.world = tracking_navigator().GetWorldVolume();
-  Surveyor surveyor(options, physics.makes_light, notes, survey);
-  surveyor.walk();
-  if (std::ranges::none_of(survey.origins, &Origin::offloaded)) return {};
+ImportedDetector import_detector(Options const& options, Differences& differences) {
+  PhysicsOptions const physics = check_physics_list(differences);
+  ImportedDetector imported;
+  imported.world = tracking_navigator().GetWorldVolume();
+  GeometryImporter importer(options, physics.makes_light, differences, imported);
+  importer.import_world();
+  if (std::ranges::none_of(imported.volumes, &Geant4Volume::offloaded)) return {};
 
-  Problem& problem = survey.problem;
+  Problem& problem = imported.problem;
   problem.msc = physics.msc;
   problem.rayleigh = physics.rayleigh;
   problem.field =
-      convert_fields(surveyor.fields(), problem.detector, options.field_map, survey.digest);
-  survey.digest.add(physics.msc, physics.rayleigh);
-  return survey;
+      convert_fields(importer.fields(), problem.detector, options.field_map, imported.hash);
+  imported.hash.add(physics.msc, physics.rayleigh);
+  return imported;
 }
 
 }  // namespace fluence::geant4

@@ -3,7 +3,7 @@
 #include <G4TouchableHandle.hh>
 #include <unordered_map>
 
-#include "geant4/hub.hpp"
+#include "geant4/shared_offload.hpp"
 
 class G4VSensitiveDetector;
 
@@ -13,17 +13,17 @@ namespace fluence::geant4 {
 struct Cell {
   G4TouchableHandle touchable;
   G4VSensitiveDetector* detector = nullptr;
-  std::vector<Origin::Copy> copies;  ///< the levels that are replicas or parameterised
+  std::vector<Geant4Volume::Copy> copies;  ///< the levels that are replicas or parameterised
 };
 
 /// Builds touchables from Fluence's paths, without navigating, and keeps them for one thread.
-class Touchables {
+class TouchableCache {
  public:
   /// `plan` must outlive it.
-  explicit Touchables(Plan const& plan) : plan_(plan) {}
+  explicit TouchableCache(RunPlan const& plan) : plan_(plan) {}
 
-  /// Also gives each repeated volume on the path the state of its copy, for detectors that ask the
-  /// volume and not the touchable. The result lasts until the next call.
+  /// The cell at `path`, valid until the next call. It also sets each replicated or parameterised
+  /// volume on the path to its copy, for detectors that ask the volume and not the touchable.
   Cell const& enter(transport::Path path);
 
  private:
@@ -35,7 +35,7 @@ class Touchables {
 
   Cell build(transport::Path path) const;
 
-  Plan const& plan_;
+  RunPlan const& plan_;
   std::unordered_map<transport::Path, Cell, Hash> cells_;
 };
 

@@ -1,4 +1,4 @@
-#include "geant4/shipment.hpp"
+#include "geant4/offloaded_event.hpp"
 
 #include <G4EventManager.hh>
 
@@ -15,7 +15,7 @@ G4ParticleDefinition const* particle_of(Handover const& back) {
   return offloaded_particles()[static_cast<std::size_t>(back.species)];
 }
 
-/// It counts as a secondary of the track that was offloaded.
+/// A G4Track for a returned track that was born on the device, as a secondary of `ancestor`.
 G4Track* make_descendant(Handover const& back, G4Track const& ancestor) {
   auto* const particle = new G4DynamicParticle(
       particle_of(back), from_vector(back.point.direction).unit(), back.point.energy);
@@ -28,7 +28,8 @@ G4Track* make_descendant(Handover const& back, G4Track const& ancestor) {
   return track;
 }
 
-void move_on(G4Track& track, transport::offload::Point const& to) {
+/// Moves an offloaded track to where it came back.
+void move_to(G4Track& track, transport::offload::Point const& to) {
   track.SetPosition(from_cm(to.position));
   track.SetMomentumDirection(from_vector(to.direction).unit());
   track.SetKineticEnergy(to.energy);
@@ -41,7 +42,7 @@ void move_on(G4Track& track, transport::offload::Point const& to) {
 
 }  // namespace
 
-void Shipment::send(std::unique_ptr<G4Track> track, std::uint64_t key, bool entering) {
+void OffloadedEvent::submit(std::unique_ptr<G4Track> track, std::uint64_t key, bool entering) {
   if (track->GetCurrentStepNumber() == 0) {
     track->SetVertexPosition(track->GetPosition());
     track->SetVertexMomentumDirection(track->GetMomentumDirection());
@@ -52,44 +53,45 @@ void Shipment::send(std::unique_ptr<G4Track> track, std::uint64_t key, bool ente
   event_.submit({{to_cm(track->GetPosition()), to_vector(track->GetMomentumDirection()),
                   track->GetKineticEnergy(), track->GetGlobalTime()},
                  key,
-                 static_cast<std::uint32_t>(sent_.size()),
+                 static_cast<std::uint32_t>(submitted_.size()),
                  species_of(*track)});
-  sent_.push_back({std::move(track), key, entering});
+  submitted_.push_back({std::move(track), key, entering});
 }
 
-void Shipment::receive(Balance& balance) {
-  if (sent_.empty()) return;
+void OffloadedEvent::flush(Balance& balance) {
+  if (submitted_.empty()) return;
   transport::offload::EventResult const result =
       event_.finish([&](transport::offload::SensitiveStep const& step) {
-        Sent const& sent = sent_[step.ancestor];
-        readout_.deliver(step, *sent.track, sent.entering && step.track == sent.key);
+        Submitted const& submitted = submitted_[step.ancestor];
+        hits_.deliver(step, *submitted.track, submitted.entering && step.track == submitted.key);
       });
-  for (transport::offload::CellSum const& sum : result.cells) readout_.deliver(sum);
-  readout_.finish();
+  for (transport::offload::CellSum const& sum : result.cells) hits_.deliver(sum);
+  hits_.finish();
 
   balance.deposited += result.energy.deposited;
   balance.escaped += result.energy.escaped;
   balance.killed += result.energy.killed;
   balance.returned += result.energy.returned;
   stack(result.returned);
-  sent_.clear();
+  submitted_.clear();
 }
 
-void Shipment::stack(std::vector<Handover> const& returned) {
+void OffloadedEvent::stack(std::vector<Handover> const& returned) {
   G4TrackVector descendants;
   G4TrackVector resumed;
   std::vector<Handover const*> survivors;
   for (Handover const& back : returned) {
-    Sent const& sent = sent_[back.ancestor];
-    if (back.key == sent.key && particle_of(back) == sent.track->GetParticleDefinition()) {
+    Submitted const& submitted = submitted_[back.ancestor];
+    if (back.key == submitted.key &&
+        particle_of(back) == submitted.track->GetParticleDefinition()) {
       survivors.push_back(&back);
     } else {
-      descendants.push_back(make_descendant(back, *sent.track));
+      descendants.push_back(make_descendant(back, *submitted.track));
     }
   }
   for (Handover const* const back : survivors) {
-    resumed.push_back(sent_[back->ancestor].track.release());
-    move_on(*resumed.back(), back->point);
+    resumed.push_back(submitted_[back->ancestor].track.release());
+    move_to(*resumed.back(), back->point);
   }
   for (G4TrackVector* const tracks : {&descendants, &resumed}) {
     for (G4Track* const track : *tracks) track->SetTrackStatus(fSuspend);

@@ -1,4 +1,4 @@
-#include "transport/offload/harvest.hpp"
+#include "transport/offload/result_accumulator.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,31 +11,31 @@ double value_of(Uint128 units) { return static_cast<double>(units) * FixedSum::u
 
 double value_of(FixedSum const& sum) { return value_of(units_of(sum)); }
 
-/// These three order even tracks that a caller has given the same key.
-auto rank_of(Point const& point) {
+/// These keys give a fixed order even to tracks that the caller gave the same Handover::key.
+auto sort_key(Point const& point) {
   return std::tie(point.time, point.energy, point.position.x, point.position.y, point.position.z,
                   point.direction.x, point.direction.y, point.direction.z);
 }
 
-auto rank_of(Handover const& track) {
-  return std::tuple(track.ancestor, track.key, track.species, rank_of(track.point));
+auto sort_key(Handover const& track) {
+  return std::tuple(track.ancestor, track.key, track.species, sort_key(track.point));
 }
 
-auto rank_of(SensitiveStep const& step) {
-  return std::tuple(step.species, rank_of(step.pre), rank_of(step.post), step.deposit);
+auto sort_key(SensitiveStep const& step) {
+  return std::tuple(step.species, sort_key(step.pre), sort_key(step.post), step.deposit);
 }
 
-/// Steps are large, so these are sorted instead.
-struct StepLabel {
+/// A step's place in the order, and its address. Steps are large, so these are sorted instead.
+struct SortedStep {
   Uint128 order;
   SensitiveStep const* step;
 
-  bool operator<(StepLabel const& other) const {
-    return order != other.order ? order < other.order : rank_of(*step) < rank_of(*other.step);
+  bool operator<(SortedStep const& other) const {
+    return order != other.order ? order < other.order : sort_key(*step) < sort_key(*other.step);
   }
 };
 
-/// Sorted steps lie all over memory, and each would otherwise be waited for.
+/// In sorted order the steps are scattered in memory, so each would otherwise miss the cache.
 void prefetch(SensitiveStep const& step) {
   for (std::size_t offset = 0; offset < sizeof step + 63; offset += 64) {
     __builtin_prefetch(reinterpret_cast<char const*>(&step) + std::min(offset, sizeof step - 1));
@@ -46,7 +46,7 @@ void prefetch(SensitiveStep const& step) {
 
 Uint128 units_of(double value) { return static_cast<Uint128>(std::rint(value / FixedSum::unit)); }
 
-void Harvest::add(Record const& record) {
+void ResultAccumulator::add(Record const& record) {
   SensitiveStep const& step = record.step;
   if (record.duties.steps) steps_.push_back(step);
   if (record.duties.returns)
@@ -57,19 +57,19 @@ void Harvest::add(Record const& record) {
   }
 }
 
-void Harvest::add(std::vector<CellEntry> const& cells) {
+void ResultAccumulator::add(std::vector<CellEntry> const& cells) {
   for (CellEntry const& cell : cells) {
     cells_.push_back({cell.key.nav(), units_of(cell.deposit), units_of(cell.length)});
   }
 }
 
-void Harvest::add(Cell const& cell) {
+void ResultAccumulator::add(Cell const& cell) {
   constexpr std::size_t few = 1 << 12;
   cells_.push_back(cell);
   if (cells_.size() > 4 * merged_cells_ + few) merge_cells();
 }
 
-void Harvest::merge_cells() {
+void ResultAccumulator::merge_cells() {
   std::ranges::sort(cells_, {}, [](Cell const& cell) { return cell.nav.path; });
   merged_cells_ = 0;
   for (Cell const& cell : cells_) {
@@ -83,7 +83,7 @@ void Harvest::merge_cells() {
   cells_.resize(merged_cells_);
 }
 
-void Harvest::take(Harvest& other) {
+void ResultAccumulator::take(ResultAccumulator& other) {
   add(other.sums_);
   for (Cell const& cell : other.cells_) add(cell);
   returned_.insert(returned_.end(), other.returned_.begin(), other.returned_.end());
@@ -91,24 +91,24 @@ void Harvest::take(Harvest& other) {
   other.clear();
 }
 
-void Harvest::hand_over_steps(std::function<void(SensitiveStep const&)> const& handle) {
+void ResultAccumulator::drain_steps(std::function<void(SensitiveStep const&)> const& handle) {
   if (handle) {
-    std::vector<StepLabel> labels;
-    labels.reserve(steps_.size());
+    std::vector<SortedStep> sorted;
+    sorted.reserve(steps_.size());
     for (SensitiveStep const& step : steps_) {
-      labels.push_back(
+      sorted.push_back(
           {Uint128{step.ancestor} << 96 | Uint128{step.track} << 32 | step.number, &step});
     }
-    std::sort(labels.begin(), labels.end());
-    for (std::size_t i = 0; i < labels.size(); ++i) {
-      prefetch(*labels[std::min(i + 8, labels.size() - 1)].step);
-      handle(*labels[i].step);
+    std::sort(sorted.begin(), sorted.end());
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      prefetch(*sorted[std::min(i + 8, sorted.size() - 1)].step);
+      handle(*sorted[i].step);
     }
   }
   steps_.clear();
 }
 
-EventResult Harvest::result(Uint128 source) {
+EventResult ResultAccumulator::result(Uint128 source) {
   EventResult all;
   all.energy = {value_of(source), value_of(sums_.deposited), value_of(sums_.escaped),
                 value_of(sums_.killed), value_of(sums_.returned)};
@@ -120,11 +120,11 @@ EventResult Harvest::result(Uint128 source) {
   }
   all.returned = std::move(returned_);
   std::sort(all.returned.begin(), all.returned.end(),
-            [](Handover const& a, Handover const& b) { return rank_of(a) < rank_of(b); });
+            [](Handover const& a, Handover const& b) { return sort_key(a) < sort_key(b); });
   return all;
 }
 
-void Harvest::clear() {
+void ResultAccumulator::clear() {
   sums_ = {};
   cells_.clear();
   merged_cells_ = 0;

@@ -1,4 +1,4 @@
-#include "geant4/touchables.hpp"
+#include "geant4/touchable_cache.hpp"
 
 #include <G4ReplicaNavigation.hh>
 #include <G4TouchableHistory.hh>
@@ -7,7 +7,7 @@
 
 namespace fluence::geant4 {
 
-Cell const& Touchables::enter(transport::Path path) {
+Cell const& TouchableCache::enter(transport::Path path) {
   constexpr std::size_t most_kept = 50'000;  // each takes about 2 kB
   auto const known = cells_.find(path);
   if (known == cells_.end()) {
@@ -24,12 +24,12 @@ Cell const& Touchables::enter(transport::Path path) {
   return known->second;
 }
 
-Cell Touchables::build(transport::Path path) const {
+Cell TouchableCache::build(transport::Path path) const {
   Cell cell;
   G4NavigationHistory history;
   history.SetFirstEntry(plan_.world);
-  for (transport::offload::Level const& level : plan_.engine->service.levels(path)) {
-    auto [placed, number] = plan_.origins[level.mother].daughters[level.daughter];
+  for (transport::offload::Level const& level : plan_.offload->service.levels(path)) {
+    auto [placed, number] = plan_.volumes[level.mother].daughters[level.daughter];
     number += static_cast<int>(level.copy);
     if (placed->IsParameterised()) {
       select_copy(*placed, number);

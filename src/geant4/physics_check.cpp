@@ -1,4 +1,4 @@
-#include "geant4/audit.hpp"
+#include "geant4/physics_check.hpp"
 
 #include <fmt/format.h>
 
@@ -38,7 +38,7 @@ std::map<int, Counterpart> const& counterparts() {
   return by_subtype;
 }
 
-/// With the photon's general process taken apart.
+/// The particle's active processes, with G4GammaGeneralProcess replaced by those that it wraps.
 std::vector<G4VProcess*> active_processes(G4ParticleDefinition const& particle) {
   std::vector<G4VProcess*> processes;
   G4ProcessManager const& manager = *particle.GetProcessManager();
@@ -79,7 +79,8 @@ bool is_biased(G4VProcess const& process) {
          scales(dynamic_cast<G4VEnergyLossProcess const*>(&process));
 }
 
-void audit_particle(G4ParticleDefinition const& particle, ListedPhysics& listed, Notes& notes) {
+void check_particle(G4ParticleDefinition const& particle, PhysicsOptions& listed,
+                    Differences& differences) {
   constexpr char const* replaced = "Models that Fluence replaces with its own";
   std::string const& who = particle.GetParticleName();
   std::set<int> found;
@@ -88,36 +89,36 @@ void audit_particle(G4ParticleDefinition const& particle, ListedPhysics& listed,
     auto const ours = counterparts().find(process->GetProcessSubType());
     if (name == "TransportationWithMsc") {
       found.insert(fMultipleScattering);
-      notes.add(replaced, "any but UrbanMsc in " + name);
+      differences.add(replaced, "any but UrbanMsc in " + name);
     } else if (name == "Cerenkov" || name == "Scintillation") {
       listed.makes_light = true;
     } else if (process->GetProcessType() == fElectromagnetic && ours != counterparts().end()) {
       found.insert(ours->first);
-      if (is_biased(*process)) notes.add("Cross sections that Fluence does not bias", name);
+      if (is_biased(*process)) differences.add("Cross sections that Fluence does not bias", name);
       for (std::string const& model : models_of(*process)) {
         if (!ours->second.models.contains(model))
-          notes.add(replaced, fmt::format("{} in {}", model, name));
+          differences.add(replaced, fmt::format("{} in {}", model, name));
       }
     } else if (process->GetProcessType() != fTransportation) {
-      notes.add("Processes that offloaded tracks do not undergo",
-                fmt::format("{} of {}", name, who));
+      differences.add("Processes that offloaded tracks do not undergo",
+                      fmt::format("{} of {}", name, who));
     }
   }
   for (auto const& [subtype, ours] : counterparts()) {
     if (ours.particles.contains(who) && !found.contains(subtype)) {
-      notes.add("Processes that the physics list lacks, but offloaded tracks undergo",
-                fmt::format("{} of {}", ours.name, who));
+      differences.add("Processes that the physics list lacks, but offloaded tracks undergo",
+                      fmt::format("{} of {}", ours.name, who));
     }
   }
   listed.msc = listed.msc || found.contains(fMultipleScattering);
   listed.rayleigh = listed.rayleigh || found.contains(fRayleigh);
 }
 
-void audit_parameters(Notes& notes) {
+void check_em_parameters(Differences& differences) {
   auto const expect = [&](char const* name, double theirs, double ours) {
     if (std::fabs(theirs - ours) <= 1e-9 * ours) return;
-    notes.add("Options that Fluence does not follow",
-              fmt::format("{} is {:g} (Fluence has {:g})", name, theirs, ours));
+    differences.add("Options that Fluence does not follow",
+                    fmt::format("{} is {:g} (Fluence has {:g})", name, theirs, ours));
   };
   G4EmParameters const& em = *G4EmParameters::Instance();
   expect("ApplyCuts", em.ApplyCuts(), false);
@@ -141,49 +142,52 @@ void audit_parameters(Notes& notes) {
   expect("the lowest cut/eV", cuts.GetLowEdgeEnergy() / CLHEP::eV, 990);
 }
 
-/// Geant4 has no function that returns this option, but it lists it.
-void audit_step_function(Notes& notes) {
+/// G4EmParameters has no getter for the step function, so this reads it from the printed listing.
+void check_step_function(Differences& differences) {
   std::ostringstream listing;
   G4EmParameters::Instance()->StreamInfo(listing);
   std::istringstream lines(listing.str());
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("Step function for e+-") && !line.ends_with("(0.2, 1 mm)")) {
-      notes.add("Options that Fluence does not follow",
-                fmt::format("StepFunction is {} (Fluence has (0.2, 1 mm))",
-                            line.substr(line.rfind('('))));
+      differences.add("Options that Fluence does not follow",
+                      fmt::format("StepFunction is {} (Fluence has (0.2, 1 mm))",
+                                  line.substr(line.rfind('('))));
     }
   }
 }
 
 }  // namespace
 
-ListedPhysics audit_physics(Notes& notes) {
-  ListedPhysics listed;
+PhysicsOptions check_physics_list(Differences& differences) {
+  PhysicsOptions listed;
   for (G4ParticleDefinition const* particle : offloaded_particles()) {
-    audit_particle(*particle, listed, notes);
+    check_particle(*particle, listed, differences);
   }
-  audit_parameters(notes);
-  audit_step_function(notes);
+  check_em_parameters(differences);
+  check_step_function(differences);
   return listed;
 }
 
-void audit_application(Options const& options, Notes& notes) {
-  constexpr char const* blind = "These do not see offloaded tracks";
+void check_user_actions(Options const& options, Differences& differences) {
+  constexpr char const* unseen = "These do not see offloaded tracks";
   G4EventManager& events = *G4EventManager::GetEventManager();
-  if (events.GetUserSteppingAction()) notes.add(blind, "the stepping action");
-  if (events.GetUserTrackingAction()) notes.add(blind, "the tracking action");
-  if (events.GetUserStackingAction()) notes.add(blind, "the stacking action (their secondaries)");
-  if (events.GetTrackingManager()->GetStoreTrajectory() != 0) notes.add(blind, "trajectories");
+  if (events.GetUserSteppingAction()) differences.add(unseen, "the stepping action");
+  if (events.GetUserTrackingAction()) differences.add(unseen, "the tracking action");
+  if (events.GetUserStackingAction())
+    differences.add(unseen, "the stacking action (their secondaries)");
+  if (events.GetTrackingManager()->GetStoreTrajectory() != 0)
+    differences.add(unseen, "trajectories");
 
   auto& transportation = *G4TransportationManager::GetTransportationManager();
   auto const worlds = transportation.GetWorldsIterator();
   for (std::size_t i = 1; i < transportation.GetNoWorlds(); ++i) {
-    notes.add("Parallel worlds and scoring meshes do not see offloaded tracks",
-              worlds[static_cast<std::ptrdiff_t>(i)]->GetName());
+    differences.add("Parallel worlds and scoring meshes do not see offloaded tracks",
+                    worlds[static_cast<std::ptrdiff_t>(i)]->GetName());
   }
   if (options.hits == Hits::sums) {
-    notes.add("Sums reach a detector as one electron's step for each cell, so these do not apply",
-              "Birks's law, filters, times and track ids");
+    differences.add(
+        "Sums reach a detector as one electron's step for each cell, so these do not apply",
+        "Birks's law, filters, times and track ids");
   }
 }
 

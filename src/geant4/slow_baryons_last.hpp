@@ -6,20 +6,23 @@
 
 namespace fluence::geant4 {
 
-/// While it lives, slow nucleons and nuclei wait until a thread has tracked all else. They take
-/// most of a hadronic event's time and start no large showers, so the device gets those early and
-/// has ended them by the time that the thread must wait for it.
-class SoftLast : public G4UserStackingAction {
+/// A stacking action, installed for its lifetime, that puts slow nucleons and nuclei on the waiting
+/// stack. They take most of a hadronic event's CPU time and start no large showers. With them last,
+/// the device gets the large showers early, and has ended them by the time that the thread must
+/// wait for it.
+class SlowBaryonsLast : public G4UserStackingAction {
  public:
-  /// These actions may rely on Geant4's usual order.
+  /// Not if the user has a stacking or tracking action, which may rely on Geant4's usual order.
   static bool is_allowed() {
     return !events().GetUserStackingAction() && !events().GetUserTrackingAction();
   }
 
-  SoftLast() { events().SetUserAction(this); }
-  ~SoftLast() override { events().SetUserAction(static_cast<G4UserStackingAction*>(nullptr)); }
-  SoftLast(SoftLast const&) = delete;
-  SoftLast& operator=(SoftLast const&) = delete;
+  SlowBaryonsLast() { events().SetUserAction(this); }
+  ~SlowBaryonsLast() override {
+    events().SetUserAction(static_cast<G4UserStackingAction*>(nullptr));
+  }
+  SlowBaryonsLast(SlowBaryonsLast const&) = delete;
+  SlowBaryonsLast& operator=(SlowBaryonsLast const&) = delete;
 
   G4ClassificationOfNewTrack ClassifyNewTrack(G4Track const* track) override {
     constexpr double pion_threshold = 280 * CLHEP::MeV;

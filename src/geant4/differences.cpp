@@ -1,4 +1,4 @@
-#include "geant4/notes.hpp"
+#include "geant4/differences.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 
 namespace fluence::geant4 {
 
-std::string Notes::text() const {
+std::string Differences::text() const {
   constexpr std::size_t most_listed = 20;
   std::string lines;
   for (auto const& [cause, names] : names_) {

@@ -6,8 +6,9 @@
 
 namespace fluence::geant4 {
 
-/// What differs from Geant4, for the user. Things that share a cause are listed together.
-class Notes {
+/// The ways in which the offload differs from Geant4 alone, for a warning to the user. Volumes,
+/// processes or options that share a cause are listed together.
+class Differences {
  public:
   void add(std::string const& cause, std::string const& name) { names_[cause].insert(name); }
 

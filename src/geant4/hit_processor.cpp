@@ -1,4 +1,4 @@
-#include "geant4/readout.hpp"
+#include "geant4/hit_processor.hpp"
 
 #include <G4EmProcessSubType.hh>
 #include <G4ProcessManager.hh>
@@ -40,7 +40,7 @@ void set_point(G4StepPoint& to, Point const& from, Species species, double birth
 
 }  // namespace
 
-Readout::Readout(Plan const& plan) : plan_(plan), touchables_(plan) {
+HitProcessor::HitProcessor(RunPlan const& plan) : plan_(plan), touchables_(plan) {
   step_.NewSecondaryVector();
   for (std::size_t species = 0; species < proxies_.size(); ++species) {
     G4ParticleDefinition const* const particle = offloaded_particles()[species];
@@ -59,17 +59,17 @@ Readout::Readout(Plan const& plan) : plan_(plan), touchables_(plan) {
   }
 }
 
-Readout::~Readout() { finish(); }
+HitProcessor::~HitProcessor() { finish(); }
 
-void Readout::deliver(transport::offload::SensitiveStep const& step, G4Track const& ancestor,
-                      bool began_on_boundary) {
+void HitProcessor::deliver(transport::offload::SensitiveStep const& step, G4Track const& ancestor,
+                           bool began_on_boundary) {
   bool const entered = starts_on_boundary(step, began_on_boundary);
   track_ = step.track;
   stayed_ = !step.leaves;
   if (!cell_ || step.path != path_) enter(step.path, step.volume);
-  if (&ancestor != ancestor_) descend_from(ancestor);
+  if (&ancestor != ancestor_) use_ancestor(ancestor);
   Proxy& proxy = proxies_[static_cast<std::size_t>(step.species)];
-  become(proxy);
+  use_track(proxy);
 
   G4StepPoint& pre = *step_.GetPreStepPoint();
   G4StepPoint& post = *step_.GetPostStepPoint();
@@ -100,7 +100,7 @@ void Readout::deliver(transport::offload::SensitiveStep const& step, G4Track con
   if (cell_->detector) cell_->detector->Hit(&step_);
 }
 
-void Readout::deliver(transport::offload::CellSum const& sum) {
+void HitProcessor::deliver(transport::offload::CellSum const& sum) {
   enter(sum.path, sum.volume);
   transport::offload::SensitiveStep step;
   step.path = sum.path;
@@ -109,28 +109,28 @@ void Readout::deliver(transport::offload::CellSum const& sum) {
   step.deposit = sum.deposit;
   step.length = sum.length;
   step.species = Species::electron;
-  deliver(step, nobody_, false);
+  deliver(step, no_ancestor_, false);
 }
 
-void Readout::finish() {
+void HitProcessor::finish() {
   for (Proxy const& proxy : proxies_) proxy.track->SetUserInformation(nullptr);
   cell_ = nullptr;
   ancestor_ = nullptr;
   stayed_ = false;
 }
 
-void Readout::enter(transport::Path path, std::uint32_t volume) {
+void HitProcessor::enter(transport::Path path, std::uint32_t volume) {
   cell_ = &touchables_.enter(path);
   path_ = path;
   for (G4StepPoint* const point : {step_.GetPreStepPoint(), step_.GetPostStepPoint()}) {
     point->SetTouchableHandle(cell_->touchable);
-    point->SetMaterial(plan_.origins[volume].material);
-    point->SetMaterialCutsCouple(plan_.origins[volume].couple);
+    point->SetMaterial(plan_.volumes[volume].material);
+    point->SetMaterialCutsCouple(plan_.volumes[volume].couple);
     point->SetSensitiveDetector(cell_->detector);
   }
 }
 
-void Readout::become(Proxy& proxy) {
+void HitProcessor::use_track(Proxy& proxy) {
   G4Track& track = *proxy.track;
   track.SetTouchableHandle(cell_->touchable);
   track.SetNextTouchableHandle(cell_->touchable);
@@ -142,7 +142,7 @@ void Readout::become(Proxy& proxy) {
   }
 }
 
-void Readout::descend_from(G4Track const& ancestor) {
+void HitProcessor::use_ancestor(G4Track const& ancestor) {
   ancestor_ = &ancestor;
   step_.GetPreStepPoint()->SetWeight(ancestor.GetWeight());
   step_.GetPostStepPoint()->SetWeight(ancestor.GetWeight());
@@ -160,10 +160,11 @@ void Readout::descend_from(G4Track const& ancestor) {
   }
 }
 
-/// A later flight does, unless the last step was the same track's and stayed.
-bool Readout::starts_on_boundary(transport::offload::SensitiveStep const& step,
-                                 bool track_did) const {
-  if (step.number == 0) return track_did;
+/// A track's first step starts on a boundary if the track did. A later step of some length does,
+/// unless it follows a step of the same track that ended inside the volume.
+bool HitProcessor::starts_on_boundary(transport::offload::SensitiveStep const& step,
+                                      bool track_began_on_boundary) const {
+  if (step.number == 0) return track_began_on_boundary;
   return step.length > 0 && !(step.track == track_ && stayed_);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geant4/audit.hpp"
-#include "geant4/digest.hpp"
+#include "geant4/content_hash.hpp"
+#include "geant4/physics_check.hpp"
 #include "transport/problem.hpp"
 
 class G4LogicalVolume;
@@ -11,11 +11,11 @@ class G4VPhysicalVolume;
 
 namespace fluence::geant4 {
 
-/// What one of Fluence's volumes is in Geant4.
-struct Origin {
+/// The Geant4 objects behind one of Fluence's volumes.
+struct Geant4Volume {
   struct Copy {
     G4VPhysicalVolume* placed = nullptr;
-    int number = 0;  ///< in a row, that of the first
+    int number = 0;  ///< the copy number; for a Row of replicas, that of the first
   };
 
   G4LogicalVolume* logical = nullptr;
@@ -23,19 +23,20 @@ struct Origin {
   G4MaterialCutsCouple const* couple = nullptr;
   bool offloaded = false;
   bool sensitive = false;
-  std::vector<Copy> daughters = {};  ///< as Volume::daughters
+  std::vector<Copy> daughters = {};  ///< indexed like Volume::daughters
 };
 
 /// Geant4's detector in Fluence's terms. It has no volumes if none is offloaded.
-struct Survey {
+struct ImportedDetector {
   transport::Problem problem;
   G4VPhysicalVolume* world = nullptr;
-  std::vector<Origin> origins;  ///< as Detector::volumes
-  Digest digest;
+  std::vector<Geant4Volume> volumes;  ///< indexed like Detector::volumes
+  ContentHash hash;
 };
 
 /// Reads this thread's geometry, materials, cuts, fields and physics. A volume that Fluence cannot
-/// reproduce is noted, and left to Geant4. Throws std::invalid_argument for a bad option.
-Survey take_survey(Options const& options, Notes& notes);
+/// reproduce is left to Geant4, and added to `differences`. Throws std::invalid_argument for a bad
+/// option.
+ImportedDetector import_detector(Options const& options, Differences& differences);
 
 }  // namespace fluence::geant4

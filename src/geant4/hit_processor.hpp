@@ -4,33 +4,35 @@
 #include <G4Track.hh>
 #include <array>
 
-#include "geant4/touchables.hpp"
+#include "geant4/touchable_cache.hpp"
 
 namespace fluence::geant4 {
 
 /// Gives Fluence's steps and sums to one thread's sensitive detectors. It reuses one G4Step, and a
 /// G4Track for each species, and writes only what changes from a step to the next.
-class Readout {
+class HitProcessor {
  public:
   /// `plan` must outlive it.
-  explicit Readout(Plan const& plan);
-  ~Readout();
-  Readout(Readout const&) = delete;
-  Readout& operator=(Readout const&) = delete;
+  explicit HitProcessor(RunPlan const& plan);
+  ~HitProcessor();
+  HitProcessor(HitProcessor const&) = delete;
+  HitProcessor& operator=(HitProcessor const&) = delete;
 
-  /// `ancestor` is the track that was offloaded. Steps of one track must come in order.
-  /// `began_on_boundary` is said of the step's track.
+  /// Calls the sensitive detector with a step. `ancestor` is the offloaded track that the step's
+  /// track is, or descends from. `began_on_boundary` says whether the step's track started on a
+  /// boundary. The steps of one track must come in order.
   void deliver(transport::offload::SensitiveStep const& step, G4Track const& ancestor,
                bool began_on_boundary);
 
-  /// As a step of an electron, with no track id or time, at the origin of the cell's frame.
+  /// Calls it with a cell's sums, as one step of an electron at the origin of the cell's frame,
+  /// with no track id or time.
   void deliver(transport::offload::CellSum const& sum);
 
   /// Must be called before Geant4 navigates again, or an ancestor is deleted.
   void finish();
 
  private:
-  /// What stands for the tracks of a species.
+  /// The G4Track and processes that detectors see for every step of one species.
   struct Proxy {
     std::unique_ptr<G4Track> track;
     std::array<G4VProcess const*, transport::process_count + 1> processes{};  ///< by Process
@@ -38,17 +40,18 @@ class Readout {
   };
 
   void enter(transport::Path path, std::uint32_t volume);
-  void become(Proxy& proxy);
-  void descend_from(G4Track const& ancestor);
-  bool starts_on_boundary(transport::offload::SensitiveStep const& step, bool track_did) const;
+  void use_track(Proxy& proxy);
+  void use_ancestor(G4Track const& ancestor);
+  bool starts_on_boundary(transport::offload::SensitiveStep const& step,
+                          bool track_began_on_boundary) const;
 
-  Plan const& plan_;
-  Touchables touchables_;
+  RunPlan const& plan_;
+  TouchableCache touchables_;
   std::array<Proxy, 3> proxies_;
   G4Step step_;
-  G4Track const nobody_;
+  G4Track const no_ancestor_;
 
-  // Those of the last step.
+  // The state of the previous step.
   Cell const* cell_ = nullptr;
   transport::Path path_ = 0;
   G4Track const* ancestor_ = nullptr;

@@ -1,4 +1,4 @@
-#include "geant4/shapes.hpp"
+#include "geant4/solid_converter.hpp"
 
 #include <G4Box.hh>
 #include <G4Cons.hh>
@@ -236,7 +236,7 @@ Shape shape_of(G4TessellatedSolid const& s) {
   })};
 }
 
-/// The shape of the first of these classes that a solid belongs to.
+/// Converts a solid as the first of `Classes` that it is an instance of.
 template <class... Classes>
 std::optional<Shape> shape_among(G4VSolid const& solid) {
   std::optional<Shape> shape;
@@ -254,7 +254,7 @@ Transform motion_of(G4Transform3D const& m) {
           {m.xz(), m.yz(), m.zz()}};
 }
 
-/// A class of the user's has a type of its own if it has a shape of its own.
+/// A user's subclass that changes the shape also overrides GetEntityType, and is refused by that.
 Shape primitive_shape(G4VSolid const& solid) {
   std::optional const shape =
       shape_among<G4Box, G4Trd, G4Para, G4Trap, G4Tubs, G4Cons, G4Polycone, G4GenericPolycone,
@@ -267,31 +267,31 @@ Shape primitive_shape(G4VSolid const& solid) {
 
 }  // namespace
 
-Shape const& Shapes::of(G4VSolid const& solid) {
+Shape const& SolidConverter::of(G4VSolid const& solid) {
   Shape const*& known = by_address_[&solid];
-  if (!known) known = &as_it_stands(solid);
+  if (!known) known = &of_current_dimensions(solid);
   return *known;
 }
 
-Shape const& Shapes::as_it_stands(G4VSolid const& solid) {
+Shape const& SolidConverter::of_current_dimensions(G4VSolid const& solid) {
   auto known = by_description_.find({&solid, ""});
   if (known != by_description_.end()) return known->second;
-  digest_.add(std::string(solid.GetEntityType()));
+  hash_.add(std::string(solid.GetEntityType()));
   if (std::optional const whole = combine(solid)) return by_description_[{&solid, ""}] = {*whole};
 
   std::ostringstream stream;
   stream.precision(16);
   solid.StreamInfo(stream);
   std::pair const key{&solid, std::move(stream).str()};
-  digest_.add(key.second);
+  hash_.add(key.second);
   known = by_description_.find(key);
   if (known != by_description_.end()) return known->second;
   return by_description_.emplace(key, primitive_shape(solid)).first->second;
 }
 
-/// Nothing, unless the solid is made of others.
-std::optional<Solid> Shapes::combine(G4VSolid const& solid) {
-  auto const alone = [](Operand const& only) {
+/// Converts a Boolean, displaced, scaled or reflected solid. Returns nothing for any other.
+std::optional<Solid> SolidConverter::combine(G4VSolid const& solid) {
+  auto const single = [](Operand const& only) {
     return make_transformed(only.solid, only.transform);
   };
   if (auto const* s = dynamic_cast<G4MultiUnion const*>(&solid)) {
@@ -303,15 +303,15 @@ std::optional<Solid> Shapes::combine(G4VSolid const& solid) {
   }
   if (auto const* s = dynamic_cast<G4ScaledSolid const*>(&solid)) {
     G4Scale3D const scale = s->GetScaleTransform();
-    return alone(
+    return single(
         moved(*s->GetUnscaledSolid(), Transform::scaling({scale.xx(), scale.yy(), scale.zz()})));
   }
   if (auto const* s = dynamic_cast<G4ReflectedSolid const*>(&solid)) {
     // Geant4 applies the motion to points, so the solid moves the other way.
-    return alone(
+    return single(
         moved(*s->GetConstituentMovedSolid(), motion_of(s->GetDirectTransform3D()).inverse()));
   }
-  if (solid.GetDisplacedSolidPtr()) return alone(operand(solid));
+  if (solid.GetDisplacedSolidPtr()) return single(operand(solid));
 
   G4String const type = solid.GetEntityType();
   if (type != "G4UnionSolid" && type != "G4IntersectionSolid" && type != "G4SubtractionSolid") {
@@ -323,15 +323,15 @@ std::optional<Solid> Shapes::combine(G4VSolid const& solid) {
   return type == "G4UnionSolid" ? make_union({first, second}) : make_intersection({first, second});
 }
 
-Operand Shapes::operand(G4VSolid const& solid) {
+Operand SolidConverter::operand(G4VSolid const& solid) {
   G4DisplacedSolid const* const s = solid.GetDisplacedSolidPtr();
   return s ? moved(*s->GetConstituentMovedSolid(), to_transform(s->GetDirectTransform()))
            : moved(solid, {});
 }
 
-Operand Shapes::moved(G4VSolid const& solid, Transform const& transform) {
+Operand SolidConverter::moved(G4VSolid const& solid, Transform const& transform) {
   Solid const& converted = of(solid).solid;
-  digest_.add(transform, converted.extent());
+  hash_.add(transform, converted.extent());
   return {converted, transform};
 }
 
