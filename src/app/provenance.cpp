@@ -22,12 +22,12 @@ void write_machines(io::ResultFile& file, parallel::World const& world) {
   gethostname(own.host.data(), own.host.size() - 1);
   exec::device_name().copy(own.device.data(), own.device.size() - 1);
   parallel::AsyncAllgather<Machine> allgather(world);
-  allgather.answer(own);
-  allgather.wait_to_close();
+  allgather.start(own);
+  allgather.wait();
 
   std::vector<std::string> hosts;
   std::vector<std::string> devices;
-  for (auto const& [host, device] : allgather.answers()) {
+  for (auto const& [host, device] : allgather.values()) {
     hosts.emplace_back(host.data());
     devices.emplace_back(device.data());
   }

@@ -4,29 +4,30 @@
 
 namespace fluence::parallel {
 
-struct PendingGather::Request {
-  MPI_Request handle = MPI_REQUEST_NULL;
+struct AllgatherRequest::Handle {
+  MPI_Request request = MPI_REQUEST_NULL;
 };
 
-PendingGather::PendingGather() : request_(std::make_unique<Request>()) {}
+AllgatherRequest::AllgatherRequest() : handle_(std::make_unique<Handle>()) {}
 
-PendingGather::~PendingGather() = default;
+AllgatherRequest::~AllgatherRequest() = default;
 
-void PendingGather::start(void* all, std::size_t bytes) {
+void AllgatherRequest::start(void* all, std::size_t bytes) {
   MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, all, mpi_count(bytes), MPI_BYTE, all_ranks(),
-                 &request_->handle);
+                 &handle_->request);
 }
 
-bool PendingGather::is_done() {
-  // A gather has stages, and each test may complete only one, though the next has arrived too.
+bool AllgatherRequest::is_done() {
+  // A collective has several stages, and one MPI_Test may advance it by only one, even if the
+  // messages of the next have arrived.
   constexpr int tests = 4;
   int done = 0;
   for (int i = 0; i < tests && done == 0; ++i) {
-    MPI_Test(&request_->handle, &done, MPI_STATUS_IGNORE);
+    MPI_Test(&handle_->request, &done, MPI_STATUS_IGNORE);
   }
   return done != 0;
 }
 
-void PendingGather::wait() { MPI_Wait(&request_->handle, MPI_STATUS_IGNORE); }
+void AllgatherRequest::wait() { MPI_Wait(&handle_->request, MPI_STATUS_IGNORE); }
 
 }  // namespace fluence::parallel

@@ -9,61 +9,62 @@
 
 namespace fluence::parallel {
 
-/// A gather onto every rank that does not block. It moves on within these calls, so it needs
-/// nothing of MPI in the background.
-class PendingGather {
+/// One MPI_Iallgather, in a header that does not include MPI. It progresses within `is_done` and
+/// `wait`, so the MPI library needs no progress thread.
+class AllgatherRequest {
  public:
-  PendingGather();
-  ~PendingGather();
-  PendingGather(PendingGather const&) = delete;
-  PendingGather& operator=(PendingGather const&) = delete;
+  AllgatherRequest();
+  ~AllgatherRequest();
+  AllgatherRequest(AllgatherRequest const&) = delete;
+  AllgatherRequest& operator=(AllgatherRequest const&) = delete;
 
-  /// `all` has `bytes` for each rank, with this rank's in place.
+  /// `all` has room for `bytes` from each rank, with this rank's already in place.
   void start(void* all, std::size_t bytes);
   bool is_done();
   void wait();
 
  private:
-  struct Request;
-  std::unique_ptr<Request> request_;
+  struct Handle;
+  std::unique_ptr<Handle> handle_;
 };
 
-/// Each rank answers when it likes, works on, and later learns all the answers. Then they may all
-/// answer again. Every rank sees the same rounds, so all can draw the same conclusions from them.
-template <class Answer>
+/// A non-blocking allgather that is repeated in rounds. Each rank starts a round with its value,
+/// goes on working, and later gets the values of all. Every rank sees the same values in each
+/// round, so all can take the same decisions from them.
+template <class Value>
 class AsyncAllgather {
-  static_assert(std::is_trivially_copyable_v<Answer>);
+  static_assert(std::is_trivially_copyable_v<Value>);
 
  public:
-  explicit AsyncAllgather(World const& world) : rank_(world.rank()), answers_(world.size()) {}
+  explicit AsyncAllgather(World const& world) : rank_(world.rank()), values_(world.size()) {}
 
-  /// Does nothing if this rank has answered in this round.
-  void answer(Answer const& own) {
-    if (is_open_) return;
-    is_open_ = true;
-    answers_[rank_] = own;
-    if (answers_.size() > 1) gather_.start(answers_.data(), sizeof(Answer));
+  /// Starts a round with this rank's value. Does nothing while a round is in progress.
+  void start(Value const& own) {
+    if (in_progress_) return;
+    in_progress_ = true;
+    values_[rank_] = own;
+    if (values_.size() > 1) request_.start(values_.data(), sizeof(Value));
   }
 
-  /// Ends the round, if all the answers are in, and says whether it has.
-  bool try_to_close() {
-    is_open_ = answers_.size() > 1 && !gather_.is_done();
-    return !is_open_;
+  /// Returns whether the round has ended, as MPI_Test does.
+  bool test() {
+    in_progress_ = values_.size() > 1 && !request_.is_done();
+    return !in_progress_;
   }
 
-  void wait_to_close() {
-    if (answers_.size() > 1) gather_.wait();
-    is_open_ = false;
+  void wait() {
+    if (values_.size() > 1) request_.wait();
+    in_progress_ = false;
   }
 
-  /// By rank, between rounds.
-  std::vector<Answer> const& answers() const { return answers_; }
+  /// Each rank's value in the last round. Not to be read while a round is in progress.
+  std::vector<Value> const& values() const { return values_; }
 
  private:
   int rank_;
-  std::vector<Answer> answers_;
-  PendingGather gather_;
-  bool is_open_ = false;
+  std::vector<Value> values_;
+  AllgatherRequest request_;
+  bool in_progress_ = false;
 };
 
 }  // namespace fluence::parallel

@@ -29,7 +29,7 @@ Simulation::Simulation(parallel::World const& world, Model const& model, exec::P
       profile_(profile),
       params_(model.view(tables_)),
       stepper_(params_, problem_.stepping, problem_.rayleigh, profile) {
-  profile.declare("run");  // this rank may be dealt nothing
+  profile.declare("run");  // this rank may get no primaries
   pool_.push_back(problem_.primary_range());
 }
 
@@ -40,7 +40,7 @@ Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
     checkpointer->write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
   }
   Results results = all_results();
-  for (Answer const& rank : allgather_.answers()) {
+  for (Status const& rank : allgather_.values()) {
     results.rank_primaries.push_back(rank.workload.started);
   }
   return results;
@@ -48,17 +48,17 @@ Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
 
 /// Goes on to the end, or until a checkpoint is due, and says whether one is.
 bool Simulation::transport(io::Checkpointer const* checkpointer, Progress* progress) {
-  std::vector<Answer> const& answers = allgather_.answers();
+  std::vector<Status> const& statuses = allgather_.values();
   while (true) {
     step_through_round(checkpointer, progress);
-    auto const is_idle = [](Answer const& rank) { return rank.workload.is_idle; };
-    if (pool_.size() == 0 && std::ranges::all_of(answers, is_idle)) return false;
+    auto const is_idle = [](Status const& rank) { return rank.workload.is_idle; };
+    if (pool_.size() == 0 && std::ranges::all_of(statuses, is_idle)) return false;
     take_primaries();
-    if (std::ranges::any_of(answers, &Answer::wants_progress)) {
+    if (std::ranges::any_of(statuses, &Status::wants_progress)) {
       double const fraction = fraction_done();
       if (progress != nullptr) progress->show(fraction);
     }
-    if (std::ranges::any_of(answers, &Answer::wants_checkpoint)) return true;
+    if (std::ranges::any_of(statuses, &Status::wants_checkpoint)) return true;
   }
 }
 
@@ -70,11 +70,11 @@ void Simulation::step_through_round(io::Checkpointer const* checkpointer,
       stepper_.step();
       stepper_.catch_up();
     }
-    allgather_.answer({workload(),
-                       checkpointer != nullptr && checkpointer->due_here() != io::Due::no,
-                       progress != nullptr && progress->is_due()});
-    if (!stepper_.has_work()) return allgather_.wait_to_close();
-  } while (!allgather_.try_to_close());
+    allgather_.start({workload(),
+                      checkpointer != nullptr && checkpointer->due_here() != io::Due::no,
+                      progress != nullptr && progress->is_due()});
+    if (!stepper_.has_work()) return allgather_.wait();
+  } while (!allgather_.test());
 }
 
 Workload Simulation::workload() const {
@@ -85,7 +85,7 @@ Workload Simulation::workload() const {
 
 void Simulation::take_primaries() {
   std::vector<Workload> workloads;
-  for (Answer const& rank : allgather_.answers()) workloads.push_back(rank.workload);
+  for (Status const& rank : allgather_.values()) workloads.push_back(rank.workload);
   std::vector<std::uint64_t> const counts = assign_primaries(pool_.size(), workloads);
   for (int rank = 0; rank < world_.size(); ++rank) {
     for (std::uint64_t left = counts[rank]; left > 0;) {

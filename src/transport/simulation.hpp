@@ -8,8 +8,8 @@
 
 namespace fluence::transport {
 
-/// One rank's part in transporting a problem. Between batches of steps it takes part in a roll
-/// call, without waiting for it. From each round, all ranks work out alike who takes which
+/// One rank's part in transporting a problem. Between batches of steps the ranks exchange their
+/// Status in a non-blocking allgather. From each round, all work out alike who takes which
 /// primaries, and whether to write a checkpoint or to finish.
 class Simulation {
  public:
@@ -32,7 +32,7 @@ class Simulation {
   Tactic tactic() const { return stepper_.tactic(); }
 
  private:
-  struct Answer {
+  struct Status {
     Workload workload;
     bool wants_checkpoint = false;
     bool wants_progress = false;
@@ -54,8 +54,8 @@ class Simulation {
   exec::Uploader tables_;
   Params params_;
   Stepper stepper_;
-  PrimaryQueue pool_;  ///< those not yet dealt, the same on all ranks
-  parallel::AsyncAllgather<Answer> allgather_{world_};
+  PrimaryQueue pool_;  ///< those not yet assigned to a rank; the same on all ranks
+  parallel::AsyncAllgather<Status> allgather_{world_};
 };
 
 }  // namespace fluence::transport
