@@ -76,7 +76,7 @@ int with_world(std::function<int(parallel::World const&)> const& command) {
 
 int attempt_together(parallel::World const& world, std::function<void()> const& work) {
   Failure const failure = attempt_on_rank(world, work);
-  std::vector<int> const statuses = world.muster(failure.status);
+  std::vector<int> const statuses = world.gather_statuses(failure.status);
   if (statuses.empty()) end_job(world, failure);
   auto const first = std::ranges::find_if(statuses, [](int status) { return status > 0; });
   if (first == statuses.end()) return exit_done;

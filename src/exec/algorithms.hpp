@@ -3,7 +3,7 @@
 #include "exec/memory.hpp"
 
 /// Parallel algorithms on arrays of a fixed size, whose storage is allocated once. On a GPU they
-/// are CUB's or rocPRIM's. Each `run` does the work, or without scratch memory returns how much it
+/// are CUB's or rocPRIM's. As in CUB, `run` with null scratch memory only returns how much it
 /// needs.
 namespace fluence::exec {
 
@@ -18,7 +18,7 @@ class PairSorter {
         sorted_values_(size),
         scratch_(run(nullptr, 0)) {}
 
-  /// What a kernel fills before `sort`.
+  /// The input, which a kernel fills before `sort`.
   Span<std::uint32_t> keys() const { return keys_.span(); }
   Span<std::uint32_t> values() const { return values_.span(); }
 
@@ -37,7 +37,7 @@ class PairSorter {
   Array<std::byte> scratch_;
 };
 
-/// For each of some counts, the sum of those before it.
+/// An exclusive prefix sum: each offset is the sum of the counts before it.
 class Scanner {
  public:
   explicit Scanner(std::uint32_t size) : counts_(size), offsets_(size), scratch_(run(nullptr, 0)) {}
@@ -54,7 +54,7 @@ class Scanner {
   Array<std::byte> scratch_;
 };
 
-/// The indices, in order, of the flags that are set. No more than `most` may be.
+/// Stream compaction: the indices, in order, of the flags that are set. At most `most` may be set.
 class Selector {
  public:
   Selector(std::uint32_t size, std::uint32_t most)

@@ -6,8 +6,8 @@
 
 namespace fluence::exec {
 
-/// Sets a word that other threads may set too, unless one has: 0 means that none has. Returns
-/// whether it now holds `value`.
+/// Atomically sets `word` to `value` if it is still 0. Returns whether it now holds `value`,
+/// whichever thread stored that.
 FLUENCE_FUNCTION bool claim(std::uint64_t* word, std::uint64_t value) {
 #ifdef FLUENCE_ON_GPU
   std::uint64_t seen = *word;  // a stale 0 only costs the atomic

@@ -27,7 +27,7 @@ std::string device_name();
 
 bool is_gpu();
 
-/// The bytes that this rank may still allocate on its device, which `local_ranks` use.
+/// The bytes that this rank may still allocate on its device, which `local_ranks` ranks share.
 std::size_t memory_share(int local_ranks);
 
 /// The bytes that the GPU's driver takes for each process. Needs no Device.

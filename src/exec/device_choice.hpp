@@ -5,12 +5,12 @@
 /// Which device a rank has, among those of its node.
 namespace fluence::exec {
 
-/// Starts the GPU's runtime on the device that Device(local_rank) will take, so that MPI finds it
-/// chosen when it starts. Any failure is left for Device to report.
+/// Creates a context on the GPU that Device(local_rank) will take, because a GPU-aware MPI looks
+/// for one when it is initialised. Any failure is left for Device to report.
 void choose_device(int local_rank) noexcept;
 
-/// The same text for all ranks of a node that use the same memory, whatever numbers they know their
-/// devices by: the UUID of a GPU or of its MIG instance. Needs a Device.
+/// Identifies the device among a node's ranks, whatever CUDA_VISIBLE_DEVICES each has: the UUID of
+/// the GPU or of its MIG instance. Needs a Device.
 std::string device_identity();
 
 }  // namespace fluence::exec

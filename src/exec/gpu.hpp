@@ -9,7 +9,7 @@
 #define FLUENCE_GPU_API(name) cuda##name
 #endif
 
-/// What the GPU's runtime offers both launchers.
+/// The parts of the CUDA or HIP runtime that both the Kokkos and the native launcher use.
 namespace fluence::exec::gpu {
 
 #ifdef __HIP__
@@ -28,13 +28,15 @@ Stream stream();
 /// The most threads worth launching at once: as many as the GPU can hold.
 unsigned resident_threads();
 
-/// The warps over which to spread a few items: as many as run without slowing each other.
+/// How many warps a launch with few items is spread over: as many as run without slowing each
+/// other.
 unsigned sparse_warps();
 
 /// Throws std::runtime_error if a call, described by `what`, failed.
 void check(Status status, char const* what);
 
-/// For a call that frees something. If the GPU has failed, another call has said so or will.
+/// Discards the status of a call that frees something. If the GPU has failed, another call reports
+/// it.
 void ignore(Status status) noexcept;
 
 }  // namespace fluence::exec::gpu

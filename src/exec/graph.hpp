@@ -7,8 +7,8 @@
 
 namespace fluence::exec {
 
-/// Work that is recorded once, and then replayed with one call. On a GPU its kernels follow each
-/// other without the host, and those that do not depend on each other run together.
+/// Work that is recorded once, and then replayed with one call. On a GPU it is a CUDA or HIP graph:
+/// its kernels follow each other without the host, and independent ones run concurrently.
 class Graph {
  public:
   Graph();
@@ -16,8 +16,9 @@ class Graph {
   Graph(Graph const&) = delete;
   Graph& operator=(Graph const&) = delete;
 
-  /// Records what `work` puts in the stream, to follow some earlier nodes, and returns its number.
-  /// The kernels keep the arguments that they have now. `work` may not wait for the device.
+  /// Captures what `work` puts in the stream as a node that depends on the nodes `after`, and
+  /// returns its number. The kernels keep the arguments that they have now. `work` must not wait
+  /// for the device.
   std::size_t add(std::function<void()> const& work, std::vector<std::size_t> const& after);
 
   /// Ends the recording.

@@ -2,7 +2,7 @@
 
 namespace fluence::exec {
 
-/// The host has no launches to save, and does the work again in order.
+/// A CPU has no launch overhead to save, so a replay just calls the functions again in order.
 struct Graph::Recording {
   std::vector<std::function<void()>> nodes;
 };

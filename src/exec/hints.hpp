@@ -22,7 +22,8 @@ FLUENCE_FUNCTION double quotient(double above, double below) {
 #endif
 }
 
-/// Starts to bring what is at an address into the cache. AMD's Instinct GPUs cannot.
+/// Starts to load an address into the cache. It does nothing on AMD's GPUs, which have no such
+/// instruction.
 FLUENCE_FUNCTION void prefetch([[maybe_unused]] void const* address) {
 #ifdef __CUDA_ARCH__
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
@@ -31,7 +32,8 @@ FLUENCE_FUNCTION void prefetch([[maybe_unused]] void const* address) {
 #endif
 }
 
-/// Stops the compiler from holding in registers, across this point, what it can read again.
+/// A compiler barrier on a GPU: values are loaded again after it, which frees the registers that
+/// would have held them.
 FLUENCE_FUNCTION void forget_loads() {
 #ifdef FLUENCE_ON_GPU
   asm volatile("" ::: "memory");

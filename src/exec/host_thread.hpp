@@ -1,13 +1,14 @@
 #pragma once
 
-/// For a host thread that drives the device while others compute. Only one may use it at a time.
+/// For a host thread that drives the device while others compute. Only one thread may use the
+/// device at a time.
 namespace fluence::exec {
 
-/// A thread other than the one that made the Device calls this before it uses that.
+/// Makes the Device's GPU current on this thread, as cudaSetDevice does. Any thread but the one
+/// that made the Device must call it first.
 void adopt_device();
 
-/// Waits as `synchronize` does, but leaves the core to other threads, and so returns a little
-/// later.
+/// Like `synchronize`, but blocks and does not spin. It frees the core, and returns a little later.
 void synchronize_asleep();
 
 }  // namespace fluence::exec

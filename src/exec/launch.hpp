@@ -37,9 +37,9 @@ struct DeviceCount {
 
 namespace detail {
 
-/// One of `workers` threads, which share the items by striding over them.
+/// A grid-stride loop: each of `workers` GPU threads calls the kernel for every `workers`th item.
 template <class Kernel>
-struct Worker {
+struct GridStrideLoop {
   Kernel kernel;
   DeviceCount count;
   std::uint32_t workers;
@@ -48,7 +48,7 @@ struct Worker {
   FLUENCE_FUNCTION void operator()(std::uint32_t worker) const {
     std::uint32_t const end = count.value != nullptr ? *count.value : count.limit;
     constexpr std::uint32_t width = warp::widest;
-    // The threads of a warp wait for each other's branches, so a few items are spread thinly.
+    // Divergent threads of a warp run in turn, so a few items are spread over many warps.
     if (end < sparse_warps * width) {
       std::uint32_t const lanes = (end + sparse_warps - 1) / sparse_warps;
       worker = worker % width < lanes ? worker / width * lanes + worker % width : end;
@@ -57,26 +57,26 @@ struct Worker {
   }
 };
 
-/// Fewer items than these are done before other threads could be woken.
+/// A launch with fewer items runs on one CPU thread, since waking the others would take longer.
 inline constexpr std::uint32_t fewest_for_threads = 128;
 inline constexpr std::uint32_t fewest_long_for_threads = 8;
 
-/// Each thread takes one stretch of the items, and so finds in its cache what it left there.
+/// Each thread takes the same contiguous range of items in every launch, so its cache stays warm.
 template <class Kernel>
 void run_on_cpu(char const* name, std::uint32_t count, Kernel const& kernel,
                 bool is_worth_threads) {
   if constexpr (launches_on_threads) {
     std::uint64_t const shares = is_worth_threads ? threads() : 1;
     auto const do_share = [&](std::uint64_t share) {
-      Kernel const own = kernel;  // which the items' stores cannot change
+      Kernel const own = kernel;  // a copy, which no store in the loop can alias
       std::uint32_t const end = (share + 1) * count / shares;
       for (std::uint32_t i = share * count / shares; i < end; ++i) own(i);
-      thread_team::hand_in();
+      thread_team::flush();
     };
     if (shares == 1) return do_share(0);
-    thread_team::is_at_work = true;
+    thread_team::in_parallel = true;
     launcher::run(name, shares, do_share);
-    thread_team::is_at_work = false;
+    thread_team::in_parallel = false;
   } else {
     launcher::run(name, count, kernel);
   }
@@ -93,7 +93,8 @@ void launch(char const* name, DeviceCount count, Kernel const& kernel) {
   std::uint32_t const workers = min(count.limit, gpu::resident_threads());
   std::uint32_t const sparse_warps =
       count.value != nullptr ? min(workers / warp::widest, gpu::sparse_warps()) : 0;
-  launcher::run(name, workers, detail::Worker<Kernel>{kernel, count, workers, sparse_warps});
+  launcher::run(name, workers,
+                detail::GridStrideLoop<Kernel>{kernel, count, workers, sparse_warps});
 #else
   std::uint32_t const items = count.value != nullptr ? *count.value : count.limit;
   detail::run_on_cpu(name, items, kernel, items >= detail::fewest_for_threads);
@@ -106,8 +107,8 @@ void launch(char const* name, std::uint32_t count, Kernel const& kernel) {
   launch(name, DeviceCount{nullptr, count}, kernel);
 }
 
-/// The same for long items. On a GPU each has a thread of its own, with more registers, and they
-/// start in order.
+/// Like `launch`, for items that each take long. On a GPU each has a thread of its own, with more
+/// registers, and they start in order.
 template <class Kernel>
 void launch_each(char const* name, std::uint32_t count, Kernel const& kernel) {
   static_assert(std::is_trivially_copyable_v<Kernel>);
@@ -120,17 +121,17 @@ void launch_each(char const* name, std::uint32_t count, Kernel const& kernel) {
   ++runtime::submissions;
 }
 
-/// Adds to a number that other threads add to as well, and returns what it was.
+/// Atomically adds to an integer, and returns its old value.
 template <class T>
 FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
   return launcher::fetch_add(target, amount);
 }
 
-/// The same for a real number. The order of the additions, and so their rounding, varies.
+/// Atomically adds to a real number. The order of the additions, and so their rounding, varies.
 FLUENCE_FUNCTION void add(double* target, double amount) { launcher::add(target, amount); }
 
-/// Takes the next ticket from a counter. The threads of a warp that use the same counter share one
-/// atomic operation, and get consecutive tickets.
+/// Atomically increments a counter, and returns its old value. The threads of a warp that use the
+/// same counter share one atomic operation (warp aggregation), and get consecutive values.
 FLUENCE_FUNCTION std::uint32_t take_ticket(std::uint32_t* counter) {
 #ifdef FLUENCE_ON_GPU
   return warp::take_ticket(counter);
@@ -139,14 +140,15 @@ FLUENCE_FUNCTION std::uint32_t take_ticket(std::uint32_t* counter) {
 #endif
 }
 
-/// The place for one more item in a list, to be filled at once. The item and the new size may not
-/// be there until the launch ends.
+/// Adds an item to a list that other threads add to as well, and returns it, to be filled at once.
+/// CPU threads buffer their items, so neither the list nor `size` may be read until the launch
+/// ends.
 template <class T>
 FLUENCE_FUNCTION T& append(Span<T> const& list, std::uint32_t* size) {
 #ifndef FLUENCE_GPU_COMPILER
-  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= thread_team::held_bytes);
-  if (launches_on_threads && thread_team::is_at_work) {
-    return *static_cast<T*>(thread_team::hold(list.data, size, sizeof(T)));
+  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= thread_team::buffer_bytes);
+  if (launches_on_threads && thread_team::in_parallel) {
+    return *static_cast<T*>(thread_team::buffered_item(list.data, size, sizeof(T)));
   }
 #endif
   return list[take_ticket(size)];

@@ -21,7 +21,8 @@ namespace {
 std::unique_ptr<launcher::Space> instance;
 bool owns_kokkos = false;
 
-/// OMP_PROC_BIND ties the first thread to its place before `main`, which hides the other CPUs.
+/// With OMP_PROC_BIND, the main thread is bound before `main`, so its affinity mask lacks the
+/// rank's other CPUs. OpenMP's places still list them.
 int cpus_for_threads() {
   int in_places = 0;
 #ifdef KOKKOS_ENABLE_OPENMP

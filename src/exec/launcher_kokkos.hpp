@@ -26,11 +26,13 @@ inline constexpr bool has_threads = true;
 /// The instance that works on the runtime's stream.
 Space const& space();
 
-/// On a GPU, `Blocks` must fit on a multiprocessor at once, which limits the registers.
+/// On a GPU, `Blocks` is the launch bound: the blocks that must fit on a multiprocessor at once,
+/// which limits the registers.
 template <unsigned Blocks = 4, class Body>
 void run(char const* name, std::uint32_t count, Body const& body) {
   if (count == 0) return;
-  // The hint passes the functor as an argument; through constant memory each launch would wait.
+  // HintLightWeight passes the functor as a kernel argument. Through constant memory, each launch
+  // would wait for the one before.
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint32_t>,
                                      Kokkos::LaunchBounds<128, Blocks>,
                                      Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
@@ -45,7 +47,7 @@ FLUENCE_FUNCTION T fetch_add(T* target, T amount) {
 #ifdef FLUENCE_GPU_COMPILER
   return Kokkos::atomic_fetch_add(target, amount);
 #else
-  if (has_threads && thread_team::is_at_work) return Kokkos::atomic_fetch_add(target, amount);
+  if (has_threads && thread_team::in_parallel) return Kokkos::atomic_fetch_add(target, amount);
   T const before = *target;
   *target += amount;
   return before;

@@ -12,7 +12,7 @@ namespace fluence::exec::launcher {
 inline constexpr unsigned block_size = 128;
 inline constexpr bool has_threads = false;
 
-// Without this mark, nvcc copies an argument whose address is taken to each thread's stack.
+// Without __grid_constant__, nvcc copies an argument whose address is taken to each thread's stack.
 #ifdef __HIP__
 #define FLUENCE_IN_PLACE
 #else
@@ -26,8 +26,8 @@ __global__ void __launch_bounds__(block_size, Blocks)
   if (index < count) body(index);
 }
 
-/// `Blocks` must fit on a multiprocessor at once, which limits the registers. HIP counts
-/// wavefronts on a SIMD unit instead, which on gfx90a comes to the same limit.
+/// `Blocks` is the launch bound: the blocks that must fit on a multiprocessor at once, which limits
+/// the registers. HIP counts wavefronts on a SIMD unit instead, which on gfx90a is the same limit.
 template <unsigned Blocks = 4, class Body>
 void run(char const* name, std::uint32_t count, Body const& body) {
   unsigned const blocks = (count + block_size - 1) / block_size;

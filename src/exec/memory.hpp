@@ -115,7 +115,7 @@ class Uploader {
   std::vector<Buffer> buffers_;
 };
 
-/// Stands in for an Uploader, and only counts what that would allocate.
+/// Has the interface of an Uploader, but only counts the bytes that one would allocate.
 struct Measurer {
   std::size_t bytes = 0;
 

@@ -5,9 +5,9 @@
 #include "exec/launch.hpp"
 #include "exec/memory.hpp"
 
-/// Launches that return a few numbers to the host, and so wait for the device. The kernel is called
-/// as `kernel(i, values)`, and folds its item into `values`, which start at zero. `scratch` is
-/// device memory for at least N numbers.
+/// Reductions: launches that return N numbers to the host, and so wait for the device. The kernel
+/// is called as `kernel(i, values)`, and adds its item to `values` (or raises them to it), which
+/// start at zero. `scratch` is device memory for at least N numbers.
 namespace fluence::exec {
 namespace detail {
 
@@ -33,11 +33,11 @@ struct Reduction {
     for (int n = 0; n < N; ++n) {
       double value = values[n];
       for (int lanes = warp::size() / 2; lanes > 0; lanes /= 2) {
-        double const other = warp::from_above(value, lanes);
+        double const other = warp::shuffle_down(value, lanes);
         value = Largest ? max(value, other) : value + other;
       }
       if (worker % warp::size() != 0) continue;
-      if constexpr (Largest) {  // numbers from zero up are in the order of their bits
+      if constexpr (Largest) {  // doubles >= 0 are ordered as their bits are
         atomicMax(reinterpret_cast<Bits*>(results + n), Bits(__double_as_longlong(value)));
       } else {
         atomicAdd(results + n, value);
@@ -95,7 +95,7 @@ void queue_sum(char const* name, std::uint32_t count, Kernel const& kernel, doub
   detail::queue_reduction<N, false>(name, count, kernel, sums);
 }
 
-/// For values that are numbers, and not negative.
+/// The maxima of values that are neither negative nor NaN.
 template <int N, class Kernel>
 std::array<double, N> largest(char const* name, std::uint32_t count, Kernel const& kernel,
                               Span<double> scratch) {

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
-/// The raw services of a back end, for the rest of exec alone. runtime_host.cpp and
-/// runtime_gpu.cpp each implement these, and the plain functions of device.hpp. A GPU's ranges are
-/// in ranges_cuda.cpp and ranges_hip.cpp.
+/// The low-level calls of a back end, only for the rest of exec/. runtime_host.cpp and
+/// runtime_gpu.cpp each implement these, and the free functions of device.hpp. Profiler ranges for
+/// GPUs are in ranges_cuda.cpp and ranges_hip.cpp.
 namespace fluence::exec::runtime {
 
 /// Returns the number of the device chosen.
@@ -16,7 +16,7 @@ void stop() noexcept;
 void* allocate(std::size_t bytes);
 void release(void* memory) noexcept;
 
-/// Lets the device copy to and from some host memory while it computes.
+/// Page-locks host memory, so that copies to and from it can overlap kernels.
 void pin(void* memory, std::size_t bytes);
 void unpin(void* memory) noexcept;
 
@@ -26,22 +26,22 @@ void copy(void* to, void const* from, std::size_t bytes);
 /// Queues the zeroing of device memory.
 void clear(void* memory, std::size_t bytes);
 
-/// A queue beside the one in which kernels run. The null stream is that one.
+/// A CUDA or HIP stream. A null pointer means the main stream, in which kernels run.
 struct Stream;
 Stream* create_stream();
 void destroy_stream(Stream* stream) noexcept;
 void queue_copy(Stream* stream, void* to, void const* from, std::size_t bytes);
 
-/// A time stamp that is taken when the stream reaches it.
+/// A CUDA or HIP event: a time stamp that is taken when its stream reaches it.
 struct Event;
 Event* create_event();
 void destroy_event(Event* event) noexcept;
 void record(Event* event, Stream* stream = nullptr);
 
-/// Holds back a stream's later work until the event, as last recorded, has passed.
+/// Makes the stream's later work wait for the event, as cudaStreamWaitEvent does.
 void wait(Stream* stream, Event* event);
 
-/// Holds back the host likewise.
+/// Makes the host wait for the event.
 void await(Event* event);
 
 /// Waits for `last`.
@@ -51,7 +51,8 @@ double seconds_between(Event* first, Event* last);
 void push_range(char const* name);
 void pop_range() noexcept;
 
-/// Counts what goes into the stream, so that ranges with nothing between them share an event.
+/// Counts the operations put in the stream, so that timed ranges with none between them can share
+/// an event.
 inline std::uint64_t submissions = 0;
 
 }  // namespace fluence::exec::runtime

@@ -19,7 +19,7 @@ int device_number = 0;
 
 using NativeEvent = FLUENCE_GPU_API(Event_t);
 
-NativeEvent alarm_event = nullptr;  ///< wakes a host thread that sleeps
+NativeEvent blocking_event = nullptr;  ///< what `synchronize_asleep` blocks on
 
 NativeEvent native(runtime::Event* event) { return reinterpret_cast<NativeEvent>(event); }
 
@@ -27,7 +27,7 @@ gpu::Stream native(runtime::Stream* stream) {
   return stream != nullptr ? reinterpret_cast<gpu::Stream>(stream) : the_stream;
 }
 
-/// The runtime keeps its last error until it is asked, and the next launch would take the blame.
+/// Clears the runtime's last error, which the check after the next launch would otherwise report.
 void forget_error() noexcept { static_cast<void>(FLUENCE_GPU_API(GetLastError)()); }
 
 std::string reason_for(gpu::Status status) {
@@ -74,8 +74,8 @@ bool is_gpu() { return true; }
 void synchronize() { check(FLUENCE_GPU_API(StreamSynchronize)(the_stream), "a kernel"); }
 
 void synchronize_asleep() {
-  check(FLUENCE_GPU_API(EventRecord)(alarm_event, the_stream), "recording an event");
-  check(FLUENCE_GPU_API(EventSynchronize)(alarm_event), "a kernel");
+  check(FLUENCE_GPU_API(EventRecord)(blocking_event, the_stream), "recording an event");
+  check(FLUENCE_GPU_API(EventSynchronize)(blocking_event), "a kernel");
 }
 
 void adopt_device() { check(FLUENCE_GPU_API(SetDevice)(device_number), "choosing the GPU"); }
@@ -145,13 +145,14 @@ int runtime::start(int local_rank) {
   check(FLUENCE_GPU_API(StreamCreateWithFlags)(&the_stream, FLUENCE_GPU_API(StreamNonBlocking)),
         "creating a stream");
   check(FLUENCE_GPU_API(EventCreateWithFlags)(
-            &alarm_event, FLUENCE_GPU_API(EventBlockingSync) | FLUENCE_GPU_API(EventDisableTiming)),
+            &blocking_event,
+            FLUENCE_GPU_API(EventBlockingSync) | FLUENCE_GPU_API(EventDisableTiming)),
         "creating an event");
   return device_number;
 }
 
 void runtime::stop() noexcept {
-  ignore(FLUENCE_GPU_API(EventDestroy)(alarm_event));
+  ignore(FLUENCE_GPU_API(EventDestroy)(blocking_event));
   ignore(FLUENCE_GPU_API(StreamDestroy)(the_stream));
 }
 

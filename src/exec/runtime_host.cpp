@@ -17,7 +17,8 @@ namespace {
 
 constexpr std::align_val_t alignment{128};
 
-/// The thread that first touches a page gets it from its own socket's memory.
+/// Zeroes one page. All threads share the work, since a page is placed in the NUMA domain of the
+/// thread that first touches it.
 struct ClearPage {
   static constexpr std::size_t page = 4096;
 

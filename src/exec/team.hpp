@@ -7,9 +7,9 @@
 
 namespace fluence::exec {
 
-/// Neighbouring items of a `launch_each` that share a T, and the work of filling it in. On a GPU
-/// `size` is a power of two from `Smallest` to 32 that divides the launch's count. On a CPU it
-/// is 1.
+/// A group of consecutive items of a `launch_each` that cooperate through one T in shared memory,
+/// like a tile of CUDA's cooperative groups. On a GPU `size` is a power of two from `Smallest` to
+/// 32 that divides the launch's count. On a CPU it is 1.
 template <class T, std::uint32_t Smallest>
 class Team {
  public:
@@ -26,14 +26,14 @@ class Team {
     return all[thread() >> (__ffs(size_) - 1)];
   }
 
-  /// Waits until all members have come here, and shows each what the others have written.
-  FLUENCE_FUNCTION void meet() const { warp::meet(thread() - member_, size_); }
+  /// A barrier for the members, after which each sees what the others have written.
+  FLUENCE_FUNCTION void sync() const { warp::sync(thread() - member_, size_); }
 
  private:
   FLUENCE_FUNCTION static std::uint32_t thread() { return threadIdx.y * blockDim.x + threadIdx.x; }
 #else
   FLUENCE_FUNCTION T& shared() { return own_; }
-  FLUENCE_FUNCTION void meet() const {}
+  FLUENCE_FUNCTION void sync() const {}
 
  private:
   T own_;

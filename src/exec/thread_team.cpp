@@ -8,12 +8,12 @@
 namespace fluence::exec::thread_team {
 namespace {
 
-struct Held {
+struct AppendBuffer {
   std::byte* list = nullptr;
   std::uint32_t* size = nullptr;
   std::size_t item_bytes = 0;
   std::uint32_t count = 0;
-  alignas(128) std::byte items[held_bytes];
+  alignas(128) std::byte items[buffer_bytes];
 
   void move_to_list() {
     std::uint32_t const first = std::atomic_ref(*size).fetch_add(count, std::memory_order_relaxed);
@@ -22,23 +22,23 @@ struct Held {
   }
 };
 
-thread_local std::vector<Held> holdings;
+thread_local std::vector<AppendBuffer> buffers;
 
 }  // namespace
 
-void* hold(void* list, std::uint32_t* size, std::size_t item_bytes) {
-  auto held = std::find_if(holdings.begin(), holdings.end(),
-                           [&](Held const& each) { return each.size == size; });
-  if (held == holdings.end()) {
-    held = holdings.insert(held, {static_cast<std::byte*>(list), size, item_bytes, 0, {}});
+void* buffered_item(void* list, std::uint32_t* size, std::size_t item_bytes) {
+  auto buffer = std::find_if(buffers.begin(), buffers.end(),
+                             [&](AppendBuffer const& each) { return each.size == size; });
+  if (buffer == buffers.end()) {
+    buffer = buffers.insert(buffer, {static_cast<std::byte*>(list), size, item_bytes, 0, {}});
   }
-  if ((held->count + 1) * item_bytes > held_bytes) held->move_to_list();
-  return held->items + held->count++ * item_bytes;
+  if ((buffer->count + 1) * item_bytes > buffer_bytes) buffer->move_to_list();
+  return buffer->items + buffer->count++ * item_bytes;
 }
 
-void hand_in() {
-  for (Held& held : holdings) held.move_to_list();
-  holdings.clear();
+void flush() {
+  for (AppendBuffer& buffer : buffers) buffer.move_to_list();
+  buffers.clear();
 }
 
 }  // namespace fluence::exec::thread_team

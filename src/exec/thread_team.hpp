@@ -3,19 +3,19 @@
 #include <cstddef>
 #include <cstdint>
 
-/// What the CPU threads that share a launch need, beyond the launcher.
+/// Lets the CPU threads that share a launch append to the same lists, for `exec::append`.
 namespace fluence::exec::thread_team {
 
-/// Whether several threads are in a launch now. A lone thread spares itself the atomics.
-inline bool is_at_work = false;
+/// Whether a launch is running on several threads now. If not, no atomics are needed.
+inline bool in_parallel = false;
 
-/// Room for an item that belongs at the end of a list. Threads that took a ticket for each item
-/// would spend their time passing the counter round, so each holds some items back.
-void* hold(void* list, std::uint32_t* size, std::size_t item_bytes);
+/// Returns room for one item of `list` in this thread's buffer. Buffering saves an atomic operation
+/// on `size` for each item, for which the threads would contend.
+void* buffered_item(void* list, std::uint32_t* size, std::size_t item_bytes);
 
-/// Adds all that this thread holds to the lists.
-void hand_in();
+/// Moves this thread's buffered items to their lists.
+void flush();
 
-inline constexpr std::size_t held_bytes = 4096;  ///< for each list
+inline constexpr std::size_t buffer_bytes = 4096;  ///< of a thread, for each list
 
 }  // namespace fluence::exec::thread_team

@@ -36,11 +36,11 @@ void PinnedBuffer::Release::operator()(void* memory) const noexcept {
   munmap(memory, bytes);
 }
 
-Signal::Signal() : event_(runtime::create_event()) {}
+Event::Event() : event_(runtime::create_event()) {}
 
-void Signal::wait() const { runtime::await(event_.get()); }
+void Event::wait() const { runtime::await(event_.get()); }
 
-void Signal::Destroy::operator()(runtime::Event* event) const noexcept {
+void Event::Destroy::operator()(runtime::Event* event) const noexcept {
   runtime::destroy_event(event);
 }
 
@@ -58,12 +58,12 @@ void Stream::copy_bytes(void* to, void const* from, std::size_t bytes) const {
   if (bytes > 0) runtime::queue_copy(stream_.get(), to, from, bytes);
 }
 
-void Stream::mark(Signal const& signal) const {
-  runtime::record(signal.event_.get(), stream_.get());
+void Stream::record(Event const& event) const {
+  runtime::record(event.event_.get(), stream_.get());
 }
 
-void Stream::wait_for(Signal const& signal) const {
-  runtime::wait(stream_.get(), signal.event_.get());
+void Stream::wait_for(Event const& event) const {
+  runtime::wait(stream_.get(), event.event_.get());
 }
 
 }  // namespace fluence::exec

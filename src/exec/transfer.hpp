@@ -11,8 +11,8 @@ struct Event;
 struct Stream;
 }  // namespace runtime
 
-/// Host memory that the device can copy to and from while it computes.
-/// It starts on a page, and is filled with zeros.
+/// Page-locked host memory, whose copies to and from the device can overlap kernels. It is
+/// page-aligned, and filled with zeros.
 class PinnedBuffer {
  public:
   PinnedBuffer() = default;
@@ -31,12 +31,13 @@ class PinnedBuffer {
   std::unique_ptr<void, Release> memory_;
 };
 
-/// A point in one stream that others can wait for. Until it is first marked, nothing waits.
-class Signal {
+/// A CUDA or HIP event: a point in one stream that others can wait for. Waiting for one that was
+/// never recorded returns at once.
+class Event {
  public:
-  Signal();
+  Event();
 
-  /// Holds back the host until the signal has passed.
+  /// Makes the host wait for the event.
   void wait() const;
 
  private:
@@ -47,23 +48,23 @@ class Signal {
   std::unique_ptr<runtime::Event, Destroy> event_;
 };
 
-/// A queue of work for the device. None of these calls makes the host wait.
+/// A CUDA or HIP stream. None of these calls makes the host wait.
 class Stream {
  public:
   /// The stream in which kernels run.
   Stream() = default;
 
-  /// A new stream beside that one.
+  /// A new stream, which runs concurrently with that one.
   static Stream create();
 
   template <class T>
   void copy(T* to, T const* from, std::size_t count) const {
     copy_bytes(to, from, count * sizeof(T));
   }
-  void mark(Signal const& signal) const;
+  void record(Event const& event) const;
 
-  /// Holds back later work until the signal, as last marked, has passed.
-  void wait_for(Signal const& signal) const;
+  /// Makes this stream's later work wait for the event, as it was last recorded.
+  void wait_for(Event const& event) const;
 
  private:
   void copy_bytes(void* to, void const* from, std::size_t bytes) const;

@@ -19,14 +19,14 @@ inline constexpr std::uint32_t widest = 32;
 
 __device__ constexpr std::uint32_t size() { return 32; }
 
-/// The value of the lane that is so many further on. All lanes must call this.
-__device__ inline double from_above(double value, int lanes) {
+/// The value of the lane that is `lanes` higher. All lanes must call this.
+__device__ inline double shuffle_down(double value, int lanes) {
   return __shfl_down_sync(~0U, value, lanes);
 }
 
-/// Waits for `count` neighbouring lanes, from that of the block's thread `first`, and shows each
+/// A barrier for `count` consecutive lanes, starting at the block's thread `first`. Each then sees
 /// what the others have written.
-__device__ inline void meet(std::uint32_t first, std::uint32_t count) {
+__device__ inline void sync(std::uint32_t first, std::uint32_t count) {
   __syncwarp(~0U >> (32 - count) << first % 32);
 }
 
@@ -45,18 +45,18 @@ __device__ inline std::uint32_t take_ticket(std::uint32_t* counter) {
 
 __device__ inline std::uint32_t size() { return warpSize; }
 
-__device__ inline double from_above(double value, int lanes) { return __shfl_down(value, lanes); }
+__device__ inline double shuffle_down(double value, int lanes) { return __shfl_down(value, lanes); }
 
-/// A wavefront's lanes never part, so only their loads and stores need ordering.
-__device__ inline void meet(std::uint32_t /*first*/, std::uint32_t /*count*/) {
+/// A wavefront's lanes run in lockstep, so only their loads and stores need ordering.
+__device__ inline void sync(std::uint32_t /*first*/, std::uint32_t /*count*/) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
 __device__ inline std::uint32_t take_ticket(std::uint32_t* counter) {
-  // There is no instruction to match values, so each turn finds one counter's lanes. All lanes
-  // take every turn: a vote counts only those that are at it.
+  // AMD has no __match_any_sync, so each iteration finds the lanes of one counter. No lane leaves
+  // the loop early, since a ballot counts only the active ones.
   using Mask = unsigned long long;
   auto const address = reinterpret_cast<Mask>(counter);
   Mask peers = 0;

@@ -43,7 +43,7 @@ class CheckpointWriter {
   /// A list of every rank's values, one rank after another.
   template <class T>
   void write_by_rank(std::string const& name, std::vector<T> const& values) {
-    parallel::Stretch const own = file_.ranks().line_up(values.size());
+    parallel::ScanResult const own = file_.ranks().exclusive_scan(values.size());
     write_pieces<T>(name, own.total, [&](Put<T> const& put) { put(own.first, values); });
   }
 

@@ -100,7 +100,7 @@ void ResultFile::write_bytes(std::string const& path, Element element,
                              char const* units) {
   std::uint64_t const row_bytes =
       std::accumulate(shape.begin(), shape.end(), std::uint64_t{element.size}, std::multiplies());
-  parallel::Stretch const own = ranks().line_up(bytes.size() / row_bytes);
+  parallel::ScanResult const own = ranks().exclusive_scan(bytes.size() / row_bytes);
   shape.insert(shape.begin(), own.total);
   file_.write_pieces(path, element, shape, units,
                      [&](Put<std::byte> const& put) { put(own.first, bytes); });

@@ -87,7 +87,7 @@ SharedFile::SharedFile(parallel::Ranks ranks, std::filesystem::path const& path,
   });
   share_failure();
   temporary_ = ranks_.first_text(temporary_);
-  is_direct_ = ranks_.size() > 1 && ranks_.line_up(!can_use_mpi_io(temporary_)).total == 0;
+  is_direct_ = ranks_.size() > 1 && ranks_.exclusive_scan(!can_use_mpi_io(temporary_)).total == 0;
 }
 
 SharedFile::~SharedFile() {
@@ -155,7 +155,7 @@ std::uint64_t SharedFile::write_pieces(std::string const& path, Element element,
     ranks_.is_root() ? fill_through_root(rows, counted) : send_to_root(rows, counted);
   }
   share_failure();
-  if (ranks_.line_up(bytes_put).total != total) {
+  if (ranks_.exclusive_scan(bytes_put).total != total) {
     failure_ = fmt::format("the ranks' pieces of {} do not fit its shape", path);
     throw parallel::SharedFailure(failure_);
   }
@@ -169,7 +169,7 @@ bool SharedFile::fill_directly(Rows const& rows, Pieces<std::byte> const& pieces
   close();
   share_failure();
   hid_t const file = open_on_all(temporary_);
-  bool const is_open = ranks_.line_up(file < 0).total == 0;
+  bool const is_open = ranks_.exclusive_scan(file < 0).total == 0;
   if (is_open) {
     Handle const dataset(H5Dopen2(file, rows.path.c_str(), H5P_DEFAULT));
     attempt([&] {

@@ -18,7 +18,7 @@ std::vector<int> starts_of(std::vector<int> const& counts) {
 
 Blocks::Blocks(Ranks ranks, std::vector<std::uint32_t> const& numbers, std::uint64_t total)
     : ranks_(ranks),
-      held_(mpi_count(numbers.size())),
+      local_count_(mpi_count(numbers.size())),
       size_(ranks.block_start(total, ranks.rank() + 1) - ranks.block_start(total, ranks.rank())),
       sent_(ranks.size()),
       received_(ranks.size()) {
@@ -30,13 +30,13 @@ Blocks::Blocks(Ranks ranks, std::vector<std::uint32_t> const& numbers, std::uint
   }
   MPI_Alltoall(sent_.data(), 1, MPI_INT, received_.data(), 1, MPI_INT, all_ranks());
   places_.resize(mpi_count(std::reduce(received_.begin(), received_.end(), std::size_t{0})));
-  swap_rows(numbers.data(), places_.data(), sizeof(std::uint32_t));
+  exchange_rows(numbers.data(), places_.data(), sizeof(std::uint32_t));
   std::uint32_t const first = ranks.block_start(total, ranks.rank());
   for (std::uint32_t& place : places_) place -= first;
 }
 
-/// MPI counts in int, so it is told of rows and not of bytes.
-void Blocks::swap_rows(void const* out, void* in, std::size_t row_bytes) const {
+/// MPI's counts are ints, so they count rows and not bytes.
+void Blocks::exchange_rows(void const* out, void* in, std::size_t row_bytes) const {
   MPI_Datatype row = MPI_DATATYPE_NULL;
   MPI_Type_contiguous(mpi_count(row_bytes), MPI_BYTE, &row);
   MPI_Type_commit(&row);
@@ -47,13 +47,14 @@ void Blocks::swap_rows(void const* out, void* in, std::size_t row_bytes) const {
 
 void Blocks::sort_bytes(std::span<std::byte const> rows, std::size_t row_bytes,
                         std::span<std::byte> block) const {
-  if (rows.size() != held_ * row_bytes) throw std::logic_error("values do not fit their rows");
+  if (rows.size() != local_count_ * row_bytes)
+    throw std::logic_error("values do not fit their rows");
   if (ranks_.size() == 1) {
     std::copy_n(rows.begin(), std::min(rows.size(), block.size()), block.begin());
     return;
   }
   std::vector<std::byte> arrived(places_.size() * row_bytes);
-  swap_rows(rows.data(), arrived.data(), row_bytes);
+  exchange_rows(rows.data(), arrived.data(), row_bytes);
   for (std::size_t i = 0; i < places_.size(); ++i) {
     std::copy_n(&arrived[i * row_bytes], row_bytes, &block[places_[i] * row_bytes]);
   }

@@ -12,25 +12,25 @@ namespace fluence::parallel {
 namespace {
 
 constexpr int exchange_tag = 1;
-constexpr int letter_tag = 2;
+constexpr int message_tag = 2;
 
 }  // namespace
 
-std::vector<std::uint32_t> swap_letters(Letters const& letters) {
-  if (letters.empty()) return {};
+std::vector<std::uint32_t> exchange_messages(MessagesByRank const& messages) {
+  if (messages.empty()) return {};
   std::vector<MPI_Request> sends;
-  for (auto const& [rank, letter] : letters) {
-    MPI_Isend(letter.data(), mpi_count(letter.size()), MPI_UINT32_T, rank, letter_tag, all_ranks(),
-              &sends.emplace_back());
+  for (auto const& [rank, message] : messages) {
+    MPI_Isend(message.data(), mpi_count(message.size()), MPI_UINT32_T, rank, message_tag,
+              all_ranks(), &sends.emplace_back());
   }
   std::vector<std::uint32_t> words;
-  for (auto const& [rank, letter] : letters) {
+  for (auto const& [rank, message] : messages) {
     MPI_Status status;
-    MPI_Probe(rank, letter_tag, all_ranks(), &status);
+    MPI_Probe(rank, message_tag, all_ranks(), &status);
     int count = 0;
     MPI_Get_count(&status, MPI_UINT32_T, &count);
     words.resize(words.size() + count);
-    MPI_Recv(words.data() + words.size() - count, count, MPI_UINT32_T, rank, letter_tag,
+    MPI_Recv(words.data() + words.size() - count, count, MPI_UINT32_T, rank, message_tag,
              all_ranks(), MPI_STATUS_IGNORE);
   }
   MPI_Waitall(sends.size(), sends.data(), MPI_STATUSES_IGNORE);
@@ -41,9 +41,9 @@ bool is_gpu_aware() {
   if (char const* const setting = std::getenv("FLUENCE_GPU_AWARE_MPI")) {
     return std::string_view(setting) == "1";
   }
-  // Open MPI tells only how it was built, not whether the network in use takes a GPU's addresses,
-  // and a trial that fails is a crash. Cray's MPICH refuses to start if it cannot obey its
-  // variable.
+  // Open MPI reports only how it was built, not whether the network in use takes GPU pointers, and
+  // trying one may crash. Cray MPICH refuses to start if it cannot honour its variable, so that can
+  // be trusted.
 #ifndef CRAY_MPICH_VERSION
   return false;
 #else

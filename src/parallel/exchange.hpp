@@ -14,7 +14,7 @@ struct Neighbour {
   std::uint32_t items = 0;
 };
 
-/// Counts one more item, in a list that is sorted by rank.
+/// Adds an item for `rank`. Calls must come in order of rank.
 inline void count_item(std::vector<Neighbour>& neighbours, int rank) {
   if (neighbours.empty() || neighbours.back().rank != rank) neighbours.push_back({rank, 0});
   ++neighbours.back().items;
@@ -26,17 +26,19 @@ inline std::size_t items_in(std::span<Neighbour const> neighbours) {
   return items;
 }
 
-/// Words for each of some ranks.
-using Letters = std::map<int, std::vector<std::uint32_t>>;
+/// A message for each neighbouring rank.
+using MessagesByRank = std::map<int, std::vector<std::uint32_t>>;
 
-/// Sends each letter, and returns those that the same ranks send back, one after another.
-std::vector<std::uint32_t> swap_letters(Letters const& letters);
+/// Sends each message, and receives one from each of the same ranks. Returns those joined, in order
+/// of rank.
+std::vector<std::uint32_t> exchange_messages(MessagesByRank const& messages);
 
 /// Whether the user has said that MPI can send from a GPU's memory, and receive into it.
 bool is_gpu_aware();
 
-/// Sends and receives lists of items without blocking. Each neighbour's items follow those of the
-/// one before, and an item is `width` numbers. Buffers must be left alone until `finish`.
+/// Non-blocking sends and receives between neighbouring ranks. In a buffer each neighbour's items
+/// follow those of the one before, and an item is `width` numbers. Buffers must be left alone until
+/// `finish`.
 class Exchange {
  public:
   Exchange();

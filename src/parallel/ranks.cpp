@@ -28,7 +28,7 @@ std::vector<std::uint64_t> Ranks::gather(std::uint64_t value) const {
   return values;
 }
 
-Stretch Ranks::line_up(std::uint64_t count) const {
+ScanResult Ranks::exclusive_scan(std::uint64_t count) const {
   std::vector<std::uint64_t> const counts = gather(count);
   return {std::reduce(counts.begin(), counts.begin() + rank_),
           std::reduce(counts.begin(), counts.end())};

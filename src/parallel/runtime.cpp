@@ -46,7 +46,7 @@ void shut_down() {
 
 MPI_Comm all_ranks() { return for_work; }
 
-MPI_Comm failure_line() { return for_failures; }
+MPI_Comm failure_communicator() { return for_failures; }
 
 int mpi_count(std::size_t count) {
   if (count <= std::numeric_limits<int>::max()) return static_cast<int>(count);

@@ -4,21 +4,22 @@
 
 #include <cstddef>
 
-/// MPI itself: for the rest of parallel/, and for a library that asks to be given its handles.
+/// Direct access to MPI: for the rest of parallel/, and for libraries that need MPI's handles.
 namespace fluence::parallel {
 
-/// Starts MPI, unless it is running. It can start only once, so it then runs until `shut_down` or
-/// the end of the process. On all ranks together.
+/// Collective. Initialises MPI unless the caller has. MPI can be initialised only once, so it stays
+/// so until `shut_down` or the end of the process.
 void start_mpi();
 
-/// Copies of MPI_COMM_WORLD, so that a caller's messages never meet ours. Any error in them ends
-/// the job, so no call returns one. The second carries only news of failures.
+/// Duplicates of MPI_COMM_WORLD, so that the caller's messages never match ours. Errors on them are
+/// fatal, so return codes need no check. The second is only for reporting failures, which may
+/// happen while other ranks wait in a call on the first.
 MPI_Comm all_ranks();
-MPI_Comm failure_line();
+MPI_Comm failure_communicator();
 
 inline MPI_Info no_hints() { return MPI_INFO_NULL; }
 
-/// MPI counts in int. Throws std::length_error for more.
+/// Converts to the int that MPI counts in. Throws std::length_error if it does not fit.
 int mpi_count(std::size_t count);
 
 }  // namespace fluence::parallel

@@ -15,16 +15,17 @@
 namespace fluence::parallel {
 namespace {
 
-/// Tells the higher ranks that this one has failed, and listens a while for the same from below.
+/// Tells the higher ranks that this one has failed, and returns whether a lower rank says the same
+/// within half a second.
 bool lower_rank_fails_too(int rank, int size) {
   for (int higher = rank + 1; higher < size; ++higher) {
     MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Isend(nullptr, 0, MPI_BYTE, higher, 0, failure_line(), &request);
+    MPI_Isend(nullptr, 0, MPI_BYTE, higher, 0, failure_communicator(), &request);
     MPI_Request_free(&request);
   }
   int is_heard = 0;
   for (double const deadline = MPI_Wtime() + 0.5; MPI_Wtime() < deadline;) {
-    MPI_Iprobe(MPI_ANY_SOURCE, 0, failure_line(), &is_heard, MPI_STATUS_IGNORE);
+    MPI_Iprobe(MPI_ANY_SOURCE, 0, failure_communicator(), &is_heard, MPI_STATUS_IGNORE);
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   return is_heard != 0;
@@ -97,13 +98,14 @@ void World::largest(std::span<double> values) const {
                 all_ranks());
 }
 
-std::vector<int> World::muster(int status) const {
+std::vector<int> World::gather_statuses(int status) const {
   if (size_ == 1) return {status};
-  // MPI may still write here after this rank has given up.
+  // Static, since MPI may still write to it after this rank has timed out.
   static std::vector<int> statuses;
   statuses.assign(size_, status);
   MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_INT, statuses.data(), 1, MPI_INT, failure_line(), &request);
+  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_INT, statuses.data(), 1, MPI_INT, failure_communicator(),
+                 &request);
   double const deadline = MPI_Wtime() + 5;
   for (int is_done = 0; is_done == 0;) {
     if (status != 0 && MPI_Wtime() > deadline) return {};

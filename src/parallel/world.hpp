@@ -9,7 +9,7 @@
 
 namespace fluence::parallel {
 
-/// A failure that every rank meets at the same point, so that none is left waiting.
+/// A failure that every rank throws at the same point, so that none is left waiting.
 class SharedFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -18,7 +18,7 @@ class SharedFailure : public std::runtime_error {
 /// The ranks of a job.
 class World {
  public:
-  /// On all ranks together. It starts MPI, unless that is running.
+  /// Collective. Initialises MPI unless the caller has.
   World();
   World(World const&) = delete;
   World& operator=(World const&) = delete;
@@ -35,7 +35,8 @@ class World {
 
   int local_size() const { return local_size_; }
 
-  /// Whether mpirun relays the output. It poses as a terminal, whatever the output really goes to.
+  /// Whether Open MPI's mpirun forwards the output. It then looks like a terminal even if it goes
+  /// to a file.
   bool is_relayed() const { return relayed_; }
 
   /// Every rank's value, in rank order, on every rank.
@@ -44,13 +45,14 @@ class World {
   /// All ranks' values, one rank after another, on the root; elsewhere nothing.
   std::vector<double> gather_to_root(std::vector<double> const& values) const;
 
-  /// Replaces each value by its sum over the ranks, or its largest.
+  /// Replace each value by its sum, or its maximum, over the ranks.
   void sum(std::span<double> values) const;
   void largest(std::span<double> values) const;
 
-  /// Every rank's status, on every rank. One that has failed may have left the others waiting in
-  /// another call, so if its status is not 0 it gives up after some seconds, and gets nothing.
-  std::vector<int> muster(int status) const;
+  /// Every rank's exit status, on every rank. A rank that has failed may have left the others
+  /// waiting in another call. So if its own status is not 0, it times out after 5 s and returns an
+  /// empty list.
+  std::vector<int> gather_statuses(int status) const;
 
   /// Whether something holds on every rank.
   bool all(bool holds) const;

@@ -6,39 +6,42 @@
 namespace fluence::transport {
 namespace {
 
-/// Stands for a rank's speed, even before it has started anything.
-double pace_of(Workload const& rank) { return rank.started + rank.appetite; }
+/// A measure of a rank's speed relative to the others, which is positive even before it has started
+/// a primary.
+double speed_of(Workload const& rank) { return rank.started + rank.demand; }
 
-/// What a rank should hold, if `share` is its part of all that has not started.
-std::uint64_t full_hand(Workload const& rank, double share) {
-  // Nothing is taken back, so a rank that slows down must not hold much: a part of its share, no
-  // more than it has shown that it can do, and a few seconds' work at most.
+/// How many primaries a rank should have queued, if `share` is its fair part of all that have not
+/// started.
+std::uint64_t queue_target(Workload const& rank, double share) {
+  // Primaries are never taken back, so a rank that slows down must not have many: a fraction of its
+  // share, no more than it has done so far, and a few seconds' work at most.
   constexpr double part_of_share = 0.25;
-  constexpr double most_appetites = 32;
-  double const most = std::min(pace_of(rank), most_appetites * rank.appetite);
-  double const hand = std::clamp(part_of_share * share, rank.appetite, most);
-  // So the last few long showers go one by one, to whichever rank has finished its own.
-  return std::max(std::floor(std::min(hand, std::max(std::round(share), 1.0))),
+  constexpr double most_demands = 32;
+  double const most = std::min(speed_of(rank), most_demands * rank.demand);
+  double const target = std::clamp(part_of_share * share, rank.demand, most);
+  // The share is a limit too, so the last few long showers go one by one to whichever rank is idle.
+  return std::max(std::floor(std::min(target, std::max(std::round(share), 1.0))),
                   rank.is_idle ? 1.0 : 0.0);
 }
 
 }  // namespace
 
-std::vector<std::uint64_t> assign_primaries(std::uint64_t pool,
+std::vector<std::uint64_t> assign_primaries(std::uint64_t unassigned,
                                             std::vector<Workload> const& ranks) {
-  double unstarted = pool;
-  double pace = 0;
+  double unstarted = unassigned;
+  double total_speed = 0;
   for (Workload const& rank : ranks) {
-    unstarted += rank.held;
-    pace += pace_of(rank);
+    unstarted += rank.queued;
+    total_speed += speed_of(rank);
   }
   std::vector<std::uint64_t> counts(ranks.size());
   for (bool const idle_first : {true, false}) {
     for (std::size_t i = 0; i < ranks.size(); ++i) {
-      std::uint64_t const hand = full_hand(ranks[i], unstarted * (pace_of(ranks[i]) / pace));
-      if (ranks[i].is_idle != idle_first || ranks[i].held > hand / 2) continue;
-      counts[i] = std::min(hand - ranks[i].held, pool);
-      pool -= counts[i];
+      std::uint64_t const target =
+          queue_target(ranks[i], unstarted * (speed_of(ranks[i]) / total_speed));
+      if (ranks[i].is_idle != idle_first || ranks[i].queued > target / 2) continue;
+      counts[i] = std::min(target - ranks[i].queued, unassigned);
+      unassigned -= counts[i];
     }
   }
   return counts;

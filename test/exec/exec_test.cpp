@@ -63,10 +63,11 @@ TEST_CASE("Threads hand in all the items that they hold, whatever the back end")
   for (std::uint32_t first = 0; first < threads * each; first += each) {
     thread_team.emplace_back([&, first] {
       for (std::uint32_t i = first; i < first + each; ++i) {
-        void* const place = exec::thread_team::hold(lists[i % 2].data(), &sizes[i % 2], sizeof(i));
+        void* const place =
+            exec::thread_team::buffered_item(lists[i % 2].data(), &sizes[i % 2], sizeof(i));
         *static_cast<std::uint32_t*>(place) = i;
       }
-      exec::thread_team::hand_in();
+      exec::thread_team::flush();
     });
   }
   thread_team.clear();

@@ -61,7 +61,7 @@ ArchiveWriter::ArchiveWriter(io::CheckpointWriter& file, parallel::World const& 
                              std::vector<Cut> const& cuts)
     : file_(file) {
   parallel::Ranks const ranks(world);
-  auto const lined_up = [&](std::size_t own) { return Rows{own, ranks.line_up(own)}; };
+  auto const lined_up = [&](std::size_t own) { return Rows{own, ranks.exclusive_scan(own)}; };
   std::size_t const mirrors = domain.closed_count - domain.shared_count;
   rows_ = {lined_up(domain.zone_count()), lined_up(domain.corner_count()),
            lined_up(mirrors * pairs_of(problem) + cuts.size())};
@@ -74,7 +74,7 @@ ArchiveWriter::ArchiveWriter(io::CheckpointWriter& file, parallel::World const& 
   file.write_by_rank("index/faces", faces);
 
   std::vector<std::uint32_t> const numbers = zone_numbers(problem, domain);
-  std::uint64_t const faces_before = ranks.line_up(faces.size()).first;
+  std::uint64_t const faces_before = ranks.exclusive_scan(faces.size()).first;
   std::vector<IndexEntry> index(numbers.size());
   for (std::size_t z = 0, face = 0; z < index.size(); ++z) {
     index[z].zone = zones.all.first + z;

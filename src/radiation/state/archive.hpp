@@ -55,7 +55,7 @@ class ArchiveWriter {
  private:
   struct Rows {
     std::size_t own = 0;
-    parallel::Stretch all;
+    parallel::ScanResult all;
   };
 
   io::CheckpointWriter& file_;

@@ -71,15 +71,15 @@ void AngularFlux::upload(std::size_t turn, Access access) {
   Signals const& signals = signals_of(turn);
   uploads_.wait_for(signals.vacant);
   if (access.reads) uploads_.copy(buffer(turn), on_host(turn), slices_[streamed_[turn]].bytes);
-  uploads_.mark(signals.uploaded);
+  uploads_.record(signals.uploaded);
 }
 
 void AngularFlux::download(std::size_t turn, Access access) {
   Signals const& signals = signals_of(turn);
-  exec::Stream().mark(signals.swept);
+  exec::Stream().record(signals.swept);
   downloads_.wait_for(signals.swept);
   if (access.stores) downloads_.copy(on_host(turn), buffer(turn), slices_[streamed_[turn]].bytes);
-  downloads_.mark(signals.vacant);
+  downloads_.record(signals.vacant);
 
   // A disk is so much slower than the bus that this wait costs nothing: its other buffers are busy.
   if (Home const home = homes_[streamed_[turn]]; home.place == spilled) {
@@ -94,7 +94,7 @@ void AngularFlux::stream(Access access, Work const& work) {
   static_assert(most_buffers <= Spill::buffers);
   ++streamed_passes_;
   exec::Stream const kernels;
-  kernels.mark(started_);  // earlier kernels may still be using the buffers
+  kernels.record(started_);  // earlier kernels may still be using the buffers
   uploads_.wait_for(started_);
   {
     exec::DeviceRange const range(profile_, "exposed_h2d");

@@ -59,9 +59,9 @@ class AngularFlux {
 
   /// The signals of one buffer.
   struct Signals {
-    exec::Signal uploaded;
-    exec::Signal swept;
-    exec::Signal vacant;
+    exec::Event uploaded;
+    exec::Event swept;
+    exec::Event vacant;
   };
 
   void choose_homes(BatchPlan const& plan, std::filesystem::path const& scratch);
@@ -85,7 +85,7 @@ class AngularFlux {
   std::optional<Spill> spill_;
   exec::Stream uploads_ = exec::Stream::create();
   exec::Stream downloads_ = exec::Stream::create();
-  exec::Signal started_;
+  exec::Event started_;
   std::vector<Signals> signals_;
 };
 

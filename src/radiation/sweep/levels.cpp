@@ -20,7 +20,7 @@ class Rounds {
     });
     for (FaceId face = 0; face < graph.beyond.size(); ++face) {
       if (!graph.share.owns(zone_of(face))) continue;
-      if (std::optional const rank = rank_beyond(face)) letters_[*rank];
+      if (std::optional const rank = rank_beyond(face)) messages_[*rank];
     }
   }
 
@@ -58,19 +58,19 @@ class Rounds {
   }
 
   void swap_news() {
-    for (auto& [rank, letter] : letters_) letter.clear();
+    for (auto& [rank, message] : messages_) message.clear();
     for (std::size_t pair = 0; pair < news_.size(); ++pair) {
       for (std::uint32_t const zone : news_[pair]) {
         for (FaceId face = face_id(zone, 0); face < face_id(zone + 1, 0); ++face) {
           std::optional const rank = rank_beyond(face);
           if (!rank) continue;
-          letters_[*rank].insert(letters_[*rank].end(),
+          messages_[*rank].insert(messages_[*rank].end(),
                                  {static_cast<std::uint32_t>(pair), graph_.share.zone_numbers[zone],
                                   levellers_[pair]->levels()[zone]});
         }
       }
     }
-    std::vector<std::uint32_t> const words = parallel::swap_letters(letters_);
+    std::vector<std::uint32_t> const words = parallel::exchange_messages(messages_);
     for (std::size_t i = 0; i < words.size(); i += 3) {
       levellers_[words[i]]->learn(graph_.share.place_of(words[i + 1]), words[i + 2]);
     }
@@ -101,7 +101,7 @@ class Rounds {
   parallel::World const& world_;
   std::vector<std::unique_ptr<Leveller>> levellers_;
   std::vector<std::vector<std::uint32_t>> news_;  ///< the zones that neighbours have yet to hear of
-  parallel::Letters letters_;
+  parallel::MessagesByRank messages_;
 };
 
 }  // namespace

@@ -52,7 +52,7 @@ struct SweepStage {
     if (N * team.size() >= 8) zone.prefetch(team.member(), team.size());
     flows.find(domain, visit, corners, sweep.state.ordinates[zone.angle()].direction, team.member(),
                team.size());
-    team.meet();
+    team.sync();
     if (block >= blocks) return;
     let_in(zone);
     zone.read_opacity();

@@ -8,23 +8,24 @@
 namespace fluence::test {
 namespace {
 
-/// The rounds that ranks need, when each finishes `speeds` primaries in one, and a deal answers
-/// what they said in the round before.
-double rounds_to_finish(std::uint64_t pool, std::vector<double> const& speeds, double appetite) {
-  std::vector<transport::Workload> ranks(speeds.size(), {.appetite = appetite});
+/// The rounds that the ranks need to finish, when each does `speeds` primaries in a round, and
+/// primaries are assigned from the workloads of the round before.
+double rounds_to_finish(std::uint64_t unassigned, std::vector<double> const& speeds,
+                        double demand) {
+  std::vector<transport::Workload> ranks(speeds.size(), {.demand = demand});
   std::vector<double> under_way(speeds.size());
   for (int round = 0;; ++round) {
-    if (pool == 0 && std::ranges::all_of(ranks, &transport::Workload::is_idle)) return round;
-    std::vector<std::uint64_t> const counts = transport::assign_primaries(pool, ranks);
+    if (unassigned == 0 && std::ranges::all_of(ranks, &transport::Workload::is_idle)) return round;
+    std::vector<std::uint64_t> const counts = transport::assign_primaries(unassigned, ranks);
     for (std::size_t i = 0; i < ranks.size(); ++i) {
-      for (under_way[i] -= speeds[i]; under_way[i] < 0 && ranks[i].held > 0; ++under_way[i]) {
-        --ranks[i].held;
+      for (under_way[i] -= speeds[i]; under_way[i] < 0 && ranks[i].queued > 0; ++under_way[i]) {
+        --ranks[i].queued;
         ++ranks[i].started;
       }
       under_way[i] = std::max(under_way[i], 0.0);
-      ranks[i].held += counts[i];
-      ranks[i].is_idle = ranks[i].held == 0 && under_way[i] == 0;
-      pool -= counts[i];
+      ranks[i].queued += counts[i];
+      ranks[i].is_idle = ranks[i].queued == 0 && under_way[i] == 0;
+      unassigned -= counts[i];
     }
   }
 }
@@ -43,7 +44,7 @@ TEST_CASE("Ranks of equal or unequal speeds all work until near the end") {
 }
 
 TEST_CASE("Ranks that could each start all the primaries at once share them evenly") {
-  std::vector<transport::Workload> const ranks(4, {.appetite = 1e6});
+  std::vector<transport::Workload> const ranks(4, {.demand = 1e6});
   CHECK(transport::assign_primaries(4000, ranks) == std::vector<std::uint64_t>(4, 1000));
 }
 
