@@ -121,23 +121,25 @@ bool can_be_mapped(G4Field const& field) {
 Field convert_fields(std::vector<G4Field const*> const& fields, Detector const& detector,
                      std::optional<double> spacing, ContentHash& hash) {
   Field whole;
-  std::map<G4Field const*, std::uint32_t> magnets{{nullptr, VolumeMagnets::none}};
+  std::map<G4Field const*, std::uint32_t> indices{{nullptr, VolumeField::none}};
   for (G4Field const* const field : fields) {
-    auto const [entry, is_new] = magnets.try_emplace(field, whole.magnets.size());
+    auto const [entry, is_new] = indices.try_emplace(field, whole.local_fields.size());
     if (is_new && is_uniform(*field)) {
-      whole.magnets.push_back({uniform_of(*field, hash)});
+      whole.local_fields.push_back({uniform_of(*field, hash)});
     } else if (is_new) {
       Extent const box = extent_of_field(field, fields, detector);
       MapGrid grid = whole.maps.add(sample(*field, box, spacing.value(), hash), 1, {});
       grid.tolerance = default_map_tolerance;
-      whole.magnets.push_back(grid.peak > 0 ? Magnet{{}, grid} : Magnet{});
+      whole.local_fields.push_back(grid.peak > 0 ? LocalField{{}, grid} : LocalField{});
     }
     whole.volumes.push_back({entry->second, entry->second});
     hash.add(entry->second);
   }
-  if (whole.magnets.empty()) return {};
-  bool const everywhere = whole.magnets.size() == 1 && std::ranges::count(fields, nullptr) == 0;
-  return everywhere && !whole.magnets[0].is_map() ? Field{whole.magnets[0].uniform} : whole;
+  if (whole.local_fields.empty()) return {};
+  bool const everywhere =
+      whole.local_fields.size() == 1 && std::ranges::count(fields, nullptr) == 0;
+  return everywhere && !whole.local_fields[0].is_map() ? Field{whole.local_fields[0].uniform}
+                                                       : whole;
 }
 
 }  // namespace fluence::geant4

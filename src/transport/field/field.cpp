@@ -12,7 +12,7 @@ namespace {
 using io::Dimension;
 using io::Section;
 
-Magnet read_uniform(Section const& input) {
+LocalField read_uniform(Section const& input) {
   for (char const* key : {"length_unit", "field_unit", "scale", "origin", "tolerance"}) {
     if (input.has(key)) input.refuse(key, "applies only to a map", "remove it, or give a map");
   }
@@ -32,7 +32,7 @@ std::optional<double> read_map_unit(Section const& input, char const* key, Dimen
   return input.unit(key, dimension);
 }
 
-Magnet read_map(Section const& input, Field& field) {
+LocalField read_map(Section const& input, Field& field) {
   if (input.has("uniform")) input.refuse("uniform", "is given beside a map", "keep one of the two");
   std::filesystem::path const file = input.file("map");
   field.files.push_back(file);
@@ -46,35 +46,35 @@ Magnet read_map(Section const& input, Field& field) {
 
   MapGrid grid = field.maps.add(read_map_file(file, given), scale, origin);
   grid.tolerance = tolerance;
-  return grid.peak > 0 ? Magnet{{}, grid} : Magnet{};
+  return grid.peak > 0 ? LocalField{{}, grid} : LocalField{};
 }
 
-/// Gives the newest magnet to the volumes that its table names, or else to the world.
-void give_to_volumes(Section const& input, Detector const& detector, Field& field) {
+/// Assigns the last local field to the volumes that its entry names, or else to the world.
+void assign_to_volumes(Section const& input, Detector const& detector, Field& field) {
   std::uint32_t const world = detector.volumes.size() - 1;
   bool const named = input.has("volumes");
   for (std::uint32_t const volume :
        named ? select_volumes(input, "volumes", detector) : std::vector{world}) {
-    if (field.volumes[volume].own != VolumeMagnets::none) {
+    if (field.volumes[volume].own != VolumeField::none) {
       input.refuse(named              ? "volumes"
                    : input.has("map") ? "map"
                                       : "uniform",
                    fmt::format("gives volume '{}' a second field", detector.volumes[volume].name),
                    "fields do not add up, so give each one volumes of its own");
     }
-    field.volumes[volume].own = field.magnets.size() - 1;
+    field.volumes[volume].own = field.local_fields.size() - 1;
   }
 }
 
-/// Hands each volume's magnet down to the daughters that have none of their own.
-void inherit_magnets(Detector const& detector, std::vector<VolumeMagnets>& volumes) {
+/// Passes each volume's field down to the daughters that have none of their own.
+void inherit_fields(Detector const& detector, std::vector<VolumeField>& volumes) {
   std::vector<bool> reached(volumes.size());
   for (std::size_t mother = volumes.size(); mother-- > 0;) {
-    if (volumes[mother].own != VolumeMagnets::none) volumes[mother].acting = volumes[mother].own;
-    std::uint32_t const magnet = volumes[mother].acting;
+    if (volumes[mother].own != VolumeField::none) volumes[mother].effective = volumes[mother].own;
+    std::uint32_t const index = volumes[mother].effective;
     for (Daughter const& daughter : detector.volumes[mother].daughters) {
-      std::uint32_t& acting = volumes[daughter.volume].acting;
-      acting = reached[daughter.volume] && acting != magnet ? VolumeMagnets::by_path : magnet;
+      std::uint32_t& effective = volumes[daughter.volume].effective;
+      effective = reached[daughter.volume] && effective != index ? VolumeField::by_path : index;
       reached[daughter.volume] = true;
     }
   }
@@ -86,23 +86,24 @@ Field read_entries(std::vector<Section> const& entries, Detector const& detector
   for (Section const& entry : entries) {
     entry.allow(
         {"uniform", "map", "volumes", "length_unit", "field_unit", "scale", "origin", "tolerance"});
-    field.magnets.push_back(entry.has("map") ? read_map(entry, field) : read_uniform(entry));
-    give_to_volumes(entry, detector, field);
+    field.local_fields.push_back(entry.has("map") ? read_map(entry, field) : read_uniform(entry));
+    assign_to_volumes(entry, detector, field);
   }
   bool const everywhere = entries.size() == 1 && !entries[0].has("volumes");
-  if (everywhere && !entries[0].has("map")) return {field.magnets[0].uniform};
-  inherit_magnets(detector, field.volumes);
+  if (everywhere && !entries[0].has("map")) return {field.local_fields[0].uniform};
+  inherit_fields(detector, field.volumes);
   return field;
 }
 
 }  // namespace
 
 FieldKind Field::kind() const {
-  if (std::any_of(magnets.begin(), magnets.end(), [](Magnet const& m) { return m.is_map(); })) {
+  if (std::any_of(local_fields.begin(), local_fields.end(),
+                  [](LocalField const& f) { return f.is_map(); })) {
     return FieldKind::map;
   }
-  bool const acts = std::any_of(magnets.begin(), magnets.end(),
-                                [](Magnet const& m) { return m.uniform.strength > 0; });
+  bool const acts = std::any_of(local_fields.begin(), local_fields.end(),
+                                [](LocalField const& f) { return f.uniform.strength > 0; });
   return acts || uniform.strength > 0 ? FieldKind::uniform : FieldKind::none;
 }
 

@@ -15,8 +15,8 @@ inline constexpr double default_map_tolerance = 1e-5;
 /// A problem's magnetic field, on the host. FieldView describes its parts.
 struct Field {
   UniformField uniform;
-  std::vector<Magnet> magnets = {};
-  std::vector<VolumeMagnets> volumes = {};
+  std::vector<LocalField> local_fields = {};
+  std::vector<VolumeField> volumes = {};
   MapTables maps = {};
   std::vector<std::filesystem::path> files = {};  ///< that it was read from
 
@@ -24,7 +24,7 @@ struct Field {
 
   template <class Place = InPlace>
   FieldView view(Place&& place = {}) const {
-    return {kind(),           uniform, place(magnets), place(volumes), place(maps.coordinates),
+    return {kind(),           uniform, place(local_fields), place(volumes), place(maps.coordinates),
             place(maps.nodes)};
   }
 };

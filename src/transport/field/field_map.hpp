@@ -29,7 +29,7 @@ struct MapGrid {
   Vec3 origin;                   ///< in the world
   std::uint32_t first_node = 0;  ///< in FieldMap::nodes, where z runs fastest and x slowest
   double peak = 0;               ///< the strongest field
-  double grain = 0;              ///< the size of the smaller cells
+  double cell_size = 0;          ///< the narrowest cell's width, apart from slivers
   double margin = 0;             ///< for rounding: a point this near the grid is on it
   double tolerance = 0;          ///< of the integrator
 
@@ -76,8 +76,8 @@ struct FieldMap {
         .distance_in();
   }
 
-  /// How far a ray that is on the grid stays in its cell or one beside it. Pieces no longer than
-  /// this cannot step over anything that the map holds.
+  /// How far a ray that is on the grid stays in its cell or a neighbouring one. An integration step
+  /// no longer than this cannot skip a feature of the map.
   FLUENCE_FUNCTION double room_ahead(Ray const& ray) const {
     Vec3 const local = ray.origin - grid->origin;
     Vec3 const place = on_axes(local);
@@ -128,7 +128,7 @@ struct FieldMap {
             coordinates[axis.first + min(index + 2, axis.count - 1)] + 2 * grid->margin};
   }
 
-  /// Through the box, or the ring, between two corners.
+  /// A ray's passage through the box between two corners or, in an R-Z map, the ring.
   FLUENCE_FUNCTION Passage<1> passage(Ray const& ray, Vec3 low, Vec3 high) const {
     auto const slab = [](double position, double slope, double from, double to) {
       return within_slab(position - (from + to) / 2, slope, (to - from) / 2);
@@ -145,7 +145,7 @@ struct FieldMap {
 
   FLUENCE_FUNCTION static Vec3 mix(Vec3 a, Vec3 b, double share) { return a + share * (b - a); }
 
-  /// Between a node and the next along z.
+  /// Interpolates between a node and the next along z.
   FLUENCE_FUNCTION Vec3 between(std::uint32_t node, double share) const {
     FieldNode const a = nodes[node];
     FieldNode const b = nodes[node + 1];

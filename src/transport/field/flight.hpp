@@ -10,7 +10,7 @@ struct Flight {
   enum class End {
     arrived,   ///< it went the whole length
     boundary,  ///< it stands on a surface, ready for Navigator::cross
-    paused,    ///< it has done enough work for one step
+    paused,    ///< it stopped short, to limit the work of one step
   };
 
   Ray ray;  ///< the final position, and the direction there
@@ -29,20 +29,20 @@ FLUENCE_FUNCTION Flight fly_straight(NavigatorFor<Known> const& navigator, Ray c
           flown < length ? Flight::End::boundary : Flight::End::arrived};
 }
 
-/// How long the arcs of a curved path may be, where a straight line has to stand for them.
+/// The longest arcs of a curved path that a straight line may replace, in tests against boundaries.
 struct ArcLimits {
   double radius;  ///< of curvature
 
-  /// Stays within 10 nm of its tangent.
+  /// An arc that stays within 10 nm of its tangent.
   FLUENCE_FUNCTION double tangent() const {
     return min(std::sqrt(2 * 10 * units::nm * radius), 0.01 * radius);
   }
 
-  /// Stays within 1 um of its chord, and so cannot bulge past a wire or through a foil.
+  /// An arc that stays within 1 um of its chord, and so cannot bulge past a wire or through a foil.
   FLUENCE_FUNCTION double close_chord() const { return chord_within(1 * units::um); }
 
-  /// Is worth trying in a convex volume. An arc stays in one if the middle of its chord is twice
-  /// the sagitta inside.
+  /// A longer arc, for a convex volume with no daughters. It stays inside if the middle of its
+  /// chord is at least twice the sagitta from the surface.
   FLUENCE_FUNCTION double loose_chord() const { return chord_within(0.25 * units::mm); }
 
   /// The most that an arc strays from its chord.
@@ -59,11 +59,14 @@ FLUENCE_FUNCTION bool is_convex(Hierarchy const& hierarchy, LocalRay const& loca
   return local.solid.kind <= kind_of<Trapezoid> && node.bvh_size == 0 && !node.has_row();
 }
 
-/// Follows a propagator (see propagator.hpp) in pieces. Within the safety these are as long as the
-/// propagator allows. Beyond it, chords only show that an arc is clear, since a chord can cut a
-/// surface that the path turns away from. A boundary is met on a piece so short that it is taken
-/// along the tangent, so a track always enters a volume heading into it, and never dithers on a
-/// surface.
+/// Moves along a curved path in pieces, which `propagator` computes (see propagator.hpp). Within
+/// the safety, pieces are as long as the propagator allows. Beyond it each chord is tested against
+/// the geometry, but only to show that its arc is clear, since a chord can cut a surface that the
+/// path turns away from. A boundary is reached on a piece so short that it is taken along the
+/// tangent. So a track always enters a volume heading into it, and never bounces back and forth on
+/// a surface.
+///
+/// `start` is the propagator's ray in the frame of its volume.
 ///
 /// `start` is the propagator's ray in the frame of its volume.
 template <SolidSet Known, class FieldPropagator>
@@ -77,7 +80,8 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
   double flown = 0;
   double trial = infinity;  // the arc to try next
   bool closing_in = false;  // whether the last chord met a boundary
-  // A try that fails shortens the next. Pausing before one succeeds would only repeat them all.
+  // A try that fails shortens the next. It never pauses before one has succeeded, since the next
+  // step would only repeat the same tries.
   for (int tries = 0; tries < most_tries || flown == 0; ++tries) {
     auto const [position, direction] = propagator.ray();
     ArcLimits const limits{1 / propagator.curvature()};

@@ -16,8 +16,8 @@ struct UniformField {
   }
 };
 
-/// The radians turned anticlockwise about a field, for each tesla and cm of path. `charge` is in
-/// units of e, and `momentum` in MeV.
+/// The angle (radians) that a direction turns anticlockwise about the field, per tesla and per cm
+/// of path. `charge` is in units of e, and `momentum` in MeV.
 FLUENCE_FUNCTION double turn_per_tesla(double charge, double momentum) {
   return -charge * 2.99792458 / momentum;
 }
@@ -31,8 +31,8 @@ class Helix {
 
   FLUENCE_FUNCTION Vec3 axis() const { return axis_; }
 
-  /// A direction changes, for each cm of path, by the cross product of this and itself.
-  FLUENCE_FUNCTION Vec3 spin() const { return turn_rate_ * axis_; }
+  /// The rotation vector per cm of path: d(direction)/ds is its cross product with the direction.
+  FLUENCE_FUNCTION Vec3 rotation() const { return turn_rate_ * axis_; }
 
   /// The radians it turns about the field's axis in each cm of path.
   FLUENCE_FUNCTION double turn_rate() const { return std::fabs(turn_rate_); }

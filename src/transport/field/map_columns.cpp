@@ -116,7 +116,7 @@ void extend_along_z(MapFile& file) {
 MapColumns::MapColumns(std::vector<io::Heading> headings, Location where, MapUnits const& given)
     : headings_(std::move(headings)), where_(std::move(where)), given_(given) {
   for (io::Heading& heading : headings_) {
-    // What the brackets of B(phi) hold is no unit.
+    // In a heading such as B(phi), the brackets hold an axis and not a unit.
     if (same_word(heading.name, "b") && !axis_called(lower_case(heading.unit)).empty()) {
       heading = {heading.text, "B" + heading.unit, ""};
     }
@@ -165,7 +165,7 @@ bool MapColumns::may_hold_field(std::size_t position, std::string const& attribu
   if (is_field_unit(heading.unit) || is_field_unit(attribute)) return true;
   bool const has_unit = !heading.unit.empty() || !attribute.empty();
   if (!has_unit && has_any(meaning, "azimuth toroid tangent field")) return true;
-  // Beside Bx and By, a column named bin is a word.
+  // A heading such as "bin" starts with b, but is not a component of the field.
   bool const is_word = heading.name.starts_with('b') &&
                        headings_[positions_.back()].name.starts_with('B') && meaning.size() > 2 &&
                        meaning != "bphi";

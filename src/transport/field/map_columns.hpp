@@ -17,8 +17,8 @@ class MapColumns {
   /// Gives a unit to the coordinates whose headings have none.
   void default_length_unit(std::string const& unit);
 
-  /// Whether a column that is not wanted may hold a part of the field all the same. It may be left
-  /// out only if it is zero. Here and below, `attribute` is the unit that a dataset has.
+  /// Whether a column that is not wanted may still hold a component of the field. Such a column may
+  /// be left out only if it is zero. Here and below, `attribute` is an HDF5 dataset's unit.
   bool may_hold_field(std::size_t position, std::string const& attribute = "") const;
 
   /// Refuses such a column. `line` is where it is not zero, or 0.
@@ -27,7 +27,7 @@ class MapColumns {
   /// The size of a wanted column's unit.
   double unit_of(std::size_t column, std::string const& attribute = "") const;
 
-  /// Each wanted column is added in turn.
+  /// Adds a wanted column to `file`. They must be added in order.
   void add(MapFile& file, std::size_t column, double unit, std::vector<double> values,
            std::vector<std::size_t> shape) const;
 

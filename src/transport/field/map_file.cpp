@@ -21,8 +21,9 @@ MapHeader read_map_header(io::Lines const& lines, MapUnits const& given) {
                               {"r", "x", "y", "z", "b", "br", "bx", "by", "bz"})};
 }
 
-/// A file cut short between two planes would else pass for a smaller map.
-void check_promises(MapHeader const& header, std::size_t rows, MapFile const& file) {
+/// Checks the map against the size that its header states. A file that was cut short between two
+/// planes would otherwise pass for a smaller map.
+void check_against_header(MapHeader const& header, std::size_t rows, MapFile const& file) {
   if (rows < header.rows) {
     throw InputError(
         {file.path},
@@ -57,7 +58,7 @@ MapFile read_text_map(std::filesystem::path const& path, MapUnits const& given) 
   io::CsvColumns table = csv.read_at(wanted.positions(), header.has_gaps);
   std::size_t const rows = table.lines.size();
   MapFile file = wanted.assemble(std::move(table.columns), std::move(table.lines), header.has_gaps);
-  check_promises(header, rows, file);
+  check_against_header(header, rows, file);
   return file;
 }
 

@@ -173,7 +173,7 @@ MapAxis add_axis(std::vector<double> const& values, std::vector<double>& coordin
 }
 
 /// The narrowest cell, unless that is a sliver that only makes an edge sharp.
-double grain_of(std::vector<double> const& values) {
+double narrowest_cell(std::vector<double> const& values) {
   double narrowest = infinity;
   for (std::size_t i = 1; i < values.size(); ++i) {
     narrowest = min(narrowest, values[i] - values[i - 1]);
@@ -233,10 +233,10 @@ MapGrid MapTables::add(MapFile const& file, double scale, Vec3 origin) {
   grid.x = add_axis(axes.front(), coordinates);
   if (axes.size() == 3) grid.y = add_axis(axes[1], coordinates);
   grid.z = add_axis(axes.back(), coordinates);
-  grid.grain = infinity;
+  grid.cell_size = infinity;
   double reach = norm(origin);
   for (std::vector<double> const& axis : axes) {
-    grid.grain = min(grid.grain, grain_of(axis));
+    grid.cell_size = min(grid.cell_size, narrowest_cell(axis));
     reach += max(-axis.front(), axis.back());
   }
   grid.margin = 1e-14 * reach;

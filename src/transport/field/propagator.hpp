@@ -3,16 +3,17 @@
 #include "transport/field/field_map.hpp"
 #include "transport/field/helix.hpp"
 
-/// A propagator is the path that a charge of constant momentum would take if it met no boundary. It
-/// is followed in pieces, each of which is a displacement and a new direction.
+/// A propagator integrates the path of a charge of constant momentum in a field, and knows nothing
+/// of boundaries. It gives the path in pieces (substeps), each a displacement and a new direction.
+/// `fly_curved` in flight.hpp chooses their lengths, and tests them against the geometry.
 namespace fluence::transport {
 
-/// How a path has wound about the field.
+/// How far a path has turned about the field, which is used to find looping tracks.
 struct Circling {
   float turn = 0;   ///< radians
   float drift = 0;  ///< the same, weighted by the cosine of the angle to the field
 
-  /// With a further arc of a helix.
+  /// The same, after a further arc of a helix.
   FLUENCE_FUNCTION Circling plus(Helix const& helix, Vec3 direction, double arc) const {
     double const more = helix.turn_rate() * arc;
     return {static_cast<float>(turn + more),
@@ -20,7 +21,7 @@ struct Circling {
   }
 };
 
-/// The propagator in a uniform field, which also shows what every propagator offers.
+/// The propagator in a uniform field. Its comments describe the interface of every propagator.
 class HelixPropagator {
  public:
   FLUENCE_FUNCTION HelixPropagator(Helix const& helix, Ray const& ray)
@@ -30,7 +31,7 @@ class HelixPropagator {
   FLUENCE_FUNCTION Ray const& ray() const { return ray_; }
   FLUENCE_FUNCTION Helix const& helix() const { return helix_; }
 
-  /// The greatest curvature expected on the next piece, and the most that its length may be.
+  /// The greatest curvature expected on the next piece, and the longest that the piece may be.
   FLUENCE_FUNCTION double curvature() const { return curvature_; }
   FLUENCE_FUNCTION static double longest() { return infinity; }
 
@@ -39,22 +40,23 @@ class HelixPropagator {
     return helix_.path_within(reach, ray_.direction);
   }
 
-  /// Finds a piece, or else corrects what it expects and returns false. A piece that is `exposed`
-  /// to boundaries must curve no more than was expected.
-  FLUENCE_FUNCTION bool try_piece(double arc, bool /*exposed*/, Ray& piece) const {
+  /// Computes the next piece, of length `arc`. If it cannot, it updates `curvature` or `longest`
+  /// and returns false. A piece that goes `beyond_safety` fails if it curves more than was
+  /// expected.
+  FLUENCE_FUNCTION bool try_piece(double arc, bool /*beyond_safety*/, Ray& piece) const {
     piece = helix_.advance(ray_.direction, arc);
     return true;
   }
 
-  /// The direction part of the way along a piece that was found.
+  /// The direction at `arc` along the piece that was just computed.
   FLUENCE_FUNCTION Vec3 direction_after(double arc) const {
     return helix_.advance(ray_.direction, arc).direction;
   }
 
-  /// Goes on to the end of a piece.
+  /// Accepts a piece, and moves to its end.
   FLUENCE_FUNCTION void move_to(Ray const& ray, double /*arc*/) { ray_ = ray; }
 
-  /// That of the pieces so far, whose length is `flown`, and an arc of the next.
+  /// The turning over the accepted pieces, whose length is `flown`, and `arc` of the next.
   FLUENCE_FUNCTION Circling circling(double flown, double arc) const {
     return Circling{}.plus(helix_, ray_.direction, flown + arc);
   }
@@ -82,12 +84,12 @@ class MapPropagator {
   FLUENCE_FUNCTION double curvature() const { return curvature_; }
   FLUENCE_FUNCTION double longest() const { return longest_; }
 
-  /// Half the reach is kept in hand, since the path strays from the helix.
+  /// It uses only half of `reach`, since the true path strays from the helix.
   FLUENCE_FUNCTION double path_within(double reach) const {
     return max(reach, helix_.path_within(reach / 2, ray_.direction));
   }
 
-  FLUENCE_FUNCTION bool try_piece(double arc, bool exposed, Ray& piece) {
+  FLUENCE_FUNCTION bool try_piece(double arc, bool beyond_safety, Ray& piece) {
     auto const [end, error, curvature] = integrate(arc);
     piece = end;
     if (!on_map_) return true;
@@ -98,7 +100,7 @@ class MapPropagator {
       longest_ = accurate_ = max(arc * max(slack, 0.2), shortest());
       return false;
     }
-    if (exposed && curvature > 1.5 * curvature_) {
+    if (beyond_safety && curvature > 1.5 * curvature_) {
       curvature_ = curvature;
       return false;
     }
@@ -121,7 +123,7 @@ class MapPropagator {
  private:
   struct Solution {
     Ray end;
-    double error = 0;      ///< radians: how far the midpoint rule's direction is from it
+    double error = 0;      ///< radians: the difference from the midpoint rule's direction
     double curvature = 0;  ///< the greater of those at its middle and its end
   };
 
@@ -141,7 +143,8 @@ class MapPropagator {
     }
     // Over whole turns the samples could all find the same field, so pieces start under one turn.
     if (accurate_ == 0) accurate_ = max(2 / helix_.turn_rate(), shortest());
-    // The room may end at the edge of the map, which is neared from within and crossed by a sliver.
+    // `room` may end at the map's edge, where the field jumps. So a piece stops just short of that,
+    // and one of the shortest length crosses it.
     double const room = map_.room_ahead(ray);
     double const clear = room * max(1 - curvature_ * room, 0.5) - shortest() / 2;
     longest_ = min(accurate_, max(clear, shortest()));
@@ -149,13 +152,13 @@ class MapPropagator {
 
   FLUENCE_FUNCTION double peak_rate() const { return std::fabs(response_) * map_.grid->peak; }
 
-  /// A piece that is accurate enough whatever the field does on it.
+  /// A length so short that a piece meets the tolerance whatever the field does along it.
   FLUENCE_FUNCTION double shortest() const {
     MapGrid const& grid = *map_.grid;
-    return max(grid.tolerance * min(grid.grain, 1 / peak_rate()), 0.1 * push_at(ray_.origin));
+    return max(grid.tolerance * min(grid.cell_size, 1 / peak_rate()), 0.1 * push_at(ray_.origin));
   }
 
-  FLUENCE_FUNCTION Vec3 spin_at(Vec3 displacement) const {
+  FLUENCE_FUNCTION Vec3 rotation_at(Vec3 displacement) const {
     return response_ * map_.at(ray_.origin + displacement);
   }
 
@@ -163,21 +166,22 @@ class MapPropagator {
     if (!on_map_) return {helix_.advance(ray_.direction, arc)};
     double const half = arc / 2;
     Ray const middle = helix_.advance(ray_.direction, half);
-    Vec3 const middle_spin = spin_at(middle.origin);
-    Vec3 const excess = middle_spin - helix_.spin();
+    Vec3 const middle_rotation = rotation_at(middle.origin);
+    Vec3 const excess = middle_rotation - helix_.rotation();
     Vec3 const first_kick = cross(excess, middle.direction);
     Vec3 const second_kick = cross(excess, middle.direction + half * first_kick);
 
     Ray const rough = helix_.advance(middle.direction + arc * second_kick, half);
-    Vec3 const end_spin = spin_at(middle.origin + rough.origin);
-    Vec3 const last_kick = cross(end_spin - helix_.spin(), rough.direction);
+    Vec3 const end_rotation = rotation_at(middle.origin + rough.origin);
+    Vec3 const last_kick = cross(end_rotation - helix_.rotation(), rough.direction);
 
     Ray const fine =
         helix_.advance(middle.direction + (arc / 3) * (first_kick + second_kick), half);
     Vec3 const direction = fine.direction + (arc / 6) * last_kick;
-    return {{middle.origin + fine.origin, unit(direction)},
-            norm(direction - rough.direction),
-            max(norm(cross(middle_spin, middle.direction)), norm(cross(end_spin, direction)))};
+    return {
+        {middle.origin + fine.origin, unit(direction)},
+        norm(direction - rough.direction),
+        max(norm(cross(middle_rotation, middle.direction)), norm(cross(end_rotation, direction)))};
   }
 
   FieldMap map_;

@@ -3,15 +3,15 @@
 #include "io/csv.hpp"
 #include "transport/field/map_file.hpp"
 
-/// The text files that field solvers export. Each function gives nothing for a text of another
+/// Readers of the text files that field solvers export. Each returns nothing for a file of another
 /// format, and throws InputError for a damaged one. CST's and Poisson's tables are plain CSV.
 namespace fluence::transport {
 
-/// What stands above the rows of a table.
+/// The header of an exported table.
 struct MapHeader {
   io::CsvHeader table;
   std::string length_unit = {};     ///< where that is stated apart from the columns
-  double rows = 0;                  ///< that it promises
+  double rows = 0;                  ///< the number that it states
   bool has_gaps = false;            ///< whether NaN marks the nodes outside the solver's model
   std::vector<double> corner = {};  ///< the first node, in cm, where that is stated
 };
@@ -29,7 +29,7 @@ std::optional<MapFile> read_g4beamline_map(io::Lines lines, MapUnits const& give
 /// The words of a line, between blanks and commas.
 std::vector<std::string_view> words_of(std::string_view line);
 
-/// Those as numbers. `allows_nan` lets one be NaN.
+/// The same words, as numbers. With `allows_nan` they may be NaN.
 std::vector<double> numbers_of(std::string_view line, Location const& where,
                                bool allows_nan = false);
 

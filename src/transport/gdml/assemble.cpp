@@ -7,7 +7,8 @@
 namespace fluence::transport::gdml {
 namespace {
 
-/// The numbers of all definitions, parts before wholes and otherwise in the files' order.
+/// The numbers of all definitions, with daughters before their mothers and otherwise in the files'
+/// order.
 std::vector<std::uint32_t> sort_definitions(std::vector<Definition> const& definitions,
                                             Names const& names) {
   enum class Progress { waiting, open, done };
@@ -16,7 +17,7 @@ std::vector<std::uint32_t> sort_definitions(std::vector<Definition> const& defin
     std::size_t next_part = 0;
   };
 
-  // A depth-first search, on a stack of its own because a file sets the depth.
+  // A depth-first search with an explicit stack, since a file may nest volumes to any depth.
   std::vector<std::uint32_t> order;
   std::vector progress(definitions.size(), Progress::waiting);
   std::vector<Visit> path;
@@ -101,14 +102,15 @@ class Builder {
   Builder(std::vector<Definition> const& definitions, double most_slices)
       : definitions_(definitions), drafts_of_(definitions.size()), most_slices_(most_slices) {}
 
-  /// A volume whose daughters are numbered among the drafts.
+  /// A volume being built, whose daughters are indices among the drafts.
   struct Draft {
     Shape shape;
     std::vector<Daughter> daughters = {};
     std::optional<Row> row = std::nullopt;
   };
 
-  /// A copy of a volume with some shape. A sliced volume needs a variant for each that it takes.
+  /// A placement of a volume with a given shape. A volume that holds replicas or a division needs a
+  /// variant for each shape that it takes.
   Daughter copy_of(std::uint32_t number, Shape const& shape, Transform const& transform,
                    std::int32_t copy_number) {
     auto const [entry, is_new] = known_.try_emplace(
@@ -124,7 +126,7 @@ class Builder {
     return daughter;
   }
 
-  /// Gives a volume its daughters. All its mothers must have theirs.
+  /// Adds a volume's daughters. All of its mothers must have been filled already.
   void fill(std::uint32_t number) {
     Definition const& definition = definitions_[number];
     for (std::uint32_t const index : drafts_of_[number]) {
@@ -215,7 +217,7 @@ class Builder {
     return divide(slicing, same_family ? *mother.form : *slicing.divided);
   }
 
-  /// A slice with many planes or sides counts as several.
+  /// Counts slices towards Limits::slices. One with many planes or sides counts as several.
   void count_slices(Part const& part, double copies, SliceAxis axis, Shape const& mother) {
     std::size_t weight = 1;
     if (mother.form) weight += mother.form->planes.size() / 16;

@@ -6,7 +6,7 @@
 
 namespace fluence::transport::gdml {
 
-/// A detector, and where the files' volumes are in it.
+/// A detector, and the index in it of each volume that the files define.
 struct Assembled {
   Detector detector;
   Names const& names;  ///< of all the files' volumes and assemblies
@@ -16,8 +16,8 @@ struct Assembled {
   std::vector<std::vector<std::uint32_t>> indices;
 };
 
-/// The volumes inside the one numbered `world`, and their materials. Assemblies dissolve into
-/// their mothers, and replicas and divisions are sliced.
+/// Builds the detector from the volumes inside the one numbered `world`, and their materials.
+/// Assemblies are expanded into their mothers, and replicas and divisions into their copies.
 Assembled assemble(std::vector<Definition> const& definitions, Names const& names,
                    Materials const& materials, std::uint32_t world, Limits const& limits);
 

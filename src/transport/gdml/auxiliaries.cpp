@@ -13,7 +13,7 @@ namespace {
 
 constexpr char const* no_equivalent = "expect results to differ from an application that uses it";
 
-/// A part of a type's name, and what to do about such a setting.
+/// Words to look for in an auxiliary's type, each with the remedy that its warning gives.
 constexpr std::pair<std::string_view, char const*> remedies[] = {
     {"birks", "give it in [[tallies.birks]] in the input"},
     {"efield", no_equivalent},

@@ -7,8 +7,8 @@
 
 namespace fluence::transport::gdml {
 
-/// The constants, positions and the like so far, and the values of attributes that may use them.
-/// Whatever has a dimension is returned in Fluence's units.
+/// The contents of the <define> sections read so far, and the evaluation of attributes that use
+/// them. A value with a dimension is returned in Fluence's units.
 class Defines {
  public:
   static Words const& tags();

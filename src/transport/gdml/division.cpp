@@ -24,7 +24,7 @@ double half_across(TrapezoidEnd const& end, SliceAxis axis) {
 
 /// A slice of a box, trd or para across x or y. It tapers as its mother does.
 Slice strip(Slicing const& s, Form form, std::uint32_t copy) {
-  auto const [start, length] = stretch_of(form, s.axis);
+  auto const [start, length] = range_along(form, s.axis);
   double const taper = (half_across(form.high, s.axis) - half_across(form.low, s.axis)) / length;
   // Geant4 tapers the offset by half as much, which is followed if the slices then fit.
   double const narrow = 1 - std::fabs(taper);
@@ -98,7 +98,7 @@ Slices layers(Slicing const& s, Form const& form) {
       return layer(form, (from + to) / 2, std::fabs(to - from) / 2);
     }};
   }
-  auto const [start, length] = stretch_of(form, s.axis);
+  auto const [start, length] = range_along(form, s.axis);
   double const first = start + (form.mirrored ? length - s.offset - s.count * s.width : s.offset);
   Slices slices{
       [=](std::uint32_t copy) { return layer(form, first + (copy + 0.5) * s.width, s.width / 2); }};
@@ -148,7 +148,7 @@ SliceAxis read_division_axis(Node const& node, Form const& form) {
 
 /// Finds the number from the width, or the width from the number, and checks that they fit.
 void complete(Node const& node, Form const& form, Slicing& s) {
-  double const length = stretch_of(form, s.axis).length;
+  double const length = range_along(form, s.axis).length;
   // Geant4 shares out a trd's y1 rather than its mean, which is followed if the slices then fit.
   double const shared = s.axis == SliceAxis::y ? min(length, 2 * form.low.half_y) : length;
   double const room = (shared > 0 ? shared : length) - s.offset;
@@ -172,7 +172,7 @@ Vec3 direction_of(SliceAxis axis) {
   return std::array{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}.at(static_cast<std::size_t>(axis));
 }
 
-Stretch stretch_of(Form const& form, SliceAxis axis) {
+AxisRange range_along(Form const& form, SliceAxis axis) {
   if (!form.is_round()) {
     double const length = axis == SliceAxis::z
                               ? 2 * form.half_z
@@ -244,7 +244,7 @@ Slices divide(Slicing const& slicing, Form const& mother) {
     return axis == SliceAxis::rho ? ring(slicing, mother, copy) : strip(slicing, mother, copy);
   }};
   if (is_uniform(mother, axis)) {
-    slices.row = Row{direction_of(axis), stretch_of(mother, axis).start + slicing.offset,
+    slices.row = Row{direction_of(axis), range_along(mother, axis).start + slicing.offset,
                      slicing.width, slicing.count};
   }
   return slices;

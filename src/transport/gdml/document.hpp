@@ -15,7 +15,7 @@ class Loops;
 
 using Words = std::vector<std::string_view>;
 
-/// One pass of a loop, and of those around it.
+/// One iteration of a <loop>, linked to those of the loops around it.
 struct Pass {
   std::string_view variable;
   double value = 0;
@@ -25,8 +25,9 @@ struct Pass {
 
 inline bool is_loop(XmlElement const& xml) { return xml.tag == "loop"; }
 
-/// An XML element that knows its place in the file, and its pass if it is in a loop. Every fault it
-/// finds is an InputError there. It and the text it returns last as long as its document.
+/// An XML element, with its place in the file and, if it is in a loop, its iteration. Every fault
+/// that it finds is an InputError at that place. It and the text that it returns last as long as
+/// its document.
 class Node {
  public:
   using Visit = std::function<void(Node const&)>;
@@ -51,17 +52,17 @@ class Node {
   /// The text between its tags.
   std::string_view text() const { return xml_->text; }
 
-  /// Each loop among its children is replaced by the children that it makes.
+  /// Its children, with each <loop> expanded.
   std::vector<Node> children() const;
 
-  /// Those of them that have one of these tags. Others are treated as by `expect_children`.
+  /// The children that have one of these tags. Others are treated as by `expect_children`.
   std::vector<Node> children(Words const& tags) const;
 
   /// The same as `children()`, one at a time, so that a loop's range may use what earlier children
   /// define.
   void for_each_child(Visit const& visit) const;
 
-  /// Its children and those of its loops, once each, for their tags.
+  /// Its children and those of its loops as written, without expansion, for checking their tags.
   std::vector<Node> written_children() const;
 
   /// Its child with any of these tags, which are alternatives. As in Geant4, the last of several.
@@ -95,8 +96,7 @@ class Node {
   std::shared_ptr<Pass const> pass_;
 };
 
-/// A GDML file with its entities. Its tags are in the case of the schema, however they were
-/// written.
+/// A GDML file with its entities. Its tags are converted to the letter case of the schema.
 class Document {
  public:
   Document(std::filesystem::path const& path, Loops& loops, Warnings& warnings);

@@ -2,7 +2,7 @@
 
 namespace fluence::transport::gdml {
 
-/// How much a detector's files may make, in all, of what takes much memory but little text.
+/// Limits, over all of a detector's files, on the things that take much memory but little text.
 struct Limits {
   double looped_elements = 5e6;
   double assembled_parts = 3e6;   ///< assemblies are flattened

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int deepest_loops = 32;
 
-/// Until loops have made this share of their limit, they are not counted ahead.
+/// Loops are counted in advance only once they have made this fraction of the limit.
 constexpr double small_share = 0.02;
 
 /// Long attributes take time and memory too, so this many characters count as an element.

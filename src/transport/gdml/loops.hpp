@@ -30,7 +30,7 @@ class Loops {
 
   Range range_of(Node const& loop) const;
 
-  /// Refuses the loop that brings the count to this, if that is too many.
+  /// Refuses `loop` if `elements`, the total with what it makes, is over the limit.
   void admit(Node const& loop, double elements) const;
 
   /// Adds what the loops within `parent` would make, and refuses too much, without making any of

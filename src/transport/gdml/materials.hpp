@@ -7,7 +7,7 @@
 
 namespace fluence::transport::gdml {
 
-/// The isotopes, elements and materials so far, and the NIST materials.
+/// The isotopes, elements and materials read so far, and the NIST materials.
 class Materials {
  public:
   explicit Materials(Defines const& defines) : defines_(defines) {}

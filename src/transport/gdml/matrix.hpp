@@ -4,7 +4,7 @@
 
 namespace fluence::transport::gdml {
 
-/// The <matrix> definitions so far. As in Geant4, m[1,2] is also named m_0_1.
+/// The <matrix> definitions read so far. As in Geant4, m[1,2] is also named m_0_1.
 class Matrices {
  public:
   using Evaluate = std::function<double(std::string_view)>;

@@ -13,8 +13,8 @@
 
 namespace fluence::transport::gdml {
 
-/// A name less the address that exporters append, and all that follows it: "gap0x55d0c8a0_refl"
-/// is "gap". Sizes, as in "plate_20x30", are not addresses.
+/// A name without the pointer address that exporters append, or anything after that:
+/// "gap0x55d0c8a0_refl" is "gap". Sizes, as in "plate_20x30", are not addresses.
 std::string_view plain_name(std::string_view name);
 
 /// The names of one kind of thing, numbered in the order of their definitions.
@@ -35,10 +35,10 @@ class Names {
   /// What a name means in the file of `user`.
   std::optional<std::uint32_t> find(Node const& user, std::string_view name) const;
 
-  /// What it means in the first file that has it, whatever the rule.
+  /// What a name means in the first file that has it, whatever the rule.
   std::optional<std::uint32_t> find_in_any_file(std::string_view name) const;
 
-  /// Everything shared with the same plain name as `name`.
+  /// The numbers of all shared definitions that have the same `plain_name` as `name`.
   std::vector<std::uint32_t> const& namesakes(std::string_view name) const;
 
   /// The thing with exactly this name, or else its first namesake.

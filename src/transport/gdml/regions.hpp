@@ -7,12 +7,12 @@ namespace fluence::transport::gdml {
 /// Whether an element is the <auxiliary> of a region, in a <userinfo> section.
 bool is_region(Node const& node);
 
-/// The regions in the <userinfo> sections so far, in the form that Geant4 exports.
+/// The regions in the <userinfo> sections read so far, in the form that Geant4 exports.
 class Regions {
  public:
   explicit Regions(Defines const& defines) : defines_(defines) {}
 
-  /// As in Geant4, those of a module are left out.
+  /// Reads a <userinfo> section. As in Geant4, the regions of a module are ignored.
   void read(Node const& section, bool in_module);
 
   /// Gives each volume the cuts of the region that it is a root of, or else those of its mother.

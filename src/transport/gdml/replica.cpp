@@ -22,11 +22,11 @@ SliceAxis read_direction(Node const& node, Defines const& defines) {
   return axes.front();
 }
 
-/// Whether the slices from `start` lie within a stretch, but for rounding.
-bool lie_within(Slicing const& s, double start, Stretch stretch) {
-  double const margin = 1e-12 * stretch.length;
-  return start >= stretch.start - margin &&
-         start + s.count * s.width <= stretch.start + stretch.length + margin;
+/// Whether the slices from `start` lie within a range, apart from rounding.
+bool lie_within(Slicing const& s, double start, AxisRange range) {
+  double const margin = 1e-12 * range.length;
+  return start >= range.start - margin &&
+         start + s.count * s.width <= range.start + range.length + margin;
 }
 
 /// The angle of a sector's own x axis, which is its middle.
@@ -38,7 +38,7 @@ std::optional<Slices> sectors_of_form(Slicing const& s, Form form) {
   if (!form.is_round() || form.kind == Form::Kind::polyhedra) return std::nullopt;
   double const turns = std::floor((middle_angle(s, 0) - form.phi.start) / (2 * pi));
   if (form.phi.width < 2 * pi &&
-      !lie_within(s, s.offset - 2 * pi * turns, stretch_of(form, s.axis))) {
+      !lie_within(s, s.offset - 2 * pi * turns, range_along(form, s.axis))) {
     return std::nullopt;
   }
   form.phi = {-s.width / 2, s.width};
@@ -56,9 +56,9 @@ std::optional<Slices> slices_of_form(Slicing s, Form form) {
              : is_uniform(form, s.axis) || (s.axis == SliceAxis::z && norm(form.lean) == 0);
   if (!keeps_kind) return std::nullopt;
   double const start = is_rho ? s.offset : -0.5 * s.count * s.width;
-  Stretch const stretch = stretch_of(form, s.axis);
-  if (!lie_within(s, start, stretch)) return std::nullopt;
-  s.offset = start - stretch.start;
+  AxisRange const range = range_along(form, s.axis);
+  if (!lie_within(s, start, range)) return std::nullopt;
+  s.offset = start - range.start;
   form.mirrored = false;
   return divide(s, form);
 }

@@ -6,7 +6,8 @@
 
 namespace fluence::transport::gdml {
 
-/// The dimensions of a solid that can be sliced into others of its kind.
+/// The dimensions of a solid of a kind that can be divided or parameterised, from which others of
+/// that kind can be made.
 struct Form {
   enum class Kind { box, trd, para, tube, cone, polycone, polyhedra };
 

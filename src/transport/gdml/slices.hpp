@@ -29,7 +29,7 @@ struct Slices {
   /// Makes a copy, unless it is empty. Throws std::invalid_argument for an impossible one.
   std::function<std::optional<Slice>(std::uint32_t)> make;
 
-  std::optional<Row> row = std::nullopt;  ///< if the first copy stands for all
+  std::optional<Row> row = std::nullopt;  ///< set if all are translations of the first copy
 };
 
 Slicing read_replica(Node const& node, Defines const& defines);
@@ -41,14 +41,14 @@ Slices replicate(Slicing const& slicing, Shape const& mother);
 /// Each copy is a solid of the mother's kind.
 Slices divide(Slicing const& slicing, Form const& mother);
 
-/// The coordinates that a solid covers along an axis.
-struct Stretch {
+/// The range of a coordinate that a solid covers.
+struct AxisRange {
   double start = 0;
   double length = 0;
 };
 
-/// Where it tapers, x and y are taken half way along z, and rho at the first plane.
-Stretch stretch_of(Form const& form, SliceAxis axis);
+/// For a tapered solid, x and y are taken half way along z, and rho at the first plane.
+AxisRange range_along(Form const& form, SliceAxis axis);
 
 /// Whether all its sections across x, y or z are the same.
 bool is_uniform(Form const& form, SliceAxis axis);

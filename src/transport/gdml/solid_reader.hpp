@@ -10,7 +10,7 @@ namespace fluence::transport::gdml {
 
 struct Form;
 
-/// A solid, with its form if it has one.
+/// A solid, with its dimensions if it can be divided (see shape.hpp).
 struct Shape {
   Solid solid;
   std::shared_ptr<Form const> form = nullptr;
@@ -56,7 +56,8 @@ struct Parameters {
   }
   AngleRange phi_range() const { return range("startphi", "deltaphi"); }
 
-  /// That of a tube or a cone. Geant4 refuses a width of zero or less, and ROOT adds a turn to it.
+  /// The range of phi of a tube or a cone. Geant4 refuses a width of zero or less, and ROOT adds a
+  /// turn to it.
   AngleRange tube_phi_range() const {
     AngleRange phi{angle_or("startphi", 0), angle_or("deltaphi", 0)};
     if (phi.width > 0) return phi;

@@ -4,7 +4,7 @@
 
 namespace fluence::transport::gdml {
 
-/// The solids so far.
+/// The solids read so far.
 class Solids {
  public:
   Solids(Defines& defines, double most_sides) : defines_(defines), most_sides_(most_sides) {}
@@ -22,7 +22,8 @@ class Solids {
  private:
   Shape read_shape(Node const& node, std::string_view tag) const;
 
-  /// A polyhedra takes memory for each side, however short its text.
+  /// Counts towards Limits::sides, since a polyhedra takes memory for each side, however short its
+  /// text.
   void count_sides(Node const& node, char const* attribute);
 
   Defines& defines_;

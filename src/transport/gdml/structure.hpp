@@ -6,7 +6,7 @@
 
 namespace fluence::transport::gdml {
 
-/// One use of a volume or an assembly within another.
+/// One placement of a volume or an assembly within another.
 struct Part {
   Node reference;                       ///< its <volumeref> or <file>
   std::optional<std::uint32_t> number;  ///< unknown for a name further down the file
@@ -23,7 +23,7 @@ struct Definition {
   std::optional<Slicing> slicing;  ///< repeats its only part
 };
 
-/// The volumes and assemblies so far.
+/// The volumes and assemblies read so far.
 class Structure {
  public:
   /// Reads the module that a <file> names, and gives the number of its volume.
@@ -40,8 +40,8 @@ class Structure {
 
   Names const& names() const { return definitions_.names(); }
 
-  /// Ends the reading, and gives up the definitions with the number of every part. Those outside
-  /// the volume `world` are left empty, and a fault in any other is refused.
+  /// Resolves forward references, and moves out the definitions. Those outside the volume `world`
+  /// are left empty, and a fault in any other is refused.
   std::vector<Definition> finish(std::uint32_t world);
 
  private:

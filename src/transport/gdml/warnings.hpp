@@ -9,7 +9,8 @@
 
 namespace fluence::transport::gdml {
 
-/// The files are past a limit. Unlike other faults, it stops the reading wherever it is found.
+/// The files exceed one of the Limits. Unlike other faults, it stops the reading even in a
+/// definition that the world does not use.
 class LimitError : public InputError {
  public:
   explicit LimitError(InputError const& error) : InputError(error) {}
@@ -33,7 +34,8 @@ class Warnings {
   /// Whether a fault's message is worth a search for similar names, which is slow.
   bool wants_suggestions() const { return faulty_definitions_ < most; }
 
-  /// For when the world has been read, and so uses none of the faulty definitions.
+  /// The warnings, with one about the faulty definitions. Call it after the world has been read,
+  /// which shows that it uses none of those.
   std::vector<std::string> list() const;
 
  private:

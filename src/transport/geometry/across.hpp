@@ -4,8 +4,9 @@
 
 namespace fluence::transport {
 
-/// The first of two axes normal to the unit vector `axis`: the part of the key `across` that is
-/// normal to it, or else that of x, or if `axis` lies along x, y. Throws InputError.
+/// Reads the key `across`, which chooses the first of two axes normal to the unit vector `axis`,
+/// and returns its part normal to `axis`, normalised. The default is x, or y if `axis` lies along
+/// x. Throws InputError.
 inline Vec3 read_across(io::Section const& input, Vec3 axis) {
   constexpr double least_sine = 1e-6;
   auto const normal_part = [&](Vec3 v) { return cross(cross(axis, v), axis); };

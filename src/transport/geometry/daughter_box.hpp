@@ -20,9 +20,9 @@ struct Float3 {
   }
 };
 
-/// A box around daughters, in single precision: most of a navigator's work is on these. It only
-/// picks the solids to measure, and every rounding errs towards picking one more (Ize, J. Comput.
-/// Graph. Tech. 2 (2013) 12).
+/// A bounding box of daughters. Testing these is most of a navigator's work, so they are in single
+/// precision. A box only selects the solids to test, and every rounding errs towards selecting one
+/// more (Ize, J. Comput. Graph. Tech. 2 (2013) 12).
 struct DaughterBox {
   static constexpr float slack = 2e-6F;
 
@@ -36,7 +36,7 @@ struct DaughterBox {
     return {Float3::of(box.low - margin(box.low)), Float3::of(box.high + margin(box.high))};
   }
 
-  /// Never more than the distance to it, and not positive inside.
+  /// A lower bound on the distance to the box, which is not positive inside.
   FLUENCE_FUNCTION float height(Float3 p) const {
     auto const beyond = [](float from, float to, float v) { return max(from - v, v - to); };
     return (1 - slack) * max(max(beyond(low.x, high.x, p.x), beyond(low.y, high.y, p.y)),
@@ -45,8 +45,9 @@ struct DaughterBox {
 
   FLUENCE_FUNCTION bool contains(Float3 p) const { return height(p) <= 0; }
 
-  /// Whether a ray may be in it within a distance.
-  FLUENCE_FUNCTION bool is_met(Float3 origin, Float3 inverse, float distance) const {
+  /// Whether a ray may reach the box within `distance`. `inverse` is the reciprocals of its
+  /// direction.
+  FLUENCE_FUNCTION bool may_intersect(Float3 origin, Float3 inverse, float distance) const {
     float enter = 0;
     auto const trim = [&](float from, float to, float start, float rate) {
       float const one = (from - start) * rate;
@@ -61,7 +62,7 @@ struct DaughterBox {
   }
 };
 
-/// A BvhNode in half the space.
+/// A BvhNode in single precision, which takes half the memory.
 struct alignas(32) DaughterNode {
   DaughterBox extent;
   float split = 0;

@@ -13,19 +13,20 @@
 
 namespace fluence::transport {
 
-/// The ranges (cm) below which secondaries are not produced. Unset ones take the default.
+/// Production cuts: the ranges (cm) below which secondaries are not produced. Unset ones take the
+/// default.
 struct RangeCuts {
   std::optional<double> photon;
   std::optional<double> electron;
   std::optional<double> positron;
 };
 
-/// One copy of a volume inside its mother.
+/// A placement of a volume in its mother: Geant4's physical volume.
 struct Daughter {
   std::uint32_t volume = 0;  ///< an index in Detector::volumes
   Transform transform;
-  std::int32_t copy_number = 0;               ///< in a row, that of the first; the rest count up
-  std::optional<Solid> solid = std::nullopt;  ///< if this copy's differs from its volume's
+  std::int32_t copy_number = 0;               ///< in a Row, the first copy's; the rest count up
+  std::optional<Solid> solid = std::nullopt;  ///< set if it differs from the volume's
 };
 
 /// A logical volume: a solid of one material, less its daughters.
@@ -37,17 +38,18 @@ struct Volume {
   std::optional<std::uint32_t> material;  ///< an index in Detector::materials; rays need none
   RangeCuts cuts;                         ///< those of its region
   std::vector<Daughter> daughters;
-  std::optional<Row> row;       ///< repeats its only daughter, which stands in the first slice
+  std::optional<Row> row;       ///< repeats its only daughter, which is placed in the first slice
   bool is_region_root = false;  ///< whether a region of the file lists it
 
-  /// Whether it is the same logical volume as the one before it. A volume that is sliced has an
-  /// entry for each shape that its own copies take, as when rings are cut into sectors.
+  /// Whether this is another entry for the same logical volume as the one before it. A volume that
+  /// holds replicas needs an entry for each shape that it takes itself, as when each ring is cut
+  /// into sectors.
   bool is_variant = false;
 
   std::uint32_t copies_of_each_daughter() const { return row ? row->count : 1; }
 };
 
-/// A hierarchy of volumes, as large as its file however many copies that describes.
+/// A hierarchy of logical volumes. Each is stored once, however many times it is placed.
 struct Detector {
   std::vector<Material> materials;
   std::vector<Volume> volumes;  ///< daughters come before their mothers, and the world is last
@@ -58,8 +60,9 @@ struct Detector {
     return daughter.solid ? *daughter.solid : volumes[daughter.volume].solid;
   }
 
-  /// Each volume's region: the one that it is a root of, or else its mother's, or else 0. A volume
-  /// placed in several joins the one with the highest number, as it joins the last in Geant4.
+  /// Each volume's region, given the region of each root volume. Any other volume takes its
+  /// mother's, or else 0. One that is placed in several regions takes the highest number, as it
+  /// takes the last region in Geant4.
   std::vector<std::size_t> inherit_regions(
       std::vector<std::optional<std::size_t>> const& roots) const {
     std::vector<std::size_t> regions(volumes.size(), 0);

@@ -9,14 +9,14 @@ namespace {
 
 constexpr std::uint32_t path_capacity = 8 * sizeof(Path);
 
-/// Whether the box of a later item does more than touch that of this one.
-bool is_contested(std::vector<BvhNode> const& bvh, Extent const& own, std::uint32_t item) {
-  bool contested = false;
+/// Whether the box of a later item overlaps this one's, and does not just touch it.
+bool overlaps_later_item(std::vector<BvhNode> const& bvh, Extent const& own, std::uint32_t item) {
+  bool overlaps_later = false;
   traverse(
       InPlace{}(bvh), own.high,
       [&](Extent const& box) { return box.shared_with(own).thickness() > push_at(own.high); },
-      [&](std::uint32_t other) { return contested = other > item; });
-  return contested;
+      [&](std::uint32_t other) { return overlaps_later = other > item; });
+  return overlaps_later;
 }
 
 }  // namespace
@@ -64,7 +64,7 @@ void Geometry::add(Volume const& volume, Detector const& detector) {
 
   std::vector<BvhNode> const bvh = build_bvh(extents);
   for (std::uint32_t i = 0; i < extents.size(); ++i) {
-    placements_[node.first_placement + i].contested = is_contested(bvh, extents[i], i);
+    placements_[node.first_placement + i].overlaps_later = overlaps_later_item(bvh, extents[i], i);
   }
   node.first_bvh_node = bvh_nodes_.size();
   node.bvh_size = bvh.size();

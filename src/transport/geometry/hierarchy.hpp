@@ -6,9 +6,9 @@
 
 namespace fluence::transport {
 
-/// One placed copy of a volume, as the daughters chosen on the way down from the world. Each level
-/// takes as many bits as its mother needs, from the low end, and holds the daughter's index plus 1;
-/// or in a row, the copy's.
+/// Identifies one placed copy of a volume, as a touchable's history does in Geant4: it packs the
+/// daughter chosen at each level, from the world down, starting at the low bits. A level takes as
+/// many bits as its mother needs, and holds the daughter's index plus 1, or in a Row the copy's.
 using Path = Uint128;
 
 /// Where in the detector a point is.
@@ -32,7 +32,8 @@ struct LocalRay {
   SolidId solid{};  ///< of this copy
 };
 
-/// A detector's volumes as kernels see them. It is never flattened.
+/// A detector's volumes, as kernels see them. Each logical volume is stored once, with its
+/// daughters.
 struct Hierarchy {
   /// A logical volume.
   struct Node {
@@ -52,7 +53,7 @@ struct Hierarchy {
     std::uint32_t volume = 0;
     SolidId solid{};
     bool rotated = false;
-    bool contested = false;  ///< whether the box of a later sibling reaches into its own
+    bool overlaps_later = false;  ///< whether its box overlaps that of a later sibling
 
     FLUENCE_FUNCTION Vec3 point_in(Vec3 point) const {
       return rotated ? transform.point_in(point) : point - transform.origin;
@@ -110,7 +111,7 @@ struct Hierarchy {
     return placements[mother.first_placement + (mother.has_row() ? 0 : level - 1)];
   }
 
-  /// Moves a point near one copy in a row to the like place near the first.
+  /// If the mother has a Row, translates a point by the offset from the copy `level` to the first.
   FLUENCE_FUNCTION Vec3 shifted(Node const& mother, std::uint32_t level, Vec3 point) const {
     return mother.has_row() ? point - rows[mother.row].offset(level - 1) : point;
   }

@@ -5,7 +5,11 @@
 
 namespace fluence::transport {
 
-/// Finds volumes and distances in a hierarchy whose solids are all in one set of solids.
+/// Locates points and finds the distances to boundaries, as G4Navigator does, but with no state. It
+/// is compiled only for the kinds of solid in `Known`.
+///
+/// A track never rests on a surface: `cross` pushes it a tiny way past, and then asks only which
+/// solids contain it. So shared faces, rounding gaps and overlaps need no special cases.
 ///
 /// A track never rests on a surface: `cross` carries it a tiny way past, and then asks only which
 /// solids contain it. So shared faces, rounding gaps and overlaps need no special cases.
@@ -15,7 +19,7 @@ struct NavigatorFor : Hierarchy {
   /// track stays in the deepest volume on `previous` that still holds it, and else the one placed
   /// last wins.
   FLUENCE_FUNCTION NavigationState locate(Vec3 point, Path previous = 0) const {
-    Descent at = deepest_simple_holder(point, previous);
+    Descent at = deepest_simple_container(point, previous);
     if (at.shift == 0 && !(solids().height(world_solid, point) <= 0)) return {};
     if (volumes[at.volume].path_bits == 0) return {previous, at.volume};
     Path rest = previous >> at.shift;
@@ -23,7 +27,7 @@ struct NavigatorFor : Hierarchy {
     while (true) {
       Node const& mother = volumes[at.volume];
       std::uint32_t const former = take_level(rest, mother);
-      std::uint32_t const level = daughter_holding(mother, at.point, former);
+      std::uint32_t const level = daughter_containing(mother, at.point, former);
       if (level == 0) return {path, at.volume};
       if (level != former) rest = 0;
       path |= Path{level} << at.shift;
@@ -31,7 +35,8 @@ struct NavigatorFor : Hierarchy {
     }
   }
 
-  /// A distance within which the ray's origin meets no surface of the volume or its daughters.
+  /// The isotropic safety: a lower bound on the distance from the ray's origin to any surface of
+  /// the volume or its daughters.
   FLUENCE_FUNCTION double safety(LocalRay const& local) const {
     Node const& mother = volumes[local.volume];
     Vec3 const point = local.ray.origin;
@@ -62,7 +67,7 @@ struct NavigatorFor : Hierarchy {
     float reach = nearest;
     traverse(
         bvh_of(mother), origin,
-        [&](DaughterBox const& box) { return box.is_met(origin, inverse, reach); },
+        [&](DaughterBox const& box) { return box.may_intersect(origin, inverse, reach); },
         [&](std::uint32_t daughter) {
           Placement const& placement = placements[mother.first_placement + daughter];
           nearest =
@@ -73,7 +78,7 @@ struct NavigatorFor : Hierarchy {
     return nearest;
   }
 
-  /// Takes a global point that has reached a surface into whatever lies beyond.
+  /// Pushes a global point that has reached a surface just past it, and locates it there.
   FLUENCE_FUNCTION NavigationState cross(NavigationState const& from, Vec3& point,
                                          Vec3 direction) const {
     double const push = push_at(point);
@@ -102,23 +107,25 @@ struct NavigatorFor : Hierarchy {
             from.shift + mother.path_bits};
   }
 
-  /// The deepest volume on a path whose solid is simple and holds a point, or else the world. The
-  /// intricate solids above it, which are mostly envelopes, are then never measured.
-  FLUENCE_FUNCTION Descent deepest_simple_holder(Vec3 point, Path path) const {
-    Descent holder{point, world()};
-    for (Descent at = holder; path != 0;) {
+  /// Where `locate` starts: the deepest volume on a path whose solid is simple and contains the
+  /// point, or else the world. That saves testing the complex solids above it, which are mostly
+  /// envelopes.
+  FLUENCE_FUNCTION Descent deepest_simple_container(Vec3 point, Path path) const {
+    Descent container{point, world()};
+    for (Descent at = container; path != 0;) {
       Node const& mother = volumes[at.volume];
       std::uint32_t const level = take_level(path, mother);
       SolidId const solid = placement_of(mother, level).solid;
       at = step_down(at, mother, level);
-      if (solids().is_simple(solid) && solids().simple_height(solid, at.point) <= 0) holder = at;
+      if (solids().is_simple(solid) && solids().simple_height(solid, at.point) <= 0) container = at;
     }
-    return holder;
+    return container;
   }
 
-  /// The level of the daughter that holds a point, or 0. The level `first` is tried first.
-  FLUENCE_FUNCTION std::uint32_t daughter_holding(Node const& mother, Vec3 point,
-                                                  std::uint32_t first) const {
+  /// The index plus 1 (as in a Path) of the daughter that contains a point, or 0. `first`, if it is
+  /// not 0, is tried first.
+  FLUENCE_FUNCTION std::uint32_t daughter_containing(Node const& mother, Vec3 point,
+                                                     std::uint32_t first) const {
     if (mother.has_row()) return rows[mother.row].level_at(point);
     auto const holds = [&](std::uint32_t level) {
       Placement const& placement = placements[mother.first_placement + level - 1];
@@ -132,7 +139,7 @@ struct NavigatorFor : Hierarchy {
         [&](std::uint32_t daughter) {
           if (daughter < found || daughter + 1 == first || !holds(daughter + 1)) return false;
           found = daughter + 1;
-          return !placements[mother.first_placement + daughter].contested;
+          return !placements[mother.first_placement + daughter].overlaps_later;
         });
     return found;
   }

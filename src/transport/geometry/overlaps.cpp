@@ -13,7 +13,8 @@
 namespace fluence::transport {
 namespace {
 
-/// One solid of a logical volume (copies may have their own), and one place where it stands.
+/// A mother to be checked: a logical volume, one of the solids that its copies have, and one of
+/// their places.
 struct Container {
   std::uint32_t volume = 0;
   Solid solid;
@@ -38,16 +39,16 @@ std::vector<Container> list_containers(Detector const& detector) {
   return containers;
 }
 
-/// A daughter, and the sibling or the mother that it may conflict with.
-struct Suspects {
+/// A pair that may overlap: a daughter, and its sibling or its mother.
+struct Candidate {
   Overlap overlap;  ///< all but its depth and its point
   Operand first;
-  Operand second;      ///< a mother is a complement, so that either fault is a shared space
+  Operand second;      ///< a mother is its complement, so a protrusion is an overlap too
   Extent region;       ///< in the frame of `first`, holding all that they may share
   Transform to_first;  ///< from the world
 };
 
-double capacity(Extent const& box) { return box.size().x * box.size().y * box.size().z; }
+double box_volume(Extent const& box) { return box.size().x * box.size().y * box.size().z; }
 
 /// The part of one solid's box that another's may reach, in the frame of the first.
 Extent reach_into(Operand const& one, Operand const& other) {
@@ -55,12 +56,12 @@ Extent reach_into(Operand const& one, Operand const& other) {
       other.solid.extent().placed(one.transform.inverse().then(other.transform)));
 }
 
-using Visitor = std::function<void(Suspects const&)>;
+using Visitor = std::function<void(Candidate const&)>;
 
-void visit_suspects(Detector const& detector, Container const& container, double tolerance,
-                    Visitor const& visit) {
+void visit_candidates(Detector const& detector, Container const& container, double tolerance,
+                      Visitor const& visit) {
   Volume const& mother = detector.volumes[container.volume];
-  auto const suspect = [&](Overlap const& overlap, Operand const& first, Operand const& second,
+  auto const propose = [&](Overlap const& overlap, Operand const& first, Operand const& second,
                            Extent const& region) {
     visit({overlap, first, second, region, container.transform.then(first.transform)});
   };
@@ -76,10 +77,10 @@ void visit_suspects(Detector const& detector, Container const& container, double
   for (std::uint32_t i = 0; i < daughters.size(); ++i) {
     Operand const outside{container.solid, {}, true};
     Operand one = daughters[i];
-    suspect({container.volume, i, {}, 0, {}}, one, outside, one.solid.extent());
-    if (mother.row) {  // its two ends stand for the rest
+    propose({container.volume, i, {}, 0, {}}, one, outside, one.solid.extent());
+    if (mother.row) {  // checking the first and the last copy covers the rest
       one.transform.origin = one.transform.origin + mother.row->offset(mother.row->count - 1);
-      suspect({container.volume, i, {}, 0, {}}, one, outside, one.solid.extent());
+      propose({container.volume, i, {}, 0, {}}, one, outside, one.solid.extent());
     }
     traverse(
         InPlace{}(bvh), {},
@@ -91,29 +92,30 @@ void visit_suspects(Detector const& detector, Container const& container, double
           Extent const there = reach_into(other, one);
           if (!is_thick(here) || !is_thick(there)) return false;
           Overlap const pair{container.volume, i, j, 0, {}};
-          capacity(here) <= capacity(there) ? suspect(pair, one, other, here)
-                                            : suspect(pair, other, one, there);
+          box_volume(here) <= box_volume(there) ? propose(pair, one, other, here)
+                                                : propose(pair, other, one, there);
           return false;
         });
   }
 }
 
-/// Sends rays through the region of two suspects, and looks at each stretch that is in both.
-class Prober {
+/// Sends random rays through the region of a candidate, and measures the depth on each segment that
+/// is inside both solids.
+class OverlapSampler {
  public:
-  Prober(SolidTable& table, Suspects const& suspects)
-      : suspects_(suspects),
-        to_second_(suspects.first.transform.inverse().then(suspects.second.transform)),
-        first_(table.add(suspects.first.solid)),
-        second_(table.add(suspects.second.solid)),
+  OverlapSampler(SolidTable& table, Candidate const& candidate)
+      : candidate_(candidate),
+        to_second_(candidate.first.transform.inverse().then(candidate.second.transform)),
+        first_(table.add(candidate.first.solid)),
+        second_(table.add(candidate.second.solid)),
         solids_{table.lines().data()},
-        deepest_(suspects.overlap) {}
+        deepest_(candidate.overlap) {}
 
-  Overlap probe(std::uint64_t rays, std::mt19937_64& engine) && {
+  Overlap sample(std::uint64_t rays, std::mt19937_64& engine) && {
     for (std::uint64_t i = 0; i < rays; ++i) {
       Vec3 const from = sample_region(engine);
       if (auto const direction = direction_along(sample_region(engine) - from)) {
-        Chord const chord = suspects_.region.chord(from, reciprocals(*direction));
+        Chord const chord = candidate_.region.chord(from, reciprocals(*direction));
         follow({from + chord.enter * *direction, *direction}, chord.exit - chord.enter);
       }
     }
@@ -129,49 +131,50 @@ class Prober {
       double const inset = bits % 2 == 0 ? uniform : std::exp2(-24 * uniform);
       return bits % 4 < 2 ? inset : 1 - inset;
     };
-    Vec3 const size = suspects_.region.size();
-    return suspects_.region.low +
+    Vec3 const size = candidate_.region.size();
+    return candidate_.region.low +
            Vec3{fraction() * size.x, fraction() * size.y, fraction() * size.z};
   }
 
-  /// Whether a ray starts in a solid, and how far that lasts.
-  std::pair<bool, double> stretch(SolidId solid, Ray const& ray) const {
+  /// Whether a ray starts inside a solid, and its distance to the next surface.
+  std::pair<bool, double> next_surface(SolidId solid, Ray const& ray) const {
     bool const inside = solids_.height(solid, ray.origin) <= 0;
     return {inside, inside ? solids_.distance_out(solid, ray) : solids_.distance_in(solid, ray)};
   }
 
   void follow(Ray const& ray, double length) {
-    constexpr int most_stretches = 1000;
+    constexpr int most_segments = 1000;
     double const push = push_at(ray.origin) + push_at(to_second_.origin);
     Ray const other{to_second_.point_in(ray.origin), to_second_.direction_in(ray.direction)};
     double start = push;
-    for (int i = 0; i < most_stretches && start < length; ++i) {
-      auto const [in_first, first_lasts] = stretch(first_, {ray.at(start), ray.direction});
+    for (int i = 0; i < most_segments && start < length; ++i) {
+      auto const [in_first, first_length] = next_surface(first_, {ray.at(start), ray.direction});
       if (!in_first) {
-        start += first_lasts + push;
+        start += first_length + push;
         continue;
       }
-      auto const [in_second, second_lasts] = stretch(second_, {other.at(start), other.direction});
-      double const lasts = min(first_lasts, second_lasts);
-      if (in_second != suspects_.second.complement && lasts > 4 * push) {
-        for (double const along : {push, lasts / 2, lasts - push}) measure(ray.at(start + along));
+      auto const [in_second, second_length] =
+          next_surface(second_, {other.at(start), other.direction});
+      double const common = min(first_length, second_length);
+      if (in_second != candidate_.second.complement && common > 4 * push) {
+        for (double const along : {push, common / 2, common - push}) measure(ray.at(start + along));
       }
-      start += lasts + push;
+      start += common + push;
     }
   }
 
   void measure(Vec3 point) {
     double const first = solids_.height(first_, point);
     double const second = solids_.height(second_, to_second_.point_in(point));
-    bool const protrusion = suspects_.second.complement;
+    bool const protrusion = candidate_.second.complement;
     if (first > 0 || (!protrusion && second > 0)) return;
     double const depth = protrusion ? second : -min(first, second);
     if (depth <= deepest_.depth) return;
     deepest_.depth = depth;
-    deepest_.point = suspects_.to_first.point_out(point);
+    deepest_.point = candidate_.to_first.point_out(point);
   }
 
-  Suspects const& suspects_;
+  Candidate const& candidate_;
   Transform to_second_;
   SolidId first_;
   SolidId second_;
@@ -189,16 +192,16 @@ Overlaps find_overlaps(Detector const& detector, OverlapSearch const& search) {
   std::vector<Container> const containers = list_containers(detector);
   auto const visit_all = [&](Visitor const& visit) {
     for (Container const& each : containers)
-      visit_suspects(detector, each, search.tolerance, visit);
+      visit_candidates(detector, each, search.tolerance, visit);
   };
   std::uint64_t cases = 1;
-  if (!search.rays) visit_all([&](Suspects const& /*suspects*/) { ++cases; });
+  if (!search.rays) visit_all([&](Candidate const& /*candidate*/) { ++cases; });
 
   Overlaps overlaps{{}, search.rays.value_or(clamp(rays_in_all / cases, fewest_rays, usual_rays))};
   SolidTable table;
   std::mt19937_64 engine;
-  visit_all([&](Suspects const& suspects) {
-    Overlap const overlap = Prober(table, suspects).probe(overlaps.rays, engine);
+  visit_all([&](Candidate const& candidate) {
+    Overlap const overlap = OverlapSampler(table, candidate).sample(overlaps.rays, engine);
     if (overlap.depth > search.tolerance) overlaps.found.push_back(overlap);
   });
   std::ranges::stable_sort(overlaps.found, std::greater{}, &Overlap::depth);

@@ -7,8 +7,8 @@
 namespace fluence::transport {
 
 struct OverlapSearch {
-  /// For each daughter, and each pair whose boxes meet. By default 1000, or fewer in a detector
-  /// where that would take more than a few seconds.
+  /// The random rays through each daughter, and through each pair whose bounding boxes overlap. By
+  /// default 1000, or fewer in a detector where that would take more than a few seconds.
   std::optional<std::uint64_t> rays;
   double tolerance = 10 * units::nm;  ///< anything shallower is rounding
 };
@@ -27,11 +27,11 @@ struct Overlaps {
   std::uint64_t rays = 0;      ///< as used
 };
 
-/// Looks at each logical volume once, however often it is placed. What it finds is real, but
-/// sampling can miss a small overlap.
+/// Checks each logical volume once, however often it is placed. Every overlap that it reports is
+/// real, but sampling can miss a small one.
 Overlaps find_overlaps(Detector const& detector, OverlapSearch const& search);
 
-/// A line for each of the deepest, and their count.
+/// A report for the user: their number, and a line for each of the deepest.
 std::string describe(Overlaps const& overlaps, Detector const& detector);
 
 }  // namespace fluence::transport

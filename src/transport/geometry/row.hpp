@@ -6,15 +6,16 @@
 
 namespace fluence::transport {
 
-/// Equal slices of a mother between parallel planes, each filled by a copy of its only daughter.
-/// They take the memory of one copy, and arithmetic finds which holds a point.
+/// Replicas along a straight axis: equal slices of a mother between parallel planes, each filled by
+/// a copy of its only daughter. Only one copy is stored, and arithmetic finds which contains a
+/// point.
 struct Row {
   Vec3 axis;         ///< normal to the planes, and of unit length
   double start = 0;  ///< of the first slice, along the axis
   double width = 0;
   std::uint32_t count = 0;  ///< under 2^31
 
-  /// From the first copy to another.
+  /// The translation from the first copy to another.
   FLUENCE_FUNCTION Vec3 offset(std::uint32_t copy) const { return (copy * width) * axis; }
 
   /// The number from 1 of the copy that holds a point, or 0.
@@ -23,7 +24,7 @@ struct Row {
     return 1 + clamp<double>((dot(axis, point) - start) / width, 0, count - 1);
   }
 
-  /// These two take all the slices as one solid.
+  /// `height` and `distance_in` treat all the slices together as one slab.
   FLUENCE_FUNCTION double height(Vec3 point) const {
     return std::fabs(from_middle(point)) - half_length();
   }

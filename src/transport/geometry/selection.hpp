@@ -5,9 +5,9 @@
 
 namespace fluence::transport {
 
-/// The indices, in order, of the volumes that a key names. It holds a name or a list of them, in
-/// which * stands for any text. Each must match at least one volume. A name with its address
-/// means that one volume, and without it all its namesakes.
+/// The indices, in order, of the volumes that an input key names. Its value is a name or a list of
+/// them, in which * stands for any text. Each must match at least one volume. A name with its
+/// `0x...` suffix means that one volume, and without it all of that name.
 std::vector<std::uint32_t> select_volumes(io::Section const& input, std::string_view key,
                                           Detector const& detector);
 

@@ -15,7 +15,7 @@ constexpr std::array<Vec3, 3> world_axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 constexpr io::Colour outside_colour{255, 255, 255};
 constexpr io::Colour outline_colour{40, 40, 40};
 
-/// The world is often far larger than what it holds.
+/// A box around the world's daughters, since the world is often far larger than they are.
 Extent contents_of(Detector const& detector) {
   Volume const& world = detector.volumes.back();
   if (world.daughters.empty() || world.row) return world.solid.extent();
@@ -36,7 +36,7 @@ io::Colour colour_for(std::size_t number, bool pale) {
   return {channel(0), channel(1), channel(2)};
 }
 
-/// Gives colours out as things are met, and lists them in a legend.
+/// Assigns a colour to each material or volume when it is first seen, and lists them in a legend.
 class Palette {
  public:
   Palette(Detector const& detector, bool by_volume)

@@ -36,7 +36,7 @@ std::vector<TableRow> table_rows(std::string_view text);
 /// The lines between the heading "[Z]" and the next one.
 std::vector<TableRow> element_rows(std::string_view text, int z);
 
-/// What `Read` makes for an element, which it is asked for only once. Safe for threads.
+/// Returns `Read(z)`, which is called only once for each element. It is thread-safe.
 template <class T, T (*Read)(int)>
 T const& read_once(int z) {
   static std::array<std::once_flag, max_atomic_number> done;

@@ -3,8 +3,9 @@
 #include "core/units.hpp"
 #include "core/vec3.hpp"
 
-/// A simple solid is a convex hull less a few convex holes, and a line meets a convex set in one
-/// interval, its chord. Distances to solids are then arithmetic on chords, with no tolerances.
+/// A simple solid is a convex hull minus a few convex holes, and a line meets a convex set in one
+/// interval, its chord. Distances to solids are then interval arithmetic on chords, with no
+/// tolerances.
 namespace fluence::transport {
 
 struct Ray {
@@ -16,7 +17,8 @@ struct Ray {
   }
 };
 
-/// How far a point is carried past a surface: 0.01 nm, and more where doubles are coarser.
+/// How far a point is pushed past a surface: 0.01 nm, and more far from the origin, where doubles
+/// are coarser.
 FLUENCE_FUNCTION double push_at(Vec3 p) {
   return 1e-9 + 1e-14 * (std::fabs(p.x) + std::fabs(p.y) + std::fabs(p.z));
 }
@@ -86,7 +88,7 @@ FLUENCE_FUNCTION Chord within_cone(Ray const& ray, double radius, double slope) 
   return slope == 0 ? chord : chord & below_plane(-r, -growth);
 }
 
-/// A ray's passage through a solid.
+/// The chords of a ray through a solid's convex hull and each of its holes.
 template <int Holes>
 struct Passage {
   Chord hull;
@@ -114,7 +116,7 @@ struct Passage {
     return max(distance, 0.0);
   }
 
-  /// The distance to the surface, which is negative if the ray starts inside.
+  /// The distance along the ray to the surface, negated if it starts inside (see kinds.hpp).
   FLUENCE_FUNCTION double run() const {
     double const distance = distance_in();
     return distance > 0 ? distance : -distance_out();

@@ -5,8 +5,9 @@
 
 namespace fluence::transport {
 
-/// How far a function keeps the sign of its `value`, if over a distance s it comes nearer to zero
-/// by no more than `approach * s + bend * s^2`. The result has the sign of the value.
+/// A distance within which a function has no root, given its `value` and that over a distance s it
+/// comes nearer to zero by at most `approach * s + bend * s^2`. The result has the sign of the
+/// value.
 FLUENCE_FUNCTION double clearance(double value, double approach, double bend) {
   double const margin = std::fabs(value);
   double const root = std::sqrt(square(approach) + 4 * bend * margin);

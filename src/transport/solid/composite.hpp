@@ -5,7 +5,13 @@
 
 namespace fluence::transport {
 
-/// A Boolean solid, flattened to a formula over shapes.
+/// A Boolean solid, flattened to a postfix expression over primitive shapes.
+///
+/// `height` and `run` (see kinds.hpp) are both negative inside, so for both a union is a minimum,
+/// an intersection a maximum and a complement a change of sign. The result is a distance within
+/// which a ray neither enters nor leaves. The ray advances by such distances until it does.
+///
+/// `Shapes` below gives the `height` and the `run` of a SolidId.
 ///
 /// Heights and runs are both negative inside, so for both a union is a minimum, an intersection a
 /// maximum and a complement a change of sign. The result is a distance within which nothing
@@ -16,7 +22,7 @@ struct Composite {
   /// One shape, in its place.
   struct Part {
     Transform transform;
-    double shrink = 1;  ///< no length in its own frame is shorter outside by more than this factor
+    double shrink = 1;  ///< converts a distance in its frame to a lower bound in the solid's
     SolidId shape{};
     bool stretched = false;
   };
@@ -24,21 +30,21 @@ struct Composite {
   /// A term of the formula, in postfix order.
   struct Term {
     enum class Use : std::uint8_t {
-      begin,  ///< sets the value so far aside
+      begin,  ///< pushes the value so far on the stack
       unite,
       intersect,
     };
 
-    /// The term is the union of some parts, which have a hierarchy of their own; with none, it is
-    /// the value last set aside.
+    /// The term's value is the union of some parts, which these nodes of a BVH hold. With no nodes,
+    /// it is popped from the stack.
     std::uint32_t first_node = 0;
     std::uint32_t node_count = 0;
     Use use = Use::begin;
     bool complement = false;
   };
 
-  /// The deepest operand comes first, so n shapes set aside no more than log2(n) + 1 values.
-  static constexpr int most_set_aside = 22;
+  /// The deepest operand comes first, so n shapes need a stack of at most log2(n) + 1 values.
+  static constexpr int stack_capacity = 22;
 
   Trailing<Term> terms;
   Trailing<Part> parts;
@@ -53,8 +59,9 @@ struct Composite {
         });
   }
 
-  /// How far a ray stays inside, or outside. Any distance from `limit` up means no more than that.
-  /// Like a track it steps a little past each surface, so faces that coincide leave no skin.
+  /// How far a ray stays inside, or outside. A result of `limit` or more means only "at least
+  /// `limit`". Like a track, the ray is pushed past each surface, so coincident faces leave no
+  /// skin.
   template <class Shapes>
   FLUENCE_FUNCTION double distance(Shapes shapes, Ray const& ray, bool inside, double limit) const {
     Vec3 const inverse = reciprocals(ray.direction);
@@ -92,14 +99,14 @@ struct Composite {
   /// `within(box, reach)` says if a part in that box could have a value as low as `reach`.
   template <class Within, class Value>
   FLUENCE_FUNCTION double evaluate(Vec3 point, Within within, Value value_of) const {
-    double aside[most_set_aside];
-    int set_aside = 0;
+    double stack[stack_capacity];
+    int stack_size = 0;
     double result = 0;
     for (Term const& term : terms.span()) {
       double const sign = term.complement ? -1 : 1;
       double least = infinity;
       if (term.node_count == 0) {
-        least = aside[--set_aside];
+        least = stack[--stack_size];
       } else {
         // Where the term can only lower this bound, parts beyond it need not be looked at.
         if (term.use == (term.complement ? Term::Use::intersect : Term::Use::unite)) {
@@ -114,7 +121,7 @@ struct Composite {
             });
       }
       if (term.use == Term::Use::begin) {
-        aside[set_aside++] = result;
+        stack[stack_size++] = result;
         result = sign * least;
       } else {
         result =

@@ -5,11 +5,11 @@
 
 namespace fluence::transport {
 
-/// What is below all of a few planes.
+/// A convex polyhedron, as the intersection of a few half-spaces.
 struct Convex {
   using Face = Trapezoid::Side;
 
-  /// Beyond these a hierarchy is quicker than trying every plane.
+  /// With more, a Tessellation's BVH is quicker than trying every plane.
   static constexpr std::size_t most_faces = 32;
   static constexpr std::size_t most_triangles = 256;
 

@@ -15,7 +15,7 @@ struct Corners {
   Quadrilateral low;
   Quadrilateral high;
 
-  /// Its lower edge, then its upper edge backwards.
+  /// The corners of a side: its lower edge, then its upper edge backwards.
   Quadrilateral side(std::size_t i) const {
     return {low[i], low[(i + 1) % 4], high[(i + 1) % 4], high[i]};
   }
@@ -34,16 +34,17 @@ struct TrapezoidEnd {
 /// How far a line at these polar angles moves in x and y, per cm of z.
 Vec3 axis_drift(double theta, double phi);
 
-/// They run anticlockwise from (-x, -y).
+/// The corners at each end run anticlockwise from (-x, -y).
 Corners trapezoid_corners(double half_z, TrapezoidEnd low, TrapezoidEnd high, Vec3 drift);
 
 /// The mean plane of a side, whose edges run anticlockwise in the direction `along`.
 Trapezoid::Side fit_side(Quadrilateral const& side, Vec3 along);
 
-/// Takes `trapezoid_corners`. Sides that are warped by rounding count as plane.
+/// Whether the sides between `trapezoid_corners` are plane, apart from rounding.
 bool has_plane_sides(Corners const& corners);
 
-/// Takes `trapezoid_corners`, and moves them onto the planes if the sides were slightly warped.
+/// Fits planes to `trapezoid_corners`, and moves those onto the planes if the sides were slightly
+/// warped.
 Trapezoid fit_trapezoid(Corners& corners);
 
 }  // namespace fluence::transport

@@ -4,7 +4,7 @@
 
 namespace fluence::transport {
 
-/// An outline in (x, y) drawn along z, and scaled and shifted linearly from section to section.
+/// An outline in (x, y) extruded along z, and scaled and shifted linearly from section to section.
 struct Extrusion : Outline {
   struct Section {
     double z = 0;
@@ -84,8 +84,8 @@ struct Extrusion : Outline {
     return low;
   }
 
-  /// The run if a layer had no ends. Seen in the outline's own plane the ray is still straight,
-  /// but slows down as the scale grows.
+  /// `run` for a layer extended without end. Projected on the outline's own plane the ray is still
+  /// straight, but its speed falls as the scale grows.
   FLUENCE_FUNCTION double run_in(Layer const& layer, Ray const& ray) const {
     Section const section = layer.at(ray.origin.z);
     Point const p = section.to_outline(ray.origin);

@@ -6,51 +6,52 @@
 #include "transport/solid/composite.hpp"
 #include "transport/solid/packer.hpp"
 
-/// A file sets how deep Booleans nest, so nothing here recurses.
+/// A file may nest Booleans to any depth, so nothing here recurses.
 namespace fluence::transport {
 namespace {
 
 using Use = Composite::Term::Use;
 
-/// One operation on any number of shapes and other gates. Only shapes are complemented.
-struct Gate {
+/// A union or an intersection of any number of shapes and other nodes. Only shapes are
+/// complemented.
+struct BooleanNode {
   Use use = Use::unite;
   std::vector<Operand> shapes = {};
-  std::vector<std::size_t> gates = {};  ///< later ones
+  std::vector<std::size_t> children = {};  ///< the indices of later nodes
 };
 
 /// Moves complements down to the shapes, by De Morgan's laws, and merges like operations.
-std::vector<Gate> make_gates(Solid const& solid) {
+std::vector<BooleanNode> make_tree(Solid const& solid) {
   auto const use_of = [](Operand const& operand) {
     bool const unites = operand.solid.body().operation == Solid::Operation::unite;
     return unites != operand.complement ? Use::unite : Use::intersect;
   };
-  std::vector<Gate> gates{{use_of({solid})}};
+  std::vector<BooleanNode> tree{{use_of({solid})}};
   std::vector<std::pair<Operand, std::size_t>> waiting{{{solid}, 0}};
   while (!waiting.empty()) {
-    auto [operand, gate] = std::move(waiting.back());
+    auto [operand, node] = std::move(waiting.back());
     waiting.pop_back();
     std::vector<Operand> const& inner = operand.solid.body().operands;
     if (inner.empty()) {
-      gates[gate].shapes.push_back(operand);
-    } else if (inner.size() > 1 && use_of(operand) != gates[gate].use) {
-      gates[gate].gates.push_back(gates.size());
-      gate = gates.size();
-      gates.push_back({use_of(operand)});
+      tree[node].shapes.push_back(operand);
+    } else if (inner.size() > 1 && use_of(operand) != tree[node].use) {
+      tree[node].children.push_back(tree.size());
+      node = tree.size();
+      tree.push_back({use_of(operand)});
     }
     for (auto const& [part, transform, complement] : inner) {
       waiting.push_back(
-          {{part, operand.transform.then(transform), operand.complement != complement}, gate});
+          {{part, operand.transform.then(transform), operand.complement != complement}, node});
     }
   }
-  return gates;
+  return tree;
 }
 
-/// Puts first, in each gate, the inner gate that sets most values aside (Sethi and Ullman, 1970).
-void order_gates(std::vector<Gate>& gates) {
-  std::vector<int> depths(gates.size(), 1);
-  for (std::size_t i = gates.size(); i-- > 0;) {
-    std::vector<std::size_t>& inner = gates[i].gates;
+/// In each node, puts first the child that needs the deepest stack (Sethi and Ullman, 1970).
+void order_children(std::vector<BooleanNode>& tree) {
+  std::vector<int> depths(tree.size(), 1);
+  for (std::size_t i = tree.size(); i-- > 0;) {
+    std::vector<std::size_t>& inner = tree[i].children;
     std::ranges::stable_sort(inner, [&](auto a, auto b) { return depths[a] > depths[b]; });
     if (!inner.empty()) depths[i] = depths[inner[0]];
     if (inner.size() > 1) depths[i] = max(depths[i], depths[inner[1]] + 1);
@@ -78,22 +79,23 @@ class Formula {
  public:
   explicit Formula(std::function<SolidId(Solid const&)> const& place) : place_(place) {}
 
-  /// Adds the shapes of a gate to its value so far, if it has `begun`.
-  void add_shapes(Gate const& gate, bool begun) {
+  /// Adds the terms for a node's own shapes. `begun` says that its children have left a value to
+  /// combine them with.
+  void add_shapes(BooleanNode const& node, bool begun) {
     // A union of shapes is one term, and so is an intersection of complements.
-    bool const complement = gate.use == Use::intersect;
+    bool const complement = node.use == Use::intersect;
     std::vector<Operand> together;
-    for (Operand const& shape : gate.shapes) {
+    for (Operand const& shape : node.shapes) {
       if (shape.complement == complement) {
         together.push_back(shape);
       } else {
-        add_term({shape}, std::exchange(begun, true) ? gate.use : Use::begin);
+        add_term({shape}, std::exchange(begun, true) ? node.use : Use::begin);
       }
     }
-    if (!together.empty()) add_term(together, begun ? gate.use : Use::begin);
+    if (!together.empty()) add_term(together, begun ? node.use : Use::begin);
   }
 
-  /// Joins the value so far to the one last set aside.
+  /// Combines the value so far with the top of the stack.
   void join(Use use) { terms_.push_back({.use = use}); }
 
   Solid finish(Extent const& extent) const {
@@ -130,22 +132,22 @@ class Formula {
 }  // namespace
 
 Solid flatten(Solid const& solid, std::function<SolidId(Solid const&)> const& place) {
-  std::vector<Gate> gates = make_gates(solid);
-  order_gates(gates);
+  std::vector<BooleanNode> tree = make_tree(solid);
+  order_children(tree);
 
   struct Visit {
-    std::size_t gate = 0;
-    std::size_t done = 0;  ///< of its inner gates
+    std::size_t node = 0;
+    std::size_t done = 0;  ///< of its children
   };
   Formula formula(place);
   for (std::vector<Visit> path(1); !path.empty();) {
-    Gate const& gate = gates[path.back().gate];
+    BooleanNode const& node = tree[path.back().node];
     std::size_t const done = path.back().done++;
-    if (done > 1) formula.join(gate.use);
-    if (done < gate.gates.size()) {
-      path.push_back({gate.gates[done]});
+    if (done > 1) formula.join(node.use);
+    if (done < node.children.size()) {
+      path.push_back({node.children[done]});
     } else {
-      formula.add_shapes(gate, done > 0);
+      formula.add_shapes(node, done > 0);
       path.pop_back();
     }
   }

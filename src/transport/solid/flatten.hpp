@@ -6,7 +6,8 @@
 
 namespace fluence::transport {
 
-/// Packs an operation on solids as a Composite. `place` says where each of its shapes lies.
+/// Packs a tree of Boolean operations as a Composite. `place` stores a primitive shape, and returns
+/// its id.
 Solid flatten(Solid const& solid, std::function<SolidId(Solid const&)> const& place);
 
 }  // namespace fluence::transport

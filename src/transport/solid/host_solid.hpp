@@ -5,7 +5,7 @@
 
 namespace fluence::transport {
 
-/// Measures one solid on the host, as SolidsFor does.
+/// One solid with its own table, for distance queries on the host. See SolidsFor for the functions.
 class HostSolid {
  public:
   explicit HostSolid(Solid const& solid) : id_(table_.add(solid)) {}

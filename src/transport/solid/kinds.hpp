@@ -24,14 +24,16 @@ struct TwistedTrap;
 ///
 ///     double height(Vec3 point) const
 ///
-/// which is negative inside and positive outside, and in size never more than the distance to the
-/// surface. Each also has `passage(ray)`, if it is a convex hull less a few convex holes, or else
+/// This is a signed safety: negative inside and positive outside, and in size never more than the
+/// distance to the surface. Each shape also has `passage(ray)`, if it is a convex hull minus a few
+/// convex holes (see chord.hpp), or else
 ///
 ///     double run(Ray const& ray) const
 ///
-/// whose size is how far the ray goes before it first enters or leaves, and whose sign is that of
-/// the height at its origin. It is infinite if the ray never enters. Neither needs a tolerance:
-/// within rounding of the surface either sign will do, as long as the size fits the sign.
+/// This is the distance along the ray to where it first enters or leaves: Geant4's DistanceToIn
+/// for a ray that starts outside, and minus its DistanceToOut for one inside. It is infinite if
+/// the ray never enters. Neither function needs a tolerance: within rounding of the surface either
+/// sign will do, as long as the distance is the right one for that sign.
 using Kinds = std::tuple<Box, Trapezoid, Cone, Sphere, Composite, Polycone, Convex, Extrusion,
                          Tessellation, Torus, QuadricSlab<2>, QuadricSlab<4>, TwistedTrap>;
 
@@ -47,8 +49,8 @@ constexpr std::uint32_t find_kind() {
 template <class Shape>
 inline constexpr std::uint32_t kind_of = find_kind<Shape>();
 
-/// Kernels are compiled for each of these sets of kinds, and a detector runs the smallest that
-/// serves it. The value is the last kind in the set.
+/// Kernels are compiled for each of these sets of kinds, and a detector uses the smallest that has
+/// all of its solids. A set is the first few of Kinds, and its value is the index of its last.
 enum class SolidSet : std::uint32_t {
   boxes = kind_of<Box>,
   simple = kind_of<Sphere>,

@@ -49,13 +49,13 @@ class LooseVertices {
   /// In increasing order.
   std::vector<std::uint32_t> const& numbers() const { return numbers_; }
 
-  /// The lowest of those that are at a loose vertex.
+  /// The lowest-numbered loose vertex within the tolerance of `vertex`.
   std::uint32_t first_at(std::uint32_t vertex) const {
     Vec3 const p = vertices_[vertex];
     return std::ranges::min(find([&](Extent const& box) { return box.contains(p); }));
   }
 
-  /// Those between the ends of an edge, in order.
+  /// The loose vertices that lie on an edge, between its ends, in order.
   std::vector<std::uint32_t> along(Simplex<2> edge) const {
     Vec3 const from = vertices_[edge[0]];
     Vec3 const to = vertices_[edge[1]];
@@ -125,8 +125,8 @@ class IndexedMesh {
     tidy();
   }
 
-  /// Fills the cracks between open edges and the loose vertices along them with slivers.
-  void caulk(double tolerance) {
+  /// Closes T-junctions, with sliver facets between each open edge and the loose vertices on it.
+  void close_t_junctions(double tolerance) {
     LooseVertices const loose(vertices_, open_, tolerance);
     for (Simplex<2> const& edge : open_) {
       std::uint32_t previous = edge[0];
@@ -138,7 +138,7 @@ class IndexedMesh {
     tidy();
   }
 
-  /// These two say what they have done.
+  /// This and `patch` return a description of their repairs, for a warning.
   std::string turn_facets() {
     std::size_t const turned = turn_stray_facets(facets_, vertices_);
     if (turned == 0) return {};
@@ -207,11 +207,12 @@ ClosedMesh close_mesh(std::vector<Triangle> const& facets) {
   IndexedMesh mesh(facets);
   double reach = 0;
   for (auto const& [a, b, c] : facets) reach = std::max({reach, norm(a), norm(b), norm(c)});
-  // From the rounding of doubles to that of six digits: the finest that will do spares details.
+  // Tolerances from the rounding of doubles to that of six digits. The smallest that closes the
+  // mesh does least harm to its details.
   for (double const precision : {1e-13, 1e-10, 2e-7, 2e-5}) {
     if (!mesh.is_closed()) mesh.weld(precision * reach);
     if (!mesh.is_closed()) mesh.drop_repeated_facets();
-    if (!mesh.is_closed()) mesh.caulk(precision * reach);
+    if (!mesh.is_closed()) mesh.close_t_junctions(precision * reach);
   }
   std::string guesses;
   if (!mesh.is_closed()) guesses = mesh.turn_facets();

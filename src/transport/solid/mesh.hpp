@@ -12,10 +12,10 @@ struct ClosedMesh {
   std::string guesses;  ///< the repairs that a user should hear of, if any
 };
 
-/// Makes facets meet exactly, so that each edge is run along as often one way as the other. It
-/// mends what CAD programs leave: corners that differ by rounding, corners on the edges of other
-/// facets, and repeated facets. If that is not enough, it turns facets that face the wrong way and
-/// patches holes. Throws std::invalid_argument if the shape would then be in doubt.
+/// Makes a mesh watertight, so that its facets traverse each edge equally often in both directions.
+/// It mends what CAD programs leave: vertices that differ by rounding, T-junctions, and repeated
+/// facets. If that is not enough, it flips facets that face the wrong way and patches holes. Throws
+/// std::invalid_argument if the shape would then be uncertain.
 ClosedMesh close_mesh(std::vector<Triangle> const& facets);
 
 }  // namespace fluence::transport

@@ -53,7 +53,8 @@ std::vector<std::size_t> sheet_from(std::size_t first,
 /// The vertices around a hole, in the order that its patch needs.
 using Rim = std::vector<std::uint32_t>;
 
-/// As many open edges leave a vertex as reach it, so a walk along them always comes round.
+/// The loops of open edges. As many leave each vertex as reach it, so a walk along them always
+/// closes.
 std::vector<Rim> rims_of(std::vector<Simplex<2>> const& open) {
   std::multimap<std::uint32_t, std::uint32_t> steps;
   for (auto const& [from, to] : open) steps.emplace(to, from);
@@ -77,8 +78,8 @@ std::vector<Rim> rims_of(std::vector<Simplex<2>> const& open) {
   return rims;
 }
 
-/// Cuts off one corner after another, always by the shortest cut, which also zips up cracks. A cut
-/// outside a flat hole does no harm, since the facets that lie there cancel.
+/// Triangulates a hole by clipping ears, always with the shortest cut, which also closes cracks. A
+/// cut outside a flat hole does no harm, since the facets that lie there cancel.
 std::vector<Simplex<3>> span_rim(Rim const& rim, std::vector<Vec3> const& vertices) {
   std::size_t const size = rim.size();
   std::vector<std::size_t> before(size);

@@ -21,7 +21,7 @@ double x_at(Outline::Edge const& edge, double y) {
   return from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y));
 }
 
-/// The edges that are not level, less any pair that go there and back.
+/// The walls: the edges that are not horizontal, less any pair that retrace each other.
 Edges walls_of(std::vector<Outline::Point> const& corners) {
   std::map<std::array<double, 4>, int> rises;
   for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -41,7 +41,7 @@ Edges walls_of(std::vector<Outline::Point> const& corners) {
   return walls;
 }
 
-/// The level edges that join the loose ends of the walls.
+/// The horizontal edges that join the loose ends of the walls.
 Edges ledges_between(Edges const& walls) {
   std::map<std::pair<double, double>, int> arrivals;  // by y, then x
   for (auto const& [from, to] : walls) {
@@ -93,7 +93,7 @@ std::vector<double> levels_of(Edges const& walls) {
   return levels;
 }
 
-/// The work of a sweep, which for a comb grows as the square of its teeth.
+/// The cost of `areas_within`, which for a comb grows as the square of its teeth.
 std::int64_t bands_spanned(Edges const& walls, std::vector<double> const& levels) {
   std::int64_t bands = 0;
   for (auto const& [from, to] : walls) {
@@ -103,7 +103,7 @@ std::int64_t bands_spanned(Edges const& walls, std::vector<double> const& levels
   return bands;
 }
 
-/// Sweeps up through the walls, which are in order of their lower ends.
+/// Finds the areas with a sweep line. The walls are sorted by their lower ends.
 Areas areas_within(Edges const& walls) {
   std::vector const levels = levels_of(walls);
   require(bands_spanned(walls, levels) <= 100'000'000, "its outline has too many teeth to check");

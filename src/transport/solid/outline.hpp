@@ -13,7 +13,7 @@ struct Outline {
     double y = 0;
   };
 
-  /// All have the region on the same side.
+  /// Edges are directed, and all have the region on the same side.
   struct Edge {
     Point from;
     Point to;

@@ -14,7 +14,8 @@ struct alignas(64) SolidLine {
   std::byte bytes[64];
 };
 
-/// A shape's array, which lies after it. It counts from its own address, so it cannot be copied.
+/// An array that is stored after its shape. It holds an offset from its own address, so it cannot
+/// be copied.
 template <class T>
 class Trailing {
  public:

@@ -19,7 +19,7 @@ class Packer {
  public:
   Packer() : lines_(lines_for(sizeof(Shape))) { new (lines_.data()) Shape{}; }
 
-  /// Good until the next `attach`.
+  /// The pointer is valid until the next `attach`.
   Shape* operator->() { return std::launder(reinterpret_cast<Shape*>(lines_.data())); }
 
   template <class T>

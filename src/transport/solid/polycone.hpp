@@ -5,9 +5,10 @@
 
 namespace fluence::transport {
 
-/// An outline in (r, z) turned about the z axis, smoothly or in flat sides. It has no edges on the
-/// axis. With sides, r is the distance from the axis along the normal of the nearest side; that
-/// changes no faster than the point moves, so distances to the outline are still safe.
+/// A polycone or a polyhedra: an outline in (r, z) revolved about the z axis, smoothly or in flat
+/// sides. The outline has no edges on the axis. With sides, r is the distance from the axis along
+/// the normal of the nearest side; that changes no faster than the point moves, so distances to the
+/// outline are still lower bounds.
 struct Polycone : Outline {
   Trailing<Point> sides;  ///< their normals in (x, y); none if it is round
   double roundness = 1;   ///< the least ratio of r to the true distance from the axis
@@ -50,7 +51,7 @@ struct Polycone : Outline {
   FLUENCE_FUNCTION void count(Ray const& ray, Crossings& crossings) const {
     Vec3 const p = ray.origin;
     Vec3 const d = ray.direction;
-    double const per_z = reciprocals(d).z;  // so a level ray rises, by next to nothing
+    double const per_z = reciprocals(d).z;  // finite, so a ray normal to z has a tiny slope
     double const nearest_axis = -(p.x * d.x + p.y * d.y) / max(axial_squared(d), 1e-200);
     double const margin = push_at(p);
     for_edges(
@@ -69,8 +70,9 @@ struct Polycone : Outline {
         [&](Edge const& edge) { count_edge(ray, per_z, edge, crossings); });
   }
 
-  /// The ray passes each corner's plane either within the corner or beyond it, and the two edges
-  /// that meet there agree on which. That alone decides if an edge is crossed once, so none leak.
+  /// At the z of each corner, the ray is either inside the corner's radius or outside it, and the
+  /// two edges that meet there use the same answer. That alone decides whether an edge is crossed
+  /// once, so no ray leaks between edges.
   FLUENCE_FUNCTION void count_edge(Ray const& ray, double per_z, Edge const& edge,
                                    Crossings& crossings) const {
     double const at_from = (edge.from.y - ray.origin.z) * per_z;

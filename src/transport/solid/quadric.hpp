@@ -27,8 +27,9 @@ class Quadric {
     return clearance(here, norm(gradient(p)), here > 0 ? fall_ : rise_);
   }
 
-  /// A line lies within it either along one chord, which trims `hull`, or everywhere but along one,
-  /// which is returned. The line passes through `ray.origin` at the distance `shift`.
+  /// A line is inside the quadric either along one chord, by which `hull` is trimmed, or everywhere
+  /// but along one, which is returned as a hole. The line passes through `ray.origin` at the
+  /// distance `shift`.
   FLUENCE_FUNCTION Chord cut(Chord& hull, Ray const& ray, double shift) const {
     double const second = quadratic(ray.direction);
     double const sign = second < 0 ? -1 : 1;

@@ -8,7 +8,7 @@ Solid::Solid(Body body) : body_(new Body(std::move(body)), release) {
   require(norm(extent().low) + norm(extent().high) < farthest_reach, "it reaches beyond 1e17 km");
 }
 
-/// A file sets the length of a chain of Booleans, so this takes it apart without recursion.
+/// A chain of Booleans may be of any length, so this destroys it without recursion.
 void Solid::release(Body* body) {
   std::vector<Operand> orphans = std::move(body->operands);
   delete body;

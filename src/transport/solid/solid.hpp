@@ -36,7 +36,7 @@ class Solid {
   std::shared_ptr<Body> body_;
 };
 
-/// A solid within a Boolean one.
+/// An operand of a Boolean solid.
 struct Operand {
   Solid solid;
   Transform transform = {};
@@ -50,7 +50,7 @@ struct Solid::Body {
   std::vector<SolidLine> lines = {};
   Operation operation = Operation::unite;
   std::vector<Operand> operands = {};
-  std::size_t shapes = 1;  ///< how many it has, with every use and every stretch or mirror counted
+  std::size_t shapes = 1;  ///< primitives after flattening, with each stretch or mirror counted too
 };
 
 inline Extent const& Solid::extent() const { return body_->extent; }

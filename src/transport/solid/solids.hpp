@@ -16,17 +16,18 @@
 
 namespace fluence::transport {
 
-/// Measures the packed solids of a detector, with code for the kinds in one set of solids alone.
-/// Simple shapes are measured in line. The others stand behind a call, where they cost little
-/// until they are met.
+/// Distance queries on a detector's packed solids, compiled only for the kinds in `Known`. Simple
+/// shapes (up to Sphere) are inlined. Complex ones are behind a function call, so that they cost a
+/// kernel little until a track meets one.
 template <SolidSet Known>
 struct SolidsFor {
   SolidLine const* lines = nullptr;
 
-  /// Negative inside and positive outside, and in size never more than the distance to the surface.
+  /// A signed safety: negative inside and positive outside, and in size never more than the
+  /// distance to the surface.
   FLUENCE_FUNCTION double height(SolidId id, Vec3 point) const {
     if constexpr (Known > SolidSet::simple) {
-      if (!is_simple(id)) return intricate_height(*this, id, point);
+      if (!is_simple(id)) return complex_height(*this, id, point);
     }
     return simple_height(id, point);
   }
@@ -39,10 +40,11 @@ struct SolidsFor {
     return with_shape<0, last_simple>(id, [&](auto const& shape) { return shape.height(point); });
   }
 
-  /// How far a ray that starts outside goes before it is inside. From `limit` up it may stop short.
+  /// How far a ray that starts outside goes before it is inside. A result of `limit` or more may be
+  /// too small.
   FLUENCE_FUNCTION double distance_in(SolidId id, Ray const& ray, double limit = infinity) const {
     if constexpr (Known > SolidSet::simple) {
-      if (!is_simple(id)) return intricate_distance(*this, id, ray, false, limit);
+      if (!is_simple(id)) return complex_distance(*this, id, ray, false, limit);
     }
     return with_shape<0, last_simple>(
         id, [&](auto const& shape) { return shape.passage(ray).distance_in(); });
@@ -51,7 +53,7 @@ struct SolidsFor {
   /// The same for one that starts inside, until it is outside.
   FLUENCE_FUNCTION double distance_out(SolidId id, Ray const& ray, double limit = infinity) const {
     if constexpr (Known > SolidSet::simple) {
-      if (!is_simple(id)) return intricate_distance(*this, id, ray, true, limit);
+      if (!is_simple(id)) return complex_distance(*this, id, ray, true, limit);
     }
     return with_shape<0, last_simple>(
         id, [&](auto const& shape) { return shape.passage(ray).distance_out(); });
@@ -108,13 +110,13 @@ struct SolidsFor {
                                            [&](auto const& shape) { return run_of(shape, ray); });
   }
 
-  static FLUENCE_OUTLINED double intricate_height(SolidsFor solids, SolidId id, Vec3 point) {
+  static FLUENCE_OUTLINED double complex_height(SolidsFor solids, SolidId id, Vec3 point) {
     if (id.kind != kind_of<Composite>) return shape_height(solids, id, point);
     return solids.at<Composite>(id).height(Shapes{solids}, point);
   }
 
-  static FLUENCE_OUTLINED double intricate_distance(SolidsFor solids, SolidId id, Ray ray,
-                                                    bool inside, double limit) {
+  static FLUENCE_OUTLINED double complex_distance(SolidsFor solids, SolidId id, Ray ray,
+                                                  bool inside, double limit) {
     if (id.kind == kind_of<Composite>) {
       return solids.at<Composite>(id).distance(Shapes{solids}, ray, inside, limit);
     }

@@ -14,7 +14,7 @@ class SolidTable {
 
   std::vector<SolidLine> const& lines() const { return lines_; }
 
-  /// The smallest that has every kind so far.
+  /// The smallest SolidSet that has every kind added so far.
   SolidSet solid_set() const;
 
  private:

@@ -7,7 +7,7 @@
 
 namespace fluence::transport {
 
-/// What a closed surface of triangles winds around.
+/// The inside of a closed surface of triangles: where its winding number is not zero.
 struct Tessellation {
   Trailing<Triangle> facets;
   Trailing<BvhNode> nodes;
@@ -45,9 +45,9 @@ struct Tessellation {
     return std::sqrt(min(nearest, passed_over));
   }
 
-  /// Looks along the ray, which is then a point among flat triangles. Facets that share a corner
-  /// see it in the same place and the tests are exact, so no ray slips between them. The idea is
-  /// that of Woop, Benthin and Wald, J. Comput. Graph. Tech. 2 (2013) 65.
+  /// Projects the facets along the ray, which becomes a point among 2D triangles. Facets that share
+  /// a vertex project it to the same place and the tests are exact, so no ray slips between them.
+  /// The idea is that of Woop, Benthin and Wald, J. Comput. Graph. Tech. 2 (2013) 65.
   FLUENCE_FUNCTION void count(Ray const& ray, Crossings& crossings) const {
     Vec3 const inverse = reciprocals(ray.direction);
     Transform const view{ray.origin, from_frame_of(ray.direction, {1, 0, 0}),
@@ -80,8 +80,8 @@ struct Tessellation {
     return std::fma(from.x, to.y, -rounded) + std::fma(-from.y, to.x, rounded);
   }
 
-  /// Which way an edge passes the ray. One that meets it is judged as if the ray were moved a very
-  /// little along x, and far less along y.
+  /// On which side an edge passes the ray. A tie is broken as if the ray were moved a very little
+  /// along x, and far less along y.
   FLUENCE_FUNCTION static int turn(double weight, Vec3 from, Vec3 to) {
     double const decider = weight != 0 ? weight : from.y != to.y ? from.y - to.y : to.x - from.x;
     return decider > 0 ? 1 : decider < 0 ? -1 : 0;

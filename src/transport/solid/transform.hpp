@@ -39,14 +39,14 @@ struct Transform {
     return {point_in({}), {x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}};
   }
 
-  /// Whether it does more than shift.
+  /// Whether it is more than a translation.
   bool turns() const {
     return norm(x_axis - Vec3{1, 0, 0}) + norm(y_axis - Vec3{0, 1, 0}) +
                norm(z_axis - Vec3{0, 0, 1}) >
            0;
   }
 
-  /// That of a daughter which is stretched along the axes. A negative factor reflects it.
+  /// The transform of a daughter that is stretched along the axes. A negative factor reflects it.
   static Transform scaling(Vec3 factors) {
     return {{}, {1 / factors.x, 0, 0}, {0, 1 / factors.y, 0}, {0, 0, 1 / factors.z}};
   }

@@ -51,7 +51,7 @@ struct TwistedTrap {
   }
 
  private:
-  /// A point, as the straight trapezoid sees it.
+  /// A point, in the frame of the untwisted trapezoid.
   struct Frame {
     TwistedTrap const& solid;
     double cosine;
@@ -69,7 +69,7 @@ struct TwistedTrap {
       return {cosine * u.x + sine * u.y, cosine * u.y - sine * u.x, u.z};
     }
 
-    /// How the point moves here when it moves along `direction` outside.
+    /// The point's velocity in that frame, when it moves along `direction` in the solid's.
     FLUENCE_FUNCTION Vec3 velocity(Vec3 direction) const {
       return turned(direction) + solid.twist * direction.z * Vec3{point.y, -point.x, 0};
     }

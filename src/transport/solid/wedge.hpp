@@ -4,8 +4,8 @@
 
 namespace fluence::transport {
 
-/// A range of azimuth. Up to half a turn it is convex, and trims its solid's hull; beyond that the
-/// missing part is convex, and is a hole.
+/// A range of azimuth. Up to half a turn it is convex, and trims its solid's hull (see chord.hpp).
+/// Beyond that the missing part is convex, and is a hole.
 struct Wedge {
   enum class Kind { full_turn, convex, reflex };
 

@@ -35,8 +35,8 @@ inline transport::Field make_map(transport::Detector const& detector,
     }
   }
   transport::Field field;
-  field.magnets = {{{}, field.maps.add(file, 1, {})}};
-  field.magnets[0].grid.tolerance = transport::default_map_tolerance;
+  field.local_fields = {{{}, field.maps.add(file, 1, {})}};
+  field.local_fields[0].grid.tolerance = transport::default_map_tolerance;
   field.volumes.assign(detector.volumes.size(), {0, 0});
   return field;
 }

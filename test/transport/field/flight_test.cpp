@@ -56,7 +56,7 @@ struct Flyer {
   }
 };
 
-/// Runs its test twice: for the helix and for the integrator.
+/// Makes its test run twice (by GENERATE): with the helix, and with the map's integrator.
 Flyer in_constant(Detector const& detector, Vec3 field = one_tesla, double response = 1) {
   bool const as_map = GENERATE(false, true);
   UNSCOPED_INFO("as a map: " << as_map);
@@ -75,7 +75,7 @@ Detector holding(Solid const& solid, Vec3 place) {
 
 /// Runs its test twice, to show that the error follows the tolerance.
 double vary_tolerance(Flyer& flyer) {
-  return flyer.field.magnets[0].grid.tolerance *= GENERATE(1.0, 0.01);
+  return flyer.field.local_fields[0].grid.tolerance *= GENERATE(1.0, 0.01);
 }
 
 Detector empty_hall() { return holding(make_box({1, 1, 1}), {0, 0, -1990}); }

@@ -53,7 +53,7 @@ struct FieldInput {
     return field.view()
         .propagator<FieldKind::map>(navigator, navigator.locate(point), 1, {point, {1, 0, 0}})
         .helix()
-        .spin();
+        .rotation();
   }
 };
 

@@ -12,7 +12,7 @@ struct Life {
   double length = 0;
 };
 
-/// Steps an electron among boxes until it ends. It passes up the interactions that fall due.
+/// Steps an electron among boxes until it ends, and skips its discrete interactions.
 Life follow(Params const& params, Ray const& start, double energy) {
   Life life;
   life.track.particle = {start.direction, energy, Species::electron};
@@ -43,7 +43,7 @@ struct Bench {
     return model.view();
   }
 
-  /// Runs its test twice: for the helix and for the integrator.
+  /// Makes its test run twice (by GENERATE): with the helix, and with the map's integrator.
   Params with_constant(Vec3 field) {
     bool const as_map = GENERATE(false, true);
     UNSCOPED_INFO("as a map: " << as_map);
@@ -118,7 +118,7 @@ TEST_CASE("Spirals drift out through a thousand layers, in any field and at any 
 TEST_CASE("A bottle's prisoner is killed as a looper, and one in the loss cone leaves") {
   Bench bench(make_stack("G4_Galactic", 1, 1));
   Field bottle = make_bottle(bench.problem.detector);
-  bottle.magnets[0].grid.origin = {-10, 0, 0};
+  bottle.local_fields[0].grid.origin = {-10, 0, 0};
   Params const params = bench.with(bottle);
   // The mirror ratio is 5, so the cone has a half angle of 26.6 degrees.
   auto const at_degrees = [&](double angle) {
@@ -171,7 +171,7 @@ TEST_CASE("A constant map scores what the uniform field does") {
 TEST_CASE("A track is bent in the volume that has the field, and flies straight outside it") {
   Problem problem = beam_into(make_stack("G4_Galactic", 10, 1), Species::electron, 100, 1);
   problem.field = make_constant(problem.detector, {0, 0, 1}, true);
-  if (GENERATE(false, true)) problem.field.magnets = {{UniformField::of({0, 0, 1})}};
+  if (GENERATE(false, true)) problem.field.local_fields = {{UniformField::of({0, 0, 1})}};
   problem.field.volumes.back() = {};
   double const angle = std::asin(10 / radius_of(100));
   Tallies const tallies = simulate(problem).tallies;
