@@ -61,17 +61,6 @@ struct ActionMaker {
   Action interaction(char const* name, char const* after) const {
     return over<Interact<Which>>(queue_of(Which), name, after);
   }
-
-  Action score(std::vector<Action> const& earlier) const {
-    Action action{"score", {}, {}, [maker = *this] {
-                    exec::launch("score",
-                                 exec::DeviceCount{&maker.state.ledger->recorded.value,
-                                                   maker.state.records.size},
-                                 ScoreSteps{{{maker.params, maker.state}}});
-                  }};
-    for (Action const& other : earlier) action.after.push_back(other.name);
-    return action;
-  }
 };
 
 }  // namespace
@@ -99,7 +88,6 @@ std::vector<Action> standard_actions(Params const& params, State const& state, b
       make.interaction<Process::annihilation>("annihilation", charged),
   };
   if (rayleigh) actions.push_back(make.interaction<Process::rayleigh>("rayleigh", photons));
-  if (params.records_steps()) actions.push_back(make.score(actions));
   return actions;
 }
 

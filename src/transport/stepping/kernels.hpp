@@ -3,8 +3,7 @@
 #include "transport/stepping/queueing.hpp"
 #include "transport/stepping/step_charged.hpp"
 #include "transport/stepping/step_photon.hpp"
-#include "transport/tally/birks.hpp"
-#include "transport/tally/named_scorer.hpp"
+#include "transport/stepping/step_scorer.hpp"
 
 /// The kernels of a step. Each takes a track from a queue, acts on it, scores, and queues it again.
 namespace fluence::transport {
@@ -20,32 +19,12 @@ struct StepKernel : Queueing {
     return params.source.axis(primary, params.seed);
   }
 
-  FLUENCE_FUNCTION void score_profile_at(Vec3 point, std::uint64_t primary, double energy) const {
-    if (!params.scores_profile_at_points() || energy == 0) return;
-    Scoring const& scoring = params.tallies.scoring;
-    Ray const axis = axis_of(primary);
-    Vec3 const offset = point - axis.origin;
-    scorer_for(primary).add_to_profile(scoring.depth.bin(dot(offset, axis.direction)),
-                                       scoring.radius.bin(norm(cross(offset, axis.direction))),
-                                       energy);
-  }
-
-  /// Leaves a step for ScoreSteps, so that no other kernel spends registers on the named tallies.
-  FLUENCE_FUNCTION void record(Track const& before, Track const& track, Step const& step) const {
-    bool const crossed = params.named.spectra.size > 0 && !track.nav.is(before.nav);
-    if (step.deposit == 0 && !crossed) return;
-    exec::append(state.records, &state.ledger->recorded.value) = {before.nav.path,
-                                                                  track.nav.path,
-                                                                  before.position,
-                                                                  track.position,
-                                                                  before.particle.direction,
-                                                                  step.deposit,
-                                                                  step.length,
-                                                                  track.particle.energy,
-                                                                  track.primary,
-                                                                  before.nav.volume,
-                                                                  track.nav.volume,
-                                                                  track.particle.species};
+  template <bool Curved>
+  FLUENCE_FUNCTION void score(Track const& before, Track const& track, Step const& step) const {
+    StepScorer<Curved>{params, state.sums, state.event_bins}.score(
+        {before.nav.path, track.nav.path, before.position, track.position,
+         before.particle.direction, step.deposit, step.length, track.particle.energy, 0, 0, 1,
+         track.primary, before.nav.volume, track.nav.volume, track.particle.species});
   }
 
   /// Nothing in the step of a lost track can be trusted, so it ends where it last was.
@@ -56,8 +35,9 @@ struct StepKernel : Queueing {
   }
 
   /// Keeps a track that lives, and accounts for the energy of one that does not. Returns its queue.
+  template <bool Curved = false>
   FLUENCE_FUNCTION Queue finish(std::uint32_t slot, Track const& track, Step const& step) const {
-    if (state.is_recording()) record(state.slots[slot].load(), track, step);
+    if (state.scores_steps) score<Curved>(state.slots[slot].load(), track, step);
     if (step.fate == Step::Fate::alive) {
       state.slots[slot].store(track);
       return step.process == Process::none ? next_queue(track) : queue_of(step.process);
@@ -162,7 +142,6 @@ struct AdvanceCharged : StepKernel {
   FLUENCE_FUNCTION Queue take(std::uint32_t slot) const {
     Track track = state.slots[slot].load();
     History history = track.actions == 0 ? History{} : state.slots[slot].history;
-    [[maybe_unused]] Vec3 const start = track.position;
     std::uint32_t const volume = track.nav.volume;
 
     Step step = ChargedStep<Known, Kind, Bins>(params, track, history, bins_for(track)).take();
@@ -172,10 +151,7 @@ struct AdvanceCharged : StepKernel {
     Scorer const scorer = scorer_for(track.primary);
     scorer.add(TallyLayout::deposit(volume), step.deposit);
     scorer.add(TallyLayout::length(volume), step.length);
-    if constexpr (Bins::exist) {
-      score_profile_at(0.5 * (start + track.position), track.primary, step.deposit);
-    }
-    return finish(slot, track, step);
+    return finish<Kind != FieldKind::none>(slot, track, step);
   }
 
  private:
@@ -211,58 +187,8 @@ struct Interact : StepKernel {
     enqueue(next_queue(track), slot);
 
     // These come last, when the products no longer take registers.
-    if (state.is_recording()) record(track, track, {.deposit = outcome.deposit});
+    if (state.scores_steps) score<false>(track, track, {.deposit = outcome.deposit});
     scorer_for(track.primary).add(TallyLayout::deposit(track.nav.volume), outcome.deposit);
-    score_profile_at(track.position, track.primary, outcome.deposit);
-  }
-};
-
-/// Adds the recorded steps to the named tallies, the profiles and the visible energy of volumes.
-struct ScoreSteps : StepKernel {
-  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    StepRecord const step = state.records[index];
-    Scorer const scorer = scorer_for(step.primary);
-    NamedScorer const named{params.named, params.hierarchy, scorer, step};
-    named.score_crossing();
-    if (step.deposit < FixedSum::unit / 2) return;  // as in a vacuum: it would add nothing
-
-    Medium const& medium = params.medium_at({step.from_path, step.from_volume});
-    double visible = step.deposit;
-    if (params.tallies.quenched) {
-      visible = visible_energy(step.deposit, step.length, params.named.birks[step.from_volume],
-                               params.physics.charged_table(medium, Species::electron));
-      scorer.add(params.tallies.visible(step.from_volume), visible);
-    }
-    named.score_cells_and_events(visible, params.source.event_of(step.primary));
-    if (params.named.meshes.size == 0 && !params.records_profile()) return;
-    bool const curved = params.field.kind != FieldKind::none && step.length > 0;
-    Scoring const& scoring = params.tallies.scoring;
-    Ray const axis = params.records_profile() ? axis_of(step.primary) : Ray{};
-    named.along_path(curved ? first_helix(step) : Helix({}, 0), curved ? flown(step, medium) : 0,
-                     [&](Vec3 from, Vec3 to, double energy) {
-                       named.score_meshes(from, to, energy);
-                       if (params.records_profile())
-                         named.score_profile({scoring, axis}, from, to, energy);
-                     });
-  }
-
- private:
-  /// These two find again how a charged track flew.
-  FLUENCE_FUNCTION Helix first_helix(StepRecord const& step) const {
-    Particle const particle{step.direction, step.energy + step.deposit, step.species};
-    double const response =
-        turn_per_tesla(step.species == Species::positron ? 1 : -1, particle.momentum());
-    return params.field
-        .propagator<FieldKind::map>(params.hierarchy, {step.from_path, step.from_volume}, response,
-                                    {step.from, step.direction})
-        .helix();
-  }
-
-  FLUENCE_FUNCTION double flown(StepRecord const& step, Medium const& medium) const {
-    if (!params.msc) return step.length;
-    double const energy = step.energy + step.deposit;
-    ChargedTable const table = params.physics.charged_table(medium, step.species);
-    return PathConversion(step.length, energy, table.slowing(energy), table).advance();
   }
 };
 

@@ -25,20 +25,13 @@ struct Params {
   NamedView named;
 
   /// Whether any tally has bins in space, which steps must resolve.
-  bool has_bins() const { return named.meshes.size > 0 || tallies.scoring.has_profile(); }
-
-  /// Without a field a step lies in one bin of the profiles, so any kernel can add it at a point.
-  /// In a field it may curve through several, and is recorded.
-  FLUENCE_FUNCTION bool scores_profile_at_points() const {
-    return tallies.scoring.has_profile() && field.kind == FieldKind::none;
-  }
-  FLUENCE_FUNCTION bool records_profile() const {
-    return tallies.scoring.has_profile() && field.kind != FieldKind::none;
+  FLUENCE_FUNCTION bool has_bins() const {
+    return named.meshes.size > 0 || tallies.scoring.has_profile();
   }
 
-  /// Whether steps are recorded, for a kernel of their own to score.
-  bool records_steps() const {
-    return records_profile() || tallies.quenched || named.end > tallies.size();
+  /// Whether there is any tally for a StepScorer, beyond those that every run has.
+  bool scores_steps() const {
+    return tallies.scoring.has_profile() || tallies.quenched || named.end > tallies.size();
   }
 
   template <SolidSet Known>

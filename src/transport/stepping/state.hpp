@@ -14,11 +14,11 @@ struct State {
   Span<StoredTrack> stack;  ///< secondaries that wait for a slot; the newest start first
   Span<std::uint32_t> queues;
   Span<FixedSum> sums;
-  Span<StepRecord> records;  ///< of this step; no room unless Params::records_steps
   Span<FailedTrack> failures;
+  EventBins event_bins;
+  bool scores_steps = false;
 
   FLUENCE_FUNCTION std::uint32_t slot_count() const { return slots.size; }
-  FLUENCE_FUNCTION bool is_recording() const { return records.size > 0; }
 
   /// Room for a queue's slot numbers.
   FLUENCE_FUNCTION Span<std::uint32_t> entries(Queue queue) const {

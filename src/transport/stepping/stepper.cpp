@@ -18,11 +18,6 @@ constexpr std::uint32_t usual_stride = 4;
 /// Room for the tracks that fail between two looks by the host. Any more are only counted.
 constexpr std::size_t failure_capacity = 1 << 14;
 
-/// A track may advance and then interact in one step.
-std::size_t record_capacity(SteppingOptions const& options, Params const& params) {
-  return params.records_steps() ? std::size_t{2} * options.track_slots : 0;
-}
-
 /// The host looks at the books this seldom, so that the device rarely waits for it.
 std::uint32_t steps_in_batch(SteppingOptions const& options) {
   constexpr std::uint32_t fewest = 8;
@@ -45,7 +40,7 @@ std::vector<Tactic> list_tactics(SteppingOptions const& options, bool profiling)
 }  // namespace
 
 Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayleigh,
-                 exec::Profile& profile)
+                 exec::Profile& profile, EventBins event_bins)
     : profile_(profile),
       params_(params),
       batch_steps_(steps_in_batch(options)),
@@ -53,13 +48,12 @@ Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayl
       slots_(options.track_slots),
       queues_(std::size_t{queue_count} * options.track_slots),
       sums_(params.named.end),
-      records_(record_capacity(options, params)),
       failures_(failure_capacity),
       tactics_(list_tactics(options, profile.annotates())),
       tuner_(tactics_.size()) {
   std::uint32_t const slots = options.track_slots;
-  state_ = {ledger_.data(),  slots_.span(),   {}, queues_.span(), sums_.span(),
-            records_.span(), failures_.span()};
+  state_ = {ledger_.data(), slots_.span(),    {},         queues_.span(),
+            sums_.span(),   failures_.span(), event_bins, params.scores_steps()};
 
   std::vector<std::uint32_t> vacant(slots);
   std::iota(vacant.rbegin(), vacant.rend(), 0);
@@ -68,10 +62,8 @@ Stepper::Stepper(Params const& params, SteppingOptions const& options, bool rayl
   books_.visits_per_primary = steps_per_mev * params.mean_primary_energy;
   // One thread gains nothing from full slots, and ranks finish closer together with fewer showers.
   if (!exec::is_gpu() && exec::threads() == 1) books_.eagerness = 1;
-  if (!state_.is_recording()) {  // else there is room to record only one step of each track
-    books_.full_stride = options.steps_per_launch.value_or(1);
-    books_.sparse_stride = options.steps_per_launch.value_or(exec::is_gpu() ? usual_stride : 1);
-  }
+  books_.full_stride = options.steps_per_launch.value_or(1);
+  books_.sparse_stride = options.steps_per_launch.value_or(exec::is_gpu() ? usual_stride : 1);
   resize_stack(first_stack_depth * slots);
   make_schedules(options, rayleigh);
   profile.reserve_events();
@@ -104,7 +96,6 @@ std::size_t Stepper::bytes_needed(SteppingOptions const& options, Params const& 
     per_slot += Sorter::bytes_per_slot(tactic.sort, options.compact);
   }
   return per_slot * options.track_slots + params.named.end * sizeof(FixedSum) +
-         record_capacity(options, params) * sizeof(StepRecord) +
          failure_capacity * sizeof(FailedTrack);
 }
 
@@ -178,6 +169,17 @@ PrimaryQueue Stepper::unstarted() const {
   all.push_front({books_.following_first, books_.following_end});
   all.push_front({books_.next_primary, books_.end_primary});
   return all;
+}
+
+LiveTracks Stepper::live_tracks() const {
+  Ledger books = books_;
+  State state = state_;
+  state.ledger = &books;
+  auto const listed = [&](Queue queue) {
+    return state.entries(queue).subspan(0, books.size(queue));
+  };
+  return {state.slots, listed(Queue::next_photons), listed(Queue::next_charged),
+          state.stack.subspan(0, books.waiting.value)};
 }
 
 double Stepper::appetite() const {

@@ -8,6 +8,7 @@
 #include "transport/source/primary_queue.hpp"
 #include "transport/stepping/actions.hpp"
 #include "transport/stepping/in_flight.hpp"
+#include "transport/stepping/live_tracks.hpp"
 #include "transport/stepping/schedule.hpp"
 #include "transport/stepping/sorter.hpp"
 #include "transport/stepping/tuner.hpp"
@@ -31,7 +32,7 @@ class Stepper {
  public:
   /// `params` refers to device memory, which must outlive this.
   Stepper(Params const& params, SteppingOptions const& options, bool rayleigh,
-          exec::Profile& profile);
+          exec::Profile& profile, EventBins event_bins = {});
   Stepper(Stepper const&) = delete;
   Stepper& operator=(Stepper const&) = delete;
 
@@ -59,6 +60,9 @@ class Stepper {
 
   /// What it has been given, and has not started.
   PrimaryQueue unstarted() const;
+
+  /// Those on the device, after `catch_up`. Tracks from a checkpoint may still wait on the host.
+  LiveTracks live_tracks() const;
 
   /// The most primaries that it would start in one batch.
   double appetite() const;
@@ -103,7 +107,6 @@ class Stepper {
   exec::Array<StoredTrack> stack_;
   exec::Array<std::uint32_t> queues_;
   exec::Array<FixedSum> sums_;
-  exec::Array<StepRecord> records_;
   exec::Array<FailedTrack> failures_;
   std::vector<FailedTrack> first_failures_;
   std::vector<Tactic> tactics_;

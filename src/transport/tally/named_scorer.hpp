@@ -13,17 +13,21 @@ struct NamedScorer {
   NamedView const& tallies;
   Hierarchy const& hierarchy;
   Scorer const& scorer;
-  StepRecord const& step;
+  ScoredStep const& step;
+  EventBins const& event_bins;
+  std::uint64_t event;
 
-  FLUENCE_FUNCTION void score_cells_and_events(double visible, std::uint64_t event) const {
+  FLUENCE_FUNCTION void score_cells_and_events(double visible) const {
     auto const add = [&](Scorer const& to, Block const& block, std::uint32_t bin) {
       to.add(block, bin, deposit_score, step.deposit);
       if (block.scores > visible_score) to.add(block, bin, visible_score, visible);
     };
     for (CellTally const& tally : tallies.cells) {
       if (!role(tally, step.from_volume).sensitive) continue;
-      if (std::uint32_t const cell = cell_of(tally); cell != no_cell)
-        add(scorer, tally.block, cell);
+      std::uint32_t const cell = cell_of(tally);
+      if (cell == no_cell) continue;
+      add(scorer, tally.block, cell);
+      add_to_event(tally.per_event, cell, step.deposit);
     }
     for (EventTally const& tally : tallies.events) {
       if (role(tally, step.from_volume).sensitive && is_enclosed(tally)) {
@@ -58,6 +62,7 @@ struct NamedScorer {
     for (MeshTally const& tally : tallies.meshes) {
       tally.mesh.share(from, to, [&](std::uint32_t voxel, double share) {
         scorer.add(tally.block, voxel, deposit_score, share * energy);
+        add_to_event(tally.per_event, voxel, share * energy);
       });
     }
   }
@@ -83,6 +88,10 @@ struct NamedScorer {
 
  private:
   static constexpr std::uint32_t no_cell = ~std::uint32_t{0};
+
+  FLUENCE_FUNCTION void add_to_event(std::uint32_t tally, std::uint32_t bin, double energy) const {
+    if (tally != EventBins::no_tally) event_bins.add(tally, event, bin, energy);
+  }
 
   /// A track is pushed a little way past a boundary. That part of its deposit must not go with it,
   /// since it would be a large dose to a thin gas.

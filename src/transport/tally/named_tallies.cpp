@@ -13,11 +13,13 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
       first_event_(events.first),
       end_(layout.size()) {
   std::uint32_t const energies = layout.quenched ? 2 : 1;
+  std::uint32_t per_event = 0;
   for (DepositRequest const& request : requests.cells) {
     Cells const cells(detector, request.volumes);
     cells_.push_back({add_block(request.name, cells.count(), energies, layout.batches),
                       add_roles(request.volumes, request.sensitive),
-                      static_cast<std::uint32_t>(offsets_.size())});
+                      static_cast<std::uint32_t>(offsets_.size()),
+                      request.per_event ? per_event++ : EventBins::no_tally});
     std::vector<CellOffset> const offsets = cells.offsets(hierarchy);
     offsets_.insert(offsets_.end(), offsets.begin(), offsets.end());
   }
@@ -25,8 +27,9 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
     events_.push_back({add_block(request.name, events.count, energies, 1),
                        add_roles(request.volumes, request.sensitive)});
   }
-  for (auto const& [name, mesh] : requests.meshes) {
-    meshes_.push_back({add_block(name, mesh.size(), 1, layout.batches, 32e6), mesh});
+  for (auto const& [name, mesh, keeps_events] : requests.meshes) {
+    meshes_.push_back({add_block(name, mesh.size(), 1, layout.batches, 32e6), mesh,
+                       keeps_events ? per_event++ : EventBins::no_tally});
   }
   for (auto const& [name, entering, edges] : requests.spectra) {
     spectra_.push_back({add_block(name, edges.size() - 1, species_count, layout.batches),

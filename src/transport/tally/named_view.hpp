@@ -1,6 +1,7 @@
 #pragma once
 
 #include "transport/geometry/hierarchy.hpp"
+#include "transport/tally/event_bins.hpp"
 #include "transport/tally/layout.hpp"
 #include "transport/tally/mesh.hpp"
 
@@ -27,6 +28,7 @@ struct CellTally {
   Block block;
   std::uint32_t first_role = 0;
   std::uint32_t first_offset = 0;
+  std::uint32_t per_event = EventBins::no_tally;
 };
 
 /// Its bins are the events.
@@ -38,6 +40,7 @@ struct EventTally {
 struct MeshTally {
   Block block;
   Mesh mesh;
+  std::uint32_t per_event = EventBins::no_tally;
 };
 
 struct SpectrumTally {
@@ -58,22 +61,26 @@ struct NamedView {
   Span<double const> birks;  ///< the constant of each volume; none without Birks' law
   std::uint64_t first_event = 0;
   std::uint32_t end = 0;  ///< of all the run's sums
+  bool needs_time = false;
 };
 
-/// A step that deposited energy or crossed a boundary, kept until it is scored.
-struct alignas(32) StepRecord {
-  Path from_path;
-  Path to_path;
+/// A step, as the tallies see it. An interaction is a step of no length.
+struct ScoredStep {
+  Path from_path = 0;
+  Path to_path = 0;
   Vec3 from;
   Vec3 to;
   Vec3 direction;  ///< at the start
-  double deposit;
-  double length;
-  double energy;  ///< at the end
-  std::uint64_t primary;
-  std::uint32_t from_volume;
-  std::uint32_t to_volume;
-  Species species;
+  double deposit = 0;
+  double length = 0;  ///< the true path of a charged track; 0 for a photon, which flies straight
+  double energy = 0;  ///< at the end
+  double start_time = 0;  ///< these two are 0 unless NamedView::needs_time
+  double end_time = 0;
+  double weight = 1;  ///< of the track, beyond that of its event
+  std::uint64_t primary = 0;
+  std::uint32_t from_volume = 0;
+  std::uint32_t to_volume = 0;
+  Species species = Species::photon;
 };
 
 }  // namespace fluence::transport

@@ -88,7 +88,7 @@ void read_mesh_axes(Section const& input, Vec3 low, Vec3 high, Mesh& mesh) {
 }
 
 Mesh read_box_mesh(Section const& input) {
-  input.allow({"name", "shape", "min", "max", "bins"});
+  input.allow({"name", "shape", "min", "max", "bins", "per_event"});
   Vec3 const low = input.vector("min", Dimension::length);
   Vec3 const high = input.vector("max", Dimension::length);
   if (high.x <= low.x || high.y <= low.y || high.z <= low.z) {
@@ -100,8 +100,8 @@ Mesh read_box_mesh(Section const& input) {
 }
 
 Mesh read_cylinder_mesh(Section const& input) {
-  input.allow(
-      {"name", "shape", "origin", "axis", "across", "inner_radius", "radius", "length", "bins"});
+  input.allow({"name", "shape", "origin", "axis", "across", "inner_radius", "radius", "length",
+               "bins", "per_event"});
   input.set_default("axis", {0, 0, 1});
   input.set_default("inner_radius", "0 cm");
   Vec3 const axis = input.direction("axis", "leave it out for z");
@@ -121,10 +121,11 @@ Mesh read_cylinder_mesh(Section const& input) {
 
 MeshRequest read_mesh(Section const& input, TallyName name) {
   input.allow({"name", "shape", "bins", "min", "max", "origin", "axis", "across", "inner_radius",
-               "radius", "length"});
+               "radius", "length", "per_event"});
   input.set_default("shape", "box");
   bool const cylinder = input.choice<bool>("shape", {{"box", false}, {"cylinder", true}});
-  return {std::move(name), cylinder ? read_cylinder_mesh(input) : read_box_mesh(input)};
+  return {std::move(name), cylinder ? read_cylinder_mesh(input) : read_box_mesh(input),
+          input.flag("per_event", false)};
 }
 
 std::vector<double> read_energy_edges(Section const& input) {
@@ -190,9 +191,10 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
   input.allow({"depth", "radius", "exit_angle", "cells", "events", "meshes", "spectra", "birks"});
   TallyRequests requests;
   requests.cells = read_named(input, "cells", [&](Section const& entry, TallyName name) {
-    entry.allow({"name", "volumes", "sensitive", "omit_empty"});
+    entry.allow({"name", "volumes", "sensitive", "omit_empty", "per_event"});
     DepositRequest request = read_deposits(entry, std::move(name), detector);
     request.omit_empty = entry.flag("omit_empty", false);
+    request.per_event = entry.flag("per_event", false);
     return request;
   });
   requests.events = read_named(input, "events", [&](Section const& entry, TallyName name) {

@@ -19,11 +19,13 @@ struct DepositRequest {
   std::vector<std::uint32_t> volumes;
   std::vector<std::uint32_t> sensitive;
   bool omit_empty = false;  ///< of cells, from the results
+  bool per_event = false;   ///< of cells: whether each event's deposits are stored
 };
 
 struct MeshRequest {
   TallyName name;
   Mesh mesh;
+  bool per_event = false;
 };
 
 struct SpectrumRequest {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "transport/stepping/track.hpp"
+
+namespace fluence::transport {
+
+/// All the tracks on the device between two steps, as one list that a kernel can read.
+struct LiveTracks {
+  Span<Slot> slots;
+  Span<std::uint32_t> photons;  ///< this and the next hold slot numbers
+  Span<std::uint32_t> charged;
+  Span<StoredTrack> stack;
+
+  FLUENCE_FUNCTION std::uint32_t size() const { return stack.size + photons.size + charged.size; }
+
+  FLUENCE_FUNCTION StoredTrack const& operator[](std::uint32_t index) const {
+    if (index < stack.size) return stack[index];
+    index -= stack.size;
+    return slots[index < photons.size ? photons[index] : charged[index - photons.size]];
+  }
+};
+
+}  // namespace fluence::transport
