@@ -1,9 +1,9 @@
-"""Runs the fluence program and reads its results."""
+"""Runs programs and reads their results, for the validation and the benchmarks."""
 
 import argparse
 import os
+import re
 import shlex
-import shutil
 import signal
 import subprocess
 import tempfile
@@ -16,6 +16,8 @@ import h5py
 
 Result = dict[str, Any]
 
+INPUTS = Path(__file__).resolve().parents[1] / "inputs"
+
 
 class RunError(SystemExit):
     """Ends a script with a message, unless the script can do without the run."""
@@ -25,34 +27,25 @@ class RunError(SystemExit):
         self.reason = reason
 
 
-def add_program_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--fluence", default="build/bin/fluence", help="the program")
-    parser.add_argument("--launcher", default="", help="such as 'mpirun -n 2'")
-
-
-def run(
-    options: argparse.Namespace,
-    problem: Path,
-    output: Path,
-    changes: Iterable[str],
-    timeout: float | None = None,
-) -> Result:
-    """Runs one input, with `changes` of the form section.key=value."""
-    command = [*shlex.split(options.launcher), options.fluence, "run", str(problem)]
-    command += ["-o", str(output), *(f"--set={change}" for change in changes)]
+def execute(command: list[str], timeout: float | None = None) -> str:
+    """Gives what the command prints, or raises RunError."""
     # With a time limit it gets a session of its own, so that what a launcher starts can be stopped.
     limited = timeout is not None
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=limited) as process:
+    try:
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=limited)
+    except OSError as error:
+        raise RunError(command, f"could not start ({error.strerror})") from None
+    with process:
         try:
-            status = process.wait(timeout)
+            stdout, _ = process.communicate(timeout=timeout)
         except subprocess.TimeoutExpired:
             raise RunError(command, f"took more than {timeout:g} s") from None
         finally:
             if limited and process.poll() is None:
                 stop(process)
-    if status != 0:
-        raise RunError(command, f"ended with status {status}")
-    return load(output)
+    if process.returncode != 0:
+        raise RunError(command, f"ended with status {process.returncode}")
+    return stdout.decode(errors="replace")
 
 
 def stop(leader: subprocess.Popen[bytes]) -> None:
@@ -64,13 +57,25 @@ def stop(leader: subprocess.Popen[bytes]) -> None:
         os.killpg(leader.pid, signal.SIGKILL)
 
 
-def load(path: Path) -> Result:
-    """Every dataset by its path, and the file's attributes by their names."""
+def run_arguments(problem: Path, output: Path, changes: Iterable[str]) -> list[str]:
+    """What follows the program's name. `changes` have the form section.key=value."""
+    return ["run", str(problem), "-o", str(output), *(f"--set={change}" for change in changes)]
+
+
+def run(options: argparse.Namespace, problem: Path, output: Path, changes: Iterable[str]) -> Result:
+    """Runs one input with the program and the launcher of the command line."""
+    program = [*shlex.split(options.launcher), options.fluence]
+    execute([*program, *run_arguments(problem, output, changes)])
+    return load(output)
+
+
+def load(path: Path, pattern: str = ".*") -> Result:
+    """The file's attributes by their names, and the datasets whose paths match, by those."""
     with h5py.File(path, "r") as file:
         result = dict(file.attrs)
 
         def add(name: str, item: object) -> None:
-            if isinstance(item, h5py.Dataset):
+            if isinstance(item, h5py.Dataset) and re.fullmatch(pattern, name):
                 result[name] = (item.asstr() if h5py.check_string_dtype(item.dtype) else item)[()]
 
         file.visititems(add)
@@ -78,21 +83,7 @@ def load(path: Path) -> Result:
 
 
 @contextmanager
-def watch_gpu_memory() -> Iterator[list[float]]:
-    """Gives a list that ends up with the GPU's used bytes, as the driver saw them every 50 ms."""
-    samples: list[float] = []
-    if not shutil.which("nvidia-smi"):
-        yield samples
-        return
-    query = ["nvidia-smi", "-i", "0", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
-    with (
-        tempfile.TemporaryFile("w+") as log,
-        subprocess.Popen([*query, "-lms", "50"], stdout=log) as smi,
-    ):
-        try:
-            yield samples
-        finally:
-            smi.terminate()
-            smi.wait()
-        log.seek(0)
-        samples += [2**20 * float(line) for line in log if line.strip().isdigit()]
+def scratch_folder(parent: Path = Path()) -> Iterator[Path]:
+    """A temporary folder. It is not in /tmp, which ranks on other nodes would not see."""
+    with tempfile.TemporaryDirectory(dir=parent) as folder:
+        yield Path(folder).resolve()

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fluence_analysis.result import Array
-from timing.geant4.checks import electron_checks, pion_checks
-from timing.geant4.record import read_record
+from validation.offload.checks import electron_checks, pion_checks
+from validation.offload.summary import read_summary
 from validation.transport.check import Check, made
 
 INPUTS = Path(__file__).resolve().parents[2] / "inputs/transport"
@@ -57,11 +57,11 @@ class Case(unittest.TestCase):
 class Agreement(Case):
     def test_electrons(self) -> None:
         beam = (*TESTEM3, "--energy=100 MeV", "--events=100", "--primaries=10", "--threads=2")
-        off = read_record(self.simulate(*beam, "--mode=off"))
+        off = read_summary(self.simulate(*beam, "--mode=off"))
         self.assertLess(off["imbalance"], 1e-9)
         for hits in ("steps", "sums"):
             with self.subTest(hits):
-                offload = read_record(self.simulate(*beam, f"--hits={hits}"))
+                offload = read_summary(self.simulate(*beam, f"--hits={hits}"))
                 checks = electron_checks(offload, off)
                 self.assertLessEqual({"lead", "argon"}, {check.label for check in made(checks)})
                 kinds = ("total deposit", "material deposit", "track length", "volume deposit")
@@ -69,12 +69,12 @@ class Agreement(Case):
 
     def test_pions(self) -> None:
         beam = (*TESTEM3, "--particle=pi-", "--energy=1 GeV", "--events=2000", "--sensitive=argon")
-        off = read_record(self.simulate(*beam, "--mode=off", "--threads=2"))
+        off = read_summary(self.simulate(*beam, "--mode=off", "--threads=2"))
         self.assertGreater(self.events(*beam, "--threads=2")["offloaded"].sum(), 0)
-        checks = pion_checks(read_record(self.output), off)
+        checks = pion_checks(read_summary(self.output), off)
         self.assert_passed(checks, {"mean response": 0.08, "resolution": 0.08})
         # The check must notice if the offloaded showers are lost.
-        killed = read_record(self.simulate(*beam, "--mode=speed-of-light", "--threads=2"))
+        killed = read_summary(self.simulate(*beam, "--mode=speed-of-light", "--threads=2"))
         self.assertFalse(pion_checks(killed, off)[0].passed)
 
 

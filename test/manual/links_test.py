@@ -8,7 +8,7 @@ from pages import CHECKOUT, DOCS, PAGES, Case, blocks, prose, read, sections, sp
 
 SOURCE_PATH = re.compile(
     r"(?<![\w/.-])(?:\.ci|analysis|cmake|data|docs|environments|examples|inputs|jobscripts|src|test"
-    r"|validation)/[\w./*-]*"
+    r"|benchmarks|validation)/[\w./*-]*"
 )
 
 

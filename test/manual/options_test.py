@@ -12,6 +12,7 @@ SCRIPTS = (
     "quickstart",
     "jobscripts/submit",
     "analysis/**/*.py",
+    "benchmarks/**/*.py",
     "validation/**/*.py",
     "examples/*/options.cpp",
 )

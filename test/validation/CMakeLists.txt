@@ -23,7 +23,3 @@ endforeach()
 add_python_test(validation.limits ${CMAKE_CURRENT_SOURCE_DIR}/limits_test.py)
 set_tests_properties(validation.limits PROPERTIES LABELS long
   ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
-
-# The speed benchmark fails if a run does, or if the results lack what it reads.
-add_python_test(benchmark.speed ${PROJECT_SOURCE_DIR}/analysis/benchmark_radiation.py
-  --scale=0.0003 --only phases streaming)

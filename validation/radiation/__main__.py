@@ -2,13 +2,12 @@
 
 import argparse
 import sys
-import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from validation import runner
+from validation import arguments, runner
 from validation.radiation import (
     acceleration,
     convergence,
@@ -47,22 +46,21 @@ CASES = (
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python3 -m validation.radiation", description=__doc__)
-    runner.add_program_options(parser)
+    arguments.add_program(parser)
     parser.add_argument("--only", default="", help="'slabs', 'solids', or how cases' names start")
     parser.add_argument("--quick", action="store_true", help="smaller runs, to the same limits")
-    parser.add_argument("--jobs", type=int, default=1, help="how many cases run at once")
+    parser.add_argument(
+        "--jobs", type=arguments.count, default=1, help="how many cases run at once"
+    )
     parser.add_argument("--plots", type=Path, help="a folder for each case's plot")
-    options = parser.parse_args()
-    if options.jobs < 1:
-        parser.error("--jobs must be at least 1")
-    return options
+    return parser.parse_args()
 
 
 def run_case(case: Case, options: argparse.Namespace) -> Outcome | None:
     """None if the program fails, which need not cost the other cases."""
-    with tempfile.TemporaryDirectory(dir=".") as scratch:  # every rank must see it
+    with runner.scratch_folder() as scratch:
         try:
-            return case.run(Bench(options, Path(scratch).resolve()))
+            return case.run(Bench(options, scratch))
         except SystemExit as failure:
             print(failure, file=sys.stderr)
             return None

@@ -1,11 +1,18 @@
 """Presents measurements as a Markdown table."""
 
+from validation import markdown
 from validation.radiation.bench import Row
 
-HEADER = (
-    "| Case | Settings | Quantity | Measured | Limit | Sweeps a step (most) | Energy error |\n"
-    "|---|---|---|--:|--:|--:|--:|"
-)
+COLUMNS = [
+    "Case",
+    "Settings",
+    "Quantity",
+    "Measured",
+    "Limit",
+    "Sweeps a step (most)",
+    "Energy error",
+]
+HEADER = markdown.header(COLUMNS, text_columns=COLUMNS[:3])
 
 
 def limit_of(row: Row) -> str:
@@ -33,5 +40,5 @@ def lines_of(name: str, rows: list[Row]) -> list[str]:
             limit_of(row),
             *(["", ""] if same_run else [sweeps_of(row), energy_error]),
         ]
-        lines.append("| " + " | ".join(cells) + " |")
+        lines.append(markdown.row(cells))
     return lines

@@ -1,1 +1,0 @@
-"""Scaling across ranks, threads and launchers, and the model that projects it."""

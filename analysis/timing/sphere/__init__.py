@@ -1,1 +1,0 @@
-"""The benchmarks of the radiation solver, all on the radiating sphere."""

@@ -1,0 +1,1 @@
+"""Measures speed, memory and scaling. docs/performance.md says how to run it."""

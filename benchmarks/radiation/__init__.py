@@ -1,0 +1,20 @@
+"""The radiating sphere: the speed of sweeps, the cost of streaming, and the most zones."""
+
+import argparse
+
+from benchmarks.radiation.counters import roofline
+from benchmarks.radiation.memory import capacity, setup
+from benchmarks.radiation.speed import core, phases, ranks, rates
+from benchmarks.radiation.streamed import batches, scaling, streaming
+from validation.arguments import positive
+
+BENCHMARKS = (rates, phases, streaming, batches, scaling, setup, capacity, roofline, ranks, core)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the machine, by default an H100's").add_argument
+    add("--bandwidth", type=positive, default=3017, help="of the GPU's memory, GB/s")
+    add("--fp64", type=positive, default=32.3, help="TFLOP/s")
+    add("--bus", type=positive, default=46, help="GB/s each way, when both run")
+    sizes = ("GPU", "HOST", "DISK")
+    add("--machine", type=positive, nargs=3, metavar=sizes, default=(85.5, 137, 68.7), help="GB")

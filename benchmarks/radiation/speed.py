@@ -1,0 +1,81 @@
+"""The resident sweep's speed."""
+
+from collections.abc import Iterator
+
+from benchmarks.harness import Harness, Launch, require
+from benchmarks.radiation import sphere
+from benchmarks.radiation.sphere import RESIDENT, TETRAHEDRA, SphereRun
+from benchmarks.tables import table
+from validation.markdown import Rows, figure
+
+VARIANTS = {
+    "16 groups": (RESIDENT,),
+    "1 group": (RESIDENT, "groups.count=1"),
+    "4 groups": (RESIDENT, "groups.count=4"),
+    "64 groups": (RESIDENT, "groups.count=64"),
+    "Second-order closure": (RESIDENT, "sweep.closure=auto"),
+    "Tetrahedra": (RESIDENT, TETRAHEDRA, "sweep.closure=auto"),
+}
+BETWEEN_SWEEPS = ("temperature", "acceleration", "convergence")
+PHASES = ("sweep", *BETWEEN_SWEEPS, "opacity", "exchange")
+CPU_ZONES = 8000
+UMT_CORE = 0.061  # G unknowns/s in whole steps, at 32 angles and 16 groups, on Sapphire Rapids
+
+
+def rates_of(run: SphereRun) -> dict[str, str]:
+    return {
+        "Zones": f"{run['counters/zones']:,.0f}",
+        "Sweeps (G unknowns/s)": figure(run.sweep_rate),
+        "Whole steps (G unknowns/s)": figure(run.step_rate),
+        "Sweeps in each step": run.sweeps,
+        "Typical step (s)": figure(run.step_seconds),
+    }
+
+
+def rates(harness: Harness) -> Iterator[str]:
+    yield table(
+        "Resident",
+        {title: rates_of(sphere.run(harness, *each)) for title, each in VARIANTS.items()},
+    )
+
+
+def phases(harness: Harness) -> Iterator[str]:
+    run = require(sphere.run(harness, RESIDENT))
+    steps = run.series("history/seconds")
+    seconds = {f"`{phase}`": run[f"timings/{phase}"] for phase in PHASES}
+    seconds["The rest"] = sum(steps) - sum(seconds.values())
+    seconds["The whole step"] = sum(steps)
+    together = sum(run[f"timings/{phase}"] for phase in BETWEEN_SWEEPS)
+    seconds[" + ".join(f"`{phase}`" for phase in BETWEEN_SWEEPS)] = together
+    rows = {
+        title: {"Mean (ms)": f"{1e3 * time / len(steps):,.1f}", "Share": f"{time / sum(steps):.1%}"}
+        for title, time in seconds.items()
+    }
+    yield table("Phase of a resident step", rows)
+
+
+def on_ranks(harness: Harness, count: int) -> SphereRun:
+    """Each rank has one thread."""
+    return sphere.run(
+        harness, RESIDENT, sphere.zones(harness, CPU_ZONES), launch=Launch("cpu", count)
+    )
+
+
+def ranks(harness: Harness) -> Iterator[str]:
+    runs = {count: on_ranks(harness, count) for count in harness.rank_counts()}
+    rows: Rows = {
+        str(count): {
+            "Zones": f"{run['counters/zones']:,.0f}",
+            "Sweeps in each step": run.sweeps,
+            "Against one rank": f"{run['counters/sweeps'] / runs[1]['counters/sweeps']:.2f}",
+        }
+        for count, run in runs.items()
+    }
+    yield table("Ranks", rows)
+
+
+def core(harness: Harness) -> Iterator[str]:
+    run = on_ranks(harness, 1)
+    ours = rates_of(run) | {"Against UMT": f"{run.step_rate / UMT_CORE:.2f}"}
+    theirs = {"Whole steps (G unknowns/s)": str(UMT_CORE)}
+    yield table("One core", {"Fluence": ours, "UMT, as published": theirs})

@@ -1,0 +1,6 @@
+foreach(suite Transport Radiation Scaling Offload Harness)
+  string(TOLOWER benchmarks.${suite} name)
+  add_python_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/suites_test.py ${suite}
+    --mpirun=${MPIEXEC_EXECUTABLE})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${allow_anywhere}")
+endforeach()

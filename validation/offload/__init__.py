@@ -1,0 +1,1 @@
+"""Compares the offload with Geant4 alone, through the application of examples/geant4."""
