@@ -18,7 +18,7 @@ PARTS = {
     "": ("setup", "solve", "output"),
     "solve": ("run", "opacity", "sweep", "acceleration", "convergence", "temperature"),
     "run": ("step",),
-    "step": ("graph", *MOVES, *PHOTON_INTERACTIONS, *CHARGED_INTERACTIONS, "score"),
+    "step": ("graph", *MOVES, *PHOTON_INTERACTIONS, *CHARGED_INTERACTIONS),
     "sweep": ("exposed_h2d", "total_compute", "exposed_d2h", "exchange"),
     "total_compute": ("ramp_up", "stalled", "ramp_down"),
 }
