@@ -22,20 +22,25 @@ FLUENCE_FUNCTION Entry const& pick(Span<Entry const> entries, Rng& rng) {
                                 [&](std::uint32_t i) { return entries[i].share_before; })];
 }
 
-/// A range of energies over which the density is linear. A line has no width.
+/// A range of energies over which the density is linear, or goes as 1/E. A line has no width.
 struct SpectrumPiece {
   double low = 0;
   double high = 0;
   double tilt = 0;  ///< the density goes from 1 - tilt to 1 + tilt
+  bool log_uniform = false;
   double share_before = 0;
 
   /// `u` is uniform.
   FLUENCE_FUNCTION double sample(double u) const {
+    if (log_uniform) return low * std::exp(u * std::log(high / low));
     double const first = 1 - tilt;
     return interpolate(low, high, 2 * u / (first + std::sqrt(square(first) + 4 * tilt * u)));
   }
 
-  double mean() const { return interpolate(low, high, 0.5 + tilt / 6); }
+  double mean() const {
+    if (log_uniform) return (high - low) / std::log1p((high - low) / low);
+    return interpolate(low, high, 0.5 + tilt / 6);
+  }
 };
 
 /// Sizes along the two axes across a beam.

@@ -9,7 +9,7 @@
 namespace fluence::transport {
 namespace {
 
-enum class SpectrumKind { lines, histogram, table };
+enum class SpectrumKind { lines, histogram, table, log_uniform };
 
 /// A line, a bin of a histogram, or a point of a table. Only a bin has `high` above `low`.
 struct SpectrumRow {
@@ -113,14 +113,29 @@ void check_rows(std::vector<SpectrumRow> const& rows, SpectrumKind kind, std::st
   }
 }
 
+SpectrumPiece read_log_uniform(io::Section const& input) {
+  input.allow({"kind", "energies"});
+  std::vector<double> const ends = input.quantities("energies", io::Dimension::energy, {});
+  if (ends.size() != 2 || ends[0] >= ends[1]) {
+    input.refuse("energies", "is not a range", "give the lowest energy, and then the highest");
+  }
+  if (!is_transportable(ends[0]) || !is_transportable(ends[1])) {
+    input.refuse("energies", "is outside the range of the physics", "use 1 keV to 100 TeV");
+  }
+  return {.low = ends[0], .high = ends[1], .log_uniform = true};
+}
+
 }  // namespace
 
 std::vector<SpectrumPiece> read_spectrum(io::Section const& input,
                                          std::vector<std::filesystem::path>& files) {
   input.allow({"kind", "energies", "weights", "file", "unit"});
-  auto const kind = input.choice<SpectrumKind>("kind", {{"lines", SpectrumKind::lines},
-                                                        {"histogram", SpectrumKind::histogram},
-                                                        {"table", SpectrumKind::table}});
+  auto const kind =
+      input.choice<SpectrumKind>("kind", {{"lines", SpectrumKind::lines},
+                                          {"histogram", SpectrumKind::histogram},
+                                          {"table", SpectrumKind::table},
+                                          {"log_uniform", SpectrumKind::log_uniform}});
+  if (kind == SpectrumKind::log_uniform) return {read_log_uniform(input)};
   std::vector<SpectrumRow> const rows =
       input.has("file") ? rows_in_file(input, kind, files.emplace_back(input.file("file")))
                         : rows_inline(input, kind);

@@ -77,6 +77,15 @@ TEST_CASE("Energies follow lines, a histogram or a table") {
                 std::sqrt(3.0));
 }
 
+TEST_CASE("Log-uniform energies have a density of 1/E") {
+  Sources const sources =
+      sources_in({}, beam_with("spectrum = {kind = 'log_uniform', energies = ['1 GeV', '1 TeV']}"));
+  Function const density = [](double e) { return 1 / e; };
+  CHECK(chi_square_sigmas(sampler(sources, energy_of), density, log_edges(1e3, 1e6, 30), 40000) <
+        4);
+  CHECK_THAT(sources.mean_energy(), WithinRel(999e3 / std::log(1e3), 1e-12));
+}
+
 TEST_CASE("A spectrum's file may give its units, and fall in energy") {
   Scratch const scratch;
   auto const mean = [&](std::string const& csv, std::string const& keys) {
@@ -121,6 +130,9 @@ TEST_CASE("An impossible source is refused") {
       {spectrum("kind='histogram', energies='1 2 MeV', weights=[1,1]"), "does not fit 2 energies"},
       {spectrum("kind='table', energies='2 1 MeV', weights=[1,1]"), "do not rise"},
       {spectrum("kind='table', energies='2 MeV', weights=[1]"), "empty spectrum"},
+      {spectrum("kind='log_uniform', energies='2 1 MeV'"), "is not a range"},
+      {spectrum("kind='log_uniform', energies='0 1 MeV'"), "outside the range"},
+      {spectrum("kind='log_uniform', energies='1 2 MeV', weights=[1]"), "unknown key"},
   };
   Scratch const scratch;
   for (auto const& [text, cause] : cases)
