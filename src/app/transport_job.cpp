@@ -67,7 +67,8 @@ class TransportJob : public Job {
   void solve(io::Checkpointer& checkpointer) override {
     std::optional<Progress> progress;
     if (world_.is_root()) {
-      progress.emplace(stdout, world_.is_relayed(), problem_.primary_range().size(), "primaries");
+      progress.emplace(stdout, world_.is_relayed(),
+                       problem_.counted_primaries(problem_.primary_range().size()), "primaries");
     }
     results_ = simulation_->run(&checkpointer, progress ? &*progress : nullptr);
     if (progress) progress->finish();

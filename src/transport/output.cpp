@@ -95,16 +95,17 @@ class Writer {
 void write_totals(io::ResultFile& file, Problem const& problem, Results const& results) {
   Tallies const& tallies = results.tallies;
   EnergyBalance const energy = results.balance();
+  std::uint64_t const primaries = problem.counted_primaries(results.counters.primaries);
   file.write("/tallies/energy/source", energy.source, "MeV");
   file.write("/tallies/energy/deposited", energy.deposited, "MeV");
   file.write("/tallies/energy/escaped", energy.escaped, "MeV");
   file.write("/tallies/energy/killed", energy.killed, "MeV");
   file.write("/tallies/energy/deposited_error",
-             tallies.per_primary(tallies.deposits()).error * results.counters.primaries, "MeV");
+             tallies.per_primary(tallies.deposits()).error * primaries, "MeV");
 
   file.write("/ranks/primaries", results.rank_primaries, "1");
   file.write("/counters/events", problem.event_range().count, "1");
-  file.write("/counters/primaries", results.counters.primaries, "1");
+  file.write("/counters/primaries", primaries, "1");
   file.write("/counters/weighted_primaries",
              tallies.weighted_primaries() * problem.sources.events.weight_unit, "1");
   file.write("/counters/tracks", results.counters.tracks, "1");

@@ -33,10 +33,15 @@ EventRange Problem::event_range() const {
 }
 
 Trials Problem::trials() const {
-  if (replay || sources.events.empty()) return {primary_range().size()};
+  if (replay) return {1};
+  if (sources.events.empty()) return {primaries / sources.indices_per_decay};
   std::vector<std::uint32_t> sizes(sources.events.numbers.size());
   for (std::uint32_t const event : sources.events.primary_events) ++sizes[event];
   return {sizes.size(), sizes, sources.events.relative_weights};
+}
+
+std::uint64_t Problem::counted_primaries(std::uint64_t started) const {
+  return replay ? started : started / sources.indices_per_decay;
 }
 
 Problem read_problem(Section const& input) {

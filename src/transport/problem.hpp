@@ -35,6 +35,10 @@ struct Problem {
   PrimaryRange primary_range() const;
   EventRange event_range() const;
   Trials trials() const;
+
+  /// What the results count as primaries, and give their means for, once all have `started`: a
+  /// decay is one, whatever it emits.
+  std::uint64_t counted_primaries(std::uint64_t started) const;
 };
 
 /// Reads an input and the detector that it names. Throws InputError.

@@ -149,12 +149,15 @@ std::string describe_primaries(Problem const& problem) {
     return fmt::format("{} primaries of {} events", problem.primaries,
                        sources.events.numbers.size());
   }
+  if (sources.has_decays)
+    return fmt::format("{} decays", problem.primaries / sources.indices_per_decay);
   if (sources.beams.size() > 1) {
     return fmt::format("{} primaries of {} beams", problem.primaries, sources.beams.size());
   }
   Beam const& beam = sources.beams[0];
   return fmt::format("{} {} of {}{}", problem.primaries, name_of(beam.particle.species),
-                     energy_text(beam.particle.energy), beam.pieces > 0 ? " on average" : "");
+                     energy_text(beam.particle.energy),
+                     beam.spectrum.count > 0 ? " on average" : "");
 }
 
 }  // namespace
@@ -200,7 +203,8 @@ std::string describe_sizes(Model const& model) {
 
 std::string summarise(Model const& model, Results const& results, double seconds) {
   Problem const& problem = model.problem();
-  auto const [primaries, tracks, steps] = results.counters;
+  auto const [started, tracks, steps] = results.counters;
+  std::uint64_t const primaries = problem.counted_primaries(started);
   EnergyBalance const energy = results.balance();
   std::string text = fmt::format(
       "Throughput  {:.6g} primaries/s, {:.3g} steps/s ({} primaries, {} tracks, {} steps)\n",

@@ -43,8 +43,9 @@ std::vector<SumSegment> stored_segments(Model const& model, std::uint64_t events
   Problem const& problem = model.problem();
   if (problem.replay) events = 1;
   bool const is_trial_an_event = problem.replay || !problem.sources.events.empty();
-  std::uint64_t const most_batches =
-      std::bit_ceil(is_trial_an_event ? events : events * problem.sources.primaries_per_event);
+  std::uint64_t const per_event =
+      problem.sources.primaries_per_event / problem.sources.indices_per_decay;
+  std::uint64_t const most_batches = std::bit_ceil(is_trial_an_event ? events : events * per_event);
 
   std::vector<SumSegment> segments;
   auto const add = [&](Block block, std::size_t stride = 1) {

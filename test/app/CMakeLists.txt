@@ -7,8 +7,8 @@ target_compile_definitions(fluence_test_program PRIVATE
   FLUENCE_MPI_LAUNCH="${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
 
 find_package(ZLIB REQUIRED)
-fluence_test(app SOURCES inspect_test.cpp run_test.cpp weights_test.cpp FAULTS bad_input_test.cpp
-  USES fluence_test_program ZLIB::ZLIB)
+fluence_test(app SOURCES inspect_test.cpp run_test.cpp sources_test.cpp weights_test.cpp
+  FAULTS bad_input_test.cpp USES fluence_test_program ZLIB::ZLIB)
 fluence_test(radiation
   SOURCES boundary_test.cpp convergence_test.cpp coverage_test.cpp positivity_test.cpp
           radiation_test.cpp streaming_test.cpp time_test.cpp

@@ -5,6 +5,7 @@
 #include "transport/physics/particle.hpp"
 #include "transport/physics/random.hpp"
 #include "transport/solid/chord.hpp"
+#include "transport/source/source_shape.hpp"
 
 namespace fluence::transport {
 
@@ -51,7 +52,28 @@ struct Widths {
   FLUENCE_FUNCTION bool any() const { return first > 0 || second > 0; }
 };
 
-/// Particles of one species. Each spread that is zero draws no random numbers.
+/// A stretch of one of the sources' tables.
+struct IndexRange {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+/// The directions between two angles from an axis. They are uniform in solid angle, and so in the
+/// versine, 1 - cos; or they follow the cosine law, and so are uniform in the square of the sine.
+struct DirectionCone {
+  double inner = 0;  ///< the versine, or the square of the sine
+  double outer = 0;
+  bool cosine_law = false;
+
+  FLUENCE_FUNCTION Vec3 sample(Vec3 axis, Rng& rng) const {
+    double const value = interpolate(inner, outer, rng.uniform());
+    double const versine = cosine_law ? value / (1 + std::sqrt(1 - value)) : value;
+    return deflect(axis, versine, rng.angle());
+  }
+};
+
+/// Particles of one species. Each spread that is zero draws no random numbers. A decay is a Beam
+/// for each particle that it may emit; they follow one another, and only the first is ever picked.
 struct Beam {
   Particle particle;  ///< on the axis, and with the mean energy
   Vec3 position;
@@ -60,28 +82,59 @@ struct Beam {
   Vec3 across = {};  ///< the first axis of the widths, normal to the direction
   Widths spot = {};
   bool flat = false;  ///< whether `spot` has the radii of a disc, or a Gaussian's deviations
+  SourceShape shape = {};
+  IndexRange branches = {};   ///< in SourceVolumes, if it fills named volumes
+  IndexRange confining = {};  ///< in SourceVolumes, if its shape is confined to some
+
+  double along_normal = 0;  ///< 1 if it points out of its surface, and -1 if into it
+  DirectionCone cone = {};
   Widths divergence = {};
+
   double energy_spread = 0;
-  std::uint32_t first_piece = 0;  ///< of its spectrum, if it has one
-  std::uint32_t pieces = 0;
+  IndexRange spectrum = {};
+  double time = 0;
+
+  std::uint32_t emissions = 1;  ///< the Beams of its decay, from this one on
+  double probability = 1;       ///< that a decay emits it
   double share_before = 0;
 
-  FLUENCE_FUNCTION Ray sample_ray(Rng& rng) const {
-    Ray ray{position, isotropic ? sample_isotropic(rng) : particle.direction};
-    if (spot.any()) ray.origin = position + sample_across(spot, flat, rng);
+  FLUENCE_FUNCTION bool needs_navigator() const { return branches.count + confining.count > 0; }
+
+  FLUENCE_FUNCTION bool is_point() const {
+    return !spot.any() && shape.kind == SourceShape::Kind::point && !needs_navigator();
+  }
+
+  /// This takes no account of named volumes, which SourceVolumes does.
+  FLUENCE_FUNCTION SourcePoint sample_point(Rng& rng) const {
+    if (spot.any()) return {position + sample_across(spot, flat, rng)};
+    if (shape.kind == SourceShape::Kind::point) return {position};
+    SourcePoint const point = shape.sample(rng);
+    return {position + point.position, point.normal};
+  }
+
+  FLUENCE_FUNCTION Vec3 sample_axis(Rng& rng) const {
+    return isotropic ? sample_isotropic(rng) : particle.direction;
+  }
+
+  /// `axis` is from `sample_axis`.
+  FLUENCE_FUNCTION Ray sample_ray(SourcePoint const& point, Vec3 axis, Rng& rng) const {
+    Ray ray{point.position, along_normal != 0 ? along_normal * point.normal : axis};
+    if (cone.outer > 0) ray.direction = cone.sample(ray.direction, rng);
     if (divergence.any()) {
       Vec3 const turn = sample_across(divergence, false, rng);
       double const angle = norm(turn);
       double const sinc = angle > 0 ? std::sin(angle) / angle : 1;
       ray.direction = std::cos(angle) * ray.direction + sinc * turn;
     }
+    // The surface may be a volume's too, so the particle starts on the side to which it flies.
+    if (shape.is_surface) ray.origin = ray.at(push_at(ray.origin));
     return ray;
   }
 
   FLUENCE_FUNCTION double sample_energy(Span<SpectrumPiece const> spectra, Rng& rng) const {
     double energy = particle.energy;
-    if (pieces > 0) {
-      SpectrumPiece const& piece = pick(spectra.subspan(first_piece, pieces), rng);
+    if (spectrum.count > 0) {
+      SpectrumPiece const& piece = pick(spectra.subspan(spectrum.first, spectrum.count), rng);
       energy = piece.sample(rng.uniform());
     }
     return energy_spread > 0 ? max(energy + energy_spread * rng.normal(), 0.0) : energy;

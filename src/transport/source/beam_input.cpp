@@ -2,30 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "transport/geometry/across.hpp"
-#include "transport/solid/host_solid.hpp"
 
 namespace fluence::transport {
 namespace {
-
-/// One size for both axes, or one for each.
-Widths read_widths(io::Section const& input, std::string_view key, io::Dimension dimension) {
-  std::vector<double> const values = input.quantities(key, dimension, {});
-  if (values.empty() || values.size() > 2) {
-    input.refuse(key, "has the wrong number of values", "give one, or one for each of two axes");
-  }
-  if (min(values.front(), values.back()) < 0) input.refuse(key, "is negative", "use zero or more");
-  return {values.front(), values.back()};
-}
 
 void read_beam_energy(io::Section const& input, Beam& beam, Sources& sources) {
   if (input.has("spectrum")) {
     if (input.has("energy")) input.refuse("energy", "is given beside a spectrum", "remove one");
     std::vector<SpectrumPiece> const pieces =
         read_spectrum(input.section("spectrum"), sources.files);
-    beam.first_piece = sources.spectra.size();
-    beam.pieces = pieces.size();
-    sources.spectra.insert(sources.spectra.end(), pieces.begin(), pieces.end());
+    beam.spectrum = append(sources.spectra, pieces);
     beam.particle.energy = mean_of(pieces, [](SpectrumPiece const& piece) { return piece.mean(); });
   } else {
     beam.particle.energy = input.quantity("energy", io::Dimension::energy);
@@ -40,42 +29,7 @@ void read_beam_energy(io::Section const& input, Beam& beam, Sources& sources) {
   }
 }
 
-void read_beam_position(io::Section const& input, Volume const& world, Beam& beam) {
-  beam.position = input.vector("position", io::Dimension::length);
-  if (!(HostSolid(world.solid).height(beam.position) <= 0)) {
-    Vec3 const reach = world.solid.extent().high;
-    input.refuse("position", "is outside the world",
-                 fmt::format("put it inside volume '{}', which reaches {:g}, {:g} and {:g} cm from "
-                             "the origin along x, y and z",
-                             world.name, reach.x, reach.y, reach.z));
-  }
-  if (!input.has("spot")) return;
-  io::Section const spot = input.section("spot");
-  spot.allow({"sigma", "radius"});
-  if (spot.keys().size() != 1) {
-    input.refuse("spot", "needs one size", "give sigma for a Gaussian, or radius for a flat disc");
-  }
-  beam.flat = spot.has("radius");
-  beam.spot = read_widths(spot, beam.flat ? "radius" : "sigma", io::Dimension::length);
-}
-
-void read_beam_direction(io::Section const& input, Beam& beam) {
-  beam.isotropic = input.is("direction", "isotropic");
-  beam.particle.direction =
-      beam.isotropic ? Vec3{0, 0, 1} : input.direction("direction", "\"isotropic\"");
-  beam.across = read_across(input, beam.particle.direction);
-  if (!input.has("divergence")) return;
-  if (beam.isotropic) input.refuse("divergence", "is given for an isotropic source", "remove it");
-  beam.divergence = read_widths(input, "divergence", io::Dimension::angle);
-  if (max(beam.divergence.first, beam.divergence.second) > pi) {
-    input.refuse("divergence", "is over 180 degrees", "check its unit");
-  }
-}
-
-Beam read_beam(io::Section const& input, Volume const& world, Sources& sources) {
-  input.allow({"particle", "energy", "position", "direction", "spectrum", "energy_spread", "spot",
-               "divergence", "across", "weight", "file"});
-  Beam beam;
+void read_particle(io::Section const& input, Beam& beam, Sources& sources) {
   beam.particle.species = input.choice<Species>("particle", {{"e-", Species::electron},
                                                              {"e+", Species::positron},
                                                              {"gamma", Species::photon},
@@ -83,18 +37,131 @@ Beam read_beam(io::Section const& input, Volume const& world, Sources& sources) 
                                                              {"positron", Species::positron},
                                                              {"photon", Species::photon}});
   read_beam_energy(input, beam, sources);
-  read_beam_position(input, world, beam);
+}
+
+DirectionCone read_cone(io::Section const& input, bool cosine_law) {
+  std::vector<double> angles{pi / 2};
+  if (input.has("cone")) angles = input.quantities("cone", io::Dimension::angle, {});
+  if (angles.size() == 1) angles.insert(angles.begin(), 0);
+  if (angles.size() != 2 || angles[0] < 0 || angles[0] > angles[1]) {
+    input.refuse("cone", "is not a range of angles",
+                 "give the half-angle, or an inner one and then an outer one");
+  }
+  if (angles[1] > (cosine_law ? pi / 2 : pi) * (1 + 1e-12)) {
+    input.refuse(
+        "cone",
+        cosine_law ? "is over 90 degrees, where the cosine law ends" : "is over 180 degrees",
+        "give the angle from the axis, and check its unit");
+  }
+  auto const measure = [&](double angle) {
+    return cosine_law ? square(std::sin(angle)) : 2 * square(std::sin(angle / 2));
+  };
+  return {measure(angles[0]), measure(angles[1]), cosine_law};
+}
+
+void read_beam_direction(io::Section const& input, Beam& beam) {
+  beam.isotropic = input.is("direction", "isotropic");
+  if (input.is("direction", "outward")) beam.along_normal = 1;
+  if (input.is("direction", "inward")) beam.along_normal = -1;
+  if (beam.along_normal != 0 && !beam.shape.is_surface) {
+    input.refuse("direction", "needs a surface", "give one, or use three numbers or \"isotropic\"");
+  }
+  bool const is_fixed = !beam.isotropic && beam.along_normal == 0;
+  char const* const words =
+      beam.shape.is_surface ? R"("isotropic", "inward" or "outward")" : R"("isotropic")";
+  beam.particle.direction = is_fixed ? input.direction("direction", words) : Vec3{0, 0, 1};
+  beam.across = read_across(input, beam.particle.direction);
+
+  bool const cosine_law = input.has("cosine_law") && input.flag("cosine_law", false);
+  char const* const cone_key = cosine_law ? "cosine_law" : "cone";
+  for (char const* key : {cone_key, "divergence"}) {
+    if (beam.isotropic && input.has(key)) {
+      input.refuse(key, "is given for an isotropic source", "remove it, or give a direction");
+    }
+  }
+  refuse_several(input, {cone_key, "divergence"});
+  if (input.has(cone_key)) beam.cone = read_cone(input, cosine_law);
+  if (!input.has("divergence")) return;
+  if (!is_fixed) input.refuse("divergence", "needs a fixed direction", "use cone instead");
+  beam.divergence = read_widths(input, "divergence", io::Dimension::angle);
+  if (max(beam.divergence.first, beam.divergence.second) > pi) {
+    input.refuse("divergence", "is over 180 degrees", "check its unit");
+  }
+}
+
+/// A copy of `source` for each particle of its decay.
+std::vector<Beam> read_emissions(io::Section const& input, Beam const& source, Sources& sources) {
+  constexpr std::size_t most = 1000;
+  for (char const* key : {"particle", "energy", "spectrum", "energy_spread"}) {
+    if (input.has(key)) input.refuse(key, "is given beside emissions", "give it in each of them");
+  }
+  std::vector<io::Section> const entries = input.sections("emissions");
+  if (entries.size() > most) {
+    input.refuse("emissions", fmt::format("has over {} particles", most),
+                 "gather weak lines into one emission with a spectrum");
+  }
+  std::vector<Beam> beams;
+  for (io::Section const& entry : entries) {
+    entry.allow({"particle", "energy", "spectrum", "energy_spread", "probability"});
+    Beam& beam = beams.emplace_back(source);
+    read_particle(entry, beam, sources);
+    beam.probability = entry.number("probability", 0, 1, 1);
+  }
+  if (std::ranges::none_of(beams, [](Beam const& beam) { return beam.probability > 0; })) {
+    input.refuse("emissions", "emits nothing", "give some particle a probability above zero");
+  }
+  beams[0].emissions = beams.size();
+  return beams;
+}
+
+/// One Beam, or one for each particle of a decay.
+std::vector<Beam> read_beam(io::Section const& input, Detector const& detector, Sources& sources) {
+  input.allow({"particle", "energy", "position", "direction", "spectrum", "energy_spread", "spot",
+               "divergence", "across", "cone", "cosine_law", "volume", "surface", "confine",
+               "emissions", "time", "weight", "file"});
+  Beam beam;
+  bool const is_decay = input.has("emissions");
+  is_decay ? input.set_default("direction", "isotropic") : read_particle(input, beam, sources);
+  read_beam_position(input, detector, beam, sources);
   read_beam_direction(input, beam);
-  return beam;
+  beam.time = read_start_time(input);
+  return is_decay ? read_emissions(input, beam, sources) : std::vector{beam};
 }
 
 }  // namespace
 
-void read_beams(std::vector<io::Section> const& entries, Volume const& world, Sources& sources) {
+Widths read_widths(io::Section const& input, std::string_view key, io::Dimension dimension) {
+  std::vector<double> const values = input.quantities(key, dimension, {});
+  if (values.empty() || values.size() > 2) {
+    input.refuse(key, "has the wrong number of values", "give one, or one for each of two axes");
+  }
+  if (min(values.front(), values.back()) < 0) input.refuse(key, "is negative", "use zero or more");
+  return {values.front(), values.back()};
+}
+
+double read_start_time(io::Section const& input) {
+  return input.has("time") ? input.quantity("time", io::Dimension::time) : 0;
+}
+
+void refuse_several(io::Section const& input, std::vector<std::string> const& keys) {
+  std::string first;
+  for (std::string const& key : keys) {
+    if (!input.has(key)) continue;
+    if (!first.empty()) input.refuse(key, "is given beside " + first, "remove one");
+    first = key;
+  }
+}
+
+void read_beams(std::vector<io::Section> const& entries, Detector const& detector,
+                Sources& sources) {
   std::vector<double> weights;
   for (io::Section const& entry : entries) {
-    sources.beams.push_back(read_beam(entry, world, sources));
+    std::uint32_t const emissions =
+        append(sources.beams, read_beam(entry, detector, sources)).count;
     weights.push_back(entry.number("weight", 0, most_weight, 1));
+    weights.resize(sources.beams.size());  // a decay's later particles are never picked
+    sources.indices_per_decay = max(sources.indices_per_decay, emissions);
+    sources.has_decays = sources.has_decays || entry.has("emissions");
   }
   if (!entries.empty() && !share_out(sources.beams, weights)) {
     entries.back().refuse("weight", "leaves no beam with any weight", "use a value above zero");

@@ -5,7 +5,30 @@
 namespace fluence::transport {
 
 /// Adds the beams that entries of [[source]] describe. Throws InputError.
-void read_beams(std::vector<io::Section> const& entries, Volume const& world, Sources& sources);
+void read_beams(std::vector<io::Section> const& entries, Detector const& detector,
+                Sources& sources);
+
+/// Reads the keys that say where a beam's particles start. Throws InputError.
+void read_beam_position(io::Section const& input, Detector const& detector, Beam& beam,
+                        Sources& sources);
+
+/// One size for both axes, or one for each.
+Widths read_widths(io::Section const& input, std::string_view key, io::Dimension dimension);
+
+/// A source's `time`, which is 0 by default.
+double read_start_time(io::Section const& input);
+
+/// Refuses an input that has more than one of these keys.
+void refuse_several(io::Section const& input, std::vector<std::string> const& keys);
+
+/// Adds entries to a table, and returns where they lie.
+template <class Entry>
+IndexRange append(std::vector<Entry>& table, std::vector<Entry> const& entries) {
+  IndexRange const range{static_cast<std::uint32_t>(table.size()),
+                         static_cast<std::uint32_t>(entries.size())};
+  table.insert(table.end(), entries.begin(), entries.end());
+  return range;
+}
 
 /// Reads a beam's `spectrum`, and adds any file that it names to `files`. Throws InputError.
 std::vector<SpectrumPiece> read_spectrum(io::Section const& input,

@@ -6,9 +6,18 @@
 #include <string>
 #include <vector>
 
+#include "core/units.hpp"
 #include "core/vec3.hpp"
 
 namespace fluence::transport {
+
+struct SpaceTime {
+  Vec3 position;
+  double time = 0;
+};
+
+/// The time in which light goes so far, which is how event files give times.
+inline double light_time(double length) { return length / (29.9792458 * units::cm / units::ns); }
 
 /// A final-state particle, in Fluence's units.
 struct GeneratorParticle {
@@ -16,6 +25,7 @@ struct GeneratorParticle {
   Vec3 momentum;
   double mass = 0;
   Vec3 position;  ///< of its production vertex
+  double time = 0;
 };
 
 struct GeneratorEvent {

@@ -13,15 +13,16 @@
 namespace fluence::transport {
 namespace {
 
-/// "x y z t". Four zeros are no position.
-std::optional<Vec3> read_position(EventLines const& line, std::size_t first) {
+/// "x y z t", all in the listing's unit of length. Four zeros are no position.
+std::optional<SpaceTime> read_position(EventLines const& line, std::size_t first) {
   Vec3 const point = line.vector(first);
-  if (line.spare_number(first + 3) == 0.0 && norm(point) == 0) return {};
-  return point;
+  std::optional const time = line.spare_number(first + 3);
+  if (time == 0.0 && norm(point) == 0) return {};
+  return SpaceTime{point, time.value_or(0)};
 }
 
 /// From `first` on, there may be "@ x y z t".
-std::optional<Vec3> read_marked_position(EventLines const& line, std::size_t first) {
+std::optional<SpaceTime> read_marked_position(EventLines const& line, std::size_t first) {
   if (first >= line.size()) return {};
   if (line.word(first) != "@") line.refuse("this line has more words than it should");
   return read_position(line, first + 1);
@@ -29,13 +30,13 @@ std::optional<Vec3> read_marked_position(EventLines const& line, std::size_t fir
 
 /// A vertex, or a particle's start. With no position, it lies where its ancestor does.
 struct Origin {
-  std::optional<Vec3> position;
+  std::optional<SpaceTime> position;
   int ancestor = 0;  ///< an index among the origins, of which the first is the event's
 };
 
 /// None if the ancestors form a loop. What is found is kept for all on the way, so that a long
 /// chain is climbed once.
-std::optional<Vec3> locate(std::vector<Origin>& origins, int index) {
+std::optional<SpaceTime> locate(std::vector<Origin>& origins, int index) {
   std::vector<int> climbed;
   for (; !origins[index].position; index = origins[index].ancestor) {
     if (climbed.size() == origins.size()) break;
@@ -77,6 +78,7 @@ class AnyVersion {
       particle.momentum = listing_.energy_unit * particle.momentum;
       particle.mass *= listing_.energy_unit;
       particle.position = listing_.length_unit * particle.position;
+      particle.time = light_time(listing_.length_unit * particle.time);
     }
     return std::move(event_);
   }
@@ -115,7 +117,11 @@ class AnyVersion {
   Listing& listing() const { return listing_; }
   Location const& where() const { return where_; }
   int particles() const { return particles_; }
-  std::vector<GeneratorParticle>& final_state() { return event_.particles; }
+
+  void place_final_particle(std::size_t index, SpaceTime start) {
+    event_.particles[index].position = start.position;
+    event_.particles[index].time = start.time;
+  }
 
  private:
   void set_units() {
@@ -163,7 +169,7 @@ class Version3 final : public AnyVersion {
         promised_particles_(line.whole(3, 0, most_in_event)),
         parents_(promised_particles_ + 1) {
     line.separate("@");
-    position_ = read_marked_position(line, 4).value_or(Vec3{});
+    position_ = read_marked_position(line, 4).value_or(SpaceTime{});
   }
 
  private:
@@ -242,13 +248,13 @@ class Version3 final : public AnyVersion {
       if (!position) {
         refuse_damaged(where(), "the particles and vertices of this event form a loop");
       }
-      final_state()[i].position = *position;
+      place_final_particle(i, *position);
     }
   }
 
   int promised_vertices_;
   int promised_particles_;
-  Vec3 position_;
+  SpaceTime position_;
   bool has_cycles_ = false;
   std::vector<std::optional<int>> parents_;  ///< by particle
   std::vector<int> final_ids_;
@@ -326,13 +332,13 @@ class Version2 final : public AnyVersion {
     check_count(where(), "vertices", latest(), promised_vertices_);
     for (std::size_t i = 0; i < final_origins_.size(); ++i) {
       // Sherpa's events have loops.
-      final_state()[i].position = locate(origins_, final_origins_[i]).value_or(Vec3{});
+      place_final_particle(i, locate(origins_, final_origins_[i]).value_or(SpaceTime{}));
     }
   }
 
   int promised_vertices_;
   std::vector<Vertex> vertices_;
-  std::vector<Origin> origins_{{Vec3{}}};  ///< the event's, then each vertex's
+  std::vector<Origin> origins_{{SpaceTime{}}};  ///< the event's, then each vertex's
   std::vector<int> final_origins_;
   std::unordered_map<int, int> first_sources_;  ///< by barcode, the first origin that leads there
 };

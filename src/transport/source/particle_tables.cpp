@@ -28,7 +28,7 @@ GeneratorEvent read_hepevt_event(EventLines& lines, std::int64_t ordinal) {
   GeneratorEvent event;
   event.number = lines.size() == 1 ? ordinal : lines.whole(1);
   int const count = lines.whole(lines.size() - 1, 0, most_in_event);
-  std::vector<Vec3> positions(1);  // the origin, then each particle's
+  std::vector<SpaceTime> starts(1);  // the origin, then each particle's
   for (int i = 1; i <= count; ++i) {
     next_row(lines, head);
     bool const is_long = lines.size() == 11;
@@ -42,11 +42,13 @@ GeneratorEvent read_hepevt_event(EventLines& lines, std::int64_t ordinal) {
       int const mother = lines.whole(2);
       next_row(lines, head);
       if (lines.size() != 4) lines.refuse("this should be a particle's position and time");
-      particle.position = units::mm * lines.vector(0);
-      bool const has_none = lines.number(3) == 0 && norm(particle.position) == 0;
-      if (has_none && mother > 0 && mother < i) particle.position = positions[mother];
+      SpaceTime start{units::mm * lines.vector(0), light_time(units::mm * lines.number(3))};
+      bool const has_none = start.time == 0 && norm(start.position) == 0;
+      if (has_none && mother > 0 && mother < i) start = starts[mother];
+      particle.position = start.position;
+      particle.time = start.time;
     }
-    positions.push_back(particle.position);
+    starts.push_back({particle.position, particle.time});
     if (is_final) event.particles.push_back(particle);
   }
   return event;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/source/beam.hpp"
+#include "transport/source/source_volumes.hpp"
 
 namespace fluence::transport {
 
@@ -19,42 +19,55 @@ struct Primary {
   Vec3 position;
   double time = 0;
   double weight = 1;  ///< of its tracks, beyond that of its event
+
+  /// False for a particle that its decay did not emit, which has no energy either.
+  FLUENCE_FUNCTION bool exists() const { return weight != 0; }
 };
 
 /// A problem's primaries, as kernels see them. Each depends on nothing but the seed and its index,
-/// so a tally can ask again.
+/// so a tally can ask again. A decay has an index for each particle that it may emit.
 struct SourceView {
   Span<Beam const> beams;
   Span<SpectrumPiece const> spectra;
-  std::uint64_t primaries_per_event = 1;  ///< from the beams
+  std::uint64_t primaries_per_event = 1;  ///< the indices that the beams have in each event
 
   /// With event files, every primary and its event. One with no energy is left to the beams.
   Span<Primary const> listed;
   Span<std::uint32_t const> listed_events;
   Span<double const> event_weights;  ///< EventList::relative_weights
 
-  bool has_weights = false;  ///< whether any Primary::weight differs from 1
+  bool has_weights = false;             ///< whether any particle's Primary::weight differs from 1
+  std::uint32_t indices_per_decay = 1;  ///< the most particles that any decay emits
+  SourceVolumes volumes = {};
 
+  /// A source in named volumes needs a navigator, which is compiled for the solids in `Known`.
+  template <SolidSet Known = SolidSet::all>
   FLUENCE_FUNCTION Primary primary(std::uint64_t index, std::uint64_t seed) const {
     if (is_given(listed, index)) return listed[index];
-    Rng rng = rng_for(index, seed);
-    Beam const& beam = pick(beams, rng);
-    Ray const ray = beam.sample_ray(rng);
-    return {{ray.direction, beam.sample_energy(spectra, rng), beam.particle.species}, ray.origin};
+    auto [beam, ray, rng] =
+        start(beams, indices_per_decay, index, seed, [&](Beam const& source, RandomKey const& key) {
+          return SourceVolumes::find_point<Known>(volumes, source, Rng(key));
+        });
+    if (beam == nullptr || (beam->probability < 1 && rng.uniform() > beam->probability)) {
+      return {{ray.direction}, ray.origin, 0, 0};
+    }
+    double const energy = beam->sample_energy(spectra, rng);
+    return {{ray.direction, energy, beam->particle.species}, ray.origin, beam->time};
   }
 
-  /// The start and first direction of a primary.
+  /// The start and first direction of a primary. Every step may ask for them, so this has no
+  /// navigator, and does not serve a source in named volumes.
   FLUENCE_FUNCTION Ray axis(std::uint64_t index, std::uint64_t seed) const {
-    return find_axis(beams, listed, index, seed);
+    return find_axis(beams, listed, indices_per_decay, index, seed);
   }
 
   FLUENCE_FUNCTION std::uint64_t event_of(std::uint64_t index) const {
     return listed.size > 0 ? listed_events[index] : index / primaries_per_event;
   }
 
-  /// A trial is what is independent of all others: a beam's primary, or a file's whole event.
+  /// A trial is what is independent of all others: a beam's primary, a decay, or a file's event.
   FLUENCE_FUNCTION std::uint64_t trial_of(std::uint64_t index) const {
-    return listed.size > 0 ? listed_events[index] : index;
+    return listed.size > 0 ? listed_events[index] : decay_of(index, indices_per_decay);
   }
 
   FLUENCE_FUNCTION double weight_of(std::uint64_t index) const {
@@ -62,19 +75,53 @@ struct SourceView {
   }
 
  private:
+  struct Start {
+    Beam const* beam;  ///< none if its decay has fewer particles than another source's
+    Ray ray;
+    Rng rng;  ///< for what is still to be drawn
+  };
+
   FLUENCE_FUNCTION static bool is_given(Span<Primary const> list, std::uint64_t index) {
     return list.size > 0 && list[index].particle.energy > 0;
   }
 
-  FLUENCE_FUNCTION static Rng rng_for(std::uint64_t index, std::uint64_t seed) {
-    return Rng({.seed = seed, .primary = index, .track = ~std::uint64_t{0}});
+  /// The test spares most runs a slow division.
+  FLUENCE_FUNCTION static std::uint64_t decay_of(std::uint64_t index, std::uint32_t per_decay) {
+    return per_decay > 1 ? index / per_decay : index;
+  }
+
+  /// All the particles of a decay draw its source and its point from the same random numbers. The
+  /// first goes on with those, and each of the others has its own.
+  template <class FindPoint>
+  FLUENCE_FUNCTION static Start start(Span<Beam const> choices, std::uint32_t per_decay,
+                                      std::uint64_t index, std::uint64_t seed,
+                                      FindPoint find_point) {
+    constexpr std::uint32_t point_stream = ~std::uint32_t{0};
+    std::uint64_t const decay = decay_of(index, per_decay);
+    auto const emission = static_cast<std::uint32_t>(index - decay * per_decay);
+    auto const key = [&](std::uint32_t stream) {
+      return RandomKey{seed, decay, ~std::uint64_t{0}, stream};
+    };
+    Rng rng(key(0));
+    Beam const& source = pick(choices, rng);
+    if (emission >= source.emissions) return {nullptr, {source.position, {0, 0, 1}}, rng};
+    Vec3 direction = source.sample_axis(rng);
+    SourcePoint const point =
+        source.needs_navigator() ? find_point(source, key(point_stream)) : source.sample_point(rng);
+    if (emission > 0) {
+      rng = Rng(key(emission));
+      direction = source.sample_axis(rng);
+    }
+    Ray const ray = source.sample_ray(point, direction, rng);
+    return {&source + emission, ray, rng};
   }
 
   FLUENCE_OUTLINED static Ray find_axis(Span<Beam const> choices, Span<Primary const> list,
-                                        std::uint64_t index, std::uint64_t seed) {
+                                        std::uint32_t per_decay, std::uint64_t index,
+                                        std::uint64_t seed) {
     if (is_given(list, index)) return {list[index].position, list[index].particle.direction};
-    Rng rng = rng_for(index, seed);
-    return pick(choices, rng).sample_ray(rng);
+    auto const nowhere = [](Beam const&, RandomKey const&) { return SourcePoint{}; };
+    return start(choices, per_decay, index, seed, nowhere).ray;
   }
 };
 

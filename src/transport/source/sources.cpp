@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "transport/solid/host_solid.hpp"
 #include "transport/source/beam_input.hpp"
@@ -49,7 +50,7 @@ class EventGatherer {
   std::size_t size() const { return primaries_.size(); }
 
   /// Adds up to `most` events of a file to those so far, and returns how many it had.
-  std::size_t add(std::filesystem::path const& file, Vec3 shift, std::size_t most,
+  std::size_t add(std::filesystem::path const& file, SpaceTime shift, std::size_t most,
                   std::vector<std::string>& warnings) {
     std::size_t index = 0;
     std::vector const found = read_hepmc(file, [&](GeneratorEvent const& event) {
@@ -120,7 +121,7 @@ class EventGatherer {
   }
 
   /// The energy follows from the momentum, as in Geant4: a file's own loses digits to the mass.
-  void admit(GeneratorParticle const& given, Vec3 shift, std::vector<Primary>& primaries,
+  void admit(GeneratorParticle const& given, SpaceTime shift, std::vector<Primary>& primaries,
              SkippedParticles& all_skipped) const {
     std::optional const species = species_of(given.code);
     double mass = max(given.mass, 0.0);
@@ -128,7 +129,7 @@ class EventGatherer {
     double const momentum = norm(given.momentum);
     double const energy =
         mass > 0 ? square(momentum) / (std::hypot(momentum, mass) + mass) : momentum;
-    Vec3 const position = given.position + shift;
+    Vec3 const position = given.position + shift.position;
 
     auto const skip = [&](Skipped::Reason reason) {
       Skipped& skipped = all_skipped[{reason, given.code}];
@@ -138,7 +139,8 @@ class EventGatherer {
     if (!species) return skip(Skipped::Reason::species);
     if (!(world_.height(position) <= 0)) return skip(Skipped::Reason::position);
     if (!is_transportable(energy)) return skip(Skipped::Reason::energy);
-    primaries.push_back({{unit(given.momentum), energy, *species}, position});
+    primaries.push_back(
+        {{unit(given.momentum), energy, *species}, position, given.time + shift.time});
   }
 
   HostSolid world_;
@@ -150,9 +152,9 @@ class EventGatherer {
 /// The first file, or run.events, says how many events there are.
 void read_event_file(io::Section const& entry, io::Section const& run, EventGatherer& gatherer,
                      Sources& sources) {
-  entry.allow({"file", "position"});
+  entry.allow({"file", "position", "time"});
   entry.set_default("position", "0 0 0 cm");
-  Vec3 const shift = entry.vector("position", io::Dimension::length);
+  SpaceTime const shift{entry.vector("position", io::Dimension::length), read_start_time(entry)};
   bool const counted = run.has("events");
   std::int64_t const wanted = counted ? run.integer("events", 1, most_listed) : most_listed;
   std::int64_t const found =
@@ -182,6 +184,17 @@ void read_event_files(std::vector<io::Section> const& entries, io::Section const
   sources.events = std::move(gatherer).finish(sources.primaries_per_event, entries[0]);
 }
 
+/// These tallies would need SourceView::axis.
+void check_profiles(io::Section const& input, Sources const& sources) {
+  if (!sources.geometry || !input.has("tallies")) return;
+  io::Section const tallies = input.section("tallies");
+  for (char const* key : {"depth", "radius", "exit_angle"}) {
+    if (!tallies.has(key)) continue;
+    tallies.refuse(key, "cannot be scored for a source in named volumes",
+                   "use a mesh, or give the source as a shape with no `confine`");
+  }
+}
+
 }  // namespace
 
 std::int32_t pdg_code(Species species) {
@@ -200,22 +213,28 @@ char const* name_of(Skipped::Reason reason) {
 std::optional<Vec3> Sources::only_position() const {
   if (!events.empty() || beams.empty()) return std::nullopt;
   for (Beam const& beam : beams) {
-    if (beam.spot.any() || norm(beam.position - beams[0].position) > 0) return std::nullopt;
+    if (!beam.is_point() || norm(beam.position - beams[0].position) > 0) return std::nullopt;
   }
   return beams[0].position;
 }
 
 std::optional<double> Sources::only_energy() const {
-  if (!only_position() || beams.size() > 1 || beams[0].pieces > 0 || beams[0].energy_spread > 0) {
+  if (!only_position() || beams.size() > 1 || has_decays || beams[0].spectrum.count > 0 ||
+      beams[0].energy_spread > 0) {
     return std::nullopt;
   }
   return beams[0].particle.available_energy();
 }
 
 double Sources::mean_energy() const {
-  double const of_beams =
-      mean_of(beams, [](Beam const& beam) { return beam.particle.available_energy(); });
-  if (events.empty()) return of_beams;
+  double const of_beams = mean_of(beams, [](Beam const& first) {
+    double sum = 0;
+    for (Beam const& beam : std::span(&first, first.emissions)) {
+      sum += beam.probability * beam.particle.available_energy();
+    }
+    return sum;
+  });
+  if (events.empty()) return of_beams / indices_per_decay;
   double sum = of_beams * primaries_per_event * events.numbers.size();
   for (Primary const& primary : events.primaries) sum += primary.particle.available_energy();
   return sum / events.primaries.size();
@@ -230,15 +249,21 @@ std::pair<Sources, std::uint64_t> read_sources(io::Section const& input, Detecto
   }
 
   Sources sources;
-  read_beams(beams, detector.volumes.back(), sources);
+  read_beams(beams, detector, sources);
+  check_profiles(input, sources);
   io::Section const run = input.section("run");
   std::uint64_t primaries = 0;
   if (files.empty()) {
-    constexpr std::int64_t most = primary_limit - 1;
+    std::int64_t const most = (primary_limit - 1) / sources.indices_per_decay;
     std::int64_t const events = run.integer("events", 1, most, 100);
-    sources.primaries_per_event = run.integer("primaries_per_event", 1, most / events, 1);
+    sources.primaries_per_event =
+        run.integer("primaries_per_event", 1, most / events, 1) * sources.indices_per_decay;
     primaries = events * sources.primaries_per_event;
   } else {
+    if (sources.has_decays) {
+      files[0].refuse("file", "is given beside a source with emissions",
+                      "run them apart, or put the decays into an event file");
+    }
     read_event_files(files, run, detector.volumes.back().solid, sources);
     primaries = sources.events.primaries.size();
   }

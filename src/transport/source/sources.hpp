@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "io/input.hpp"
-#include "transport/geometry/detector.hpp"
+#include "transport/geometry/geometry.hpp"
 #include "transport/source/source_view.hpp"
 
 namespace fluence::transport {
@@ -42,7 +42,12 @@ struct EventList {
 struct Sources {
   std::vector<Beam> beams;
   std::vector<SpectrumPiece> spectra;
-  std::uint64_t primaries_per_event = 1;  ///< from the beams
+  std::uint64_t primaries_per_event = 1;  ///< these two are as in SourceView
+  std::uint32_t indices_per_decay = 1;
+  bool has_decays = false;
+  std::optional<Geometry> geometry;  ///< these three are for SourceVolumes, if a beam needs that
+  std::vector<VolumeBranch> branches;
+  std::vector<std::uint32_t> confining;
   EventList events;
   std::vector<std::filesystem::path> files;
   std::vector<std::string> warnings;
@@ -54,7 +59,10 @@ struct Sources {
             primaries_per_event,
             place(events.primaries),
             place(events.primary_events),
-            place(events.relative_weights)};
+            place(events.relative_weights),
+            false,
+            indices_per_decay,
+            {geometry ? geometry->view(place) : Navigator{}, place(branches), place(confining)}};
   }
 
   /// The one point from which all primaries start, if there is one.
@@ -63,7 +71,7 @@ struct Sources {
   /// What every primary can deposit, if that is the same for all and none is skipped.
   std::optional<double> only_energy() const;
 
-  /// What a primary can deposit, on average.
+  /// What a primary can deposit, on average over the indices.
   double mean_energy() const;
 };
 

@@ -102,7 +102,7 @@ struct StartTracks : StepKernel {
   }
 
   FLUENCE_FUNCTION Track make_primary(std::uint64_t index) const {
-    Primary const primary = params.source.primary(index, params.seed);
+    Primary const primary = params.source.template primary<Known>(index, params.seed);
     Track track{primary.particle, primary.position, params.source_nav, index};
     if constexpr (Locates) track.nav = params.navigator<Known>().locate(track.position);
     Particle& particle = track.particle;
@@ -112,7 +112,8 @@ struct StartTracks : StepKernel {
       return track;
     }
     // The slot is taken already. An electron at rest gives it back in one step.
-    scorer.count(TallyLayout::skipped(particle.species, !track.nav.in_world()), particle.energy);
+    if (primary.exists())
+      scorer.count(TallyLayout::skipped(particle.species, !track.nav.in_world()), particle.energy);
     particle = {particle.direction, 0, Species::electron};
     track.nav = {0, params.hierarchy.world()};
     return track;

@@ -44,6 +44,15 @@ void check_primary(Primary const& found, Primary const& expected) {
 
 }  // namespace
 
+TEST_CASE("A primary starts at its vertex's time, plus its source's") {
+  Scratch const scratch;
+  scratch.write("events", listing("E 1 0 1 @ 0 0 0 599.584916\nU MEV MM\nP 1 0 22 0 0 1 1 0 1\n"));
+  Sources const sources = sources_in(scratch, std::string(event_source) + "time = '1 us'\n" +
+                                                  beam_with("energy = '1 MeV'\ntime = '-5 ns'"));
+  CHECK_THAT(sources.view().primary(0, 1).time, WithinRel(1002.0, 1e-14));
+  CHECK(sources.view().primary(1, 1).time == -5);
+}
+
 TEST_CASE("An event file gives its final state, and accounts for what is not transported") {
   Scratch const scratch;
   std::string text = GENERATE(version_3, version_2);

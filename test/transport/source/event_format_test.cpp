@@ -30,7 +30,7 @@ FileReading read_events(std::string const& text) {
   FileReading reading;
   auto const take = [&](transport::GeneratorEvent const& event) {
     reading.events += fmt::format("{}*{:g}:", event.number, event.weight);
-    for (auto const& [code, p, mass, r] : event.particles) {
+    for (auto const& [code, p, mass, r, t] : event.particles) {
       reading.events += fmt::format(" {} ({:g} {:g} {:g}) at ({:g} {:g} {:g})", code, p.x, p.y, p.z,
                                     r.x, r.y, r.z);
     }

@@ -11,7 +11,7 @@ void fluence::test::fuzz(std::string_view bytes) {
   transport::read_hepmc(scratch.write("events", bytes), [](transport::GeneratorEvent const& event) {
     double sum = event.weight;
     for (transport::GeneratorParticle const& particle : event.particles) {
-      sum += norm(particle.momentum) + particle.mass + norm(particle.position);
+      sum += norm(particle.momentum) + particle.mass + norm(particle.position) + particle.time;
     }
     if (!std::isfinite(sum)) throw std::logic_error("a value is not finite");
     return true;

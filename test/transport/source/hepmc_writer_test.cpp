@@ -32,7 +32,7 @@ void fill_at_random(HepMC3::GenEvent& event, std::mt19937& random) {
   std::vector unended{make_particle(), make_particle()};
   for (int i = 0; i < 30 && !unended.empty(); ++i) {
     auto const vertex = std::make_shared<HepMC3::GenVertex>();
-    if (random() % 3 == 0) vertex->set_position({any(), any(), any(), 1});
+    if (random() % 3 == 0) vertex->set_position({any(), any(), any(), any()});
     std::ranges::shuffle(unended, random);
     bool const takes_two = i == 0 || (unended.size() > 1 && random() % 2 == 0);
     auto const taken = unended.end() - (takes_two ? 2 : 1);
@@ -98,6 +98,8 @@ TEST_CASE("The final state is the one that HepMC3's writers were given") {
     CHECK_THAT(read->mass, WithinRel(mev * particle->generated_mass(), 1e-14));
     Vec3 const origin = spatial_part(particle->production_vertex()->position());
     CHECK(norm(read->position - cm * origin) < 1e-14);
+    CHECK_THAT(read->time,
+               WithinAbs(cm * particle->production_vertex()->position().t() / 29.9792458, 1e-14));
   }
 }
 
@@ -125,6 +127,8 @@ TEST_CASE("The final state is the one that HepMC3's writer of HEPEVT was given")
     CHECK(norm(read.momentum - 1000 * spatial_part(particle->momentum())) < 1e-4);
     CHECK(norm(read.position - 0.1 * spatial_part(particle->production_vertex()->position())) <
           1e-8);
+    CHECK_THAT(read.time,
+               WithinAbs(particle->production_vertex()->position().t() / 299.792458, 1e-9));
   }
 }
 

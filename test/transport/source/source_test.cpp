@@ -5,14 +5,6 @@
 namespace fluence::test {
 namespace {
 
-/// Gives `measure` of one primary after another.
-template <class Measure>
-std::function<double()> sampler(Sources const& sources, Measure measure) {
-  return [view = sources.view(), measure, index = std::uint64_t{0}]() mutable {
-    return measure(view.primary(index++, 1));
-  };
-}
-
 template <class Measure>
 void check_moments(Sources const& sources, Measure measure, double mean, double deviation) {
   Moments const moments = moments_of(sampler(sources, measure), 40000);
