@@ -22,6 +22,7 @@ void keep_marked(std::vector<double>& values, std::vector<bool> const& kept) {
 struct NamedWriter {
   io::ResultFile& file;
   Tallies const& tallies;
+  EdgeTable edge_table;
 
   void write_batches(std::string const& path, Block const& block) const {
     file.write(path + "batches", std::uint64_t{block.batches}, "1");
@@ -75,10 +76,11 @@ struct NamedWriter {
     Estimates estimates = tallies.per_primary(block, deposit_score);
     write_estimates(file, path + "energy_deposit", estimates, shape, "MeV");
     std::vector<double> const masses =
-        voxel_masses(mesh, model.problem().detector, model.geometry().view());
+        voxel_masses(mesh, edge_table, model.problem().detector, model.geometry().view());
     file.write_array(path + "mass", masses, shape, "g");
     for (std::uint32_t i = 0; i < block.bins; ++i) {
-      double const per_mev = masses[i] < vacuum * mesh.volume_of(i) ? 0 : 1 / (masses[i] * gray);
+      double const per_mev =
+          masses[i] < vacuum * mesh.volume_of(i, edge_table) ? 0 : 1 / (masses[i] * gray);
       estimates.means[i] *= per_mev;
       estimates.errors[i] *= per_mev;
     }
@@ -88,8 +90,8 @@ struct NamedWriter {
 
   void write_edges(std::string const& path, MeshAxis const& axis, bool angular) const {
     std::vector<double> edges;
-    for (std::uint32_t i = 0; i <= axis.bins; ++i) {
-      edges.push_back(axis.edge(i) / (angular ? units::degree : units::cm));
+    for (int i = 0; i <= axis.count(); ++i) {
+      edges.push_back(axis.edge(i, edge_table) / (angular ? units::degree : units::cm));
     }
     file.write(path, edges, angular ? "deg" : "cm");
   }
@@ -122,7 +124,7 @@ void write_estimates(io::ResultFile& file, std::string const& path, Estimates co
 void write_named_tallies(io::ResultFile& file, Model const& model, Tallies const& tallies) {
   NamedView const named = model.named_tallies().view();
   TallyRequests const& requests = model.problem().tallies;
-  NamedWriter const writer{file, tallies};
+  NamedWriter const writer{file, tallies, named.edges};
   for (std::uint32_t i = 0; i < named.cells.size; ++i) {
     writer.write_cells(requests.cells[i], named.cells[i].block, model.problem().detector);
   }

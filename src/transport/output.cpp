@@ -17,7 +17,8 @@ struct Group {
 
 class Writer {
  public:
-  Writer(io::ResultFile& file, Tallies const& tallies) : file_(file), tallies_(tallies) {}
+  Writer(io::ResultFile& file, Tallies const& tallies, EdgeTable edges)
+      : file_(file), tallies_(tallies), edges_(edges) {}
 
   void write(std::string const& path, Estimate estimate, char const* units) {
     write_estimate(file_, path, estimate, units);
@@ -49,7 +50,8 @@ class Writer {
     if (tallies_.layout().quenched) write(path + "/visible_energy", visible, "MeV");
   }
 
-  void write_profile(std::string const& path, Axis axis, std::uint32_t first, double lowest) {
+  void write_profile(std::string const& path, Axis const& axis, std::uint32_t first,
+                     double lowest) {
     if (axis.bins == 0) return;
     std::vector<double> edges = edges_of(axis, units::cm, infinity);
     edges.front() = lowest;
@@ -75,14 +77,18 @@ class Writer {
   }
 
  private:
-  static std::vector<double> edges_of(Axis axis, double unit, double last) {
+  std::vector<double> edges_of(Axis const& axis, double unit, double last) const {
     std::vector<double> edges;
-    for (std::uint32_t i = 0; i <= axis.bins; ++i) edges.push_back(axis.end / unit * i / axis.bins);
+    bool const equal = axis.spacing.first_edge == MeshAxis::equal;
+    for (int i = 0; i <= axis.spacing.count(); ++i) {
+      edges.push_back(equal ? axis.end / unit * i / axis.bins
+                            : axis.spacing.edge(i, edges_) / unit);
+    }
     edges.push_back(last / unit);
     return edges;
   }
 
-  static std::vector<Tallies::Indices> bins_of(Axis axis, std::uint32_t first) {
+  static std::vector<Tallies::Indices> bins_of(Axis const& axis, std::uint32_t first) {
     std::vector<Tallies::Indices> rows(axis.size());
     for (std::uint32_t i = 0; i < axis.size(); ++i) rows[i] = {first + i};
     return rows;
@@ -90,6 +96,7 @@ class Writer {
 
   io::ResultFile& file_;
   Tallies const& tallies_;
+  EdgeTable edges_;
 };
 
 void write_totals(io::ResultFile& file, Problem const& problem, Results const& results) {
@@ -190,7 +197,7 @@ void write_results(io::ResultFile& file, Model const& model, Results const& resu
     volume_materials.push_back(material.name);
   }
 
-  Writer writer(file, results.tallies);
+  Writer writer(file, results.tallies, model.named_tallies().view().edges);
   TallyLayout const& layout = results.tallies.layout();
   writer.write_groups("/tallies/volumes", volumes);
   file.write("/tallies/volumes/material", volume_materials);

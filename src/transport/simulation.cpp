@@ -132,7 +132,9 @@ void Simulation::resume(StoredTotals totals) {
 }
 
 Results Simulation::own_results(std::size_t sums) const {
-  return {{params_.tallies, stepper_.sums(sums), problem_.trials()},
+  std::vector<Uint128> values = stepper_.sums(sums);
+  if (sums == params_.named.end) values = model_.named_tallies().gather(std::move(values));
+  return {{params_.tallies, std::move(values), problem_.trials()},
           stepper_.counters(),
           stepper_.failures(),
           problem_.sources.only_energy()};

@@ -159,7 +159,7 @@ struct AdvanceCharged : StepKernel {
   FLUENCE_FUNCTION Bins bins_for(Track const& track) const {
     if constexpr (Bins::exist) {
       Scoring const& scoring = params.tallies.scoring;
-      return {params.named.meshes, scoring, scoring.has_profile() ? axis_of(track.primary) : Ray{}};
+      return {params.named, scoring, scoring.has_profile() ? axis_of(track.primary) : Ray{}};
     } else {
       return {};
     }

@@ -24,37 +24,57 @@ struct StepScorer {
     named.score_crossing();
     if (step.deposit < FixedSum::unit / 2) return;  // as in a vacuum: it would add nothing
 
-    Medium const& medium = params.medium_at({step.from_path, step.from_volume});
     double visible = step.deposit;
     if (params.tallies.quenched) {
-      visible = visible_energy(step.deposit, step.length, params.named.birks[step.from_volume],
-                               params.physics.charged_table(medium, Species::electron));
+      if (double const constant = params.named.birks[step.from_volume]; constant > 0) {
+        visible = visible_energy(step.deposit, step.length, constant,
+                                 params.physics.charged_table(medium_of(step), Species::electron));
+      }
       scorer.add(params.tallies.visible(step.from_volume), visible);
     }
     named.score_cells_and_events(visible);
-    if (params.has_bins()) score_bins(named, medium);
+    if (!params.has_bins()) return;
+    if constexpr (Curved) {
+      score_bins_along_path(named);
+    } else {
+      score_bins_at_point(named);
+    }
   }
 
  private:
-  FLUENCE_FUNCTION void score_bins(NamedScorer const& named, Medium const& medium) const {
+  FLUENCE_FUNCTION Medium const& medium_of(ScoredStep const& step) const {
+    return params.medium_at({step.from_path, step.from_volume});
+  }
+
+  /// Bins are boundaries, so without a field a deposit lies in one bin of each tally.
+  FLUENCE_FUNCTION void score_bins_at_point(NamedScorer const& named) const {
+    Vec3 const point = named.point_within();
+    named.score_meshes(point);
+    if (!params.tallies.scoring.has_profile()) return;
+    Ray const axis = params.source.axis(named.step.primary, params.seed);
+    Profile::Bins const bins =
+        Profile(params.tallies.scoring, axis, params.named.edges).bins_at(point);
+    named.scorer.add_to_profile(bins.depth, bins.radius, named.step.deposit);
+  }
+
+  /// In a field a step may curve through several.
+  FLUENCE_FUNCTION void score_bins_along_path(NamedScorer const& named) const {
     ScoredStep const& step = named.step;
     Scoring const& scoring = params.tallies.scoring;
     Ray const axis = scoring.has_profile() ? params.source.axis(step.primary, params.seed) : Ray{};
-    // Without a field a step lies in one bin of the profiles. In one it may curve through several.
-    bool const at_point = params.field.kind == FieldKind::none;
-    if (scoring.has_profile() && at_point) {
-      Vec3 const offset = 0.5 * (step.from + step.to) - axis.origin;
-      named.scorer.add_to_profile(scoring.depth.bin(dot(offset, axis.direction)),
-                                  scoring.radius.bin(norm(cross(offset, axis.direction))),
-                                  step.deposit);
-    }
+    along_path(named, [&](Vec3 from, Vec3 to, StepPart chord) {
+      named.score_meshes(from, to, chord);
+      if (scoring.has_profile()) {
+        named.score_profile({scoring, axis, params.named.edges}, from, to, chord);
+      }
+    });
+  }
+
+  template <class Visit>
+  FLUENCE_FUNCTION void along_path(NamedScorer const& named, Visit visit) const {
+    ScoredStep const& step = named.step;
     bool const curved = Curved && step.length > 0;
-    named.along_path(curved ? first_helix(step) : Helix({}, 0), curved ? flown(step, medium) : 0,
-                     [&](Vec3 from, Vec3 to, double energy) {
-                       named.score_meshes(from, to, energy);
-                       if (scoring.has_profile() && !at_point)
-                         named.score_profile({scoring, axis}, from, to, energy);
-                     });
+    named.along_path(curved ? first_helix(step) : Helix({}, 0), curved ? flown(step) : 0, visit);
   }
 
   /// These two find again how a charged track flew.
@@ -68,10 +88,10 @@ struct StepScorer {
         .helix();
   }
 
-  FLUENCE_FUNCTION double flown(ScoredStep const& step, Medium const& medium) const {
+  FLUENCE_FUNCTION double flown(ScoredStep const& step) const {
     if (!params.msc) return step.length;
     double const energy = step.energy + step.deposit;
-    ChargedTable const table = params.physics.charged_table(medium, step.species);
+    ChargedTable const table = params.physics.charged_table(medium_of(step), step.species);
     return PathConversion(step.length, energy, table.slowing(energy), table).advance();
   }
 };

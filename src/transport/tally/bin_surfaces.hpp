@@ -13,23 +13,40 @@ namespace fluence::transport {
 struct BinSurfaces {
   static constexpr bool exist = true;
 
-  Span<MeshTally const> meshes;
-  Scoring scoring;
+  NamedView const& named;
+  Scoring const& scoring;
   Ray axis;  ///< of the profiles, if there are any
 
   /// A distance within which a point meets none.
-  FLUENCE_OUTLINED double safety(Vec3 point) const {
-    double nearest = scoring.has_profile() ? Profile(scoring, axis).safety(point) : infinity;
-    for (MeshTally const& tally : meshes) nearest = min(nearest, tally.mesh.safety(point));
+  FLUENCE_FUNCTION double safety(Vec3 point) const {
+    double nearest = infinity;
+    if (scoring.has_profile()) nearest = profile_safety(scoring, axis, named.edges, point);
+    for (MeshTally const& tally : named.meshes) {
+      nearest = min(nearest, tally.mesh.safety(point, named.edges));
+    }
     return nearest;
   }
 
   /// How far a ray goes to be just past the first, or `limit`.
-  FLUENCE_OUTLINED double distance(Ray ray, double limit) const {
+  FLUENCE_FUNCTION double distance(Ray ray, double limit) const {
     double nearest = limit;
-    if (scoring.has_profile()) nearest *= Profile(scoring, axis).part_in_first_bin(ray, nearest);
-    for (MeshTally const& tally : meshes) nearest *= tally.mesh.part_in_first_voxel(ray, nearest);
+    if (scoring.has_profile()) nearest *= part_in_profile(scoring, axis, named.edges, ray, limit);
+    for (MeshTally const& tally : named.meshes) {
+      nearest *= tally.mesh.part_in_first_voxel(ray, nearest, named.edges);
+    }
     return nearest < limit ? min(limit, nearest + 2 * push_at(ray.at(nearest))) : limit;
+  }
+
+  /// These are static, since a call that took `this` would move the caller's track out of
+  /// registers.
+  FLUENCE_OUTLINED static double profile_safety(Scoring const& bins, Ray line, EdgeTable table,
+                                                Vec3 point) {
+    return Profile(bins, line, table).safety(point);
+  }
+
+  FLUENCE_OUTLINED static double part_in_profile(Scoring const& bins, Ray line, EdgeTable table,
+                                                 Ray ray, double length) {
+    return Profile(bins, line, table).part_in_first_bin(ray, length);
   }
 };
 

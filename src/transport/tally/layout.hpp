@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "transport/physics/particle.hpp"
+#include "transport/tally/mesh_axis.hpp"
 
 namespace fluence::transport {
 
@@ -19,15 +20,19 @@ struct FixedSum {
   std::uint64_t high = 0;
 };
 
-/// Equal bins from zero to `end`, and one more for all beyond. The first also takes all below zero.
+/// Bins from zero to `end`, and one more for all beyond. The first also takes all below zero.
 struct Axis {
   std::uint32_t bins = 0;  ///< none turns the tally off
   double end = 1;
 
+  /// A tally that is off has one bin here, which is wider than any world.
+  MeshAxis spacing = bins > 0 ? MeshAxis{0, end / bins, bins} : MeshAxis{0, 1e30, 1};
+
   FLUENCE_FUNCTION std::uint32_t size() const { return bins > 0 ? bins + 1 : 0; }
 
-  FLUENCE_FUNCTION std::uint32_t bin(double value) const {
-    return static_cast<std::uint32_t>(clamp<double>(value / end * bins, 0, bins));
+  /// Equal bins need no `table`.
+  FLUENCE_FUNCTION std::uint32_t bin(double value, EdgeTable table = {}) const {
+    return static_cast<std::uint32_t>(max(spacing.bin(value, table), 0));
   }
 };
 
@@ -35,7 +40,7 @@ struct Axis {
 struct Scoring {
   Axis depth;
   Axis radius;
-  Axis exit_angle;  ///< of the primary itself, as it leaves the world
+  Axis exit_angle;  ///< of the primary itself, as it leaves the world; its bins are equal
 
   FLUENCE_FUNCTION bool has_profile() const { return depth.bins + radius.bins > 0; }
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "transport/field/helix.hpp"
 #include "transport/physics/grid.hpp"
 #include "transport/tally/named_view.hpp"
@@ -30,15 +32,21 @@ struct NamedScorer {
       add_to_event(tally.per_event, cell, step.deposit);
     }
     for (EventTally const& tally : tallies.events) {
-      if (role(tally, step.from_volume).sensitive && is_enclosed(tally)) {
-        add(scorer.unweighted(), tally.block, event - tallies.first_event);
-      }
+      if (!is_scored(tally)) continue;
+      add(scorer.for_copy(any_number()), tally.scattered,
+          EventTally::scattered_bin(event - tallies.first_event));
     }
   }
 
-  /// Calls `visit(from, to, energy)` for short chords along `length` of a helix, with their shares
-  /// of the deposit. They are bent to end where the step did, which scattering or a change of the
-  /// field may have moved.
+  /// A point in the voxel that holds the whole of a straight charged step, or of a step of no
+  /// length. A primary may start on a face, so it is a little way along.
+  FLUENCE_FUNCTION Vec3 point_within() const {
+    return multiply_add(step.length > 0 ? push_at(step.from) / 16 : 0, step.direction, step.from);
+  }
+
+  /// Calls `visit(from, to, part)` for short chords along `length` of a helix. They are bent to end
+  /// where the step did, which scattering or a change of the field may have moved. The bend keeps
+  /// the first direction, so that a path along a boundary does not bulge through it.
   template <class Visit>
   FLUENCE_FUNCTION void along_path(Helix const& helix, double length, Visit visit) const {
     constexpr double chord_turn = 0.05;  // radians
@@ -47,30 +55,36 @@ struct NamedScorer {
     Vec3 const miss =
         chords > 1 ? step.to - step.from - helix.advance(step.direction, length).origin : Vec3{};
     Vec3 from = step.from;
+    StepPart part{0, 0};
     for (int i = 1; i <= chords; ++i) {
-      double const part = static_cast<double>(i) / chords;
-      Vec3 const to =
-          i == chords
-              ? end_seen_from(from)
-              : step.from + helix.advance(step.direction, part * length).origin + part * miss;
-      visit(from, to, step.deposit / chords);
+      part = {part.end, static_cast<double>(i) / chords};
+      Vec3 const to = i == chords ? end_seen_from(from)
+                                  : step.from + square(part.end) * miss +
+                                        helix.advance(step.direction, part.end * length).origin;
+      visit(from, to, part);
       from = to;
     }
   }
 
-  FLUENCE_FUNCTION void score_meshes(Vec3 from, Vec3 to, double energy) const {
+  FLUENCE_FUNCTION void score_meshes(Vec3 point) const {
     for (MeshTally const& tally : tallies.meshes) {
-      tally.mesh.share(from, to, [&](std::uint32_t voxel, double share) {
-        scorer.add(tally.block, voxel, deposit_score, share * energy);
-        add_to_event(tally.per_event, voxel, share * energy);
+      std::uint32_t const voxel = tally.mesh.voxel_at(tally.mesh.place_of(point, tallies.edges));
+      if (voxel != Mesh::outside) add_to_voxel(tally, voxel, {});
+    }
+  }
+
+  FLUENCE_FUNCTION void score_meshes(Vec3 from, Vec3 to, StepPart chord) const {
+    for (MeshTally const& tally : tallies.meshes) {
+      tally.mesh.share(from, to, tallies.edges, [&](std::uint32_t voxel, StepPart piece) {
+        add_to_voxel(tally, voxel, chord.narrowed(piece));
       });
     }
   }
 
   FLUENCE_FUNCTION void score_profile(Profile const& profile, Vec3 from, Vec3 to,
-                                      double energy) const {
-    profile.share(from, to, [&](std::uint32_t depth_bin, std::uint32_t radius_bin, double share) {
-      scorer.add_to_profile(depth_bin, radius_bin, share * energy);
+                                      StepPart chord) const {
+    profile.share(from, to, [&](Profile::Bins bins, StepPart piece) {
+      scorer.add_to_profile(bins.depth, bins.radius, chord.narrowed(piece).share() * step.deposit);
     });
   }
 
@@ -91,6 +105,21 @@ struct NamedScorer {
 
   FLUENCE_FUNCTION void add_to_event(std::uint32_t tally, std::uint32_t bin, double energy) const {
     if (tally != EventBins::no_tally) event_bins.add(tally, event, bin, energy);
+  }
+
+  FLUENCE_FUNCTION void add_to_voxel(MeshTally const& tally, std::uint32_t voxel,
+                                     StepPart part) const {
+    double const energy = part.share() * step.deposit;
+    scorer.add(tally.block, voxel, deposit_score, energy);
+    add_to_event(tally.per_event, voxel, energy);
+  }
+
+  /// It differs from step to step: the last bits of a sum of coordinates.
+  FLUENCE_FUNCTION std::uint32_t any_number() const {
+    double const sum = step.to.x + step.to.y + step.to.z;
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &sum, sizeof bits);
+    return static_cast<std::uint32_t>(bits >> 8);
   }
 
   /// A track is pushed a little way past a boundary. That part of its deposit must not go with it,
@@ -125,8 +154,12 @@ struct NamedScorer {
     return cell;
   }
 
-  FLUENCE_FUNCTION bool is_enclosed(EventTally const& tally) const {
-    bool enclosed = role(tally, hierarchy.world()).chosen;
+  /// Whether the step is in a sensitive volume, within a chosen one.
+  template <class Tally>
+  FLUENCE_FUNCTION bool is_scored(Tally const& tally) const {
+    Role const own = role(tally, step.from_volume);
+    if (!own.sensitive || own.enclosed) return own.sensitive;
+    bool enclosed = false;
     hierarchy.descend(step.from_path, [&](std::uint32_t placement, std::uint32_t /*copy*/) {
       enclosed = enclosed || is_chosen(tally, placement);
     });

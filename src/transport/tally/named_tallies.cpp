@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 #include "transport/tally/cells.hpp"
 
 namespace fluence::transport {
 
 NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detector,
                            Hierarchy const& hierarchy, TallyLayout const& layout, EventRange events)
-    : birks_(requests.birks),
+    : edges_(requests.edges),
+      birks_(requests.birks),
       volumes_(layout.volumes),
       first_event_(events.first),
       end_(layout.size()) {
@@ -17,7 +20,7 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
   for (DepositRequest const& request : requests.cells) {
     Cells const cells(detector, request.volumes);
     cells_.push_back({add_block(request.name, cells.count(), energies, layout.batches),
-                      add_roles(request.volumes, request.sensitive),
+                      add_roles(detector, request.volumes, request.sensitive),
                       static_cast<std::uint32_t>(offsets_.size()),
                       request.per_event ? per_event++ : EventBins::no_tally});
     std::vector<CellOffset> const offsets = cells.offsets(hierarchy);
@@ -25,7 +28,7 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
   }
   for (DepositRequest const& request : requests.events) {
     events_.push_back({add_block(request.name, events.count, energies, 1),
-                       add_roles(request.volumes, request.sensitive)});
+                       add_roles(detector, request.volumes, request.sensitive)});
   }
   for (auto const& [name, mesh, keeps_events] : requests.meshes) {
     meshes_.push_back({add_block(name, mesh.size(), 1, layout.batches, 32e6), mesh,
@@ -33,10 +36,40 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
   }
   for (auto const& [name, entering, edges] : requests.spectra) {
     spectra_.push_back({add_block(name, edges.size() - 1, species_count, layout.batches),
-                        entering.empty(), add_roles(entering, {}),
+                        entering.empty(), add_roles(detector, entering, {}),
                         static_cast<std::uint32_t>(edges_.size())});
     edges_.insert(edges_.end(), edges.begin(), edges.end());
   }
+  add_scattered_blocks();
+}
+
+void NamedTallies::add_scattered_blocks() {
+  constexpr std::size_t most_bytes = 64 << 20;  // for more than one copy
+  char const* const setting = std::getenv("FLUENCE_EVENT_COPIES");
+  std::uint32_t const most_copies = setting != nullptr ? std::atoi(setting) : 16;
+  stored_end_ = end_;
+  for (EventTally& tally : events_) {
+    std::uint32_t const groups = (tally.block.bins + EventTally::group - 1) / EventTally::group;
+    Block& copies = tally.scattered;
+    copies = {end_, most_copies, groups * EventTally::group, tally.block.scores};
+    while (copies.batches > 1 && copies.size() * sizeof(FixedSum) > most_bytes) copies.batches /= 2;
+    end_ += copies.size();
+  }
+}
+
+std::vector<Uint128> NamedTallies::gather(std::vector<Uint128> sums) const {
+  for (EventTally const& tally : events_) {
+    for (std::uint32_t copy = 0; copy < tally.scattered.batches; ++copy) {
+      for (std::uint32_t bin = 0; bin < tally.block.bins; ++bin) {
+        for (std::uint32_t score = 0; score < tally.block.scores; ++score) {
+          sums[tally.block.index(0, bin, score)] +=
+              sums[tally.scattered.index(copy, EventTally::scattered_bin(bin), score)];
+        }
+      }
+    }
+  }
+  sums.resize(stored_end_);
+  return sums;
 }
 
 /// A tally of over `large` bytes takes fewer than `batches`, which makes its errors rougher but no
@@ -60,12 +93,27 @@ Block NamedTallies::add_block(TallyName const& name, double bins, std::uint32_t 
   return block;
 }
 
-std::uint32_t NamedTallies::add_roles(std::vector<std::uint32_t> const& chosen,
+std::uint32_t NamedTallies::add_roles(Detector const& detector,
+                                      std::vector<std::uint32_t> const& chosen,
                                       std::vector<std::uint32_t> const& sensitive) {
   std::uint32_t const first = roles_.size();
   roles_.resize(first + volumes_);
   for (std::uint32_t const volume : chosen) roles_[first + volume].chosen = true;
-  for (std::uint32_t const volume : sensitive) roles_[first + volume].sensitive = true;
+
+  // Whether a volume has any copy within a chosen one, and any outside them. Mothers come later.
+  std::vector<bool> within(volumes_);
+  std::vector<bool> outside(volumes_);
+  outside.back() = true;
+  for (std::uint32_t i = volumes_; i-- > 0;) {
+    within[i] = within[i] || roles_[first + i].chosen;
+    outside[i] = outside[i] && !roles_[first + i].chosen;
+    roles_[first + i].enclosed = !outside[i];
+    for (Daughter const& daughter : detector.volumes[i].daughters) {
+      within[daughter.volume] = within[daughter.volume] || within[i];
+      outside[daughter.volume] = outside[daughter.volume] || outside[i];
+    }
+  }
+  for (std::uint32_t const volume : sensitive) roles_[first + volume].sensitive = within[volume];
   return first;
 }
 

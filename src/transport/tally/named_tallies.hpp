@@ -24,10 +24,15 @@ class NamedTallies {
             place(offsets_), place(edges_),  place(birks_),  first_event_,    end_};
   }
 
+  /// Turns the device's sums into those that are stored: it adds each EventTally::scattered to its
+  /// block, and drops it. Stored sums, filled out with zeros, are valid on the device as they are.
+  std::vector<Uint128> gather(std::vector<Uint128> sums) const;
+
  private:
+  void add_scattered_blocks();
   Block add_block(TallyName const& name, double bins, std::uint32_t scores, std::uint32_t batches,
                   double large = 64e6);
-  std::uint32_t add_roles(std::vector<std::uint32_t> const& chosen,
+  std::uint32_t add_roles(Detector const& detector, std::vector<std::uint32_t> const& chosen,
                           std::vector<std::uint32_t> const& sensitive);
 
   std::vector<CellTally> cells_;
@@ -41,6 +46,7 @@ class NamedTallies {
   std::uint32_t volumes_;
   std::uint64_t first_event_;
   std::uint32_t end_;
+  std::uint32_t stored_end_ = 0;
 };
 
 }  // namespace fluence::transport

@@ -15,6 +15,7 @@ enum Score : std::uint32_t { deposit_score = 0, visible_score = 1 };
 struct Role {
   bool chosen = false;
   bool sensitive = false;
+  bool enclosed = false;  ///< whether every copy is of a chosen volume, or lies within one
 };
 
 /// Cells are numbered in the order of a walk through the hierarchy. So a cell's number is a sum
@@ -32,9 +33,23 @@ struct CellTally {
 };
 
 /// Its bins are the events.
+///
+/// The tracks in flight belong to a few hundred consecutive events, whose sums in `block` share a
+/// few cache lines, and atomic additions to one line wait for each other. So kernels add to
+/// `scattered`, whose batches are copies, and in which consecutive events are on different lines.
+/// NamedTallies::gather moves that into `block`.
 struct EventTally {
+  static constexpr std::uint32_t per_line = 8;
+  static constexpr std::uint32_t lines = 1024;
+  static constexpr std::uint32_t group = per_line * lines;  ///< of events that trade places
+
   Block block;
   std::uint32_t first_role = 0;
+  Block scattered = {};
+
+  FLUENCE_FUNCTION static std::uint32_t scattered_bin(std::uint32_t bin) {
+    return bin / group * group + bin % lines * per_line + bin % group / lines;
+  }
 };
 
 struct MeshTally {
@@ -57,10 +72,10 @@ struct NamedView {
   Span<SpectrumTally const> spectra;
   Span<Role const> roles;          ///< by tally and volume
   Span<CellOffset const> offsets;  ///< by tally and placement
-  Span<double const> edges;
+  EdgeTable edges;
   Span<double const> birks;  ///< the constant of each volume; none without Birks' law
   std::uint64_t first_event = 0;
-  std::uint32_t end = 0;  ///< of all the run's sums
+  std::uint32_t end = 0;  ///< of all the sums on the device, scattered ones included
   bool needs_time = false;
 };
 

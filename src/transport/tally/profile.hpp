@@ -9,46 +9,52 @@ namespace fluence::transport {
 /// are those of a cylindrical mesh whose outermost bins have no end.
 class Profile {
  public:
-  FLUENCE_FUNCTION Profile(Scoring const& scoring, Ray const& axis)
+  struct Bins {
+    std::uint32_t depth = 0;
+    std::uint32_t radius = 0;
+  };
+
+  FLUENCE_FUNCTION Profile(Scoring const& scoring, Ray const& axis, EdgeTable table)
       : mesh_{{axis.origin, from_frame_of(axis.direction, {1, 0, 0}),
                from_frame_of(axis.direction, {0, 1, 0}), axis.direction},
               true,
-              {bins_of(scoring.radius), {0, 2 * pi, 1}, bins_of(scoring.depth)}} {}
+              {scoring.radius.spacing, {0, 2 * pi, 1}, scoring.depth.spacing}},
+        table_(table) {}
 
-  /// Calls `visit(depth_bin, radius_bin, share)` for the pieces of a straight step.
+  FLUENCE_FUNCTION Bins bins_at(Vec3 point) const { return bins_of(mesh_.place_of(point, table_)); }
+
+  /// Calls `visit(bins, part)` for the pieces of a straight step.
   template <class Visit>
   FLUENCE_FUNCTION void share(Vec3 from, Vec3 to, Visit visit) const {
-    mesh_.share_by_place(from, to, [&](Vec3 place, double part) {
-      visit(bin_at(mesh_.axes[2], place.z), bin_at(mesh_.axes[0], place.x), part);
-    });
+    mesh_.share_by_place(from, to, table_,
+                         [&](Mesh::Place place, StepPart part) { visit(bins_of(place), part); });
   }
 
   /// The distance from a point to the nearest surface between two bins.
   FLUENCE_FUNCTION double safety(Vec3 point) const {
     Vec3 const p = mesh_.frame.point_in(point);
-    return min(mesh_.axes[0].gap(std::sqrt(square(p.x) + square(p.y)), 1),
-               mesh_.axes[2].gap(p.z, 1));
+    auto const gap = [&](MeshAxis const& axis, double value) {
+      return axis.gap(value, axis.bin(value, table_), table_, 1);
+    };
+    return min(gap(mesh_.axes[0], Mesh::radius_of(p)), gap(mesh_.axes[2], p.z));
   }
 
   /// How much of `length` along a ray lies in the bins in which it starts.
   FLUENCE_FUNCTION double part_in_first_bin(Ray const& ray, double length) const {
-    // Bins change one at a time, so 16 bits of each tell a bin from its neighbours.
-    return mesh_.part_before_change(ray, length, [&](Vec3 place) {
-      return bin_at(mesh_.axes[2], place.z) << 16 ^ bin_at(mesh_.axes[0], place.x);
+    // Bins change one at a time, so their sum tells a place from its neighbours.
+    return mesh_.part_before_change(ray, length, table_, [&](Mesh::Place place) {
+      return bins_of(place).depth + bins_of(place).radius;
     });
   }
 
  private:
-  /// A profile that is not asked for has one bin, which is wider than any world.
-  FLUENCE_FUNCTION static MeshAxis bins_of(Axis axis) {
-    return axis.bins > 0 ? MeshAxis{0, axis.end / axis.bins, axis.bins} : MeshAxis{0, 1e30, 1};
-  }
-
-  FLUENCE_FUNCTION static std::uint32_t bin_at(MeshAxis const& axis, double place) {
-    return static_cast<std::uint32_t>(clamp<double>(place, 0, axis.bins));
+  FLUENCE_FUNCTION static Bins bins_of(Mesh::Place place) {
+    return {static_cast<std::uint32_t>(max(place.w, 0)),
+            static_cast<std::uint32_t>(max(place.u, 0))};
   }
 
   Mesh mesh_;
+  EdgeTable table_;
 };
 
 }  // namespace fluence::transport

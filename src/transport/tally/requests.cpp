@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "transport/geometry/across.hpp"
 #include "transport/geometry/selection.hpp"
+#include "transport/tally/bin_edges.hpp"
+#include "transport/tally/mesh_input.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -14,7 +15,6 @@ namespace {
 using io::Dimension;
 using io::Section;
 
-constexpr std::int64_t most_axis_bins = 100000;
 constexpr std::size_t most_spectrum_edges = 10'000'000;  // in all
 
 Axis read_axis(Section const& tallies, std::string_view key, Dimension dimension) {
@@ -23,6 +23,20 @@ Axis read_axis(Section const& tallies, std::string_view key, Dimension dimension
   axis.allow({"max", "bins"});
   return {static_cast<std::uint32_t>(axis.integer("bins", 1, most_axis_bins, 50)),
           axis.positive_quantity("max", dimension)};
+}
+
+Axis read_profile(Section const& tallies, std::string_view key, std::vector<double>& table) {
+  if (!tallies.has(key)) return {};
+  Section const axis = tallies.section(key);
+  axis.allow({"max", "bins", "edges"});
+  if (!axis.has("edges")) return read_axis(tallies, key, Dimension::length);
+  for (char const* other : {"max", "bins"}) {
+    if (axis.has(other)) axis.refuse(other, "is given beside edges", "leave out one of the two");
+  }
+  std::vector<double> const edges = read_edge_list(axis, "edges", Dimension::length);
+  if (edges.front() != 0) axis.refuse("edges", "does not start at zero", "put 0 first");
+  MeshAxis const spacing = add_uneven_axis(edges, table);
+  return {spacing.bins, edges.back(), spacing};
 }
 
 /// Reads each entry of [[tallies.key]] with `read(entry, name)`.
@@ -66,89 +80,12 @@ DepositRequest read_deposits(Section const& input, TallyName name, Detector cons
   return request;
 }
 
-/// `low` and `high` are the corners, in the mesh's coordinates.
-void read_mesh_axes(Section const& input, Vec3 low, Vec3 high, Mesh& mesh) {
-  constexpr double thinnest = 1 * units::nm;
-  std::string const remedy =
-      fmt::format("give three whole numbers from 1 to {}, for {}", most_axis_bins,
-                  mesh.cylindrical ? "r, phi and z" : "x, y and z");
-  std::vector<double> const bins = input.numbers("bins", remedy);
-  if (bins.size() != 3) input.refuse("bins", "has the wrong number of values", remedy);
-  auto const axis = [&](double start, double end, double count) {
-    if (count < 1 || count > most_axis_bins || count != std::floor(count)) {
-      input.refuse("bins", "is out of range", remedy);
-    }
-    double const width = (end - start) / count;
-    if (width < thinnest) input.refuse("bins", "makes voxels under 1 nm", "check the mesh's size");
-    return MeshAxis{start, width, static_cast<std::uint32_t>(count)};
-  };
-  mesh.axes[0] = axis(low.x, high.x, bins[0]);
-  mesh.axes[1] = axis(low.y, high.y, bins[1]);
-  mesh.axes[2] = axis(low.z, high.z, bins[2]);
-}
-
-Mesh read_box_mesh(Section const& input) {
-  input.allow({"name", "shape", "min", "max", "bins", "per_event"});
-  Vec3 const low = input.vector("min", Dimension::length);
-  Vec3 const high = input.vector("max", Dimension::length);
-  if (high.x <= low.x || high.y <= low.y || high.z <= low.z) {
-    input.refuse("max", "is not above min", "make it greater along x, y and z");
-  }
-  Mesh mesh;
-  read_mesh_axes(input, low, high, mesh);
-  return mesh;
-}
-
-Mesh read_cylinder_mesh(Section const& input) {
-  input.allow({"name", "shape", "origin", "axis", "across", "inner_radius", "radius", "length",
-               "bins", "per_event"});
-  input.set_default("axis", {0, 0, 1});
-  input.set_default("inner_radius", "0 cm");
-  Vec3 const axis = input.direction("axis", "leave it out for z");
-  Vec3 const across = read_across(input, axis);
-  double const inner = input.quantity("inner_radius", Dimension::length);
-  double const outer = input.positive_quantity("radius", Dimension::length);
-  if (inner < 0 || inner >= outer) {
-    input.refuse("inner_radius", "is out of range", "use from zero to below the radius");
-  }
-  Mesh mesh;
-  mesh.frame = {input.vector("origin", Dimension::length), across, cross(axis, across), axis};
-  mesh.cylindrical = true;
-  read_mesh_axes(input, {inner, 0, 0},
-                 {outer, 2 * pi, input.positive_quantity("length", Dimension::length)}, mesh);
-  return mesh;
-}
-
-MeshRequest read_mesh(Section const& input, TallyName name) {
-  input.allow({"name", "shape", "bins", "min", "max", "origin", "axis", "across", "inner_radius",
-               "radius", "length", "per_event"});
-  input.set_default("shape", "box");
-  bool const cylinder = input.choice<bool>("shape", {{"box", false}, {"cylinder", true}});
-  return {std::move(name), cylinder ? read_cylinder_mesh(input) : read_box_mesh(input),
-          input.flag("per_event", false)};
-}
-
 std::vector<double> read_energy_edges(Section const& input) {
-  input.set_default("scale", "linear");
-  bool const logarithmic = input.choice<bool>("scale", {{"linear", false}, {"log", true}});
-  input.set_default("min", logarithmic ? "1 keV" : "0 MeV");
-  double const low = input.quantity("min", Dimension::energy);
-  double const high = input.positive_quantity("max", Dimension::energy);
-  if (low < 0 || low >= high || (logarithmic && !(high / low < infinity))) {
-    input.refuse("min", "is out of range", "use less than max; on a log scale, more than zero");
-  }
-  std::int64_t const bins = input.integer("bins", 1, most_axis_bins, 50);
-  std::vector<double> edges{0, low};
-  for (std::int64_t i = 1; i < bins; ++i) {
-    edges.push_back(logarithmic ? low * std::pow(10, std::log10(high / low) * i / bins)
-                                : low + (high - low) * i / bins);
-  }
-  edges.insert(edges.end(), {high, infinity});
-  return edges;
+  return read_histogram_edges(input, Dimension::energy, "1 keV", "0 MeV");
 }
 
 SpectrumRequest read_crossings(Section const& input, TallyName name, Detector const& detector) {
-  input.allow({"name", "entering", "leaving", "min", "max", "bins", "scale"});
+  input.allow({"name", "entering", "leaving", "min", "max", "bins", "scale", "edges"});
   constexpr char const* remedy = R"(give either entering = "VOLUME" or leaving = "world")";
   if (input.has("entering") == input.has("leaving")) {
     input.refuse("entering", "is given beside leaving", remedy);
@@ -201,7 +138,10 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
     entry.allow({"name", "volumes", "sensitive"});
     return read_deposits(entry, std::move(name), detector);
   });
-  requests.meshes = read_named(input, "meshes", read_mesh);
+  requests.meshes = read_named(input, "meshes", [&](Section const& entry, TallyName name) {
+    return MeshRequest{std::move(name), read_mesh(entry, {"name", "per_event"}, requests.edges),
+                       entry.flag("per_event", false)};
+  });
   std::size_t edges = 0;
   requests.spectra = read_named(input, "spectra", [&](Section const& entry, TallyName name) {
     SpectrumRequest request = read_crossings(entry, std::move(name), detector);
@@ -212,10 +152,10 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
     return request;
   });
   requests.birks = read_birks(input, detector);
-  return {Scoring{read_axis(input, "depth", Dimension::length),
-                  read_axis(input, "radius", Dimension::length),
-                  read_axis(input, "exit_angle", Dimension::angle)},
-          std::move(requests)};
+  Scoring const scoring{read_profile(input, "depth", requests.edges),
+                        read_profile(input, "radius", requests.edges),
+                        read_axis(input, "exit_angle", Dimension::angle)};
+  return {scoring, std::move(requests)};
 }
 
 }  // namespace fluence::transport

@@ -40,6 +40,7 @@ struct TallyRequests {
   std::vector<MeshRequest> meshes;
   std::vector<SpectrumRequest> spectra;
   std::vector<double> birks;  ///< the constant of each volume, if any has one
+  std::vector<double> edges;  ///< the EdgeTable of the meshes and profiles
 };
 
 /// Reads [tallies]. Throws InputError.

@@ -31,8 +31,10 @@ class MeanDensity {
 
 class VoxelDensities {
  public:
-  VoxelDensities(Mesh const& mesh, Detector const& detector, Navigator const& navigator)
+  VoxelDensities(Mesh const& mesh, EdgeTable edges, Detector const& detector,
+                 Navigator const& navigator)
       : mesh_(mesh),
+        edges_(edges),
         detector_(detector),
         navigator_(navigator),
         to_world_(mesh.frame.inverse()),
@@ -56,9 +58,10 @@ class VoxelDensities {
     Place sizes{};
     for (int i = 0; i < 3; ++i) {
       middle[i] = (low[i] + high[i]) / 2;
-      sizes[i] = (high[i] - low[i]) * mesh_.axes[i].width;
+      double const centre = along(i, middle[i]);
+      sizes[i] = 2 * max(centre - along(i, low[i]), along(i, high[i]) - centre);
     }
-    if (mesh_.cylindrical) sizes[1] *= mesh_.axes[0].edge(high[0]);  // the longest arc
+    if (mesh_.cylindrical) sizes[1] *= along(0, high[0]);  // the longest arc
     Vec3 const centre = point_at(middle);
     NavigationState const nav = navigator_.locate(centre);
     double const safety =
@@ -155,7 +158,7 @@ class VoxelDensities {
               ? navigator_.distance(navigator_.localise(nav.path, ray), left)
               : min(left, navigator_.solids().distance_in(navigator_.world_solid, ray, left));
       double const place = interpolate(from[0], to[0], (done + run / 2) / length);
-      double const radius = mesh_.cylindrical ? mesh_.axes[0].edge(place) : 1;
+      double const radius = mesh_.cylindrical ? along(0, place) : 1;
       if (run > sliver) mean.add(density_at(nav), weight * radius * run / length);
       if (run >= left) return;
       ray.origin = ray.at(run);
@@ -169,15 +172,17 @@ class VoxelDensities {
     return detector_.materials[detector_.volumes[nav.volume].material.value()].density;
   }
 
+  double along(int axis, double place) const { return mesh_.axes[axis].at(place, edges_); }
+
   Vec3 point_at(Place const& place) const {
-    auto const [a, b, c] = Vec3{mesh_.axes[0].edge(place[0]), mesh_.axes[1].edge(place[1]),
-                                mesh_.axes[2].edge(place[2])};
+    auto const [a, b, c] = Vec3{along(0, place[0]), along(1, place[1]), along(2, place[2])};
     return to_world_.point_in(mesh_.cylindrical ? Vec3{a * std::cos(b), a * std::sin(b), c}
                                                 : Vec3{a, b, c});
   }
 
   std::uint32_t index_of(Place const& place) const {
-    return mesh_.voxel_at({place[0], place[1], place[2]});
+    return mesh_.voxel_at(
+        {static_cast<int>(place[0]), static_cast<int>(place[1]), static_cast<int>(place[2])});
   }
 
   Place place_of(std::uint32_t voxel) const {
@@ -187,6 +192,7 @@ class VoxelDensities {
   }
 
   Mesh const& mesh_;
+  EdgeTable edges_;
   Detector const& detector_;
   Navigator const& navigator_;
   Transform to_world_;
@@ -196,10 +202,10 @@ class VoxelDensities {
 
 }  // namespace
 
-std::vector<double> voxel_masses(Mesh const& mesh, Detector const& detector,
+std::vector<double> voxel_masses(Mesh const& mesh, EdgeTable edges, Detector const& detector,
                                  Navigator const& navigator) {
-  std::vector<double> masses = VoxelDensities(mesh, detector, navigator).find();
-  for (std::uint32_t i = 0; i < masses.size(); ++i) masses[i] *= mesh.volume_of(i);
+  std::vector<double> masses = VoxelDensities(mesh, edges, detector, navigator).find();
+  for (std::uint32_t i = 0; i < masses.size(); ++i) masses[i] *= mesh.volume_of(i, edges);
   return masses;
 }
 

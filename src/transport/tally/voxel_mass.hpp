@@ -12,7 +12,7 @@ namespace fluence::transport {
 ///
 /// That of a voxel with a surface in it comes from the density along lines through it. It is exact
 /// for layers that are parallel to the voxel's faces, and else a quadrature. No seed enters it.
-std::vector<double> voxel_masses(Mesh const& mesh, Detector const& detector,
+std::vector<double> voxel_masses(Mesh const& mesh, EdgeTable edges, Detector const& detector,
                                  Navigator const& navigator);
 
 }  // namespace fluence::transport

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "transport/stepping/scored.hpp"
 #include "transport/tally/birks.hpp"
 #include "transport/tally/cells.hpp"
@@ -56,6 +58,67 @@ meshes = [{min = '0 -5 -5 cm', max = '6 5 5 cm', bins = [6, 1, 1]},
     CHECK_THAT(layers.means[i], WithinRel(slices.means[slice], 1e-6));
     CHECK_THAT(layers.errors[i], WithinRel(slices.errors[slice], 1e-6));
   }
+}
+
+TEST_CASE("Each of many events keeps its own deposit, where only some copies of a volume count") {
+  // Slow electrons stop where they start: in the lead that is in aluminium, or in that beside it.
+  Detector detector;
+  add_volume(detector, "G4_Pb", make_box({1, 1, 1}));
+  add_volume(detector, "G4_Al", make_box({2, 2, 2}), {{0, {}}});
+  add_volume(detector, "G4_Galactic", make_box({9, 9, 9}), {{1, {}}, {0, {{5, 0, 0}}}});
+  constexpr std::uint32_t events = 2 * EventTally::group + 5;
+  Problem problem = beam_into(detector, Species::electron, 0.002, events);
+  problem.sources.beams[0].position.x = GENERATE(0, 5);
+  problem.sources.beams[0].energy_spread = 1e-4;
+  ask_for(problem, "events = [{volumes = 'G4_Al', sensitive = 'G4_Pb'}]");
+  Scored const run(problem);
+  std::vector<double> const deposits = run.results.tallies.totals(run.named.events[0].block, 0);
+  bool const enclosed = problem.sources.beams[0].position.x == 0;
+  std::uint32_t wrong = 0;
+  for (std::uint32_t i = 0; i < events; ++i) {
+    double const energy = problem.sources.view().primary(i, problem.seed).particle.energy;
+    if (std::fabs(deposits.at(i) - (enclosed ? energy : 0)) > 1e-13) ++wrong;
+  }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("Uneven bins hold what the cells between their edges do") {
+  Problem problem = beam_into(make_stack("G4_Al", 0.25, 8), Species::electron, 10, 50);
+  problem.field.uniform.strength = GENERATE(0, 1);
+  ask_for(problem, R"(depth = {edges = '0 1 1.25 2 3 cm'}
+cells = [{volumes = 'G4_Al'}]
+spectra = [{entering = 'G4_Al', edges = '1 9.999 10.001 MeV'}]
+[[meshes]]
+x_edges = '0 0.25 1 2 cm'
+y_edges = {min = '-1 m', max = '1 m', bins = 1}
+z_edges = ['-1 m', '1 m']
+[[meshes]]
+shape = 'cylinder'
+origin = '1 0 0 cm'
+axis = [1, 0, 0]
+r_edges = '0 0.1 200 cm'
+phi_edges = '0 10 150 270 360 deg'
+z_edges = '-1 -0.75 0 1 cm')");
+  Scored const run(problem);
+  std::vector<double> const layers = run.means(run.named.cells[0].block).means;
+  std::vector<double> const box = run.means(run.named.meshes[0].block).means;
+  std::vector<double> const cylinder = run.means(run.named.meshes[1].block).means;
+  Tallies const& tallies = run.results.tallies;
+  constexpr std::array first_layers{0, 1, 4, 8};
+  // In a field, a step's path is followed by chords, which may stray into the next layer.
+  double const tolerance = problem.field.uniform.strength > 0 ? 1e-3 : 1e-7;
+  for (std::uint32_t i = 0; i < 3; ++i) {
+    auto const expected = WithinRel(std::accumulate(layers.begin() + first_layers.at(i),
+                                                    layers.begin() + first_layers.at(i + 1), 0.0),
+                                    tolerance);
+    CHECK_THAT(box.at(i), expected);
+    double disc = 0;
+    for (std::uint32_t voxel = i; voxel < cylinder.size(); voxel += 3) disc += cylinder[voxel];
+    CHECK_THAT(disc, expected);
+    if (problem.field.uniform.strength > 0) continue;  // the beam would not start along its axis
+    CHECK_THAT(tallies.per_primary({tallies.layout().first_depth() + 1 + i}).mean, expected);
+  }
+  CHECK(run.means(run.named.spectra[0].block, 0).means.at(2) == 1);
 }
 
 TEST_CASE("A track of many turns through gas deposits along its helix") {
@@ -189,6 +252,7 @@ TEST_CASE("Stuck and lost tracks are listed, whatever the slots, and a replay me
 
 TEST_CASE("An impossible tally is refused") {
   std::string const box = "min = '0 0 0 cm', max = '1 1 1 m'";
+  std::string const tube = "shape = 'cylinder', origin = '0 0 0 m', r_edges = '0 1 m'";
   std::vector<std::pair<std::string, char const*>> const cases{
       {"cells = [{volumes = 'G4_Pb', sensitive = 'G4_Fe'}]", "names nothing within"},
       {"cells = [{volumes = '*', name = 'a/b'}]", "cannot name a group"},
@@ -196,6 +260,16 @@ TEST_CASE("An impossible tally is refused") {
       {"meshes = [{" + box + ", bins = [1, 0, 1]}]", "out of range"},
       {"meshes = [{" + box + ", bins = [1e5, 1e5, 1e5]}]", "in.toml:1: tally '0' has 1e+15 bins"},
       {"meshes = [{min = '0 0 0 m', max = '1 0 1 m', bins = [1, 1, 1]}]", "is not above min"},
+      {"meshes = [{" + box + ", x_edges = '0 1 m'}]", "is given beside x_edges"},
+      {"meshes = [{x_edges = '0 1 m', z_edges = '0 1 m'}]", "y_edges is missing"},
+      {"meshes = [{x_edges = '0 2 2 m'}]", "does not rise after its value number 2"},
+      {"meshes = [{x_edges = '1 m'}]", "wrong number of values"},
+      {"meshes = [{x_edges = {max = '1 m', scale = 'log'}}]", "log scale"},
+      {"meshes = [{" + tube + ", phi_edges = '0 90 deg'}]", "is not a whole turn"},
+      {"meshes = [{" + tube + ", phi_edges = '0 90 360 deg'}]", "too narrow or too wide"},
+      {"depth = {edges = '1 2 cm'}", "does not start at zero"},
+      {"spectra = [{leaving = 'world', edges = '1 2 eV', bins = 2}]", "is given beside edges"},
+      {"spectra = [{leaving = 'world', edges = '-1 2 eV'}]", "is negative"},
       {"spectra = [{max = '1 MeV'}]", "entering is missing"},
       {"spectra = [{entering = 'G4_Galactic', max = '1 MeV'}]", "which nothing enters"},
       {"spectra = [{leaving = 'world', scale = 'log', min = '0 eV', max = '1 eV'}]", "log scale"},

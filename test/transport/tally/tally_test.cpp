@@ -1,12 +1,10 @@
 #include <array>
-#include <map>
 #include <random>
 
 #include "core/units.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 #include "transport/tally/kernels.hpp"
-#include "transport/tally/mesh.hpp"
 
 namespace fluence::test {
 
@@ -91,34 +89,6 @@ TEST_CASE("The errors of a weighted spread are those of repeated experiments") {
   }
   for (double const each : squared_pulls)
     CHECK_THAT(each, WithinAbs(1, 4 * std::sqrt(2.0 / repeats)));
-}
-
-TEST_CASE("A step is shared among voxels as points along it are") {
-  constexpr int points = 4000;
-  bool const round = GENERATE(false, true);
-  std::uint32_t const middle_bins = GENERATE(1, 2, 7);
-  transport::Mesh const mesh{
-      {},
-      round,
-      {{0.25, 0.25, 3}, {0, (round ? 2 * pi : 1) / middle_bins, middle_bins}, {-1, 0.4, 5}}};
-  std::mt19937 engine(1);
-  auto const coordinate = [&] { return engine() * 0x1p-30 - 2; };
-  for (int trial = 0; trial < 50; ++trial) {
-    Vec3 const from{coordinate(), coordinate(), coordinate()};
-    Vec3 const to{coordinate(), coordinate(), trial % 2 == 0 ? from.z : coordinate()};
-    std::map<std::uint32_t, double> excess;
-    mesh.share(from, to, [&](std::uint32_t voxel, double share) { excess[voxel] += share; });
-    for (int i = 0; i < points; ++i) {
-      Vec3 const p = from + (i + 0.5) / points * (to - from);
-      double const a = std::floor(4 * (round ? std::hypot(p.x, p.y) : p.x) - 1);
-      double const b =
-          std::floor(middle_bins * (round ? std::atan2(-p.y, -p.x) / (2 * pi) + 0.5 : p.y));
-      double const c = std::floor((p.z + 1) / 0.4);
-      if (min(min(a, b), c) < 0 || a >= 3 || b >= middle_bins || c >= 5) continue;
-      excess[static_cast<std::uint32_t>((a * middle_bins + b) * 5 + c)] -= 1.0 / points;
-    }
-    for (auto const& [voxel, share] : excess) CHECK(std::fabs(share) < 3.0 / points);
-  }
 }
 
 }  // namespace fluence::test

@@ -1,11 +1,11 @@
 #include "transport/tally/voxel_mass.hpp"
 
 #include <numeric>
-#include <random>
 
 #include "support/catch.hpp"
 #include "support/detectors.hpp"
 #include "transport/geometry/geometry.hpp"
+#include "transport/tally/bin_edges.hpp"
 
 namespace fluence::test {
 namespace {
@@ -16,12 +16,13 @@ constexpr double water_density = 1;  // NIST's, in g/cm^3
 constexpr double gold_density = 19.32;
 
 /// A piece of gold in a 20 cm cube of water, which is the world.
-std::vector<double> masses_about(Solid const& gold, Transform const& place, Mesh const& mesh) {
+std::vector<double> masses_about(Solid const& gold, Transform const& place, Mesh const& mesh,
+                                 EdgeTable edges = {}) {
   Detector detector;
   add_volume(detector, "G4_Au", gold);
   add_volume(detector, "G4_WATER", make_box({10, 10, 10}), {{0, place}});
   Geometry const geometry(detector);
-  return voxel_masses(mesh, detector, geometry.view());
+  return voxel_masses(mesh, edges, detector, geometry.view());
 }
 
 double with_gold(double volume, double of_gold) {
@@ -84,32 +85,18 @@ TEST_CASE("There is no mass outside the world") {
   CHECK(masses.at(2) == 0);
 }
 
-TEST_CASE(
-    "No face of a voxel lies within a mesh's safety, and one lies where a ray changes voxel") {
-  bool const round = GENERATE(false, true);
-  std::uint32_t const middle_bins = GENERATE(1, 2, 7);
-  Mesh const mesh{{},
-                  round,
-                  {{GENERATE(0.0, 0.25), 0.25, 3},
-                   {0, (round ? 2 * pi : 1) / middle_bins, middle_bins},
-                   {-1, 0.4, 5}}};
-  auto const voxel_at = [&](Vec3 point) {
-    int found = -1;
-    mesh.share(point, point, [&](std::uint32_t voxel, double /*share*/) { found = voxel; });
-    return found;
-  };
-  std::mt19937 engine(1);
-  auto const point = [&] {
-    auto const coordinate = [&] { return 3 * (engine() * 0x1p-32 - 0.5); };
-    return Vec3{coordinate(), coordinate(), coordinate()};
-  };
-  for (int trial = 0; trial < 500; ++trial) {
-    Ray const ray{point(), unit(point())};
-    double const distance = 9 * mesh.part_in_first_voxel(ray, 9);
-    CHECK(mesh.safety(ray.origin) <= distance * (1 + 1e-12));
-    CHECK(voxel_at(ray.at(distance - 1e-9)) == voxel_at(ray.origin));
-    if (distance < 9) CHECK(voxel_at(ray.at(distance + 1e-9)) != voxel_at(ray.origin));
-  }
+TEST_CASE("Uneven rings, sectors and layers are weighed exactly about a rod") {
+  std::vector<double> table;
+  Mesh const mesh{
+      {},
+      true,
+      {add_uneven_axis({0, 0.1, 2, 2.5}, table), add_uneven_axis({0, 1, 4, 2 * pi}, table),
+       add_uneven_axis({-3, -2.5, 4}, table)}};
+  std::vector<double> const masses =
+      masses_about(make_cone(5, {0, 1.5}, {0, 1.5}, {0, 2 * pi}), {}, mesh, InPlace()(table));
+  CHECK_THAT(masses.at(0), WithinRel(gold_density * 0.01 / 2 * 0.5, 1e-12));
+  CHECK_THAT(masses.at(9), WithinRel(with_gold(3.99, 2.24) * 3 / 2 * 6.5, 1e-7));
+  CHECK_THAT(masses.at(14), WithinRel(2.25 * 3 / 2 * 0.5, 1e-12));
 }
 
 }  // namespace fluence::test
