@@ -34,8 +34,7 @@ class TransportJob : public Job {
   }
 
   std::string describe_step() const override {
-    return "Actions\n" +
-           transport::Stepper::describe_step(problem_.stepping, model_.view(), problem_.rayleigh);
+    return "Actions\n" + transport::Stepper::describe_step(problem_.stepping, model_.view());
   }
 
   std::vector<std::filesystem::path> inputs() const override {
@@ -86,7 +85,7 @@ class TransportJob : public Job {
   }
 
   std::string summarise(std::vector<exec::PhaseTime> const& seconds) const override {
-    auto const [sort, launch] = simulation_->tactic();
+    auto const [sort, launch] = simulation_->schedule();
     return fmt::format("Schedule    sort = \"{}\", launch = \"{}\"\n", name_of(sort),
                        name_of(launch)) +
            transport::summarise(model_, *results_, seconds_in(seconds, "solve"));

@@ -31,6 +31,9 @@ class Profile {
   /// Lists a phase that this rank may never enter, so that all ranks have the same list.
   void declare(char const* name) { find(name); }
 
+  /// Adds time that no range measured.
+  void add(char const* name, double seconds) { phases_[find(name)].seconds += seconds; }
+
   /// The totals, in order of first use. Waits for the device.
   std::vector<PhaseTime> const& totals();
 

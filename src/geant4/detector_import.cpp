@@ -300,7 +300,7 @@ ImportedDetector import_detector(Options const& options, Differences& difference
 
   Problem& problem = imported.problem;
   problem.msc = physics.msc;
-  problem.rayleigh = physics.rayleigh;
+  problem.physics.rayleigh = physics.rayleigh;
   problem.field =
       convert_fields(importer.fields(), problem.detector, options.field_map, imported.hash);
   imported.hash.add(physics.msc, physics.rayleigh);

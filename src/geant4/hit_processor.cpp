@@ -13,10 +13,13 @@ namespace {
 using transport::Species;
 using transport::offload::Point;
 
-/// In the order of transport::Process. Continuous losses count as ionisation.
-constexpr std::array<int, transport::process_count + 1> subtypes{
-    fPhotoElectricEffect, fComptonScattering, fGammaConversion, fRayleigh,
-    fIonisation,          fBremsstrahlung,    fAnnihilation,    fIonisation};
+/// By transport::Process. Continuous losses, which have none, count as ionisation.
+template <class... Types>
+constexpr auto subtypes_of(transport::ProcessList<Types...> /*list*/) {
+  return std::array<int, sizeof...(Types) + 1>{Types::geant4_subtype..., fIonisation};
+}
+
+constexpr std::array subtypes = subtypes_of(transport::Processes{});
 
 template <class Test>
 G4VProcess const* find_process(G4ParticleDefinition const& particle, Test passes) {

@@ -10,7 +10,7 @@ add_subdirectory(stepping)
 add_subdirectory(merge)
 
 fluence_module(transport
-  SOURCES load_balance.cpp detector_input.cpp model.cpp named_output.cpp output.cpp problem.cpp
+  SOURCES load_balance.cpp detector_input.cpp importances.cpp model.cpp named_output.cpp output.cpp problem.cpp
           report.cpp results.cpp simulation.cpp stored_run.cpp
   USES fluence_gdml fluence_stepping fluence_io fluence_parallel)
 

@@ -12,9 +12,10 @@ namespace fluence::transport {
 Model::Model(Problem const& problem)
     : problem_(problem),
       geometry_(problem.detector),
-      physics_(problem.rayleigh),
+      physics_(problem.physics),
       layout_(make_tally_layout(problem.detector.volumes.size(), problem.scoring,
-                                problem.trials().count, !problem.tallies.birks.empty())),
+                                problem.trials().count, !problem.tallies.birks.empty(),
+                                !problem.importances.volumes.empty())),
       named_(problem.tallies, problem.detector, geometry_.view(), layout_, problem.event_range()) {
   auto const range_cut = [&](std::optional<double> own) {
     return problem.range_cut.value_or(own.value_or(default_range_cut));

@@ -27,7 +27,8 @@ class Model {
             problem_.sources.mean_energy(),
             problem_.seed,
             layout_,
-            named_.view(place)};
+            named_.view(place),
+            problem_.importances.view(place)};
   }
 
   Problem const& problem() const { return problem_; }

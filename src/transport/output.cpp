@@ -107,6 +107,7 @@ void write_totals(io::ResultFile& file, Problem const& problem, Results const& r
   file.write("/tallies/energy/deposited", energy.deposited, "MeV");
   file.write("/tallies/energy/escaped", energy.escaped, "MeV");
   file.write("/tallies/energy/killed", energy.killed, "MeV");
+  if (tallies.layout().has_roulette) file.write("/tallies/energy/roulette", energy.roulette, "MeV");
   file.write("/tallies/energy/deposited_error",
              tallies.per_primary(tallies.deposits()).error * primaries, "MeV");
 

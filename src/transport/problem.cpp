@@ -17,7 +17,7 @@ void read_physics(Section const& physics, Problem& problem) {
     problem.range_cut = physics.positive_quantity("range_cut", Dimension::length);
   }
   problem.msc = physics.flag("msc", true);
-  problem.rayleigh = physics.flag("rayleigh", false);
+  problem.physics.rayleigh = physics.flag("rayleigh", false);
 }
 
 }  // namespace
@@ -45,14 +45,14 @@ std::uint64_t Problem::counted_primaries(std::uint64_t started) const {
 }
 
 Problem read_problem(Section const& input) {
-  input.allow({"solver", "geometry", "region", "physics", "field", "source", "run", "tallies",
-               "stepping", "checkpoint"});
+  input.allow({"solver", "geometry", "region", "importance", "physics", "field", "source", "run",
+               "tallies", "stepping", "checkpoint"});
   Problem problem;
   read_physics(input.section("physics"), problem);
   Section const run = input.section("run");
   run.allow({"events", "primaries_per_event", "seed", "replay"});
   problem.seed = run.integer("seed", 0, std::numeric_limits<std::int64_t>::max(), 1);
-  problem.stepping = read_stepping(input.section("stepping"), problem.rayleigh);
+  problem.stepping = read_stepping(input.section("stepping"), problem.physics);
 
   problem.detector = read_detector(input);
   problem.geometry_file = problem.detector.files.front();
@@ -61,6 +61,7 @@ Problem read_problem(Section const& input) {
     std::tie(problem.scoring, problem.tallies) =
         read_tallies(input.section("tallies"), problem.detector);
   }
+  problem.importances = read_importances(input, problem.detector);
   std::tie(problem.sources, problem.primaries) = read_sources(input, problem.detector);
   if (run.has("replay")) {
     problem.replay = run.integer("replay", 0, problem.primaries - 1);

@@ -6,6 +6,8 @@
 #include "io/input.hpp"
 #include "transport/field/field.hpp"
 #include "transport/geometry/detector.hpp"
+#include "transport/importances.hpp"
+#include "transport/physics/process.hpp"
 #include "transport/source/sources.hpp"
 #include "transport/stepping/options.hpp"
 #include "transport/tally/named_tallies.hpp"
@@ -21,12 +23,13 @@ struct Problem {
   Detector detector;
   std::optional<double> range_cut;  ///< everywhere; else each region's own, or the default
   bool msc = true;
-  bool rayleigh = false;
+  PhysicsOptions physics;
   Field field;
   Sources sources;
   std::uint64_t primaries = 1;
   std::optional<std::uint64_t> replay;  ///< the one primary to transport, if not all
   std::uint64_t seed = 1;
+  Importances importances;
   Scoring scoring;
   TallyRequests tallies;
   SteppingOptions stepping;

@@ -217,6 +217,10 @@ std::string summarise(Model const& model, Results const& results, double seconds
                                     {"killed", energy.killed}}) {
     text += fmt::format("  {:<24}{:>12.6g}\n", name, value / primaries);
   }
+  if (results.tallies.layout().has_roulette) {
+    text +=
+        fmt::format("  {:<24}{:>12.6g}\n", "roulette and splitting", energy.roulette / primaries);
+  }
   text += fmt::format("  {:<24}{:>12.1e}\n", "relative error", energy.relative_error());
   return text + killed_text(problem, results) + skipped_text(results.skipped(problem.sources)) +
          top_volumes(problem, results.tallies) + resolutions_text(model, results.tallies);

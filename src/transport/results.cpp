@@ -34,6 +34,8 @@ EnergyBalance Results::balance() const {
                      : tallies.weighted_total({Sum::source_energy}),
       tallies.weighted_total(tallies.deposits()), tallies.weighted_total({Sum::escaped_energy}),
       tallies.weighted_total({Sum::looping_energy, Sum::stuck_energy, Sum::lost_energy})};
+  TallyLayout const& layout = tallies.layout();
+  if (layout.has_roulette) energy.roulette = tallies.weighted_total({layout.roulette_energy()});
   if (!primary_energy) energy.magnitude = tallies.magnitude({Sum::source_energy});
   return energy;
 }

@@ -16,9 +16,10 @@ struct EnergyBalance {
   double deposited = 0;
   double escaped = 0;
   double killed = 0;
+  double roulette = 0;        ///< see TallyLayout::roulette_energy; its expectation is 0
   double magnitude = source;  ///< of the source, with negative weights taken as positive
 
-  double accounted() const { return deposited + escaped + killed; }
+  double accounted() const { return deposited + escaped + killed + roulette; }
   double relative_error() const {
     return accounted() == source ? 0 : (accounted() - source) / magnitude;
   }

@@ -6,16 +6,17 @@ namespace fluence::transport {
 namespace {
 
 /// Neighbouring tracks have about as far to go, so ranks take short stretches of them in turn.
-std::vector<Slot> read_own_tracks(io::CheckpointReader const& checkpoint,
-                                  parallel::World const& world) {
+template <class T>
+std::vector<T> read_own_tracks(io::CheckpointReader const& checkpoint, char const* name,
+                               parallel::World const& world) {
   constexpr std::uint64_t stretches_per_rank = 64;
   std::uint64_t const total = checkpoint.size("tracks");
   std::uint64_t const stretch = total / (stretches_per_rank * world.size()) + 1;
-  std::vector<Slot> tracks;
+  std::vector<T> tracks;
   for (std::uint64_t i = stretch * world.rank(); i < total; i += stretch * world.size()) {
     std::uint64_t const count = min(stretch, total - i);
     tracks.resize(tracks.size() + count);
-    checkpoint.read_piece("tracks", i, std::span(tracks).last(count));
+    checkpoint.read_piece(name, i, std::span(tracks).last(count));
   }
   return tracks;
 }
@@ -28,7 +29,7 @@ Simulation::Simulation(parallel::World const& world, Model const& model, exec::P
       problem_(model.problem()),
       profile_(profile),
       params_(model.view(tables_)),
-      stepper_(params_, problem_.stepping, problem_.rayleigh, profile) {
+      stepper_(params_, problem_.stepping, profile) {
   profile.declare("run");  // this rank may get no primaries
   pool_.push_back(problem_.primary_range());
 }
@@ -39,6 +40,7 @@ Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
   while (transport(checkpointer, progress)) {
     checkpointer->write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
   }
+  stepper_.pool().update_timings();
   Results results = all_results();
   for (Status const& rank : allgather_.values()) {
     results.rank_primaries.push_back(rank.workload.started);
@@ -79,8 +81,8 @@ void Simulation::step_through_round(io::Checkpointer const* checkpointer,
 
 Workload Simulation::workload() const {
   constexpr double batches_ahead = 4;  // a request may wait for one round, and then take another
-  return {stepper_.started(), stepper_.unstarted().size(), batches_ahead * stepper_.appetite(),
-          !stepper_.has_work()};
+  return {stepper_.started(), stepper_.unstarted().size(),
+          batches_ahead * stepper_.primaries_per_batch(), !stepper_.has_work()};
 }
 
 void Simulation::take_primaries() {
@@ -97,7 +99,10 @@ void Simulation::take_primaries() {
 }
 
 void Simulation::save(io::CheckpointWriter& checkpoint) {
-  checkpoint.write_by_rank("tracks", stepper_.save_tracks());
+  SavedTracks const tracks = stepper_.save_tracks();
+  checkpoint.write_by_rank("tracks", tracks.slots);
+  if (columns_for(params_).any()) checkpoint.write_by_rank("track_extras", tracks.extras);
+  stepper_.pool().update_timings();
 
   PrimaryQueue const held = stepper_.unstarted();
   std::vector<PrimaryRange> unstarted(held.ranges().begin(), held.ranges().end());
@@ -117,7 +122,11 @@ void Simulation::restore(io::CheckpointReader const& checkpoint, std::uint64_t e
   for (PrimaryRange const& range : unstarted) pool_.push_back(range);
   pool_.push_back(added_primaries(problem_, events));
 
-  stepper_.resume(read_own_tracks(checkpoint, world_));
+  SavedTracks tracks{read_own_tracks<Slot>(checkpoint, "tracks", world_), {}};
+  if (columns_for(params_).any()) {
+    tracks.extras = read_own_tracks<TrackExtras>(checkpoint, "track_extras", world_);
+  }
+  stepper_.resume(std::move(tracks));
   if (world_.is_root()) resume(read_totals(checkpoint, model_, events));
 }
 

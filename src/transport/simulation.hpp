@@ -29,7 +29,7 @@ class Simulation {
   double fraction_done() const;
 
   Stepper& stepper() { return stepper_; }
-  Tactic tactic() const { return stepper_.tactic(); }
+  ScheduleChoice schedule() const { return stepper_.pool().choice(); }
 
  private:
   struct Status {

@@ -29,6 +29,11 @@ class Trial : public CuedProgram {
   explicit Trial(std::string solver) : solver_(std::move(solver)) {
     if (solver_ == "transport") {
       pose_showers();
+    } else if (solver_ == "shield") {
+      solver_ = "transport";
+      write("shield.gdml", read_file(source_path("inputs/transport/shield.gdml")));
+      write("in.toml", read_file(source_path("inputs/transport/shield.toml")));
+      edit("in.toml", "events = 10000", "events = 400\n[stepping]\ntrack_slots = 64");
     } else {
       write("opacity.csv", "T,value\n0.1,30\n1,3\n");
       write("in.toml", heated_slab);
@@ -109,6 +114,12 @@ file = "events"
 };
 
 }  // namespace
+
+TEST_CASE("A checkpoint keeps the weights and importances of the tracks in flight") {
+  Trial const trial("shield");
+  trial.stop_at_checkpoint(20);
+  trial.finish_on(2, 1, "--set stepping.track_slots=16");
+}
 
 TEST_CASE("Signals stop a run, which other numbers of ranks take up and finish") {
   Trial const trial(either_solver());

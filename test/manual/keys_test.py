@@ -34,6 +34,7 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("run", "input.md#transport-keys"),
         ("stepping", "input.md#stepping"),
         ("region", "geometry.md#in-the-input"),
+        ("importance", "importances.md"),
         ("field", "fields.md#keys"),
         ("source", "sources.md#beams sources.md#event-files"),
         ("source", "sources.md#event-files", "source={file='decays.hepmc3'}"),

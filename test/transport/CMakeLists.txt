@@ -9,5 +9,8 @@ add_subdirectory(tally)
 add_subdirectory(stepping)
 add_subdirectory(merge)
 add_subdirectory(offload)
+if(FLUENCE_RUNTIME STREQUAL host AND NOT FLUENCE_SANITIZE)  # it compiles the kernels a second time
+  add_subdirectory(extension)
+endif()
 
 fluence_fuzzer(transport_input fluence_transport)

@@ -38,7 +38,7 @@ struct alignas(64) CellEntry {
   FixedSum length;
 };
 
-/// For each account, a hash table of the cells that it has touched. So a detector may have any
+/// For each sub-event, a hash table of the cells that it has touched. So a detector may have any
 /// number. Where it has few, each takes several entries, so that fewer threads add to one at once.
 struct CellTables {
   CellEntry* entries = nullptr;
@@ -46,17 +46,17 @@ struct CellTables {
   std::uint32_t copies = 1;
   std::uint32_t probes = 0;  ///< the entries tried before giving up
 
-  FLUENCE_FUNCTION CellEntry* table(std::uint32_t account) const {
-    return entries + std::size_t{account} * capacity;
+  FLUENCE_FUNCTION CellEntry* table(std::uint32_t subevent) const {
+    return entries + std::size_t{subevent} * capacity;
   }
 
   /// An entry for a cell, or null if there is no room. Any `number` chooses among the copies.
-  FLUENCE_FUNCTION CellEntry* find(std::uint32_t account, NavigationState const& nav,
+  FLUENCE_FUNCTION CellEntry* find(std::uint32_t subevent, NavigationState const& nav,
                                    std::uint32_t number) const {
     CellKey const key = CellKey::of(nav);
     std::uint32_t const first = key.hash(number & (copies - 1));
     for (std::uint32_t i = 0; i < probes; ++i) {
-      CellEntry& entry = table(account)[(first + i) & (capacity - 1)];
+      CellEntry& entry = table(subevent)[(first + i) & (capacity - 1)];
       // Whoever claims the last word has matched the others, so the three make one true key.
       if (exec::claim(&entry.key.low, key.low) && exec::claim(&entry.key.high, key.high) &&
           exec::claim(&entry.key.rest, key.rest)) {

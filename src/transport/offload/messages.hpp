@@ -5,7 +5,7 @@
 
 #include "transport/geometry/hierarchy.hpp"
 #include "transport/physics/particle.hpp"
-#include "transport/physics/process.hpp"
+#include "transport/physics/processes.hpp"
 
 /// What goes to and comes from the offload service, in cm, MeV and ns, in the world's frame.
 namespace fluence::transport::offload {
@@ -37,6 +37,7 @@ struct SensitiveStep {
   double deposit = 0;
   double length = 0;         ///< of the true path
   std::uint64_t track = 0;   ///< the key, if it was submitted, or else drawn by its parent
+  std::uint64_t parent = 0;  ///< the `track` that made it; all ones if it was submitted
   std::uint32_t number = 0;  ///< rises along the track, from 0
   std::uint32_t ancestor = 0;
   std::uint32_t volume = 0;  ///< an index in Detector::volumes

@@ -48,10 +48,10 @@ Uint128 units_of(double value) { return static_cast<Uint128>(std::rint(value / F
 
 void ResultAccumulator::add(Record const& record) {
   SensitiveStep const& step = record.step;
-  if (record.duties.steps) steps_.push_back(step);
-  if (record.duties.returns)
+  if (record.readout.steps) steps_.push_back(step);
+  if (record.readout.returns)
     returned_.push_back({step.pre, step.track, step.ancestor, step.species});
-  if (record.duties.cells) {
+  if (record.readout.cells) {
     double const length = step.species == Species::photon ? 0 : step.length;
     add(Cell{{step.path, step.volume}, units_of(step.deposit), units_of(length)});
   }

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "transport/offload/books.hpp"
+#include "transport/offload/device_state.hpp"
 
 namespace fluence::transport::offload {
 
@@ -15,7 +15,7 @@ Uint128 units_of(double value);
 class ResultAccumulator {
  public:
   void add(Record const& record);
-  void add(Account const& sums) { sums_.add(sums); }
+  void add(EventEnergyBalance const& sums) { sums_.add(sums); }
   void add(std::vector<CellEntry> const& cells);
 
   /// Moves in all that `other` holds, and leaves that empty. This one must hold no steps.
@@ -41,7 +41,7 @@ class ResultAccumulator {
   void add(Cell const& cell);
   void merge_cells();
 
-  Account sums_;
+  EventEnergyBalance sums_;
   std::vector<Cell> cells_;
   std::size_t merged_cells_ = 0;  ///< the size of `cells_` after the last `merge_cells`
   std::vector<SensitiveStep> steps_;

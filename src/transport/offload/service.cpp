@@ -14,8 +14,8 @@ struct Service::Impl {
   /// If steps come back, each event has two sub-events in flight: the device works on one while the
   /// event's thread reads the steps of the other.
   WorkQueue queue{settings.events, settings.step_volumes.empty() ? 1U : 2U};
-  Pool pool{model, settings, queue.subevent_count()};
-  std::thread thread{[this] { OffloadWorker(queue, pool, settings.tuning.carriers).run(); }};
+  OffloadStepper stepper{model, settings, queue.subevent_count()};
+  std::thread thread{[this] { OffloadWorker(queue, stepper, settings.tuning.carriers).run(); }};
 
   Impl(Problem own_problem, Settings own_settings)
       : problem(std::move(own_problem)), settings(std::move(own_settings)) {}
@@ -24,6 +24,7 @@ struct Service::Impl {
 Service::Service(Problem problem, Settings const& settings) {
   Settings all = completed(settings, problem.detector.volumes.size());
   problem.tallies = {};
+  problem.scoring = {};
   exec::adopt_device();
   impl_ = std::make_unique<Impl>(std::move(problem), std::move(all));
 }

@@ -22,7 +22,7 @@ void OffloadWorker::run() noexcept {
 }
 
 bool OffloadWorker::has_work() const {
-  return !pool_.is_empty() || std::ranges::any_of(pending_, [](PendingTracks const& tracks) {
+  return !stepper_.is_empty() || std::ranges::any_of(pending_, [](PendingTracks const& tracks) {
     return !tracks.waiting.empty();
   });
 }
@@ -30,18 +30,18 @@ bool OffloadWorker::has_work() const {
 void OffloadWorker::return_finished() {
   for (std::uint32_t subevent = 0; subevent < pending_.size(); ++subevent) {
     PendingTracks& tracks = pending_[subevent];
-    if (!tracks.is_sealed || !tracks.waiting.empty() || pool_.has_tracks(subevent)) continue;
+    if (!tracks.is_sealed || !tracks.waiting.empty() || stepper_.has_tracks(subevent)) continue;
     tracks.is_sealed = false;
     tracks.energy = 0;
-    queue_.results(subevent).add(pool_.take_cells(subevent));
-    queue_.results(subevent).add(pool_.take_sums(subevent));
+    queue_.results(subevent).add(stepper_.take_cells(subevent));
+    queue_.results(subevent).add(stepper_.take_balance(subevent));
     queue_.mark_finished(subevent);
   }
 }
 
-/// Puts the tracks for the next batch in the pool's inbox, and returns their number. The sub-event
-/// with the least energy waiting goes first. So a small event never queues behind a large one, and
-/// large ones end one after another, which lets their threads refill the pool in time.
+/// Puts the tracks for the next batch in the stepper's inbox, and returns their number. The
+/// sub-event with the least energy waiting goes first. So a small event never queues behind a large
+/// one, and large ones end one after another, which lets their threads refill the pool in time.
 std::uint32_t OffloadWorker::admit_tracks() {
   constexpr double least_cost = 1 * units::mev;
   std::vector<std::uint32_t> subevents;
@@ -51,8 +51,9 @@ std::uint32_t OffloadWorker::admit_tracks() {
   std::ranges::sort(subevents, {},
                     [&](std::uint32_t subevent) { return pending_[subevent].energy; });
 
-  energy_budget_ = (pool_.is_empty() ? 0 : min(energy_budget_, 0.0)) + pool_.appetite();
-  std::span<Arrival> const inbox = pool_.inbox();
+  energy_budget_ =
+      (stepper_.is_empty() ? 0 : min(energy_budget_, 0.0)) + stepper_.energy_per_batch();
+  std::span<IncomingTrack> const inbox = stepper_.inbox();
   std::uint32_t count = 0;
   for (std::uint32_t const subevent : subevents) {
     PendingTracks& tracks = pending_[subevent];
@@ -75,7 +76,7 @@ void OffloadWorker::distribute(std::span<Record const> records) {
       clamp<std::size_t>(records.size() / worth_a_thread, 1, copy_threads_);
   on_host_threads(threads, [&](std::size_t thread) {
     for (Record const& record : records) {
-      if (record.account % threads == thread) queue_.results(record.account).add(record);
+      if (record.subevent % threads == thread) queue_.results(record.subevent).add(record);
     }
   });
   statistics_.records += records.size();
@@ -84,13 +85,13 @@ void OffloadWorker::distribute(std::span<Record const> records) {
 void OffloadWorker::run_batch() {
   auto const start = std::chrono::steady_clock::now();
   std::uint32_t const arrivals = admit_tracks();
-  pool_.run_batch(arrivals, queue_.has_waiting_thread());
-  pool_.take_records([&](std::span<Record const> records) { distribute(records); });
+  stepper_.run_batch(arrivals, queue_.has_waiting_thread());
+  stepper_.take_records([&](std::span<Record const> records) { distribute(records); });
 
-  Ledger const ledger = pool_.closed_ledger();
+  QueueCounters const totals = stepper_.totals();
   statistics_.submitted += arrivals;
-  statistics_.tracks = ledger.tracks;
-  statistics_.steps = ledger.steps;
+  statistics_.tracks = totals.tracks;
+  statistics_.steps = totals.steps;
   ++statistics_.batches;
   statistics_.busy_seconds +=
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

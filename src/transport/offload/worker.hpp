@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/offload/pool.hpp"
+#include "transport/offload/stepper.hpp"
 #include "transport/offload/work_queue.hpp"
 
 namespace fluence::transport::offload {
@@ -9,8 +9,11 @@ namespace fluence::transport::offload {
 /// the pool a batch at a time, and passes the results back to their events.
 class OffloadWorker {
  public:
-  OffloadWorker(WorkQueue& queue, Pool& pool, std::uint32_t copy_threads)
-      : queue_(queue), pool_(pool), copy_threads_(copy_threads), pending_(queue.subevent_count()) {}
+  OffloadWorker(WorkQueue& queue, OffloadStepper& stepper, std::uint32_t copy_threads)
+      : queue_(queue),
+        stepper_(stepper),
+        copy_threads_(copy_threads),
+        pending_(queue.subevent_count()) {}
 
   /// Runs until the queue is stopped, or until an exception, which it passes to the events.
   void run() noexcept;
@@ -23,7 +26,7 @@ class OffloadWorker {
   void distribute(std::span<Record const> records);
 
   WorkQueue& queue_;
-  Pool& pool_;
+  OffloadStepper& stepper_;
   std::uint32_t copy_threads_;
   std::vector<PendingTracks> pending_;  ///< by sub-event
   double energy_budget_ = 0;            ///< what may still be admitted; below 0 after a large track

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/physics/bremsstrahlung_spectra.hpp"
+#include "transport/physics/process.hpp"
 #include "transport/physics/quadrature.hpp"
 #include "transport/physics/tsai.hpp"
 
@@ -8,15 +8,9 @@
 /// loss.
 namespace fluence::transport {
 
-/// The photons above a cut in each cm, and the energy of those below it.
-struct RadiationRates {
-  double cross_section = 0;
-  double loss = 0;
-};
-
 template <class Spectrum>
-RadiationRates radiation_rates(Spectrum const& spectrum, RadiatingMedium const& medium,
-                               double energy, double cut) {
+Rates radiation_rates(Spectrum const& spectrum, RadiatingMedium const& medium, double energy,
+                      double cut) {
   double const dielectric = medium.dielectric_scale(energy);
   auto const intensity = [&](double k) {
     double sum = 0;
@@ -25,7 +19,7 @@ RadiationRates radiation_rates(Spectrum const& spectrum, RadiatingMedium const& 
     return sum / (1 + dielectric / (k * k));
   };
   double const soft = min(cut, energy);
-  RadiationRates rates;
+  Rates rates;
   rates.loss =
       integrate(intensity, 0, soft, 3 + static_cast<int>(20 * soft / (energy + electron_mass)));
   if (cut < energy) {
@@ -66,19 +60,56 @@ FLUENCE_FUNCTION double sample_radiation(Spectrum const& spectrum, RadiatingMedi
   return 0;
 }
 
-FLUENCE_FUNCTION Outcome radiate(Particle const& incident, RadiatingMedium const& medium,
-                                 SeltzerBergerTables const& tables, double cut, Rng& rng) {
-  double const energy = incident.energy;
-  if (energy <= cut) return {incident};
-  double const k =
-      energy > relativistic_bremsstrahlung_energy
-          ? sample_radiation(RelativisticSpectrum(medium, energy), medium, energy, cut, rng)
-          : sample_radiation(TabulatedSpectrum(tables, incident.species, energy, cut), medium,
-                             energy, cut, rng);
-  if (k == 0) return {incident};
-  double const versine = sample_tsai_versine(energy, rng);
-  Particle const photon{deflect(incident.direction, versine, rng.angle()), k, Species::photon};
-  return {{recoil_direction(incident, photon), energy - k, incident.species}, photon, true};
-}
+/// The bremsstrahlung of one species in one medium, at any energy.
+class Radiation {
+ public:
+  Radiation(MatterView const& matter, Medium const& medium, Species species);
+
+  /// From whichever of the two models holds.
+  Rates modelled(double energy) const;
+
+  /// The same, with the step between the models spread over the energies above it.
+  Rates joined(double energy) const;
+
+ private:
+  static constexpr double joint = relativistic_bremsstrahlung_energy;
+
+  SeltzerBergerTables tables_;
+  RadiatingMedium medium_;
+  double cut_;
+  Species species_;
+  Rates step_;
+};
+
+struct Bremsstrahlung : ProcessDefaults {
+  static constexpr char const* name = "bremsstrahlung";
+  static constexpr SpeciesSet acts_on = species_set(Species::electron, Species::positron);
+  static constexpr int geant4_subtype = 3;
+
+  static RateFunction rates(SlowingProblem const& problem) {
+    Radiation const radiation(problem.matter, problem.medium, problem.species);
+    return [radiation](double energy) { return radiation.joined(energy); };
+  }
+
+  template <class Products>
+  FLUENCE_FUNCTION static void interact(Particle& incident, Target const& target, Rng& rng,
+                                        Products& products) {
+    RadiatingMedium const medium = target.matter.radiating(target.medium);
+    SeltzerBergerTables const& tables = target.matter.seltzer_berger;
+    double const cut = target.medium.photon_cut;
+    double const energy = incident.energy;
+    if (energy <= cut) return;
+    double const k =
+        energy > relativistic_bremsstrahlung_energy
+            ? sample_radiation(RelativisticSpectrum(medium, energy), medium, energy, cut, rng)
+            : sample_radiation(TabulatedSpectrum(tables, incident.species, energy, cut), medium,
+                               energy, cut, rng);
+    if (k == 0) return;
+    double const versine = sample_tsai_versine(energy, rng);
+    Particle const photon{deflect(incident.direction, versine, rng.angle()), k, Species::photon};
+    incident = {recoil_direction(incident, photon), energy - k, incident.species};
+    products.emit(photon);
+  }
+};
 
 }  // namespace fluence::transport

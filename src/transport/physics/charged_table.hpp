@@ -3,6 +3,7 @@
 #include "core/span.hpp"
 #include "core/units.hpp"
 #include "transport/physics/grid.hpp"
+#include "transport/physics/processes.hpp"
 
 /// What happens along a step is worked out in single precision. In a vacuum lengths reach 1e36 cm,
 /// so the formulae here and in urban_*.hpp take ratios of them, and never products.
@@ -14,14 +15,7 @@ using ChargedGrid = OctaveGrid<4, -13, 27>;
 /// From 5e-20 to 1e36 cm.
 using RangeGrid = OctaveGrid<4, -64, 120>;
 
-/// Macroscopic cross sections, in 1/cm.
-struct ChargedCrossSections {
-  float ionisation = 0;
-  float bremsstrahlung = 0;
-  float annihilation = 0;
-
-  FLUENCE_FUNCTION float total() const { return ionisation + bremsstrahlung + annihilation; }
-};
+using ChargedCrossSections = CrossSections<ChargedProcesses, float>;
 
 /// What an electron or positron of some energy needs to plan a step.
 struct alignas(16) Slowing {
@@ -56,12 +50,9 @@ struct ChargedTable {
 
   FLUENCE_FUNCTION ChargedCrossSections cross_sections(float energy) const {
     std::uint32_t const bin = ChargedGrid::bin(energy);
-    ChargedCrossSections const& low = rows[bin].cross_sections;
-    ChargedCrossSections const& high = rows[bin + 1].cross_sections;
     float const part = max(energy - ChargedGrid::edge(bin), 0.0F) * ChargedGrid::inverse_width(bin);
-    return {interpolate(low.ionisation, high.ionisation, part),
-            interpolate(low.bremsstrahlung, high.bremsstrahlung, part),
-            interpolate(low.annihilation, high.annihilation, part)};
+    return ChargedCrossSections::between(rows[bin].cross_sections, rows[bin + 1].cross_sections,
+                                         part);
   }
 
   FLUENCE_FUNCTION float energy_at_range(float range) const {

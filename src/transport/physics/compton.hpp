@@ -1,7 +1,6 @@
 #pragma once
 
-#include "transport/physics/particle.hpp"
-#include "transport/physics/random.hpp"
+#include "transport/physics/process.hpp"
 
 /// Compton scattering off a free electron at rest (Klein and Nishina, 1929).
 namespace fluence::transport {
@@ -27,9 +26,9 @@ inline double compton_cross_section(int z, double energy) {
   return fit(joint) * std::exp(y * (slope - bend * y));
 }
 
-/// The fraction f of its energy that the photon keeps has the density
+/// Returns the scattered photon. The fraction f of its energy that it keeps has the density
 /// (1/f + f) (1 - f sin^2(theta) / (1 + f^2)), sampled as by Butcher and Messel (1960).
-FLUENCE_FUNCTION Outcome scatter_compton(Particle const& photon, Rng& rng) {
+FLUENCE_FUNCTION Particle sample_klein_nishina(Particle const& photon, Rng& rng) {
   double const k = photon.energy / electron_mass;
   double const least = 1 / (1 + 2 * k);
   double const inverse_weight = std::log(1 + 2 * k);
@@ -42,12 +41,27 @@ FLUENCE_FUNCTION Outcome scatter_compton(Particle const& photon, Rng& rng) {
     f = inverse ? std::exp(-inverse_weight * u) : std::sqrt(1 - 2 * linear_weight * u);
     versine = min((1 - f) / (f * k), 2.0);
   } while (rng.uniform() * (1 + f * f) < f * versine * (2 - versine));
-
-  Particle const scattered{deflect(photon.direction, versine, rng.angle()), f * photon.energy,
-                           Species::photon};
-  Particle const electron{recoil_direction(photon, scattered), photon.energy - scattered.energy,
-                          Species::electron};
-  return {scattered, electron, true};
+  return {deflect(photon.direction, versine, rng.angle()), f * photon.energy, Species::photon};
 }
+
+struct Compton : ProcessDefaults {
+  static constexpr char const* name = "compton";
+  static constexpr SpeciesSet acts_on = species_set(Species::photon);
+  static constexpr int geant4_subtype = 13;
+
+  static double cross_section(Material const& /*material*/, Constituent const& element,
+                              double energy) {
+    return compton_cross_section(element.z, energy);
+  }
+
+  template <class Products>
+  FLUENCE_FUNCTION static void interact(Particle& photon, Target const& /*target*/, Rng& rng,
+                                        Products& products) {
+    Particle const scattered = sample_klein_nishina(photon, rng);
+    products.emit(
+        {recoil_direction(photon, scattered), photon.energy - scattered.energy, Species::electron});
+    photon = scattered;
+  }
+};
 
 }  // namespace fluence::transport

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "transport/material/material.hpp"
-#include "transport/physics/particle.hpp"
-#include "transport/physics/random.hpp"
+#include "transport/physics/process.hpp"
 
 /// Collisions with atomic electrons: Moller scattering of electrons and Bhabha scattering of
 /// positrons. Transfers above a cut make delta rays; those below it are a continuous loss.
@@ -61,24 +59,41 @@ double mean_atomic_number(Material const& material);
 /// The restricted stopping power of Berger and Seltzer (ICRU Report 37), in MeV/cm.
 double ionisation_loss(Material const& material, Species species, double energy, double cut);
 
-FLUENCE_FUNCTION Outcome knock_on_electron(Particle const& incident, double cut, Rng& rng) {
-  CollisionSpectrum const spectrum(incident.species, incident.energy);
-  double const low = cut / incident.energy;
-  double const high = spectrum.greatest_share();
-  if (low >= high) return {incident};
-  double const bound = spectrum.bound();
-  double share = 0;
-  do {
-    share = low * high / (low + (high - low) * rng.uniform());
-  } while (bound * rng.uniform() > spectrum(share));
+struct ElectronIonisation : ProcessDefaults {
+  static constexpr char const* name = "ionisation";
+  static constexpr SpeciesSet acts_on = species_set(Species::electron, Species::positron);
+  static constexpr int geant4_subtype = 2;
 
-  double const energy = share * incident.energy;
-  double const cosine =
-      std::sqrt(share * (incident.energy + 2 * electron_mass) / (energy + 2 * electron_mass));
-  Particle const delta{deflect(incident.direction, 1 - cosine, rng.angle()), energy,
-                       Species::electron};
-  return {
-      {recoil_direction(incident, delta), incident.energy - energy, incident.species}, delta, true};
-}
+  static RateFunction rates(SlowingProblem const& problem) {
+    return [&material = problem.material, species = problem.species,
+            cut = problem.medium.electron_cut](double energy) {
+      return Rates{
+          material.electron_density * CollisionSpectrum(species, energy).cross_section(cut),
+          ionisation_loss(material, species, energy, cut)};
+    };
+  }
+
+  template <class Products>
+  FLUENCE_FUNCTION static void interact(Particle& incident, Target const& target, Rng& rng,
+                                        Products& products) {
+    CollisionSpectrum const spectrum(incident.species, incident.energy);
+    double const low = target.medium.electron_cut / incident.energy;
+    double const high = spectrum.greatest_share();
+    if (low >= high) return;
+    double const bound = spectrum.bound();
+    double share = 0;
+    do {
+      share = low * high / (low + (high - low) * rng.uniform());
+    } while (bound * rng.uniform() > spectrum(share));
+
+    double const energy = share * incident.energy;
+    double const cosine =
+        std::sqrt(share * (incident.energy + 2 * electron_mass) / (energy + 2 * electron_mass));
+    Particle const delta{deflect(incident.direction, 1 - cosine, rng.angle()), energy,
+                         Species::electron};
+    incident = {recoil_direction(incident, delta), incident.energy - energy, incident.species};
+    products.emit(delta);
+  }
+};
 
 }  // namespace fluence::transport

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "transport/physics/lpm.hpp"
-#include "transport/physics/particle.hpp"
+#include "transport/physics/process.hpp"
 #include "transport/physics/quadrature.hpp"
 #include "transport/physics/tsai.hpp"
 
@@ -100,19 +100,35 @@ FLUENCE_FUNCTION double sample_pair_share(Atom const& atom, double radiation_len
   }
 }
 
-FLUENCE_FUNCTION Outcome produce_pair(Particle const& photon, Atom const& atom,
-                                      double radiation_length, Rng& rng) {
-  double const share = sample_pair_share(atom, radiation_length, photon.energy, rng);
-  double const kinetic = photon.energy - 2 * electron_mass;
-  double const slower = clamp(share * photon.energy - electron_mass, 0.0, kinetic);
-  double const electron = rng.uniform() < 0.5 ? slower : kinetic - slower;
-  float const azimuth = rng.angle();
-  auto const lepton = [&](Species species, double energy, float turn) {
-    return Particle{deflect(photon.direction, sample_tsai_versine(energy, rng), azimuth + turn),
-                    energy, species};
-  };
-  return {lepton(Species::electron, electron, 0),
-          lepton(Species::positron, kinetic - electron, float{pi}), true};
-}
+struct PairProduction : ProcessDefaults {
+  static constexpr char const* name = "pair_production";
+  static constexpr SpeciesSet acts_on = species_set(Species::photon);
+  static constexpr bool absorbs = true;
+  static constexpr std::uint32_t most_products = 2;
+  static constexpr bool picks_element = true;
+  static constexpr int geant4_subtype = 14;
+
+  static double cross_section(Material const& material, Constituent const& element, double energy) {
+    return pair_cross_section(make_atom(element.z), material.radiation_length, energy);
+  }
+
+  template <class Products>
+  FLUENCE_FUNCTION static void interact(Particle& photon, Target const& target, Rng& rng,
+                                        Products& products) {
+    double const share =
+        sample_pair_share(target.element->atom, target.medium.radiation_length, photon.energy, rng);
+    double const kinetic = photon.energy - 2 * electron_mass;
+    double const slower = clamp(share * photon.energy - electron_mass, 0.0, kinetic);
+    double const electron = rng.uniform() < 0.5 ? slower : kinetic - slower;
+    float const azimuth = rng.angle();
+    auto const lepton = [&](Species species, double energy, float turn) {
+      return Particle{deflect(photon.direction, sample_tsai_versine(energy, rng), azimuth + turn),
+                      energy, species};
+    };
+    Particle const negative = lepton(Species::electron, electron, 0);
+    products.emit(lepton(Species::positron, kinetic - electron, float{pi}));
+    products.emit(negative);
+  }
+};
 
 }  // namespace fluence::transport

@@ -1,17 +1,9 @@
 #pragma once
 
-#include <cstdint>
-
-#include "core/units.hpp"
 #include "core/vec3.hpp"
+#include "transport/physics/species.hpp"
 
 namespace fluence::transport {
-
-enum class Species : std::uint8_t { electron, positron, photon };
-
-/// The energies over which the physics holds.
-inline constexpr double lowest_energy = 1 * units::kev;
-inline constexpr double highest_energy = 100 * units::tev;
 
 struct Particle {
   Vec3 direction;
@@ -19,21 +11,23 @@ struct Particle {
   Species species = Species::photon;
 
   FLUENCE_FUNCTION double momentum() const {
-    return species == Species::photon ? energy : std::sqrt(energy * (energy + 2 * electron_mass));
+    double const mass = properties_of(species).mass;
+    return mass == 0 ? energy : std::sqrt(energy * (energy + 2 * mass));
   }
 
   /// What it can deposit: a positron brings two rest masses as well as its kinetic energy.
   FLUENCE_FUNCTION double available_energy() const {
-    return species == Species::positron ? energy + 2 * electron_mass : energy;
+    SpeciesProperties const own = properties_of(species);
+    return own.at_rest == AtRest::annihilates ? energy + 2 * own.mass : energy;
   }
-};
 
-/// What an interaction leaves.
-struct Outcome {
-  Particle first;  ///< the incident particle, or a product if that was absorbed
-  Particle second = {};
-  bool has_second = false;
-  double deposit = 0;
+  /// The time that it takes to go a length at its present speed, as a step does in Geant4.
+  FLUENCE_FUNCTION double flight_time(double length) const {
+    constexpr double light_speed = 29.9792458 * units::cm / units::ns;
+    double const mass = properties_of(species).mass;
+    if (length == 0 || mass == 0) return length / light_speed;
+    return length / (light_speed * std::sqrt(energy * (energy + 2 * mass) / square(energy + mass)));
+  }
 };
 
 /// The direction that balances momentum when `incident` gives rise to `product`.

@@ -2,8 +2,7 @@
 
 #include "core/span.hpp"
 #include "transport/material/element_data.hpp"
-#include "transport/physics/particle.hpp"
-#include "transport/physics/random.hpp"
+#include "transport/physics/process.hpp"
 
 /// Photoelectric absorption. The atom does not relax: its binding energy is deposited on the spot.
 namespace fluence::transport {
@@ -33,13 +32,28 @@ FLUENCE_FUNCTION double sample_binding_energy(Span<AbsorptionEdge const> edges, 
   return 0;  // an outer shell, whose binding is negligible
 }
 
-FLUENCE_FUNCTION Outcome absorb_photon(Particle const& photon, Span<AbsorptionEdge const> edges,
-                                       Rng& rng) {
-  double const binding = sample_binding_energy(edges, photon.energy, rng);
-  double const energy = photon.energy - binding;
-  double const versine = sample_sauter_versine(energy, rng);
-  return {.first = {deflect(photon.direction, versine, rng.angle()), energy, Species::electron},
-          .deposit = binding};
-}
+struct Photoelectric : ProcessDefaults {
+  static constexpr char const* name = "photoelectric";
+  static constexpr SpeciesSet acts_on = species_set(Species::photon);
+  static constexpr bool absorbs = true;
+  static constexpr bool picks_element = true;
+  static constexpr int geant4_subtype = 12;
+
+  static double cross_section(Material const& /*material*/, Constituent const& element,
+                              double energy) {
+    return photoelectric_cross_section(element.z, energy);
+  }
+
+  template <class Products>
+  FLUENCE_FUNCTION static void interact(Particle& photon, Target const& target, Rng& rng,
+                                        Products& products) {
+    double const binding =
+        sample_binding_energy(target.matter.edges_of(*target.element), photon.energy, rng);
+    double const energy = photon.energy - binding;
+    double const versine = sample_sauter_versine(energy, rng);
+    products.emit({deflect(photon.direction, versine, rng.angle()), energy, Species::electron});
+    products.deposit(binding);
+  }
+};
 
 }  // namespace fluence::transport

@@ -2,33 +2,22 @@
 
 #include "core/span.hpp"
 #include "transport/physics/grid.hpp"
+#include "transport/physics/processes.hpp"
 
 namespace fluence::transport {
 
 /// From 122 eV to 134 TeV, with 106 bins in a decade: absorption falls as steeply as 1/E^3.
 using PhotonGrid = OctaveGrid<5, -13, 27>;
 
-/// Macroscopic cross sections, in 1/cm.
-struct PhotonCrossSections {
-  double photoelectric = 0;
-  double compton = 0;
-  double pair = 0;
-  double rayleigh = 0;
-
-  FLUENCE_FUNCTION double total() const { return photoelectric + compton + pair + rayleigh; }
-};
+using PhotonCrossSections = CrossSections<PhotonProcesses, double>;
 
 struct PhotonKnot {
   double energy = 0;
   PhotonCrossSections cross_sections;
 };
 
-/// One element's part of each process whose outcome depends on the element.
-struct ElementShare {
-  float photoelectric = 0;
-  float pair = 0;
-  float rayleigh = 0;
-};
+/// One element's part of each process's cross section.
+using ElementShare = CrossSections<PhotonProcesses, float>;
 
 /// Photons in one medium. The knots are the edges of PhotonGrid, the pair threshold, and points on
 /// both sides of each absorption edge; cross sections are linear in energy between them.
@@ -53,22 +42,19 @@ struct PhotonTable {
 
   FLUENCE_FUNCTION PhotonCrossSections cross_sections(double energy) const {
     auto const [knot, part] = find(energy);
-    PhotonCrossSections const& low = knots[knot].cross_sections;
-    PhotonCrossSections const& high = knots[knot + 1].cross_sections;
-    return {interpolate(low.photoelectric, high.photoelectric, part),
-            interpolate(low.compton, high.compton, part), interpolate(low.pair, high.pair, part),
-            interpolate(low.rayleigh, high.rayleigh, part)};
+    return PhotonCrossSections::between(knots[knot].cross_sections, knots[knot + 1].cross_sections,
+                                        part);
   }
 
   /// The index, within the medium, of the element that a process acts on; `u` is uniform.
-  FLUENCE_FUNCTION std::uint32_t choose_element(float ElementShare::*process, double energy,
-                                                double u) const {
+  template <class Type>
+  FLUENCE_FUNCTION std::uint32_t choose_element(double energy, double u) const {
     if (elements == 1) return 0;
     auto const [knot, part] = find(energy);
     std::uint32_t element = 0;
     for (; element + 1 < elements; ++element) {
       std::uint32_t const index = knot * elements + element;
-      u -= interpolate(shares[index].*process, shares[index + elements].*process, part);
+      u -= interpolate(shares[index].of<Type>(), shares[index + elements].of<Type>(), part);
       if (u < 0) break;
     }
     return element;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "transport/physics/rayleigh.hpp"
 #include "transport/physics/tabulate.hpp"
 
 namespace fluence::transport {
@@ -17,23 +16,24 @@ Slice append(std::vector<T>& all, std::vector<T> const& more) {
 }
 
 /// Stopping a track leaves its energy on the spot. In a thin gas or a vacuum it would go a long way
-/// from `lowest_energy`, so there it is followed further down, as far as the tables go.
+/// from the usual cut, so there it is followed further down, as far as the tables go.
 double tracking_cut(ChargedTable const& electrons) {
   constexpr float short_range = 1 * units::mm;
-  return clamp<double>(electrons.energy_at_range(short_range), ChargedGrid::edge(1), lowest_energy);
+  return clamp<double>(electrons.energy_at_range(short_range), ChargedGrid::edge(1),
+                       properties_of(Species::electron).tracking_cut);
 }
 
 }  // namespace
 
 std::uint32_t Physics::element_index(int z) {
-  auto const [entry, is_new] = element_indices_.try_emplace(z, elements_.size());
+  auto const [entry, is_new] = element_indices_.try_emplace(z, element_edges_.size());
   if (!is_new) return entry->second;
 
-  Element& element = elements_.emplace_back();
-  element.edges = append(edges_, absorption_edges(z));
-  if (rayleigh_) {
-    element.form_factor_integral = append(form_factor_integrals_, integrate_form_factor(z));
-  }
+  element_edges_.push_back(append(edges_, absorption_edges(z)));
+  Processes::for_each([&]<class Type>(Type) {
+    element_tables_.push_back(
+        Type::is_enabled(options_) ? append(element_values_, Type::tabulate_element(z)) : Slice{});
+  });
 
   SeltzerBerger const& table = seltzer_berger(z);
   if (fractions_.empty()) {
@@ -65,12 +65,13 @@ std::uint32_t Physics::add_medium(Material const& material, double photon_cut,
   medium.radiators = append(radiators_, radiators);
 
   for (Species const species : {Species::electron, Species::positron}) {
-    std::vector<ChargedRow> const rows = tabulate_charged(view(), medium, material, species);
+    std::vector<ChargedRow> const rows =
+        tabulate_charged(view(), medium, material, species, options_);
     medium.charged_rows[static_cast<int>(species)] = append(charged_rows_, rows);
     medium.first_rows[static_cast<int>(species)] = append(first_rows_, index_ranges(rows));
   }
   medium.tracking_cut = tracking_cut(view().charged_table(medium, Species::electron));
-  PhotonRows const photons = tabulate_photons(material, rayleigh_);
+  PhotonRows const photons = tabulate_photons(material, options_);
   medium.photon_knots = append(photon_knots_, photons.knots);
   medium.first_knots = append(first_knots_, photons.first_knots);
   medium.shares = append(shares_, photons.shares);

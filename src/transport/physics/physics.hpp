@@ -11,7 +11,7 @@ namespace fluence::transport {
 /// Builds and owns the physics tables on the host.
 class Physics {
  public:
-  explicit Physics(bool rayleigh) : rayleigh_(rayleigh) {}
+  explicit Physics(PhysicsOptions options) : options_(options) {}
 
   /// Tabulates a material, with production cuts in MeV, and returns the index of its medium.
   /// Throws std::invalid_argument if the material is not one that the models can describe.
@@ -19,26 +19,28 @@ class Physics {
 
   template <class Place = InPlace>
   PhysicsView view(Place&& place = {}) const {
-    return {place(media_),
-            place(elements_),
-            place(radiators_),
+    return {{place(media_),
+             place(radiators_),
+             place(element_edges_),
+             place(edges_),
+             {place(log_energies_), place(fractions_), place(spectra_), place(peaks_)}},
+            options_,
             place(charged_rows_),
             place(first_rows_),
             place(photon_knots_),
             place(first_knots_),
             place(shares_),
-            place(edges_),
-            place(form_factor_integrals_),
-            {place(log_energies_), place(fractions_), place(spectra_), place(peaks_)}};
+            place(element_tables_),
+            place(element_values_)};
   }
 
  private:
   std::uint32_t element_index(int z);
 
-  bool rayleigh_;
+  PhysicsOptions options_;
   std::map<int, std::uint32_t> element_indices_;
   std::vector<Medium> media_;
-  std::vector<Element> elements_;
+  std::vector<Slice> element_edges_;
   std::vector<Radiator> radiators_;
   std::vector<ChargedRow> charged_rows_;
   std::vector<std::uint16_t> first_rows_;
@@ -46,7 +48,8 @@ class Physics {
   std::vector<std::uint32_t> first_knots_;
   std::vector<ElementShare> shares_;
   std::vector<AbsorptionEdge> edges_;
-  std::vector<double> form_factor_integrals_;
+  std::vector<Slice> element_tables_;
+  std::vector<double> element_values_;
   std::vector<double> log_energies_;  // this and the rest: SeltzerBergerTables
   std::vector<double> fractions_;
   std::vector<double> spectra_;

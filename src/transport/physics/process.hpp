@@ -1,28 +1,75 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
+#include <vector>
 
-#include "core/math.hpp"
+#include "transport/material/material.hpp"
+#include "transport/physics/medium.hpp"
+#include "transport/physics/random.hpp"
 
+/// What a process type is given, and what it must have. processes.hpp lists them all.
 namespace fluence::transport {
 
-enum class Process : std::uint8_t {
-  photoelectric,
-  compton,
-  pair_production,
-  rayleigh,
-  ionisation,
-  bremsstrahlung,
-  annihilation,
-  none,
+/// The input's choices among the processes.
+struct PhysicsOptions {
+  bool rayleigh = false;
 };
 
-inline constexpr std::uint32_t process_count = static_cast<std::uint32_t>(Process::none);
+/// What a particle interacts with.
+struct Target {
+  MatterView const& matter;
+  Medium const& medium;
 
-/// Whether a process ends the incident track, so that Outcome::first starts a new one.
-FLUENCE_FUNCTION constexpr bool absorbs(Process process) {
-  return process == Process::photoelectric || process == Process::pair_production ||
-         process == Process::annihilation;
-}
+  /// For a process that `picks_element`: the element that was hit, and its `tabulate_element`.
+  Radiator const* element = nullptr;
+  Span<double const> element_table = {};
+};
+
+/// What a process does to a charged particle in each cm.
+struct Rates {
+  double cross_section = 0;  ///< of the interactions that are sampled one by one
+  double loss = 0;           ///< the energy taken by those below the production cuts
+};
+
+/// A species in a medium whose tables are being built.
+struct SlowingProblem {
+  MatterView const& matter;
+  Medium const& medium;
+  Material const& material;
+  Species species;
+};
+
+/// Of the kinetic energy.
+using RateFunction = std::function<Rates(double)>;
+
+/// A process type derives from this, overrides what differs, and adds:
+///
+///     static constexpr char const* name;    // of its action, its timing and its profiler range
+///     static constexpr SpeciesSet acts_on;
+///
+///     // For photons, per atom:
+///     static double cross_section(Material const&, Constituent const&, double energy);
+///     // or for charged particles:
+///     static RateFunction rates(SlowingProblem const&);
+///
+///     template <class Products>
+///     FLUENCE_FUNCTION static void interact(Particle&, Target const&, Rng&, Products&);
+///
+/// `interact` changes the incident particle, and calls `products.emit(particle)` and
+/// `products.deposit(energy)` for the rest of its energy.
+struct ProcessDefaults {
+  static constexpr bool absorbs = false;  ///< whether it ends the incident track
+  static constexpr std::uint32_t most_products = 1;
+  static constexpr AtRest at_rest = AtRest::nothing;  ///< the fate at rest that it carries out
+  static constexpr bool picks_element = false;        ///< for photons: see Target::element
+
+  /// The number of its G4EmProcessSubType or other subtype, by which offloaded hits report it.
+  static constexpr int geant4_subtype = 0;
+
+  static bool is_enabled(PhysicsOptions const& /*options*/) { return true; }
+
+  /// Any numbers that it needs for each element in use.
+  static std::vector<double> tabulate_element(int /*z*/) { return {}; }
+};
 
 }  // namespace fluence::transport

@@ -5,8 +5,7 @@
 #include "core/span.hpp"
 #include "transport/material/element_data.hpp"
 #include "transport/physics/grid.hpp"
-#include "transport/physics/particle.hpp"
-#include "transport/physics/random.hpp"
+#include "transport/physics/process.hpp"
 
 /// Rayleigh scattering, with the density (1 + cos^2(theta)) F(q)^2 in solid angle.
 namespace fluence::transport {
@@ -26,9 +25,9 @@ inline std::vector<double> integrate_form_factor(int z) {
   return integral;
 }
 
-FLUENCE_FUNCTION Outcome scatter_rayleigh(Particle const& photon, Span<double const> integral,
-                                          Rng& rng) {
-  double const backward = 4 * square(photon.energy);
+FLUENCE_FUNCTION double sample_rayleigh_versine(double energy, Span<double const> integral,
+                                                Rng& rng) {
+  double const backward = 4 * square(energy);
   std::uint32_t const last = TransferGrid::bin(backward);
   double const part = (backward - TransferGrid::edge(last)) * TransferGrid::inverse_width(last);
   double const total = interpolate(integral[last], integral[last + 1], min(part, 1.0));
@@ -42,7 +41,30 @@ FLUENCE_FUNCTION Outcome scatter_rayleigh(Particle const& photon, Span<double co
                     (target - integral[bin]) / (integral[bin + 1] - integral[bin]));
     versine = 2 * transfer / backward;
   } while (2 * rng.uniform() > 1 + square(1 - versine));
-  return {{deflect(photon.direction, versine, rng.angle()), photon.energy, Species::photon}};
+  return versine;
 }
+
+struct Rayleigh : ProcessDefaults {
+  static constexpr char const* name = "rayleigh";
+  static constexpr SpeciesSet acts_on = species_set(Species::photon);
+  static constexpr std::uint32_t most_products = 0;
+  static constexpr bool picks_element = true;
+  static constexpr int geant4_subtype = 11;
+
+  static bool is_enabled(PhysicsOptions const& options) { return options.rayleigh; }
+  static std::vector<double> tabulate_element(int z) { return integrate_form_factor(z); }
+
+  static double cross_section(Material const& /*material*/, Constituent const& element,
+                              double energy) {
+    return rayleigh_cross_section(element.z, energy);
+  }
+
+  template <class Products>
+  FLUENCE_FUNCTION static void interact(Particle& photon, Target const& target, Rng& rng,
+                                        Products& /*products*/) {
+    double const versine = sample_rayleigh_versine(photon.energy, target.element_table, rng);
+    photon.direction = deflect(photon.direction, versine, rng.angle());
+  }
+};
 
 }  // namespace fluence::transport

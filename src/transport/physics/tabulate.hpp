@@ -2,38 +2,17 @@
 
 #include <vector>
 
-#include "transport/physics/bremsstrahlung.hpp"
 #include "transport/physics/physics_view.hpp"
 
 /// Evaluates the models on the grids of the tables.
 namespace fluence::transport {
 
-/// The bremsstrahlung of one species in one medium, at any energy.
-class Radiation {
- public:
-  Radiation(PhysicsView const& physics, Medium const& medium, Species species);
-
-  /// From whichever of the two models holds.
-  RadiationRates modelled(double energy) const;
-
-  /// The same, with the step between the models spread over the energies above it.
-  RadiationRates joined(double energy) const;
-
- private:
-  static constexpr double joint = relativistic_bremsstrahlung_energy;
-
-  SeltzerBergerTables tables_;
-  RadiatingMedium medium_;
-  double cut_;
-  Species species_;
-  RadiationRates step_;
-};
-
 double transport_mfp(Material const& material, Species species, double energy);
 
-/// `physics` must already hold the medium's elements.
-std::vector<ChargedRow> tabulate_charged(PhysicsView const& physics, Medium const& medium,
-                                         Material const& material, Species species);
+/// `matter` must already hold the medium's elements.
+std::vector<ChargedRow> tabulate_charged(MatterView const& matter, Medium const& medium,
+                                         Material const& material, Species species,
+                                         PhysicsOptions const& options);
 
 /// ChargedTable::first_rows.
 std::vector<std::uint16_t> index_ranges(std::vector<ChargedRow> const& rows);
@@ -45,6 +24,6 @@ struct PhotonRows {
   std::vector<ElementShare> shares;
 };
 
-PhotonRows tabulate_photons(Material const& material, bool rayleigh);
+PhotonRows tabulate_photons(Material const& material, PhysicsOptions const& options);
 
 }  // namespace fluence::transport

@@ -1,7 +1,5 @@
 #include <stdexcept>
 
-#include "transport/physics/annihilation.hpp"
-#include "transport/physics/ionisation.hpp"
 #include "transport/physics/tabulate.hpp"
 
 namespace fluence::transport {
@@ -39,32 +37,6 @@ void fill_majorants(std::vector<ChargedRow>& rows) {
 
 }  // namespace
 
-Radiation::Radiation(PhysicsView const& physics, Medium const& medium, Species species)
-    : tables_(physics.seltzer_berger),
-      medium_(physics.radiating(medium)),
-      cut_(medium.photon_cut),
-      species_(species) {
-  RadiationRates const below = modelled(joint);
-  RadiationRates const above = modelled(std::nextafter(joint, infinity));
-  // With a cut near the joint, both cross sections are near zero and their ratio means nothing.
-  if (cut_ < joint / 2) step_.cross_section = below.cross_section / above.cross_section - 1;
-  step_.loss = below.loss / above.loss - 1;
-}
-
-RadiationRates Radiation::modelled(double energy) const {
-  if (energy <= lowest_energy) return {};
-  if (energy > joint)
-    return radiation_rates(RelativisticSpectrum(medium_, energy), medium_, energy, cut_);
-  return radiation_rates(TabulatedSpectrum(tables_, species_, energy, 0), medium_, energy, cut_);
-}
-
-RadiationRates Radiation::joined(double energy) const {
-  RadiationRates const rates = modelled(energy);
-  if (energy <= joint) return rates;
-  return {rates.cross_section * (1 + step_.cross_section * joint / energy),
-          rates.loss * (1 + step_.loss * joint / energy)};
-}
-
 double transport_mfp(Material const& material, Species species, double energy) {
   double per_cm = 0;
   for (Constituent const& part : material.constituents) {
@@ -73,28 +45,31 @@ double transport_mfp(Material const& material, Species species, double energy) {
   return 1 / per_cm;
 }
 
-std::vector<ChargedRow> tabulate_charged(PhysicsView const& physics, Medium const& medium,
-                                         Material const& material, Species species) {
-  Radiation const radiation(physics, medium, species);
-  double const cut = medium.electron_cut;
+std::vector<ChargedRow> tabulate_charged(MatterView const& matter, Medium const& medium,
+                                         Material const& material, Species species,
+                                         PhysicsOptions const& options) {
+  std::vector<RateFunction> processes;
+  ChargedProcesses::for_each([&]<class Type>(Type) {
+    bool const acts = contains(Type::acts_on, species) && Type::is_enabled(options);
+    processes.push_back(acts ? Type::rates({matter, medium, material, species}) : RateFunction{});
+  });
   std::vector<ChargedRow> rows(ChargedGrid::bins + 1);
   for (std::uint32_t i = 0; i < rows.size(); ++i) {
     double const energy = ChargedGrid::edge(i);
-    RadiationRates const radiated = radiation.joined(energy);
     auto& [slowing, sigma] = rows[i];
-    slowing.inverse_loss = 1 / (ionisation_loss(material, species, energy, cut) + radiated.loss);
+    double loss = 0;
+    for (std::size_t j = 0; j < processes.size(); ++j) {
+      Rates const rates = processes[j] ? processes[j](energy) : Rates{};
+      sigma.values[j] = rates.cross_section;
+      loss += rates.loss;
+    }
+    slowing.inverse_loss = 1 / loss;
     if (!(slowing.inverse_loss > 0 && slowing.inverse_loss < 1e28)) {
       throw std::invalid_argument("it has no stopping power");
     }
     slowing.transport_mfp = min(transport_mfp(material, species, energy), 1e36);
-    sigma.ionisation =
-        material.electron_density * CollisionSpectrum(species, energy).cross_section(cut);
-    sigma.bremsstrahlung = radiated.cross_section;
-    if (species == Species::positron) {
-      sigma.annihilation = material.electron_density * annihilation_cross_section(energy);
-    }
   }
-  fill_ranges(rows, range_at_foot(material, species, cut));
+  fill_ranges(rows, range_at_foot(material, species, medium.electron_cut));
   fill_majorants(rows);
   return rows;
 }

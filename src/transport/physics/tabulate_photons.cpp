@@ -1,7 +1,5 @@
 #include <set>
 
-#include "transport/physics/compton.hpp"
-#include "transport/physics/pair_production.hpp"
 #include "transport/physics/tabulate.hpp"
 
 namespace fluence::transport {
@@ -21,40 +19,54 @@ std::set<double> knot_energies(Material const& material) {
   return energies;
 }
 
-float share(double part, double whole) { return whole > 0 ? part / whole : 0; }
+/// What one element of a material adds to each process.
+PhotonCrossSections element_cross_sections(Material const& material, Constituent const& element,
+                                           double energy, PhysicsOptions const& options) {
+  PhotonCrossSections sigma;
+  PhotonProcesses::for_each([&]<class Type>(Type) {
+    if (!Type::is_enabled(options)) return;
+    sigma.values[PhotonProcesses::index_of<Type>()] =
+        material.atom_density(element) * Type::cross_section(material, element, energy);
+  });
+  return sigma;
+}
+
+/// Up to a threshold there is nothing to share, so those knots take the next one's shares. Past the
+/// end of a process they keep the last one's.
+void fill_empty_shares(PhotonRows& rows, std::size_t elements, std::uint32_t process) {
+  auto const copy_if_empty = [&](std::size_t to, std::size_t from) {
+    if (rows.knots[to / elements].cross_sections.values[process] > 0) return;
+    rows.shares[to].values[process] = rows.shares[from].values[process];
+  };
+  for (std::size_t i = elements; i < rows.shares.size(); ++i) copy_if_empty(i, i - elements);
+  for (std::size_t i = rows.shares.size() - elements; i-- > 0;) copy_if_empty(i, i + elements);
+}
 
 }  // namespace
 
-PhotonRows tabulate_photons(Material const& material, bool rayleigh) {
+PhotonRows tabulate_photons(Material const& material, PhysicsOptions const& options) {
+  constexpr std::uint32_t processes = PhotonProcesses::size;
   PhotonRows rows;
   for (double const energy : knot_energies(material)) {
     std::vector<PhotonCrossSections> parts;
     PhotonCrossSections sum;
-    for (Constituent const& part : material.constituents) {
-      double const n = material.atom_density(part);
-      parts.push_back({n * photoelectric_cross_section(part.z, energy),
-                       n * compton_cross_section(part.z, energy),
-                       n * pair_cross_section(make_atom(part.z), material.radiation_length, energy),
-                       rayleigh ? n * rayleigh_cross_section(part.z, energy) : 0});
-      sum.photoelectric += parts.back().photoelectric;
-      sum.compton += parts.back().compton;
-      sum.pair += parts.back().pair;
-      sum.rayleigh += parts.back().rayleigh;
+    for (Constituent const& element : material.constituents) {
+      parts.push_back(element_cross_sections(material, element, energy, options));
+      for (std::uint32_t i = 0; i < processes; ++i) sum.values[i] += parts.back().values[i];
     }
     for (PhotonCrossSections const& part : parts) {
-      rows.shares.push_back({share(part.photoelectric, sum.photoelectric),
-                             share(part.pair, sum.pair), share(part.rayleigh, sum.rayleigh)});
+      ElementShare& share = rows.shares.emplace_back();
+      for (std::uint32_t i = 0; i < processes; ++i) {
+        if (sum.values[i] > 0) share.values[i] = part.values[i] / sum.values[i];
+      }
     }
     if (energy == PhotonGrid::edge(rows.first_knots.size())) {
       rows.first_knots.push_back(rows.knots.size());
     }
     rows.knots.push_back({energy, sum});
   }
-  // Up to the pair threshold there is nothing to share, so those knots take the next one's shares.
-  std::size_t const elements = material.constituents.size();
-  for (std::size_t i = rows.shares.size() - elements; i-- > 0;) {
-    if (rows.knots[i / elements].cross_sections.pair == 0)
-      rows.shares[i].pair = rows.shares[i + elements].pair;
+  for (std::uint32_t i = 0; i < processes; ++i) {
+    fill_empty_shares(rows, material.constituents.size(), i);
   }
   return rows;
 }

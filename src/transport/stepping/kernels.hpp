@@ -1,195 +1,209 @@
 #pragma once
 
-#include "transport/stepping/queueing.hpp"
+#include "exec/hints.hpp"
+#include "transport/stepping/product_sink.hpp"
 #include "transport/stepping/step_charged.hpp"
 #include "transport/stepping/step_photon.hpp"
-#include "transport/stepping/step_scorer.hpp"
 
-/// The kernels of a step. Each takes a track from a queue, acts on it, scores, and queues it again.
+/// The kernels of a step, for any client of the pool (see PoolView). Each takes a slot from a
+/// queue, acts on its track, tells the client, and puts the slot in another queue.
 namespace fluence::transport {
 
-/// How they all score.
-struct StepKernel : Queueing {
-  FLUENCE_FUNCTION Scorer scorer_for(std::uint64_t primary) const {
-    return {params.tallies, state.sums, params.source.trial_of(primary),
-            params.source.weight_of(primary)};
+/// What can happen to the track in a slot. Each function returns the slot's next queue.
+template <class Client>
+struct TrackActions : Client {
+  using Client::params;
+  using Client::state;
+
+  template <SolidSet Known>
+  FLUENCE_FUNCTION Queue advance_photon(std::uint32_t slot) const {
+    Track track = state.slots[slot].load();
+    if (!Client::before_step(slot, track)) return Queue::vacant;
+    Rng const rng = next_rng(track);
+    Step const step = step_photon<Known>(params, track, rng);
+    return finish_step<false>(slot, start_of_step(slot), track, step);
   }
 
-  FLUENCE_FUNCTION Ray axis_of(std::uint64_t primary) const {
-    return params.source.axis(primary, params.seed);
+  template <SolidSet Known, FieldKind Kind>
+  FLUENCE_FUNCTION Queue advance_charged(std::uint32_t slot) const {
+    Track track = state.slots[slot].load();
+    if (!Client::before_step(slot, track)) return Queue::vacant;
+    ChargedState charged = track.actions == 0 ? ChargedState{} : state.slots[slot].charged;
+    Rng const rng = next_rng(track);
+    Step const step = ChargedStep<Known, Kind, typename Client::Bins>(params, track, charged, rng,
+                                                                      Client::bins_for(track))
+                          .take();
+    Track const before = start_of_step(slot);
+    if (step.fate == Step::Fate::alive) state.slots[slot].charged = charged;
+    return finish_step<Kind != FieldKind::none>(slot, before, track, step);
   }
 
-  template <bool Curved>
-  FLUENCE_FUNCTION void score(Track const& before, Track const& track, Step const& step) const {
-    StepScorer<Curved>{params, state.sums, state.event_bins}.score(
-        {before.nav.path, track.nav.path, before.position, track.position,
-         before.particle.direction, step.deposit, step.length, track.particle.energy, 0, 0, 1,
-         track.primary, before.nav.volume, track.nav.volume, track.particle.species});
-  }
+  template <class Type>
+  FLUENCE_FUNCTION Queue interact_by(std::uint32_t slot) const {
+    Track const before = state.slots[slot].load();
+    TrackExtras const extras = extras_of(slot);
+    Track track = before;
+    track.cause = id_of<Type>();
+    Rng rng = next_rng(track);
+    ProductSink<Client> products(*this, slot, track, rng);
 
-  /// Nothing in the step of a lost track can be trusted, so it ends where it last was.
-  FLUENCE_FUNCTION void undo_if_lost(std::uint32_t slot, Track& track, Step& step) const {
-    if (step.fate != Step::Fate::lost) return;
-    track = state.slots[slot].load();
-    step = {Step::Fate::lost};
-  }
+    interact<Type>(params.physics, params.medium_at(track.nav), track.particle, rng, products);
 
-  /// Keeps a track that lives, and accounts for the energy of one that does not. Returns its queue.
-  template <bool Curved = false>
-  FLUENCE_FUNCTION Queue finish(std::uint32_t slot, Track const& track, Step const& step) const {
-    if (state.scores_steps) score<Curved>(state.slots[slot].load(), track, step);
-    if (step.fate == Step::Fate::alive) {
+    Queue queue = next_queue(track.particle.species);
+    if constexpr (Type::absorbs) {
+      queue = products.give_slot_to_latest();
+      track.particle.energy = 0;
+    } else {
+      products.stack_latest();
       state.slots[slot].store(track);
-      return step.process == Process::none ? next_queue(track) : queue_of(step.process);
     }
-    if (step.fate != Step::Fate::stopped) score_loss(track, step.fate);
-    return Queue::vacant;
+    Step const step{.fate = Type::absorbs ? Step::Fate::stopped : Step::Fate::alive,
+                    .deposit = products.deposited()};
+    Client::template on_step<false>({slot, before, track, step, extras, extras.time, track.cause});
+    if (queue == Queue::vacant) {
+      Client::on_end(slot, track, extras, step.fate);
+      exec::fetch_add(&state.counters->tracks, ~std::uint64_t{0});  // no product took the slot
+    }
+    return queue;
   }
 
-  /// Has `take_step` move a track until it interacts, ends or has had its share of this launch.
-  template <class TakeStep>
-  FLUENCE_FUNCTION void advance(std::uint32_t slot, TakeStep take_step) const {
-    for (std::uint32_t left = state.ledger->stride;;) {
-      Queue const queue = take_step(slot);
-      bool const flies_on = queue == Queue::next_photons || queue == Queue::next_charged;
-      if (!flies_on || --left == 0) return enqueue(queue, slot);
-      exec::fetch_add(&state.ledger->repeats.value, std::uint32_t{1});
-    }
+  /// The same for a process that is known only at run time.
+  template <class... Types>
+  FLUENCE_FUNCTION Queue interact_by(ProcessList<Types...> list, Process process,
+                                     std::uint32_t slot) const {
+    if (absorbs(list, process)) exec::fetch_add(&state.counters->tracks, std::uint64_t{1});
+    Queue queue = Queue::vacant;
+    static_cast<void>(
+        ((process == id_of<Types>() && (queue = interact_by<Types>(slot), true)) || ...));
+    return queue;
   }
 
  private:
-  FLUENCE_FUNCTION void score_loss(Track const& track, Step::Fate fate) const {
-    Scorer const scorer = scorer_for(track.primary);
-    double const energy = track.particle.available_energy();
-    if (fate == Step::Fate::escaped) {
-      scorer.add(TallyLayout::escaped_energy, energy);
-      if (track.is_primary() && scorer.has_exit()) {
-        scorer.add_exit(axis_of(track.primary).direction, track.particle.direction,
-                        track.particle.energy);
-      }
-      return;
+  FLUENCE_FUNCTION Rng next_rng(Track& track) const {
+    return track.next_rng(params.seed, Client::history_of(track));
+  }
+
+  FLUENCE_FUNCTION TrackExtras extras_of(std::uint32_t slot) const {
+    return Client::has_columns ? state.columns.load(slot) : TrackExtras{};
+  }
+
+  /// The slot still holds the track as it was. Reading it again leaves the registers to the
+  /// physics.
+  FLUENCE_FUNCTION Track start_of_step(std::uint32_t slot) const {
+    exec::forget_loads();
+    return state.slots[slot].load();
+  }
+
+  /// `Curved` says whether the step may have been bent by a field.
+  template <bool Curved>
+  FLUENCE_FUNCTION Queue finish_step(std::uint32_t slot, Track const& before, Track& track,
+                                     Step step) const {
+    if (step.fate == Step::Fate::lost) {  // nothing in its step can be trusted
+      track = before;
+      step = {Step::Fate::lost};
     }
-    bool const looping = fate == Step::Fate::looping;
-    bool const lost = fate == Step::Fate::lost;
-    std::uint32_t const failed = lost ? TallyLayout::lost_tracks : TallyLayout::stuck_tracks;
-    scorer.count(looping ? std::uint32_t{TallyLayout::looping_tracks} : failed, energy);
-    if (looping) return;
-    std::uint32_t const place = exec::fetch_add(&state.ledger->failed.value, std::uint32_t{1});
-    if (place >= state.failures.size) return;
-    state.failures[place] = {track.particle, track.position,   track.primary,
-                             track.id,       track.nav.volume, lost};
+    bool const lives = step.fate == Step::Fate::alive;
+    if (lives) state.slots[slot].store(track);
+
+    TrackExtras const extras = extras_of(slot);
+    FinishedStep finished{slot, before, track, step, extras, extras.time};
+    if (Client::has_columns && state.columns.times != nullptr) {
+      finished.end_time += before.particle.flight_time(finished.length());
+      state.columns.times[slot] = finished.end_time;
+    }
+    Client::template on_step<Curved>(finished);
+
+    if (!lives) {
+      Client::on_end(slot, track, extras, step.fate);
+      return Queue::vacant;
+    }
+    return step.process == Process::none ? next_queue(track.particle.species)
+                                         : queue_of(step.process);
   }
 };
 
 struct PlanStep {
-  Ledger* ledger;
+  QueueCounters* counters;
+  std::uint32_t fused_steps;
 
-  FLUENCE_FUNCTION void operator()(std::uint32_t /*index*/) const { ledger->plan_step(); }
+  FLUENCE_FUNCTION void operator()(std::uint32_t /*index*/) const {
+    counters->plan_step(fused_steps);
+  }
 };
 
-/// Fills vacant slots as the ledger has planned. Unless it `Locates` primaries, they all start at
-/// Params::source_nav, and it needs no navigator.
-template <bool Locates, SolidSet Known = SolidSet::boxes>
-struct StartTracks : StepKernel {
-  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    Ledger& ledger = *state.ledger;
-    std::uint32_t const slot = state.entries(Queue::vacant)[ledger.size(Queue::vacant) + index];
-    Track const track = index < ledger.starting_secondaries
-                            ? state.stack[ledger.waiting.value + index].load()
-                            : make_primary(ledger.next_primary - (ledger.starting - index));
-    state.slots[slot].store(track);
-    enqueue(track.particle.species == Species::photon ? Queue::photons : Queue::charged, slot);
-  }
+/// Fills vacant slots as planned: from the stack, and then with `Source::make_primary`.
+template <class Source>
+struct StartTracks : Source {
+  using Source::state;
 
-  FLUENCE_FUNCTION Track make_primary(std::uint64_t index) const {
-    Primary const primary = params.source.template primary<Known>(index, params.seed);
-    Track track{primary.particle, primary.position, params.source_nav, index};
-    if constexpr (Locates) track.nav = params.navigator<Known>().locate(track.position);
-    Particle& particle = track.particle;
-    Scorer const scorer = scorer_for(index);
-    if (track.nav.in_world() && is_transportable(particle.energy)) {
-      scorer.add(TallyLayout::source_energy, particle.available_energy());
-      return track;
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    QueueCounters& counters = *state.counters;
+    std::uint32_t const slot = state.entries(Queue::vacant)[counters.size(Queue::vacant) + index];
+    std::uint32_t const place = counters.waiting.value + index;
+    NewTrack const start =
+        index < counters.starting_secondaries
+            ? NewTrack{state.stack[place].load(), state.stack_columns.load(place)}
+            : Source::make_primary(counters.next_primary - (counters.starting - index));
+    state.slots[slot].store(start.track);
+    state.columns.store(slot, start.extras);
+    Source::enqueue(is_charged(start.track.particle.species) ? Queue::charged : Queue::photons,
+                    slot);
+  }
+};
+
+/// The tracks that a launch advances. If they are `all`, it is *fused*: it takes them through their
+/// interactions too. When tracks are few, an event waits for its longest chain of steps, and this
+/// spares that chain most of the launches.
+enum class Scope { photons, charged, all };
+
+/// The stepping loop. A kernel that is `Compiled` for all tracks serves any `scope`.
+template <class Client, SolidSet Known, FieldKind Kind, Scope Compiled>
+struct AdvanceTracks : TrackActions<Client> {
+  using Client::state;
+  Scope scope = Compiled;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
+    std::uint32_t const photons = covers(Scope::photons) ? state.counters->size(Queue::photons) : 0;
+    bool is_photon = !covers(Scope::charged) || index < photons;
+    std::uint32_t const slot = is_photon ? state.entries(Queue::photons)[index]
+                                         : state.entries(Queue::charged)[index - photons];
+
+    for (std::uint32_t steps_left = state.counters->steps_per_launch;;) {
+      Queue queue = advance(slot, is_photon);
+      if constexpr (Compiled == Scope::all) {
+        if (scope == Scope::all && queue < Queue::photons) {
+          queue = this->interact_by(Processes{}, static_cast<Process>(queue), slot);
+        }
+      }
+      bool const flies_on = queue == Queue::next_photons || queue == Queue::next_charged;
+      if (!flies_on || --steps_left == 0) return Client::enqueue(queue, slot);
+      is_photon = queue == Queue::next_photons;
+      exec::fetch_add(&state.counters->repeats.value, std::uint32_t{1});
     }
-    // The slot is taken already. An electron at rest gives it back in one step.
-    if (primary.exists())
-      scorer.count(TallyLayout::skipped(particle.species, !track.nav.in_world()), particle.energy);
-    particle = {particle.direction, 0, Species::electron};
-    track.nav = {0, params.hierarchy.world()};
-    return track;
-  }
-};
-
-template <SolidSet Known>
-struct AdvancePhotons : StepKernel {
-  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    advance(state.entries(Queue::photons)[index], [&](std::uint32_t slot) { return take(slot); });
-  }
-
-  FLUENCE_FUNCTION Queue take(std::uint32_t slot) const {
-    Track track = state.slots[slot].load();
-    Step step = step_photon<Known>(params, track);
-    undo_if_lost(slot, track, step);
-    return finish(slot, track, step);
-  }
-};
-
-template <SolidSet Known, FieldKind Kind, class Bins>
-struct AdvanceCharged : StepKernel {
-  FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    advance(state.entries(Queue::charged)[index], [&](std::uint32_t slot) { return take(slot); });
-  }
-
-  FLUENCE_FUNCTION Queue take(std::uint32_t slot) const {
-    Track track = state.slots[slot].load();
-    History history = track.actions == 0 ? History{} : state.slots[slot].history;
-    std::uint32_t const volume = track.nav.volume;
-
-    Step step = ChargedStep<Known, Kind, Bins>(params, track, history, bins_for(track)).take();
-
-    undo_if_lost(slot, track, step);
-    if (step.fate == Step::Fate::alive) state.slots[slot].history = history;
-    Scorer const scorer = scorer_for(track.primary);
-    scorer.add(TallyLayout::deposit(volume), step.deposit);
-    scorer.add(TallyLayout::length(volume), step.length);
-    return finish<Kind != FieldKind::none>(slot, track, step);
   }
 
  private:
-  FLUENCE_FUNCTION Bins bins_for(Track const& track) const {
-    if constexpr (Bins::exist) {
-      Scoring const& scoring = params.tallies.scoring;
-      return {params.named, scoring, scoring.has_profile() ? axis_of(track.primary) : Ray{}};
+  FLUENCE_FUNCTION bool covers(Scope part) const {
+    return Compiled == Scope::all ? scope == Scope::all || scope == part : Compiled == part;
+  }
+
+  FLUENCE_FUNCTION Queue advance(std::uint32_t slot, [[maybe_unused]] bool is_photon) const {
+    if constexpr (Compiled == Scope::photons) {
+      return this->template advance_photon<Known>(slot);
+    } else if constexpr (Compiled == Scope::charged) {
+      return this->template advance_charged<Known, Kind>(slot);
     } else {
-      return {};
+      return is_photon ? this->template advance_photon<Known>(slot)
+                       : this->template advance_charged<Known, Kind>(slot);
     }
   }
 };
 
-/// The first product keeps the slot, and the second waits on the stack.
-template <Process Which>
-struct Interact : StepKernel {
+template <class Client, class Type>
+struct Interact : TrackActions<Client> {
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    std::uint32_t const slot = state.entries(queue_of(Which))[index];
-    Track track = state.slots[slot].load();
-    Rng rng = track.next_rng(params.seed);
-
-    Outcome const outcome =
-        interact<Which>(params.physics, params.medium_at(track.nav), track.particle, rng);
-
-    track.cause = Which;
-    if (outcome.has_second) {
-      exec::append(state.stack, &state.ledger->waiting.value)
-          .store(track.spawn(outcome.second, rng));
-    }
-    track.particle = outcome.first;
-    if constexpr (absorbs(Which)) track = track.spawn(outcome.first, rng);
-    state.slots[slot].store(track);
-    enqueue(next_queue(track), slot);
-
-    // These come last, when the products no longer take registers.
-    if (state.scores_steps) score<false>(track, track, {.deposit = outcome.deposit});
-    scorer_for(track.primary).add(TallyLayout::deposit(track.nav.volume), outcome.deposit);
+    std::uint32_t const slot = Client::state.entries(queue_of(id_of<Type>()))[index];
+    Client::enqueue(this->template interact_by<Type>(slot), slot);
   }
 };
 

@@ -15,8 +15,13 @@ struct LiveTracks {
 
   FLUENCE_FUNCTION StoredTrack const& operator[](std::uint32_t index) const {
     if (index < stack.size) return stack[index];
+    return slots[slot_of(index)];
+  }
+
+  /// For an index beyond the stack's.
+  FLUENCE_FUNCTION std::uint32_t slot_of(std::uint32_t index) const {
     index -= stack.size;
-    return slots[index < photons.size ? photons[index] : charged[index - photons.size]];
+    return index < photons.size ? photons[index] : charged[index - photons.size];
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "exec/device.hpp"
 #include "io/input.hpp"
+#include "transport/physics/processes.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -22,14 +23,13 @@ std::optional<Enum> read_choice(io::Section const& input, char const* key,
   return input.choice(key, choices);
 }
 
-std::string read_stage(io::Section const& input, bool rayleigh) {
+std::string read_stage(io::Section const& input, PhysicsOptions const& physics) {
   std::vector<std::pair<std::string, std::string>> stages;
-  for (std::string const name :
-       {"plan", "start_tracks", "advance", "advance_photons", "advance_charged", "interact",
-        "photoelectric", "compton", "pair_production", "rayleigh", "ionisation", "bremsstrahlung",
-        "annihilation"}) {
-    if (rayleigh || name != "rayleigh") stages.emplace_back(name, name);
+  for (char const* const name :
+       {"plan", "start_tracks", "advance", "advance_photons", "advance_charged", "interact"}) {
+    stages.emplace_back(name, name);
   }
+  for_each_enabled(physics, [&]<class Type>(Type) { stages.emplace_back(Type::name, Type::name); });
   input.set_default("sort_before", "advance");
   return input.choice("sort_before", stages);
 }
@@ -40,7 +40,7 @@ char const* name_of(SortKey key) { return sort_names.at(static_cast<std::size_t>
 
 char const* name_of(LaunchMode mode) { return launch_names.at(static_cast<std::size_t>(mode)); }
 
-SteppingOptions read_stepping(io::Section const& input, bool rayleigh) {
+SteppingOptions read_stepping(io::Section const& input, PhysicsOptions const& physics) {
   input.allow({"track_slots", "sort", "sort_before", "sort_every", "compact", "launch",
                "steps_per_launch"});
   // Enough to fill a GPU, or few enough to stay in each core's cache.
@@ -48,7 +48,7 @@ SteppingOptions read_stepping(io::Section const& input, bool rayleigh) {
   SteppingOptions options;
   options.track_slots = input.integer("track_slots", 1, most_track_slots, usual_slots);
   options.sort = read_choice<SortKey>(input, "sort", sort_names);
-  options.sort_before = read_stage(input, rayleigh);
+  options.sort_before = read_stage(input, physics);
   options.sort_every = input.integer("sort_every", 1, 256, 1);
   options.compact = input.flag("compact", false);
   if (options.compact && (options.sort_before != "advance" || options.sort == SortKey::none)) {

@@ -10,6 +10,8 @@ class Section;
 
 namespace fluence::transport {
 
+struct PhysicsOptions;
+
 /// How the tracks within each queue are ordered.
 enum class SortKey {
   none,
@@ -44,6 +46,6 @@ char const* name_of(SortKey key);
 char const* name_of(LaunchMode mode);
 
 /// Reads [stepping]. Throws InputError.
-SteppingOptions read_stepping(io::Section const& input, bool rayleigh);
+SteppingOptions read_stepping(io::Section const& input, PhysicsOptions const& physics);
 
 }  // namespace fluence::transport

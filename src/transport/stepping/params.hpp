@@ -4,6 +4,7 @@
 #include "transport/geometry/navigator.hpp"
 #include "transport/physics/physics_view.hpp"
 #include "transport/source/source_view.hpp"
+#include "transport/stepping/importance_view.hpp"
 #include "transport/tally/named_view.hpp"
 
 namespace fluence::transport {
@@ -23,6 +24,7 @@ struct Params {
   std::uint64_t seed = 0;
   TallyLayout tallies;
   NamedView named;
+  ImportanceView importances;
 
   /// Whether any tally has bins in space, which steps must resolve.
   FLUENCE_FUNCTION bool has_bins() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/physics/process.hpp"
+#include "transport/physics/processes.hpp"
 
 namespace fluence::transport {
 

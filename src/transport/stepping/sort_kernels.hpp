@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "exec/launch.hpp"
 #include "transport/physics/grid.hpp"
 #include "transport/stepping/options.hpp"
@@ -20,7 +22,7 @@ struct QueuedTracks {
 
   FLUENCE_FUNCTION Entry operator[](std::uint32_t index) const {
     for (std::uint32_t i = 0; i < queues.count; ++i) {
-      std::uint32_t const size = state.ledger->size(queues[i]);
+      std::uint32_t const size = state.counters->size(queues[i]);
       if (index < size) return {&state.entries(queues[i])[index], i};
       index -= size;
     }
@@ -36,11 +38,10 @@ inline constexpr std::uint32_t bin_copies = 32;
 
 /// The others take so many bits, and the queue goes above them.
 inline constexpr int radix_key_bits = 13;
-inline constexpr int queue_bits = 3;
-static_assert(process_count <= 1U << queue_bits);
+inline constexpr int queue_bits = std::bit_width(process_count);
 
 FLUENCE_FUNCTION std::uint32_t key_of(State const& state, SortKey key, std::uint32_t slot) {
-  if (key == SortKey::shuffle) return Rng({state.ledger->iterations, 0, slot}).bits();
+  if (key == SortKey::shuffle) return Rng({state.counters->iterations, 0, slot}).bits();
   if (key == SortKey::volume) return state.slots[slot].volume;
   if (key == SortKey::energy) {  // two to an octave, from 4 keV to 256 MeV
     return OctaveGrid<1, -8, 8>::bin(state.slots[slot].energy);
@@ -120,9 +121,13 @@ struct Requeue {
 struct GatherTracks {
   QueuedTracks tracks;
   Span<Slot> spare;
+  TrackColumns spare_columns;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    if (auto const* const slot = tracks[index].slot) spare[index] = tracks.state.slots[*slot];
+    auto const* const slot = tracks[index].slot;
+    if (slot == nullptr) return;
+    spare[index] = tracks.state.slots[*slot];
+    spare_columns.store(index, tracks.state.columns.load(*slot));
   }
 };
 
@@ -131,10 +136,11 @@ struct CompactTracks : GatherTracks {
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it shares only the data
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     State const& state = tracks.state;
-    if (state.ledger->stack_full) return;  // the tracks then wait in other queues
+    if (state.counters->advancing == 0) return;  // any tracks then wait in other queues
     if (auto* const slot = tracks[index].slot) {
       *slot = index;
       state.slots[index] = spare[index];
+      state.columns.store(index, spare_columns.load(index));
     } else {
       state.entries(Queue::vacant)[state.slot_count() - 1 - index] = index;
     }

@@ -41,13 +41,15 @@ Sorter::Sorter(State const& state, QueueRange queues, SortKey key, bool compact)
   } else {
     radix_.emplace(slots, radix_key_bits + queue_bits);
   }
-  if (compact) spare_ = memory_.zeros<Slot>(slots);
+  if (!compact) return;
+  spare_ = memory_.zeros<Slot>(slots);
+  spare_columns_ = ColumnStorage(state.columns.choice(), slots);
 }
 
-std::size_t Sorter::bytes_per_slot(SortKey key, bool compact) {
+std::size_t Sorter::bytes_per_slot(SortKey key, bool compact, ColumnChoice columns) {
   if (key == SortKey::none) return 0;
   std::size_t const words = is_counted(key) || key == SortKey::action ? 3 : 7;
-  return words * sizeof(std::uint32_t) + (compact ? sizeof(Slot) : 0);
+  return words * sizeof(std::uint32_t) + (compact ? sizeof(Slot) + columns.bytes() : 0);
 }
 
 void Sorter::sort() {
@@ -58,7 +60,7 @@ void Sorter::sort() {
                                                  : by_radix();
   exec::launch("requeue", slots, Requeue{tracks, sorted});
   if (spare_.size == 0) return;
-  GatherTracks const gather{tracks, spare_};
+  GatherTracks const gather{tracks, spare_, spare_columns_.view()};
   exec::launch("gather_tracks", slots, gather);
   exec::launch("compact_tracks", slots, CompactTracks{gather});
 }

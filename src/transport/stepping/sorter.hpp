@@ -20,7 +20,7 @@ class Sorter {
   Sorter(State const& state, QueueRange queues, SortKey key, bool compact);
 
   /// A bound on the device memory that it takes for each slot.
-  static std::size_t bytes_per_slot(SortKey key, bool compact);
+  static std::size_t bytes_per_slot(SortKey key, bool compact, ColumnChoice columns);
 
   /// Puts the work in the stream.
   void sort();
@@ -41,7 +41,8 @@ class Sorter {
   Span<std::uint32_t> bins_;  ///< for counting: each track's bin, its rank there, and the result
   Span<std::uint32_t> ranks_;
   Span<std::uint32_t> counted_;
-  Span<Slot> spare_;  ///< for compacting
+  Span<Slot> spare_;
+  ColumnStorage spare_columns_;  ///< for compacting
 };
 
 }  // namespace fluence::transport

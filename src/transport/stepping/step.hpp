@@ -4,6 +4,7 @@
 #include "transport/physics/interaction.hpp"
 #include "transport/stepping/params.hpp"
 #include "transport/stepping/track.hpp"
+#include "transport/stepping/track_columns.hpp"
 
 namespace fluence::transport {
 
@@ -17,10 +18,27 @@ struct Step {
   double deposit = 0;
 };
 
+/// A step or an interaction that is over, as the pool's client sees it.
+struct FinishedStep {
+  std::uint32_t slot;
+  Track const& before;
+  Track const& after;  ///< with no energy, if an interaction absorbed it
+  Step const& step;
+  TrackExtras const& extras;            ///< as they were before
+  double end_time;                      ///< 0 if the pool keeps no times
+  Process interaction = Process::none;  ///< if it is one; it then has no length
+
+  /// The true path of a charged track, or the straight flight of a photon.
+  FLUENCE_FUNCTION double length() const {
+    return is_charged(before.particle.species) ? step.length
+                                               : norm(after.position - before.position);
+  }
+};
+
 /// Puts a track at the end of its flight, and into the next volume if it reached one.
 template <SolidSet Known>
-FLUENCE_FUNCTION Step::Fate land(NavigatorFor<Known> const& navigator, Flight const& flight,
-                                 Track& track) {
+FLUENCE_FUNCTION Step::Fate finish_flight(NavigatorFor<Known> const& navigator,
+                                          Flight const& flight, Track& track) {
   constexpr int most_stalls = 200;
   track.position = flight.ray.origin;
   track.particle.direction = flight.ray.direction;

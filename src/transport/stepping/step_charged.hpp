@@ -11,16 +11,17 @@ namespace fluence::transport {
 template <SolidSet Known, FieldKind Kind, class Bins = NoBinSurfaces>
 class ChargedStep {
  public:
-  FLUENCE_FUNCTION ChargedStep(Params const& params, Track& track, History& history, Bins bins = {})
+  FLUENCE_FUNCTION ChargedStep(Params const& params, Track& track, ChargedState& state, Rng rng,
+                               Bins bins = {})
       : params_(params),
         track_(track),
-        history_(history),
+        state_(state),
         bins_(bins),
         medium_(params.medium_at(track.nav)),
         table_(params.physics.charged_table(medium_, track.particle.species)),
         energy_(track.particle.energy),
         start_(table_.slowing(energy_)),
-        rng_(track.next_rng(params.seed)) {}
+        rng_(rng) {}
 
   FLUENCE_FUNCTION Step take() {
     if (track_.particle.energy <= medium_.tracking_cut) return stop({});
@@ -28,12 +29,12 @@ class ChargedStep {
     NavigatorFor<Known> const navigator = params_.navigator<Known>();
     Ray const ray{track_.position, track_.particle.direction};
     LocalRay const local = navigator.localise(track_.nav.path, ray);
-    double const safety = history_.on_boundary ? 0 : safety_at(navigator, local);
+    double const safety = state_.on_boundary ? 0 : safety_at(navigator, local);
     bool const contained = stays_within(medium_.urban, start_.range, safety);
 
     // The scattering limit depends on the path proposed, so sampling this afresh would bias it.
-    if (history_.free_paths <= 0) history_.free_paths = rng_.exponential();
-    float const free_path = history_.free_paths / start_.majorant;
+    if (state_.free_paths <= 0) state_.free_paths = rng_.exponential();
+    float const free_path = state_.free_paths / start_.majorant;
     float planned = min(free_path, loss_step_limit(start_.range));
     if (params_.msc && !contained) planned = limit_by_scattering(planned, safety);
     PathConversion const winding =
@@ -44,8 +45,8 @@ class ChargedStep {
     bool const changes_bin =
         Bins::exist && advance < winding.advance() && flight.end == Flight::End::arrived;
     bool const arrived = flight.end == Flight::End::arrived && !changes_bin;
-    history_.on_boundary = flight.end == Flight::End::boundary || changes_bin;
-    Step step{.fate = land(navigator, flight, track_),
+    state_.on_boundary = flight.end == Flight::End::boundary || changes_bin;
+    Step step{.fate = finish_flight(navigator, flight, track_),
               .length = arrived ? planned : winding.true_path(flight.length)};
     if (step.fate == Step::Fate::lost) return step;
     auto const path = static_cast<float>(step.length);
@@ -55,7 +56,7 @@ class ChargedStep {
     float const loss = sample_loss(mean_loss);
     if (params_.msc && path > least_length && mean_loss < energy_ - float{1 * units::ev}) {
       float const azimuth = rng_.angle();
-      if (!contained && !history_.on_boundary) {
+      if (!contained && !state_.on_boundary) {
         displace(lateral_distance(step.length, flight.length), azimuth, safety - flight.length);
       }
       scatter(path, energy_ - mean_loss, azimuth);
@@ -68,9 +69,9 @@ class ChargedStep {
         is_looping(flight.circling, loss)) {
       step.fate = Step::Fate::looping;
     }
-    history_.free_paths -= path * start_.majorant;
+    state_.free_paths -= path * start_.majorant;
     if (arrived && planned == free_path) {
-      history_.free_paths = 0;
+      state_.free_paths = 0;
       step.process = choose_process(table_.cross_sections(track_.particle.energy), start_.majorant,
                                     rng_.fraction());
     }
@@ -80,13 +81,15 @@ class ChargedStep {
  private:
   static constexpr float least_length = 0.05 * units::nm;  ///< for scattering, or for a shift
 
-  FLUENCE_FUNCTION bool is_positron() const { return track_.particle.species == Species::positron; }
+  FLUENCE_FUNCTION Species species() const { return track_.particle.species; }
 
   /// At the track's position, which is `local` in the frame of its volume.
   FLUENCE_FUNCTION double safety_at(NavigatorFor<Known> const& navigator,
                                     LocalRay const& local) const {
     double safety = navigator.safety(local);
-    if constexpr (Bins::exist) safety = min(safety, bins_.safety(track_.position));
+    if constexpr (Bins::exist) {
+      if (params_.has_bins()) safety = min(safety, bins_.safety(track_.position));
+    }
     return safety;
   }
 
@@ -95,7 +98,7 @@ class ChargedStep {
   FLUENCE_FUNCTION double within_bin([[maybe_unused]] Ray const& ray, double advance,
                                      [[maybe_unused]] double safety) const {
     if constexpr (Bins::exist) {
-      if (advance >= safety) return bins_.distance(ray, advance);
+      if (advance >= safety && params_.has_bins()) return bins_.distance(ray, advance);
     }
     return advance;
   }
@@ -105,7 +108,8 @@ class ChargedStep {
     if constexpr (Kind == FieldKind::none) {
       return fly_straight(navigator, ray, local, safety, length);
     } else {
-      double const response = turn_per_tesla(is_positron() ? 1 : -1, track_.particle.momentum());
+      double const response =
+          turn_per_tesla(properties_of(species()).charge, track_.particle.momentum());
       return fly_curved(navigator, track_.nav.path,
                         params_.field.propagator<Kind>(navigator, track_.nav, response, ray), local,
                         safety, length);
@@ -113,14 +117,15 @@ class ChargedStep {
   }
 
   FLUENCE_FUNCTION float limit_by_scattering(float path, float safety) {
-    if (history_.on_boundary || history_.limits.longest == 0) {
-      history_.limits = urban_limits(medium_.urban, track_.particle.species, energy_, start_);
+    if (state_.on_boundary || state_.limits.longest == 0) {
+      state_.limits = urban_limits(medium_.urban, track_.particle.species, energy_, start_);
     }
-    return limit_path(path, history_.limits, start_.range, safety, rng_);
+    return limit_path(path, state_.limits, start_.range, safety, rng_);
   }
 
   FLUENCE_FUNCTION float sample_loss(float mean) {
-    float const greatest_transfer = is_positron() ? energy_ : energy_ / 2;
+    // Of two electrons, the faster counts as the incident one.
+    float const greatest_transfer = species() == Species::electron ? energy_ / 2 : energy_;
     return sample_energy_loss(mean, min<float>(medium_.electron_cut, greatest_transfer),
                               medium_.mean_excitation, rng_);
   }
@@ -141,54 +146,50 @@ class ChargedStep {
 
   FLUENCE_FUNCTION void scatter(float path, float end_energy, float azimuth) {
     UrbanAngles const angles(
-        medium_.urban,
-        {track_.particle.species, path, history_.limits.shortest, energy_, end_energy,
-         start_.transport_mfp, table_.slowing(end_energy).transport_mfp});
+        medium_.urban, {track_.particle.species, path, state_.limits.shortest, energy_, end_energy,
+                        start_.transport_mfp, table_.slowing(end_energy).transport_mfp});
     track_.particle.direction =
         scatter_by(track_.particle.direction, angles.sample_versine(rng_), azimuth);
   }
 
-  /// A track loops if it circles on and on in a vacuum. A loss of energy pays for so many turns and
-  /// no more, so a thin foil on the orbit does not keep it alive.
+  /// A track loops if it circles on and on in a vacuum. Each loss of energy takes turns off its
+  /// count in proportion, so a thin foil on the orbit does not keep it alive.
   FLUENCE_FUNCTION bool is_looping(Circling circling, double loss) {
     constexpr double least_loss_per_radian = 1e-6;
     constexpr double most_turns = 256;
     constexpr double drifting_weight = 1.0 / 64;
-    double const unpaid = min(circling.turn - loss / (least_loss_per_radian * energy_), 2 * pi);
-    double const weight = unpaid > 0 && is_drifting_away(circling) ? drifting_weight : 1;
-    history_.idle_turn = max(history_.idle_turn + weight * unpaid, 0.0);
-    if (history_.idle_turn == 0) history_.bounces = 0;
-    return history_.idle_turn > most_turns * 2 * pi;
+    double const idle = min(circling.turn - loss / (least_loss_per_radian * energy_), 2 * pi);
+    double const weight = idle > 0 && is_drifting_away(circling) ? drifting_weight : 1;
+    state_.idle_turn = max(state_.idle_turn + weight * idle, 0.0);
+    if (state_.idle_turn == 0) state_.bounces = 0;
+    return state_.idle_turn > most_turns * 2 * pi;
   }
 
   /// Whether a spiral is on its way along the field, and not going to and fro between mirrors.
   FLUENCE_FUNCTION bool is_drifting_away(Circling circling) {
     constexpr double least_cosine = 0.01;
     constexpr int most_bounces = 8;
-    if (history_.bounces == most_bounces) return false;
+    if (state_.bounces == most_bounces) return false;
     if (std::fabs(circling.drift) < least_cosine * circling.turn) return false;
     std::int8_t const heading = circling.drift > 0 ? 1 : -1;
-    if (history_.heading == -heading) ++history_.bounces;
-    history_.heading = heading;
+    if (state_.heading == -heading) ++state_.bounces;
+    state_.heading = heading;
     return true;
   }
 
-  /// Deposits all the kinetic energy. A positron lives on, to annihilate at rest.
+  /// Deposits all the kinetic energy. The track lives on if a process acts on it at rest.
   FLUENCE_FUNCTION Step stop(Step step) {
     step.deposit = track_.particle.energy;
     track_.particle.energy = 0;
     if (step.fate != Step::Fate::alive) return step;
-    if (is_positron()) {
-      step.process = Process::annihilation;
-    } else {
-      step.fate = Step::Fate::stopped;
-    }
+    step.process = process_at_rest(Processes{}, species());
+    if (step.process == Process::none) step.fate = Step::Fate::stopped;
     return step;
   }
 
   Params const& params_;
   Track& track_;
-  History& history_;
+  ChargedState& state_;
   Bins bins_;
   Medium const& medium_;
   ChargedTable table_;

@@ -7,8 +7,7 @@ namespace fluence::transport {
 /// Flies a photon to its next interaction or boundary. The distribution of its free path has no
 /// memory, so each step samples that afresh.
 template <SolidSet Known>
-FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track) {
-  Rng rng = track.next_rng(params.seed);
+FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track, Rng rng) {
   PhotonCrossSections const sigma = params.physics.photon_table(params.medium_at(track.nav))
                                         .cross_sections(track.particle.energy);
   double const free_path = length_of(rng.exponential(), sigma.total());
@@ -18,7 +17,7 @@ FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track) {
   Ray const ray{track.position, track.particle.direction};
   Flight const flight =
       fly_straight(navigator, ray, navigator.localise(track.nav.path, ray), 0, free_path);
-  return {land(navigator, flight, track),
+  return {finish_flight(navigator, flight, track),
           flight.end == Flight::End::arrived ? process : Process::none};
 }
 

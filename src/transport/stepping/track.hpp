@@ -1,7 +1,7 @@
 #pragma once
 
 #include "transport/geometry/navigator.hpp"
-#include "transport/physics/process.hpp"
+#include "transport/physics/processes.hpp"
 #include "transport/physics/random.hpp"
 #include "transport/physics/urban_step.hpp"
 
@@ -18,9 +18,10 @@ struct Track {
   std::uint8_t stalls = 0;        ///< steps in a row that went nowhere
   Process cause = Process::none;  ///< the interaction that made it, or last changed it
 
-  FLUENCE_FUNCTION bool is_primary() const { return id == 0; }
-
-  FLUENCE_FUNCTION Rng next_rng(std::uint64_t seed) { return Rng({seed, primary, id, actions++}); }
+  /// `history` is RandomKey::primary.
+  FLUENCE_FUNCTION Rng next_rng(std::uint64_t seed, std::uint64_t history) {
+    return Rng({seed, history, id, actions++});
+  }
 
   /// A new track that starts where this one is.
   FLUENCE_FUNCTION Track spawn(Particle const& product, Rng& rng) const {
@@ -29,16 +30,16 @@ struct Track {
 };
 
 /// What a charged track remembers from one step to the next.
-struct alignas(32) History {
+struct alignas(32) ChargedState {
   UrbanLimits limits;
   float free_paths = 0;      ///< left before its next interaction; zero until they are sampled
-  float idle_turn = 0;       ///< the radians it has circled that no loss of energy makes up for
+  float idle_turn = 0;       ///< radians that it has circled in a field with no loss of energy
   std::int8_t heading = 0;   ///< 1 if it last drifted along the field, and -1 if against it
   std::uint8_t bounces = 0;  ///< how often that has changed while it was idle
   bool on_boundary = false;
 };
 
-static_assert(sizeof(History) == 32);
+static_assert(sizeof(ChargedState) == 32);
 
 /// A track in memory.
 struct alignas(32) StoredTrack {
@@ -79,7 +80,7 @@ struct alignas(32) StoredTrack {
 
 /// Queues visit slots in no particular order, so all of a slot lies in one cache line.
 struct alignas(128) Slot : StoredTrack {
-  History history;
+  ChargedState charged;  ///< left over from an earlier track, until this one has taken a step
 };
 
 static_assert(sizeof(Slot) == 128);

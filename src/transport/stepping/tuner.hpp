@@ -12,15 +12,15 @@ class Tuner {
   explicit Tuner(std::size_t choices);
 
   /// The one to run next.
-  std::size_t choice() const { return entrants_[place()].choice; }
+  std::size_t choice() const { return candidates_[place()].choice; }
 
   /// Takes the result of running it.
   void record(double steps, double seconds);
 
-  bool is_settled() const { return entrants_.size() == 1; }
+  bool is_settled() const { return candidates_.size() == 1; }
 
  private:
-  struct Entrant {
+  struct Candidate {
     std::size_t choice = 0;
     double steps = 0;
     double seconds = 0;
@@ -30,7 +30,7 @@ class Tuner {
 
   std::size_t place() const;
 
-  std::vector<Entrant> entrants_;
+  std::vector<Candidate> candidates_;
   std::size_t turn_ = 0;  ///< within this round
   int rounds_ = 0;
 };

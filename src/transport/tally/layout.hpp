@@ -7,8 +7,6 @@
 
 namespace fluence::transport {
 
-inline constexpr std::uint32_t species_count = 3;
-
 /// A sum in fixed point, so that the order of its terms cannot change it. It counts in units of
 /// 2^-48 MeV, cm or particles, and reaches 2^56 of them. It is in two's complement, since an
 /// event's weight may be negative.
@@ -86,7 +84,8 @@ struct TallyLayout {
   std::uint32_t batches = 1;  ///< a power of two
   std::uint32_t volumes = 0;
   Scoring scoring;
-  bool quenched = false;  ///< whether volumes have a visible energy
+  bool quenched = false;      ///< whether volumes have a visible energy
+  bool has_roulette = false;  ///< whether they have importances
 
   /// Counts a beam's primaries that start outside the world, or else the range of energies.
   FLUENCE_FUNCTION static std::uint32_t skipped(Species species, bool outside_world) {
@@ -107,7 +106,12 @@ struct TallyLayout {
   FLUENCE_FUNCTION std::uint32_t visible(std::uint32_t volume) const {
     return first_angle() + scoring.exit_angle.size() + volume;
   }
-  FLUENCE_FUNCTION std::uint32_t per_batch() const { return visible(quenched ? volumes : 0); }
+
+  /// What Russian roulette and splitting took out of the tracks, less what they put in.
+  FLUENCE_FUNCTION std::uint32_t roulette_energy() const { return visible(quenched ? volumes : 0); }
+  FLUENCE_FUNCTION std::uint32_t per_batch() const {
+    return roulette_energy() + (has_roulette ? 1 : 0);
+  }
 
   std::size_t size() const { return std::size_t{batches} * per_batch(); }
 };

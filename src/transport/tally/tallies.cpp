@@ -17,12 +17,12 @@ double real_value(Uint128 sum) {
 }  // namespace
 
 TallyLayout make_tally_layout(std::uint32_t volumes, Scoring const& scoring, std::uint64_t trials,
-                              bool quenched) {
+                              bool quenched, bool has_roulette) {
   constexpr std::uint64_t most_batches = 1024;
   constexpr std::uint32_t fewest_batches = 32;
   constexpr std::size_t most_bytes = 64 << 20;
   TallyLayout layout{static_cast<std::uint32_t>(std::bit_ceil(min(trials, most_batches))), volumes,
-                     scoring, quenched};
+                     scoring, quenched, has_roulette};
   while (layout.batches > fewest_batches && layout.size() * sizeof(FixedSum) > most_bytes) {
     layout.batches /= 2;
   }

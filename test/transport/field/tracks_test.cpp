@@ -18,12 +18,14 @@ Life follow(Params const& params, Ray const& start, double energy) {
   life.track.particle = {start.direction, energy, Species::electron};
   life.track.position = start.origin;
   life.track.nav = params.navigator<SolidSet::boxes>().locate(start.origin);
-  for (History history; life.fate == Step::Fate::alive; ++life.steps) {
+  for (ChargedState state; life.fate == Step::Fate::alive; ++life.steps) {
     if (life.steps > 100000) FAIL("it hangs");
+    Rng const rng = life.track.next_rng(params.seed, 0);
     Step const step =
         params.field.kind == FieldKind::map
-            ? ChargedStep<SolidSet::boxes, FieldKind::map>(params, life.track, history).take()
-            : ChargedStep<SolidSet::boxes, FieldKind::uniform>(params, life.track, history).take();
+            ? ChargedStep<SolidSet::boxes, FieldKind::map>(params, life.track, state, rng).take()
+            : ChargedStep<SolidSet::boxes, FieldKind::uniform>(params, life.track, state, rng)
+                  .take();
     life.fate = step.fate;
     life.length += step.length;
   }

@@ -164,7 +164,7 @@ TEST_CASE("A small event ends while a large one goes on") {
 
 TEST_CASE("No tuning changes a result, and tiny buffers lose nothing") {
   Problem problem = calorimeter();
-  problem.rayleigh = true;
+  problem.physics.rayleigh = true;
   problem.field.uniform.strength = GENERATE(0, 2);
   auto const outcome = [&](std::string const& tuning) {
     Settings settings = scoring_argon(tuning);
@@ -251,6 +251,31 @@ TEST_CASE("Tracks take the time that their speed needs, and nothing outruns ligh
     least_delay = min(least_delay, step.post.time - 5 - distance / light_speed);
   }
   CHECK_THAT(least_delay, WithinAbs(0, 1e-5));
+}
+
+TEST_CASE("A secondary starts where and when a step of its parent ends") {
+  Settings settings = scoring_argon();
+  settings.step_volumes = {lead, argon, layer, stack, vacuum};
+  settings.empty_steps = true;
+  Outcome const shower = run_alone(settings, bunch(3, 100, 1));
+  std::set<std::tuple<std::uint64_t, double, double>> ends;
+  for (SensitiveStep const& step : shower.steps) {
+    ends.emplace(step.track, step.post.position.x, step.post.time);
+  }
+  int submitted = 0;
+  int found = 0;
+  int orphans = 0;
+  for (SensitiveStep const& step : shower.steps) {
+    if (step.number > 0) continue;
+    if (step.parent == ~std::uint64_t{0}) {
+      ++submitted;
+    } else {
+      ++(ends.contains({step.parent, step.pre.position.x, step.pre.time}) ? found : orphans);
+    }
+  }
+  CHECK(submitted == 3);
+  CHECK(found > 100);
+  CHECK(orphans == 0);
 }
 
 TEST_CASE("Tracks that leave a region come back, and can be submitted again") {

@@ -6,7 +6,7 @@
 namespace fluence::test {
 namespace {
 
-UrbanStep step_of(Target const& target, Species species, float energy, float path) {
+UrbanStep step_of(Sample const& target, Species species, float energy, float path) {
   ChargedTable const table = target.physics.charged_table(target.medium, species);
   Slowing const start = table.slowing(energy);
   float const end = energy - table.mean_loss(energy, start, path);
@@ -16,7 +16,7 @@ UrbanStep step_of(Target const& target, Species species, float energy, float pat
 }  // namespace
 
 TEST_CASE("Range and energy invert each other") {
-  Target target(GENERATE("G4_Galactic", "G4_Pb"));
+  Sample target(GENERATE("G4_Galactic", "G4_Pb"));
   ChargedTable const table = target.physics.charged_table(target.medium, Species::electron);
   for (double const energy : log_edges(lowest_energy, highest_energy, 777)) {
     REQUIRE_THAT(table.energy_at_range(table.slowing(energy).range),
@@ -57,7 +57,7 @@ TEST_CASE("Ionisation losses have the spectrum and the variance of 1/E^2 collisi
 }
 
 TEST_CASE("Scattering has Lewis's mean cosine") {
-  Target target(GENERATE("G4_Al", "G4_Pb"));
+  Sample target(GENERATE("G4_Al", "G4_Pb"));
   Species const species = GENERATE(Species::electron, Species::positron);
   double const energy = GENERATE(0.05, 1.0, 15.0);
   double const part = GENERATE(0.01, 0.1, 0.7);
@@ -74,7 +74,7 @@ TEST_CASE("Scattering has Lewis's mean cosine") {
 }
 
 TEST_CASE("Scattering angles follow Urban's distribution") {
-  Target lead("G4_Pb");
+  Sample lead("G4_Pb");
   auto const [energy, path] =
       GENERATE(std::pair{1000.0, 0.1}, std::pair{10.0, 0.01}, std::pair{1.0, 0.005});
   UrbanAngles const angles(lead.medium.urban, step_of(lead, Species::electron, energy, path));
@@ -87,7 +87,7 @@ TEST_CASE("Scattering angles follow Urban's distribution") {
 }
 
 TEST_CASE("The central width is Highland's") {
-  Target iron("G4_Fe");
+  Sample iron("G4_Fe");
   double const thickness = GENERATE(0.01, 0.1, 1.0);
   double const path = thickness * iron.material.radiation_length;
   double const highland = 13.6 / 1e4 * std::sqrt(thickness) * (1 + 0.038 * std::log(thickness));
@@ -104,7 +104,7 @@ TEST_CASE("The lateral shift leans towards the deflection") {
 }
 
 TEST_CASE("A step too thin for a float to see its winding keeps its lateral shift") {
-  Target air("G4_AIR");
+  Sample air("G4_AIR");
   ChargedTable const table = air.physics.charged_table(air.medium, Species::electron);
   Slowing const start = table.slowing(1e4);
   // Lewis: t - z = t^2 / (2 lambda), here some 1e-11 of t.
@@ -128,7 +128,7 @@ TEST_CASE("Scattering turns a direction by its angle, and keeps its length") {
 }
 
 TEST_CASE("The advance of a step is the integral of its mean cosine") {
-  Target lead("G4_Pb");
+  Sample lead("G4_Pb");
   ChargedTable const table = lead.physics.charged_table(lead.medium, Species::electron);
   double const energy = GENERATE(0.1, 10.0);
   double const part = GENERATE(0.01, 0.2, 1.0);

@@ -3,7 +3,7 @@
 namespace fluence::test {
 
 TEST_CASE("Delta rays of electrons follow Moller") {
-  Target water("G4_WATER");
+  Sample water("G4_WATER");
   double const energy = GENERATE(0.6, 10.0, 1e8);
   double const gamma = 1 + energy / electron_mass;
   auto const density = [&](double x) {
@@ -11,14 +11,15 @@ TEST_CASE("Delta rays of electrons follow Moller") {
            (2 * gamma - 1) / square(gamma) * (1 / x + 1 / (1 - x));
   };
   auto const sample = [&] {
-    return water.hit<Process::ionisation>(Species::electron, energy).second.energy / energy;
+    return water.hit<ElectronIonisation>(Species::electron, energy).particles.back().energy /
+           energy;
   };
   CHECK(chi_square_sigmas(sample, density, log_edges(water.medium.electron_cut / energy, 0.5, 60)) <
         most_sigmas);
 }
 
 TEST_CASE("Delta rays of positrons follow Bhabha") {
-  Target water("G4_WATER");
+  Sample water("G4_WATER");
   double const energy = GENERATE(0.3, 10.0, 1e8);
   // In the form of Salvat's PENELOPE manual.
   double const g = 1 + energy / electron_mass;
@@ -29,22 +30,24 @@ TEST_CASE("Delta rays of positrons follow Bhabha") {
   double const b4 = front * square((g - 1) / (g + 1));
   auto const density = [&](double x) { return polynomial(x, 1, -b1, b2, -b3, b4) / square(x); };
   auto const sample = [&] {
-    return water.hit<Process::ionisation>(Species::positron, energy).second.energy / energy;
+    return water.hit<ElectronIonisation>(Species::positron, energy).particles.back().energy /
+           energy;
   };
   CHECK(chi_square_sigmas(sample, density, log_edges(water.medium.electron_cut / energy, 1, 60)) <
         most_sigmas);
 }
 
 TEST_CASE("Annihilation photons follow Heitler") {
-  Target water("G4_WATER");
+  Sample water("G4_WATER");
   double const energy = GENERATE(0.002, 1.0, 1000.0);
   double const g = 1 + energy / electron_mass;
   auto const one = [&](double x) {
     return -square(g + 1) + (g * g + 4 * g + 1) / x - 1 / square(x);
   };
   auto const sample = [&] {
-    Outcome const outcome = water.hit<Process::annihilation>(Species::positron, energy);
-    return min(outcome.first.energy, outcome.second.energy) / (energy + 2 * electron_mass);
+    Outcome const outcome = water.hit<Annihilation>(Species::positron, energy);
+    return min(outcome.particles.front().energy, outcome.particles.back().energy) /
+           (energy + 2 * electron_mass);
   };
   double const least = 1 / (g + 1 + std::sqrt(g * g - 1));
   CHECK(chi_square_sigmas(
@@ -53,17 +56,17 @@ TEST_CASE("Annihilation photons follow Heitler") {
 }
 
 TEST_CASE("Annihilation at rest is isotropic and back to back") {
-  Target water("G4_WATER");
-  auto const at_rest = [&] { return water.hit<Process::annihilation>(Species::positron, 0); };
+  Sample water("G4_WATER");
+  auto const at_rest = [&] { return water.hit<Annihilation>(Species::positron, 0); };
   Outcome const outcome = at_rest();
-  CHECK(outcome.first.energy == electron_mass);
-  CHECK(norm(outcome.first.direction + outcome.second.direction) == 0);
-  CHECK(chi_square_sigmas([&] { return versine_of(at_rest().first); }, [](double) { return 1.0; },
-                          linear_edges(0, 2, 40)) < most_sigmas);
+  CHECK(outcome.particles.front().energy == electron_mass);
+  CHECK(norm(outcome.particles.front().direction + outcome.particles.back().direction) == 0);
+  CHECK(chi_square_sigmas([&] { return versine_of(at_rest().particles.front()); },
+                          [](double) { return 1.0; }, linear_edges(0, 2, 40)) < most_sigmas);
 }
 
 TEST_CASE("Bremsstrahlung photons follow their differential cross section") {
-  Target target(GENERATE("G4_WATER", "G4_PbWO4"));
+  Sample target(GENERATE("G4_WATER", "G4_PbWO4"));
   Species const species = GENERATE(Species::electron, Species::positron);
   double const energy = GENERATE(0.3, 10.0, 990.0, 1010.0, 1e5, 1e8);
   double const cut = target.medium.photon_cut;
@@ -79,7 +82,7 @@ TEST_CASE("Bremsstrahlung photons follow their differential cross section") {
     return sum * k / (k * k + medium.dielectric_scale(energy));
   };
   auto const sample = [&] {
-    return target.hit<Process::bremsstrahlung>(species, energy).second.energy;
+    return target.hit<Bremsstrahlung>(species, energy).particles.back().energy;
   };
   std::vector<double> edges = log_edges(cut, energy / 2, 30);
   for (int i = 11; i <= 20; ++i) edges.push_back(energy * i / 20);
@@ -88,7 +91,7 @@ TEST_CASE("Bremsstrahlung photons follow their differential cross section") {
 }
 
 TEST_CASE("A fast electron radiates its energy over a radiation length") {
-  Target iron("G4_Fe");
+  Sample iron("G4_Fe");
   double const energy = 5 * units::gev;
   RadiatingMedium const medium = iron.physics.radiating(iron.medium);
   RelativisticSpectrum const spectrum(medium, energy);

@@ -24,9 +24,19 @@ inline double versine_of(Particle const& particle) {
 /// A fresh generator for each sample, as in a run.
 inline Rng next_rng(std::uint64_t& count) { return Rng({.seed = 7, .track = count++}); }
 
+/// What an interaction leaves: the incident particle, unless it was absorbed, and then the
+/// products.
+struct Outcome {
+  std::vector<Particle> particles;
+  double deposited = 0;
+
+  void emit(Particle const& product) { particles.push_back(product); }
+  void deposit(double energy) { deposited += energy; }
+};
+
 /// The tables of one NIST material.
-struct Target {
-  explicit Target(std::string const& name, double range_cut = 0.7 * units::mm)
+struct Sample {
+  explicit Sample(std::string const& name, double range_cut = 0.7 * units::mm)
       : material(nist_material(name).value()) {
     tables.add_medium(material, cut_energy(material, Species::photon, range_cut),
                       cut_energy(material, Species::electron, range_cut));
@@ -34,14 +44,18 @@ struct Target {
     medium = physics.media[0];
   }
 
-  template <Process Which>
+  template <class Which>
   Outcome hit(Species species, double energy) {
     Rng rng = next_rng(count);
-    return interact<Which>(physics, medium, {beam, energy, species}, rng);
+    Particle incident{beam, energy, species};
+    Outcome outcome;
+    interact<Which>(physics, medium, incident, rng, outcome);
+    if (!Which::absorbs) outcome.particles.insert(outcome.particles.begin(), incident);
+    return outcome;
   }
 
   Material material;
-  Physics tables{true};
+  Physics tables{{.rayleigh = true}};
   PhysicsView physics;
   Medium medium;
   std::uint64_t count = 0;

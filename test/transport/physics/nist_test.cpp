@@ -48,7 +48,7 @@ std::vector<double> edge_energies(Material const& material) {
 TEST_CASE("Photon cross sections agree with XCOM") {
   std::string const name =
       GENERATE("G4_WATER", "G4_Al", "G4_Fe", "G4_W", "G4_Pb", "G4_SODIUM_IODIDE");
-  Target const target(name);
+  Sample const target(name);
   PhotonTable const table = target.physics.photon_table(target.medium);
   std::vector<double> const edges = edge_energies(target.material);
   double const k_edge = std::ranges::max(edges);
@@ -61,15 +61,15 @@ TEST_CASE("Photon cross sections agree with XCOM") {
     };
     // The fits claim no accuracy below these energies.
     if (energy >= 10 * units::kev)
-      check(sigma.compton, "incoherent_cm2_g", energy <= 20 * units::kev ? 0.10 : 0.06);
-    if (energy >= 1.5 * units::mev) check(sigma.pair, "pair_cm2_g", 0.05);
+      check(sigma.of<Compton>(), "incoherent_cm2_g", energy <= 20 * units::kev ? 0.10 : 0.06);
+    if (energy >= 1.5 * units::mev) check(sigma.of<PairProduction>(), "pair_cm2_g", 0.05);
     // XCOM leaves out anomalous scattering, which fades only in light elements, well above the K
     // edge.
     if (k_edge < 10 * units::kev && energy > 10 * k_edge)
-      check(sigma.rayleigh, "coherent_cm2_g", 0.05);
+      check(sigma.of<Rayleigh>(), "coherent_cm2_g", 0.05);
     // Evaluations differ on exactly where an edge lies.
     if (std::ranges::none_of(edges, [&](double e) { return std::abs(energy / e - 1) < 0.05; })) {
-      check(sigma.photoelectric, "photoelectric_cm2_g", 0.05);
+      check(sigma.of<Photoelectric>(), "photoelectric_cm2_g", 0.05);
       check(sigma.total(), "total_cm2_g", 0.05);
     }
   }
@@ -79,7 +79,7 @@ TEST_CASE("Electrons' stopping powers and ranges agree with ESTAR") {
   constexpr double limit = 0.02;
   std::string const name = GENERATE("G4_WATER", "G4_Al", "G4_Cu", "G4_Pb");
   // With cuts above all of ESTAR's energies, every loss is continuous, as it is there.
-  Target const target(name, 1e9 * units::cm);
+  Sample const target(name, 1e9 * units::cm);
   auto const& [material, tables, physics, medium, count] = target;
   REQUIRE(min(medium.electron_cut, medium.photon_cut) > units::gev);
   ChargedTable const table = physics.charged_table(medium, Species::electron);

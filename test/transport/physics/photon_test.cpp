@@ -3,7 +3,7 @@
 namespace fluence::test {
 
 TEST_CASE("Compton angles follow Klein and Nishina") {
-  Target water("G4_WATER");
+  Sample water("G4_WATER");
   double const energy = GENERATE(0.001, 0.1, 1.0, 100.0, 1e8);
   double const k = energy / electron_mass;
   auto const density = [&](double v) {
@@ -11,7 +11,7 @@ TEST_CASE("Compton angles follow Klein and Nishina") {
     return square(kept) * (kept + 1 / kept - v * (2 - v));
   };
   auto const sample = [&] {
-    return versine_of(water.hit<Process::compton>(Species::photon, energy).first);
+    return versine_of(water.hit<Compton>(Species::photon, energy).particles.front());
   };
   std::vector<double> edges = log_edges(1e-3 / (1 + k), 2, 60);
   edges.front() = 0;
@@ -36,11 +36,10 @@ TEST_CASE("Photoelectron angles follow Sauter") {
 }
 
 TEST_CASE("Absorption takes only open shells, and mostly the deepest") {
-  Target lead("G4_Pb");
+  Sample lead("G4_Pb");
   auto const k_share = [&](double energy) {
     return moments_of([&] {
-             double const binding =
-                 lead.hit<Process::photoelectric>(Species::photon, energy).deposit;
+             double const binding = lead.hit<Photoelectric>(Species::photon, energy).deposited;
              return std::fabs(binding - 0.088) < 1e-4 ? 1.0 : 0.0;  // lead's K edge is at 88.0 keV
            })
         .mean;
@@ -50,7 +49,7 @@ TEST_CASE("Absorption takes only open shells, and mostly the deepest") {
 }
 
 TEST_CASE("The element that absorbs is chosen by its cross section") {
-  Target crystal("G4_PbWO4");
+  Sample crystal("G4_PbWO4");
   double const energy = GENERATE(0.0695, 0.0696, 0.1);  // either side of tungsten's K edge
   std::vector<double> weights;
   weights.reserve(crystal.material.constituents.size());
@@ -61,7 +60,7 @@ TEST_CASE("The element that absorbs is chosen by its cross section") {
   PhotonTable const table = crystal.physics.photon_table(crystal.medium);
   Rng rng({});
   auto const sample = [&] {
-    return table.choose_element(&ElementShare::photoelectric, energy, rng.uniform()) + 0.5;
+    return table.choose_element<Photoelectric>(energy, rng.uniform()) + 0.5;
   };
   CHECK(chi_square_sigmas(
             sample, [&](double x) { return weights[static_cast<int>(x)]; }, linear_edges(0, 3, 3)) <
@@ -69,14 +68,14 @@ TEST_CASE("The element that absorbs is chosen by its cross section") {
 }
 
 TEST_CASE("Rayleigh angles follow Thomson's with the form factor") {
-  Target target(GENERATE("G4_H", "G4_Si", "G4_Pb"));
+  Sample target(GENERATE("G4_H", "G4_Si", "G4_Pb"));
   double const energy = GENERATE(0.001, 0.03, 1.0);
   int const z = target.material.constituents[0].z;
   auto const density = [&](double v) {
     return (1 + square(1 - v)) * square(form_factor(z, energy * std::sqrt(2 * v)));
   };
   auto const sample = [&] {
-    return versine_of(target.hit<Process::rayleigh>(Species::photon, energy).first);
+    return versine_of(target.hit<Rayleigh>(Species::photon, energy).particles.front());
   };
   std::vector<double> edges = log_edges(1e-8 / square(energy), 2, 40);
   edges.front() = 0;
@@ -85,14 +84,14 @@ TEST_CASE("Rayleigh angles follow Thomson's with the form factor") {
 }
 
 TEST_CASE("Pair energies follow their differential cross section") {
-  Target target(GENERATE("G4_H", "G4_Pb"));
+  Sample target(GENERATE("G4_H", "G4_Pb"));
   double const energy = GENERATE(1.5, 2.1, 20.0, 1e4, 1e8);
   PairSpectrum const spectrum(make_atom(target.material.constituents[0].z),
                               target.material.radiation_length, energy);
   double const least = energy < 2 ? electron_mass / energy : spectrum.least_share();
   auto const density = [&](double x) { return energy < 2 ? 1 : spectrum(min(x, 1 - x)); };
   auto const sample = [&] {
-    return (target.hit<Process::pair_production>(Species::photon, energy).second.energy +
+    return (target.hit<PairProduction>(Species::photon, energy).particles.front().energy +
             electron_mass) /
            energy;
   };

@@ -7,8 +7,8 @@
 namespace fluence::test {
 namespace {
 
-Target const& target_of(Row const& row) {
-  static std::map<std::string, Target> targets;
+Sample const& target_of(Row const& row) {
+  static std::map<std::string, Sample> targets;
   return targets.try_emplace(row.text("material"), row.text("material")).first->second;
 }
 
@@ -29,7 +29,7 @@ void compare_charged(char const* file, Species species) {
             material.electron_density *
                 CollisionSpectrum(species, energy).cross_section(medium.electron_cut));
     compare(row, "brems_per_cm", radiation.modelled(energy).cross_section);
-    compare(row, "annihilation_per_cm", table.cross_sections(energy).annihilation);
+    compare(row, "annihilation_per_cm", table.cross_sections(energy).of<Annihilation>());
     compare(row, "dedx_ionisation_MeV_per_cm",
             ionisation_loss(material, species, energy, medium.electron_cut));
     compare(row, "dedx_brems_MeV_per_cm", radiation.joined(energy).loss);
@@ -43,9 +43,10 @@ void compare_charged(char const* file, Species species) {
     if (energy > lowest_energy) compare(row, "transport_mfp_cm", slowing.transport_mfp);
     // Near a threshold Geant4's coarse tables part from its own models, by up to tens of percent.
     if (energy > 4 * medium.electron_cut)
-      compare(row, "ionisation_table_per_cm", table.cross_sections(energy).ionisation);
+      compare(row, "ionisation_table_per_cm",
+              table.cross_sections(energy).of<ElectronIonisation>());
     if (energy > 4 * medium.photon_cut)
-      compare(row, "brems_table_per_cm", table.cross_sections(energy).bremsstrahlung);
+      compare(row, "brems_table_per_cm", table.cross_sections(energy).of<Bremsstrahlung>());
   }
 }
 
@@ -61,11 +62,11 @@ TEST_CASE("Positron tables agree with Geant4's", "[reference]") {
 
 TEST_CASE("Compton and pair tables agree with Geant4's", "[reference]") {
   for (Row const& row : read_csv(reference_path("reference/geant4/tables/nist.gamma.csv"))) {
-    Target const& target = target_of(row);
+    Sample const& target = target_of(row);
     PhotonCrossSections const sigma =
         target.physics.photon_table(target.medium).cross_sections(row.number("energy_MeV"));
-    compare(row, "compton_per_cm", sigma.compton);
-    compare(row, "pair_per_cm", sigma.pair);
+    compare(row, "compton_per_cm", sigma.of<Compton>());
+    compare(row, "pair_per_cm", sigma.of<PairProduction>());
   }
 }
 
@@ -89,7 +90,7 @@ TEST_CASE("Cut energies agree with Geant4's") {
 }
 
 TEST_CASE("The photon table keeps absorption edges sharp") {
-  Target const crystal("G4_PbWO4");
+  Sample const crystal("G4_PbWO4");
   PhotonTable const table = crystal.physics.photon_table(crystal.medium);
   std::vector<double> energies = log_edges(lowest_energy, highest_energy, 500);
   for (AbsorptionEdge const& edge : absorption_edges(82)) {
@@ -102,7 +103,7 @@ TEST_CASE("The photon table keeps absorption edges sharp") {
       exact += crystal.material.atom_density(part) * photoelectric_cross_section(part.z, energy);
     }
     CAPTURE(energy);
-    CHECK_THAT(table.cross_sections(energy).photoelectric, WithinRel(exact, 0.01));
+    CHECK_THAT(table.cross_sections(energy).of<Photoelectric>(), WithinRel(exact, 0.01));
   }
 }
 

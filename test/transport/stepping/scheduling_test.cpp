@@ -12,7 +12,7 @@ std::string names_in_order(std::vector<Action> const& actions) {
 /// Uses every process, the field and every tally.
 Problem busy_problem() {
   Problem problem = beam_into(make_stack("G4_PbWO4", 0.5, 8, 3), Species::positron, 200, 20);
-  problem.rayleigh = true;
+  problem.physics.rayleigh = true;
   problem.field.uniform = {unit({1, 2, 3}), 2};
   problem.scoring = {{10, 4}, {10, 2}, {10, 1}};
   return problem;
@@ -68,13 +68,14 @@ TEST_CASE("No sort, wherever it stands, and no way of launching changes a bit") 
 TEST_CASE("A sort puts each queue in the order of its key") {
   use_device();
   constexpr std::uint32_t slots = 6;
-  Ledger books;
-  books.size(Queue::photons) = 2;
-  books.size(Queue::charged) = 3;
+  QueueCounters counters;
+  counters.size(Queue::photons) = 2;
+  counters.size(Queue::charged) = 3;
+  counters.advancing = 5;
   exec::Uploader memory;
   State state;
-  state.ledger = memory.zeros<Ledger>(1).data;
-  exec::copy_bytes(state.ledger, &books, sizeof books);
+  state.counters = memory.zeros<QueueCounters>(1).data;
+  exec::copy_bytes(state.counters, &counters, sizeof counters);
   state.slots = memory.zeros<Slot>(slots);
   state.queues = memory.zeros<std::uint32_t>(std::size_t{queue_count} * slots);
   std::vector<Slot> tracks;
@@ -109,6 +110,23 @@ TEST_CASE("The tuner finds the fastest schedule, though the load drifts") {
   CHECK(turns == 8 + 6 + 6);  // the slow one is dropped after a round
 }
 
+TEST_CASE("The actions share the time of the graphs, in which they cannot be timed") {
+  use_device();
+  Problem problem = busy_problem();
+  problem.stepping.launch = LaunchMode::graph;
+  exec::Profile profile;
+  Model const model(problem);
+  Simulation(parallel::World::alone(), model, profile).run();
+  std::map<std::string, double> seconds;
+  for (auto const& [name, time] : profile.totals()) seconds[name] = time;
+  double const graphs = seconds.at("graph");
+  for (char const* const whole : {"run", "step", "graph"}) seconds.erase(whole);
+  double sum = 0;
+  for (auto const& [name, time] : seconds) sum += time;
+  CHECK(seconds.at("advance_charged") > 0);
+  CHECK_THAT(sum, WithinRel(graphs, 0.01));
+}
+
 TEST_CASE("A 1 TeV electron in lead loses nothing with 64 slots") {
   Problem problem = beam_into(make_stack("G4_Pb", 200, 1, 200), Species::electron, units::tev, 1);
   problem.sources.beams[0].position = {100, 0, 0};
@@ -129,7 +147,7 @@ TEST_CASE("A step allocates nothing; a full stack grows between steps") {
   Simulation simulation(parallel::World::alone(), model, profile);
   Stepper& stepper = simulation.stepper();
   stepper.give(problem.primary_range());
-  std::uint32_t const first_capacity = stepper.stack_capacity();
+  std::uint32_t const first_capacity = stepper.pool().counters().stack_capacity;
   std::uint64_t allocated_in_steps = 0;
   do {
     std::uint64_t const before = exec::allocation_count();
@@ -138,7 +156,7 @@ TEST_CASE("A step allocates nothing; a full stack grows between steps") {
     stepper.catch_up();
   } while (stepper.has_work());
   CHECK(allocated_in_steps == 0);
-  CHECK(stepper.stack_capacity() > first_capacity);
+  CHECK(stepper.pool().counters().stack_capacity > first_capacity);
 }
 
 }  // namespace fluence::test

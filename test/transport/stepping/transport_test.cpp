@@ -19,7 +19,7 @@ TEST_CASE("Photons are attenuated as NIST's XCOM gives") {
       GENERATE(Point{"G4_WATER", 1, 0.07072}, Point{"G4_Pb", 0.1, 5.549 * 11.35},
                Point{"G4_Al", 10, 0.02318 * 2.699});
   Problem problem = beam_into(make_stack(material, 1 / per_cm, 1), Species::photon, energy, 100000);
-  problem.rayleigh = true;
+  problem.physics.rayleigh = true;
   problem.scoring.exit_angle = {1, 1e-9};
   Tallies const tallies = simulate(problem).tallies;
   double const undeflected = tallies.per_primary({tallies.layout().first_angle()}).mean;

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "transport/material/element_data.hpp"
+#include "transport/physics/bremsstrahlung_spectra.hpp"
+#include "transport/physics/urban_medium.hpp"
+
+namespace fluence::transport {
+
+/// A run of entries in one of the arrays of a PhysicsView.
+struct Slice {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+
+  template <class T>
+  FLUENCE_FUNCTION Span<T> of(Span<T> all) const {
+    return all.subspan(first, count);
+  }
+};
+
+/// A material together with its production cuts.
+struct Medium {
+  double photon_cut = 0;
+  double electron_cut = 0;
+  double tracking_cut = 0;  ///< the energy at which electrons and positrons stop
+  double mean_excitation = 0;
+  double electron_density = 0;
+  double radiation_length = 0;
+  UrbanMedium urban;
+  Slice radiators;  ///< its elements
+  Slice charged_rows[2];
+  Slice first_rows[2];
+  Slice photon_knots;
+  Slice first_knots;
+  Slice shares;
+};
+
+/// The media and their atoms: the data that any process may read.
+struct MatterView {
+  Span<Medium const> media;
+  Span<Radiator const> radiators;
+  Span<Slice const> element_edges;  ///< in `edges`, by Radiator::table
+  Span<AbsorptionEdge const> edges;
+  SeltzerBergerTables seltzer_berger;
+
+  FLUENCE_FUNCTION RadiatingMedium radiating(Medium const& medium) const {
+    return {medium.radiators.of(radiators), medium.electron_density, medium.radiation_length};
+  }
+
+  FLUENCE_FUNCTION Span<AbsorptionEdge const> edges_of(Radiator const& element) const {
+    return element_edges[element.table].of(edges);
+  }
+};
+
+}  // namespace fluence::transport

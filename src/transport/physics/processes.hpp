@@ -1,0 +1,83 @@
+#pragma once
+
+#include "transport/physics/annihilation.hpp"
+#include "transport/physics/bremsstrahlung.hpp"
+#include "transport/physics/compton.hpp"
+#include "transport/physics/ionisation.hpp"
+#include "transport/physics/pair_production.hpp"
+#include "transport/physics/photoelectric.hpp"
+#include "transport/physics/process_list.hpp"
+#include "transport/physics/rayleigh.hpp"
+
+namespace fluence::transport {
+
+/// Every discrete process. The tables, queues, kernels, actions and timings all follow from this.
+using Processes = ProcessList<Photoelectric,       //
+                              Compton,             //
+                              PairProduction,      //
+                              Rayleigh,            //
+                              ElectronIonisation,  //
+                              Bremsstrahlung,      //
+                              Annihilation>;
+
+using PhotonProcesses = ProcessesOf<Processes, species_set(Species::photon)>;
+using ChargedProcesses = ProcessesOf<Processes, species_set(Species::electron, Species::positron)>;
+
+inline constexpr std::uint32_t process_count = Processes::size;
+
+/// A place in that list.
+enum class Process : std::uint8_t { none = process_count };
+
+/// A stored track has four bits for one.
+inline constexpr int process_bits = 4;
+static_assert(process_count < 1U << process_bits);
+
+template <class Type>
+FLUENCE_FUNCTION constexpr Process id_of() {
+  return static_cast<Process>(Processes::index_of<Type>());
+}
+
+/// The process at an index in a shorter list.
+template <class... Types>
+FLUENCE_FUNCTION constexpr Process id_at(ProcessList<Types...> /*list*/, std::uint32_t index) {
+  Process found = Process::none;
+  std::uint32_t place = 0;
+  ((found = place++ == index ? id_of<Types>() : found), ...);
+  return found;
+}
+
+/// Whether a process ends the incident track.
+template <class... Types>
+FLUENCE_FUNCTION constexpr bool absorbs(ProcessList<Types...> /*list*/, Process process) {
+  return ((Types::absorbs && process == id_of<Types>()) || ...);
+}
+
+/// The most tracks that one interaction adds to the stack. If it absorbs the incident track, one
+/// product takes that slot instead.
+template <class... Types>
+FLUENCE_FUNCTION constexpr std::uint32_t most_stacked_products(ProcessList<Types...> /*list*/) {
+  std::uint32_t most = 0;
+  ((most = max(most, Types::most_products - (Types::absorbs && Types::most_products > 0))), ...);
+  return most;
+}
+
+/// The process that awaits a stopped particle, if any.
+template <class... Types>
+FLUENCE_FUNCTION constexpr Process process_at_rest(ProcessList<Types...> /*list*/,
+                                                   Species species) {
+  AtRest const fate = properties_of(species).at_rest;
+  Process found = Process::none;
+  ((found = Types::at_rest != AtRest::nothing && Types::at_rest == fate ? id_of<Types>() : found),
+   ...);
+  return found;
+}
+
+/// Calls `visit(Type{})` for each process that a problem has.
+template <class Visit>
+void for_each_enabled(PhysicsOptions const& options, Visit visit) {
+  Processes::for_each([&]<class Type>(Type type) {
+    if (Type::is_enabled(options)) visit(type);
+  });
+}
+
+}  // namespace fluence::transport

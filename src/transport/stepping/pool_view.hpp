@@ -1,0 +1,50 @@
+#pragma once
+
+#include "exec/launch.hpp"
+#include "transport/stepping/params.hpp"
+#include "transport/stepping/state.hpp"
+#include "transport/stepping/step.hpp"
+
+namespace fluence::transport {
+
+/// A track with its columns, before it has a slot.
+struct NewTrack {
+  Track track;
+  TrackExtras extras;
+};
+
+/// The track pool, as a kernel sees it. A *client* of the pool derives from this, and says what
+/// becomes of the steps: RunClient tallies them, and offload::Client keeps them for Geant4. It has:
+///
+///     // Whether the kernels are compiled to keep TrackColumns, and to end steps at tallies' bins.
+///     static constexpr bool has_columns;
+///     using Bins = NoBinSurfaces or BinSurfaces;
+///     Bins bins_for(Track const&) const;
+///
+///     std::uint64_t history_of(Track const&) const;   // RandomKey::primary
+///     bool before_step(slot, Track const&) const;     // false if the client has ended the track
+///     template <bool Curved> void on_step(FinishedStep const&) const;
+///     void on_secondary(slot, Track const& parent) const;           // one more track is alive
+///     void on_end(slot, Track const&, TrackExtras const&, Step::Fate) const;
+struct PoolView {
+  Params params;
+  State state;
+
+  FLUENCE_FUNCTION void enqueue(Queue queue, std::uint32_t slot) const {
+    exec::append(state.entries(queue), &state.counters->size(queue)) = slot;
+  }
+
+  /// Puts a track on the stack, where QueueCounters::plan_step has left room.
+  template <bool HasColumns>
+  FLUENCE_FUNCTION void push(Track const& track, TrackExtras const& extras) const {
+    std::uint32_t* const waiting = &state.counters->waiting.value;
+    if (!HasColumns || !state.stack_columns.choice().any()) {
+      return exec::append(state.stack, waiting).store(track);
+    }
+    std::uint32_t const place = exec::take_ticket(waiting);
+    state.stack[place].store(track);
+    state.stack_columns.store(place, extras);
+  }
+};
+
+}  // namespace fluence::transport

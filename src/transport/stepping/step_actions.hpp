@@ -1,0 +1,98 @@
+#pragma once
+
+#include "transport/stepping/action_graph.hpp"
+#include "transport/stepping/kernels.hpp"
+
+namespace fluence::transport {
+
+/// Makes the actions of a step for a client of the pool. The client chooses the forms of the
+/// kernels that start and advance tracks, since each form takes long to compile.
+template <class Client>
+class StepActions {
+ public:
+  using Launch = std::function<void(char const* name, exec::DeviceCount count)>;
+
+  /// `current` gives the client as it is at each launch: the stack moves when it grows.
+  explicit StepActions(std::function<Client()> current) : current_(std::move(current)) {}
+
+  /// `Source` derives from the client, or the client from it.
+  template <class Source>
+  Launch start() const {
+    return [current = current_](char const* name, exec::DeviceCount count) {
+      exec::launch(name, count, StartTracks<Source>{{current()}});
+    };
+  }
+
+  template <SolidSet Known, FieldKind Kind, Scope Compiled>
+  Launch advance(Scope scope = Compiled) const {
+    return [current = current_, scope](char const* name, exec::DeviceCount count) {
+      exec::launch(name, count, AdvanceTracks<Client, Known, Kind, Compiled>{{current()}, scope});
+    };
+  }
+
+  /// A step with a kernel for each queue.
+  std::vector<Action> split_step(Launch const& start, Launch const& advance_photons,
+                                 Launch const& advance_charged) const {
+    char const* const photons = "advance_photons";
+    char const* const charged = "advance_charged";
+    std::vector<Action> actions = opening(start, 0);
+    actions.push_back(over(Queue::photons, advance_photons, photons, {start_name}));
+    actions.push_back(over(Queue::charged, advance_charged, charged, {start_name}));
+    for_each_enabled(current_().params.physics.options, [&]<class Type>(Type) {
+      std::vector<std::string> after;
+      if (contains(Type::acts_on, Species::photon)) after.emplace_back(photons);
+      if (Type::acts_on != species_set(Species::photon)) after.emplace_back(charged);
+      actions.push_back(over(queue_of(id_of<Type>()), interaction<Type>(), Type::name, after));
+    });
+    return actions;
+  }
+
+  /// One with a single kernel for all, in which a track may take several steps.
+  std::vector<Action> fused_step(Launch const& start, Launch const& advance_all,
+                                 std::uint32_t steps) const {
+    std::vector<Action> actions = opening(start, steps);
+    actions.push_back(over(&QueueCounters::advancing, {}, advance_all, "advance_all", start_name));
+    return actions;
+  }
+
+ private:
+  static constexpr char const* start_name = "start_tracks";
+
+  template <class Type>
+  Launch interaction() const {
+    return [current = current_](char const* name, exec::DeviceCount count) {
+      exec::launch(name, count, Interact<Client, Type>{{current()}});
+    };
+  }
+
+  std::vector<Action> opening(Launch const& start, std::uint32_t fused_steps) const {
+    auto const plan = [current = current_, fused_steps] {
+      exec::launch("plan", 1, PlanStep{current().state.counters, fused_steps});
+    };
+    return {{"plan", {}, {}, plan, {Queue::next_photons, 2}},
+            over(&QueueCounters::starting, {Queue::photons, 2}, start, start_name, "plan")};
+  }
+
+  /// These two run a kernel over a count that the device holds.
+  Action over(std::uint32_t QueueCounters::*count, QueueRange tracks, Launch const& launch,
+              char const* name, char const* after) const {
+    auto const run = [current = current_, count, launch, name] {
+      State const state = current().state;
+      launch(name, {&(state.counters->*count), state.slot_count()});
+    };
+    return {name, {after}, {}, run, tracks};
+  }
+
+  Action over(Queue queue, Launch const& launch, char const* name,
+              std::vector<std::string> after) const {
+    auto const run = [current = current_, queue, launch, name] {
+      State const state = current().state;
+      launch(name, {&state.counters->size(queue), state.slot_count()});
+    };
+    return {name, std::move(after), {}, run, {queue, 1}};
+  }
+
+  std::function<Client()> current_;
+};
+
+}  // namespace fluence::transport
