@@ -1,7 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 fluence_module(material
-  SOURCES catalogue.cpp element_data.cpp ionisation.cpp material.cpp nist.cpp table_text.cpp
+  SOURCES catalogue.cpp elastic_scattering.cpp element_data.cpp ionisation.cpp material.cpp nist.cpp
+    table_text.cpp
   USES fluence_core)
 
 set(tables elements materials sternheimer photoelectric rayleigh form_factor seltzer_berger)
