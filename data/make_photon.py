@@ -1,4 +1,4 @@
-"""Write photoelectric.txt, rayleigh.txt and form_factor.txt from xraylib.
+"""Write photoelectric.txt, rayleigh.txt, form_factor.txt and incoherent.txt from xraylib.
 
 Energies and momenta are in keV, and cross sections in barns per atom.
 """
@@ -104,6 +104,16 @@ def form_factor(z: int) -> Curve:
     return Curve(2 * PLANCK_C * x, np.exp(smooth(np.log(x))))
 
 
+def incoherent_function(z: int) -> Curve:
+    """Return S against the momentum transfer q = 2 h c x."""
+    # At the first nodes, Hubbell's table has too few digits.
+    listed = [x for x in FORM_FACTOR_NODES if 0.02 <= x <= 1e3]
+    nodes = np.array([min(xraylib.SF_Compt(z, x), z) for x in listed])
+    smooth = PchipInterpolator(np.log(listed), np.log(nodes))
+    x = log_grid(listed[0], listed[-1], 100)
+    return Curve(2 * PLANCK_C * x, np.exp(smooth(np.log(x))))
+
+
 def rayleigh_energies(edges: Array) -> Array:
     """Return a grid that steps over the narrow resonances within 2% of an edge."""
     beside_edges = np.outer(edges, [0.979, 1.021])
@@ -165,6 +175,12 @@ def main() -> None:
         "Atomic form factors of Hubbell et al., via xraylib. See README.md.\n"
         "For each Z, lines of momentum transfer in keV and F.",
         blocks(form, 0.003),
+    )
+    write_table(
+        "incoherent",
+        "Incoherent scattering functions of Hubbell et al., via xraylib. See README.md.\n"
+        "For each Z, lines of momentum transfer in keV and S.",
+        blocks({z: incoherent_function(z) for z in ATOMIC_NUMBERS}, 0.001),
     )
 
 

@@ -43,6 +43,7 @@ Curve read_curve(std::string_view table, int z, double y_unit) {
 Curve read_photoelectric(int z) { return read_curve(embedded::photoelectric, z, units::barn); }
 Curve read_rayleigh(int z) { return read_curve(embedded::rayleigh, z, units::barn); }
 Curve read_form_factor(int z) { return read_curve(embedded::form_factor, z, 1); }
+Curve read_incoherent(int z) { return read_curve(embedded::incoherent, z, 1); }
 
 /// The energy dependence of the K shell's photoelectric cross section far above its edge: Hubbell's
 /// fit to Pratt's results, from NSRDS-NBS 29 (1969). It tends to 1/E.
@@ -117,6 +118,13 @@ double form_factor(int z, double q) {
   auto const first = curve.points.front();
   // Any charge distribution has F = Z (1 - q^2 <r^2> / 6) at small q.
   return q >= first.x ? curve(q) : z - (z - first.y) * square(q / first.x);
+}
+
+double incoherent_function(int z, double q) {
+  auto const& curve = read_once<Curve, read_incoherent>(z);
+  auto const first = curve.points.front();
+  if (q < first.x) return first.y * square(q / first.x);
+  return q < curve.points.back().x ? curve(q) : z;
 }
 
 SeltzerBerger const& seltzer_berger(int z) {

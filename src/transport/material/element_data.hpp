@@ -24,6 +24,10 @@ double rayleigh_cross_section(int z, double energy);
 /// The atomic form factor at any momentum transfer q = 2 E sin(theta / 2) >= 0, in MeV. F(0) = Z.
 double form_factor(int z, double q);
 
+/// The incoherent scattering function at any momentum transfer q >= 0, in MeV. It rises from 0 to
+/// Z.
+double incoherent_function(int z, double q);
+
 /// The bremsstrahlung spectra of electrons of kinetic energy T, for photons of energy k.
 /// Seltzer and Berger, At. Data Nucl. Data Tables 35 (1986) 345.
 struct SeltzerBerger {

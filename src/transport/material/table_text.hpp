@@ -16,6 +16,7 @@ extern std::string_view const sternheimer;
 extern std::string_view const photoelectric;
 extern std::string_view const rayleigh;
 extern std::string_view const form_factor;
+extern std::string_view const incoherent;
 extern std::string_view const seltzer_berger;
 
 }  // namespace fluence::embedded
