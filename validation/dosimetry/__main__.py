@@ -1,0 +1,107 @@
+"""Compares the default physics with measurements, with Geant4's option 4 and with theory.
+
+The status is 1 if a check disagrees, and else 3 if the statistics cannot decide one.
+"""
+
+import argparse
+import math
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from validation import arguments, markdown
+from validation.dosimetry import fluence, results
+from validation.dosimetry.check import Check, Curve, Runs, Verdict
+from validation.dosimetry.comparisons import all_comparisons
+from validation.dosimetry.setup import Setup
+
+COLUMNS = ["Case", "Quantity", "Fluence", "Against", "Its value", "Difference", "Limit", "Verdict"]
+UNDECIDED = 3
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python3 -m validation.dosimetry", description=__doc__)
+    arguments.add_program(parser)
+    add = parser.add_argument
+    add("--only", nargs="+", default=[""], help="the cases whose names start with these")
+    add("--scale", type=arguments.positive, default=1, help="of the primaries; 1 suits a GPU")
+    add("--jobs", type=arguments.count, default=1, help="how many runs go at once")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="passed to every run")
+    add("--plots", type=Path, help="a folder for the pictures")
+    add("--page", type=Path, help="to update, such as docs/validation.md")
+    kept = parser.add_mutually_exclusive_group()
+    kept.add_argument("--save", type=Path, help="a folder in which to keep the results")
+    kept.add_argument("--load", type=Path, help="such a folder, in place of running anything")
+    return parser.parse_args()
+
+
+def result_of(setup: Setup, options: argparse.Namespace) -> results.Result:
+    if options.load:
+        if stored := results.read(setup, options.load):
+            return stored
+        raise SystemExit(f"{options.load} has no {setup.name}.csv; make it with --save")
+    result = fluence.run(setup, options)
+    if options.save:
+        results.write(result, setup, options.save)
+    return result
+
+
+def row_of(case: str, check: Check) -> str:
+    known = not math.isnan(check.theirs)
+    theirs = f"{check.theirs:#.4g}" if known else ""
+    difference = f"{check.difference:+.2%} ± {check.error:.2%}" if known else ""
+    ours = f"{check.ours:#.4g}" + (
+        "" if known or math.isnan(check.error) else f" ± {check.error:.2g}"
+    )
+    cells = [case, check.quantity, ours, check.against, theirs, difference]
+    return markdown.row([*cells, f"{check.limit:.1%}", check.verdict.value])
+
+
+def main() -> int:
+    options = parse_options()
+    chosen = [each for each in all_comparisons() if each.name.startswith(tuple(options.only))]
+    if not chosen:
+        raise SystemExit(f"no case starts with {' or '.join(options.only)}")
+    setups = {setup.name: setup for each in chosen for setup in each.setups}
+    option4 = {n: r for n, setup in setups.items() if (r := results.read(setup, results.OPTION4))}
+
+    lines = [markdown.header(COLUMNS, ["Case", "Quantity", "Against", "Verdict"])]
+    print(lines[0])
+    verdicts: Counter[Verdict] = Counter()
+    curves: list[tuple[str, Curve]] = []
+    ours: Runs = {}
+    pool = ThreadPoolExecutor(options.jobs)
+    try:
+        runs = {name: pool.submit(result_of, setup, options) for name, setup in setups.items()}
+        for comparison in chosen:
+            ours |= {setup.name: runs[setup.name].result() for setup in comparison.setups}
+            found = comparison.compare(ours, option4)
+            for check in found.checks:
+                lines.append(row_of(comparison.name, check))
+                print(lines[-1], flush=True)
+                verdicts[check.verdict] += 1
+            curves += [(comparison.name, curve) for curve in found.curves]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+    programs = " and ".join(sorted({result.program for result in ours.values()}))
+    lines.append(
+        f"\nOf {verdicts.total()} checks, {verdicts[Verdict.AGREES]} agree, "
+        f"{verdicts[Verdict.DISAGREES]} disagree and {verdicts[Verdict.UNDECIDED]} are undecided, "
+        f"with {sum(result.primaries for result in ours.values()):,} primaries of {programs}."
+    )
+    print(lines[-1])
+    if options.page:
+        markdown.replace_section(options.page, "dosimetry", "\n".join(lines))
+    if options.plots:
+        from validation.dosimetry import plots  # only this needs matplotlib
+
+        plots.draw(curves, options.plots)
+    if verdicts[Verdict.DISAGREES]:
+        return 1
+    return UNDECIDED if verdicts[Verdict.UNDECIDED] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

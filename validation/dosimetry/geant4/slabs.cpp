@@ -1,0 +1,133 @@
+/// Runs a pencil beam through a GDML detector with Geant4's option 4, for a given CPU time.
+///
+///   slabs GDML OUTPUT SEED SECONDS < JOB
+///
+/// JOB has Geant4 commands, which start with a slash, and a line for each score. OUTPUT gets the
+/// version, the number of events, and a line for each score. validation.dosimetry.option4 writes
+/// the one and reads the other.
+#include <G4EmParameters.hh>
+#include <G4EmStandardPhysics_option4.hh>
+#include <G4GDMLParser.hh>
+#include <G4ParticleGun.hh>
+#include <G4RunManager.hh>
+#include <G4UImanager.hh>
+#include <G4UserEventAction.hh>
+#include <G4UserSteppingAction.hh>
+#include <G4VModularPhysicsList.hh>
+#include <G4VUserDetectorConstruction.hh>
+#include <G4VUserPrimaryGeneratorAction.hh>
+#include <G4Version.hh>
+#include <Randomize.hh>
+#include <ctime>
+#include <fstream>
+#include <iostream>
+#include <limits>
+
+#include "scores.hpp"
+
+namespace {
+
+struct Run {
+  std::vector<Score> scores;
+  G4ThreeVector beam;
+  double seconds = 0;
+  long events = 0;
+};
+
+class Detector : public G4VUserDetectorConstruction {
+ public:
+  explicit Detector(std::string const& path) { parser_.Read(path, false); }
+  G4VPhysicalVolume* Construct() override { return parser_.GetWorldVolume(); }
+
+ private:
+  G4GDMLParser parser_;
+};
+
+class Physics : public G4VModularPhysicsList {
+ public:
+  Physics() {
+    RegisterPhysics(new G4EmStandardPhysics_option4(0));
+    auto& parameters = *G4EmParameters::Instance();
+    parameters.SetFluo(true);
+    parameters.SetAuger(true);
+    parameters.SetDeexcitationIgnoreCut(true);
+  }
+};
+
+class Beam : public G4VUserPrimaryGeneratorAction {
+ public:
+  explicit Beam(Run& run) : run_(run) {}
+  void GeneratePrimaries(G4Event* event) override {
+    run_.beam = gun_.GetParticleMomentumDirection();
+    gun_.GeneratePrimaryVertex(event);
+  }
+
+ private:
+  Run& run_;
+  G4ParticleGun gun_;
+};
+
+class Steps : public G4UserSteppingAction {
+ public:
+  explicit Steps(Run& run) : run_(run) {}
+  void UserSteppingAction(G4Step const* step) override {
+    for (auto& score : run_.scores) score.add(*step, run_.beam);
+  }
+
+ private:
+  Run& run_;
+};
+
+/// Ends the run when its time is up. The time to build the tables does not count.
+class Events : public G4UserEventAction {
+ public:
+  explicit Events(Run& run) : run_(run) {}
+  void EndOfEventAction(G4Event const*) override {
+    for (auto& score : run_.scores) score.end_event();
+    if (++run_.events == 1) start_ = std::clock();
+    if (run_.events % 100 == 0 && std::clock() - start_ > run_.seconds * CLOCKS_PER_SEC) {
+      G4RunManager::GetRunManager()->AbortRun(true);
+    }
+  }
+
+ private:
+  Run& run_;
+  std::clock_t start_ = 0;
+};
+
+void simulate(std::string const& gdml, std::string const& output, long seed, double seconds) {
+  Run run;
+  run.seconds = seconds;
+  G4Random::setTheSeed(seed);
+  G4RunManager manager;
+  manager.SetUserInitialization(new Detector(gdml));
+  manager.SetUserInitialization(new Physics);
+  manager.SetUserAction(new Beam(run));
+  manager.SetUserAction(new Steps(run));
+  manager.SetUserAction(new Events(run));
+  for (std::string line; std::getline(std::cin, line);) {
+    if (line[0] != '/') {
+      run.scores.push_back(Score::parse(line));
+    } else if (G4UImanager::GetUIpointer()->ApplyCommand(line) != 0) {
+      throw std::invalid_argument("Geant4 refused " + line);
+    }
+  }
+  manager.BeamOn(std::numeric_limits<int>::max());
+
+  std::ofstream out(output);
+  out.precision(9);
+  out << G4VERSION_NUMBER << ' ' << run.events << '\n';
+  for (auto const& score : run.scores) score.histogram().write(out, run.events);
+  if (!out.flush()) throw std::runtime_error("cannot write " + output);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  if (argc != 5) throw std::invalid_argument("usage: slabs GDML OUTPUT SEED SECONDS < JOB");
+  simulate(argv[1], argv[2], std::stol(argv[3]), std::stod(argv[4]));
+  return 0;
+} catch (std::exception const& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
