@@ -97,7 +97,8 @@ std::string summarise_merge(io::Datasets const& merged, std::size_t runs) {
       "Merged {} run{}: {} primaries of {} events\nDeposited {:.6g} +- {:.3g} MeV per primary\n",
       runs, runs == 1 ? "" : "s", count("/counters/primaries"), count("/counters/events"),
       per_primary("/tallies/energy/deposited"), per_primary("/tallies/energy/deposited_error"));
-  if (runs > 1 && merged.contains("/source/event_number")) {
+  if (runs > 1 && (merged.contains("/source/event_number") ||
+                   merged.contains("/counters/phase_space_particles"))) {
     text +=
         "The runs repeat the events of one file, so the errors keep the spread between those "
         "events\n";

@@ -52,13 +52,14 @@ bool is_replicated(std::uint32_t volume, Detector const& detector) {
   });
 }
 
-/// A tally of each event's own deposit means nothing once its tracks are split and weighted.
-void refuse_analogue_tallies(io::Section const& input) {
+}  // namespace
+
+void refuse_analogue_tallies(io::Section const& input, std::string_view reason) {
   if (!input.has("tallies")) return;
   io::Section const tallies = input.section("tallies");
-  auto const refuse = [](io::Section const& tally, char const* key, std::string const& what) {
+  auto const refuse = [&](io::Section const& tally, char const* key, std::string const& what) {
     throw InputError(tally.where(key),
-                     what + " needs analogue histories, but the input has [[importance]]",
+                     fmt::format("{} needs analogue histories, but {}", what, reason),
                      "remove one or the other, or score it in a run of its own");
   };
   for (char const* const kind : {"events", "pulse_heights"}) {
@@ -75,12 +76,10 @@ void refuse_analogue_tallies(io::Section const& input) {
   }
 }
 
-}  // namespace
-
 Importances read_importances(io::Section const& input, Detector const& detector) {
   std::vector<io::Section> const entries = input.sections("importance");
   if (entries.empty()) return {};
-  refuse_analogue_tallies(input);
+  refuse_analogue_tallies(input, "the input has [[importance]]");
 
   Importances importances{std::vector<VolumeImportance>(detector.volumes.size())};
   std::vector<double> values{

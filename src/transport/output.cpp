@@ -142,6 +142,9 @@ void write_source(io::ResultFile& file, Problem const& problem, Results const& r
   file.write("/source/skipped/energy", energies, "MeV");
 
   EventList const& events = problem.sources.events;
+  if (events.is_phase_space) {
+    return file.write("/counters/phase_space_particles", results.counters.primaries, "1");
+  }
   if (events.empty()) return;
   auto const of_run = [range = problem.event_range()](auto const& all) {
     return std::vector(all.data() + range.first, all.data() + range.first + range.count);

@@ -28,19 +28,23 @@ PrimaryRange Problem::primary_range() const {
 
 EventRange Problem::event_range() const {
   if (replay) return {sources.view().event_of(*replay), 1};
-  return {0, sources.events.empty() ? primaries / sources.primaries_per_event
-                                    : sources.events.numbers.size()};
+  return {0,
+          sources.events.empty() ? primaries / sources.primaries_per_event : sources.events.count};
 }
 
 Trials Problem::trials() const {
+  if (sources.events.is_phase_space) {
+    return {.count = event_range().count, .common_weight = 1 / sources.events.weight_unit};
+  }
   if (replay) return {1};
   if (sources.events.empty()) return {primaries / sources.indices_per_decay};
-  std::vector<std::uint32_t> sizes(sources.events.numbers.size());
+  std::vector<std::uint32_t> sizes(sources.events.count);
   for (std::uint32_t const event : sources.events.primary_events) ++sizes[event];
   return {sizes.size(), sizes, sources.events.relative_weights};
 }
 
 std::uint64_t Problem::counted_primaries(std::uint64_t started) const {
+  if (sources.events.is_phase_space) return event_range().count;
   return replay ? started : started / sources.indices_per_decay;
 }
 
@@ -63,6 +67,9 @@ Problem read_problem(Section const& input) {
   }
   problem.importances = read_importances(input, problem.detector);
   std::tie(problem.sources, problem.primaries) = read_sources(input, problem.detector);
+  if (problem.sources.has_weights) {
+    refuse_analogue_tallies(input, "the source's particles have different weights");
+  }
   if (run.has("replay")) {
     problem.replay = run.integer("replay", 0, problem.primaries - 1);
     problem.sources.events.relative_weights.clear();  // one primary is its own mean

@@ -40,7 +40,7 @@ struct Problem {
   Trials trials() const;
 
   /// What the results count as primaries, and give their means for, once all have `started`: a
-  /// decay is one, whatever it emits.
+  /// decay is one, whatever it emits, and so is each history that made a phase-space file.
   std::uint64_t counted_primaries(std::uint64_t started) const;
 };
 

@@ -145,9 +145,12 @@ std::string tally_sizes(Model const& model) {
 
 std::string describe_primaries(Problem const& problem) {
   Sources const& sources = problem.sources;
+  if (sources.events.is_phase_space) {
+    return fmt::format("{} particles of {} histories, which count as the primaries,",
+                       problem.primaries, sources.events.count);
+  }
   if (!sources.events.empty()) {
-    return fmt::format("{} primaries of {} events", problem.primaries,
-                       sources.events.numbers.size());
+    return fmt::format("{} primaries of {} events", problem.primaries, sources.events.count);
   }
   if (sources.has_decays)
     return fmt::format("{} decays", problem.primaries / sources.indices_per_decay);

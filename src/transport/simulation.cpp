@@ -156,7 +156,8 @@ Results Simulation::all_results() const {
 }
 
 double Simulation::fraction_done() const {
-  if (!problem_.sources.events.relative_weights.empty()) {  // weighted energy need not even rise
+  // Weighted energy need not even rise.
+  if (problem_.sources.has_weights || !problem_.sources.events.relative_weights.empty()) {
     double started = stepper_.counters().primaries;
     world_.sum({&started, 1});
     return started / problem_.primary_range().size();

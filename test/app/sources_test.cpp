@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "app/program.hpp"
+#include "core/text.hpp"
 #include "support/catch.hpp"
 
 /// Sources deep in lead, where each particle deposits all its energy.
@@ -59,6 +61,36 @@ emissions = [{ particle = "gamma", energy = "100 keV", probability = 0.5 },
                            "tallies/meshes/0/energy_deposit_error", "counters/primaries"}) {
     CHECK(extended[path] == results[path]);
   }
+}
+
+TEST_CASE("A phase-space file gives weighted means per history, with the histories' errors") {
+  InLead const program(R"(source = { file = "in.mcpl", userflags = "history" }
+tallies.meshes = [{ min = "-2 -2 -2 m", max = "2 2 2 m", bins = [1, 1, 1] }])");
+  program.write("in.mcpl", read_file(source_path("test/transport/source/full.mcpl")));
+  // The weighted energies of the three histories, out of 10, that have anything to transport.
+  std::array const scores{0.5 * 0.5 + 1 * 1, 2 * (2 + 2 * 0.51099895), 2.5 * 2.5};
+  double const mean = (scores[0] + scores[1] + scores[2]) / 10;
+  double const squares = std::pow(std::hypot(scores[0], scores[1], scores[2]), 2);
+  auto const check = [&](std::map<std::string, Item> results, double runs) {
+    CHECK(results["counters/primaries"].numbers.at(0) == 10 * runs);
+    CHECK(results["counters/phase_space_particles"].numbers.at(0) == 4 * runs);
+    CHECK_THAT(results["tallies/energy/source"].numbers.at(0), WithinRel(10 * runs * mean, 1e-7));
+    CHECK_THAT(results["tallies/meshes/0/energy_deposit"].numbers.at(0), WithinRel(mean, 1e-7));
+    CHECK_THAT(results["tallies/meshes/0/energy_deposit_error"].numbers.at(0),
+               WithinRel(std::sqrt((squares / 10 - mean * mean) / 9), 1e-7));
+  };
+  check(program.results(""), 1);
+  std::filesystem::rename(program.path() / "out.h5", program.path() / "first.h5");
+  program.results("--set run.seed=2 --set run.events=3");
+  check(program.results("--set run.seed=2 --restart", 2), 1);
+
+  Exit const refusal = program.run("run in.toml --set 'tallies.events=[{volumes=\"core\"}]'");
+  CHECK(refusal.status == 2);
+  CHECK_THAT(refusal.err, mentions("different weights"));
+
+  // To use the same particles again cannot lessen the error that they bring.
+  REQUIRE(program.run("merge first.h5 out.h5 -o both.h5").status == 0);
+  check(read_results(program.path() / "both.h5"), 2);
 }
 
 }  // namespace fluence::test

@@ -22,6 +22,7 @@ from pages import (
 
 INPUTS = {"transport": "transport/steel-block.toml", "radiation": "radiation/marshak.toml"}
 UNKNOWN = "zzzzzzzzzzzz"
+PHASE_SPACE = CHECKOUT / "test/transport/source/full.mcpl"
 BEAM = "particle='e-', position='0 0 0 cm', direction=[1,0,0]"
 
 # Each form of each table: its name, where it is described, and the --set that leads to it.
@@ -38,6 +39,7 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("field", "fields.md#keys"),
         ("source", "sources.md#beams sources.md#event-files"),
         ("source", "sources.md#event-files", "source={file='decays.hepmc3'}"),
+        ("source", "sources.md#phase-space-files", f"source={{file='{PHASE_SPACE}'}}"),
         ("source.spot", "sources.md#beams"),
         ("source.spectrum", "sources.md#spectra", f"source={{{BEAM}}}"),
         ("source.emissions", "sources.md#decays", "source={position='0 0 0 cm'}"),

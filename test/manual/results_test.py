@@ -15,6 +15,7 @@ from pages import CHECKOUT, Case, fluence, listed, rows, spans, text_at
 
 BEAM = "{particle='e-', energy='5 MeV', position='-22 0 0 cm', direction=[1,0,0]}"
 EVENTS = "{file='decays.hepmc3', position='1 0 0 km'}"
+PHASE_SPACE = CHECKOUT / "test/transport/source/photons.mcpl.gz"
 
 # Between them, these write everything.
 RUNS = {
@@ -29,6 +30,7 @@ RUNS = {
         "stepping={sort='energy', launch='streamed'}",
     ],
     "transport/gold-foil.toml": ["run.events=2", "stepping.launch=graph"],
+    "transport/steel-block.toml": [f"source={{file='{PHASE_SPACE}'}}", "run={}", "tallies={}"],
     "radiation/sphere.toml": [
         "mesh.sphere.zones=1",
         "angles.order=2",

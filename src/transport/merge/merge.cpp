@@ -26,7 +26,9 @@ std::vector<std::string> solver_paths(io::ResultReader const& run) {
   return paths;
 }
 
-bool has_event_file(io::ResultReader const& run) { return run.has("/source/event_number"); }
+bool has_event_file(io::ResultReader const& run) {
+  return run.has("/source/event_number") || run.has("/counters/phase_space_particles");
+}
 
 /// The share of a run's primaries that a mean is taken over.
 double share_of_primaries(io::ResultReader const& run, std::string const& path) {
@@ -163,7 +165,8 @@ class Merger {
       if (!path.starts_with("/tallies/events/") || !path.ends_with("mean")) continue;
       std::string const stem = path.substr(0, path.size() - std::string_view("mean").size());
       std::string const list = stem.ends_with('/') ? stem + "energy_deposit" : stem + "energy";
-      bool const is_weighted = share_events_ && merged.contains("/counters/weighted_primaries");
+      bool const is_weighted = merged.contains("/source/event_weight") &&
+                               merged.contains("/counters/weighted_primaries");
       auto const [mean, rms, resolution] = spread_of(
           merged.at(list).as<double>(),
           is_weighted ? merged.at("/source/event_weight").as<double>() : std::vector<double>());

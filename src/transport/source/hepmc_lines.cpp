@@ -13,7 +13,8 @@
 namespace fluence::transport {
 
 constexpr std::string_view event_formats =
-    "use HepMC's Asciiv3 or IO_GenEvent, HEPEVT or LHEF, in ASCII or UTF-8, plain or gzipped";
+    "use HepMC's Asciiv3 or IO_GenEvent, HEPEVT or LHEF, in ASCII or UTF-8, plain or gzipped; or "
+    "MCPL";
 
 EventLines::EventLines(std::filesystem::path const& file)
     : file_(gzopen(file.c_str(), "rb"), gzclose), where_{file.string()} {

@@ -9,12 +9,11 @@
 #include "transport/solid/host_solid.hpp"
 #include "transport/source/beam_input.hpp"
 #include "transport/source/hepmc.hpp"
+#include "transport/source/mcpl.hpp"
+#include "transport/source/phase_space.hpp"
 
 namespace fluence::transport {
 namespace {
-
-/// Every rank holds all the primaries of a run that has event files.
-constexpr std::int64_t most_listed = 1 << 28;
 
 /// Weights count in units of the first, so that equal ones change nothing, and so that more events
 /// leave the unit as it is. It grows only if some weight is over a million times as great.
@@ -82,6 +81,7 @@ class EventGatherer {
 
   /// Leaves room in each event for the primaries of the beams. `entry` is for messages.
   EventList finish(std::uint64_t from_beams, io::Section const& entry) && {
+    list_.count = size();
     list_.primaries.reserve(primaries() + from_beams * size());
     for (std::uint32_t i = 0; i < size(); ++i) {
       list_.primaries.insert(list_.primaries.end(), primaries_[i].begin(), primaries_[i].end());
@@ -112,13 +112,6 @@ class EventGatherer {
     std::size_t event;
     double energy;
   };
-
-  static std::optional<Species> species_of(std::int32_t code) {
-    for (Species const species : {Species::electron, Species::positron, Species::photon}) {
-      if (pdg_code(species) == code) return species;
-    }
-    return std::nullopt;
-  }
 
   /// The energy follows from the momentum, as in Geant4: a file's own loses digits to the mass.
   void admit(GeneratorParticle const& given, SpaceTime shift, std::vector<Primary>& primaries,
@@ -168,6 +161,13 @@ void read_event_file(io::Section const& entry, io::Section const& run, EventGath
 
 void read_event_files(std::vector<io::Section> const& entries, io::Section const& run,
                       Solid const& world, Sources& sources) {
+  for (io::Section const& entry : entries) {
+    if (!is_mcpl(entry.file("file"))) continue;
+    if (entries.size() == 1 && sources.beams.empty())
+      return read_phase_space(entry, run, world, sources);
+    entry.refuse("file", "is a phase-space file, which must be the only source",
+                 "run the sources apart, or join MCPL files with mcpltool --merge");
+  }
   EventGatherer gatherer(world);
   for (io::Section const& entry : entries) read_event_file(entry, run, gatherer, sources);
 
@@ -199,6 +199,13 @@ void check_profiles(io::Section const& input, Sources const& sources) {
 
 std::int32_t pdg_code(Species species) {
   return std::array{11, -11, 22}.at(static_cast<std::size_t>(species));
+}
+
+std::optional<Species> species_of(std::int32_t code) {
+  for (Species const species : {Species::electron, Species::positron, Species::photon}) {
+    if (pdg_code(species) == code) return species;
+  }
+  return std::nullopt;
 }
 
 char const* name_of(Species species) {
@@ -235,7 +242,7 @@ double Sources::mean_energy() const {
     return sum;
   });
   if (events.empty()) return of_beams / indices_per_decay;
-  double sum = of_beams * primaries_per_event * events.numbers.size();
+  double sum = of_beams * primaries_per_event * events.count;
   for (Primary const& primary : events.primaries) sum += primary.particle.available_energy();
   return sum / events.primaries.size();
 }

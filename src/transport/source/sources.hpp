@@ -21,11 +21,19 @@ struct Skipped {
 using SkippedParticles = std::map<std::pair<Skipped::Reason, std::int32_t>, Skipped>;
 
 std::int32_t pdg_code(Species species);
+std::optional<Species> species_of(std::int32_t code);
 char const* name_of(Species species);
 char const* name_of(Skipped::Reason reason);
 
+/// Every rank holds all the primaries of a run that has files of them.
+inline constexpr std::int64_t most_listed = 1 << 28;
+
 /// What event files hold. Where there are several, an event is made of one from each.
 struct EventList {
+  std::uint64_t count = 0;
+  /// Then the events have no `numbers` or `weights`, and each counts as one primary. It is the
+  /// primaries' own weights that are in `weight_unit`.
+  bool is_phase_space = false;
   std::vector<Primary> primaries;
   std::vector<std::uint32_t> primary_events;
   std::vector<std::int64_t> numbers;  ///< of each event, in the first file
@@ -35,7 +43,7 @@ struct EventList {
   double weight_unit = 1;
   SkippedParticles skipped;
 
-  bool empty() const { return numbers.empty(); }
+  bool empty() const { return count == 0; }
 };
 
 /// All that a problem's primaries come from.
@@ -45,6 +53,7 @@ struct Sources {
   std::uint64_t primaries_per_event = 1;  ///< these two are as in SourceView
   std::uint32_t indices_per_decay = 1;
   bool has_decays = false;
+  bool has_weights = false;          ///< as in SourceView
   std::optional<Geometry> geometry;  ///< these three are for SourceVolumes, if a beam needs that
   std::vector<VolumeBranch> branches;
   std::vector<std::uint32_t> confining;
@@ -60,7 +69,7 @@ struct Sources {
             place(events.primaries),
             place(events.primary_events),
             place(events.relative_weights),
-            false,
+            has_weights,
             indices_per_decay,
             {geometry ? geometry->view(place) : Navigator{}, place(branches), place(confining)}};
   }

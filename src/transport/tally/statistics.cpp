@@ -29,6 +29,7 @@ Batches::Batches(Trials const& trials, std::uint32_t count)
   }
   primaries_ = trials.primaries.empty() ? trials_ : std::vector<double>(size());
   all_primaries_ = sum_of(primaries_);
+  for (double& primaries : primaries_) primaries *= trials.common_weight;
   for (std::size_t i = 0; i < trials.primaries.size(); ++i) {
     primaries_[i % count] += trials.primaries[i] * weight_in(trials.weights, i);
     all_primaries_ += trials.primaries[i];

@@ -16,6 +16,8 @@ struct Trials {
   std::uint64_t count = 0;
   std::vector<std::uint32_t> primaries = {};  ///< of each; or empty, if each is one primary
   std::vector<double> weights = {};           ///< of each; or empty, if all are 1
+  /// What each counts for if both those are empty. Scores are then in a unit of its reciprocal.
+  double common_weight = 1;
 };
 
 /// Trials dealt in turn to batches. Its functions take a value for each batch.

@@ -1,6 +1,8 @@
 fluence_test(source SOURCES shapes_test.cpp source_test.cpp USES fluence_source)
-fluence_test(event_files SOURCES event_file_test.cpp event_format_test.cpp USES fluence_source)
+fluence_test(event_files SOURCES event_file_test.cpp event_format_test.cpp phase_space_test.cpp
+  USES fluence_source)
 fluence_fuzzer(hepmc fluence_source)
+fluence_fuzzer(mcpl fluence_source)
 
 find_package(HepMC3 QUIET)
 if(HepMC3_FOUND)
