@@ -31,7 +31,7 @@ if(NOT DEFINED HDF5_PREFER_PARALLEL AND NOT HDF5_C_COMPILER_EXECUTABLE)
     set(HDF5_PREFER_PARALLEL ${fluence_shares_mpi} CACHE BOOL "Write files by MPI-IO")
   endif()
 endif()
-find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.3 REQUIRED COMPONENTS C)
 
 add_library(fluence_hdf5 INTERFACE)
 target_link_libraries(fluence_hdf5 INTERFACE HDF5::HDF5)

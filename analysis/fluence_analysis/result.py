@@ -1,8 +1,10 @@
 """Loads a result file into NumPy arrays with units."""
 
 import os
-from collections.abc import Collection
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,8 @@ FORMAT_VERSION = 2
 SOLVERS = ("transport", "radiation")
 # h5py raises whichever of these is nearest to HDF5's own complaint.
 READ_FAULTS = (OSError, RuntimeError, KeyError, ValueError, TypeError, MemoryError)
+# Each event's deposits and primaries, which may be far larger than memory.
+EVENT_LIST = re.compile(r"source/primaries/\w+|tallies/[^/]+/[^/]+/events/\w+")
 
 
 class AnalysisError(Exception):
@@ -42,6 +46,8 @@ class Result:
     path: Path
     attributes: dict[str, Any]
     datasets: dict[str, Quantity]
+    # The shapes and units of the lists of events, which are read only when they are asked for.
+    event_lists: dict[str, tuple[tuple[int, ...], str]] = field(default_factory=dict)
 
     @property
     def solver(self) -> str:
@@ -52,12 +58,16 @@ class Result:
         return str(self["input"].values)
 
     def __contains__(self, name: str) -> bool:
-        return name.lstrip("/") in self.datasets
+        return name.lstrip("/") in self.datasets or name.lstrip("/") in self.event_lists
 
     def __getitem__(self, name: str) -> Quantity:
         if name not in self:
             raise self.lacks(name)
-        return self.datasets[name.lstrip("/")]
+        name = name.lstrip("/")
+        if name in self.datasets:
+            return self.datasets[name]
+        with open_result(self.path) as file:
+            return Quantity(file[name][()], self.event_lists[name][1])
 
     def children(self, group: str) -> list[str]:
         """The names of the groups and datasets directly in a group."""
@@ -109,17 +119,23 @@ class Result:
 def load(path: str | os.PathLike[str], only: Collection[str] | None = None) -> Result:
     """Reads a result of either solver; with `only`, just those of its top-level entries."""
     path = Path(path)
+    with open_result(path) as file:
+        result = Result(path, dict(file.attrs), {})
+        read_datasets(file, only, result)
+    attach_errors(result)
+    return result
+
+
+@contextmanager
+def open_result(path: Path) -> Iterator[h5py.File]:
+    """Faults in reading it raise AnalysisError."""
     try:
         check_readable(path)
         with h5py.File(path, "r") as file:
-            attributes = dict(file.attrs)
-            check_format(path, attributes)
-            datasets = read_datasets(file, only)
+            check_format(path, dict(file.attrs))
+            yield file
     except READ_FAULTS as fault:
         raise AnalysisError(f"{path} is damaged or incomplete: {fault}") from fault
-    result = Result(path, attributes, datasets)
-    attach_errors(result)
-    return result
 
 
 def is_numeric(values: Array) -> bool:
@@ -146,22 +162,23 @@ def check_format(path: Path, attributes: dict[str, Any]) -> None:
         raise AnalysisError(f"{path} is not a Fluence result: give the output of `fluence run`")
 
 
-def read_datasets(file: h5py.File, only: Collection[str] | None) -> dict[str, Quantity]:
-    datasets = {}
-
+def read_datasets(file: h5py.File, only: Collection[str] | None, result: Result) -> None:
     def add(name: str | bytes, item: object) -> None:
         if not isinstance(name, str):
             name = name.decode(errors="replace")
         top = name.split("/")[0]
         # A run's exact sums are large, and only the program can use them.
         if isinstance(item, h5py.Dataset) and (top != "restart" if only is None else top in only):
+            units = str(item.attrs.get("units", ""))
+            if EVENT_LIST.fullmatch(name):
+                result.event_lists[name] = (item.shape, units)
+                return
             is_text = h5py.check_string_dtype(item.dtype) is not None
             values = (item.asstr(errors="replace") if is_text else item)[()]
             array = np.asarray(values, dtype=object if is_text else None)
-            datasets[name] = Quantity(array, str(item.attrs.get("units", "")))
+            result.datasets[name] = Quantity(array, units)
 
     file.visititems(add)
-    return datasets
 
 
 def attach_errors(result: Result) -> None:

@@ -20,6 +20,8 @@ def contents(result: Result) -> Table:
         shape = " x ".join(map(str, each.values.shape))
         is_number = not shape and is_numeric(each.values)
         rows.append((name, shape, each.units, str(each.values) if is_number else ""))
+    for name, (lengths, units) in result.event_lists.items():
+        rows.append((name, " x ".join(map(str, lengths)), units, ""))
     return Table(f"Datasets of {result.path}", ("path", "shape", "units", "value"), rows)
 
 

@@ -48,6 +48,9 @@ class Job {
     return {};
   }
 
+  /// Says where the results will be, for a solver that writes files beside them as it goes.
+  virtual void set_output(std::filesystem::path const& /*output*/) {}
+
   /// Takes memory on the device. Here and in `describe_sizes`, ranks may agree on a plan before any
   /// throws.
   virtual void prepare(exec::Profile& profile) = 0;
@@ -75,7 +78,9 @@ class Job {
   /// On all ranks together.
   virtual void write(io::ResultFile& file) const = 0;
 
-  /// On the root, as is the call below.
+  /// On the root, as are the calls below. The results are at `output`, and its checkpoint is gone.
+  virtual void remove_working_files(std::filesystem::path const& /*output*/) {}
+
   virtual void write_companions(std::filesystem::path const& /*output*/) const {}
 
   /// `seconds` has the slowest rank's time in each phase.

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "io/output_claim.hpp"
 #include "io/output_path.hpp"
+#include "transport/merge/event_lists.hpp"
 
 namespace fluence {
 namespace {
@@ -129,13 +130,14 @@ void merge_files(std::vector<fs::path> const& results, fs::path const& output) {
     parts.push_back({file, options_to_repeat(result)});
   }
   io::Datasets const merged = transport::merge_results(parts);
+  io::ResultFile file(output);
+  transport::merge_event_lists(parts, file);
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (fs::last_write_time(results[i]) == written[i]) continue;
     throw InputError({results[i].string()}, "this changed while it was being merged",
                      "merge again when its run has finished");
   }
 
-  io::ResultFile file(output);
   provenance.write(file, first);
   io::write_datasets(file, merged);
   if (!claim.renew()) throw std::runtime_error("another run has taken " + output.string());

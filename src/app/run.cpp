@@ -112,6 +112,7 @@ class Run {
   void prepare() {
     if (!restart_) task_->job->check_start();
     profile_.declare("solve");  // so that it is listed before its parts
+    task_->job->set_output(files_.results());
     task_->job->prepare(profile_);
   }
 
@@ -199,7 +200,10 @@ class Run {
     std::error_code ignored;
     bool const is_kept = task_->job->keeps_checkpoint();
     // First, to leave room for the companions.
-    if (files_.is_owner() && !is_kept) fs::remove(files_.checkpoint(), ignored);
+    if (files_.is_owner() && !is_kept) {
+      fs::remove(files_.checkpoint(), ignored);
+      if (!ignored) task_->job->remove_working_files(files_.results());
+    }
     say(fmt::format("\n{}{}Results are in {}", task_->job->summarise(slowest_),
                     describe_timings(slowest_), files_.results().string()));
     if (is_kept && fs::exists(files_.checkpoint(), ignored)) {

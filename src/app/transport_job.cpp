@@ -44,8 +44,10 @@ class TransportJob : public Job {
     return files;
   }
 
+  void set_output(std::filesystem::path const& output) override { output_ = output; }
+
   void prepare(exec::Profile& profile) override {
-    simulation_.emplace(world_, model_, profile);
+    simulation_.emplace(world_, model_, profile, output_);
     // Each of the node's ranks copies its sums at the end, when a failure would lose them.
     require_host_bytes(sizeof(Uint128) * model_.view().named.end * world_.local_size(),
                        "adding up the tallies");
@@ -82,6 +84,12 @@ class TransportJob : public Job {
     results_->verify();
     transport::write_results(file, model_, *results_);
     if (keeps_sums_) transport::store_totals(file, model_, *results_);
+    simulation_->write_events(file);
+  }
+
+  /// If the output has changed, another run has taken over the first, and its checkpoint.
+  void remove_working_files(std::filesystem::path const& output) override {
+    simulation_->remove_event_files(output == output_);
   }
 
   std::string summarise(std::vector<exec::PhaseTime> const& seconds) const override {
@@ -94,6 +102,7 @@ class TransportJob : public Job {
  private:
   parallel::World const& world_;
   bool keeps_sums_;
+  std::filesystem::path output_;
   transport::Problem problem_;
   transport::Model model_{problem_};
   std::optional<transport::Simulation> simulation_;

@@ -45,15 +45,17 @@ void create_groups(hid_t file, std::string const& path, hid_t links) {
 
 void create_with_layout(hid_t file, std::string const& path, hid_t type,
                         std::vector<std::uint64_t> const& shape, hid_t layout, void const* values,
-                        char const* units) {
+                        char const* units, bool is_extendible = false) {
   Handle const links(H5Pcreate(H5P_LINK_CREATE));
   check(H5Pset_char_encoding(links, H5T_CSET_UTF8));
   create_groups(file, path, links);
   Handle const access(H5Pcreate(H5P_DATASET_ACCESS));
   check(H5Pset_chunk_cache(access, 0, 0, 0));  // so that a failure to write shows in H5Dwrite
   std::vector<hsize_t> const sizes(shape.begin(), shape.end());
+  std::vector<hsize_t> limits = sizes;
+  if (is_extendible) limits[0] = H5S_UNLIMITED;
   Handle const space(sizes.empty() ? H5Screate(H5S_SCALAR)
-                                   : H5Screate_simple(sizes.size(), sizes.data(), nullptr));
+                                   : H5Screate_simple(sizes.size(), sizes.data(), limits.data()));
   Handle const dataset(check(H5Dcreate2(file, path.c_str(), type, space, links, layout, access)));
   if (values != nullptr) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
   if (units != nullptr) write_attribute(dataset, "units", TextType(), &units);
@@ -115,6 +117,18 @@ void create_compressed(hid_t file, std::string const& path, std::uint64_t rows, 
     check(H5Pset_deflate(layout, 1));  // which also keeps a checksum
   }
   create_with_layout(file, path, H5T_NATIVE_UINT64, {rows, words}, layout, values, "1");
+}
+
+void create_column(hid_t file, Column const& column) {
+  std::vector<std::uint64_t> shape{column.rows};
+  if (column.width > 1) shape.push_back(column.width);
+  std::array<hsize_t, 2> const chunk{chunk_rows, column.width};
+  Handle const layout(H5Pcreate(H5P_DATASET_CREATE));
+  check(H5Pset_chunk(layout, static_cast<int>(shape.size()), chunk.data()));
+  check(H5Pset_shuffle(layout));
+  check(H5Pset_deflate(layout, 1));
+  create_with_layout(file, column.path, ElementType(column.element), shape, layout, nullptr,
+                     column.units.c_str(), true);
 }
 
 }  // namespace fluence::io

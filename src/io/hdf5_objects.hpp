@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/columns.hpp"
 #include "io/element.hpp"
 #include "io/hdf5_handle.hpp"
 
@@ -50,5 +51,8 @@ void create_dataset(hid_t file, std::string const& path, hid_t type,
 /// The same for rows of 64-bit words, which it compresses.
 void create_compressed(hid_t file, std::string const& path, std::uint64_t rows, std::uint64_t words,
                        void const* values);
+
+/// Makes a dataset that has no chunks yet, with the filters that ColumnBuffers applies.
+void create_column(hid_t file, Column const& column);
 
 }  // namespace fluence::io

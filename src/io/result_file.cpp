@@ -1,5 +1,7 @@
 #include "io/result_file.hpp"
 
+#include <array>
+#include <deque>
 #include <functional>
 #include <numeric>
 #include <stdexcept>
@@ -93,6 +95,31 @@ void ResultFile::write_array(std::string const& path, std::vector<std::int32_t> 
 void ResultFile::write_compressed(std::string const& path, std::size_t rows, std::size_t words,
                                   void const* values) {
   file_.on_root([&](hid_t file) { create_compressed(file, path, rows, words, values); });
+}
+
+void ResultFile::write_columns(ColumnBuffers const& buffers,
+                               std::function<void(PutChunk const&)> const& fill) {
+  file_.on_root([&](hid_t file) {
+    std::deque<Handle> datasets;
+    for (Column const& column : buffers.columns()) {
+      create_column(file, column);
+      datasets.emplace_back(check(H5Dopen2(file, column.path.c_str(), H5P_DEFAULT)));
+    }
+    auto const grow = [&](std::size_t index) {
+      Column const& column = buffers.columns().at(index);
+      check(
+          H5Dset_extent(datasets[index], std::array<hsize_t, 2>{column.rows, column.width}.data()));
+    };
+    PutChunk const put = [&](Chunk const& chunk) {
+      grow(chunk.column);
+      std::array<hsize_t, 2> const start{chunk.number * chunk_rows, 0};
+      check(H5Dwrite_chunk(datasets[chunk.column], H5P_DEFAULT, 0, start.data(), chunk.bytes.size(),
+                           chunk.bytes.data()));
+    };
+    fill(put);
+    buffers.put_last_chunks(put);
+    for (std::size_t i = 0; i < datasets.size(); ++i) grow(i);
+  });
 }
 
 void ResultFile::write_bytes(std::string const& path, Element element,

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/columns.hpp"
 #include "io/shared_file.hpp"
 
 namespace fluence::io {
@@ -62,6 +63,11 @@ class ResultFile {
                      SharedFile::Shape const& row, char const* units) {
     write_bytes(path, Element::of<T>(), as_bytes(std::span(values)), row, units);
   }
+
+  /// Datasets that grow by chunks. `fill` puts all those that leave `buffers`, or have left it. The
+  /// rows that are then still there come last.
+  void write_columns(ColumnBuffers const& buffers,
+                     std::function<void(PutChunk const&)> const& fill);
 
   void commit() { file_.commit(); }
 

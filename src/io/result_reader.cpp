@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <numeric>
@@ -173,6 +174,37 @@ void ResultReader::fill_words(std::string const& name, void* rows) const {
   Handle const stored(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
   require(H5Dread(stored, H5T_NATIVE_UINT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, rows) >= 0, name,
           "cannot be read");
+}
+
+Column ResultReader::describe_column(std::string const& name) const {
+  require(has(name), name, "is missing");
+  Handle const stored(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+  Handle const space(H5Dget_space(stored));
+  Handle const type(H5Dget_type(stored));
+  H5T_class_t const kind = H5Tget_class(type);
+  std::size_t const size = H5Tget_size(type);
+  int const dimensions = H5Sget_simple_extent_ndims(space);
+  std::array<hsize_t, 2> shape{0, 1};
+  constexpr hsize_t widest = 16;
+  require((kind == H5T_FLOAT || kind == H5T_INTEGER) && (size == 4 || size == 8) &&
+              (dimensions == 1 || dimensions == 2) &&
+              H5Sget_simple_extent_dims(space, shape.data(), nullptr) >= 0 && shape[1] > 0 &&
+              shape[1] <= widest,
+          name, "has another type or shape");
+  return {name,
+          {kind == H5T_FLOAT ? Element::Kind::real : Element::Kind::signed_integer, size},
+          read_text_attribute(stored, "units").value_or(""),
+          shape[1],
+          shape[0]};
+}
+
+void ResultReader::read_rows(Column const& column, std::uint64_t first,
+                             std::span<std::byte> rows) const {
+  Handle const stored(H5Dopen2(file_, column.path.c_str(), H5P_DEFAULT));
+  RowSelection const selection(stored, first, rows.size() / column.row_bytes());
+  require(H5Dread(stored, ElementType(column.element), selection.in_memory, selection.in_file,
+                  H5P_DEFAULT, rows.data()) >= 0,
+          column.path, "cannot be read");
 }
 
 Dataset ResultReader::read(std::string const& name) const {

@@ -97,6 +97,12 @@ class ResultReader {
     return values;
   }
 
+  /// The type and shape of a list of numbers, or of rows of them, which may not fit in memory.
+  Column describe_column(std::string const& name) const;
+
+  /// Fills `rows` from its row `first` on.
+  void read_rows(Column const& column, std::uint64_t first, std::span<std::byte> rows) const;
+
   /// Throws InputError, which calls the file damaged, unless `condition` holds.
   void require(bool condition, std::string const& name, char const* fault) const;
 

@@ -15,8 +15,10 @@ struct Workload {
 
 /// Divides some of the `unassigned` primaries among the ranks, and returns each rank's number. A
 /// rank gets more before it runs out: more if it is fast, and fewer as the run nears its end, so
-/// that all finish together.
+/// that all finish together. None gets over `most_demands` times its demand, which by default is a
+/// few seconds' work.
 std::vector<std::uint64_t> assign_primaries(std::uint64_t unassigned,
-                                            std::vector<Workload> const& ranks);
+                                            std::vector<Workload> const& ranks,
+                                            double most_demands = 32);
 
 }  // namespace fluence::transport

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "transport/event_tallies.hpp"
 #include "transport/tally/logical_volumes.hpp"
 
 namespace fluence::transport {
@@ -197,11 +198,13 @@ std::string describe_sizes(Model const& model) {
                         energy_text(medium.photon_cut), energy_text(medium.electron_cut));
   }
   text += tally_sizes(model);
-  return text + fmt::format(
-                    "Memory     {:.1f} MB of tables, and {:.1f} MB for the tallies and {} track "
-                    "slots, on each rank\n",
-                    1e-6 * tables.bytes, 1e-6 * Stepper::bytes_needed(problem.stepping, params),
-                    problem.stepping.track_slots);
+  return text +
+         fmt::format(
+             "Memory     {:.1f} MB of tables, and {:.1f} MB for the tallies and {} track "
+             "slots, on each rank\n",
+             1e-6 * tables.bytes,
+             1e-6 * (Stepper::bytes_needed(problem.stepping, params) + event_table_bytes(model)),
+             problem.stepping.track_slots);
 }
 
 std::string summarise(Model const& model, Results const& results, double seconds) {

@@ -2,8 +2,13 @@
 
 #include <algorithm>
 
+#include "transport/events/primary_lists.hpp"
+
 namespace fluence::transport {
 namespace {
+
+/// Events are written in order, so those that wait on one rank keep later ones in every table.
+constexpr double demands_with_events = 2;
 
 /// Neighbouring tracks have about as far to go, so ranks take short stretches of them in turn.
 template <class T>
@@ -23,14 +28,17 @@ std::vector<T> read_own_tracks(io::CheckpointReader const& checkpoint, char cons
 
 }  // namespace
 
-Simulation::Simulation(parallel::World const& world, Model const& model, exec::Profile& profile)
+Simulation::Simulation(parallel::World const& world, Model const& model, exec::Profile& profile,
+                       std::filesystem::path const& results)
     : world_(world),
       model_(model),
       problem_(model.problem()),
       profile_(profile),
       params_(model.view(tables_)),
-      stepper_(params_, problem_.stepping, profile) {
+      events_(make_event_collector(world, model, results)),
+      stepper_(params_, problem_.stepping, profile, events_ ? events_->bins() : EventBins{}) {
   profile.declare("run");  // this rank may get no primaries
+  if (events_) profile.declare("events");
   pool_.push_back(problem_.primary_range());
 }
 
@@ -41,6 +49,10 @@ Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
     checkpointer->write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
   }
   stepper_.pool().update_timings();
+  if (events_) {
+    exec::HostRange const range(profile_, "events");
+    events_->flush(stepper_, pool_);
+  }
   Results results = all_results();
   for (Status const& rank : allgather_.values()) {
     results.rank_primaries.push_back(rank.workload.started);
@@ -55,6 +67,7 @@ bool Simulation::transport(io::Checkpointer const* checkpointer, Progress* progr
     step_through_round(checkpointer, progress);
     auto const is_idle = [](Status const& rank) { return rank.workload.is_idle; };
     if (pool_.size() == 0 && std::ranges::all_of(statuses, is_idle)) return false;
+    if (events_) collect_events();
     take_primaries();
     if (std::ranges::any_of(statuses, &Status::wants_progress)) {
       double const fraction = fraction_done();
@@ -71,8 +84,9 @@ void Simulation::step_through_round(io::Checkpointer const* checkpointer,
       exec::HostRange const range(profile_, "run");
       stepper_.step();
       stepper_.catch_up();
+      if (events_) events_->make_room();
     }
-    allgather_.start({workload(),
+    allgather_.start({workload(), events_ ? events_->status(stepper_, pool_) : EventStatus{},
                       checkpointer != nullptr && checkpointer->due_here() != io::Due::no,
                       progress != nullptr && progress->is_due()});
     if (!stepper_.has_work()) return allgather_.wait();
@@ -85,10 +99,26 @@ Workload Simulation::workload() const {
           batches_ahead * stepper_.primaries_per_batch(), !stepper_.has_work()};
 }
 
+void Simulation::collect_events() {
+  exec::HostRange const range(profile_, "events");
+  std::vector<EventStatus> statuses;
+  for (Status const& rank : allgather_.values()) statuses.push_back(rank.events);
+  events_->collect(statuses);
+}
+
 void Simulation::take_primaries() {
+  // New events wait while a rank's table of deposits is full, unless only they can finish old ones.
+  auto const is_full = [](Status const& rank) { return rank.events.is_full; };
+  auto const is_busy = [](Status const& rank) { return !rank.workload.is_idle; };
+  if (std::ranges::any_of(allgather_.values(), is_full) &&
+      std::ranges::any_of(allgather_.values(), is_busy)) {
+    return;
+  }
   std::vector<Workload> workloads;
   for (Status const& rank : allgather_.values()) workloads.push_back(rank.workload);
-  std::vector<std::uint64_t> const counts = assign_primaries(pool_.size(), workloads);
+  std::vector<std::uint64_t> const counts =
+      events_ ? assign_primaries(pool_.size(), workloads, demands_with_events)
+              : assign_primaries(pool_.size(), workloads);
   for (int rank = 0; rank < world_.size(); ++rank) {
     for (std::uint64_t left = counts[rank]; left > 0;) {
       PrimaryRange const range = pool_.pop(left);
@@ -99,10 +129,16 @@ void Simulation::take_primaries() {
 }
 
 void Simulation::save(io::CheckpointWriter& checkpoint) {
-  SavedTracks const tracks = stepper_.save_tracks();
+  SavedTracks const tracks = stepper_.save_tracks([&] {
+    if (events_) events_->make_room();
+  });
   checkpoint.write_by_rank("tracks", tracks.slots);
   if (columns_for(params_).any()) checkpoint.write_by_rank("track_extras", tracks.extras);
   stepper_.pool().update_timings();
+  if (events_) {
+    events_->flush(stepper_, pool_);
+    events_->save(checkpoint);
+  }
 
   PrimaryQueue const held = stepper_.unstarted();
   std::vector<PrimaryRange> unstarted(held.ranges().begin(), held.ranges().end());
@@ -127,13 +163,26 @@ void Simulation::restore(io::CheckpointReader const& checkpoint, std::uint64_t e
     tracks.extras = read_own_tracks<TrackExtras>(checkpoint, "track_extras", world_);
   }
   stepper_.resume(std::move(tracks));
+  if (events_) events_->restore(checkpoint);
   if (world_.is_root()) resume(read_totals(checkpoint, model_, events));
 }
 
 void Simulation::extend(io::ResultReader const* result, std::uint64_t events) {
   pool_ = {};
   pool_.push_back(added_primaries(problem_, events));
+  if (events_) events_->extend(result, events);
   if (world_.is_root()) resume(read_totals(*result, model_, events));
+}
+
+void Simulation::write_events(io::ResultFile& file) const {
+  if (!events_) return;
+  events_->writer().write(file);
+  write_primary_lists(file, problem_.sources.view(), problem_.seed, problem_.primary_range(),
+                      problem_.event_range());
+}
+
+void Simulation::remove_event_files(bool also_inherited) {
+  if (events_) events_->writer().remove_files(also_inherited);
 }
 
 void Simulation::resume(StoredTotals totals) {

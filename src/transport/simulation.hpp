@@ -3,6 +3,7 @@
 #include "core/progress.hpp"
 #include "io/checkpointer.hpp"
 #include "parallel/async_allgather.hpp"
+#include "transport/event_tallies.hpp"
 #include "transport/load_balance.hpp"
 #include "transport/stored_run.hpp"
 
@@ -13,7 +14,9 @@ namespace fluence::transport {
 /// primaries, and whether to write a checkpoint or to finish.
 class Simulation {
  public:
-  Simulation(parallel::World const& world, Model const& model, exec::Profile& profile);
+  /// With `per_event` tallies, it keeps the events in files beside `results` until it writes them.
+  Simulation(parallel::World const& world, Model const& model, exec::Profile& profile,
+             std::filesystem::path const& results = "fluence.h5");
 
   /// Takes up a checkpoint from any number of ranks and slots. Its run had `events`, which may be
   /// fewer than this one has.
@@ -25,6 +28,13 @@ class Simulation {
   /// On all ranks together. The root's results are those of the whole problem.
   Results run(io::Checkpointer* checkpointer = nullptr, Progress* progress = nullptr);
 
+  /// On the root, after `run`: each event's deposits and primaries, if a tally asks for them.
+  void write_events(io::ResultFile& file) const;
+
+  /// On the root, once no checkpoint needs them: removes this process's files of events, and
+  /// perhaps those of the runs that it continued.
+  void remove_event_files(bool also_inherited);
+
   /// On all ranks together.
   double fraction_done() const;
 
@@ -34,6 +44,7 @@ class Simulation {
  private:
   struct Status {
     Workload workload;
+    EventStatus events;
     bool wants_checkpoint = false;
     bool wants_progress = false;
   };
@@ -41,6 +52,7 @@ class Simulation {
   bool transport(io::Checkpointer const* checkpointer, Progress* progress);
   void step_through_round(io::Checkpointer const* checkpointer, Progress const* progress);
   Workload workload() const;
+  void collect_events();
   void take_primaries();
   void save(io::CheckpointWriter& checkpoint);
   void resume(StoredTotals totals);
@@ -53,6 +65,7 @@ class Simulation {
   exec::Profile& profile_;
   exec::Uploader tables_;
   Params params_;
+  std::unique_ptr<EventCollector> events_;  ///< if any tally needs each event's deposits
   Stepper stepper_;
   PrimaryQueue pool_;  ///< those not yet assigned to a rank; the same on all ranks
   parallel::AsyncAllgather<Status> allgather_{world_};

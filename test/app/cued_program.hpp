@@ -30,7 +30,8 @@ class CuedProgram : public Program {
   }
 
   void forget_cues() const {
-    for (char const* name : {"on_start", "in_checkpoint", "after_checkpoint", "full"}) {
+    for (char const* name :
+         {"on_start", "in_checkpoint", "after_checkpoint", "in_events", "full"}) {
       std::filesystem::remove(path() / name);
     }
   }

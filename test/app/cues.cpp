@@ -4,6 +4,7 @@
 //   on_start RANK         when a rank has started MPI
 //   in_checkpoint N       when the root has written a part of its Nth checkpoint, or of the results
 //   after_checkpoint N    when that has taken its name
+//   in_events N           before the Nth write of events, which another thread makes
 //
 // There, $PPID is the rank's process. Other files there make faults, for as long as they exist:
 //
@@ -34,6 +35,7 @@ namespace {
 int own_rank = 0;
 int checkpoints = 0;
 int writes = 0;
+int writes_of_events = 0;
 
 void cue(std::string const& script, int number) {
   if (access(script.c_str(), R_OK) != 0) return;
@@ -101,6 +103,7 @@ ssize_t writev(int descriptor, iovec const* pieces, int count) {
 }
 
 ssize_t pwrite(int descriptor, void const* bytes, size_t count, off_t offset) {
+  if (gettid() != getpid()) cue("in_events", ++writes_of_events);
   return is_full(descriptor) ? -1 : real(pwrite, "pwrite")(descriptor, bytes, count, offset);
 }
 

@@ -24,6 +24,8 @@ RUNS = {
         "run.events=2",
         "physics.rayleigh=true",
         "tallies.meshes.1={min='0 0 0 cm', max='1 1 1 cm', bins=[1,1,1]}",
+        "tallies.cells.0.per_event=true",
+        "tallies.meshes.0.per_event=true",
         "tallies.depth.max=1 cm",
         "tallies.radius.max=1 cm",
         "tallies.exit_angle.max=1 deg",

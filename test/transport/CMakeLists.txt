@@ -7,6 +7,7 @@ add_subdirectory(field)
 add_subdirectory(source)
 add_subdirectory(tally)
 add_subdirectory(stepping)
+add_subdirectory(events)
 add_subdirectory(merge)
 add_subdirectory(offload)
 if(FLUENCE_RUNTIME STREQUAL host AND NOT FLUENCE_SANITIZE)  # it compiles the kernels a second time

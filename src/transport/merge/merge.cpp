@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "transport/merge/cell_rows.hpp"
+#include "transport/merge/event_lists.hpp"
 #include "transport/merge/pooled_estimates.hpp"
 #include "transport/merge/totals.hpp"
 
@@ -16,10 +17,11 @@ constexpr char const* deposited_total = "/tallies/energy/deposited";
 std::string group_of(std::string const& path) { return path.substr(0, path.rfind('/') + 1); }
 std::string leaf_of(std::string const& path) { return path.substr(path.rfind('/') + 1); }
 
-/// The datasets of a result that the solver wrote.
+/// The datasets of a result that the solver wrote, and that fit in memory.
 std::vector<std::string> solver_paths(io::ResultReader const& run) {
   std::vector<std::string> paths;
   std::ranges::copy_if(run.names(), std::back_inserter(paths), [](std::string const& path) {
+    if (is_event_list(path)) return false;
     return path.starts_with("/tallies/") || path.starts_with("/counters/") ||
            path.starts_with("/source/") || path.starts_with("/failures/");
   });

@@ -111,7 +111,7 @@ double Stepper::primaries_per_batch() const {
   return pool_.counters().admission_rate() * pool_.state().slot_count() * batch_steps_;
 }
 
-SavedTracks Stepper::save_tracks() {
+SavedTracks Stepper::save_tracks(std::function<void()> const& after_batch) {
   constexpr std::uint64_t few_tracks = 1 << 16;
   auto const deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(400);
   held_ = unstarted();
@@ -119,6 +119,7 @@ SavedTracks Stepper::save_tracks() {
   while (pool_.counters().alive() > few_tracks && std::chrono::steady_clock::now() < deadline) {
     pool_.start_batch();
     catch_up();
+    after_batch();
   }
   SavedTracks tracks = restored_.tracks();
   tracks.append(copy_tracks(pool_));

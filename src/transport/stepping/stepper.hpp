@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "transport/source/primary_queue.hpp"
 #include "transport/stepping/run_actions.hpp"
 #include "transport/stepping/saved_tracks.hpp"
@@ -47,13 +49,14 @@ class Stepper {
 
   /// Those on the device, after `catch_up`. Tracks from a checkpoint may still wait on the host.
   LiveTracks live_tracks() const { return pool_.live_tracks(); }
+  bool has_restored_tracks() const { return !restored_.empty(); }
 
   /// The most primaries that it would start in one batch.
   double primaries_per_batch() const;
 
   /// The tracks in flight, which also fly on. If there are very many, it first takes some steps
   /// in which no primary starts, since it is quicker to finish them than to write them.
-  SavedTracks save_tracks();
+  SavedTracks save_tracks(std::function<void()> const& after_batch = [] {});
 
   /// These take up what a checkpoint holds, before the first step.
   void resume(SavedTracks tracks);

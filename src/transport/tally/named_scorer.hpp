@@ -4,6 +4,7 @@
 
 #include "transport/field/helix.hpp"
 #include "transport/physics/grid.hpp"
+#include "transport/tally/event_scorer.hpp"
 #include "transport/tally/named_view.hpp"
 #include "transport/tally/profile.hpp"
 #include "transport/tally/scorer.hpp"
@@ -104,7 +105,7 @@ struct NamedScorer {
   static constexpr std::uint32_t no_cell = ~std::uint32_t{0};
 
   FLUENCE_FUNCTION void add_to_event(std::uint32_t tally, std::uint32_t bin, double energy) const {
-    if (tally != EventBins::no_tally) event_bins.add(tally, event, bin, energy);
+    if (tally != EventBins::no_tally) add_event_deposit(event_bins, tally, event, bin, energy);
   }
 
   FLUENCE_FUNCTION void add_to_voxel(MeshTally const& tally, std::uint32_t voxel,

@@ -132,6 +132,10 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
     DepositRequest request = read_deposits(entry, std::move(name), detector);
     request.omit_empty = entry.flag("omit_empty", false);
     request.per_event = entry.flag("per_event", false);
+    if (request.per_event && request.omit_empty) {
+      entry.refuse("omit_empty", "is given beside per_event, whose index counts every cell",
+                   "leave it out; the events list only the cells that they reach");
+    }
     return request;
   });
   requests.events = read_named(input, "events", [&](Section const& entry, TallyName name) {

@@ -1,0 +1,3 @@
+fluence_module(events SOURCES event_collector.cpp event_writer.cpp primary_lists.cpp
+  USES fluence_stepping fluence_io fluence_parallel)
+fluence_kernel_sources(fluence_events event_table.cpp)

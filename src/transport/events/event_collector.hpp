@@ -1,0 +1,84 @@
+#pragma once
+
+#include <future>
+#include <optional>
+
+#include "io/checkpoint.hpp"
+#include "parallel/ranks.hpp"
+#include "transport/events/event_table.hpp"
+#include "transport/events/event_writer.hpp"
+#include "transport/source/primary_queue.hpp"
+
+namespace fluence::transport {
+
+class Stepper;
+
+/// What a rank tells the others about its events, in each round.
+struct EventStatus {
+  std::uint64_t first_unfinished = 0;  ///< it will add nothing to the events before this
+  bool is_full = false;                ///< whether its table has so much that no event should start
+  bool is_writing = false;             ///< whether it is the root, and busy with earlier events
+};
+
+/// Brings the deposits of each event from all the ranks' devices to the root's EventWriter, in the
+/// order of the events. They stay in each rank's EventTable until no rank has a track of that event
+/// or of an earlier one. Then all ranks together drain some events, and the root writes those on
+/// other threads while the steps go on.
+class EventCollector {
+ public:
+  /// `source` is in host memory.
+  EventCollector(parallel::World const& world, std::vector<ListedTally> const& tallies,
+                 SourceView const& source, EventRange events, EventTableSizes sizes,
+                 std::filesystem::path const& results);
+
+  EventBins bins() const { return table_.view(); }
+
+  /// Must follow every batch of steps.
+  void make_room() { table_.make_room(); }
+
+  /// `unassigned` are the primaries that no rank has yet.
+  EventStatus status(Stepper const& stepper, PrimaryQueue const& unassigned);
+
+  /// The rest are called on all ranks together. This drains events if that is due.
+  void collect(std::vector<EventStatus> const& ranks);
+
+  /// Drains every event that has ended, and waits until they are written.
+  void flush(Stepper const& stepper, PrimaryQueue const& unassigned);
+
+  /// Follows `flush`.
+  void save(io::CheckpointWriter& checkpoint);
+  void restore(io::CheckpointReader const& checkpoint);
+
+  /// Only the root is given the result, which has so many `events`.
+  void extend(io::ResultReader const* result, std::uint64_t events);
+
+  /// On the root, after the last `flush`.
+  EventWriter& writer() { return *writer_; }
+  EventWriter const& writer() const { return *writer_; }
+
+ private:
+  std::uint64_t first_unfinished(Stepper const& stepper, PrimaryQueue const& unassigned) const;
+  void drain_towards(std::uint64_t end);
+  double measure_drain(std::uint32_t events);
+  void send_to_writer(EventRange events, std::span<EventDeposit const> own);
+  void wait_for_writer();
+
+  parallel::World const& world_;
+  SourceView source_;
+  std::uint64_t end_event_;
+  std::uint64_t next_event_;  ///< the first that has not been drained
+  std::uint64_t known_unfinished_ = 0;
+  std::uint64_t statuses_ = 0;      ///< how many this rank has given
+  std::uint32_t drain_events_ = 1;  ///< how many events make a good drain, to judge by the last
+  std::uint32_t drain_entries_;
+  std::uint64_t full_entries_;
+  std::uint64_t taken_entries_ =
+      0;  ///< of this rank, in the drains of `taken_events_` of all ranks
+  std::uint64_t taken_events_ = 0;
+  EventTable table_;
+  std::optional<EventWriter> writer_;
+  std::vector<std::vector<EventDeposit>> received_;  ///< by rank
+  std::future<void> writing_;                        // last, since it uses the others
+};
+
+}  // namespace fluence::transport

@@ -1,0 +1,154 @@
+#include "transport/events/event_writer.hpp"
+
+#include <algorithm>
+#include <queue>
+#include <stdexcept>
+
+#include "io/ragged_lists.hpp"
+
+namespace fluence::transport {
+namespace {
+
+constexpr char const* writer_prefix = "events/";
+
+/// Each tally has three columns, in this order.
+enum ListColumn : std::size_t { offsets_column, index_column, energy_column, list_columns };
+
+std::vector<io::Column> columns_of(std::vector<ListedTally> const& tallies) {
+  std::vector<io::Column> columns;
+  for (ListedTally const& tally : tallies) {
+    columns.push_back({tally.group + "offsets", io::Element::of<std::int64_t>(), "1"});
+    columns.push_back({tally.group + "index", io::Element::of<std::int32_t>(), "1"});
+    columns.push_back({tally.group + "energy_deposit", io::Element::of<double>(), "MeV"});
+  }
+  return columns;
+}
+
+/// Gives the deposits of one event after another, from the sorted lists of all ranks. Most events
+/// are on one rank, but their primaries may be shared out, and so are the tracks of a checkpoint.
+class RankMerger {
+ public:
+  using Deposits = std::span<EventDeposit const>;
+
+  RankMerger(std::uint64_t first_event, std::vector<Deposits> ranks)
+      : first_event_(first_event), ranks_(std::move(ranks)) {
+    for (std::size_t rank = 0; rank < ranks_.size(); ++rank) enqueue(rank);
+  }
+
+  /// `event` counts from the first. The deposits are sorted by bin, which may repeat.
+  Deposits deposits_of(std::uint64_t event) {
+    if (!is_next(event)) return {};
+    Deposits const first = pop();
+    if (!is_next(event)) return first;
+    shared_.assign(first.begin(), first.end());
+    while (is_next(event)) std::ranges::copy(pop(), std::back_inserter(shared_));
+    std::ranges::sort(shared_, {}, &EventDeposit::bin);
+    return shared_;
+  }
+
+ private:
+  using Head = std::pair<std::uint64_t, std::size_t>;  ///< a rank's next event, and the rank
+
+  bool is_next(std::uint64_t event) const { return !heads_.empty() && heads_.top().first == event; }
+
+  void enqueue(std::size_t rank) {
+    if (!ranks_[rank].empty()) heads_.emplace(ranks_[rank][0].event_after(first_event_), rank);
+  }
+
+  Deposits pop() {
+    auto const [event, rank] = heads_.top();
+    heads_.pop();
+    Deposits const all = ranks_[rank];
+    std::size_t size = 1;
+    while (size < all.size() && all[size].event_after(first_event_) == event) ++size;
+    ranks_[rank] = all.subspan(size);
+    enqueue(rank);
+    return all.first(size);
+  }
+
+  std::uint64_t first_event_;
+  std::vector<Deposits> ranks_;
+  std::priority_queue<Head, std::vector<Head>, std::greater<>> heads_;
+  std::vector<EventDeposit> shared_;
+};
+
+/// Adds up the deposits in the bin of that at `next`, and moves `next` past them.
+EventDeposit take_total(std::span<EventDeposit const> deposits, std::size_t& next) {
+  EventDeposit total = deposits[next];
+  while (++next < deposits.size() && deposits[next].key == total.key) {
+    total.energy += deposits[next].energy;
+    if (total.energy < deposits[next].energy)
+      throw std::runtime_error(EventDeposit::overflow_message);
+  }
+  return total;
+}
+
+}  // namespace
+
+EventWriter::EventWriter(std::vector<ListedTally> const& tallies,
+                         std::filesystem::path const& results)
+    : buffers_(columns_of(tallies)), spool_(results) {
+  std::uint32_t first_bin = 0;
+  for (ListedTally const& tally : tallies) {
+    buffers_.append(rows_.size() * list_columns + offsets_column, std::vector<std::int64_t>{0});
+    rows_.push_back({first_bin, first_bin + tally.bins});
+    first_bin += tally.bins;
+  }
+}
+
+void EventWriter::add(EventRange events, std::vector<std::span<EventDeposit const>> ranks) {
+  RankMerger merger(events.first, std::move(ranks));
+  for (std::uint64_t i = 0; i < events.count; ++i) add_event(merger.deposits_of(i));
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    Rows& rows = rows_[i];
+    std::int64_t const earlier = buffers_.columns()[i * list_columns + index_column].rows;
+    for (std::int64_t& offset : rows.offsets) offset += earlier;
+    auto const move_to = [&](ListColumn column, auto& values) {
+      buffers_.append(i * list_columns + column, values);
+      values.clear();
+    };
+    move_to(offsets_column, rows.offsets);
+    move_to(index_column, rows.index);
+    move_to(energy_column, rows.energies);
+  }
+  spool_full_chunks();
+}
+
+void EventWriter::add_event(std::span<EventDeposit const> deposits) {
+  std::size_t next = 0;
+  for (Rows& rows : rows_) {
+    while (next < deposits.size() && deposits[next].bin() < rows.end_bin) {
+      EventDeposit const total = take_total(deposits, next);
+      rows.index.push_back(static_cast<std::int32_t>(total.bin() - rows.first_bin));
+      rows.energies.push_back(static_cast<double>(total.energy) * EventDeposit::unit);
+    }
+    rows.offsets.push_back(static_cast<std::int64_t>(rows.index.size()));
+  }
+}
+
+void EventWriter::spool_full_chunks() {
+  buffers_.put_full_chunks([&](io::Chunk const& chunk) { spool_.append(chunk); });
+}
+
+void EventWriter::write(io::ResultFile& file) const {
+  file.write_columns(buffers_, [&](io::PutChunk const& put) { spool_.read_all(put); });
+}
+
+void EventWriter::save(io::CheckpointWriter& checkpoint) {
+  buffers_.save(checkpoint, writer_prefix);
+  spool_.save(checkpoint, writer_prefix);
+}
+
+void EventWriter::restore(io::CheckpointReader const& checkpoint) {
+  buffers_.restore(checkpoint, writer_prefix);
+  spool_.restore(checkpoint, writer_prefix);
+}
+
+void EventWriter::extend(io::ResultReader const& result, std::uint64_t events) {
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    io::append_ragged_lists(result, events, buffers_, {i * list_columns, list_columns},
+                            [&](io::Chunk const& chunk) { spool_.append(chunk); });
+  }
+}
+
+}  // namespace fluence::transport

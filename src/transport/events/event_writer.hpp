@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "io/chunk_spool.hpp"
+#include "io/result_reader.hpp"
+#include "transport/tally/event_bins.hpp"
+#include "transport/tally/named_tallies.hpp"
+
+namespace fluence::transport {
+
+/// A tally with `per_event`.
+struct ListedTally {
+  std::string group;  ///< of its lists in the results, with a slash at its end
+  std::uint32_t bins = 0;
+};
+
+/// On the root: turns the deposits of finished events into each tally's `offsets`, `index` and
+/// `energy_deposit`, and keeps those compressed on disk.
+class EventWriter {
+ public:
+  /// Its files lie beside `results`.
+  EventWriter(std::vector<ListedTally> const& tallies, std::filesystem::path const& results);
+
+  /// Adds the events that come next. Each rank's deposits are sorted by event and bin.
+  void add(EventRange events, std::vector<std::span<EventDeposit const>> ranks);
+
+  void write(io::ResultFile& file) const;
+  void save(io::CheckpointWriter& checkpoint);
+
+  /// These two take up a stored run's events, and throw InputError.
+  void restore(io::CheckpointReader const& checkpoint);
+  void extend(io::ResultReader const& result, std::uint64_t events);
+
+  void remove_files(bool also_inherited) { spool_.remove_files(also_inherited); }
+
+ private:
+  /// One tally's rows from the events that are being added.
+  struct Rows {
+    std::uint32_t first_bin = 0;
+    std::uint32_t end_bin = 0;
+    std::vector<std::int64_t> offsets = {};
+    std::vector<std::int32_t> index = {};
+    std::vector<double> energies = {};
+  };
+
+  void add_event(std::span<EventDeposit const> deposits);
+  void spool_full_chunks();
+
+  std::vector<Rows> rows_;
+  io::ColumnBuffers buffers_;
+  io::ChunkSpool spool_;
+};
+
+}  // namespace fluence::transport

@@ -1,0 +1,1 @@
+fluence_test(event_table SOURCES event_table_test.cpp USES fluence_events fluence_test_device)
