@@ -32,6 +32,7 @@ io::Settings defining_settings(Identity const& identity) {
   io::Settings settings = io::settings_in(identity.input);
   std::erase_if(settings, [](auto const& setting) { return only_says_how(setting.first); });
   if (identity.takes_euler_steps()) settings["time.method"] = "euler";
+  if (identity.predates_physics_lists()) settings["physics.list"] = "fast";
   for (auto& [key, value] : settings) {
     if (names_a_file(identity, key, value)) value = "a file";
   }
@@ -75,6 +76,10 @@ std::set<std::string> new_defaults(Identity const& now, Identity const& saved,
   if (now.continues_with_euler(saved, given)) {
     keys.insert("time.method");
     if (!asked.contains("time.max_change")) keys.insert("time.max_change");
+  }
+  if (now.continues_with_fast(saved, given)) {
+    keys.insert("physics.list");
+    if (!asked.contains("physics.rayleigh")) keys.insert("physics.rayleigh");
   }
   return keys;
 }
@@ -154,6 +159,19 @@ bool Identity::takes_euler_steps() const {
 bool Identity::continues_with_euler(Identity const& saved, std::string const& given) const {
   return saved.takes_euler_steps() && setting("time.method") == "auto" &&
          !io::settings_in(given).contains("time.method");
+}
+
+bool Identity::predates_physics_lists() const {
+  return setting("solver") == "transport" && setting("physics.list").empty();
+}
+
+bool Identity::continues_with_fast(Identity const& saved, std::string const& given) const {
+  return saved.predates_physics_lists() && setting("physics.list") == "auto" &&
+         !io::settings_in(given).contains("physics.list");
+}
+
+bool Identity::needs_old_default(Identity const& saved, std::string const& given) const {
+  return continues_with_euler(saved, given) || continues_with_fast(saved, given);
 }
 
 char const* Identity::extent_key() const {

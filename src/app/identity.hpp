@@ -34,6 +34,15 @@ struct Identity {
   /// Whether a stored run has that, and this input names no method. It then goes on as it began.
   bool continues_with_euler(Identity const& saved, std::string const& given) const;
 
+  /// Whether it is of a release that had only the physics of `physics.list = "fast"`.
+  bool predates_physics_lists() const;
+
+  /// Whether a stored run is, and this input names no list. It then goes on as it began.
+  bool continues_with_fast(Identity const& saved, std::string const& given) const;
+
+  /// Whether either of those holds.
+  bool needs_old_default(Identity const& saved, std::string const& given) const;
+
   /// The key that says how far the run goes, and its value in events or ns. A steady solve has 0.
   char const* extent_key() const;
   double extent() const;

@@ -35,7 +35,7 @@ class Run {
 
   int execute() {
     if (int const status = in_stages({&Run::claim_files, &Run::open_stored_run, &Run::set_up,
-                                      &Run::resume, &Run::keep_time_method})) {
+                                      &Run::resume, &Run::keep_old_defaults})) {
       return status;
     }
     std::string const finished = restart_ ? restart_->already_finished() : "";
@@ -99,12 +99,13 @@ class Run {
   }
 
   /// A new default must not change the problem of a stored run.
-  void keep_time_method() {
+  void keep_old_defaults() {
     if (!restart_) return;
-    bool const is_kept = !world_.is_root() ||
-                         origin_.identity.continues_with_euler(restart_->identity(), task_->given);
+    bool const is_kept =
+        !world_.is_root() || origin_.identity.needs_old_default(restart_->identity(), task_->given);
     if (!world_.all(is_kept)) return;
-    request_.overrides.emplace_back("time.method=euler");
+    bool const is_transport = std::string_view(task_->job->solver()) == "transport";
+    request_.overrides.emplace_back(is_transport ? "physics.list=fast" : "time.method=euler");
     read_task();
     if (world_.is_root()) restart_->check(origin_.identity, task_->given);
   }

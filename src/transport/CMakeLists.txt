@@ -11,8 +11,9 @@ add_subdirectory(events)
 add_subdirectory(merge)
 
 fluence_module(transport
-  SOURCES load_balance.cpp detector_input.cpp importances.cpp model.cpp named_output.cpp output.cpp problem.cpp
-          report.cpp results.cpp simulation.cpp stored_run.cpp event_tallies.cpp
+  SOURCES detector_input.cpp event_tallies.cpp importances.cpp load_balance.cpp model.cpp
+          named_output.cpp output.cpp physics_choice.cpp physics_settings.cpp problem.cpp report.cpp
+          results.cpp simulation.cpp stored_run.cpp
   USES fluence_events fluence_gdml fluence_stepping fluence_io fluence_parallel)
 
 add_subdirectory(offload EXCLUDE_FROM_ALL)  # built for what uses it

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "transport/gdml/gdml.hpp"
@@ -27,9 +28,11 @@ RangeCuts read_region_cuts(io::Section const& region) {
     char const* const key = region.has(own_key) ? own_key : "range_cut";
     if (region.has(key)) cuts.*cut = region.positive_quantity(key, io::Dimension::length);
   }
-  if (!cuts.photon && !cuts.electron && !cuts.positron) {
-    throw InputError(region.where("name"), "the region has no cut",
-                     "give it range_cut, photon_cut, electron_cut or positron_cut");
+  if (!cuts.photon && !cuts.electron && !cuts.positron && !region.has("list") &&
+      !region.has("step_limit")) {
+    throw InputError(
+        region.where("name"), "the region has no cut, list or step limit",
+        "give it range_cut, photon_cut, electron_cut, positron_cut, list or step_limit");
   }
   return cuts;
 }
@@ -38,7 +41,8 @@ std::vector<InputRegion> read_input_regions(io::Section const& input, Detector c
   std::vector<InputRegion> regions;
   std::set<std::string> names;
   for (io::Section const& region : input.sections("region")) {
-    region.allow({"name", "volumes", "range_cut", "photon_cut", "electron_cut", "positron_cut"});
+    region.allow({"name", "volumes", "range_cut", "photon_cut", "electron_cut", "positron_cut",
+                  "list", "step_limit"});
     if (region.has("name") && !names.insert(region.string("name", "give it in quotes")).second) {
       region.refuse("name", "is that of an earlier region", "rename one of them");
     }
@@ -70,10 +74,13 @@ void apply_input_regions(io::Section const& input, Detector& detector) {
   for (auto const& [key, cut] : cut_keys) override_cut(regions, cut, detector);
 
   io::Section const physics = input.section("physics");
-  if (physics.has("range_cut") && !physics.is("range_cut", "auto")) {
+  bool const has_cuts = std::ranges::any_of(regions, [](InputRegion const& region) {
+    return region.cuts.photon || region.cuts.electron || region.cuts.positron;
+  });
+  if (has_cuts && physics.has("range_cut") && !physics.is("range_cut", "auto")) {
     detector.warnings.emplace_back(
         InputError(physics.where("range_cut"),
-                   "physics.range_cut applies everywhere, so each [[region]] is ignored",
+                   "physics.range_cut applies everywhere, so each [[region]]'s cuts are ignored",
                    R"(set it to "auto" for their cuts to hold)")
             .what());
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "transport/geometry/geometry.hpp"
-#include "transport/physics/physics.hpp"
+#include "transport/physics_choice.hpp"
 #include "transport/problem.hpp"
 #include "transport/stepping/params.hpp"
 #include "transport/tally/tallies.hpp"
@@ -33,6 +33,7 @@ class Model {
 
   Problem const& problem() const { return problem_; }
   Geometry const& geometry() const { return geometry_; }
+  PhysicsChoice const& physics_choice() const { return choice_; }
   NamedTallies const& named_tallies() const { return named_; }
 
  private:
@@ -40,6 +41,7 @@ class Model {
 
   Problem const& problem_;
   Geometry geometry_;
+  PhysicsChoice choice_;
   Physics physics_;
   std::vector<std::uint32_t> volume_media_;
   TallyLayout layout_;

@@ -181,6 +181,23 @@ void write_failures(io::ResultFile& file, Problem const& problem, Results const&
   file.write_rows("/failures/direction", directions, 3, "1");
 }
 
+void write_physics(io::ResultFile& file, PhysicsChoice const& choice,
+                   LogicalVolumes const& logical) {
+  std::vector<std::string> lists;
+  std::vector<double> photon_cuts;
+  std::vector<double> electron_cuts;
+  for (std::vector<std::uint32_t> const& entries : logical.entries) {
+    MediumSettings const& settings = choice.volumes[entries.front()];
+    lists.emplace_back(name_of(settings.options.list));
+    photon_cuts.push_back(settings.photon_cut);
+    electron_cuts.push_back(settings.electron_cut);
+  }
+  file.write("/physics/reason", choice.reason);
+  file.write("/physics/list", lists);
+  file.write("/physics/photon_cut", photon_cuts, "MeV");
+  file.write("/physics/electron_cut", electron_cuts, "MeV");
+}
+
 }  // namespace
 
 void write_results(io::ResultFile& file, Model const& model, Results const& results) {
@@ -211,6 +228,7 @@ void write_results(io::ResultFile& file, Model const& model, Results const& resu
   writer.write_exit("/tallies/exit_angle");
   write_named_tallies(file, model, results.tallies);
   write_totals(file, problem, results);
+  write_physics(file, model.physics_choice(), logical);
   write_source(file, problem, results);
   write_failures(file, problem, results);
 }

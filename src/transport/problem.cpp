@@ -11,13 +11,12 @@ using io::Dimension;
 using io::Section;
 
 void read_physics(Section const& physics, Problem& problem) {
-  physics.allow({"range_cut", "msc", "rayleigh"});
+  physics.allow({"list", "range_cut", "msc", "rayleigh"});
   physics.set_default("range_cut", "auto");
   if (!physics.is("range_cut", "auto")) {
     problem.range_cut = physics.positive_quantity("range_cut", Dimension::length);
   }
   problem.msc = physics.flag("msc", true);
-  problem.physics.rayleigh = physics.flag("rayleigh", false);
 }
 
 }  // namespace
@@ -56,9 +55,11 @@ Problem read_problem(Section const& input) {
   Section const run = input.section("run");
   run.allow({"events", "primaries_per_event", "seed", "replay"});
   problem.seed = run.integer("seed", 0, std::numeric_limits<std::int64_t>::max(), 1);
-  problem.stepping = read_stepping(input.section("stepping"), problem.physics);
 
   problem.detector = read_detector(input);
+  problem.physics = read_physics_settings(input, problem.detector);
+  problem.stepping = read_stepping(input.section("stepping"),
+                                   {PhysicsList::precise, problem.physics.rayleigh.value_or(true)});
   problem.geometry_file = problem.detector.files.front();
   problem.field = read_fields(input, problem.detector);
   if (input.has("tallies")) {

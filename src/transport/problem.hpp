@@ -7,7 +7,7 @@
 #include "transport/field/field.hpp"
 #include "transport/geometry/detector.hpp"
 #include "transport/importances.hpp"
-#include "transport/physics/process.hpp"
+#include "transport/physics_settings.hpp"
 #include "transport/source/sources.hpp"
 #include "transport/stepping/options.hpp"
 #include "transport/tally/named_tallies.hpp"
@@ -23,7 +23,7 @@ struct Problem {
   Detector detector;
   std::optional<double> range_cut;  ///< everywhere; else each region's own, or the default
   bool msc = true;
-  PhysicsOptions physics;
+  PhysicsSettings physics;
   Field field;
   Sources sources;
   std::uint64_t primaries = 1;

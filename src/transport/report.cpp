@@ -188,14 +188,16 @@ std::string describe_sizes(Model const& model) {
     text += fmt::format("; the source is in '{}'", detector.volumes[params.source_nav.volume].name);
   }
   text += "\n" + skipped_text(problem.sources.events.skipped);
-  text += fmt::format("Materials  {:<24}{:>14}{:>14}\n", "", "gamma cut", "e- cut");
+  text += fmt::format("Physics    {}\n", model.physics_choice().reason);
+  text += fmt::format("Materials  {:<24}{:>14}{:>14}{:>10}\n", "", "gamma cut", "e- cut", "list");
   std::set<std::uint32_t> listed;
   for (std::uint32_t i = 0; i < detector.volumes.size(); ++i) {
     if (!listed.insert(params.volume_media[i]).second) continue;
     Medium const& medium = params.medium_at({0, i});
-    text += fmt::format("           {:<24}{:>14}{:>14}\n",
+    text += fmt::format("           {:<24}{:>14}{:>14}{:>10}\n",
                         detector.materials[detector.volumes[i].material.value()].name,
-                        energy_text(medium.photon_cut), energy_text(medium.electron_cut));
+                        energy_text(medium.photon_cut), energy_text(medium.electron_cut),
+                        name_of(medium.list));
   }
   text += tally_sizes(model);
   return text +
@@ -215,6 +217,7 @@ std::string summarise(Model const& model, Results const& results, double seconds
   std::string text = fmt::format(
       "Throughput  {:.6g} primaries/s, {:.3g} steps/s ({} primaries, {} tracks, {} steps)\n",
       primaries / seconds, steps / seconds, primaries, tracks, steps);
+  text += fmt::format("Physics     {}\n", model.physics_choice().reason);
   text += weights_text(results.tallies.trials().weights);
   text += "Energy balance (MeV per primary)\n";
   for (auto const& [name, value] : {std::pair{"source", energy.source},

@@ -62,6 +62,7 @@ class Case:
         keys = {
             "solver": "transport",
             "geometry.file": str(self.geometry),
+            "physics.list": "fast",
             "physics.range_cut": f"{case['range_cut_mm']} mm",
             "physics.msc": case["msc"],
             "physics.rayleigh": case["rayleigh"],

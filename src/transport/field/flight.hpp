@@ -67,8 +67,6 @@ FLUENCE_FUNCTION bool is_convex(Hierarchy const& hierarchy, LocalRay const& loca
 /// a surface.
 ///
 /// `start` is the propagator's ray in the frame of its volume.
-///
-/// `start` is the propagator's ray in the frame of its volume.
 template <SolidSet Known, class FieldPropagator>
 FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path path,
                                    FieldPropagator propagator, LocalRay const& start, double safety,

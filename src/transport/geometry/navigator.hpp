@@ -10,9 +10,6 @@ namespace fluence::transport {
 ///
 /// A track never rests on a surface: `cross` pushes it a tiny way past, and then asks only which
 /// solids contain it. So shared faces, rounding gaps and overlaps need no special cases.
-///
-/// A track never rests on a surface: `cross` carries it a tiny way past, and then asks only which
-/// solids contain it. So shared faces, rounding gaps and overlaps need no special cases.
 template <SolidSet Known>
 struct NavigatorFor : Hierarchy {
   /// The deepest volume that holds a point. Where volumes overlap it chooses as Geant4 does: a

@@ -11,6 +11,7 @@ namespace fluence::transport::offload {
 /// their sub-event, or into records for the host, and tracks go back where the host wants them.
 struct Client : PoolView {
   static constexpr bool has_columns = true;
+  static constexpr bool has_precise_list = false;
   using Bins = NoBinSurfaces;
 
   OffloadState offload;

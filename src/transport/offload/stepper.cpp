@@ -32,10 +32,12 @@ CellTables size_tables(double cells, std::uint32_t most_entries) {
   return {nullptr, least * copies, copies, least * copies};
 }
 
-PoolOptions pool_options(Settings const& settings, CellTables const& cells) {
+PoolOptions pool_options(Settings const& settings, CellTables const& cells,
+                         PhysicsOptions const& physics) {
   Tuning const& tuning = settings.tuning;
   PoolOptions pool{{.track_slots = tuning.slots}, tuning.batch};
   if (tuning.stride > 0) pool.stepping.steps_per_launch = tuning.stride;
+  pool.bounds.products = most_stacked_products(physics);
 
   pool.columns.parent = !settings.step_volumes.empty();
   pool.columns.time = !settings.step_volumes.empty() || !settings.return_volumes.empty();
@@ -57,7 +59,7 @@ OffloadStepper::OffloadStepper(Model const& model, Settings const& settings,
     : tuning_(settings.tuning),
       cell_tables_(size_tables(Cells(model.problem().detector, settings.cell_volumes).count(),
                                tuning_.cells)),
-      pool_(pool_options(settings, cell_tables_), nullptr),
+      pool_(pool_options(settings, cell_tables_, model.view().physics.options), nullptr),
       launcher_{model.view(memory_), pool_.state(), {}},
       incoming_(min(tuning_.slots, most_incoming)),
       summed_balances_(subevents),

@@ -73,6 +73,14 @@ struct ChargedTable {
     if (linear <= 0.01F * energy) return linear;
     return energy - energy_at_range(start.range - length);
   }
+
+  /// The same to second order in a short path, so that the loss does not depend on how a path is
+  /// cut into steps.
+  FLUENCE_FUNCTION float exact_mean_loss(float energy, Slowing const& start, float length) const {
+    float const linear = length / start.inverse_loss;
+    if (linear <= 0.05F * energy) return length / slowing(energy - 0.5F * linear).inverse_loss;
+    return energy - energy_at_range(start.range - length);
+  }
 };
 
 /// The longest step that keeps the continuous loss gradual: a fifth of the range at high energies,

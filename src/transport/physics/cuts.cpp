@@ -5,7 +5,6 @@
 namespace fluence::transport {
 namespace {
 
-constexpr double least_cut = 990 * units::ev;
 constexpr double greatest_cut = 10 * units::gev;
 
 /// A rough cross section per atom for the processes that absorb a photon, Compton's included.

@@ -29,7 +29,7 @@ FLUENCE_FUNCTION Process choose_process(ChargedCrossSections const& sigma, float
   return Process::none;
 }
 
-/// Samples one interaction of a process type.
+/// Samples one interaction by one model of a process.
 template <class Type, class Products>
 FLUENCE_FUNCTION void interact(PhysicsView const& physics, Medium const& medium, Particle& particle,
                                Rng& rng, Products& products) {
@@ -38,7 +38,7 @@ FLUENCE_FUNCTION void interact(PhysicsView const& physics, Medium const& medium,
     std::uint32_t const element =
         physics.photon_table(medium).choose_element<Type>(particle.energy, rng.uniform());
     target.element = &medium.radiators.of(physics.radiators)[element];
-    target.element_table = physics.element_table(*target.element, id_of<Type>());
+    target.element_table = physics.element_table<Type>(*target.element);
   }
   Type::interact(particle, target, rng, products);
 }

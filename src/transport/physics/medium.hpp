@@ -2,6 +2,7 @@
 
 #include "transport/material/element_data.hpp"
 #include "transport/physics/bremsstrahlung_spectra.hpp"
+#include "transport/physics/physics_list.hpp"
 #include "transport/physics/urban_medium.hpp"
 
 namespace fluence::transport {
@@ -17,7 +18,7 @@ struct Slice {
   }
 };
 
-/// A material together with its production cuts.
+/// A material together with its production cuts and its physics list.
 struct Medium {
   double photon_cut = 0;
   double electron_cut = 0;
@@ -32,6 +33,11 @@ struct Medium {
   Slice photon_knots;
   Slice first_knots;
   Slice shares;
+  Slice elastic_rows[2];  ///< for the last bins of ElasticGrid
+
+  PhysicsList list = PhysicsList::fast;
+  float coulomb_energy = infinity;  ///< above it, Wentzel's multiple scattering replaces Urban's
+  float step_limit = infinity;      ///< of charged particles
 };
 
 /// The media and their atoms: the data that any process may read.

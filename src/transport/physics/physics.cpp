@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "transport/physics/tabulate.hpp"
+#include "transport/physics/wentzel.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -30,9 +31,14 @@ std::uint32_t Physics::element_index(int z) {
   if (!is_new) return entry->second;
 
   element_edges_.push_back(append(edges_, absorption_edges(z)));
-  Processes::for_each([&]<class Type>(Type) {
-    element_tables_.push_back(
-        Type::is_enabled(options_) ? append(element_values_, Type::tabulate_element(z)) : Slice{});
+  Processes::for_each([&]<class Type>(Type usual) {
+    auto const tabulate = [&]<class Model>(Model) {
+      return Type::is_enabled(options_) ? append(element_values_, Model::tabulate_element(z))
+                                        : Slice{};
+    };
+    element_tables_.push_back(tabulate(usual));
+    element_tables_.push_back(has_precise_model<Type> ? with_model<Type>(options_.list, tabulate)
+                                                      : Slice{});
   });
 
   SeltzerBerger const& table = seltzer_berger(z);
@@ -47,11 +53,15 @@ std::uint32_t Physics::element_index(int z) {
   return entry->second;
 }
 
-std::uint32_t Physics::add_medium(Material const& material, double photon_cut,
-                                  double electron_cut) {
+std::uint32_t Physics::add_medium(Material const& material, MediumSettings const& settings) {
+  PhysicsOptions const& options = settings.options;
+  assert(options.list <= options_.list && (options_.rayleigh || !options.rayleigh));
   Medium medium;
-  medium.photon_cut = photon_cut;
-  medium.electron_cut = electron_cut;
+  medium.list = options.list;
+  medium.step_limit = settings.step_limit;
+  if (options.list == PhysicsList::standard) medium.coulomb_energy = single_coulomb_energy;
+  medium.photon_cut = settings.photon_cut;
+  medium.electron_cut = settings.electron_cut;
   medium.mean_excitation = material.mean_excitation;
   medium.electron_density = material.electron_density;
   medium.radiation_length = material.radiation_length;
@@ -65,13 +75,16 @@ std::uint32_t Physics::add_medium(Material const& material, double photon_cut,
   medium.radiators = append(radiators_, radiators);
 
   for (Species const species : {Species::electron, Species::positron}) {
-    std::vector<ChargedRow> const rows =
-        tabulate_charged(view(), medium, material, species, options_);
+    std::vector<ChargedRow> rows = tabulate_charged(view(), medium, material, species, options);
+    if (options.list != PhysicsList::fast) {
+      medium.elastic_rows[static_cast<int>(species)] = append(
+          elastic_rows_, tabulate_elastic(material, medium, species, settings.thickness, rows));
+    }
     medium.charged_rows[static_cast<int>(species)] = append(charged_rows_, rows);
     medium.first_rows[static_cast<int>(species)] = append(first_rows_, index_ranges(rows));
   }
   medium.tracking_cut = tracking_cut(view().charged_table(medium, Species::electron));
-  PhotonRows const photons = tabulate_photons(material, options_);
+  PhotonRows const photons = tabulate_photons(material, options);
   medium.photon_knots = append(photon_knots_, photons.knots);
   medium.first_knots = append(first_knots_, photons.first_knots);
   medium.shares = append(shares_, photons.shares);

@@ -8,14 +8,26 @@
 
 namespace fluence::transport {
 
+/// What makes a medium of a material.
+struct MediumSettings {
+  double photon_cut = 0;  ///< these two are energies
+  double electron_cut = 0;
+  PhysicsOptions options = {};
+  double step_limit = infinity;
+  double thickness = infinity;  ///< of its volumes, which the precise list resolves
+
+  auto operator<=>(MediumSettings const&) const = default;
+};
+
 /// Builds and owns the physics tables on the host.
 class Physics {
  public:
+  /// No medium may have more than these.
   explicit Physics(PhysicsOptions options) : options_(options) {}
 
-  /// Tabulates a material, with production cuts in MeV, and returns the index of its medium.
-  /// Throws std::invalid_argument if the material is not one that the models can describe.
-  std::uint32_t add_medium(Material const& material, double photon_cut, double electron_cut);
+  /// Tabulates a material, and returns the index of its medium. Throws std::invalid_argument if the
+  /// material is not one that the models can describe.
+  std::uint32_t add_medium(Material const& material, MediumSettings const& settings);
 
   template <class Place = InPlace>
   PhysicsView view(Place&& place = {}) const {
@@ -31,7 +43,8 @@ class Physics {
             place(first_knots_),
             place(shares_),
             place(element_tables_),
-            place(element_values_)};
+            place(element_values_),
+            place(elastic_rows_)};
   }
 
  private:
@@ -50,6 +63,7 @@ class Physics {
   std::vector<AbsorptionEdge> edges_;
   std::vector<Slice> element_tables_;
   std::vector<double> element_values_;
+  std::vector<ElasticRow> elastic_rows_;
   std::vector<double> log_energies_;  // this and the rest: SeltzerBergerTables
   std::vector<double> fractions_;
   std::vector<double> spectra_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "transport/physics/charged_table.hpp"
+#include "transport/physics/elastic_table.hpp"
 #include "transport/physics/photon_table.hpp"
 
 namespace fluence::transport {
@@ -13,8 +14,9 @@ struct PhysicsView : MatterView {
   Span<PhotonKnot const> photon_knots;
   Span<std::uint32_t const> first_knots;
   Span<ElementShare const> shares;
-  Span<Slice const> element_tables;  ///< in `element_values`: [Radiator::table][process]
+  Span<Slice const> element_tables;  ///< in `element_values`: [Radiator::table][process][model]
   Span<double const> element_values;
+  Span<ElasticRow const> elastic_rows;
 
   FLUENCE_FUNCTION ChargedTable charged_table(Medium const& medium, Species species) const {
     auto const index = static_cast<int>(species);
@@ -26,10 +28,17 @@ struct PhysicsView : MatterView {
             medium.shares.of(shares), medium.radiators.count};
   }
 
-  FLUENCE_FUNCTION Span<double const> element_table(Radiator const& element,
-                                                    Process process) const {
-    return element_tables[element.table * process_count + static_cast<std::uint32_t>(process)].of(
-        element_values);
+  FLUENCE_FUNCTION ElasticRow const& elastic_row(Medium const& medium, Species species,
+                                                 float energy) const {
+    Slice const rows = medium.elastic_rows[static_cast<int>(species)];
+    return elastic_rows[rows.first + rows.count + ElasticGrid::bin(energy) - ElasticGrid::bins];
+  }
+
+  /// What a model's `tabulate_element` gave.
+  template <class Model>
+  FLUENCE_FUNCTION Span<double const> element_table(Radiator const& element) const {
+    std::uint32_t const process = element.table * process_count + Processes::index_of<Model>();
+    return element_tables[2 * process + (Processes::is_precise<Model> ? 1 : 0)].of(element_values);
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <type_traits>
 #include <vector>
 
 #include "transport/material/material.hpp"
@@ -9,11 +10,6 @@
 
 /// What a process type is given, and what it must have. processes.hpp lists them all.
 namespace fluence::transport {
-
-/// The input's choices among the processes.
-struct PhysicsOptions {
-  bool rayleigh = false;
-};
 
 /// What a particle interacts with.
 struct Target {
@@ -58,6 +54,8 @@ using RateFunction = std::function<Rates(double)>;
 /// `interact` changes the incident particle, and calls `products.emit(particle)` and
 /// `products.deposit(energy)` for the rest of its energy.
 struct ProcessDefaults {
+  using Precise = void;  ///< see WithPrecise
+
   static constexpr bool absorbs = false;  ///< whether it ends the incident track
   static constexpr std::uint32_t most_products = 1;
   static constexpr AtRest at_rest = AtRest::nothing;  ///< the fate at rest that it carries out
@@ -71,5 +69,26 @@ struct ProcessDefaults {
   /// Any numbers that it needs for each element in use.
   static std::vector<double> tabulate_element(int /*z*/) { return {}; }
 };
+
+/// A process with two models, of which media with PhysicsList::precise use the second. Both are
+/// process types, with the same `name`, `acts_on` and `absorbs`. They share a queue and a column
+/// of the tables, and a run in which no medium is precise has kernels without the second.
+template <class Usual, class PreciseModel>
+struct WithPrecise : Usual {
+  using Precise = PreciseModel;
+  static_assert(Usual::acts_on == Precise::acts_on && Usual::absorbs == Precise::absorbs);
+};
+
+template <class Type>
+inline constexpr bool has_precise_model = !std::is_void_v<typename Type::Precise>;
+
+/// Calls `visit(Model{})` with the model of a process that a list uses, on the host.
+template <class Type, class Visit>
+auto with_model(PhysicsList list, Visit visit) {
+  if constexpr (has_precise_model<Type>) {
+    if (list == PhysicsList::precise) return visit(typename Type::Precise{});
+  }
+  return visit(Type{});
+}
 
 }  // namespace fluence::transport

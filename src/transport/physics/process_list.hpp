@@ -8,16 +8,24 @@
 
 namespace fluence::transport {
 
+template <class Model, class Entry>
+inline constexpr bool is_model_of =
+    std::is_base_of_v<Model, Entry> || std::is_same_v<Model, typename Entry::Precise>;
+
 /// Process types, in order.
 template <class... Types>
 struct ProcessList {
   static constexpr std::uint32_t size = sizeof...(Types);
 
+  template <class Model>
+  static constexpr bool is_precise = (std::is_same_v<Model, typename Types::Precise> || ...);
+
+  /// Of a process, or of either of its models.
   template <class Type>
   FLUENCE_FUNCTION static constexpr std::uint32_t index_of() {
-    static_assert((std::is_same_v<Type, Types> || ...));
+    static_assert((is_model_of<Type, Types> || ...));
     std::uint32_t index = 0;
-    static_cast<void>(((std::is_same_v<Type, Types> || (++index, false)) || ...));
+    static_cast<void>(((is_model_of<Type, Types> || (++index, false)) || ...));
     return index;
   }
 

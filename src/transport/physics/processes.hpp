@@ -52,15 +52,6 @@ FLUENCE_FUNCTION constexpr bool absorbs(ProcessList<Types...> /*list*/, Process 
   return ((Types::absorbs && process == id_of<Types>()) || ...);
 }
 
-/// The most tracks that one interaction adds to the stack. If it absorbs the incident track, one
-/// product takes that slot instead.
-template <class... Types>
-FLUENCE_FUNCTION constexpr std::uint32_t most_stacked_products(ProcessList<Types...> /*list*/) {
-  std::uint32_t most = 0;
-  ((most = max(most, Types::most_products - (Types::absorbs && Types::most_products > 0))), ...);
-  return most;
-}
-
 /// The process that awaits a stopped particle, if any.
 template <class... Types>
 FLUENCE_FUNCTION constexpr Process process_at_rest(ProcessList<Types...> /*list*/,
@@ -78,6 +69,20 @@ void for_each_enabled(PhysicsOptions const& options, Visit visit) {
   Processes::for_each([&]<class Type>(Type type) {
     if (Type::is_enabled(options)) visit(type);
   });
+}
+
+/// The most tracks that one interaction adds to the stack. If it absorbs the incident track, one
+/// product takes that slot instead.
+inline std::uint32_t most_stacked_products(PhysicsOptions const& options) {
+  std::uint32_t most = 0;
+  auto const include = [&]<class Model>(Model) {
+    most = max(most, Model::most_products - (Model::absorbs && Model::most_products > 0 ? 1 : 0));
+  };
+  for_each_enabled(options, [&]<class Type>(Type usual) {
+    include(usual);
+    with_model<Type>(options.list, include);
+  });
+  return most;
 }
 
 }  // namespace fluence::transport

@@ -14,6 +14,12 @@ std::vector<ChargedRow> tabulate_charged(MatterView const& matter, Medium const&
                                          Material const& material, Species species,
                                          PhysicsOptions const& options);
 
+/// The rows for the energies at which a medium uses them. It gives `charged` the transport mean
+/// free path of the same cross section there.
+std::vector<ElasticRow> tabulate_elastic(Material const& material, Medium const& medium,
+                                         Species species, double thickness,
+                                         std::vector<ChargedRow>& charged);
+
 /// ChargedTable::first_rows.
 std::vector<std::uint16_t> index_ranges(std::vector<ChargedRow> const& rows);
 

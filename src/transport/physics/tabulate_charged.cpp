@@ -51,7 +51,9 @@ std::vector<ChargedRow> tabulate_charged(MatterView const& matter, Medium const&
   std::vector<RateFunction> processes;
   ChargedProcesses::for_each([&]<class Type>(Type) {
     bool const acts = contains(Type::acts_on, species) && Type::is_enabled(options);
-    processes.push_back(acts ? Type::rates({matter, medium, material, species}) : RateFunction{});
+    processes.push_back(with_model<Type>(options.list, [&]<class Model>(Model) {
+      return acts ? Model::rates({matter, medium, material, species}) : RateFunction{};
+    }));
   });
   std::vector<ChargedRow> rows(ChargedGrid::bins + 1);
   for (std::uint32_t i = 0; i < rows.size(); ++i) {

@@ -26,7 +26,9 @@ PhotonCrossSections element_cross_sections(Material const& material, Constituent
   PhotonProcesses::for_each([&]<class Type>(Type) {
     if (!Type::is_enabled(options)) return;
     sigma.values[PhotonProcesses::index_of<Type>()] =
-        material.atom_density(element) * Type::cross_section(material, element, energy);
+        material.atom_density(element) * with_model<Type>(options.list, [&]<class Model>(Model) {
+          return Model::cross_section(material, element, energy);
+        });
   });
   return sigma;
 }

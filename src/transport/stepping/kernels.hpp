@@ -24,20 +24,21 @@ struct TrackActions : Client {
     return finish_step<false>(slot, start_of_step(slot), track, step);
   }
 
-  template <SolidSet Known, FieldKind Kind>
+  template <SolidSet Known, FieldKind Kind, bool Precise>
   FLUENCE_FUNCTION Queue advance_charged(std::uint32_t slot) const {
     Track track = state.slots[slot].load();
     if (!Client::before_step(slot, track)) return Queue::vacant;
     ChargedState charged = track.actions == 0 ? ChargedState{} : state.slots[slot].charged;
     Rng const rng = next_rng(track);
-    Step const step = ChargedStep<Known, Kind, typename Client::Bins>(params, track, charged, rng,
-                                                                      Client::bins_for(track))
+    Step const step = ChargedStep<Known, Kind, typename Client::Bins, Precise>(
+                          params, track, charged, rng, Client::bins_for(track))
                           .take();
     Track const before = start_of_step(slot);
     if (step.fate == Step::Fate::alive) state.slots[slot].charged = charged;
     return finish_step<Kind != FieldKind::none>(slot, before, track, step);
   }
 
+  /// `Type` is one model of a process.
   template <class Type>
   FLUENCE_FUNCTION Queue interact_by(std::uint32_t slot) const {
     Track const before = state.slots[slot].load();
@@ -156,8 +157,9 @@ struct StartTracks : Source {
 /// spares that chain most of the launches.
 enum class Scope { photons, charged, all };
 
-/// The stepping loop. A kernel that is `Compiled` for all tracks serves any `scope`.
-template <class Client, SolidSet Known, FieldKind Kind, Scope Compiled>
+/// The stepping loop. A kernel that is `Compiled` for all tracks serves any `scope`. Only a
+/// `Precise` one serves media of that physics list.
+template <class Client, SolidSet Known, FieldKind Kind, Scope Compiled, bool Precise = false>
 struct AdvanceTracks : TrackActions<Client> {
   using Client::state;
   Scope scope = Compiled;
@@ -191,18 +193,25 @@ struct AdvanceTracks : TrackActions<Client> {
     if constexpr (Compiled == Scope::photons) {
       return this->template advance_photon<Known>(slot);
     } else if constexpr (Compiled == Scope::charged) {
-      return this->template advance_charged<Known, Kind>(slot);
+      return this->template advance_charged<Known, Kind, Precise>(slot);
     } else {
       return is_photon ? this->template advance_photon<Known>(slot)
-                       : this->template advance_charged<Known, Kind>(slot);
+                       : this->template advance_charged<Known, Kind, Precise>(slot);
     }
   }
 };
 
-template <class Client, class Type>
+template <class Client, class Type, bool Precise = false>
 struct Interact : TrackActions<Client> {
+  using Client::state;
+
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
-    std::uint32_t const slot = Client::state.entries(queue_of(id_of<Type>()))[index];
+    std::uint32_t const slot = state.entries(queue_of(id_of<Type>()))[index];
+    if constexpr (Precise) {
+      if (Client::params.medium_at({0, state.slots[slot].volume}).list == PhysicsList::precise) {
+        return Client::enqueue(this->template interact_by<typename Type::Precise>(slot), slot);
+      }
+    }
     Client::enqueue(this->template interact_by<Type>(slot), slot);
   }
 };

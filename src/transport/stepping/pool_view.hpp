@@ -16,8 +16,10 @@ struct NewTrack {
 /// The track pool, as a kernel sees it. A *client* of the pool derives from this, and says what
 /// becomes of the steps: RunClient tallies them, and offload::Client keeps them for Geant4. It has:
 ///
-///     // Whether the kernels are compiled to keep TrackColumns, and to end steps at tallies' bins.
+///     // Whether the kernels are compiled to keep TrackColumns, for PhysicsList::precise, and to
+///     // end steps at tallies' bins.
 ///     static constexpr bool has_columns;
+///     static constexpr bool has_precise_list;
 ///     using Bins = NoBinSurfaces or BinSurfaces;
 ///     Bins bins_for(Track const&) const;
 ///

@@ -10,8 +10,8 @@ inline constexpr double steps_per_mev = 8;
 /// The most that one track can add to the stack and to a client's records. The pool plans by these,
 /// so that no kernel has to check for room.
 struct StepBounds {
-  std::uint32_t products = most_stacked_products(Processes{});  ///< of an interaction
-  std::uint32_t copies = 0;                                     ///< by splitting, before a step
+  std::uint32_t products = 0;                  ///< of an interaction
+  std::uint32_t copies = 0;                    ///< by splitting, before a step
   static constexpr std::uint32_t records = 2;  ///< for a step, and for the interaction after it
 };
 

@@ -48,10 +48,11 @@ struct PrimarySource : RunView {
 };
 
 /// Without `Options` its kernels have only the tallies of every run, so that such a run pays
-/// nothing for the named tallies, the columns or the importances.
+/// nothing for the named tallies, the columns, the importances or the precise physics.
 template <bool Options>
 struct RunClient : RunView {
   static constexpr bool has_columns = Options;
+  static constexpr bool has_precise_list = Options;
   using Bins = std::conditional_t<Options, BinSurfaces, NoBinSurfaces>;
 
   FLUENCE_FUNCTION Bins bins_for([[maybe_unused]] Track const& track) const {

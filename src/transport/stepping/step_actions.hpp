@@ -23,10 +23,11 @@ class StepActions {
     };
   }
 
-  template <SolidSet Known, FieldKind Kind, Scope Compiled>
+  template <SolidSet Known, FieldKind Kind, Scope Compiled, bool Precise = false>
   Launch advance(Scope scope = Compiled) const {
     return [current = current_, scope](char const* name, exec::DeviceCount count) {
-      exec::launch(name, count, AdvanceTracks<Client, Known, Kind, Compiled>{{current()}, scope});
+      exec::launch(name, count,
+                   AdvanceTracks<Client, Known, Kind, Compiled, Precise>{{current()}, scope});
     };
   }
 
@@ -61,7 +62,13 @@ class StepActions {
   template <class Type>
   Launch interaction() const {
     return [current = current_](char const* name, exec::DeviceCount count) {
-      exec::launch(name, count, Interact<Client, Type>{{current()}});
+      Client const client = current();
+      if constexpr (Client::has_precise_list && has_precise_model<Type>) {
+        if (client.params.physics.options.list == PhysicsList::precise) {
+          return exec::launch(name, count, Interact<Client, Type, true>{{client}});
+        }
+      }
+      exec::launch(name, count, Interact<Client, Type>{{client}});
     };
   }
 

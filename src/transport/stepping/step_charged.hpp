@@ -2,13 +2,15 @@
 
 #include "transport/physics/fluctuation.hpp"
 #include "transport/physics/urban_scatter.hpp"
+#include "transport/physics/wentzel.hpp"
 #include "transport/stepping/step.hpp"
 #include "transport/tally/bin_surfaces.hpp"
 
 namespace fluence::transport {
 
-/// One step of an electron or positron: choose a length, fly, lose energy, scatter.
-template <SolidSet Known, FieldKind Kind, class Bins = NoBinSurfaces>
+/// One step of an electron or positron, within one volume and one bin of each tally. Unless it is
+/// compiled to be `Precise`, every step is a condensed history.
+template <SolidSet Known, FieldKind Kind, class Bins = NoBinSurfaces, bool Precise = false>
 class ChargedStep {
  public:
   FLUENCE_FUNCTION ChargedStep(Params const& params, Track& track, ChargedState& state, Rng rng,
@@ -27,15 +29,32 @@ class ChargedStep {
     if (track_.particle.energy <= medium_.tracking_cut) return stop({});
 
     NavigatorFor<Known> const navigator = params_.navigator<Known>();
-    Ray const ray{track_.position, track_.particle.direction};
-    LocalRay const local = navigator.localise(track_.nav.path, ray);
+    LocalRay const local =
+        navigator.localise(track_.nav.path, {track_.position, track_.particle.direction});
     double const safety = state_.on_boundary ? 0 : safety_at(navigator, local);
-    bool const contained = stays_within(medium_.urban, start_.range, safety);
 
     // The scattering limit depends on the path proposed, so sampling this afresh would bias it.
     if (state_.free_paths <= 0) state_.free_paths = rng_.exponential();
     float const free_path = state_.free_paths / start_.majorant;
-    float planned = min(free_path, loss_step_limit(start_.range));
+
+    bool const is_precise = Precise && params_.msc && medium_.list == PhysicsList::precise;
+    if constexpr (Precise) {
+      // A particle that can reach no boundary leaves its energy here, however it scatters.
+      if (is_precise && start_.range >= safety) return take_flights(navigator, safety, free_path);
+    }
+    bool const contained = is_precise || stays_within(medium_.urban, start_.range, safety);
+    return take_condensed(navigator, local, safety, contained, free_path);
+  }
+
+ private:
+  static constexpr float least_length = 0.05 * units::nm;  ///< for scattering, or for a shift
+
+  /// Chooses a length, flies straight, loses energy, and then scatters as the whole path would
+  /// have.
+  FLUENCE_FUNCTION Step take_condensed(NavigatorFor<Known> const& navigator, LocalRay const& local,
+                                       double safety, bool contained, float free_path) {
+    Ray const ray{track_.position, track_.particle.direction};
+    float planned = min(min(free_path, loss_step_limit(start_.range)), medium_.step_limit);
     if (params_.msc && !contained) planned = limit_by_scattering(planned, safety);
     PathConversion const winding =
         params_.msc ? PathConversion(planned, energy_, start_, table_) : PathConversion(planned);
@@ -61,25 +80,67 @@ class ChargedStep {
       }
       scatter(path, energy_ - mean_loss, azimuth);
     }
+    return lose_energy(step, loss, flight.circling, arrived && planned == free_path);
+  }
+
+  /// Flies straight from each deflection of the ElasticRow to the next, up to any boundary, and
+  /// then loses the energy of the whole path. No boundary or bin changes how it scatters.
+  FLUENCE_FUNCTION Step take_flights(NavigatorFor<Known> const& navigator, double safety,
+                                     float free_path) {
+    constexpr int most_flights = 16;
+    constexpr float range_share = 0.15F;
+    ElasticRow const& row = params_.physics.elastic_row(medium_, species(), energy_);
+    float const planned = min(min(free_path, range_share * start_.range), medium_.step_limit);
+    float const end_energy = energy_ - table_.mean_loss(energy_, start_, planned);
+    FlightLengths const lengths(start_.transport_mfp / row.deflections,
+                                start_.transport_mfp / table_.slowing(end_energy).transport_mfp,
+                                planned);
+    Step step;
+    Circling circling;
+    bool arrived = false;
+    state_.limits = {};
+    for (int i = 0; i < most_flights && !arrived; ++i) {
+      double const remaining = max(planned - step.length, 0.0);
+      double const length = min<double>(lengths.sample(step.length, rng_), remaining);
+      Ray const ray{track_.position, track_.particle.direction};
+      bool const is_clear = Kind == FieldKind::none && length < safety;
+      double const advance = within_bin(ray, length, safety);
+      Flight const flight =
+          fly(navigator, ray, is_clear ? LocalRay{} : navigator.localise(track_.nav.path, ray),
+              safety, advance);
+      step.fate = finish_flight(navigator, flight, track_);
+      step.length += flight.length;
+      safety = max(safety - flight.length, 0.0);
+      circling = flight.circling;
+      state_.on_boundary = flight.end == Flight::End::boundary ||
+                           (flight.end == Flight::End::arrived && advance < length);
+      if (state_.on_boundary || flight.end == Flight::End::paused) break;
+      if (step.fate != Step::Fate::alive) break;
+      arrived = length == remaining;
+      if (!arrived) deflect_by(row.sample_deflection(rng_), rng_.angle());
+    }
+    if (step.fate == Step::Fate::lost) return step;
+    float const loss = sample_loss(table_.exact_mean_loss(energy_, start_, step.length));
+    return lose_energy(step, loss, circling, arrived && planned == free_path);
+  }
+
+  /// Ends a step. It `is_due` to interact if it has gone the whole of its sampled free path.
+  FLUENCE_FUNCTION Step lose_energy(Step step, float loss, Circling circling, bool is_due) {
     if (track_.particle.energy - loss <= medium_.tracking_cut) return stop(step);
     step.deposit = loss;
     track_.particle.energy -= loss;
 
-    if (Kind != FieldKind::none && step.fate == Step::Fate::alive &&
-        is_looping(flight.circling, loss)) {
+    if (Kind != FieldKind::none && step.fate == Step::Fate::alive && is_looping(circling, loss)) {
       step.fate = Step::Fate::looping;
     }
-    state_.free_paths -= path * start_.majorant;
-    if (arrived && planned == free_path) {
+    state_.free_paths -= static_cast<float>(step.length) * start_.majorant;
+    if (is_due) {
       state_.free_paths = 0;
       step.process = choose_process(table_.cross_sections(track_.particle.energy), start_.majorant,
                                     rng_.fraction());
     }
     return step;
   }
-
- private:
-  static constexpr float least_length = 0.05 * units::nm;  ///< for scattering, or for a shift
 
   FLUENCE_FUNCTION Species species() const { return track_.particle.species; }
 
@@ -145,11 +206,23 @@ class ChargedStep {
   }
 
   FLUENCE_FUNCTION void scatter(float path, float end_energy, float azimuth) {
-    UrbanAngles const angles(
-        medium_.urban, {track_.particle.species, path, state_.limits.shortest, energy_, end_energy,
-                        start_.transport_mfp, table_.slowing(end_energy).transport_mfp});
-    track_.particle.direction =
-        scatter_by(track_.particle.direction, angles.sample_versine(rng_), azimuth);
+    UrbanStep const step{species(),
+                         path,
+                         state_.limits.shortest,
+                         energy_,
+                         end_energy,
+                         start_.transport_mfp,
+                         table_.slowing(end_energy).transport_mfp};
+    if (energy_ <= medium_.coulomb_energy) {
+      return deflect_by(UrbanAngles(medium_.urban, step).sample_versine(rng_), azimuth);
+    }
+    WentzelAngles const angles(params_.physics.elastic_row(medium_, species(), energy_),
+                               step.tau());
+    deflect_by(angles.sample_versine(rng_), azimuth);
+  }
+
+  FLUENCE_FUNCTION void deflect_by(float versine, float azimuth) {
+    track_.particle.direction = scatter_by(track_.particle.direction, versine, azimuth);
   }
 
   /// A track loops if it circles on and on in a vacuum. Each loss of energy takes turns off its

@@ -18,6 +18,7 @@ std::uint32_t steps_in_batch(SteppingOptions const& options) {
 
 PoolOptions pool_options(SteppingOptions const& options, Params const& params, bool profiling) {
   PoolOptions pool{options, steps_in_batch(options), columns_for(params)};
+  pool.bounds.products = most_stacked_products(params.physics.options);
   if (params.importances.exist()) pool.bounds.copies = ImportanceView::most_splitting - 1;
 
   // Graphs gain nothing on a CPU, and hide the actions from a profiler.

@@ -36,10 +36,11 @@ struct Outcome {
 
 /// The tables of one NIST material.
 struct Sample {
-  explicit Sample(std::string const& name, double range_cut = 0.7 * units::mm)
-      : material(nist_material(name).value()) {
-    tables.add_medium(material, cut_energy(material, Species::photon, range_cut),
-                      cut_energy(material, Species::electron, range_cut));
+  explicit Sample(std::string const& name, double range_cut = 0.7 * units::mm,
+                  PhysicsOptions options = {.rayleigh = true})
+      : material(nist_material(name).value()), tables(options) {
+    tables.add_medium(material, {cut_energy(material, Species::photon, range_cut),
+                                 cut_energy(material, Species::electron, range_cut), options});
     physics = tables.view();
     medium = physics.media[0];
   }
@@ -55,7 +56,7 @@ struct Sample {
   }
 
   Material material;
-  Physics tables{{.rayleigh = true}};
+  Physics tables;
   PhysicsView physics;
   Medium medium;
   std::uint64_t count = 0;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "transport/geometry/geometry.hpp"
+#include "transport/physics/physics.hpp"
+#include "transport/problem.hpp"
+
+namespace fluence::transport {
+
+/// The physics list and the cuts of each volume: those that the input states, and else the cheapest
+/// that are right for the problem. docs/physics.md has the rules.
+struct PhysicsChoice {
+  PhysicsOptions most;                  ///< that any volume has
+  std::vector<MediumSettings> volumes;  ///< by Detector::volumes
+  std::string reason;                   ///< in words, for the user
+};
+
+PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry);
+
+}  // namespace fluence::transport
