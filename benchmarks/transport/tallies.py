@@ -11,9 +11,9 @@ from validation.markdown import Rows, figure
 # The voxels of the CaloChallenge's dataset 2, on a cylinder as long as the calorimeter.
 CYLINDER = (
     "tallies.meshes=[{name='voxels', shape='cylinder', origin='-20 0 0 cm', axis=[1, 0, 0],"
-    " radius='10 cm', length='40 cm', bins=[9, 16, 45]}]"
+    " radius='10 cm', length='40 cm', bins=[9, 16, 45], per_event=true}]"
 )
-VOXELS = Problem("6,480 voxels", TESTEM3.path, (CYLINDER,))
+VOXELS = Problem("6,480 voxels for each event", TESTEM3.path, (CYLINDER,))
 # TestEM3 at 10 GeV. The first is the baseline.
 SCORED = (
     Problem("Bare", TESTEM3.path),
