@@ -10,6 +10,7 @@
 /// The files of data/, which the build embeds. Their formats are in data/README.md.
 namespace fluence::embedded {
 
+extern std::string_view const elastic;
 extern std::string_view const elements;
 extern std::string_view const materials;
 extern std::string_view const sternheimer;
