@@ -57,7 +57,7 @@ def select_bins(curve: Curve, edges: Array, first: int, end: int) -> Curve:
 
 
 def profiles(result: Result) -> list[Curve]:
-    """Deposits by depth, by radius and by cell, and the angles of the primaries that leave."""
+    """Deposits by depth, radius, cell and time, and the angles of the primaries that leave."""
     curves = []
     for name, dataset, title in (
         ("depth", "energy_deposit", "Longitudinal profile"),
@@ -71,6 +71,48 @@ def profiles(result: Result) -> list[Curve]:
         curve = indexed(result, f"tallies/cells/{name}/energy_deposit", f"Cells: {name}", "cell")
         if curve.y.size:
             curves.append(curve)
+    return curves + [against_time(result, name) for name in result.children("tallies/times")]
+
+
+def against_time(result: Result, name: str) -> Curve:
+    """The first and last bins are open-ended, so they are left out."""
+    group = f"tallies/times/{name}"
+    edges = result.edges(f"{group}/edges")
+    if len(edges) < 4:
+        raise result.damaged(f"{group} has no bins")
+    x_label = with_units("time", result[f"{group}/edges"].units)
+    curve = indexed(result, f"{group}/energy_deposit", f"Times: {name}", x_label, len(edges) - 1)
+    widths = np.diff(edges[1:-1])
+    return replace(
+        select_bins(curve, edges, 1, len(edges) - 2),
+        y_label=f"{curve.y_label} per bin",
+        log_x=bool(edges[1] > 0 and not np.allclose(widths, widths[0], atol=0)),
+    )
+
+
+def fluences(result: Result, name: str) -> list[Curve]:
+    """The spectra in the first few volumes of a fluence tally; none for a mesh, or for one bin."""
+    group = f"tallies/fluences/{name}"
+    edges = result.edges(f"{group}/edges")
+    if f"{group}/name" not in result or len(edges) < 4:
+        return []
+    volumes = result.texts(f"{group}/name")
+    x_label = with_units("kinetic energy", result[f"{group}/edges"].units)
+    curves = []
+    for row, volume in enumerate(volumes[:6]):
+        for species in SPECIES:
+            path = f"{group}/{species}"
+            values, errors = (
+                result.numbers(each, len(volumes), len(edges) - 1)[row]
+                for each in (path, f"{path}_error")
+            )
+            y_label = with_units("fluence per bin", result[path].units)
+            title = f"Fluence {name}: {volume}"
+            curve = Curve(
+                f"{path}[{row}]", title, x_label, y_label, values, values, errors, species
+            )
+            curve = select_bins(curve, edges, 0 if edges[1] > 0 else 1, len(edges) - 2)
+            curves.append(on_own_scale(replace(curve, log_y=True)))
     return curves
 
 
@@ -82,6 +124,8 @@ def spectra(result: Result) -> list[Curve]:
             curve = histogram(result, group, species, title, "kinetic energy")
             curve = replace(curve, name=species, y_label="particles per bin", log_y=True)
             curves.append(on_own_scale(curve))
+    for name in result.children("tallies/fluences"):
+        curves += fluences(result, name)
     return curves
 
 

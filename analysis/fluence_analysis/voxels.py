@@ -8,7 +8,8 @@ from fluence_analysis.drawing import colour_scale, new_figure, plain
 from fluence_analysis.result import AnalysisError, Array, Result
 from fluence_analysis.text import with_units, words
 
-SCORES = ("energy_deposit", "dose")
+FLUENCES = ("electrons", "positrons", "photons")
+SCORES = ("energy_deposit", "dose", *FLUENCES)
 
 
 def find_mesh(result: Result, name: str | None) -> str:
@@ -19,6 +20,18 @@ def find_mesh(result: Result, name: str | None) -> str:
     if name is not None and name not in names:
         raise result.lacks(f"mesh tally {name!r}", f"it has {', '.join(map(repr, names))}")
     return names[0] if name is None else name
+
+
+def find_fluence(result: Result, name: str | None) -> tuple[str, str]:
+    """The names of a fluence tally and of its mesh. `name` may be either."""
+    result.require("transport", "fluences in meshes")
+    for tally in result.children("tallies/fluences"):
+        if (path := f"tallies/fluences/{tally}/mesh") in result:
+            mesh = str(result[path].values)
+            if name in (None, tally, mesh):
+                return tally, mesh
+    what = "fluence in a mesh" + ("" if name is None else f" by the name {name!r}")
+    raise result.lacks(what, "add [[tallies.fluences]] with a mesh to the input")
 
 
 def find_layer(edges: Array, at: float, axis: str) -> int:
@@ -36,7 +49,12 @@ def plot_mesh(
     linear: bool = False,
 ) -> Figure:
     """By default, the layer with the highest score across the axis with the fewest bins."""
-    name = find_mesh(result, name)
+    if score in FLUENCES:
+        tally, name = find_fluence(result, name)
+        path, quantity = f"tallies/fluences/{tally}/{score}_total", f"fluence of {score}"
+    else:
+        name = find_mesh(result, name)
+        path, quantity = f"tallies/meshes/{name}/{score}", words(score)
     group = f"tallies/meshes/{name}"
     axes = ("r", "phi", "z") if f"{group}/r_edges" in result else ("x", "y", "z")
     if normal is not None and normal not in axes:
@@ -44,8 +62,8 @@ def plot_mesh(
     edges = [result.edges(f"{group}/{axis}_edges") for axis in axes]
     labels = [with_units(axis, result[f"{group}/{axis}_edges"].units) for axis in axes]
     shape = [len(each) - 1 for each in edges]
-    values = result.numbers(f"{group}/{score}", *shape)
-    errors = result.numbers(f"{group}/{score}_error", *shape)
+    values = result.numbers(path, *shape)
+    errors = result.numbers(f"{path}_error", *shape)
 
     cut = int(np.argmin(shape)) if normal is None else axes.index(normal)
     across, up = (0, 1) if cut == 2 else (2, 1 - cut)  # z, the usual way of a beam, goes across
@@ -57,7 +75,7 @@ def plot_mesh(
     low, high = edges[cut][layer : layer + 2]
     title = f"{result.path.name}: mesh {name}, {labels[cut]} from {low:g} to {high:g}"
     figure = new_figure(title, 11, 4.2)
-    label = with_units(f"{words(score)} per primary", result[f"{group}/{score}"].units)
+    label = with_units(f"{quantity} per primary", result[path].units)
     views = (
         (scored, colour_scale(values[layer], not linear), "viridis", label),
         (errors[layer] / scored, LogNorm(1e-3, 1), "magma_r", "relative standard error"),

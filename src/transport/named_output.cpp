@@ -3,6 +3,8 @@
 #include <array>
 
 #include "transport/tally/cells.hpp"
+#include "transport/tally/cubic_volume.hpp"
+#include "transport/tally/logical_volumes.hpp"
 #include "transport/tally/voxel_mass.hpp"
 
 namespace fluence::transport {
@@ -11,12 +13,25 @@ namespace {
 /// By Score.
 constexpr std::array energy_names{"energy_deposit", "visible_energy"};
 
+constexpr std::array<char const*, species_count> species_names{"electrons", "positrons", "photons"};
+
 void keep_marked(std::vector<double>& values, std::vector<bool> const& kept) {
   std::size_t size = 0;
   for (std::size_t i = 0; i < kept.size(); ++i) {
     if (kept[i]) values[size++] = values[i];
   }
   values.resize(size);
+}
+
+/// Each volume has equally many consecutive `lengths`. One that its daughters fill has no fluence.
+Estimates per_volume(Estimates lengths, std::vector<double> const& volumes) {
+  std::size_t const each = lengths.means.size() / volumes.size();
+  for (std::size_t i = 0; i < lengths.means.size(); ++i) {
+    double const inverse = volumes[i / each] > 0 ? 1 / volumes[i / each] : 0;
+    lengths.means[i] *= inverse;
+    lengths.errors[i] *= inverse;
+  }
+  return lengths;
 }
 
 struct NamedWriter {
@@ -97,11 +112,59 @@ struct NamedWriter {
   }
 
   void write_spectrum(SpectrumRequest const& request, Block const& block) const {
-    constexpr std::array<char const*, species_count> names{"electrons", "positrons", "photons"};
     std::string const path = "/tallies/spectra/" + request.name.text + "/";
     file.write(path + "edges", request.edges, "MeV");
     for (std::uint32_t i = 0; i < species_count; ++i) {
-      write_estimates(file, path + names.at(i), tallies.per_primary(block, i), {block.bins}, "1");
+      write_estimates(file, path + species_names.at(i), tallies.per_primary(block, i), {block.bins},
+                      "1");
+    }
+    write_batches(path, block);
+  }
+
+  void write_fluence(FluenceRequest const& request, FluenceTally const& tally,
+                     Problem const& problem) const {
+    std::string const path = "/tallies/fluences/" + request.name.text + "/";
+    std::vector<double> volumes;
+    std::vector<std::size_t> shape;
+    if (request.mesh) {
+      MeshRequest const& owner = problem.tallies.meshes[*request.mesh];
+      file.write(path + "mesh", owner.name.text);
+      for (MeshAxis const& axis : owner.mesh.axes) shape.push_back(axis.bins);
+      volumes.resize(tally.block.bins / tally.energy_bins);
+      for (std::uint32_t i = 0; i < volumes.size(); ++i) {
+        volumes[i] = owner.mesh.volume_of(i, edge_table);
+      }
+    } else {
+      std::vector<std::string> names;
+      auto const rows = LogicalVolumes(problem.detector).among(request.volumes);
+      names.reserve(rows.size());
+      for (auto const& entries : rows) names.push_back(problem.detector.volumes[entries[0]].name);
+      file.write(path + "name", names);
+      volumes = cubic_volumes(problem.detector, rows);
+      shape = {volumes.size()};
+    }
+    file.write_array(path + "volume", volumes, shape, "cm^3");
+    file.write(path + "edges", request.edges, "MeV");
+
+    std::vector<std::size_t> by_energy = shape;
+    by_energy.push_back(tally.energy_bins);
+    for (std::uint32_t i = 0; i < species_count; ++i) {
+      std::string const name = path + species_names.at(i);
+      write_estimates(file, name, per_volume(tallies.per_primary(tally.block, i), volumes),
+                      by_energy, "1/cm^2");
+      write_estimates(file, name + "_total",
+                      per_volume(tallies.per_primary(tally.block, i, tally.energy_bins), volumes),
+                      shape, "1/cm^2");
+    }
+    write_batches(path, tally.block);
+  }
+
+  void write_times(TimeRequest const& request, Block const& block) const {
+    std::string const path = "/tallies/times/" + request.name.text + "/";
+    file.write(path + "edges", request.edges, "ns");
+    for (std::uint32_t score = 0; score < block.scores; ++score) {
+      write_estimates(file, path + energy_names.at(score), tallies.per_primary(block, score),
+                      {block.bins}, "MeV");
     }
     write_batches(path, block);
   }
@@ -136,6 +199,12 @@ void write_named_tallies(io::ResultFile& file, Model const& model, Tallies const
   }
   for (std::uint32_t i = 0; i < named.spectra.size; ++i) {
     writer.write_spectrum(requests.spectra[i], named.spectra[i].block);
+  }
+  for (std::uint32_t i = 0; i < named.fluences.size; ++i) {
+    writer.write_fluence(requests.fluences[i], named.fluences[i], model.problem());
+  }
+  for (std::uint32_t i = 0; i < named.times.size; ++i) {
+    writer.write_times(requests.times[i], named.times[i].block);
   }
 }
 

@@ -11,7 +11,7 @@ void write_estimate(io::ResultFile& file, std::string const& path, Estimate esti
 void write_estimates(io::ResultFile& file, std::string const& path, Estimates const& estimates,
                      std::vector<std::size_t> const& shape, char const* units);
 
-/// Writes /tallies/cells, events, meshes and spectra.
+/// Writes /tallies/cells, events, meshes, spectra, fluences and times.
 void write_named_tallies(io::ResultFile& file, Model const& model, Tallies const& tallies);
 
 }  // namespace fluence::transport

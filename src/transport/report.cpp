@@ -141,6 +141,8 @@ std::string tally_sizes(Model const& model) {
   list(named.events, requests.events, "events");
   list(named.meshes, requests.meshes, "voxels");
   list(named.spectra, requests.spectra, "bins");
+  list(named.fluences, requests.fluences, "bins");
+  list(named.times, requests.times, "bins");
   return text;
 }
 

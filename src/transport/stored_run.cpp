@@ -61,6 +61,8 @@ std::vector<SumSegment> stored_segments(Model const& model, std::uint64_t events
   // Format 1 had a dose after each voxel's energy.
   for (MeshTally const& tally : params.named.meshes) add(tally.block, format == 1 ? 2 : 1);
   for (SpectrumTally const& tally : params.named.spectra) add(tally.block);
+  for (FluenceTally const& tally : params.named.fluences) add(tally.block);
+  for (TimeTally const& tally : params.named.times) add(tally.block);
   std::ranges::sort(segments, {}, &SumSegment::first);
   return segments;
 }

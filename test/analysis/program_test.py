@@ -132,6 +132,49 @@ class Transport(Case):
             self.refuses("outside the mesh: 0 to 40", "mesh", path, "--normal=z", f"--at={at}")
 
 
+class Timing(Case):
+    result: ClassVar[Result]
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        problem = (INPUTS / "transport/testem3-timing.toml").read_text()
+        problem = problem.replace('"testem3.gdml"', f'"{INPUTS / "transport/testem3.gdml"}"')
+        (cls.folder / "timing.toml").write_text(problem.replace("events = 200", "events = 4"))
+        cls.result = cls.solve(cls.folder / "timing.toml")
+
+    def test_fluences_are_track_lengths_over_volumes(self) -> None:
+        group = "tallies/fluences/layers"
+        volumes = dict(
+            zip(
+                self.result.texts(f"{group}/name"),
+                self.result[f"{group}/volume"].values,
+                strict=True,
+            )
+        )
+        assert_allclose([volumes["lead"], volumes["argon"]], [50 * 1600 * 0.23, 50 * 1600 * 0.57])
+        charged = sum(
+            self.result[f"{group}/{name}_total"].values for name in ("electrons", "positrons")
+        )
+        names = self.result.texts("tallies/volumes/name")
+        lengths = self.result["tallies/volumes/track_length"].values
+        assert_allclose(
+            charged, [lengths[names.index(name)] / size for name, size in volumes.items()]
+        )
+        rings = self.result["tallies/fluences/map/volume"].values[:, 0, 0]
+        assert_allclose(rings, 1.6 * np.pi * np.diff(np.square([0, 0.5, 1, 2, 4, 8, 16])))
+
+    def test_times_and_fluences_are_drawn(self) -> None:
+        assert_allclose(np.asarray(curves.profiles(self.result)[0].edges), np.linspace(0, 2, 51))
+        photons = curves.spectra(self.result)[0]
+        assert_allclose(np.asarray(photons.edges), np.logspace(-2, 3, 26))
+        assert_allclose(photons.y, self.result["tallies/fluences/layers/photons"].values[0, 1:-1])
+        self.command("mesh", self.result.path, "--score=photons", "-o", self.folder / "map.png")
+        self.refuses(
+            "by the name 'other'", "mesh", self.result.path, "--score=photons", "--name=other"
+        )
+
+
 class Radiation(Case):
     result: ClassVar[Result]
 

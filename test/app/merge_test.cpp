@@ -102,6 +102,14 @@ TEST_CASE("Merged runs give the statistics of all their events together") {
     CHECK_THAT(value_of(all, stem + "resolution"), WithinRel(rms * 200 / total_of(samples), 1e-9));
   }
 
+  for (std::string const name : {"tallies/fluences/argon/photons", "tallies/fluences/1/electrons",
+                                 "tallies/times/argon/energy_deposit"}) {
+    double const sum = value_of(runs[0], name, 1) + 150 * value_of(runs[1], name, 1) +
+                       49 * value_of(runs[2], name, 1);
+    REQUIRE(sum > 0);
+    CHECK_THAT(value_of(all, name, 1), WithinRel(sum / 200, 1e-12));
+  }
+
   for (auto const& [name, item] : runs[1]) {
     if (name.starts_with("restart/")) continue;
     CAPTURE(name);

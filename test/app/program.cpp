@@ -110,6 +110,8 @@ cells = [{ name = "layers", volumes = "layer", sensitive = "argon" }]
 events = [{ name = "argon", volumes = "argon" }]
 meshes = [{ name = "shower", min = "-20 -1 -1 cm", max = "-19.8 1 1 cm", bins = [2, 1, 1] }]
 spectra = [{ name = "leakage", leaving = "world", max = "10 MeV", bins = 4 }]
+fluences = [{ name = "argon", volumes = "argon", edges = "0.1 1 MeV" }, { mesh = "shower" }]
+times = [{ name = "argon", volumes = "argon", edges = "0.08 0.1 ns" }]
 [run]
 )");
 }

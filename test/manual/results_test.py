@@ -26,6 +26,8 @@ RUNS = {
         "tallies.meshes.1={min='0 0 0 cm', max='1 1 1 cm', bins=[1,1,1]}",
         "tallies.cells.0.per_event=true",
         "tallies.meshes.0.per_event=true",
+        "tallies.fluences=[{volumes='argon'}, {mesh='1'}]",
+        "tallies.times=[{volumes='argon', max='1 ns'}]",
         "tallies.depth.max=1 cm",
         "tallies.radius.max=1 cm",
         "tallies.exit_angle.max=1 deg",

@@ -16,6 +16,7 @@ struct Step {
   Process process = Process::none;  ///< the interaction that is now due
   double length = 0;                ///< the true path of a charged track
   double deposit = 0;
+  bool is_photon_flight = false;  ///< unlike the species, a constant in each kernel
 };
 
 /// A step or an interaction that is over, as the pool's client sees it.

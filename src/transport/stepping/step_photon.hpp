@@ -17,8 +17,9 @@ FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track, Rng rng) {
   Ray const ray{track.position, track.particle.direction};
   Flight const flight =
       fly_straight(navigator, ray, navigator.localise(track.nav.path, ray), 0, free_path);
-  return {finish_flight(navigator, flight, track),
-          flight.end == Flight::End::arrived ? process : Process::none};
+  return {.fate = finish_flight(navigator, flight, track),
+          .process = flight.end == Flight::End::arrived ? process : Process::none,
+          .is_photon_flight = true};
 }
 
 }  // namespace fluence::transport

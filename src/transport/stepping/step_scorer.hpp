@@ -22,17 +22,24 @@ struct StepScorer {
     NamedScorer const named{params.named, params.hierarchy, scorer,
                             step,         event_bins,       params.source.event_of(step.primary)};
     named.score_crossing();
-    if (step.deposit < FixedSum::unit / 2) return;  // as in a vacuum: it would add nothing
+    if (step.deposit >= FixedSum::unit / 2) score_deposit(named);  // a vacuum's would add nothing
+    if (params.named.fluences.size > 0 && (step.is_photon_flight || step.length > 0))
+      score_fluences(named);
+  }
 
+ private:
+  FLUENCE_FUNCTION void score_deposit(NamedScorer const& named) const {
+    ScoredStep const& step = named.step;
     double visible = step.deposit;
     if (params.tallies.quenched) {
       if (double const constant = params.named.birks[step.from_volume]; constant > 0) {
         visible = visible_energy(step.deposit, step.length, constant,
                                  params.physics.charged_table(medium_of(step), Species::electron));
       }
-      scorer.add(params.tallies.visible(step.from_volume), visible);
+      named.scorer.add(params.tallies.visible(step.from_volume), visible);
     }
     named.score_cells_and_events(visible);
+    named.score_times(visible);
     if (!params.has_bins()) return;
     if constexpr (Curved) {
       score_bins_along_path(named);
@@ -41,7 +48,36 @@ struct StepScorer {
     }
   }
 
- private:
+  FLUENCE_FUNCTION void score_fluences(NamedScorer const& named) const {
+    NamedView const& tallies = params.named;
+    ScoredStep const& step = named.step;
+    bool const charged = !step.is_photon_flight;
+    SlowingDown slowing{step.energy + step.deposit,
+                        step.energy,
+                        charged ? step.length : norm(step.to - step.from),
+                        {}};
+    if (charged) slowing.table = params.physics.charged_table(medium_of(step), step.species);
+
+    for (FluenceTally const& tally : tallies.fluences) {
+      auto const add = [&](std::uint32_t row, StepPart part) {
+        if (row != FluenceTally::none) named.add_fluence(tally, row, part, slowing);
+      };
+      if (tally.mesh == FluenceTally::none) {
+        add(tallies.rows[tally.first_row + step.from_volume], {});
+        continue;
+      }
+      Mesh const& mesh = tallies.meshes[tally.mesh].mesh;
+      if (charged && !Curved) {
+        add(mesh.voxel_at(mesh.place_of(named.point_within(), tallies.edges)), {});
+        continue;
+      }
+      along_path(named, [&](Vec3 from, Vec3 to, StepPart chord) {
+        mesh.share(from, to, tallies.edges,
+                   [&](std::uint32_t voxel, StepPart piece) { add(voxel, chord.narrowed(piece)); });
+      });
+    }
+  }
+
   FLUENCE_FUNCTION Medium const& medium_of(ScoredStep const& step) const {
     return params.medium_at({step.from_path, step.from_volume});
   }

@@ -59,8 +59,8 @@ std::vector<double> read_edge_list(io::Section const& input, std::string_view ke
   return edges;
 }
 
-std::vector<double> read_histogram_edges(io::Section const& input, io::Dimension dimension,
-                                         char const* log_start, char const* zero) {
+std::vector<double> read_histogram_edges(io::Section const& input, io::Dimension dimension) {
+  bool const is_time = dimension == io::Dimension::time;
   bool const listed = input.has("edges");
   std::vector<double> edges;
   if (listed) {
@@ -70,12 +70,16 @@ std::vector<double> read_histogram_edges(io::Section const& input, io::Dimension
     edges = read_edge_list(input, "edges", dimension);
   } else {
     bool const logarithmic = read_is_logarithmic(input);
-    input.set_default("min", logarithmic ? log_start : zero);
-    input.positive_quantity("max", dimension);
+    input.set_default(
+        "min", is_time ? (logarithmic ? "1 ps" : "0 ns") : (logarithmic ? "1 keV" : "0 MeV"));
+    if (!is_time) input.positive_quantity("max", dimension);
     edges = read_regular_bins(input, dimension, logarithmic).edges();
   }
-  if (edges.front() < 0) input.refuse(listed ? "edges" : "min", "is negative", "use zero or more");
-  edges.insert(edges.begin(), 0);
+  double const lowest = is_time ? -infinity : 0;
+  if (edges.front() < lowest) {
+    input.refuse(listed ? "edges" : "min", "is negative", "use zero or more");
+  }
+  edges.insert(edges.begin(), lowest);
   edges.push_back(infinity);
   return edges;
 }

@@ -14,10 +14,9 @@ inline constexpr std::int64_t most_axis_bins = 100000;
 std::vector<double> read_edge_list(io::Section const& input, std::string_view key,
                                    io::Dimension dimension);
 
-/// The edges of a quantity that is never negative, as `edges` or as `min`, `max`, `bins` and
-/// `scale`, with 0 before them and infinity after. `log_start` is the default `min` of a log scale.
-std::vector<double> read_histogram_edges(io::Section const& input, io::Dimension dimension,
-                                         char const* log_start, char const* zero);
+/// The edges of energies or times, as `edges` or as `min`, `max`, `bins` and `scale`. One more bin
+/// takes all below them, from 0 for energies, and one all above.
+std::vector<double> read_histogram_edges(io::Section const& input, io::Dimension dimension);
 
 /// An axis with these edges, which it appends to `table`.
 MeshAxis add_uneven_axis(std::vector<double> const& edges, std::vector<double>& table);

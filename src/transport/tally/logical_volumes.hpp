@@ -16,6 +16,15 @@ struct LogicalVolumes {
       numbers.push_back(entries.size() - 1);
     }
   }
+
+  /// The `entries` of those that rising indices in Detector::volumes belong to.
+  std::vector<std::vector<std::uint32_t>> among(std::vector<std::uint32_t> const& volumes) const {
+    std::vector<std::vector<std::uint32_t>> found;
+    for (std::uint32_t const volume : volumes) {
+      if (found.empty() || found.back().back() < volume) found.push_back(entries[numbers[volume]]);
+    }
+    return found;
+  }
 };
 
 }  // namespace fluence::transport

@@ -8,6 +8,7 @@
 #include "transport/tally/named_view.hpp"
 #include "transport/tally/profile.hpp"
 #include "transport/tally/scorer.hpp"
+#include "transport/tally/slowing_down.hpp"
 
 namespace fluence::transport {
 
@@ -21,22 +22,43 @@ struct NamedScorer {
   std::uint64_t event;
 
   FLUENCE_FUNCTION void score_cells_and_events(double visible) const {
-    auto const add = [&](Scorer const& to, Block const& block, std::uint32_t bin) {
-      to.add(block, bin, deposit_score, step.deposit);
-      if (block.scores > visible_score) to.add(block, bin, visible_score, visible);
-    };
     for (CellTally const& tally : tallies.cells) {
       if (!role(tally, step.from_volume).sensitive) continue;
       std::uint32_t const cell = cell_of(tally);
       if (cell == no_cell) continue;
-      add(scorer, tally.block, cell);
-      add_to_event(tally.per_event, cell, step.deposit);
+      double const share = part_in(tally.window).share();
+      add_deposit(scorer, tally.block, cell, share, visible);
+      if (share > 0) add_to_event(tally.per_event, cell, share * step.deposit);
     }
     for (EventTally const& tally : tallies.events) {
       if (!is_scored(tally)) continue;
-      add(scorer.for_copy(any_number()), tally.scattered,
-          EventTally::scattered_bin(event - tallies.first_event));
+      add_deposit(scorer.for_copy(any_number()), tally.scattered,
+                  EventTally::scattered_bin(event - tallies.first_event),
+                  part_in(tally.window).share(), visible);
     }
+  }
+
+  FLUENCE_FUNCTION void score_times(double visible) const {
+    for (TimeTally const& tally : tallies.times) {
+      if (!is_scored(tally)) continue;
+      auto const edge = [&](std::uint32_t i) { return tallies.edges[tally.first_edge + i]; };
+      std::uint32_t bin = last_not_above(step.start_time, tally.block.bins, edge);
+      do {
+        add_deposit(scorer, tally.block, bin, part_in({edge(bin), edge(bin + 1)}).share(), visible);
+      } while (edge(++bin) < step.end_time);
+    }
+  }
+
+  /// Adds the track length of a part of the step to a voxel or a volume.
+  FLUENCE_FUNCTION void add_fluence(FluenceTally const& tally, std::uint32_t row, StepPart part,
+                                    SlowingDown const& slowing) const {
+    StepPart const scored = part & part_in(tally.window);
+    slowing.share(tallies.edges.subspan(tally.first_edge, tally.energy_bins + 1),
+                  [&](std::uint32_t bin, StepPart in_bin) {
+                    scorer.add(tally.block, row * tally.energy_bins + bin,
+                               static_cast<std::uint32_t>(step.species),
+                               (scored & in_bin).share() * slowing.length);
+                  });
   }
 
   /// A point in the voxel that holds the whole of a straight charged step, or of a step of no
@@ -94,6 +116,7 @@ struct NamedScorer {
     if (step.energy == 0 || (step.to_path == step.from_path && !left_world)) return;
     for (SpectrumTally const& tally : tallies.spectra) {
       if (tally.leaving != left_world || (!left_world && !enters(tally))) continue;
+      if (!tally.window.contains(step.end_time)) continue;
       std::uint32_t const bin = last_not_above(step.energy, tally.block.bins, [&](std::uint32_t i) {
         return tallies.edges[tally.first_edge + i];
       });
@@ -104,13 +127,24 @@ struct NamedScorer {
  private:
   static constexpr std::uint32_t no_cell = ~std::uint32_t{0};
 
+  FLUENCE_FUNCTION StepPart part_in(TimeWindow const& window) const {
+    return tallies.needs_time ? window.part_of(step.start_time, step.end_time) : StepPart{};
+  }
+
+  FLUENCE_FUNCTION void add_deposit(Scorer const& to, Block const& block, std::uint32_t bin,
+                                    double share, double visible) const {
+    to.add(block, bin, deposit_score, share * step.deposit);
+    if (block.scores > visible_score) to.add(block, bin, visible_score, share * visible);
+  }
+
   FLUENCE_FUNCTION void add_to_event(std::uint32_t tally, std::uint32_t bin, double energy) const {
     if (tally != EventBins::no_tally) add_event_deposit(event_bins, tally, event, bin, energy);
   }
 
   FLUENCE_FUNCTION void add_to_voxel(MeshTally const& tally, std::uint32_t voxel,
                                      StepPart part) const {
-    double const energy = part.share() * step.deposit;
+    double const energy = (part & part_in(tally.window)).share() * step.deposit;
+    if (energy == 0) return;
     scorer.add(tally.block, voxel, deposit_score, energy);
     add_to_event(tally.per_event, voxel, energy);
   }

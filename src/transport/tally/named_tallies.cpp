@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "transport/tally/cells.hpp"
+#include "transport/tally/logical_volumes.hpp"
 
 namespace fluence::transport {
 
@@ -22,25 +23,63 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
     cells_.push_back({add_block(request.name, cells.count(), energies, layout.batches),
                       add_roles(detector, request.volumes, request.sensitive),
                       static_cast<std::uint32_t>(offsets_.size()),
-                      request.per_event ? per_event++ : EventBins::no_tally});
+                      request.per_event ? per_event++ : EventBins::no_tally, use(request.window)});
     std::vector<CellOffset> const offsets = cells.offsets(hierarchy);
     offsets_.insert(offsets_.end(), offsets.begin(), offsets.end());
   }
   for (DepositRequest const& request : requests.events) {
     events_.push_back({add_block(request.name, events.count, energies, 1),
-                       add_roles(detector, request.volumes, request.sensitive)});
+                       add_roles(detector, request.volumes, request.sensitive),
+                       use(request.window)});
   }
-  for (auto const& [name, mesh, keeps_events] : requests.meshes) {
+  for (auto const& [name, mesh, keeps_events, window] : requests.meshes) {
     meshes_.push_back({add_block(name, mesh.size(), 1, layout.batches, 32e6), mesh,
-                       keeps_events ? per_event++ : EventBins::no_tally});
+                       keeps_events ? per_event++ : EventBins::no_tally, use(window)});
   }
-  for (auto const& [name, entering, edges] : requests.spectra) {
+  for (auto const& [name, entering, edges, window] : requests.spectra) {
     spectra_.push_back({add_block(name, edges.size() - 1, species_count, layout.batches),
-                        entering.empty(), add_roles(detector, entering, {}),
-                        static_cast<std::uint32_t>(edges_.size())});
-    edges_.insert(edges_.end(), edges.begin(), edges.end());
+                        entering.empty(), add_roles(detector, entering, {}), add_edges(edges),
+                        use(window)});
+  }
+  for (FluenceRequest const& request : requests.fluences) {
+    add_fluence(request, detector, layout.batches);
+  }
+  for (TimeRequest const& request : requests.times) {
+    times_.push_back({add_block(request.name, request.edges.size() - 1, energies, layout.batches),
+                      add_roles(detector, request.volumes, request.sensitive),
+                      add_edges(request.edges)});
+    needs_time_ = true;
   }
   add_scattered_blocks();
+}
+
+void NamedTallies::add_fluence(FluenceRequest const& request, Detector const& detector,
+                               std::uint32_t batches) {
+  std::uint32_t const first_row = rows_.size();
+  double rows = 0;
+  if (request.mesh) {
+    rows = meshes_[*request.mesh].mesh.size();
+  } else {
+    rows_.resize(first_row + volumes_, FluenceTally::none);
+    for (auto const& entries : LogicalVolumes(detector).among(request.volumes)) {
+      for (std::uint32_t const volume : entries) rows_[first_row + volume] = rows;
+      ++rows;
+    }
+  }
+  std::uint32_t const energy_bins = request.edges.size() - 1;
+  fluences_.push_back({add_block(request.name, rows * energy_bins, species_count, batches),
+                       request.mesh.value_or(FluenceTally::none), first_row,
+                       add_edges(request.edges), energy_bins, use(request.window)});
+}
+
+std::uint32_t NamedTallies::add_edges(std::vector<double> const& edges) {
+  edges_.insert(edges_.end(), edges.begin(), edges.end());
+  return edges_.size() - edges.size();
+}
+
+TimeWindow NamedTallies::use(TimeWindow window) {
+  needs_time_ = needs_time_ || window.is_limited();
+  return window;
 }
 
 void NamedTallies::add_scattered_blocks() {
@@ -86,7 +125,7 @@ Block NamedTallies::add_block(TallyName const& name, double bins, std::uint32_t 
                      fmt::format("tally '{}' has {:.3g} bins, so that the tallies would take "
                                  "{:.3g} GB on each rank, and the limit is {:g} GB",
                                  name.text, bins, 1e-9 * all, 1e-9 * most),
-                     "use fewer voxels or events, or larger volumes as cells");
+                     "use fewer bins, voxels or events, or larger volumes as cells");
   }
   Block const block{end_, batches, static_cast<std::uint32_t>(bins), scores};
   end_ += block.size();

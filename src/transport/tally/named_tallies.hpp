@@ -20,8 +20,9 @@ class NamedTallies {
 
   template <class Place = InPlace>
   NamedView view(Place&& place = {}) const {
-    return {place(cells_),   place(events_), place(meshes_), place(spectra_), place(roles_),
-            place(offsets_), place(edges_),  place(birks_),  first_event_,    end_};
+    return {place(cells_), place(events_), place(meshes_), place(spectra_), place(fluences_),
+            place(times_), place(rows_),   place(roles_),  place(offsets_), place(edges_),
+            place(birks_), first_event_,   end_,           needs_time_};
   }
 
   /// Turns the device's sums into those that are stored: it adds each EventTally::scattered to its
@@ -29,7 +30,10 @@ class NamedTallies {
   std::vector<Uint128> gather(std::vector<Uint128> sums) const;
 
  private:
+  void add_fluence(FluenceRequest const& request, Detector const& detector, std::uint32_t batches);
   void add_scattered_blocks();
+  std::uint32_t add_edges(std::vector<double> const& edges);
+  TimeWindow use(TimeWindow window);
   Block add_block(TallyName const& name, double bins, std::uint32_t scores, std::uint32_t batches,
                   double large = 64e6);
   std::uint32_t add_roles(Detector const& detector, std::vector<std::uint32_t> const& chosen,
@@ -39,6 +43,9 @@ class NamedTallies {
   std::vector<EventTally> events_;
   std::vector<MeshTally> meshes_;
   std::vector<SpectrumTally> spectra_;
+  std::vector<FluenceTally> fluences_;
+  std::vector<TimeTally> times_;
+  std::vector<std::uint32_t> rows_;
   std::vector<Role> roles_;
   std::vector<CellOffset> offsets_;
   std::vector<double> edges_;
@@ -47,6 +54,7 @@ class NamedTallies {
   std::uint64_t first_event_;
   std::uint32_t end_;
   std::uint32_t stored_end_ = 0;
+  bool needs_time_ = false;
 };
 
 }  // namespace fluence::transport

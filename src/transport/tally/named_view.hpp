@@ -4,11 +4,12 @@
 #include "transport/tally/event_bins.hpp"
 #include "transport/tally/layout.hpp"
 #include "transport/tally/mesh.hpp"
+#include "transport/tally/time_window.hpp"
 
 /// The named tallies, as kernels see them.
 namespace fluence::transport {
 
-/// The scores of a block. That of a spectrum has one for each Species instead.
+/// The scores of a block. That of a spectrum or a fluence has one for each Species instead.
 enum Score : std::uint32_t { deposit_score = 0, visible_score = 1 };
 
 /// What a volume is to a tally.
@@ -30,6 +31,7 @@ struct CellTally {
   std::uint32_t first_role = 0;
   std::uint32_t first_offset = 0;
   std::uint32_t per_event = EventBins::no_tally;
+  TimeWindow window;
 };
 
 /// Its bins are the events.
@@ -45,6 +47,7 @@ struct EventTally {
 
   Block block;
   std::uint32_t first_role = 0;
+  TimeWindow window;
   Block scattered = {};
 
   FLUENCE_FUNCTION static std::uint32_t scattered_bin(std::uint32_t bin) {
@@ -56,11 +59,32 @@ struct MeshTally {
   Block block;
   Mesh mesh;
   std::uint32_t per_event = EventBins::no_tally;
+  TimeWindow window;
 };
 
 struct SpectrumTally {
   Block block;
   bool leaving = false;  ///< the world; or else entering its chosen volumes
+  std::uint32_t first_role = 0;
+  std::uint32_t first_edge = 0;
+  TimeWindow window;
+};
+
+/// It sums track lengths. Its bins are the energies of one voxel or volume after another.
+struct FluenceTally {
+  static constexpr std::uint32_t none = Mesh::outside;  ///< as a row or a mesh
+
+  Block block;
+  std::uint32_t mesh = none;    ///< an index in NamedView::meshes
+  std::uint32_t first_row = 0;  ///< without a mesh
+  std::uint32_t first_edge = 0;
+  std::uint32_t energy_bins = 1;
+  TimeWindow window;
+};
+
+/// Its bins are times.
+struct TimeTally {
+  Block block;
   std::uint32_t first_role = 0;
   std::uint32_t first_edge = 0;
 };
@@ -70,6 +94,9 @@ struct NamedView {
   Span<EventTally const> events;
   Span<MeshTally const> meshes;
   Span<SpectrumTally const> spectra;
+  Span<FluenceTally const> fluences;
+  Span<TimeTally const> times;
+  Span<std::uint32_t const> rows;  ///< by fluence tally and volume: its row, or FluenceTally::none
   Span<Role const> roles;          ///< by tally and volume
   Span<CellOffset const> offsets;  ///< by tally and placement
   EdgeTable edges;
@@ -96,6 +123,7 @@ struct ScoredStep {
   std::uint32_t from_volume = 0;
   std::uint32_t to_volume = 0;
   Species species = Species::photon;
+  bool is_photon_flight = false;
 };
 
 }  // namespace fluence::transport

@@ -57,6 +57,15 @@ auto read_named(Section const& tallies, std::string_view key, Read read) {
   return requests;
 }
 
+TimeWindow read_window(Section const& input) {
+  if (!input.has("time_window")) return {};
+  std::vector<double> const times = input.quantities("time_window", Dimension::time);
+  if (times.size() != 2 || times[0] >= times[1]) {
+    input.refuse("time_window", "is not a time and a later one", R"(write it as "0 25 ns")");
+  }
+  return {times[0], times[1]};
+}
+
 /// A sensitive volume that no chosen one holds would score nothing, in silence.
 void check_enclosed(Section const& input, DepositRequest const& request, Detector const& detector) {
   std::vector<bool> enclosed(detector.volumes.size());
@@ -77,20 +86,19 @@ DepositRequest read_deposits(Section const& input, TallyName name, Detector cons
   DepositRequest request{std::move(name), select_volumes(input, "volumes", detector),
                          select_volumes(input, "sensitive", detector)};
   check_enclosed(input, request, detector);
+  request.window = read_window(input);
   return request;
 }
 
-std::vector<double> read_energy_edges(Section const& input) {
-  return read_histogram_edges(input, Dimension::energy, "1 keV", "0 MeV");
-}
-
 SpectrumRequest read_crossings(Section const& input, TallyName name, Detector const& detector) {
-  input.allow({"name", "entering", "leaving", "min", "max", "bins", "scale", "edges"});
+  input.allow(
+      {"name", "entering", "leaving", "min", "max", "bins", "scale", "edges", "time_window"});
   constexpr char const* remedy = R"(give either entering = "VOLUME" or leaving = "world")";
   if (input.has("entering") == input.has("leaving")) {
     input.refuse("entering", "is given beside leaving", remedy);
   }
-  SpectrumRequest request{std::move(name), {}, read_energy_edges(input)};
+  SpectrumRequest request{
+      std::move(name), {}, read_histogram_edges(input, Dimension::energy), read_window(input)};
   if (input.has("leaving")) {
     if (!input.is("leaving", "world")) input.refuse("leaving", "is not \"world\"", remedy);
     return request;
@@ -99,6 +107,31 @@ SpectrumRequest read_crossings(Section const& input, TallyName name, Detector co
   if (request.entering.front() + 1 == detector.volumes.size()) {
     input.refuse("entering", "is the world, which nothing enters", remedy);
   }
+  return request;
+}
+
+FluenceRequest read_fluence(Section const& input, TallyName name, Detector const& detector,
+                            std::vector<MeshRequest> const& meshes) {
+  input.allow({"name", "volumes", "mesh", "min", "max", "bins", "scale", "edges", "time_window"});
+  if (input.has("volumes") == input.has("mesh")) {
+    input.refuse("volumes", "is given beside mesh", "give either volumes or mesh");
+  }
+  FluenceRequest request{std::move(name)};
+  if (input.has("mesh")) {
+    constexpr char const* remedy = "give the name of an entry of [[tallies.meshes]], in quotes";
+    std::string const wanted = input.string("mesh", remedy);
+    auto const found = std::ranges::find(meshes, wanted, [](auto& mesh) { return mesh.name.text; });
+    if (found == meshes.end()) input.refuse("mesh", "names no mesh", remedy);
+    request.mesh = found - meshes.begin();
+  } else {
+    request.volumes = select_volumes(input, "volumes", detector);
+  }
+  for (char const* key : {"min", "max", "bins", "scale", "edges"}) {
+    if (!input.has(key)) continue;
+    request.edges = read_histogram_edges(input, Dimension::energy);
+    break;
+  }
+  request.window = read_window(input);
   return request;
 }
 
@@ -125,10 +158,11 @@ std::vector<double> read_birks(Section const& tallies, Detector const& detector)
 }  // namespace
 
 std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector const& detector) {
-  input.allow({"depth", "radius", "exit_angle", "cells", "events", "meshes", "spectra", "birks"});
+  input.allow({"depth", "radius", "exit_angle", "cells", "events", "meshes", "spectra", "fluences",
+               "times", "birks"});
   TallyRequests requests;
   requests.cells = read_named(input, "cells", [&](Section const& entry, TallyName name) {
-    entry.allow({"name", "volumes", "sensitive", "omit_empty", "per_event"});
+    entry.allow({"name", "volumes", "sensitive", "omit_empty", "per_event", "time_window"});
     DepositRequest request = read_deposits(entry, std::move(name), detector);
     request.omit_empty = entry.flag("omit_empty", false);
     request.per_event = entry.flag("per_event", false);
@@ -139,21 +173,32 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
     return request;
   });
   requests.events = read_named(input, "events", [&](Section const& entry, TallyName name) {
-    entry.allow({"name", "volumes", "sensitive"});
+    entry.allow({"name", "volumes", "sensitive", "time_window"});
     return read_deposits(entry, std::move(name), detector);
   });
   requests.meshes = read_named(input, "meshes", [&](Section const& entry, TallyName name) {
-    return MeshRequest{std::move(name), read_mesh(entry, {"name", "per_event"}, requests.edges),
-                       entry.flag("per_event", false)};
+    return MeshRequest{std::move(name),
+                       read_mesh(entry, {"name", "per_event", "time_window"}, requests.edges),
+                       entry.flag("per_event", false), read_window(entry)};
   });
   std::size_t edges = 0;
-  requests.spectra = read_named(input, "spectra", [&](Section const& entry, TallyName name) {
-    SpectrumRequest request = read_crossings(entry, std::move(name), detector);
+  auto const count = [&](Section const& entry, auto request) {
     edges += request.edges.size();
     if (edges > most_spectrum_edges) {
       entry.refuse("bins", "brings the spectra to over ten million bins", "use fewer");
     }
     return request;
+  };
+  requests.spectra = read_named(input, "spectra", [&](Section const& entry, TallyName name) {
+    return count(entry, read_crossings(entry, std::move(name), detector));
+  });
+  requests.fluences = read_named(input, "fluences", [&](Section const& entry, TallyName name) {
+    return count(entry, read_fluence(entry, std::move(name), detector, requests.meshes));
+  });
+  requests.times = read_named(input, "times", [&](Section const& entry, TallyName name) {
+    entry.allow({"name", "volumes", "sensitive", "min", "max", "bins", "scale", "edges"});
+    return count(entry, TimeRequest{read_deposits(entry, std::move(name), detector),
+                                    read_histogram_edges(entry, Dimension::time)});
   });
   requests.birks = read_birks(input, detector);
   Scoring const scoring{read_profile(input, "depth", requests.edges),

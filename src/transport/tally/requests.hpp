@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
+
 #include "io/input.hpp"
 #include "transport/geometry/detector.hpp"
 #include "transport/tally/layout.hpp"
 #include "transport/tally/mesh.hpp"
+#include "transport/tally/time_window.hpp"
 
 /// The named tallies that an input asks for. Volumes are indices in Detector::volumes.
 namespace fluence::transport {
@@ -20,18 +23,33 @@ struct DepositRequest {
   std::vector<std::uint32_t> sensitive;
   bool omit_empty = false;  ///< of cells, from the results
   bool per_event = false;   ///< of cells: whether each event's deposits are stored
+  TimeWindow window = {};
 };
 
 struct MeshRequest {
   TallyName name;
   Mesh mesh;
   bool per_event = false;
+  TimeWindow window = {};
 };
 
 struct SpectrumRequest {
   TallyName name;
   std::vector<std::uint32_t> entering;  ///< none, for what leaves the world
   std::vector<double> edges;            ///< from 0 to infinity
+  TimeWindow window = {};
+};
+
+struct FluenceRequest {
+  TallyName name;
+  std::optional<std::uint32_t> mesh = {};   ///< an index in TallyRequests::meshes
+  std::vector<std::uint32_t> volumes = {};  ///< without one
+  std::vector<double> edges{0, infinity};
+  TimeWindow window = {};
+};
+
+struct TimeRequest : DepositRequest {
+  std::vector<double> edges;  ///< from -infinity to infinity
 };
 
 struct TallyRequests {
@@ -39,6 +57,8 @@ struct TallyRequests {
   std::vector<DepositRequest> events;
   std::vector<MeshRequest> meshes;
   std::vector<SpectrumRequest> spectra;
+  std::vector<FluenceRequest> fluences;
+  std::vector<TimeRequest> times;
   std::vector<double> birks;  ///< the constant of each volume, if any has one
   std::vector<double> edges;  ///< the EdgeTable of the meshes and profiles
 };

@@ -67,15 +67,18 @@ std::vector<double> Tallies::totals(Block const& block, std::uint32_t score) con
   return values;
 }
 
-Estimates Tallies::per_primary(Block const& block, std::uint32_t score) const {
+Estimates Tallies::per_primary(Block const& block, std::uint32_t score,
+                               std::uint32_t joined) const {
   Batches const batches(trials_, block.batches);
   Estimates estimates;
-  estimates.means.reserve(block.bins);
-  estimates.errors.reserve(block.bins);
+  estimates.means.reserve(block.bins / joined);
+  estimates.errors.reserve(block.bins / joined);
   std::vector<double> values(batches.size());
-  for (std::uint32_t bin = 0; bin < block.bins; ++bin) {
+  for (std::uint32_t bin = 0; bin < block.bins; bin += joined) {
     for (std::uint32_t i = 0; i < batches.size(); ++i) {
-      values[i] = real_value(sums_[block.index(i, bin, score)]);
+      Uint128 sum = 0;
+      for (std::uint32_t j = 0; j < joined; ++j) sum += sums_[block.index(i, bin + j, score)];
+      values[i] = real_value(sum);
     }
     estimates.add(batches.per_primary(values));
   }

@@ -59,7 +59,9 @@ class Tallies {
 
   /// These give one score of a named tally, for each of its bins.
   std::vector<double> totals(Block const& block, std::uint32_t score) const;
-  Estimates per_primary(Block const& block, std::uint32_t score) const;
+
+  /// With `joined`, each value is for so many consecutive bins together.
+  Estimates per_primary(Block const& block, std::uint32_t score, std::uint32_t joined = 1) const;
 
  private:
   std::vector<double> by_batch(Indices const& indices) const;
