@@ -64,7 +64,7 @@ def main() -> int:
     if not chosen:
         raise SystemExit(f"no case starts with {' or '.join(options.only)}")
     setups = {setup.name: setup for each in chosen for setup in each.setups}
-    option4 = {n: r for n, setup in setups.items() if (r := results.read(setup, results.OPTION4))}
+    geant4 = {n: r for n, s in setups.items() if (r := results.read(s, results.geant4_folder(s)))}
 
     lines = [markdown.header(COLUMNS, ["Case", "Quantity", "Against", "Verdict"])]
     print(lines[0])
@@ -76,7 +76,7 @@ def main() -> int:
         runs = {name: pool.submit(result_of, setup, options) for name, setup in setups.items()}
         for comparison in chosen:
             ours |= {setup.name: runs[setup.name].result() for setup in comparison.setups}
-            found = comparison.compare(ours, option4)
+            found = comparison.compare(ours, geant4)
             for check in found.checks:
                 lines.append(row_of(comparison.name, check))
                 print(lines[-1], flush=True)

@@ -86,7 +86,9 @@ def relative(
     return Check(quantity, ours.mean[0], against, theirs.mean[0], difference, error, limit, verdict)
 
 
-def pointwise(quantity: str, ours: Values, theirs: Values | None, limit: float) -> Check:
+def pointwise(
+    quantity: str, ours: Values, theirs: Values | None, limit: float, against: str = "option 4"
+) -> Check:
     """Every point must agree, relative to the curve's peak. The check shows the worst."""
     if theirs is None:
         return unmatched(quantity, ours.mean.max(), math.nan, limit)
@@ -99,7 +101,7 @@ def pointwise(quantity: str, ours: Values, theirs: Values | None, limit: float) 
     return Check(
         quantity,
         ours.mean[i],
-        "option 4",
+        against,
         theirs.mean[i],
         differences[i],
         errors[i],

@@ -1,8 +1,10 @@
 """Lists every comparison."""
 
-from validation.dosimetry import boundaries, measurements, slabs
+from validation.dosimetry import boundaries, measurements, showers, slabs
 from validation.dosimetry.check import Comparison
 
 
 def all_comparisons() -> list[Comparison]:
-    return [*slabs.comparisons(), *measurements.comparisons(), *boundaries.comparisons()]
+    return [
+        each for kind in (slabs, measurements, boundaries, showers) for each in kind.comparisons()
+    ]

@@ -1,4 +1,4 @@
-"""Runs a set-up in Fluence, with no [physics] section."""
+"""Runs a set-up in Fluence."""
 
 import argparse
 
@@ -6,13 +6,15 @@ import numpy as np
 
 from validation import runner
 from validation.dosimetry.results import Result, Values, exactly
-from validation.dosimetry.setup import BEAM_START, WIDE, Score, Setup, words
+from validation.dosimetry.setup import WIDE, Score, Setup, words
 
 
 def sources(setup: Setup) -> list[str]:
     common = f'[[source]]\nparticle = "{setup.particle}"\nenergy = "{setup.energy} MeV"\n'
     if not setup.uniform_source:
-        return [f'{common}position = "0 0 {BEAM_START} cm"\ndirection = {list(setup.direction)}']
+        return [
+            f'{common}position = "{words(setup.start)} cm"\ndirection = {list(setup.direction)}'
+        ]
     # In slabs that have no sides, a line through them is as good as their whole volume.
     found, z = [], 0.0
     for layer, emission in zip(setup.layers, setup.uniform_source, strict=True):
@@ -25,12 +27,13 @@ def sources(setup: Setup) -> list[str]:
     return found
 
 
-def tally(score: Score) -> str:
+def tally(score: Score, setup: Setup) -> str:
     name = f'name = "{score.name}"'
     match score.kind:
         case "depth":
-            sides = "\n".join(f'{axis}_edges = "{-WIDE} {WIDE} cm"' for axis in "xy")
-            return f'[[tallies.meshes]]\n{name}\n{sides}\nz_edges = "{words(score.edges)} cm"'
+            across, along = ("yz", "x") if setup.incidence == 90 else ("xy", "z")
+            sides = "\n".join(f'{axis}_edges = "{-WIDE} {WIDE} cm"' for axis in across)
+            return f'[[tallies.meshes]]\n{name}\n{sides}\n{along}_edges = "{words(score.edges)} cm"'
         case "photons" | "electrons":
             edges = f'edges = "{words(score.edges)} MeV"'
             return f'[[tallies.spectra]]\n{name}\nentering = "{score.volume}"\n{edges}'
@@ -69,11 +72,12 @@ def run(setup: Setup, options: argparse.Namespace) -> Result:
         'solver = "transport"\n[geometry]\nfile = "slabs.gdml"',
         f"[run]\nevents = {primaries}",
         *sources(setup),
-        *map(tally, setup.scores),
+        *(tally(score, setup) for score in setup.scores),
     ]
     with runner.scratch_folder() as scratch:
         (scratch / "slabs.gdml").write_text(setup.gdml())
         (scratch / "slabs.toml").write_text("\n".join(sections) + "\n")
-        output = runner.run(options, scratch / "slabs.toml", scratch / "slabs.h5", options.set)
+        changes = [*setup.settings, *options.set]
+        output = runner.run(options, scratch / "slabs.toml", scratch / "slabs.h5", changes)
     scores = {score.name: values_of(score, output) for score in setup.scores}
     return Result(" ".join([f"Fluence on {output['device']}", *options.set]), primaries, scores)

@@ -203,6 +203,40 @@ def faddegon(rows: Rows) -> Comparison:
     return Comparison(name, [setup], compare)
 
 
+def ptb_tube(rows: Rows) -> Comparison:
+    """The shape of the spectrum, in bins of 2 keV, each of which holds whole lines.
+
+    It is taken within 5° of the anode's angle from its face, and at all azimuths.
+    """
+    material, voltage = rows[0]["anode"], int(rows[0]["voltage_kV"])
+    angle, window = {"G4_W": (30, 0.4), "G4_Mo": (26, 0.1)}[material]
+    filters = (Layer("G4_Be", window, "window"), Layer("G4_AIR", 99, "air"))
+    edges = np.array([4, *range(7, voltage, 2), voltage], dtype=np.float64)  # keV
+    setup = Setup(
+        f"ptb-{material.removeprefix('G4_')}-{voltage}kV",
+        "e-",
+        voltage / 1000,
+        (Layer(material, 0.01, radius=0.1),),
+        (Score("spectrum", "photons", tuple((edges / 1000).tolist()), "detector"),),
+        1e7,
+        incidence=angle,
+        rings=(Ring("detector", 85 + angle, 95 + angle, filters),),
+        geant4_cut=2e-5,
+        geant4_splitting=50,
+        start=(-0.1 * math.tan(math.radians(angle)), 0, -0.1),
+    )
+    low, high = column(rows, "low_keV"), column(rows, "high_keV")
+    shares = column(rows, "fraction_per_keV") * (high - low)
+    measured = np.histogram((low + high) / 2, edges, weights=shares)[0] / np.diff(edges)
+
+    def predict(result: Result) -> Values:
+        spectrum = result.scores["spectrum"]
+        return spectrum.times(1 / (np.diff(edges) * (spectrum.mean.sum() or 1)))
+
+    labels = ("spectra", "energy (keV)", "fraction / keV")
+    return one_curve(setup, predict, measured, centres(tuple(edges)), labels, len(measured) // 2)
+
+
 def comparisons() -> list[Comparison]:
     tables = groups("lockwood-depth-dose", "material", "energy_MeV")
     depth_doses = [lockwood_depth_dose(rows) for rows in tables]
@@ -213,4 +247,5 @@ def comparisons() -> list[Comparison]:
         *map(hanson, groups("hanson-gold", "thickness_um")),
         berger(),
         *map(faddegon, groups("faddegon-bremsstrahlung", "material")),
+        *map(ptb_tube, groups("ptb-xray-tube", "anode", "voltage_kV")),
     ]

@@ -12,7 +12,6 @@ from validation.dosimetry.setup import Setup
 Array = NDArray[np.float64]
 
 REFERENCE = Path(__file__).resolve().parents[1] / "reference"
-OPTION4 = REFERENCE / "option4"
 
 
 @dataclass(frozen=True)
@@ -87,6 +86,10 @@ def read(setup: Setup, folder: Path) -> Result | None:
             raise SystemExit(f"{path} has other bins for {score.name}; delete it, and run it again")
         scores[score.name] = Values(mean, error)
     return Result(program, int(primaries), scores)
+
+
+def geant4_folder(setup: Setup) -> Path:
+    return REFERENCE / setup.geant4_physics
 
 
 def column(rows: list[dict[str, str]], name: str) -> Array:

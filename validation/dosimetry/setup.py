@@ -7,13 +7,13 @@ Units are MeV, cm and degrees.
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 WIDE = 1000.0  # the radius of a slab that has no sides
 GAP = 1.0  # the thickness of "front" and of "back"
-BEAM_START = -GAP / 2
 RING_RADIUS = 100.0
 
 
@@ -33,6 +33,7 @@ class Ring:
     name: str
     low: float
     high: float
+    filters: tuple[Layer, ...] = ()  # bands of the same angles, just inside it
 
     @property
     def solid_angle(self) -> float:
@@ -43,7 +44,7 @@ class Ring:
 class Score:
     """A histogram, per primary.
 
-    depth               the deposit against z
+    depth               the deposit against the coordinate along the beam, which is x or z
     photons, electrons  those that enter the volume, against their energy
     pulse               the events, against their deposit in the volume
     angle               the primaries, against the angle at which they leave; the bins are even
@@ -72,18 +73,24 @@ class Setup:
     layers: tuple[Layer, ...]
     scores: tuple[Score, ...]
     primaries: float  # Fluence's, at a scale of 1
-    incidence: float = 0  # from the normal
+    incidence: float = 0  # from z, towards x
     rings: tuple[Ring, ...] = ()  # in place of "front" and "back"
     materials: str = ""  # GDML for those that are not predefined
     uniform_source: tuple[float, ...] = ()  # in place of the beam, each layer's emission per cm
     geant4_cut: float | None = None  # the range cut of e- and e+; None if Geant4 does not run this
     geant4_splitting: int = 1  # of bremsstrahlung
+    geant4_physics: Literal["option4", "standard"] = "option4"
+    settings: tuple[str, ...] = ()  # Fluence's, as KEY=VALUE
+    detector: Path | None = None  # a GDML file, in place of the layers
+    start: tuple[float, float, float] = (0, 0, -GAP / 2)  # of the beam
 
     @property
     def direction(self) -> tuple[float, float, float]:
         return math.sin(math.radians(self.incidence)), 0, math.cos(math.radians(self.incidence))
 
     def gdml(self) -> str:
+        if self.detector:
+            return self.detector.read_text()
         thickness = sum(layer.thickness * layer.copies for layer in self.layers)
         layers, z = list(self.layers), 0.0
         if not self.rings:
@@ -114,9 +121,12 @@ class Setup:
             add(layer.name, layer.material, tube, centres)
             z += layer.copies * layer.thickness
         for ring in self.rings:
-            shell = f'sphere rmin="{RING_RADIUS}" rmax="{RING_RADIUS + GAP}"'
             angles = f'starttheta="{ring.low}" deltatheta="{ring.high - ring.low}"'
-            add(ring.name, "G4_Galactic", f"{shell} {angles}", [0.0])
+            r = RING_RADIUS - sum(layer.thickness for layer in ring.filters)
+            for layer in (*ring.filters, Layer("G4_Galactic", GAP, ring.name)):
+                shell = f'sphere rmin="{r!r}" rmax="{r + layer.thickness!r}" {angles}'
+                add(layer.name, layer.material, shell, [0.0])
+                r += layer.thickness
 
         side = 2 * (WIDE + thickness + 2 * GAP)
         return "\n".join(

@@ -89,7 +89,8 @@ class Score {
       case Kind::depth:
         if (deposit > 0) {
           auto const& start = code == photon ? to : from;
-          histogram_.spread(start.GetPosition().z() / cm, to.GetPosition().z() / cm, deposit);
+          histogram_.spread(start.GetPosition().dot(beam) / cm, to.GetPosition().dot(beam) / cm,
+                            deposit);
         }
         break;
       case Kind::photons:

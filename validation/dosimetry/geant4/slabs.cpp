@@ -1,11 +1,12 @@
-/// Runs a pencil beam through a GDML detector with Geant4's option 4, for a given CPU time.
+/// Runs a pencil beam through a GDML detector with Geant4, for a given CPU time.
 ///
-///   slabs GDML OUTPUT SEED SECONDS < JOB
+///   slabs PHYSICS GDML OUTPUT SEED SECONDS < JOB
 ///
-/// JOB has Geant4 commands, which start with a slash, and a line for each score. OUTPUT gets the
-/// version, the number of events, and a line for each score. validation.dosimetry.option4 writes
-/// the one and reads the other.
+/// PHYSICS is option4 or standard. JOB has Geant4 commands, which start with a slash, and a line
+/// for each score. OUTPUT gets the version, the number of events, and a line for each score.
+/// validation.dosimetry.run_geant4 writes the one and reads the other.
 #include <G4EmParameters.hh>
+#include <G4EmStandardPhysics.hh>
 #include <G4EmStandardPhysics_option4.hh>
 #include <G4GDMLParser.hh>
 #include <G4ParticleGun.hh>
@@ -45,7 +46,12 @@ class Detector : public G4VUserDetectorConstruction {
 
 class Physics : public G4VModularPhysicsList {
  public:
-  Physics() {
+  explicit Physics(std::string const& name) {
+    if (name == "standard") {
+      RegisterPhysics(new G4EmStandardPhysics(0));
+      return;
+    }
+    if (name != "option4") throw std::invalid_argument(name + " is not option4 or standard");
     RegisterPhysics(new G4EmStandardPhysics_option4(0));
     auto& parameters = *G4EmParameters::Instance();
     parameters.SetFluo(true);
@@ -85,7 +91,7 @@ class Events : public G4UserEventAction {
   void EndOfEventAction(G4Event const*) override {
     for (auto& score : run_.scores) score.end_event();
     if (++run_.events == 1) start_ = std::clock();
-    if (run_.events % 100 == 0 && std::clock() - start_ > run_.seconds * CLOCKS_PER_SEC) {
+    if (run_.events % 20 == 0 && std::clock() - start_ > run_.seconds * CLOCKS_PER_SEC) {
       G4RunManager::GetRunManager()->AbortRun(true);
     }
   }
@@ -95,13 +101,14 @@ class Events : public G4UserEventAction {
   std::clock_t start_ = 0;
 };
 
-void simulate(std::string const& gdml, std::string const& output, long seed, double seconds) {
+void simulate(std::string const& physics, std::string const& gdml, std::string const& output,
+              long seed, double seconds) {
   Run run;
   run.seconds = seconds;
   G4Random::setTheSeed(seed);
   G4RunManager manager;
   manager.SetUserInitialization(new Detector(gdml));
-  manager.SetUserInitialization(new Physics);
+  manager.SetUserInitialization(new Physics(physics));
   manager.SetUserAction(new Beam(run));
   manager.SetUserAction(new Steps(run));
   manager.SetUserAction(new Events(run));
@@ -124,8 +131,8 @@ void simulate(std::string const& gdml, std::string const& output, long seed, dou
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 5) throw std::invalid_argument("usage: slabs GDML OUTPUT SEED SECONDS < JOB");
-  simulate(argv[1], argv[2], std::stol(argv[3]), std::stod(argv[4]));
+  if (argc != 6) throw std::invalid_argument("usage: slabs PHYSICS GDML OUTPUT SEED SECONDS < JOB");
+  simulate(argv[1], argv[2], argv[3], std::stol(argv[4]), std::stod(argv[5]));
   return 0;
 } catch (std::exception const& error) {
   std::cerr << error.what() << '\n';

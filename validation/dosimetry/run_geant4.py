@@ -1,11 +1,10 @@
-"""Runs set-ups in Geant4's option 4, and adds the events to the stored results."""
+"""Runs set-ups in Geant4, and adds the events to the stored results."""
 
 import argparse
 import subprocess
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -13,19 +12,20 @@ from validation import arguments, runner
 from validation.dosimetry import results
 from validation.dosimetry.comparisons import all_comparisons
 from validation.dosimetry.results import Result, Values
-from validation.dosimetry.setup import BEAM_START, Setup, words
+from validation.dosimetry.setup import Setup, words
 
 
 def job(setup: Setup) -> str:
-    """The photons' range cut is so short that their threshold is Geant4's lowest, 990 eV."""
-    lines = [f"/run/setCut {setup.geant4_cut} cm", "/run/setCutForAGivenParticle gamma 1 nm"]
+    lines = [f"/run/setCut {setup.geant4_cut} cm"]
+    if setup.geant4_physics == "option4":  # photons are made from Geant4's lowest threshold, 990 eV
+        lines.append("/run/setCutForAGivenParticle gamma 1 nm")
     if setup.geant4_splitting > 1:
         lines.append(f"/process/em/setSecBiasing eBrem World {setup.geant4_splitting} 1 TeV")
     lines += [
         "/run/initialize",
         f"/gun/particle {setup.particle}",
         f"/gun/energy {setup.energy} MeV",
-        f"/gun/position 0 0 {BEAM_START} cm",
+        f"/gun/position {words(setup.start)} cm",
         f"/gun/direction {words(setup.direction)}",
         *(f"{score.kind} {score.volume} {words(score.edges)}" for score in setup.scores),
     ]
@@ -35,7 +35,7 @@ def job(setup: Setup) -> str:
 def in_layers(setup: Setup) -> Setup:
     """Cuts the slab at the bins of a depth dose, so that steps end there, as they do in Fluence."""
     for score in setup.scores:
-        if score.kind == "depth":
+        if score.kind == "depth" and not setup.detector:
             (slab,), end, bins = setup.layers, score.edges[-1], len(score.edges) - 1
             rest = replace(slab, name="rest", thickness=slab.thickness - end)
             return replace(setup, layers=(replace(slab, thickness=end / bins, copies=bins), rest))
@@ -45,7 +45,12 @@ def in_layers(setup: Setup) -> Setup:
 def run(setup: Setup, program: str, seed: int, seconds: float) -> Result:
     with runner.scratch_folder() as scratch:
         (scratch / "slabs.gdml").write_text(in_layers(setup).gdml())
-        command = [program, str(scratch / "slabs.gdml"), str(scratch / "scores")]
+        command = [
+            program,
+            setup.geant4_physics,
+            str(scratch / "slabs.gdml"),
+            str(scratch / "scores"),
+        ]
         command += [str(seed), str(seconds)]
         ended = subprocess.run(command, input=job(setup), text=True, capture_output=True)
         if ended.returncode != 0:
@@ -56,28 +61,29 @@ def run(setup: Setup, program: str, seed: int, seconds: float) -> Result:
     for score, line in zip(setup.scores, lines, strict=True):
         numbers = np.array(line.split(), dtype=np.float64)
         scores[score.name] = Values(numbers[0::2], numbers[1::2])
-    name = f"Geant4 {version // 100}.{version // 10 % 10}.{version % 10} option 4"
+    name = f"Geant4 {version // 100}.{version // 10 % 10}.{version % 10} {setup.geant4_physics}"
     return Result(f"{name}, range cut {setup.geant4_cut:.3g} cm", primaries, scores)
 
 
 def extend(setup: Setup, options: argparse.Namespace) -> None:
-    stored = results.read(setup, options.folder)
+    stored = results.read(setup, results.geant4_folder(setup))
     # The seed follows from the primaries so far, so every addition has a new one.
     seed = zlib.crc32(f"{setup.name} {stored.primaries if stored else 0}".encode())
     result = run(setup, options.slabs, seed, options.seconds)
     total = stored.merged(result) if stored else result
-    results.write(total, setup, options.folder)
+    results.write(total, setup, results.geant4_folder(setup))
     print(f"{setup.name}: {result.primaries:,} primaries, {total.primaries:,} in all", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python3 -m validation.dosimetry.option4", description=__doc__)
+    parser = argparse.ArgumentParser(
+        "python3 -m validation.dosimetry.run_geant4", description=__doc__
+    )
     add = parser.add_argument
     add("--slabs", type=arguments.program, default="build/slabs/slabs", help="built from geant4/")
     add("--only", nargs="+", default=[""], help="the set-ups whose names start with these")
     add("--seconds", type=arguments.positive, default=60, help="of CPU time for each set-up")
     add("--jobs", type=arguments.count, default=1, help="how many run at once")
-    add("--folder", type=Path, default=results.OPTION4, help="that of the stored results")
     options = parser.parse_args()
     setups = {setup.name: setup for each in all_comparisons() for setup in each.setups}
     chosen = [s for s in setups.values() if s.geant4_cut and s.name.startswith(tuple(options.only))]
