@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 ATOMIC_NUMBERS = range(1, 99)
+INNER_SHELLS = ("K", "L1", "L2", "L3", "M1", "M2", "M3", "M4", "M5")
 
 
 def write_table(name: str, header: str, lines: Iterable[str]) -> None:

@@ -62,6 +62,32 @@ double high_energy_shape(int z, double energy) {
   return sum;
 }
 
+/// By the midpoint rule in the logarithm of the versine, 1 - cos(theta).
+double integrate_incoherent(int z, double energy) {
+  constexpr double step = 0.05;
+  double const k = energy / electron_mass;
+  double sum = 0;
+  for (int i = 0; i * step < 10 + std::log1p(k); ++i) {
+    double const versine = 2 * std::exp(-(i + 0.5) * step);
+    double const kept = 1 / (1 + k * versine);
+    double const transfer = energy * std::sqrt(square(1 - kept) + 2 * kept * versine);
+    sum += versine * square(kept) * (kept + 1 / kept - versine * (2 - versine)) *
+           incoherent_function(z, transfer);
+  }
+  return pi * square(electron_radius) * sum * step;
+}
+
+/// From 100 eV to over 100 TeV. The points thin out as the curve straightens.
+Curve tabulate_incoherent(int z) {
+  Curve curve;
+  double energy = 100 * units::ev;
+  while (energy < 200 * units::tev) {
+    curve.points.push_back({energy, integrate_incoherent(z, energy)});
+    energy *= energy < 100 * units::mev ? 1.1 : 1.5;
+  }
+  return curve;
+}
+
 void append_numbers(TableRow const& row, double unit, std::vector<double>& numbers) {
   for (std::size_t i = 0; i < row.words.size(); ++i) numbers.push_back(row.number(i) * unit);
 }
@@ -125,6 +151,10 @@ double incoherent_function(int z, double q) {
   auto const first = curve.points.front();
   if (q < first.x) return first.y * square(q / first.x);
   return q < curve.points.back().x ? curve(q) : z;
+}
+
+double incoherent_cross_section(int z, double energy) {
+  return read_once<Curve, tabulate_incoherent>(z)(energy);
 }
 
 SeltzerBerger const& seltzer_berger(int z) {

@@ -28,6 +28,10 @@ double form_factor(int z, double q);
 /// Z.
 double incoherent_function(int z, double q);
 
+/// The cross section of incoherent scattering in cm^2 per atom: Klein and Nishina's, times that
+/// function of the momentum that the photon loses.
+double incoherent_cross_section(int z, double energy);
+
 /// The bremsstrahlung spectra of electrons of kinetic energy T, for photons of energy k.
 /// Seltzer and Berger, At. Data Nucl. Data Tables 35 (1986) 345.
 struct SeltzerBerger {

@@ -19,6 +19,10 @@ extern std::string_view const rayleigh;
 extern std::string_view const form_factor;
 extern std::string_view const incoherent;
 extern std::string_view const seltzer_berger;
+extern std::string_view const shells;
+extern std::string_view const compton_profiles;
+extern std::string_view const relaxation;
+extern std::string_view const impact_ionisation;
 
 }  // namespace fluence::embedded
 

@@ -1,4 +1,4 @@
 fluence_module(physics
-  SOURCES bremsstrahlung.cpp cuts.cpp ionisation.cpp physics.cpp tabulate_charged.cpp tabulate_elastic.cpp
-          tabulate_photons.cpp urban_medium.cpp
+  SOURCES bremsstrahlung.cpp cuts.cpp ionisation.cpp physics.cpp shell_tables.cpp
+          tabulate_charged.cpp tabulate_elastic.cpp tabulate_photons.cpp urban_medium.cpp
   USES fluence_material)

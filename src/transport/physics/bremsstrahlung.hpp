@@ -91,19 +91,25 @@ struct Bremsstrahlung : ProcessDefaults {
     return [radiation](double energy) { return radiation.joined(energy); };
   }
 
-  template <class Products>
-  FLUENCE_FUNCTION static void interact(Particle& incident, Target const& target, Rng& rng,
-                                        Products& products) {
+  /// Or 0 if there is no photon.
+  FLUENCE_FUNCTION static double sample_photon_energy(Particle const& incident,
+                                                      Target const& target, Rng& rng) {
     RadiatingMedium const medium = target.matter.radiating(target.medium);
     SeltzerBergerTables const& tables = target.matter.seltzer_berger;
     double const cut = target.medium.photon_cut;
     double const energy = incident.energy;
-    if (energy <= cut) return;
-    double const k =
-        energy > relativistic_bremsstrahlung_energy
-            ? sample_radiation(RelativisticSpectrum(medium, energy), medium, energy, cut, rng)
-            : sample_radiation(TabulatedSpectrum(tables, incident.species, energy, cut), medium,
-                               energy, cut, rng);
+    if (energy <= cut) return 0;
+    return energy > relativistic_bremsstrahlung_energy
+               ? sample_radiation(RelativisticSpectrum(medium, energy), medium, energy, cut, rng)
+               : sample_radiation(TabulatedSpectrum(tables, incident.species, energy, cut), medium,
+                                  energy, cut, rng);
+  }
+
+  template <class Products>
+  FLUENCE_FUNCTION static void interact(Particle& incident, Target const& target, Rng& rng,
+                                        Products& products) {
+    double const energy = incident.energy;
+    double const k = sample_photon_energy(incident, target, rng);
     if (k == 0) return;
     double const versine = sample_tsai_versine(energy, rng);
     Particle const photon{deflect(incident.direction, versine, rng.angle()), k, Species::photon};

@@ -26,10 +26,15 @@ inline double compton_cross_section(int z, double energy) {
   return fit(joint) * std::exp(y * (slope - bend * y));
 }
 
-/// Returns the scattered photon. The fraction f of its energy that it keeps has the density
+struct FreeScattering {
+  double kept;  ///< the fraction f of the photon's energy
+  double versine;
+};
+
+/// The fraction f has the density
 /// (1/f + f) (1 - f sin^2(theta) / (1 + f^2)), sampled as by Butcher and Messel (1960).
-FLUENCE_FUNCTION Particle sample_klein_nishina(Particle const& photon, Rng& rng) {
-  double const k = photon.energy / electron_mass;
+FLUENCE_FUNCTION FreeScattering sample_klein_nishina(double energy, Rng& rng) {
+  double const k = energy / electron_mass;
   double const least = 1 / (1 + 2 * k);
   double const inverse_weight = std::log(1 + 2 * k);
   double const linear_weight = 0.5 * (1 - square(least));
@@ -41,7 +46,7 @@ FLUENCE_FUNCTION Particle sample_klein_nishina(Particle const& photon, Rng& rng)
     f = inverse ? std::exp(-inverse_weight * u) : std::sqrt(1 - 2 * linear_weight * u);
     versine = min((1 - f) / (f * k), 2.0);
   } while (rng.uniform() * (1 + f * f) < f * versine * (2 - versine));
-  return {deflect(photon.direction, versine, rng.angle()), f * photon.energy, Species::photon};
+  return {f, versine};
 }
 
 struct Compton : ProcessDefaults {
@@ -57,7 +62,9 @@ struct Compton : ProcessDefaults {
   template <class Products>
   FLUENCE_FUNCTION static void interact(Particle& photon, Target const& /*target*/, Rng& rng,
                                         Products& products) {
-    Particle const scattered = sample_klein_nishina(photon, rng);
+    auto const [kept, versine] = sample_klein_nishina(photon.energy, rng);
+    Particle const scattered{deflect(photon.direction, versine, rng.angle()), kept * photon.energy,
+                             Species::photon};
     products.emit(
         {recoil_direction(photon, scattered), photon.energy - scattered.energy, Species::electron});
     photon = scattered;

@@ -33,7 +33,7 @@ class CollisionSpectrum {
   FLUENCE_FUNCTION double bound() const { return moller_ ? max(1.0, (*this)(0.5)) : 1; }
 
   /// The cross section per electron for transfers above `cut`.
-  double cross_section(double cut) const {
+  FLUENCE_FUNCTION double cross_section(double cut) const {
     double const low = cut / energy_;
     if (low >= greatest_share()) return 0;
     auto const primitive = [&](double x) {

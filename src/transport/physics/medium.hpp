@@ -3,20 +3,10 @@
 #include "transport/material/element_data.hpp"
 #include "transport/physics/bremsstrahlung_spectra.hpp"
 #include "transport/physics/physics_list.hpp"
+#include "transport/physics/shell_tables.hpp"
 #include "transport/physics/urban_medium.hpp"
 
 namespace fluence::transport {
-
-/// A run of entries in one of the arrays of a PhysicsView.
-struct Slice {
-  std::uint32_t first = 0;
-  std::uint32_t count = 0;
-
-  template <class T>
-  FLUENCE_FUNCTION Span<T> of(Span<T> all) const {
-    return all.subspan(first, count);
-  }
-};
 
 /// A material together with its production cuts and its physics list.
 struct Medium {
@@ -47,6 +37,7 @@ struct MatterView {
   Span<Slice const> element_edges;  ///< in `edges`, by Radiator::table
   Span<AbsorptionEdge const> edges;
   SeltzerBergerTables seltzer_berger;
+  ShellView atoms;  ///< empty unless a medium has the precise list
 
   FLUENCE_FUNCTION RadiatingMedium radiating(Medium const& medium) const {
     return {medium.radiators.of(radiators), medium.electron_density, medium.radiation_length};

@@ -8,14 +8,6 @@
 namespace fluence::transport {
 namespace {
 
-template <class T>
-Slice append(std::vector<T>& all, std::vector<T> const& more) {
-  Slice const slice{static_cast<std::uint32_t>(all.size()),
-                    static_cast<std::uint32_t>(more.size())};
-  all.insert(all.end(), more.begin(), more.end());
-  return slice;
-}
-
 /// Stopping a track leaves its energy on the spot. In a thin gas or a vacuum it would go a long way
 /// from the usual cut, so there it is followed further down, as far as the tables go.
 double tracking_cut(ChargedTable const& electrons) {
@@ -31,6 +23,7 @@ std::uint32_t Physics::element_index(int z) {
   if (!is_new) return entry->second;
 
   element_edges_.push_back(append(edges_, absorption_edges(z)));
+  if (options_.list == PhysicsList::precise) shells_.add_element(z);
   Processes::for_each([&]<class Type>(Type usual) {
     auto const tabulate = [&]<class Model>(Model) {
       return Type::is_enabled(options_) ? append(element_values_, Model::tabulate_element(z))

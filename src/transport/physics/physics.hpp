@@ -35,7 +35,8 @@ class Physics {
              place(radiators_),
              place(element_edges_),
              place(edges_),
-             {place(log_energies_), place(fractions_), place(spectra_), place(peaks_)}},
+             {place(log_energies_), place(fractions_), place(spectra_), place(peaks_)},
+             shells_.view(place)},
             options_,
             place(charged_rows_),
             place(first_rows_),
@@ -61,6 +62,7 @@ class Physics {
   std::vector<std::uint32_t> first_knots_;
   std::vector<ElementShare> shares_;
   std::vector<AbsorptionEdge> edges_;
+  ShellTables shells_;
   std::vector<Slice> element_tables_;
   std::vector<double> element_values_;
   std::vector<ElasticRow> elastic_rows_;

@@ -1,23 +1,23 @@
 #pragma once
 
 #include "transport/physics/annihilation.hpp"
-#include "transport/physics/bremsstrahlung.hpp"
-#include "transport/physics/compton.hpp"
-#include "transport/physics/ionisation.hpp"
+#include "transport/physics/bound_compton.hpp"
+#include "transport/physics/impact_ionisation.hpp"
+#include "transport/physics/koch_motz.hpp"
 #include "transport/physics/pair_production.hpp"
-#include "transport/physics/photoelectric.hpp"
 #include "transport/physics/process_list.hpp"
 #include "transport/physics/rayleigh.hpp"
+#include "transport/physics/shell_photoelectric.hpp"
 
 namespace fluence::transport {
 
 /// Every discrete process. The tables, queues, kernels, actions and timings all follow from this.
-using Processes = ProcessList<Photoelectric,       //
-                              Compton,             //
-                              PairProduction,      //
-                              Rayleigh,            //
-                              ElectronIonisation,  //
-                              Bremsstrahlung,      //
+using Processes = ProcessList<WithPrecise<Photoelectric, ShellPhotoelectric>,       //
+                              WithPrecise<Compton, BoundCompton>,                   //
+                              PairProduction,                                       //
+                              Rayleigh,                                             //
+                              WithPrecise<ElectronIonisation, ImpactIonisation>,    //
+                              WithPrecise<Bremsstrahlung, KochMotzBremsstrahlung>,  //
                               Annihilation>;
 
 using PhotonProcesses = ProcessesOf<Processes, species_set(Species::photon)>;
