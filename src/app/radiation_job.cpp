@@ -117,13 +117,13 @@ class RadiationJob : public Job {
   bool keeps_checkpoint() const override { return keeps_checkpoint_; }
 
   void solve(io::Checkpointer& checkpointer) override {
-    std::optional<Progress> progress;
-    if (world_.is_root() && problem_.time) {
-      progress.emplace(stdout, world_.is_relayed(), problem_.time->end, "ns");
-      progress->resume_at(simulation_->fraction_done());
+    while (true) {
+      try {
+        return run_simulation(checkpointer);
+      } catch (InputError const&) {
+        if (!extend_groups_for_heating()) throw;
+      }
     }
-    results_ = simulation_->run(progress ? &*progress : nullptr, checkpointer);
-    if (progress) progress->finish();
   }
 
   std::string describe_progress() const override {
@@ -144,16 +144,48 @@ class RadiationJob : public Job {
   }
 
  private:
+  void run_simulation(io::Checkpointer& checkpointer) {
+    std::optional<Progress> progress;
+    if (world_.is_root() && problem_.time) {
+      progress.emplace(stdout, world_.is_relayed(), problem_.time->end, "ns");
+      progress->resume_at(simulation_->fraction_done());
+    }
+    results_ = simulation_->run(progress ? &*progress : nullptr, checkpointer);
+    if (progress) progress->finish();
+  }
+
+  /// Sets up afresh with these bounds, or with the listed ones if they are no extension of those.
+  void regroup(std::vector<double> const& bounds) {
+    simulation_.reset();
+    if (listed_groups_) listed_groups_->swap_with(problem_);
+    listed_groups_ = set_groups(problem_, bounds);
+    check_sizes(problem_, world_);
+    check_sizes(problem_, model_.domain, model_.schedule);
+    gap_ = foresee_gap(problem_, model_.domain, world_);
+    prepare(*profile_);
+  }
+
+  /// Only the run can tell how hot a source makes matter. Says whether it can begin again.
+  bool extend_groups_for_heating() {
+    std::optional<radiation::Shortfall> const shortfall = simulation_->shortfall();
+    if (!shortfall) return false;
+    std::vector<double> const bounds = bounds_for_heating(problem_, *shortfall);
+    if (bounds.empty()) return false;
+    regroup(bounds);
+    if (problem_.bounds != bounds) return false;
+    if (world_.is_root()) {
+      fmt::print(
+          "\nNote: matter has reached {:.3g} keV, so the run begins again with the groups "
+          "extended to {:.3g} keV\n",
+          shortfall->hottest, bounds.back());
+    }
+    return true;
+  }
+
   /// A run with an earlier end, or of an earlier release, may have had others.
   void take_groups_of(io::CheckpointReader const& checkpoint) {
     std::vector<double> const stored = radiation::Coverage::bounds_in(checkpoint);
-    if (stored.empty() ? listed_groups_.has_value() : stored != problem_.bounds) {
-      simulation_.reset();
-      if (listed_groups_) listed_groups_->swap_with(problem_);
-      listed_groups_ = set_groups(problem_, stored);
-      gap_ = foresee_gap(problem_, model_.domain, world_);
-      prepare(*profile_);
-    }
+    if (stored.empty() ? listed_groups_.has_value() : stored != problem_.bounds) regroup(stored);
     if (radiation::Coverage::is_in(checkpoint)) return check_start();
     if (gap_ && world_.is_root()) {
       warn(fmt::format("the run goes on as it began, but {}", gap_->what()));

@@ -34,6 +34,9 @@ class Simulation {
   /// Every rank calls this, once. Throws parallel::SharedFailure if a step does not converge.
   Results run(Progress* progress, io::Checkpointer& checkpointer);
 
+  /// The gap in the groups or tables, if that is why `run` has thrown. All ranks have the same.
+  std::optional<Shortfall> const& shortfall() const { return shortfall_; }
+
  private:
   using Pause = std::function<void()>;
 
@@ -66,6 +69,7 @@ class Simulation {
   std::optional<ErrorEstimator> estimator_;  ///< nor with "euler" steps
   StepRecord row_;                           ///< the steps since the last row of the history
   Results results_;                          ///< so far
+  std::optional<Shortfall> shortfall_;
   bool is_restored_ = false;
   bool stops_at_gaps_ = true;  ///< unless the run began in a release that did not
   bool has_warned_of_gap_ = false;

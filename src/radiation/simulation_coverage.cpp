@@ -21,11 +21,16 @@ std::optional<InputError> Simulation::find_gap() {
   double const end = model_.problem.time->end;
   bool const has_ended = clock_->has_ended();
   bool const is_ending = has_ended || (clock_->next() >= end && clock_->now() >= 0.8 * end);
-  std::optional<InputError> gap = coverage_.fault(is_ending, has_ended ? 2 : 1);
-  if (!gap || stops_at_gaps_) return gap;
+  std::optional<Shortfall> const found = coverage_.shortfall(is_ending, has_ended ? 2 : 1);
+  if (!found) return {};
+  InputError const gap = coverage_.fault(*found);
+  if (stops_at_gaps_) {
+    shortfall_ = found;
+    return gap;
+  }
   has_warned_of_gap_ = true;
   if (world_.is_root()) {
-    fmt::print(stderr, "fluence: warning: the run goes on as it began, but {}\n", gap->what());
+    fmt::print(stderr, "fluence: warning: the run goes on as it began, but {}\n", gap.what());
   }
   return {};
 }

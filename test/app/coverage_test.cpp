@@ -45,6 +45,20 @@ TEST_CASE_METHOD(HeatedSlab, "Groups that miss part of the spectrum are extended
             .numbers.size() == 8);
 }
 
+TEST_CASE_METHOD(HeatedSlab, "A source that heats matter beyond the groups has them extended") {
+  Settings const heated{no_wall, cubic_opacity, "mesh.box.zones=[1,1,2]", "time.method=auto"};
+  auto const solve_with = [&](Settings settings, int ranks) {
+    settings.insert(settings.begin(), heated.begin(), heated.end());
+    return solve(settings, ranks);
+  };
+  Results wide = solve_with({groups(8, 0.25, 64), "material.source=[0.1,0,0,0,0,0,0,0]"}, 1);
+  Results narrow = solve_with({groups(2, 0.25, 1), "material.source=[0.1,0]"}, GENERATE(1, 2));
+  CHECK(largest(wide["zones/temperature"]) > 1);
+  check_same(narrow, wide, 1e-2);
+  CHECK(narrow["history/time"].numbers == wide["history/time"].numbers);
+  check_balance(narrow, 0.02, 1e-6);
+}
+
 TEST_CASE_METHOD(HeatedSlab, "Added groups get none of a source") {
   Results results = solve({groups(2, 0.5, 2), cubic_opacity, "material.source=0.001"});
   CHECK(results["groups/bounds"].numbers.size() > 3);

@@ -121,7 +121,7 @@ void Coverage::end_step(double end, double step) {
   step_ = {};
 }
 
-std::optional<InputError> Coverage::fault(bool is_ending, double margin) const {
+std::optional<Shortfall> Coverage::shortfall(bool is_ending, double margin) const {
   if (is_complete_) return {};
   // Until the end, the rest of the run is taken to be like the last step.
   double const collided =
@@ -141,8 +141,12 @@ std::optional<InputError> Coverage::fault(bool is_ending, double margin) const {
   }
   worst.share = min(total, 1.0);
   if (worst.share <= margin * problem_.convergence.max_uncovered) return {};
-  worst.hottest = max(worst.hottest, Drives(problem_, domain_, world_).hottest());
-  return explain(problem_, worst, totals_.time);
+  return worst;
+}
+
+InputError Coverage::fault(Shortfall shortfall) const {
+  shortfall.hottest = max(shortfall.hottest, Drives(problem_, domain_, world_).hottest());
+  return explain(problem_, shortfall, totals_.time);
 }
 
 void Coverage::save(io::CheckpointWriter& checkpoint) const {

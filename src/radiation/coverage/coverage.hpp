@@ -28,10 +28,12 @@ class Coverage {
   /// On all ranks together, after those.
   void end_step(double end, double step);
 
-  /// On all ranks together: the fault, if too much is in doubt. A cold start matters less as the
-  /// run goes on, so the gaps below count only once it `is_ending`. `margin` scales what is
-  /// allowed.
-  std::optional<InputError> fault(bool is_ending, double margin = 1) const;
+  /// The worst gap, if too much is in doubt. A cold start matters less as the run goes on, so the
+  /// gaps below count only once it `is_ending`. `margin` scales what is allowed.
+  std::optional<Shortfall> shortfall(bool is_ending, double margin = 1) const;
+
+  /// On all ranks together: the error that tells the user of it.
+  InputError fault(Shortfall shortfall) const;
 
   void save(io::CheckpointWriter& checkpoint) const;
   void restore(io::CheckpointReader const& checkpoint);

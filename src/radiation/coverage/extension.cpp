@@ -20,13 +20,14 @@ bool can_extend(Problem const& problem) {
 }
 
 /// New groups are as wide as the end one, within limits.
+double added_ratio(std::vector<double> const& bounds, std::size_t end_group) {
+  return clamp(bounds[end_group + 1] / bounds[end_group], 1.25, 4.0);
+}
+
 std::vector<double> extended_bounds(std::vector<double> bounds, Drives const& drives) {
   constexpr double worth_extending = 0.01;
-  auto const ratio_from = [&](std::size_t i) {
-    return clamp(bounds[i + 1] / bounds[i], 1.25, 4.0);
-  };
-  double const up = ratio_from(bounds.size() - 2);
-  double const down = ratio_from(0);
+  double const up = added_ratio(bounds, bounds.size() - 2);
+  double const down = added_ratio(bounds, 0);
   // The hardest photons go farthest, so fewer of them may be left out.
   if (drives.doubt({Range::groups, true}) > worth_extending) {
     while (drives.share_above(bounds.back()) > 1e-5) bounds.push_back(bounds.back() * up);
@@ -61,6 +62,19 @@ void regroup_materials(Problem& problem, std::size_t first, std::size_t count) {
 }
 
 }  // namespace
+
+std::vector<double> bounds_for_heating(Problem const& problem, Shortfall const& shortfall) {
+  if (shortfall.gap.range != Range::groups || !shortfall.gap.is_above || !can_extend(problem)) {
+    return {};
+  }
+  // Enough for twice the temperature so far, as the matter may still be warming.
+  double const needed = 2 * 16 * shortfall.hottest;
+  std::vector<double> bounds = problem.bounds;
+  double const up = added_ratio(bounds, bounds.size() - 2);
+  while (bounds.back() < needed) bounds.push_back(bounds.back() * up);
+  if (bounds.size() == problem.bounds.size() || std::ssize(bounds) > most_groups + 1) return {};
+  return bounds;
+}
 
 std::optional<Grouping> set_groups(Problem& problem, std::vector<double> bounds) {
   if (bounds.size() <= problem.bounds.size()) return {};

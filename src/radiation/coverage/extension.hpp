@@ -1,5 +1,6 @@
 #pragma once
 
+#include "radiation/coverage/gaps.hpp"
 #include "radiation/domain/domain.hpp"
 
 namespace fluence::radiation {
@@ -21,7 +22,11 @@ struct Grouping {
 std::optional<Grouping> extend_groups(Problem& problem, Domain const& domain,
                                       parallel::World const& world);
 
-/// The same for the bounds that an earlier run of the problem extended them to, if it did.
+/// Bounds that reach higher, if a run has stopped because matter grew too hot for the groups and
+/// they can be extended. Otherwise there are none.
+std::vector<double> bounds_for_heating(Problem const& problem, Shortfall const& shortfall);
+
+/// Like `extend_groups`, for bounds that are known to extend the listed ones.
 std::optional<Grouping> set_groups(Problem& problem, std::vector<double> bounds);
 
 }  // namespace fluence::radiation
