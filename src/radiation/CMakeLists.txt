@@ -15,4 +15,4 @@ fluence_module(radiation
           simulation.cpp simulation_checkpoint.cpp simulation_coverage.cpp size_limits.cpp
           step_error.cpp stepper.cpp
   USES fluence_acceleration fluence_coverage fluence_radiation_output fluence_sweep fluence_temperature)
-fluence_kernel_sources(fluence_radiation monitor.cpp opacities.cpp)
+fluence_kernel_sources(fluence_radiation extrapolator.cpp monitor.cpp opacities.cpp)

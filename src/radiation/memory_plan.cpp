@@ -9,6 +9,7 @@
 #include "radiation/acceleration/accelerator.hpp"
 #include "radiation/acceleration/anderson.hpp"
 #include "radiation/conditions.hpp"
+#include "radiation/extrapolator.hpp"
 #include "radiation/monitor.hpp"
 #include "radiation/sweep/sweeper.hpp"
 #include "radiation/temperature/limiter.hpp"
@@ -34,6 +35,9 @@ class Planner {
                      PositivityLimiter::bytes(model.domain)) {
     if (problem_.convergence.accelerate) {
       fixed_bytes_ += Accelerator::bytes(model.domain, problem_.groups());
+    }
+    if (problem_.time && problem_.time->controls_error()) {
+      fixed_bytes_ += Extrapolator::bytes(model.domain, vector_bytes_ / sizeof(double));
     }
   }
 

@@ -7,6 +7,7 @@ namespace fluence::radiation {
 struct AverageZones {
   StateView state;
   Span<ZoneMeans> means;
+  FluxExtrapolation extrapolation;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t z, double* sums) const {
     Cell const zone = state.domain.zones[z];
@@ -21,6 +22,9 @@ struct AverageZones {
       sum.material_energy += volume * state.heat(zone.material, state.temperature[c]).energy;
       double total_flux = 0;
       for (double const part : flux) total_flux += part;
+      for (std::uint32_t g = 0; g < state.groups && extrapolation.ratio != 0; ++g) {
+        total_flux += extrapolation.ratio * (flux[g] - extrapolation.stage[c * state.groups + g]);
+      }
       sum.radiation_energy += volume * total_flux / light_speed;
       if (state.step > 0) continue;
       Span<Opacity> const opacity = state.opacities_of(c);
@@ -160,10 +164,11 @@ Monitor::Monitor(State const& state, Span<Cut const> cuts)
 
 std::size_t Monitor::bytes(Domain const& domain) { return domain.zone_count() * sizeof(ZoneMeans); }
 
-Totals Monitor::survey() {
+Totals Monitor::survey(FluxExtrapolation const& extrapolation) {
   StateView const& state = state_.view();
   std::uint32_t const zones = state.domain.zone_count;
-  auto sums = exec::sum<3>("average", zones, AverageZones{state, means_.span()}, state.scratch);
+  auto sums = exec::sum<3>("average", zones, AverageZones{state, means_.span(), extrapolation},
+                           state.scratch);
   auto peaks = exec::largest<2>("peaks", zones, FindPeaks{means_.span()}, state.scratch);
   state_.world().sum(sums);
   state_.world().largest(peaks);

@@ -38,8 +38,9 @@ class Monitor {
   /// What the constructor allocates on the device.
   static std::size_t bytes(Domain const& domain);
 
-  /// Averages the present temperature and flux over each zone, for the calls below.
-  Totals survey();
+  /// Averages the present temperature and flux over each zone, for the calls below. With an
+  /// extrapolation, the flux is that which the step will end with.
+  Totals survey(FluxExtrapolation const& extrapolation = {});
 
   /// The power that the matter emits, which is fixed in a steady solve. Later surveys repeat it.
   double measure_emission();

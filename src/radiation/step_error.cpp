@@ -12,7 +12,7 @@ double equilibrium_energy(ZoneMeans const& zone) {
   return radiation_constant * square(square(zone.opacity_temperature));
 }
 
-/// A step's error goes as the square of its length.
+/// The estimate goes as the square of its length.
 double length_ratio(double error, double allowed) {
   return error > 0 ? std::sqrt(error / max(allowed, 1e-300)) : 0;
 }
@@ -83,8 +83,12 @@ std::vector<ZoneMeans> ErrorEstimator::predict(double step) const {
   for (std::size_t z = 0; z < zones.size(); ++z) {
     Trend const& trend = trends_[z];
     double const now = trend.last.opacity_temperature;
+    // A zone that a front has reached warms ever more slowly. By its last rate it would be too
+    // clear, and hurry the front.
+    double const rate = clamp(2 * trend.temperature_rate - trend.earlier_temperature_rate,
+                              min(trend.temperature_rate, 0.0), max(trend.temperature_rate, 0.0));
     zones[z].temperature = now;
-    zones[z].opacity_temperature = max(now + step * trend.temperature_rate, now / 2);
+    zones[z].opacity_temperature = max(now + step / 2 * rate, now / 2);
   }
   return zones;
 }
@@ -113,20 +117,23 @@ StepError ErrorEstimator::estimate(Interval step, std::vector<ZoneMeans> const& 
   }
   world_.sum(sums);
 
-  // While something changes by a factor e, steps that each err by 2 x^2 of it add up to x. No
-  // error can be told from what the iteration leaves.
+  // An exponential that changes by a share p in each step has the estimate p^2 / 2. Over a factor e
+  // the steps then err by p^2 / 3, and light in flight by up to p / 8. No error can be told from
+  // what the iteration leaves.
   double const tolerance = problem_.time->tolerance;
-  double const share = max(2 * square(tolerance), 2 * problem_.convergence.tolerance);
+  double const noise = 2 * problem_.convergence.tolerance;
+  double const share = max(min(square(8 * tolerance), tolerance) / 2, noise);
   double const faint = faint_energy(step.end, radiation + equilibrium);
   double const radiation_scale = max(radiation, 1e-2 * peak_radiation_) + faint;
   double const matter_scale = max(radiation + equilibrium, 1e-6 * peak_radiation_) + faint;
 
   // A heat front that opacities hold back errs little in each step, but does so in all of them. So
   // they are judged by the energy that the step moves. The few zones at a front are a small part of
-  // what resists the flow, and their errors have either sign, so they get a wide margin.
-  Totals const& held = stepper_.totals();
+  // what resists the flow, and their errors have either sign, so they get a wide margin. A front
+  // that is held to one zone a step has a mismatch of over a half.
+  double const held = matter_scale + stepper_.totals().material_energy;
   double const opacity_ratio = length_ratio(
-      mismatched, 25 * tolerance * exchanged + share * (matter_scale + held.material_energy));
+      mismatched, min(25 * tolerance, 0.35) * exchanged + max(2 * square(tolerance), noise) * held);
 
   double const brought = length * (stepper_.power().source + stepper_.power().inflow);
   double const ratio = max(length_ratio(radiation_error, share * radiation_scale),
@@ -144,6 +151,7 @@ void ErrorEstimator::accept(double step, bool is_sliver, std::vector<ZoneMeans> 
     Trend& trend = trends_[z];
     trend.last = now;
     if (is_sliver) continue;
+    trend.earlier_temperature_rate = trend.temperature_rate;
     trend.temperature_rate = (now.opacity_temperature - old.opacity_temperature) / step;
     trend.radiation_rate = (now.radiation_energy - old.radiation_energy) / step;
     trend.matter_rate = (now.material_energy - old.material_energy) / step;

@@ -9,7 +9,7 @@
 namespace fluence::radiation {
 
 /// Predicts the state at the end of a step from the step before, and estimates the step's error
-/// from how far it misses. A backward Euler step errs by half of that (Milne's device). All ranks
+/// from half of how far it misses, which is what a backward Euler step would err by. All ranks
 /// make the same calls, and get the same errors.
 class ErrorEstimator {
  public:
@@ -21,7 +21,7 @@ class ErrorEstimator {
 
   void save(ArchiveWriter const& archive) const;
 
-  /// For Stepper::expect: the temperatures after a next step of this length.
+  /// For Stepper::expect: the temperatures in the middle of a next step of this length.
   std::vector<ZoneMeans> predict(double step) const;
 
   /// For a step that has converged, and would leave the zones as in `after`.
@@ -35,7 +35,8 @@ class ErrorEstimator {
   /// moves its radiation, as the next step also starts from the sweep's own flux.
   struct Trend {
     ZoneMeans last;
-    double temperature_rate = 0;  ///< of that for opacities
+    double temperature_rate = 0;          ///< of that for opacities
+    double earlier_temperature_rate = 0;  ///< the same, in the step before
     double radiation_rate = 0;
     double matter_rate = 0;
     double equilibrium_rate = 0;  ///< of a T^4

@@ -18,7 +18,8 @@ Stepper::Stepper(parallel::World const& world, Model const& model, MemoryPlan co
       sweeper_(state_, model.domain, model.schedule, plan.batches, model.problem.sweep, profile),
       mixer_(state_, plan.history),
       monitor_(state_, sweeper_.cuts()),
-      conditions_(model, state_) {
+      conditions_(model, state_),
+      extrapolator_(state_, controls_error()) {
   if (model.problem.convergence.accelerate) {
     accelerator_.emplace(state_, model.domain, sweeper_.cuts(), model.extent);
   }
@@ -51,6 +52,7 @@ void Stepper::save(ArchiveWriter const& archive) {
   archive.write("step/scalar_flux", Per::corner, state.groups, state.flux.data);
   archive.write("step/inflow", Per::port, state.groups, state.ports_of(state.flux).data);
   sweeper_.save(archive);
+  extrapolator_.save(archive);
   iteration_error_.save(archive.file());
 }
 
@@ -66,6 +68,8 @@ void Stepper::restore(ArchiveReader const& archive) {
   sweeper_.guess_inflow();
   archive.read("step/inflow", Per::port, state.groups, state.ports_of(state.flux).data);
   sweeper_.restore(archive);
+  extrapolator_.restore(archive);
+  keeps_guess_ = true;
   iteration_error_.restore(archive.file());
   exec::upload(monitor_.means(), zones_);  // from which the step takes its opacities
 }
@@ -76,16 +80,27 @@ Stepper::Attempt Stepper::converge(double start, double end, std::function<void(
   Attempt const attempt = std::exchange(attempt_, {});
   if (attempt.converged) {
     update_source();
-    limiter_.limit_matter();
+    end_matter();
   } else {
     // The stored angular flux is as it was. The scalar flux is only a first guess.
     restore_matter(state_.view());
     mixer_.restart();
     set_equilibrium_flux(state_.view());
     sweeper_.guess_inflow();
+    keeps_guess_ = true;
     monitor_.survey();  // the next attempt takes its opacities from the means
   }
   return attempt;
+}
+
+void Stepper::end_matter() {
+  if (controls_error()) {
+    exec::DeviceRange const range(profile_, "opacity");
+    monitor_.survey();
+    opacity_mismatch_ = conditions_.opacities().mismatch(state_.view(), monitor_.means());
+  }
+  exec::DeviceRange const range(profile_, "temperature");
+  limiter_.limit_matter(extrapolator_.end_matter());
 }
 
 void Stepper::reject() { restore_matter(state_.view()); }
@@ -96,13 +111,15 @@ void Stepper::set_opacities(StateView const& state) {
 }
 
 void Stepper::begin(double start, double end) {
-  state_.set_step(end - start);
+  state_.set_step(extrapolator_.set_step(end - start));
   {
     exec::DeviceRange const range(profile_, "opacity");
     set_opacities(state_.view());
     if (accelerator_) accelerator_->begin_step(conditions_.scattering_shares());
     power_ = conditions_.set_drive(start, end, !sweeper_.has_stored());
     keep_matter(state_.view());
+    extrapolator_.start_matter();
+    if (!std::exchange(keeps_guess_, false)) extrapolator_.guess_flux();
   }
   if (start == end && power_.source + power_.inflow + monitor_.measure_emission() == 0) {
     exec::clear(state_.view().flux);  // no relative tolerance would be met on the way to darkness
@@ -115,7 +132,7 @@ void Stepper::begin(double start, double end) {
 
 void Stepper::update_source() {
   exec::DeviceRange const range(profile_, "temperature");
-  update_emission(state_.view());
+  update_emission(state_.view(), extrapolator_.flux());
 }
 
 void Stepper::iterate(std::function<void()> const& pause) {
@@ -176,7 +193,7 @@ double Stepper::total_floor_energy() const {
 
 /// The power against which an imbalance is measured.
 double Stepper::energy_scale(Totals const& now) const {
-  double const step = state_.view().step;
+  double const step = extrapolator_.step();
   double const held = max(totals_.material_energy + totals_.radiation_energy,
                           now.material_energy + now.radiation_energy);
   double const put_in = power_.source + power_.inflow;
@@ -185,12 +202,12 @@ double Stepper::energy_scale(Totals const& now) const {
 
 std::vector<ZoneMeans> Stepper::preview() {
   exec::DeviceRange const range(profile_, "convergence");
-  monitor_.survey();
+  monitor_.survey(extrapolator_.flux());
   return monitor_.zone_means();
 }
 
 StepRecord Stepper::finish(double next_step) {
-  std::optional<StateView> const next = sweeper_.look_ahead(next_step);
+  std::optional<StateView> const next = sweeper_.look_ahead(extrapolator_.next_solve(next_step));
   if (next) {  // the temperatures are final, and so the next opacities are known
     exec::DeviceRange const range(profile_, "opacity");
     monitor_.survey();
@@ -198,16 +215,19 @@ StepRecord Stepper::finish(double next_step) {
   }
   {
     exec::DeviceRange const range(profile_, "sweep");
-    sweeper_.sweep_last(light_speed * monitor_.peaks().radiation_energy, next);
+    sweeper_.sweep_last(light_speed * monitor_.peaks().radiation_energy, extrapolator_.flux(),
+                        next);
   }
   exec::DeviceRange const range(profile_, "convergence");
-  double const step = state_.view().step;
+  double const step = extrapolator_.step();
   double const duration = step > 0 ? step : 1;
   std::array outflow{duration * sweeper_.leakage()};
   state_.world().sum(outflow);
   take_change();
+  extrapolator_.end_flux();
   PositivityLimiter::Remainder const remainder = limiter_.limit_radiation();
   sweeper_.scale_stored(remainder.flux_factor);
+  extrapolator_.scale_flux(remainder.flux_factor);
   Totals const now = monitor_.survey();
   zones_ = monitor_.zone_means();
 

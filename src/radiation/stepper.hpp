@@ -6,6 +6,7 @@
 #include "radiation/acceleration/anderson.hpp"
 #include "radiation/acceleration/iteration_error.hpp"
 #include "radiation/conditions.hpp"
+#include "radiation/extrapolator.hpp"
 #include "radiation/memory_plan.hpp"
 #include "radiation/output/results.hpp"
 #include "radiation/sweep/sweeper.hpp"
@@ -17,7 +18,7 @@ namespace fluence::radiation {
 inline constexpr char const* check_magnitudes =
     "check the sizes and units of the mesh, the times, the sources and the materials";
 
-/// Advances the radiation and the matter by one backward Euler step at a time. The constructor only
+/// Advances the radiation and the matter by one step at a time. The constructor only
 /// allocates; all ranks make the other calls together.
 class Stepper {
  public:
@@ -54,12 +55,10 @@ class Stepper {
   /// The zones as a step that has converged will leave them, to within the tolerance.
   std::vector<ZoneMeans> preview();
 
-  /// After `preview`: how far the step's opacities were from those of its end.
-  Opacities::Mismatch opacity_mismatch() const {
-    return conditions_.opacities().mismatch(state_.view(), monitor_.means());
-  }
+  /// How far the opacities of such a step were from those of its stage, if the error is controlled.
+  Opacities::Mismatch const& opacity_mismatch() const { return opacity_mismatch_; }
 
-  /// Goes back to the start of a step that has converged. Its flux is the next attempt's guess.
+  /// Goes back to the start of a step that has converged.
   void reject();
 
   /// Ends a step that has converged. `next_step` is the length of the one after it, or 0. Throws
@@ -83,6 +82,10 @@ class Stepper {
   void begin(double start, double end);
   void set_opacities(StateView const& state);
   void update_source();
+  void end_matter();
+  bool controls_error() const {
+    return model_.problem.time && model_.problem.time->controls_error();
+  }
   void iterate(std::function<void()> const& pause);
   void take_change() const;
   double total_floor_energy() const;
@@ -98,9 +101,12 @@ class Stepper {
   Monitor monitor_;
   Conditions conditions_;
   PositivityLimiter limiter_{state_};
+  Extrapolator extrapolator_;
 
   Attempt attempt_;                       ///< that is under way
   std::uint64_t earlier_iterations_ = 0;  ///< of diffusion, before a restart
+  bool keeps_guess_ = false;  ///< whether the next attempt starts from the flux as it is
+  Opacities::Mismatch opacity_mismatch_;
   Conditions::Power power_;
   Totals totals_;  ///< after the last step that converged
   std::vector<ZoneMeans> zones_;

@@ -87,6 +87,18 @@ TEST_CASE("A checkpoint of each format restarts to the stored result, in the sto
   }
 }
 
+TEST_CASE("A checkpoint of steps that control their error goes on with the same steps") {
+  StoredRuns const runs(2);
+  Items stored = read_results(runs.path() / "auto.h5");
+  Exit const exit = runs.run_on(GENERATE(1, 2), "run --restart auto.toml");
+  REQUIRE(exit.status == 0);
+  Items results = read_results(runs.path() / "auto.h5");
+  CHECK(results["provenance/restarts"].numbers.at(0) == 1);
+  CHECK(stored["counters/steps"].numbers.at(0) > 2 * stored["history/time"].numbers.size());
+  CHECK(results["counters/steps"].numbers == stored["counters/steps"].numbers);
+  check_fields(results, stored);
+}
+
 TEST_CASE("A wedge in a checkpoint of format 1 keeps its energy on the fitted ordinates") {
   StoredRuns const runs;
   Exit const exit = runs.run_on(GENERATE(1, 2), "run --restart wedge.toml");

@@ -60,6 +60,18 @@ TEST_CASE("No energy is negative and none is made, on random meshes of random ma
   check_balance(results, shared_capacity, 1e-8);
 }
 
+TEST_CASE("Nor do steps that extrapolate make energy, or leave any negative after a flash") {
+  Shape const shape = GENERATE(Shape::hexahedron, Shape::tetrahedron, Shape::prism, Shape::pyramid);
+  CAPTURE(shape);
+  Radiation const program;
+  Settings settings = random_cold_cube(program, shape, 50 + static_cast<int>(shape));
+  settings.insert(settings.end(), {R"(time={end="0.1 ns",step="0.1 ns",tolerance=0.1})",
+                                   "material.3.source_window=0 0.02 ns"});
+  Results results = program.solve(settings);
+  check_not_negative(results);
+  check_balance(results, shared_capacity, 1e-8);
+}
+
 TEST_CASE("Ranks and streaming do not change what the limiter does") {
   Radiation const program;
   Settings settings = random_cold_cube(program, Shape::tetrahedron, 7);

@@ -65,6 +65,23 @@ TEST_CASE("What a short source leaves decays at its own rate, to the tolerance")
              WithinRel(given * std::exp(3 * std::numbers::pi - 10), tolerance));
 }
 
+TEST_CASE("Steps of half the length have a quarter of the error") {
+  // With e = a T^4, the difference of the two energies falls as exp(-2 c absorption t).
+  auto const error_with = [](char const* step) {
+    Results results =
+        UntunedSlab().solve({"mesh.box.zones=[1,1,1]", R"(boundary."z+"=reflecting)",
+                             "material.absorption=0.5 / c", "material.heat_capacity=4 * a * T^3",
+                             "material.radiation_temperature=1 keV", "convergence.tolerance=1e-10",
+                             fmt::format(R"(time={{end="2 ns",step="{}",tolerance=0.1}})", step)});
+    double const difference = results["history/radiation_energy"].numbers.back() -
+                              results["history/material_energy"].numbers.back();
+    return difference / (radiation_constant * std::exp(-2)) - 1;
+  };
+  double const coarse = error_with("0.05 ns");
+  CHECK(std::abs(coarse) < 0.003);  // backward Euler's is 0.05
+  CHECK_THAT(coarse / error_with("0.025 ns"), WithinAbs(4, 0.5));
+}
+
 TEST_CASE("A Marshak front reaches its depth in a single row of the history") {
   Results results =
       UntunedSlab().solve({R"(mesh.box={zones=[1,1,100],size="1 1 0.06 cm"})", "angles.polar=2",
@@ -135,6 +152,9 @@ TEST_CASE("Streaming and ranks take the same steps, and reject the same") {
   CHECK(largest(streamed["counters/rejections"]) == rejections);
   CHECK(largest(streamed["ranks/streamed_passes"]) <=
         largest(resident["counters/steps"]) + rejections);
+  settings.emplace_back("sweep.precision=single");
+  Results single = program.solve(settings);
+  check_same(single, resident, 1e-6);
 }
 
 }  // namespace fluence::test

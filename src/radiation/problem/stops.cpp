@@ -32,8 +32,9 @@ double round_time_in(Interval interval) {
 }
 
 /// Keeps as few of the samples' times as leave a change of at most `change` between them.
-void add_fewest(std::vector<Sample> samples, double change, std::vector<double>& stops) {
+std::vector<double> fewest_times(std::vector<Sample> samples, double change) {
   std::ranges::sort(samples, {}, &Sample::time);
+  std::vector<double> stops;
   Range seen{samples[0].amplitude, samples[0].amplitude};
   for (std::size_t i = 1; i < samples.size(); ++i) {
     double const before = samples[i - 1].amplitude;
@@ -42,6 +43,23 @@ void add_fewest(std::vector<Sample> samples, double change, std::vector<double>&
     if (seen.high - seen.low <= change) continue;
     stops.push_back(samples[i - 1].time);
     seen = {std::min(before, now), std::max(before, now)};
+  }
+  return stops;
+}
+
+/// A step of second order can span a few pieces of a smooth ramp. Those of unlike lengths stay
+/// apart, so that a small, short pulse keeps its stops.
+void add_joined(std::vector<double> const& times, std::vector<double>& stops) {
+  constexpr std::size_t most_joined = 4;
+  for (std::size_t first = 0; first < times.size();) {
+    stops.push_back(times[first]);
+    auto const is_like_first = [&](std::size_t piece) {
+      double const ratio = (times[piece + 1] - times[piece]) / (times[first + 1] - times[first]);
+      return ratio > 0.4 && ratio < 2.5;
+    };
+    std::size_t last = first + 1;
+    while (last + 1 < times.size() && last < first + most_joined && is_like_first(last)) ++last;
+    first = last;
   }
 }
 
@@ -75,7 +93,7 @@ void resolve(TimeControl& time, Drive drive, std::function<Range(Interval)> cons
     }
     pieces = std::move(halves);
   }
-  add_fewest(std::move(samples), time.tolerance * peak, time.stops);
+  add_joined(fewest_times(std::move(samples), time.tolerance * peak), time.stops);
 }
 
 /// Many materials may have the same stops.

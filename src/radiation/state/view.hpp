@@ -83,6 +83,13 @@ struct StateView {
   }
 };
 
+/// How the scalar flux that a step solves for leads on to that at its end. See Extrapolator.
+struct FluxExtrapolation {
+  double ratio = 0;    ///< 0 in a backward Euler step, which reads neither array
+  Span<double> stage;  ///< what the step before solved for; laid out like StateView::flux
+  Span<double> lead;   ///< the end of that step, less its stage
+};
+
 /// In a thick zone the angular flux is nearly source / opacity, and all that drives the solution is
 /// in the small difference. So the sweep solves for that difference there, and loses no digits.
 FLUENCE_FUNCTION bool is_thick(Cell const& zone, double opacity) {

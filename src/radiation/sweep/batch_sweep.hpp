@@ -13,6 +13,10 @@ struct StoredFlux {
   bool is_single = false;
   double source_per_value = 0;  ///< 0 if the old flux is not read
   double value_per_flux = 0;    ///< 0 if the fresh flux does not take its place
+
+  /// The fresh flux is stored as flux + ratio (flux - old flux + lead / 4 pi).
+  FluxExtrapolation extrapolation;
+  double flux_per_value = 0;  ///< of the old flux, if it is read
 };
 
 /// The sweep of one batch.

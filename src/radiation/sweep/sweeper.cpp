@@ -144,13 +144,16 @@ void Sweeper::choose_unit(double typical) {
   stored_unit_ = is_single() ? std::exp2(std::logb(max(typical, 1e-200))) : 1;
 }
 
-void Sweeper::sweep_last(double typical, std::optional<StateView> const& next) {
+void Sweeper::sweep_last(double typical, FluxExtrapolation const& extrapolation,
+                         std::optional<StateView> const& next) {
   StateView const& state = state_.view();
   exec::clear(state.ports_of(state.change));
   exec::clear(tables_.leakage);
   boundaries_.emit(state, tables_.leakage);
   BatchSweep last = driven_sweep(true);
   last.leakage = tables_.leakage;
+  last.stored.extrapolation = extrapolation;
+  last.stored.flux_per_value = stored_unit_;
   if (plan_.value_bytes > 0) {
     choose_unit(typical);
     last.stored.value_per_flux = 1 / stored_unit_;

@@ -44,13 +44,14 @@ class Sweeper {
   /// Sweeps the source in `work`, adds the result to the corners' `change`, and sets the ports'.
   void sweep();
 
-  /// The state of a next step of this length, if the plan has a use for it. The caller must then
+  /// The state of a next solve of this length, if the plan has a use for it. The caller must then
   /// fill in its opacities, and give it to `sweep_last`.
   std::optional<StateView> look_ahead(double step) const;
 
-  /// A sweep that also replaces the stored flux. `typical` is its size to within many powers of
-  /// ten.
-  void sweep_last(double typical, std::optional<StateView> const& next);
+  /// A sweep that also replaces the stored flux, by that at the end of the step. `typical` is its
+  /// size to within many powers of ten.
+  void sweep_last(double typical, FluxExtrapolation const& extrapolation,
+                  std::optional<StateView> const& next);
 
   /// Between steps: multiplies the stored flux by a factor from 0 to 1, with no pass over it.
   void scale_stored(double factor);

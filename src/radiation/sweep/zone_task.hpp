@@ -163,10 +163,21 @@ class ZoneTask {
     auto const at = [&](auto* values) {
       return row_of(values + first_stored_, c, sweep_.batch.groups);
     };
+    Real kept = flux;
+    if (stored.extrapolation.ratio != 0) {
+      double const* const lead = stored.extrapolation.lead.data + first_sum();
+      Real rise = flux + (1 / four_pi) * Real::load(row_of(lead, c, sweep_.state.groups));
+      if (stored.source_per_value != 0) {
+        Real const old = stored.is_single ? Real::load(at(static_cast<float*>(stored.values)))
+                                          : Real::load(at(static_cast<double*>(stored.values)));
+        rise = rise - stored.flux_per_value * old;
+      }
+      kept = flux + stored.extrapolation.ratio * rise;
+    }
     if (stored.is_single) {
-      (stored.value_per_flux * flux).store(at(static_cast<float*>(stored.values)));
+      (stored.value_per_flux * kept).store(at(static_cast<float*>(stored.values)));
     } else {
-      flux.store(at(static_cast<double*>(stored.values)));
+      kept.store(at(static_cast<double*>(stored.values)));
     }
   }
 

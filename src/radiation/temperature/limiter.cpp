@@ -23,13 +23,15 @@ struct MeasureMatter {
   StateView state;
   ZoneAmounts amounts;
   bool less_deficits;
+  Span<double> deficits;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t z) const {
     DomainView const& domain = state.domain;
     double energy = zone_matter_energy(state, z);
     for (auto c = domain.zones[z].first_corner; c < domain.zones[z + 1].first_corner; ++c) {
-      if (less_deficits)
-        energy += domain.corners[c].volume * min(energy_before_emission(state, c), 0.0);
+      if (!less_deficits) break;
+      energy -= domain.corners[c].volume *
+                (deficits.size > 0 ? deficits[c] : max(-energy_before_emission(state, c), 0.0));
     }
     amounts.set(z, energy);
   }
@@ -184,7 +186,7 @@ ZoneAmounts PositivityLimiter::radiation() const {
 
 SignedSums PositivityLimiter::measure_matter() const {
   exec::launch("measure_matter", state_.view().domain.zone_count,
-               MeasureMatter{state_.view(), matter(), false});
+               MeasureMatter{state_.view(), matter(), false, {}});
   return sum_by_sign(state_, matter());
 }
 
@@ -194,11 +196,12 @@ void PositivityLimiter::cool_matter(double factor) const {
   exec::launch("cool_matter", state.domain.zone_count, CoolMatter{state, matter().surpluses});
 }
 
-void PositivityLimiter::limit_matter() {
+void PositivityLimiter::limit_matter(Span<double> deficits) {
   StateView const& state = state_.view();
   charge_ = 0;
   if (state.step == 0) return;
-  exec::launch("measure_matter", state.domain.zone_count, MeasureMatter{state, matter(), true});
+  exec::launch("measure_matter", state.domain.zone_count,
+               MeasureMatter{state, matter(), true, deficits});
   fill_from_neighbours(state_, matter());
 
   // Matter and radiation give the same share of their energy towards the rest.

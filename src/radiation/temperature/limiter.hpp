@@ -16,8 +16,9 @@ class PositivityLimiter {
   static std::size_t bytes(Domain const& domain);
 
   /// Once after `update_emission`, which leaves a corner in deficit at T = 0: cools the matter
-  /// around by as much. The sweep's source stays as it is.
-  void limit_matter();
+  /// around by as much. The sweep's source stays as it is. `deficits` are in GJ/cm^3; if there are
+  /// none, they are those of the solve.
+  void limit_matter(Span<double> deficits);
 
   /// What `limit_radiation` leaves for the caller to do, where the zones around were not enough.
   struct Remainder {

@@ -7,6 +7,8 @@ namespace fluence::radiation {
 
 struct UpdateEmission {
   StateView state;
+  Span<double> lead;
+  double source_per_lead;  ///< the solve starts from the stored flux less part of its lead
 
   FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
     Cell const zone = state.domain.zones[state.domain.corners[c].zone];
@@ -55,8 +57,9 @@ struct UpdateEmission {
 
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       double const total = state.total(opacity[g]);
-      double const surplus =
-          (change[g] + work[g] * last_step) + state.source[zone.material * state.groups + g];
+      double source = state.source[zone.material * state.groups + g];
+      if (source_per_lead != 0) source += source_per_lead * lead[c * state.groups + g];
+      double const surplus = (change[g] + work[g] * last_step) + source;
       work[g] = (surplus + (opacity[g].absorption + opacity[g].scattering) * flux[g]) / four_pi;
       change[g] =
           is_thick(zone, total) ? (surplus - state.time_opacity * flux[g]) / total : -flux[g];
@@ -120,8 +123,10 @@ void restore_matter(StateView const& state) {
   exec::Stream().copy(state.temperature.data, state.old_temperature.data, state.temperature.size);
 }
 
-void update_emission(StateView const& state) {
-  exec::launch("temperature", state.domain.corner_count, UpdateEmission{state});
+void update_emission(StateView const& state, FluxExtrapolation const& extrapolation) {
+  double const share = extrapolation.ratio / (1 + extrapolation.ratio);
+  exec::launch("temperature", state.domain.corner_count,
+               UpdateEmission{state, extrapolation.lead, -share * state.time_opacity});
 }
 
 double floor_energy(StateView const& state) {

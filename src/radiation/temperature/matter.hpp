@@ -19,10 +19,10 @@ void keep_matter(StateView const& state);
 /// Goes back to that temperature, after a step that failed.
 void restore_matter(StateView const& state);
 
-/// Solves for the temperature at the end of the step that goes with the scalar flux; a steady solve
+/// Solves for the temperature that goes with the scalar flux; a steady solve
 /// keeps its own. Then puts the sweep's isotropic source in `work`, and starts the corners'
 /// `change` so that the sweep completes it.
-void update_emission(StateView const& state);
+void update_emission(StateView const& state, FluxExtrapolation const& extrapolation);
 
 /// The GJ that this rank's corners lack, where they have absorbed more of a negative flux than they
 /// had. They are at T = 0, and PositivityLimiter takes as much from the matter around.
