@@ -9,6 +9,7 @@
 #include "io/output_claim.hpp"
 #include "io/output_path.hpp"
 #include "transport/merge/event_lists.hpp"
+#include "transport/phase_space_files.hpp"
 
 namespace fluence {
 namespace {
@@ -117,6 +118,9 @@ void merge_files(std::vector<fs::path> const& results, fs::path const& output) {
   io::AtomicFile::try_out(output);
 
   io::ResultReader const first(results[0]);
+  for (std::string const& tally : transport::phase_space_tallies(first)) {
+    io::AtomicFile::try_out(transport::mcpl_beside(output, tally));
+  }
   MergeCheck check(first);
   MergedProvenance provenance;
   std::vector<transport::MergePart> parts;
@@ -143,6 +147,7 @@ void merge_files(std::vector<fs::path> const& results, fs::path const& output) {
   if (!claim.renew()) throw std::runtime_error("another run has taken " + output.string());
   file.commit();
   fmt::print("{}Results are in {}\n", summarise_merge(merged, provenance.runs()), output.string());
+  fmt::print("{}", transport::write_mcpl_files(output));
 }
 
 }  // namespace

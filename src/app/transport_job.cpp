@@ -7,6 +7,7 @@
 #include "app/job.hpp"
 #include "core/host_memory.hpp"
 #include "transport/output.hpp"
+#include "transport/phase_space_files.hpp"
 #include "transport/report.hpp"
 #include "transport/simulation.hpp"
 
@@ -42,6 +43,21 @@ class TransportJob : public Job {
     files.insert(files.end(), problem_.field.files.begin(), problem_.field.files.end());
     files.insert(files.end(), problem_.sources.files.begin(), problem_.sources.files.end());
     return files;
+  }
+
+  std::vector<std::filesystem::path> companions(
+      std::filesystem::path const& output) const override {
+    std::vector<std::filesystem::path> files;
+    files.reserve(problem_.tallies.phase_spaces.size());
+    for (transport::PhaseSpaceRequest const& tally : problem_.tallies.phase_spaces) {
+      files.push_back(transport::mcpl_beside(output, tally.name.text));
+    }
+    return files;
+  }
+
+  void write_companions(std::filesystem::path const& output) const override {
+    if (problem_.tallies.phase_spaces.empty()) return;
+    std::fputs(transport::write_mcpl_files(output).c_str(), stdout);
   }
 
   void set_output(std::filesystem::path const& output) override { output_ = output; }

@@ -26,22 +26,34 @@ EventTableSizes table_sizes(Problem const& problem, std::vector<ListedTally> con
                                  problem.event_range().count);
 }
 
+PhaseSpaceLists phase_space_lists(Problem const& problem) {
+  std::vector<std::string> names;
+  names.reserve(problem.tallies.phase_spaces.size());
+  for (PhaseSpaceRequest const& tally : problem.tallies.phase_spaces)
+    names.push_back(tally.name.text);
+  return {names, problem.sources.events.weight_unit,
+          CrossingBuffer::capacity_for(problem.stepping, names.size())};
+}
+
 }  // namespace
 
 std::unique_ptr<EventCollector> make_event_collector(parallel::World const& world,
                                                      Model const& model,
                                                      std::filesystem::path const& results) {
   std::vector<ListedTally> const tallies = listed_tallies(model);
-  if (tallies.empty()) return nullptr;
   Problem const& problem = model.problem();
-  return std::make_unique<EventCollector>(world, tallies, problem.sources.view(),
-                                          problem.event_range(), table_sizes(problem, tallies),
-                                          results);
+  if (tallies.empty() && problem.tallies.phase_spaces.empty()) return nullptr;
+  return std::make_unique<EventCollector>(world, tallies, phase_space_lists(problem),
+                                          problem.sources.view(), problem.event_range(),
+                                          table_sizes(problem, tallies), results);
 }
 
 std::size_t event_table_bytes(Model const& model) {
   std::vector<ListedTally> const tallies = listed_tallies(model);
-  return tallies.empty() ? 0 : table_sizes(model.problem(), tallies).bytes();
+  Problem const& problem = model.problem();
+  if (tallies.empty() && problem.tallies.phase_spaces.empty()) return 0;
+  return table_sizes(problem, tallies).bytes() +
+         phase_space_lists(problem).capacity * sizeof(CrossingRecord);
 }
 
 }  // namespace fluence::transport

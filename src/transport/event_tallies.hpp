@@ -7,7 +7,8 @@
 
 namespace fluence::transport {
 
-/// Null if no tally of the model needs each event's deposits. Its files lie beside `results`.
+/// Null if no tally of the model needs each event's deposits or crossings. Its files lie beside
+/// `results`.
 std::unique_ptr<EventCollector> make_event_collector(parallel::World const& world,
                                                      Model const& model,
                                                      std::filesystem::path const& results);

@@ -176,13 +176,14 @@ void Simulation::extend(io::ResultReader const* result, std::uint64_t events) {
 
 void Simulation::write_events(io::ResultFile& file) const {
   if (!events_) return;
-  events_->writer().write(file);
+  events_->write(file);
+  if (!events_->lists_deposits()) return;
   write_primary_lists(file, problem_.sources.view(), problem_.seed, problem_.primary_range(),
                       problem_.event_range());
 }
 
 void Simulation::remove_event_files(bool also_inherited) {
-  if (events_) events_->writer().remove_files(also_inherited);
+  if (events_) events_->remove_files(also_inherited);
 }
 
 void Simulation::resume(StoredTotals totals) {

@@ -54,6 +54,7 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("tallies.spectra", "tallies.md#spectra tallies.md#tallies"),
         ("tallies.fluences", "tallies.md#fluences tallies.md#tallies"),
         ("tallies.times", "tallies.md#times tallies.md#tallies"),
+        ("tallies.phase_space", "phase-space.md#keys"),
         ("tallies.birks", "tallies.md#birks-law"),
     ],
     "radiation": [

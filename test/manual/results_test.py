@@ -28,6 +28,7 @@ RUNS = {
         "tallies.meshes.0.per_event=true",
         "tallies.fluences=[{volumes='argon'}, {mesh='1'}]",
         "tallies.times=[{volumes='argon', max='1 ns'}]",
+        "tallies.phase_space=[{leaving='world'}]",
         "tallies.depth.max=1 cm",
         "tallies.radius.max=1 cm",
         "tallies.exit_angle.max=1 deg",

@@ -1,3 +1,5 @@
-fluence_module(events SOURCES event_collector.cpp event_writer.cpp primary_lists.cpp
+fluence_module(events
+  SOURCES crossing_buffer.cpp crossing_writer.cpp event_collector.cpp event_writer.cpp
+          primary_lists.cpp
   USES fluence_stepping fluence_io fluence_parallel)
 fluence_kernel_sources(fluence_events event_table.cpp)

@@ -12,6 +12,27 @@ namespace {
 
 /// About the most entries that the root takes from all ranks at once.
 constexpr double most_drained_entries = 1 << 25;
+constexpr double most_drained_crossings = 1 << 22;
+
+/// Calls `pass` with pieces that are small enough for MPI.
+template <class T, class Pass>
+void in_messages(std::span<T> values, Pass pass) {
+  constexpr std::size_t most = (1 << 28) / sizeof(T);
+  for (std::size_t i = 0; i < values.size(); i += most) {
+    pass(values.subspan(i, min(most, values.size() - i)));
+  }
+}
+
+/// This rank's block of a checkpoint's list.
+template <class T>
+std::vector<T> read_share(io::CheckpointReader const& checkpoint, std::string const& name,
+                          parallel::Ranks ranks) {
+  std::uint64_t const total = checkpoint.size(name);
+  std::uint64_t const first = ranks.block_start(total, ranks.rank());
+  std::vector<T> values(ranks.block_start(total, ranks.rank() + 1) - first);
+  checkpoint.read_piece(name, first, std::span(values));
+  return values;
+}
 
 std::vector<std::uint32_t> first_bins_of(std::vector<ListedTally> const& tallies) {
   std::vector<std::uint32_t> first_bins{0};
@@ -33,7 +54,8 @@ std::uint64_t entries_when_full(EventTableSizes sizes, int local_ranks) {
 }  // namespace
 
 EventCollector::EventCollector(parallel::World const& world,
-                               std::vector<ListedTally> const& tallies, SourceView const& source,
+                               std::vector<ListedTally> const& tallies,
+                               PhaseSpaceLists const& phase_spaces, SourceView const& source,
                                EventRange events, EventTableSizes sizes,
                                std::filesystem::path const& results)
     : world_(world),
@@ -42,9 +64,24 @@ EventCollector::EventCollector(parallel::World const& world,
       next_event_(events.first),
       drain_entries_(sizes.drain),
       full_entries_(entries_when_full(sizes, world.local_size())),
+      lists_deposits_(!tallies.empty()),
       table_(first_bins_of(tallies), sizes),
+      crossings_(phase_spaces.capacity),
       received_(world.is_root() ? world.size() : 0) {
-  if (world.is_root()) writer_.emplace(tallies, results);
+  if (!world.is_root()) return;
+  writer_.emplace(tallies, results);
+  crossing_writer_.emplace(phase_spaces, results);
+}
+
+EventBins EventCollector::bins() const {
+  EventBins bins = table_.view();
+  bins.crossings = crossings_.view();
+  return bins;
+}
+
+void EventCollector::make_room() {
+  table_.make_room();
+  crossings_.download();
 }
 
 std::uint64_t EventCollector::first_unfinished(Stepper const& stepper,
@@ -73,8 +110,9 @@ EventStatus EventCollector::status(Stepper const& stepper, PrimaryQueue const& u
   // However large events are, each rank may be a few ahead of the slowest.
   constexpr double events_ahead = 16;
   double const per_event = 1.0 * taken_entries_ * world_.size() / max<double>(taken_events_, 1);
-  return {known_unfinished_, table_.used() > max<double>(full_entries_, events_ahead * per_event),
-          is_writing};
+  bool const is_full = table_.used() > max<double>(full_entries_, events_ahead * per_event) ||
+                       crossings_.held().size() > crossings_.most_held();
+  return {known_unfinished_, is_full, is_writing};
 }
 
 void EventCollector::collect(std::vector<EventStatus> const& ranks) {
@@ -99,6 +137,9 @@ double EventCollector::measure_drain(std::uint32_t events) {
   double const entries = table_.find(next_event_, events);
   double size = max(max<double>(entries, 1.0 * events / world_.size()) / drain_entries_,
                     entries * world_.size() / most_drained_entries);
+  double const crossings = crossings_.count_before(next_event_ + events);
+  size = max(size,
+             crossings * max(4.0 / crossings_.most_held(), world_.size() / most_drained_crossings));
   world_.largest({&size, 1});
   return size;
 }
@@ -122,13 +163,24 @@ void EventCollector::drain_towards(std::uint64_t end) {
   next_event_ += events;
 }
 
+/// On the root, all ranks' crossings of the events before `end`.
+std::vector<CrossingRecord> EventCollector::gather_crossings(std::uint64_t end) {
+  std::vector<CrossingRecord> all = crossings_.take_before(end);
+  std::vector<std::uint64_t> const counts = parallel::Ranks(world_).gather(all.size());
+  if (!world_.is_root()) {
+    in_messages(std::span(all), [](auto part) { parallel::Ranks::send(0, as_bytes(part)); });
+    return {};
+  }
+  for (int rank = 1; rank < world_.size(); ++rank) {
+    all.resize(all.size() + counts[rank]);
+    in_messages(std::span(all).last(counts[rank]),
+                [&](auto part) { parallel::Ranks::receive(rank, as_writable_bytes(part)); });
+  }
+  return all;
+}
+
 void EventCollector::send_to_writer(EventRange events, std::span<EventDeposit const> own) {
-  constexpr std::size_t most_in_message = 1 << 24;
-  auto const in_messages = [](auto deposits, auto pass) {
-    for (std::size_t i = 0; i < deposits.size(); i += most_in_message) {
-      pass(deposits.subspan(i, min(most_in_message, deposits.size() - i)));
-    }
-  };
+  std::vector<CrossingRecord> crossings = gather_crossings(events.first + events.count);
   std::vector<std::uint64_t> const counts = parallel::Ranks(world_).gather(own.size());
   if (!world_.is_root()) {
     return in_messages(own, [](auto part) { parallel::Ranks::send(0, as_bytes(part)); });
@@ -142,7 +194,10 @@ void EventCollector::send_to_writer(EventRange events, std::span<EventDeposit co
   }
   // If the system gives no more threads, `wait_for_writer` does the work.
   writing_ = std::async(std::launch::async | std::launch::deferred,
-                        [this, events, ranks] { writer_->add(events, ranks); });
+                        [this, events, ranks, crossings = std::move(crossings)]() mutable {
+                          writer_->add(events, ranks);
+                          crossing_writer_->add(events, std::move(crossings));
+                        });
 }
 
 void EventCollector::wait_for_writer() {
@@ -152,23 +207,36 @@ void EventCollector::wait_for_writer() {
 void EventCollector::save(io::CheckpointWriter& checkpoint) {
   checkpoint.write_value("events/next", next_event_);
   checkpoint.write_by_rank("events/deposits", table_.copy_entries());
-  if (writer_) writer_->save(checkpoint);
+  checkpoint.write_by_rank("events/crossings", crossings_.held());
+  if (!writer_) return;
+  writer_->save(checkpoint);
+  crossing_writer_->save(checkpoint);
 }
 
 void EventCollector::restore(io::CheckpointReader const& checkpoint) {
   next_event_ = checkpoint.read_value<std::uint64_t>("events/next");
-  parallel::Ranks const ranks(world_);
-  std::uint64_t const total = checkpoint.size("events/deposits");
-  std::uint64_t const first = ranks.block_start(total, ranks.rank());
-  std::vector<EventDeposit> deposits(ranks.block_start(total, ranks.rank() + 1) - first);
-  checkpoint.read_piece("events/deposits", first, std::span(deposits));
-  table_.insert(deposits);
-  if (writer_) writer_->restore(checkpoint);
+  table_.insert(read_share<EventDeposit>(checkpoint, "events/deposits", world_));
+  crossings_.held() = read_share<CrossingRecord>(checkpoint, "events/crossings", world_);
+  if (!writer_) return;
+  writer_->restore(checkpoint);
+  crossing_writer_->restore(checkpoint);
 }
 
 void EventCollector::extend(io::ResultReader const* result, std::uint64_t events) {
   next_event_ = events;
-  if (writer_) writer_->extend(*result, events);
+  if (!writer_) return;
+  writer_->extend(*result, events);
+  crossing_writer_->extend(*result, events);
+}
+
+void EventCollector::write(io::ResultFile& file) const {
+  writer_->write(file);
+  crossing_writer_->write(file);
+}
+
+void EventCollector::remove_files(bool also_inherited) {
+  writer_->remove_files(also_inherited);
+  crossing_writer_->remove_files(also_inherited);
 }
 
 }  // namespace fluence::transport

@@ -5,6 +5,8 @@
 
 #include "io/checkpoint.hpp"
 #include "parallel/ranks.hpp"
+#include "transport/events/crossing_buffer.hpp"
+#include "transport/events/crossing_writer.hpp"
 #include "transport/events/event_table.hpp"
 #include "transport/events/event_writer.hpp"
 #include "transport/source/primary_queue.hpp"
@@ -23,18 +25,19 @@ struct EventStatus {
 /// Brings the deposits of each event from all the ranks' devices to the root's EventWriter, in the
 /// order of the events. They stay in each rank's EventTable until no rank has a track of that event
 /// or of an earlier one. Then all ranks together drain some events, and the root writes those on
-/// other threads while the steps go on.
+/// other threads while the steps go on. The particles of the phase-space tallies go the same way,
+/// from each rank's CrossingBuffer to the root's CrossingWriter.
 class EventCollector {
  public:
   /// `source` is in host memory.
   EventCollector(parallel::World const& world, std::vector<ListedTally> const& tallies,
-                 SourceView const& source, EventRange events, EventTableSizes sizes,
-                 std::filesystem::path const& results);
+                 PhaseSpaceLists const& phase_spaces, SourceView const& source, EventRange events,
+                 EventTableSizes sizes, std::filesystem::path const& results);
 
-  EventBins bins() const { return table_.view(); }
+  EventBins bins() const;
 
   /// Must follow every batch of steps.
-  void make_room() { table_.make_room(); }
+  void make_room();
 
   /// `unassigned` are the primaries that no rank has yet.
   EventStatus status(Stepper const& stepper, PrimaryQueue const& unassigned);
@@ -53,13 +56,16 @@ class EventCollector {
   void extend(io::ResultReader const* result, std::uint64_t events);
 
   /// On the root, after the last `flush`.
-  EventWriter& writer() { return *writer_; }
-  EventWriter const& writer() const { return *writer_; }
+  void write(io::ResultFile& file) const;
+  void remove_files(bool also_inherited);
+
+  bool lists_deposits() const { return lists_deposits_; }
 
  private:
   std::uint64_t first_unfinished(Stepper const& stepper, PrimaryQueue const& unassigned) const;
   void drain_towards(std::uint64_t end);
   double measure_drain(std::uint32_t events);
+  std::vector<CrossingRecord> gather_crossings(std::uint64_t end);
   void send_to_writer(EventRange events, std::span<EventDeposit const> own);
   void wait_for_writer();
 
@@ -75,7 +81,10 @@ class EventCollector {
   std::uint64_t taken_entries_ =
       0;  ///< of this rank, in the drains of `taken_events_` of all ranks
   std::uint64_t taken_events_ = 0;
+  bool lists_deposits_;
   EventTable table_;
+  CrossingBuffer crossings_;
+  std::optional<CrossingWriter> crossing_writer_;
   std::optional<EventWriter> writer_;
   std::vector<std::vector<EventDeposit>> received_;  ///< by rank
   std::future<void> writing_;                        // last, since it uses the others

@@ -8,12 +8,9 @@
 #include <cstring>
 
 #include "core/text.hpp"
-#include "core/units.hpp"
 
 namespace fluence::transport {
 namespace {
-
-constexpr double millisecond = 1e6 * units::ns;
 
 /// The fields of one particle, in turn.
 struct McplRecord {
@@ -127,6 +124,7 @@ void McplReader::read_layout() {
 
 void McplReader::read_comment() {
   std::string const comment = read_string();
+  if (comment == mcpl_history_comment) header_.has_history_comment = true;
   if (!comment.starts_with("stat:sum:")) return;
   std::vector const parts = split(comment, ":");
   std::optional const value = parts.size() == 4 ? parse_number(trim(parts[3])) : std::nullopt;
@@ -157,7 +155,7 @@ std::optional<McplParticle> McplReader::next() {
   particle.energy = units::mev * std::fabs(energy);
   particle.direction = header_.version == 2 ? unpack_octahedron(first, second, energy)
                                             : unpack_projection(first, second, energy);
-  particle.time = millisecond * record.real();
+  particle.time = mcpl_time_unit * record.real();
   particle.weight = header_.universal_weight != 0 ? header_.universal_weight : record.real();
   particle.code =
       header_.universal_code != 0 ? header_.universal_code : record.take<std::int32_t>();

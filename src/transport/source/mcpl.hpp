@@ -9,12 +9,19 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "core/units.hpp"
 #include "core/vec3.hpp"
 
 struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name
 
 /// Monte Carlo Particle Lists: Kittelmann et al., Comput. Phys. Commun. 218 (2017) 17.
 namespace fluence::transport {
+
+inline constexpr double mcpl_time_unit = 1e6 * units::ns;
+
+/// The comment by which Fluence knows its own files again.
+inline constexpr std::string_view mcpl_history_comment =
+    "The userflags are the numbers of the particles' histories, from 0";
 
 /// In Fluence's units.
 struct McplParticle {
@@ -31,6 +38,7 @@ struct McplHeader {
   int version = 0;
   std::uint64_t particles = 0;
   bool has_userflags = false;
+  bool has_history_comment = false;
   bool has_polarisation = false;
   bool single_precision = false;
   std::int32_t universal_code = 0;  ///< of all the particles, unless it is 0

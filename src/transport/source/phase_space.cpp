@@ -81,7 +81,8 @@ class HistoryNumbers {
 };
 
 bool read_userflags(io::Section const& entry, McplHeader const& header) {
-  entry.set_default("userflags", "ignore");
+  bool const says_so = header.has_history_comment && header.has_userflags;
+  entry.set_default("userflags", says_so ? "history" : "ignore");
   bool const are_histories =
       entry.choice<bool>("userflags", {{"history", true}, {"ignore", false}});
   if (are_histories && !header.has_userflags) {

@@ -82,7 +82,7 @@ struct RunClient : RunView {
           {before.nav.path, after.nav.path, before.position, after.position,
            before.particle.direction, step.deposit, step.length, after.particle.energy, extras.time,
            end_time, extras.weight, after.primary, before.nav.volume, after.nav.volume,
-           after.particle.species, step.is_photon_flight});
+           after.particle.species, step.is_photon_flight, after.particle.direction});
     }
   }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/span.hpp"
+#include "transport/tally/crossing_list.hpp"
 
 namespace fluence::transport {
 
@@ -48,6 +49,7 @@ struct EventBins {
 
   EventHashTable* table = nullptr;
   Span<std::uint32_t const> first_bins;  ///< of each of those tallies
+  CrossingList crossings = {};  ///< for the phase-space tallies, which are kept by event too
 };
 
 }  // namespace fluence::transport

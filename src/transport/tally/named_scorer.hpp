@@ -122,6 +122,9 @@ struct NamedScorer {
       });
       scorer.add(tally.block, bin, static_cast<std::uint32_t>(step.species), 1);
     }
+    for (std::uint32_t i = 0; i < tallies.phase_spaces.size; ++i) {
+      if (crosses(tallies.phase_spaces[i], left_world)) record_crossing(i);
+    }
   }
 
  private:
@@ -201,8 +204,30 @@ struct NamedScorer {
     return enclosed;
   }
 
+  FLUENCE_FUNCTION bool crosses(PhaseSpaceTally const& tally, bool left_world) const {
+    using Surface = PhaseSpaceTally::Surface;
+    if (!role(tally, step.from_volume).sensitive) return false;
+    if (left_world) return tally.surface == Surface::leaving;
+    return tally.surface == Surface::entering ? enters(tally) : role(tally, step.to_volume).chosen;
+  }
+
+  FLUENCE_FUNCTION void record_crossing(std::uint32_t tally) const {
+    CrossingList const& list = event_bins.crossings;
+    std::uint32_t const place = exec::fetch_add(list.count, std::uint32_t{1});
+    if (place >= list.records.size) return;
+    list.records[place] = {event,
+                           step.to,
+                           step.end_direction,
+                           step.energy,
+                           step.end_time,
+                           scorer.weight(),
+                           tally,
+                           static_cast<std::uint32_t>(step.species)};
+  }
+
   /// Whether the step ends within a copy of a chosen volume that it did not start within.
-  FLUENCE_FUNCTION bool enters(SpectrumTally const& tally) const {
+  template <class Tally>
+  FLUENCE_FUNCTION bool enters(Tally const& tally) const {
     Path from = step.from_path;
     Path to = step.to_path;
     bool parted = false;

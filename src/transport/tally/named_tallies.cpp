@@ -50,6 +50,12 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
                       add_edges(request.edges)});
     needs_time_ = true;
   }
+  for (auto const& [name, surface, to, from] : requests.phase_spaces) {
+    std::uint32_t const first_role = add_roles(detector, to, {});
+    for (std::uint32_t const volume : from) roles_[first_role + volume].sensitive = true;
+    phase_spaces_.push_back({surface, first_role});
+    needs_time_ = true;
+  }
   add_scattered_blocks();
 }
 

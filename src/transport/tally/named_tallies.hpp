@@ -22,7 +22,7 @@ class NamedTallies {
   NamedView view(Place&& place = {}) const {
     return {place(cells_), place(events_), place(meshes_), place(spectra_), place(fluences_),
             place(times_), place(rows_),   place(roles_),  place(offsets_), place(edges_),
-            place(birks_), first_event_,   end_,           needs_time_};
+            place(birks_), first_event_,   end_,           needs_time_,     place(phase_spaces_)};
   }
 
   /// Turns the device's sums into those that are stored: it adds each EventTally::scattered to its
@@ -46,6 +46,7 @@ class NamedTallies {
   std::vector<FluenceTally> fluences_;
   std::vector<TimeTally> times_;
   std::vector<std::uint32_t> rows_;
+  std::vector<PhaseSpaceTally> phase_spaces_;
   std::vector<Role> roles_;
   std::vector<CellOffset> offsets_;
   std::vector<double> edges_;

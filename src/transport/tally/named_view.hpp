@@ -89,6 +89,15 @@ struct TimeTally {
   std::uint32_t first_edge = 0;
 };
 
+/// It lists the particles that go from one of its sensitive volumes across some surface.
+struct PhaseSpaceTally {
+  /// Into a chosen volume from any other; into a copy of one from outside it; or out of the world.
+  enum class Surface : std::uint32_t { to, entering, leaving };
+
+  Surface surface = Surface::to;
+  std::uint32_t first_role = 0;
+};
+
 struct NamedView {
   Span<CellTally const> cells;
   Span<EventTally const> events;
@@ -104,6 +113,7 @@ struct NamedView {
   std::uint64_t first_event = 0;
   std::uint32_t end = 0;  ///< of all the sums on the device, scattered ones included
   bool needs_time = false;
+  Span<PhaseSpaceTally const> phase_spaces = {};
 };
 
 /// A step, as the tallies see it. An interaction is a step of no length.
@@ -124,6 +134,7 @@ struct ScoredStep {
   std::uint32_t to_volume = 0;
   Species species = Species::photon;
   bool is_photon_flight = false;
+  Vec3 end_direction = {};
 };
 
 }  // namespace fluence::transport

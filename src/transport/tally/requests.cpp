@@ -135,6 +135,35 @@ FluenceRequest read_fluence(Section const& input, TallyName name, Detector const
   return request;
 }
 
+PhaseSpaceRequest read_surface(Section const& input, TallyName name, Detector const& detector) {
+  using Surface = PhaseSpaceTally::Surface;
+  input.allow({"name", "from", "to", "entering", "leaving"});
+  constexpr char const* remedy =
+      R"(give one of to = "VOLUME", entering = "VOLUME" and leaving = "world")";
+  int const given = input.has("to") + input.has("entering") + input.has("leaving");
+  if (given != 1) {
+    throw InputError(name.where,
+                     fmt::format("phase-space tally '{}' has {} surface", name.text,
+                                 given == 0 ? "no" : "more than one"),
+                     remedy);
+  }
+  input.set_default("from", "*");
+  PhaseSpaceRequest request{.name = std::move(name),
+                            .from = select_volumes(input, "from", detector)};
+  if (input.has("leaving")) {
+    if (!input.is("leaving", "world"))
+      input.refuse("leaving", "is not \"world\"", R"(give from = "VOLUME" and to = "*")");
+    request.surface = Surface::leaving;
+    return request;
+  }
+  if (input.has("entering")) request.surface = Surface::entering;
+  request.to = select_volumes(input, input.has("to") ? "to" : "entering", detector);
+  if (input.has("entering") && request.to.front() + 1 == detector.volumes.size()) {
+    input.refuse("entering", "is the world, which nothing enters", "name it as `to` instead");
+  }
+  return request;
+}
+
 /// Later entries override earlier ones.
 std::vector<double> read_birks(Section const& tallies, Detector const& detector) {
   std::vector<double> constants;
@@ -159,7 +188,7 @@ std::vector<double> read_birks(Section const& tallies, Detector const& detector)
 
 std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector const& detector) {
   input.allow({"depth", "radius", "exit_angle", "cells", "events", "meshes", "spectra", "fluences",
-               "times", "birks"});
+               "times", "phase_space", "birks"});
   TallyRequests requests;
   requests.cells = read_named(input, "cells", [&](Section const& entry, TallyName name) {
     entry.allow({"name", "volumes", "sensitive", "omit_empty", "per_event", "time_window"});
@@ -200,6 +229,10 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
     return count(entry, TimeRequest{read_deposits(entry, std::move(name), detector),
                                     read_histogram_edges(entry, Dimension::time)});
   });
+  requests.phase_spaces =
+      read_named(input, "phase_space", [&](Section const& entry, TallyName name) {
+        return read_surface(entry, std::move(name), detector);
+      });
   requests.birks = read_birks(input, detector);
   Scoring const scoring{read_profile(input, "depth", requests.edges),
                         read_profile(input, "radius", requests.edges),

@@ -6,6 +6,7 @@
 #include "transport/geometry/detector.hpp"
 #include "transport/tally/layout.hpp"
 #include "transport/tally/mesh.hpp"
+#include "transport/tally/named_view.hpp"
 #include "transport/tally/time_window.hpp"
 
 /// The named tallies that an input asks for. Volumes are indices in Detector::volumes.
@@ -52,6 +53,13 @@ struct TimeRequest : DepositRequest {
   std::vector<double> edges;  ///< from -infinity to infinity
 };
 
+struct PhaseSpaceRequest {
+  TallyName name;
+  PhaseSpaceTally::Surface surface = PhaseSpaceTally::Surface::to;
+  std::vector<std::uint32_t> to = {};  ///< or the volumes that are entered
+  std::vector<std::uint32_t> from = {};
+};
+
 struct TallyRequests {
   std::vector<DepositRequest> cells;
   std::vector<DepositRequest> events;
@@ -59,6 +67,7 @@ struct TallyRequests {
   std::vector<SpectrumRequest> spectra;
   std::vector<FluenceRequest> fluences;
   std::vector<TimeRequest> times;
+  std::vector<PhaseSpaceRequest> phase_spaces;
   std::vector<double> birks;  ///< the constant of each volume, if any has one
   std::vector<double> edges;  ///< the EdgeTable of the meshes and profiles
 };

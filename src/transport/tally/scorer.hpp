@@ -47,6 +47,8 @@ class Scorer {
     return other;
   }
 
+  FLUENCE_FUNCTION double weight() const { return weight_; }
+
   FLUENCE_FUNCTION void add(std::uint32_t index, double value) const {
     accumulate(batch_ * layout_.per_batch() + index, value);
   }
