@@ -136,9 +136,8 @@ void choose_split(Cumulative const& all, double wanted, ElasticRow& row) {
          all.below[knot + 1].first * mfp <= greatest_soft_share) {
     ++knot;
   }
-  // Where no knot gives such long flights, the soft ones keep only their first moment.
-  double const soft = is_short(knot) ? min(all.soft_count(knot), max(1 / wanted, all.beyond[knot]))
-                                     : all.soft_count(knot);
+  // If even that knot gives far shorter flights, the soft ones keep only their first moment.
+  double const soft = min(all.soft_count(knot), max(4 / wanted, all.beyond[knot]));
   row.hard = all.beyond[knot] * mfp;
   row.deflections = (all.beyond[knot] + soft) * mfp;
   row.widest_soft = 2 * all.below[knot].first / soft;

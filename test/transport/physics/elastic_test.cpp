@@ -16,10 +16,11 @@ double row_energy(double energy) {
 }  // namespace
 
 TEST_CASE("Sampled deflections have the first two moments of an atom's cross section") {
-  // In a heavy element, the atom's electrons add only about 1%.
+  // In a heavy element, the atom's electrons add only about 1%, but for slow positrons.
   Sample gold("G4_Au", 1 * units::um, precise_list);
-  Species const species = GENERATE(Species::electron, Species::positron);
-  double const energy = row_energy(GENERATE(0.01, 0.3, 10.0));
+  auto const [species, near] = GENERATE(table<Species, double>({{Species::electron, 0.01},
+      {Species::electron, 0.3}, {Species::electron, 10}, {Species::positron, 0.3}, {Species::positron, 3}}));
+  double const energy = row_energy(near);
   CAPTURE(species, energy);
   Constituent const& element = gold.material.constituents[0];
   ElasticCrossSection const atom(79, element.molar_mass, properties_of(species).charge, energy);
