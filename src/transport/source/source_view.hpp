@@ -40,14 +40,17 @@ struct SourceView {
   std::uint32_t indices_per_decay = 1;  ///< the most particles that any decay emits
   SourceVolumes volumes = {};
 
-  /// A source in named volumes needs a navigator, which is compiled for the solids in `Known`.
-  template <SolidSet Known = SolidSet::all>
+  /// A source in named volumes needs a navigator, which is compiled for the solids in `Known`. A
+  /// kernel that knows every beam to be a point is spared the registers of that, and of the shapes.
+  template <SolidSet Known = SolidSet::all, bool OnlyPoints = false>
   FLUENCE_FUNCTION Primary primary(std::uint64_t index, std::uint64_t seed) const {
     if (is_given(listed, index)) return listed[index];
-    auto [beam, ray, rng] =
-        start(beams, indices_per_decay, index, seed, [&](Beam const& source, RandomKey const& key) {
-          return SourceVolumes::find_point<Known>(volumes, source, Rng(key));
-        });
+    auto const find_point = [&](Beam const& source, Rng& shared, RandomKey const& own) {
+      if (OnlyPoints) return SourcePoint{source.position};
+      if (!source.needs_navigator()) return source.sample_point(shared);
+      return SourceVolumes::find_point<Known>(volumes, source, Rng(own));
+    };
+    auto [beam, ray, rng] = start(beams, indices_per_decay, index, seed, find_point);
     if (beam == nullptr || (beam->probability < 1 && rng.uniform() > beam->probability)) {
       return {{ray.direction}, ray.origin, 0, 0};
     }
@@ -106,8 +109,7 @@ struct SourceView {
     Beam const& source = pick(choices, rng);
     if (emission >= source.emissions) return {nullptr, {source.position, {0, 0, 1}}, rng};
     Vec3 direction = source.sample_axis(rng);
-    SourcePoint const point =
-        source.needs_navigator() ? find_point(source, key(point_stream)) : source.sample_point(rng);
+    SourcePoint const point = find_point(source, rng, key(point_stream));
     if (emission > 0) {
       rng = Rng(key(emission));
       direction = source.sample_axis(rng);
@@ -120,8 +122,10 @@ struct SourceView {
                                         std::uint32_t per_decay, std::uint64_t index,
                                         std::uint64_t seed) {
     if (is_given(list, index)) return {list[index].position, list[index].particle.direction};
-    auto const nowhere = [](Beam const&, RandomKey const&) { return SourcePoint{}; };
-    return start(choices, per_decay, index, seed, nowhere).ray;
+    auto const find_point = [](Beam const& source, Rng& shared, RandomKey const& /*own*/) {
+      return source.sample_point(shared);
+    };
+    return start(choices, per_decay, index, seed, find_point).ray;
   }
 };
 

@@ -24,7 +24,7 @@ struct RunView : PoolView {
 template <bool Locates, SolidSet Known = SolidSet::boxes>
 struct PrimarySource : RunView {
   FLUENCE_FUNCTION NewTrack make_primary(std::uint64_t index) const {
-    Primary const primary = params.source.template primary<Known>(index, params.seed);
+    Primary const primary = params.source.template primary<Known, !Locates>(index, params.seed);
     Track track{primary.particle, primary.position, params.source_nav, index};
     if constexpr (Locates) track.nav = params.navigator<Known>().locate(track.position);
     Particle& particle = track.particle;
