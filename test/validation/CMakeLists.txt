@@ -21,5 +21,6 @@ foreach(case relaxation su-olson marshak reed diffusion-limit convergence-slab h
 endforeach()
 
 add_python_test(validation.limits ${CMAKE_CURRENT_SOURCE_DIR}/limits_test.py)
-set_tests_properties(validation.limits PROPERTIES LABELS long
+add_python_test(validation.dosimetry ${CMAKE_CURRENT_SOURCE_DIR}/dosimetry_test.py)
+set_tests_properties(validation.limits validation.dosimetry PROPERTIES LABELS long
   ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})

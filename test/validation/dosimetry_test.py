@@ -1,14 +1,44 @@
-"""Tests how the dosimetry checks decide. The checkout must be on PYTHONPATH."""
+"""Runs a few dosimetry checks, and tests how they decide. The checkout must be on PYTHONPATH."""
 
+import argparse
 import sys
 import unittest
 
 import numpy as np
 
-from validation.dosimetry import results
+from validation.dosimetry import fluence, results
 from validation.dosimetry.check import Verdict, pointwise, relative, rms_from
 from validation.dosimetry.comparisons import all_comparisons
 from validation.dosimetry.results import Result, exactly
+
+OPTIONS = argparse.Namespace(launcher="")
+
+
+def verdicts(name: str, scale: float, *changes: str) -> list[Verdict]:
+    (comparison,) = (each for each in all_comparisons() if each.name == name)
+    (setup,) = comparison.setups
+    ours = fluence.run(setup, argparse.Namespace(**vars(OPTIONS), scale=scale, set=changes))
+    stored = results.read(setup, results.geant4_folder(setup))
+    assert stored
+    return [check.verdict for check in comparison.compare({name: ours}, {name: stored}).checks]
+
+
+class DefaultPhysics(unittest.TestCase):
+    def test_pulse_heights_agree(self) -> None:
+        self.assertEqual(set(verdicts("silicon-20um-5GeV", 0.1)), {Verdict.AGREES})
+        full_energy, escape_peaks = verdicts("photons-NaI-59.5keV", 0.02)
+        self.assertIs(full_energy, Verdict.AGREES)
+        self.assertIsNot(escape_peaks, Verdict.DISAGREES)
+
+    def test_small_runs_do_not_disagree_where_those_of_the_fast_list_do(self) -> None:
+        for name, scale in (
+            ("photons-Pb-100keV", 0.005),
+            ("photons-water-30keV", 0.005),
+            ("lockwood-Ta-1.033MeV", 0.02),
+        ):
+            with self.subTest(name):
+                self.assertNotIn(Verdict.DISAGREES, verdicts(name, scale))
+                self.assertIn(Verdict.DISAGREES, verdicts(name, scale, "physics.list=fast"))
 
 
 class Verdicts(unittest.TestCase):
@@ -60,4 +90,7 @@ class Verdicts(unittest.TestCase):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--fluence", required=True)
+    parser.parse_args(namespace=OPTIONS)
     unittest.main(argv=sys.argv[:1])

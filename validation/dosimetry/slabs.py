@@ -13,6 +13,10 @@ from validation.dosimetry.setup import Layer, Score, Setup, even
 
 LIMIT = 0.02
 
+# Copper's K lines are in proportion to its fluorescence yield, on which the evaluations differ:
+# this is xraylib's over that in G4EMLOW 8.8.
+COPPER_YIELDS = 0.4538 / 0.4338
+
 
 def photons(name: str, volume: str, low: float, high: float) -> Score:
     return Score(name, "photons", (low, high), volume)
@@ -97,6 +101,9 @@ def against_option4(setup: Setup) -> Comparison:
             elif score.kind == "angle":
                 xcom = uncollided_by_xcom(setup)
                 found.checks.append(relative(quantity, values, xcom, LIMIT, "XCOM"))
+            elif theirs and (setup.name, score.name) == ("photons-Cu-20keV", "K_lines"):
+                scaled, against = theirs.times(COPPER_YIELDS), "option 4, with xraylib's yield"
+                found.checks.append(relative(quantity, values, scaled, LIMIT, against))
             else:
                 found.checks.append(relative(quantity, values, theirs, LIMIT))
         return found
