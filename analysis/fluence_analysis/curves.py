@@ -116,6 +116,33 @@ def fluences(result: Result, name: str) -> list[Curve]:
     return curves
 
 
+def pulse_heights(result: Result, name: str) -> list[Curve]:
+    """A tally's one spectrum, or those of its six cells with the most pulses."""
+    group = f"tallies/pulse_heights/{name}"
+    edges = result.edges(f"{group}/edges")
+    if len(edges) < 4:
+        raise result.damaged(f"{group} has no bins")
+    path = f"{group}/fraction"
+    per_cell = f"{group}/volume" in result
+    shape = (None, len(edges) - 1) if per_cell else (len(edges) - 1,)
+    values, errors = (
+        np.atleast_2d(result.numbers(each, *shape)) for each in (path, f"{path}_error")
+    )
+    x_label = with_units("pulse height", result[f"{group}/edges"].units)
+    curves = []
+    for cell in np.sort(np.argsort(-values.sum(axis=1), kind="stable")[:6]):
+        title, y = f"Pulse heights: {name}", values[cell]
+        curve = Curve(
+            path, title, x_label, "fraction of events per bin", y, y, errors[cell], log_y=True
+        )
+        if per_cell:
+            curve = replace(curve, path=f"{path}[{cell}]", name=f"cell {cell}")
+        curves.append(
+            on_own_scale(select_bins(curve, edges, 0 if edges[1] > 0 else 1, len(edges) - 2))
+        )
+    return curves
+
+
 def spectra(result: Result) -> list[Curve]:
     curves = []
     for name in result.children("tallies/spectra"):
@@ -126,6 +153,8 @@ def spectra(result: Result) -> list[Curve]:
             curves.append(on_own_scale(curve))
     for name in result.children("tallies/fluences"):
         curves += fluences(result, name)
+    for name in result.children("tallies/pulse_heights"):
+        curves += pulse_heights(result, name)
     return curves
 
 

@@ -11,7 +11,8 @@ add_subdirectory(events)
 add_subdirectory(merge)
 
 fluence_module(transport
-  SOURCES detector_input.cpp event_tallies.cpp importances.cpp load_balance.cpp model.cpp
+  SOURCES detector_input.cpp event_tallies.cpp
+          pulse_height_output.cpp importances.cpp load_balance.cpp model.cpp
           named_output.cpp output.cpp physics_choice.cpp physics_settings.cpp problem.cpp report.cpp
           results.cpp simulation.cpp stored_run.cpp
           phase_space_files.cpp

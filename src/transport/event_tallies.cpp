@@ -1,5 +1,7 @@
 #include "transport/event_tallies.hpp"
 
+#include <numeric>
+
 namespace fluence::transport {
 namespace {
 
@@ -19,10 +21,18 @@ std::vector<ListedTally> listed_tallies(Model const& model) {
   return listed;
 }
 
-EventTableSizes table_sizes(Problem const& problem, std::vector<ListedTally> const& tallies) {
-  double bins = 0;
-  for (ListedTally const& tally : tallies) bins += tally.bins;
-  return EventTableSizes::choose(problem.stepping, tallies.size(), bins,
+/// Of each tally that needs each event's deposits.
+std::vector<std::uint32_t> bins_of_event_tallies(Model const& model) {
+  std::vector<std::uint32_t> bins;
+  for (ListedTally const& tally : listed_tallies(model)) bins.push_back(tally.bins);
+  NamedView const named = model.named_tallies().view();
+  for (PulseHeightTally const& tally : named.pulse_heights) bins.push_back(tally.cells);
+  return bins;
+}
+
+EventTableSizes table_sizes(Problem const& problem, std::vector<std::uint32_t> const& bins) {
+  return EventTableSizes::choose(problem.stepping, bins.size(),
+                                 std::accumulate(bins.begin(), bins.end(), 0.0),
                                  problem.event_range().count);
 }
 
@@ -40,19 +50,28 @@ PhaseSpaceLists phase_space_lists(Problem const& problem) {
 std::unique_ptr<EventCollector> make_event_collector(parallel::World const& world,
                                                      Model const& model,
                                                      std::filesystem::path const& results) {
-  std::vector<ListedTally> const tallies = listed_tallies(model);
+  std::vector<std::uint32_t> const bins = bins_of_event_tallies(model);
   Problem const& problem = model.problem();
-  if (tallies.empty() && problem.tallies.phase_spaces.empty()) return nullptr;
-  return std::make_unique<EventCollector>(world, tallies, phase_space_lists(problem),
-                                          problem.sources.view(), problem.event_range(),
-                                          table_sizes(problem, tallies), results);
+  if (bins.empty() && problem.tallies.phase_spaces.empty()) return nullptr;
+  SourceView const source = problem.sources.view();
+  std::unique_ptr<EventWriter> writer;
+  if (world.is_root()) {
+    writer = std::make_unique<EventWriter>(
+        listed_tallies(model),
+        PulseHeights(problem.tallies.pulse_heights, model.named_tallies().view().pulse_heights,
+                     source.event_weights, problem.seed),
+        results);
+  }
+  return std::make_unique<EventCollector>(world, bins, phase_space_lists(problem), source,
+                                          problem.event_range(), table_sizes(problem, bins),
+                                          std::move(writer), results);
 }
 
 std::size_t event_table_bytes(Model const& model) {
-  std::vector<ListedTally> const tallies = listed_tallies(model);
+  std::vector<std::uint32_t> const bins = bins_of_event_tallies(model);
   Problem const& problem = model.problem();
-  if (tallies.empty() && problem.tallies.phase_spaces.empty()) return 0;
-  return table_sizes(problem, tallies).bytes() +
+  if (bins.empty() && problem.tallies.phase_spaces.empty()) return 0;
+  return table_sizes(problem, bins).bytes() +
          phase_space_lists(problem).capacity * sizeof(CrossingRecord);
 }
 

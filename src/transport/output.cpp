@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "transport/named_output.hpp"
+#include "transport/pulse_height_output.hpp"
 #include "transport/report.hpp"
 #include "transport/tally/logical_volumes.hpp"
 
@@ -227,6 +228,7 @@ void write_results(io::ResultFile& file, Model const& model, Results const& resu
   writer.write_profile("/tallies/radius", layout.scoring.radius, layout.first_radius(), 0);
   writer.write_exit("/tallies/exit_angle");
   write_named_tallies(file, model, results.tallies);
+  write_pulse_heights(file, model, results.tallies);
   write_totals(file, problem, results);
   write_physics(file, model.physics_choice(), logical);
   write_source(file, problem, results);

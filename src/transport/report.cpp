@@ -143,6 +143,7 @@ std::string tally_sizes(Model const& model) {
   list(named.spectra, requests.spectra, "bins");
   list(named.fluences, requests.fluences, "bins");
   list(named.times, requests.times, "bins");
+  list(named.pulse_heights, requests.pulse_heights, "bins");
   return text;
 }
 

@@ -201,6 +201,7 @@ Results Simulation::own_results(std::size_t sums) const {
 
 Results Simulation::all_results() const {
   Results results = own_results(params_.named.end);
+  if (events_ && world_.is_root()) events_->pulse_heights().add_to(results.tallies.sums());
   combine(world_, results);
   return results;
 }

@@ -63,6 +63,7 @@ std::vector<SumSegment> stored_segments(Model const& model, std::uint64_t events
   for (SpectrumTally const& tally : params.named.spectra) add(tally.block);
   for (FluenceTally const& tally : params.named.fluences) add(tally.block);
   for (TimeTally const& tally : params.named.times) add(tally.block);
+  for (PulseHeightTally const& tally : params.named.pulse_heights) add(tally.block);
   std::ranges::sort(segments, {}, &SumSegment::first);
   return segments;
 }

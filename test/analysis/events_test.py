@@ -4,6 +4,7 @@ import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fluence_analysis import Events, NoDataError, load
+from fluence_analysis.curves import spectra
 from support import INPUTS, Case
 
 
@@ -49,3 +50,14 @@ class EventLists(Case):
         assert_allclose(batch.dense().mean(axis=0), mean, rtol=0, atol=1e-6)
         contained = batch.totals() / batch.primaries["energy"]
         self.assertTrue(np.all((contained > 0.7) & (contained <= 1)), contained)
+
+
+class PulseHeights(Case):
+    def test_the_spectrum_of_cobalt_60_is_drawn_with_its_two_peaks(self) -> None:
+        result = self.solve(INPUTS / "transport/cobalt-60.toml", "run.events=20000")
+        (curve,) = spectra(result)
+
+        def counts_near(energy: float) -> float:
+            return float(curve.y[np.abs(curve.x - energy) < 0.02].sum())
+
+        self.assertGreater(min(counts_near(1.17), counts_near(1.33)), 3 * counts_near(1.25))

@@ -55,6 +55,7 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("tallies.fluences", "tallies.md#fluences tallies.md#tallies"),
         ("tallies.times", "tallies.md#times tallies.md#tallies"),
         ("tallies.phase_space", "phase-space.md#keys"),
+        ("tallies.pulse_heights", "tallies.md#pulse-heights tallies.md#tallies"),
         ("tallies.birks", "tallies.md#birks-law"),
     ],
     "radiation": [

@@ -29,6 +29,7 @@ RUNS = {
         "tallies.fluences=[{volumes='argon'}, {mesh='1'}]",
         "tallies.times=[{volumes='argon', max='1 ns'}]",
         "tallies.phase_space=[{leaving='world'}]",
+        "tallies.pulse_heights={volumes='layer', per_cell=true, max='1 MeV'}",
         "tallies.depth.max=1 cm",
         "tallies.radius.max=1 cm",
         "tallies.exit_angle.max=1 deg",

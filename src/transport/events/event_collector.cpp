@@ -34,9 +34,9 @@ std::vector<T> read_share(io::CheckpointReader const& checkpoint, std::string co
   return values;
 }
 
-std::vector<std::uint32_t> first_bins_of(std::vector<ListedTally> const& tallies) {
+std::vector<std::uint32_t> first_bins_of(std::vector<std::uint32_t> const& bins) {
   std::vector<std::uint32_t> first_bins{0};
-  for (ListedTally const& tally : tallies) first_bins.push_back(first_bins.back() + tally.bins);
+  std::partial_sum(bins.begin(), bins.end(), std::back_inserter(first_bins));
   return first_bins;
 }
 
@@ -53,10 +53,10 @@ std::uint64_t entries_when_full(EventTableSizes sizes, int local_ranks) {
 
 }  // namespace
 
-EventCollector::EventCollector(parallel::World const& world,
-                               std::vector<ListedTally> const& tallies,
+EventCollector::EventCollector(parallel::World const& world, std::vector<std::uint32_t> const& bins,
                                PhaseSpaceLists const& phase_spaces, SourceView const& source,
                                EventRange events, EventTableSizes sizes,
+                               std::unique_ptr<EventWriter> writer,
                                std::filesystem::path const& results)
     : world_(world),
       source_(source),
@@ -64,13 +64,11 @@ EventCollector::EventCollector(parallel::World const& world,
       next_event_(events.first),
       drain_entries_(sizes.drain),
       full_entries_(entries_when_full(sizes, world.local_size())),
-      lists_deposits_(!tallies.empty()),
-      table_(first_bins_of(tallies), sizes),
+      table_(first_bins_of(bins), sizes),
       crossings_(phase_spaces.capacity),
+      writer_(std::move(writer)),
       received_(world.is_root() ? world.size() : 0) {
-  if (!world.is_root()) return;
-  writer_.emplace(tallies, results);
-  crossing_writer_.emplace(phase_spaces, results);
+  if (world.is_root()) crossing_writer_.emplace(phase_spaces, results);
 }
 
 EventBins EventCollector::bins() const {

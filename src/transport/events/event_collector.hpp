@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <memory>
 #include <optional>
 
 #include "io/checkpoint.hpp"
@@ -29,10 +30,12 @@ struct EventStatus {
 /// from each rank's CrossingBuffer to the root's CrossingWriter.
 class EventCollector {
  public:
-  /// `source` is in host memory.
-  EventCollector(parallel::World const& world, std::vector<ListedTally> const& tallies,
+  /// `bins` has the number of each tally's. `source` is in host memory. Only the root has a
+  /// `writer`.
+  EventCollector(parallel::World const& world, std::vector<std::uint32_t> const& bins,
                  PhaseSpaceLists const& phase_spaces, SourceView const& source, EventRange events,
-                 EventTableSizes sizes, std::filesystem::path const& results);
+                 EventTableSizes sizes, std::unique_ptr<EventWriter> writer,
+                 std::filesystem::path const& results);
 
   EventBins bins() const;
 
@@ -55,11 +58,11 @@ class EventCollector {
   /// Only the root is given the result, which has so many `events`.
   void extend(io::ResultReader const* result, std::uint64_t events);
 
-  /// On the root, after the last `flush`.
+  /// On the root, after a `flush`.
   void write(io::ResultFile& file) const;
   void remove_files(bool also_inherited);
-
-  bool lists_deposits() const { return lists_deposits_; }
+  bool lists_deposits() const { return writer_->has_lists(); }
+  PulseHeights const& pulse_heights() const { return writer_->pulse_heights(); }
 
  private:
   std::uint64_t first_unfinished(Stepper const& stepper, PrimaryQueue const& unassigned) const;
@@ -78,14 +81,12 @@ class EventCollector {
   std::uint32_t drain_events_ = 1;  ///< how many events make a good drain, to judge by the last
   std::uint32_t drain_entries_;
   std::uint64_t full_entries_;
-  std::uint64_t taken_entries_ =
-      0;  ///< of this rank, in the drains of `taken_events_` of all ranks
-  std::uint64_t taken_events_ = 0;
-  bool lists_deposits_;
+  std::uint64_t taken_entries_ = 0;  ///< by this rank, in all the drains
+  std::uint64_t taken_events_ = 0;   ///< by all ranks
   EventTable table_;
   CrossingBuffer crossings_;
   std::optional<CrossingWriter> crossing_writer_;
-  std::optional<EventWriter> writer_;
+  std::unique_ptr<EventWriter> writer_;
   std::vector<std::vector<EventDeposit>> received_;  ///< by rank
   std::future<void> writing_;                        // last, since it uses the others
 };

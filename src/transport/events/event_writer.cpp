@@ -85,20 +85,22 @@ EventDeposit take_total(std::span<EventDeposit const> deposits, std::size_t& nex
 
 }  // namespace
 
-EventWriter::EventWriter(std::vector<ListedTally> const& tallies,
+EventWriter::EventWriter(std::vector<ListedTally> const& tallies, PulseHeights pulse_heights,
                          std::filesystem::path const& results)
-    : buffers_(columns_of(tallies)), spool_(results) {
-  std::uint32_t first_bin = 0;
+    : pulse_heights_(std::move(pulse_heights)), buffers_(columns_of(tallies)), spool_(results) {
   for (ListedTally const& tally : tallies) {
     buffers_.append(rows_.size() * list_columns + offsets_column, std::vector<std::int64_t>{0});
-    rows_.push_back({first_bin, first_bin + tally.bins});
-    first_bin += tally.bins;
+    rows_.push_back({listed_bins_, listed_bins_ + tally.bins});
+    listed_bins_ += tally.bins;
   }
 }
 
 void EventWriter::add(EventRange events, std::vector<std::span<EventDeposit const>> ranks) {
   RankMerger merger(events.first, std::move(ranks));
-  for (std::uint64_t i = 0; i < events.count; ++i) add_event(merger.deposits_of(i));
+  for (std::uint64_t i = 0; i < events.count; ++i) {
+    add_event(events.first + i, merger.deposits_of(i));
+  }
+  pulse_heights_.count();
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     Rows& rows = rows_[i];
     std::int64_t const earlier = buffers_.columns()[i * list_columns + index_column].rows;
@@ -114,15 +116,19 @@ void EventWriter::add(EventRange events, std::vector<std::span<EventDeposit cons
   spool_full_chunks();
 }
 
-void EventWriter::add_event(std::span<EventDeposit const> deposits) {
+void EventWriter::add_event(std::uint64_t event, std::span<EventDeposit const> deposits) {
   std::size_t next = 0;
   for (Rows& rows : rows_) {
     while (next < deposits.size() && deposits[next].bin() < rows.end_bin) {
       EventDeposit const total = take_total(deposits, next);
       rows.index.push_back(static_cast<std::int32_t>(total.bin() - rows.first_bin));
-      rows.energies.push_back(static_cast<double>(total.energy) * EventDeposit::unit);
+      rows.energies.push_back(total.in_mev());
     }
     rows.offsets.push_back(static_cast<std::int64_t>(rows.index.size()));
+  }
+  while (next < deposits.size()) {
+    EventDeposit const total = take_total(deposits, next);
+    pulse_heights_.add(event, total.bin() - listed_bins_, total.in_mev());
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "io/chunk_spool.hpp"
 #include "io/result_reader.hpp"
+#include "transport/events/pulse_heights.hpp"
 #include "transport/tally/event_bins.hpp"
 #include "transport/tally/named_tallies.hpp"
 
@@ -17,14 +18,19 @@ struct ListedTally {
 };
 
 /// On the root: turns the deposits of finished events into each tally's `offsets`, `index` and
-/// `energy_deposit`, and keeps those compressed on disk.
+/// `energy_deposit`, and keeps those compressed on disk. The bins that follow theirs are the cells
+/// of the pulse-height spectra.
 class EventWriter {
  public:
   /// Its files lie beside `results`.
-  EventWriter(std::vector<ListedTally> const& tallies, std::filesystem::path const& results);
+  EventWriter(std::vector<ListedTally> const& tallies, PulseHeights pulse_heights,
+              std::filesystem::path const& results);
 
   /// Adds the events that come next. Each rank's deposits are sorted by event and bin.
   void add(EventRange events, std::vector<std::span<EventDeposit const>> ranks);
+
+  bool has_lists() const { return !rows_.empty(); }
+  PulseHeights const& pulse_heights() const { return pulse_heights_; }
 
   void write(io::ResultFile& file) const;
   void save(io::CheckpointWriter& checkpoint);
@@ -45,10 +51,12 @@ class EventWriter {
     std::vector<double> energies = {};
   };
 
-  void add_event(std::span<EventDeposit const> deposits);
+  void add_event(std::uint64_t event, std::span<EventDeposit const> deposits);
   void spool_full_chunks();
 
   std::vector<Rows> rows_;
+  std::uint32_t listed_bins_ = 0;
+  PulseHeights pulse_heights_;
   io::ColumnBuffers buffers_;
   io::ChunkSpool spool_;
 };

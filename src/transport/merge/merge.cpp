@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "transport/merge/cell_rows.hpp"
 #include "transport/merge/event_lists.hpp"
@@ -43,12 +44,22 @@ double share_of_primaries(io::ResultReader const& run, std::string const& path) 
   return leaf == "mean" ? transmitted + backscattered : 1;
 }
 
+/// What a mean per event was divided by. Weights that are all zero count as equal.
+double weighted_events(io::ResultReader const& run) {
+  double const events = run.read_value<std::int64_t>("/counters/events");
+  if (!has_event_file(run)) return events;
+  auto const weights = run.read_list<double>("/source/event_weight");
+  double const sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+  return sum != 0 ? sum : events;
+}
+
 SampleSize sample_size(io::ResultReader const& run, std::string const& path) {
   double const events = run.read_value<std::int64_t>("/counters/events");
   double const primaries = run.read_value<std::int64_t>("/counters/primaries");
   if (path.starts_with("/tallies/events/")) {
     return {events, std::isnan(run.read_value<double>(path)) ? 0 : events};
   }
+  if (path.starts_with("/tallies/pulse_heights/")) return {events, weighted_events(run)};
   return {has_event_file(run) ? events : primaries,
           weighted_primaries(run) * share_of_primaries(run, path)};
 }

@@ -30,6 +30,8 @@ struct alignas(16) EventDeposit {
   }
 
   FLUENCE_FUNCTION std::uint32_t bin() const { return key & ((1U << bin_bits) - 1); }
+
+  double in_mev() const { return static_cast<double>(energy) * unit; }
 };
 
 /// A hash table with linear probing. It is itself in device memory, so that it can grow while

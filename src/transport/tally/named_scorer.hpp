@@ -36,6 +36,11 @@ struct NamedScorer {
                   EventTally::scattered_bin(event - tallies.first_event),
                   part_in(tally.window).share(), visible);
     }
+    for (PulseHeightTally const& tally : tallies.pulse_heights) {
+      if (!is_scored(tally)) continue;
+      add_to_event(tally.per_event, tally.cells > 1 ? cell_of(tally) : 0,
+                   part_in(tally.window).share() * (tally.visible ? visible : step.deposit));
+    }
   }
 
   FLUENCE_FUNCTION void score_times(double visible) const {
@@ -180,7 +185,8 @@ struct NamedScorer {
   }
 
   /// The innermost cell that holds the step.
-  FLUENCE_FUNCTION std::uint32_t cell_of(CellTally const& tally) const {
+  template <class Tally>
+  FLUENCE_FUNCTION std::uint32_t cell_of(Tally const& tally) const {
     std::uint32_t cell = no_cell;
     if (role(tally, hierarchy.world()).chosen) cell = 0;
     std::uint32_t before = 0;

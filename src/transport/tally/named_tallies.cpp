@@ -22,10 +22,8 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
     Cells const cells(detector, request.volumes);
     cells_.push_back({add_block(request.name, cells.count(), energies, layout.batches),
                       add_roles(detector, request.volumes, request.sensitive),
-                      static_cast<std::uint32_t>(offsets_.size()),
+                      add_offsets(cells.offsets(hierarchy)),
                       request.per_event ? per_event++ : EventBins::no_tally, use(request.window)});
-    std::vector<CellOffset> const offsets = cells.offsets(hierarchy);
-    offsets_.insert(offsets_.end(), offsets.begin(), offsets.end());
   }
   for (DepositRequest const& request : requests.events) {
     events_.push_back({add_block(request.name, events.count, energies, 1),
@@ -56,6 +54,16 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
     phase_spaces_.push_back({surface, first_role});
     needs_time_ = true;
   }
+  for (PulseHeightRequest const& request : requests.pulse_heights) {
+    Cells const cells(detector, request.volumes);
+    double const count = request.per_cell ? cells.count() : 1;
+    pulse_heights_.push_back({add_block(request.name, count * (request.edges.size() - 1),
+                                        PulseHeightTally::score_count, 1),
+                              add_roles(detector, request.volumes, request.sensitive),
+                              request.per_cell ? add_offsets(cells.offsets(hierarchy)) : 0,
+                              per_event++, static_cast<std::uint32_t>(count), request.visible,
+                              use(request.window)});
+  }
   add_scattered_blocks();
 }
 
@@ -76,6 +84,11 @@ void NamedTallies::add_fluence(FluenceRequest const& request, Detector const& de
   fluences_.push_back({add_block(request.name, rows * energy_bins, species_count, batches),
                        request.mesh.value_or(FluenceTally::none), first_row,
                        add_edges(request.edges), energy_bins, use(request.window)});
+}
+
+std::uint32_t NamedTallies::add_offsets(std::vector<CellOffset> const& offsets) {
+  offsets_.insert(offsets_.end(), offsets.begin(), offsets.end());
+  return offsets_.size() - offsets.size();
 }
 
 std::uint32_t NamedTallies::add_edges(std::vector<double> const& edges) {

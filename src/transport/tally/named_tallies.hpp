@@ -20,9 +20,14 @@ class NamedTallies {
 
   template <class Place = InPlace>
   NamedView view(Place&& place = {}) const {
-    return {place(cells_), place(events_), place(meshes_), place(spectra_), place(fluences_),
-            place(times_), place(rows_),   place(roles_),  place(offsets_), place(edges_),
-            place(birks_), first_event_,   end_,           needs_time_,     place(phase_spaces_)};
+    return {place(cells_),         place(events_),
+            place(meshes_),        place(spectra_),
+            place(fluences_),      place(times_),
+            place(pulse_heights_), place(rows_),
+            place(roles_),         place(offsets_),
+            place(edges_),         place(birks_),
+            first_event_,          end_,
+            needs_time_,           place(phase_spaces_)};
   }
 
   /// Turns the device's sums into those that are stored: it adds each EventTally::scattered to its
@@ -32,6 +37,7 @@ class NamedTallies {
  private:
   void add_fluence(FluenceRequest const& request, Detector const& detector, std::uint32_t batches);
   void add_scattered_blocks();
+  std::uint32_t add_offsets(std::vector<CellOffset> const& offsets);
   std::uint32_t add_edges(std::vector<double> const& edges);
   TimeWindow use(TimeWindow window);
   Block add_block(TallyName const& name, double bins, std::uint32_t scores, std::uint32_t batches,
@@ -45,6 +51,7 @@ class NamedTallies {
   std::vector<SpectrumTally> spectra_;
   std::vector<FluenceTally> fluences_;
   std::vector<TimeTally> times_;
+  std::vector<PulseHeightTally> pulse_heights_;
   std::vector<std::uint32_t> rows_;
   std::vector<PhaseSpaceTally> phase_spaces_;
   std::vector<Role> roles_;

@@ -98,6 +98,21 @@ struct PhaseSpaceTally {
   std::uint32_t first_role = 0;
 };
 
+/// Kernels add only to each event's deposits, and the host fills the block as events end. That has
+/// one batch, and its bins are the heights of one cell after another.
+struct PulseHeightTally {
+  /// What is summed over the events in a bin.
+  enum Scores : std::uint32_t { weight_score, squared_weight_score, score_count };
+
+  Block block;
+  std::uint32_t first_role = 0;
+  std::uint32_t first_offset = 0;
+  std::uint32_t per_event = 0;
+  std::uint32_t cells = 1;  ///< with 1, all the chosen volumes add up
+  bool visible = false;
+  TimeWindow window;
+};
+
 struct NamedView {
   Span<CellTally const> cells;
   Span<EventTally const> events;
@@ -105,6 +120,7 @@ struct NamedView {
   Span<SpectrumTally const> spectra;
   Span<FluenceTally const> fluences;
   Span<TimeTally const> times;
+  Span<PulseHeightTally const> pulse_heights;
   Span<std::uint32_t const> rows;  ///< by fluence tally and volume: its row, or FluenceTally::none
   Span<Role const> roles;          ///< by tally and volume
   Span<CellOffset const> offsets;  ///< by tally and placement

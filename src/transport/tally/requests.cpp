@@ -188,7 +188,7 @@ std::vector<double> read_birks(Section const& tallies, Detector const& detector)
 
 std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector const& detector) {
   input.allow({"depth", "radius", "exit_angle", "cells", "events", "meshes", "spectra", "fluences",
-               "times", "phase_space", "birks"});
+               "times", "pulse_heights", "phase_space", "birks"});
   TallyRequests requests;
   requests.cells = read_named(input, "cells", [&](Section const& entry, TallyName name) {
     entry.allow({"name", "volumes", "sensitive", "omit_empty", "per_event", "time_window"});
@@ -232,6 +232,16 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
   requests.phase_spaces =
       read_named(input, "phase_space", [&](Section const& entry, TallyName name) {
         return read_surface(entry, std::move(name), detector);
+      });
+  requests.pulse_heights =
+      read_named(input, "pulse_heights", [&](Section const& entry, TallyName name) {
+        entry.allow({"name", "volumes", "sensitive", "per_cell", "visible", "min", "max", "bins",
+                     "scale", "edges", "fwhm", "fwhm_at", "time_window"});
+        return count(entry,
+                     PulseHeightRequest{read_deposits(entry, std::move(name), detector),
+                                        read_histogram_edges(entry, Dimension::energy),
+                                        entry.flag("per_cell", false), entry.flag("visible", false),
+                                        read_broadening(entry)});
       });
   requests.birks = read_birks(input, detector);
   Scoring const scoring{read_profile(input, "depth", requests.edges),

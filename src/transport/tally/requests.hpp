@@ -4,6 +4,7 @@
 
 #include "io/input.hpp"
 #include "transport/geometry/detector.hpp"
+#include "transport/tally/broadening.hpp"
 #include "transport/tally/layout.hpp"
 #include "transport/tally/mesh.hpp"
 #include "transport/tally/named_view.hpp"
@@ -60,6 +61,13 @@ struct PhaseSpaceRequest {
   std::vector<std::uint32_t> from = {};
 };
 
+struct PulseHeightRequest : DepositRequest {
+  std::vector<double> edges;  ///< from 0 to infinity
+  bool per_cell = false;      ///< a spectrum for each copy of the volumes; or else one of their sum
+  bool visible = false;       ///< whether Birks' law applies
+  Broadening broadening;
+};
+
 struct TallyRequests {
   std::vector<DepositRequest> cells;
   std::vector<DepositRequest> events;
@@ -68,6 +76,7 @@ struct TallyRequests {
   std::vector<FluenceRequest> fluences;
   std::vector<TimeRequest> times;
   std::vector<PhaseSpaceRequest> phase_spaces;
+  std::vector<PulseHeightRequest> pulse_heights;
   std::vector<double> birks;  ///< the constant of each volume, if any has one
   std::vector<double> edges;  ///< the EdgeTable of the meshes and profiles
 };
