@@ -60,7 +60,8 @@ def row_of(case: str, check: Check) -> str:
 
 def main() -> int:
     options = parse_options()
-    chosen = [each for each in all_comparisons() if each.name.startswith(tuple(options.only))]
+    cases = all_comparisons()
+    chosen = [each for each in cases if each.name.startswith(tuple(options.only))]
     if not chosen:
         raise SystemExit(f"no case starts with {' or '.join(options.only)}")
     setups = {setup.name: setup for each in chosen for setup in each.setups}
@@ -91,6 +92,8 @@ def main() -> int:
         f"{verdicts[Verdict.DISAGREES]} disagree and {verdicts[Verdict.UNDECIDED]} are undecided, "
         f"with {sum(result.primaries for result in ours.values()):,} primaries of {programs}."
     )
+    if len(chosen) < len(cases):
+        lines[-1] += f" These are {len(chosen)} of the {len(cases)} cases."
     print(lines[-1])
     if options.page:
         markdown.replace_section(options.page, "dosimetry", "\n".join(lines))
