@@ -115,7 +115,7 @@ TEST_CASE("Each event's deposits add up to the tallies, and are the same bits ho
   Items const items = runs.finish("straight.h5");
   check_against_tallies(items);
   Items const straight = lists_of(items);
-  CHECK(straight.at("tallies/meshes/fine/events/index").numbers.size() > 2 * 32768);
+  CHECK(straight.at("tallies/meshes/fine/events/index").numbers.size() > 65536);  // two chunks
   CHECK(straight.at("tallies/meshes/fine/events/energy_deposit").units == "MeV");
 
   std::vector<double> const& energies = straight.at("source/primaries/energy").numbers;

@@ -128,6 +128,7 @@ void EventCollector::flush(Stepper const& stepper, PrimaryQueue const& unassigne
       std::ranges::min(parallel::Ranks(world_).gather(first_unfinished(stepper, unassigned)));
   while (next_event_ < end) drain_towards(end);
   wait_for_writer();
+  if (writer_) writer_->wait();
 }
 
 /// How large a drain of the next `events` would be, where 1 is best. It is alike on all ranks.

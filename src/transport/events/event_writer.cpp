@@ -75,7 +75,7 @@ class RankMerger {
 /// Adds up the deposits in the bin of that at `next`, and moves `next` past them.
 EventDeposit take_total(std::span<EventDeposit const> deposits, std::size_t& next) {
   EventDeposit total = deposits[next];
-  while (++next < deposits.size() && deposits[next].key == total.key) {
+  for (++next; next < deposits.size() && deposits[next].key == total.key; ++next) {
     total.energy += deposits[next].energy;
     if (total.energy < deposits[next].energy)
       throw std::runtime_error(EventDeposit::overflow_message);
@@ -101,6 +101,7 @@ void EventWriter::add(EventRange events, std::vector<std::span<EventDeposit cons
     add_event(events.first + i, merger.deposits_of(i));
   }
   pulse_heights_.count();
+  wait();
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     Rows& rows = rows_[i];
     std::int64_t const earlier = buffers_.columns()[i * list_columns + index_column].rows;
@@ -113,7 +114,9 @@ void EventWriter::add(EventRange events, std::vector<std::span<EventDeposit cons
     move_to(index_column, rows.index);
     move_to(energy_column, rows.energies);
   }
-  spool_full_chunks();
+  spooling_ = std::async(std::launch::async | std::launch::deferred, [this] {
+    buffers_.put_full_chunks([&](io::Chunk const& chunk) { spool_.append(chunk); });
+  });
 }
 
 void EventWriter::add_event(std::uint64_t event, std::span<EventDeposit const> deposits) {
@@ -132,8 +135,8 @@ void EventWriter::add_event(std::uint64_t event, std::span<EventDeposit const> d
   }
 }
 
-void EventWriter::spool_full_chunks() {
-  buffers_.put_full_chunks([&](io::Chunk const& chunk) { spool_.append(chunk); });
+void EventWriter::wait() {
+  if (spooling_.valid()) spooling_.get();
 }
 
 void EventWriter::write(io::ResultFile& file) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <span>
 
 #include "io/chunk_spool.hpp"
@@ -26,8 +27,12 @@ class EventWriter {
   EventWriter(std::vector<ListedTally> const& tallies, PulseHeights pulse_heights,
               std::filesystem::path const& results);
 
-  /// Adds the events that come next. Each rank's deposits are sorted by event and bin.
+  /// Adds the events that come next. Each rank's deposits are sorted by event and bin. It returns
+  /// while other threads still compress and write them.
   void add(EventRange events, std::vector<std::span<EventDeposit const>> ranks);
+
+  /// Waits for those threads, and throws if they failed. It must come before the calls below.
+  void wait();
 
   bool has_lists() const { return !rows_.empty(); }
   PulseHeights const& pulse_heights() const { return pulse_heights_; }
@@ -52,13 +57,13 @@ class EventWriter {
   };
 
   void add_event(std::uint64_t event, std::span<EventDeposit const> deposits);
-  void spool_full_chunks();
 
   std::vector<Rows> rows_;
   std::uint32_t listed_bins_ = 0;
   PulseHeights pulse_heights_;
   io::ColumnBuffers buffers_;
   io::ChunkSpool spool_;
+  std::future<void> spooling_;  // last, since it uses the others
 };
 
 }  // namespace fluence::transport
