@@ -23,7 +23,7 @@ constexpr std::uint32_t smallest_team = exec::warp::widest / 16;
 /// One stage, for `blocks` blocks of N groups. Neighbouring threads take the groups of one zone,
 /// and so read neighbouring numbers. They first find its flows together, in teams, which a few
 /// threads with no groups may fill up.
-template <int N, Solvers Known>
+template <int N, Solvers Known, bool MayExtrapolate>
 struct SweepStage {
   BatchSweep sweep;
   StageView stage;
@@ -47,7 +47,7 @@ struct SweepStage {
     std::uint32_t const block = i % threads;
     ZoneTask<N> zone(sweep, visit, corners, flows, call.angle(),
                      first_group + min(block, blocks - 1) * N,
-                     leg.corners_before + visit.corners_before);
+                     leg.corners_before + visit.corners_before, MayExtrapolate);
     // The threads of a small team would each have too much to ask for.
     if (N * team.size() >= 8) zone.prefetch(team.member(), team.size());
     flows.find(domain, visit, corners, sweep.state.ordinates[zone.angle()].direction, team.member(),
@@ -107,34 +107,46 @@ inline std::uint32_t team_size_for(std::uint32_t groups) {
 }
 
 /// Takes as many of the batch's groups as it can in blocks of N, and the rest in smaller ones.
-template <int N, Solvers Known>
+template <int N, Solvers Known, bool MayExtrapolate>
 void launch_stage(BatchSweep const& sweep, StageView const& stage, std::uint32_t first_group = 0) {
   std::uint32_t const blocks = (sweep.batch.groups - first_group) / N;
   std::uint32_t const team = team_size_for(blocks);
   std::uint32_t const threads = (blocks + team - 1) / team * team;
-  SweepStage<N, Known> const kernel{sweep, stage, first_group, blocks, team, threads};
+  using Stage = SweepStage<N, Known, MayExtrapolate>;
+  Stage const kernel{sweep, stage, first_group, blocks, team, threads};
   if constexpr (exec::launches_on_threads) {
-    if (blocks > 0)
-      exec::launch_each("sweep", stage.visits, SweepZones<SweepStage<N, Known>>{kernel});
+    if (blocks > 0) exec::launch_each("sweep", stage.visits, SweepZones<Stage>{kernel});
   } else {
     exec::launch_each("sweep", stage.visits * threads, kernel);
   }
-  if constexpr (N > 1) launch_stage<N / 2, Known>(sweep, stage, first_group + blocks * N);
+  if constexpr (N > 1) {
+    launch_stage<N / 2, Known, MayExtrapolate>(sweep, stage, first_group + blocks * N);
+  }
 }
 
+template <bool MayExtrapolate>
+void choose_solvers(BatchSweep const& sweep, StageView const& stage) {
+  DomainView const& domain = sweep.state.domain;
+  if (sweep.closure == Closure::upstream) {
+    launch_stage<1, Solvers::upstream, MayExtrapolate>(sweep, stage);
+  } else if (domain.corner_count == 4 * domain.zone_count) {
+    launch_stage<1, Solvers::tetrahedra, MayExtrapolate>(sweep, stage);
+  } else if (domain.corner_count == 8 * domain.zone_count) {
+    launch_stage<1, Solvers::hexahedra, MayExtrapolate>(sweep, stage);
+  } else {
+    launch_stage<1, Solvers::all, MayExtrapolate>(sweep, stage);
+  }
+}
+
+/// Only a step's last sweep extrapolates, and a GPU's other kernels are spared its registers.
 template <bool OnGpu>
 void choose_kernel(BatchSweep const& sweep, StageView const& stage) {
-  DomainView const& domain = sweep.state.domain;
   if constexpr (!OnGpu) {
-    launch_stage<16, Solvers::all>(sweep, stage);
-  } else if (sweep.closure == Closure::upstream) {
-    launch_stage<1, Solvers::upstream>(sweep, stage);
-  } else if (domain.corner_count == 4 * domain.zone_count) {
-    launch_stage<1, Solvers::tetrahedra>(sweep, stage);
-  } else if (domain.corner_count == 8 * domain.zone_count) {
-    launch_stage<1, Solvers::hexahedra>(sweep, stage);
+    launch_stage<16, Solvers::all, true>(sweep, stage);
+  } else if (sweep.stored.extrapolation.ratio != 0) {
+    choose_solvers<true>(sweep, stage);
   } else {
-    launch_stage<1, Solvers::all>(sweep, stage);
+    choose_solvers<false>(sweep, stage);
   }
 }
 

@@ -25,7 +25,7 @@ class ZoneTask {
   /// `angle` and `group` count from the batch's first, and `corners_before` within the stage.
   FLUENCE_FUNCTION ZoneTask(BatchSweep const& sweep, Visit const& visit, std::uint32_t corners,
                             ZoneFlows const& flows, std::uint32_t angle, std::uint32_t group,
-                            std::size_t corners_before)
+                            std::size_t corners_before, bool may_extrapolate)
       : sweep_(sweep),
         visit_(visit),
         corners_(corners),
@@ -35,7 +35,8 @@ class ZoneTask {
         weight_(sweep.state.ordinates[angle_].weight),
         front_(sweep.front +
                std::size_t{angle} * sweep.slots * Seat::per_face * sweep.batch.groups + group),
-        first_stored_(corners_before * sweep.batch.groups + group) {}
+        first_stored_(corners_before * sweep.batch.groups + group),
+        may_extrapolate_(may_extrapolate) {}
 
   /// Asks for one of `members` threads' share of what the solve will read, so that it comes while
   /// the flows are being found.
@@ -163,17 +164,8 @@ class ZoneTask {
     auto const at = [&](auto* values) {
       return row_of(values + first_stored_, c, sweep_.batch.groups);
     };
-    Real kept = flux;
-    if (stored.extrapolation.ratio != 0) {
-      double const* const lead = stored.extrapolation.lead.data + first_sum();
-      Real rise = flux + (1 / four_pi) * Real::load(row_of(lead, c, sweep_.state.groups));
-      if (stored.source_per_value != 0) {
-        Real const old = stored.is_single ? Real::load(at(static_cast<float*>(stored.values)))
-                                          : Real::load(at(static_cast<double*>(stored.values)));
-        rise = rise - stored.flux_per_value * old;
-      }
-      kept = flux + stored.extrapolation.ratio * rise;
-    }
+    Real const kept =
+        may_extrapolate_ && stored.extrapolation.ratio != 0 ? extrapolated(c, flux) : flux;
     if (stored.is_single) {
       (stored.value_per_flux * kept).store(at(static_cast<float*>(stored.values)));
     } else {
@@ -182,6 +174,22 @@ class ZoneTask {
   }
 
  private:
+  /// The flux at the end of the step, from that of its stage.
+  FLUENCE_FUNCTION Real extrapolated(std::uint32_t c, Real const& flux) const {
+    StoredFlux const& stored = sweep_.stored;
+    auto const old = [&](auto const* values) {
+      return stored.flux_per_value *
+             Real::load(row_of(values + first_stored_, c, sweep_.batch.groups));
+    };
+    double const* const lead = stored.extrapolation.lead.data + first_sum();
+    Real rise = flux + (1 / four_pi) * Real::load(row_of(lead, c, sweep_.state.groups));
+    if (stored.source_per_value != 0) {
+      rise = rise - (stored.is_single ? old(static_cast<float const*>(stored.values))
+                                      : old(static_cast<double const*>(stored.values)));
+    }
+    return flux + stored.extrapolation.ratio * rise;
+  }
+
   FLUENCE_FUNCTION std::uint32_t first_sum() const {
     return visit_.first_corner * sweep_.state.groups + group_;
   }
@@ -195,6 +203,7 @@ class ZoneTask {
   double weight_;
   double* front_;  ///< of this angle and group
   std::size_t first_stored_;
+  bool may_extrapolate_;  ///< a constant of the kernel
   Real opacity_;
   Real path_;   ///< the mean free path; 0 near a void, where it would only magnify rounding
   Real thick_;  ///< 1 or 0
