@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
+#include <future>
 #include <optional>
 
 #include "app/failure.hpp"
 #include "app/inspect.hpp"
 #include "app/job.hpp"
 #include "core/host_memory.hpp"
+#include "exec/device.hpp"
 #include "transport/output.hpp"
 #include "transport/phase_space_files.hpp"
 #include "transport/report.hpp"
@@ -82,6 +84,10 @@ class TransportJob : public Job {
   }
 
   void solve(io::Checkpointer& checkpointer) override {
+    // The results need the voxels' masses, which the host can find while a GPU transports.
+    if (world_.is_root() && exec::is_gpu()) {
+      weighing_ = std::async(std::launch::async, [this] { model_.voxel_masses(); });
+    }
     std::optional<Progress> progress;
     if (world_.is_root()) {
       progress.emplace(stdout, world_.is_relayed(),
@@ -121,6 +127,7 @@ class TransportJob : public Job {
   std::filesystem::path output_;
   transport::Problem problem_;
   transport::Model model_{problem_};
+  std::future<void> weighing_;
   std::optional<transport::Simulation> simulation_;
   std::optional<transport::Results> results_;
 };

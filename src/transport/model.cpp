@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "transport/tally/voxel_mass.hpp"
+
 namespace fluence::transport {
 
 Model::Model(Problem const& problem)
@@ -34,6 +36,16 @@ Model::Model(Problem const& problem)
     }
     volume_media_.push_back(entry->second);
   }
+}
+
+std::vector<std::vector<double>> const& Model::voxel_masses() const {
+  std::scoped_lock const lock(masses_lock_);
+  NamedView const named = named_.view();
+  while (masses_.size() < named.meshes.size) {
+    masses_.push_back(transport::voxel_masses(named.meshes[masses_.size()].mesh, named.edges,
+                                              problem_.detector, geometry_.view()));
+  }
+  return masses_;
 }
 
 NavigationState Model::source_nav() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "transport/geometry/geometry.hpp"
 #include "transport/physics_choice.hpp"
 #include "transport/problem.hpp"
@@ -36,6 +38,9 @@ class Model {
   PhysicsChoice const& physics_choice() const { return choice_; }
   NamedTallies const& named_tallies() const { return named_; }
 
+  /// By mesh tally and voxel. The first call takes long, and any thread may make it.
+  std::vector<std::vector<double>> const& voxel_masses() const;
+
  private:
   NavigationState source_nav() const;
 
@@ -46,6 +51,8 @@ class Model {
   std::vector<std::uint32_t> volume_media_;
   TallyLayout layout_;
   NamedTallies named_;
+  mutable std::mutex masses_lock_;
+  mutable std::vector<std::vector<double>> masses_;
 };
 
 }  // namespace fluence::transport

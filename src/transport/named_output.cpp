@@ -5,7 +5,6 @@
 #include "transport/tally/cells.hpp"
 #include "transport/tally/cubic_volume.hpp"
 #include "transport/tally/logical_volumes.hpp"
-#include "transport/tally/voxel_mass.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -78,7 +77,8 @@ struct NamedWriter {
     }
   }
 
-  void write_mesh(MeshRequest const& request, Block const& block, Model const& model) const {
+  void write_mesh(MeshRequest const& request, Block const& block,
+                  std::vector<double> const& masses) const {
     constexpr double gray = 1 / 1.602176634e-10;  // in MeV/g
     constexpr double vacuum = 1e-10;              // g/cm^3; the sums do not resolve a dose in less
     std::string const path = "/tallies/meshes/" + request.name.text + "/";
@@ -90,8 +90,6 @@ struct NamedWriter {
     write_edges(path + "z_edges", mesh.axes[2], false);
     Estimates estimates = tallies.per_primary(block, deposit_score);
     write_estimates(file, path + "energy_deposit", estimates, shape, "MeV");
-    std::vector<double> const masses =
-        voxel_masses(mesh, edge_table, model.problem().detector, model.geometry().view());
     file.write_array(path + "mass", masses, shape, "g");
     for (std::uint32_t i = 0; i < block.bins; ++i) {
       double const per_mev =
@@ -195,7 +193,7 @@ void write_named_tallies(io::ResultFile& file, Model const& model, Tallies const
     writer.write_events(requests.events[i], named.events[i].block);
   }
   for (std::uint32_t i = 0; i < named.meshes.size; ++i) {
-    writer.write_mesh(requests.meshes[i], named.meshes[i].block, model);
+    writer.write_mesh(requests.meshes[i], named.meshes[i].block, model.voxel_masses()[i]);
   }
   for (std::uint32_t i = 0; i < named.spectra.size; ++i) {
     writer.write_spectrum(requests.spectra[i], named.spectra[i].block);

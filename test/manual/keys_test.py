@@ -35,7 +35,7 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("run", "input.md#transport-keys"),
         ("stepping", "input.md#stepping"),
         ("region", "geometry.md#in-the-input"),
-        ("importance", "importances.md"),
+        ("importance", "importances.md#importances"),
         ("field", "fields.md#keys"),
         ("source", "sources.md#beams sources.md#event-files"),
         ("source", "sources.md#event-files", "source={file='decays.hepmc3'}"),
