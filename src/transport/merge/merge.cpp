@@ -24,7 +24,8 @@ std::vector<std::string> solver_paths(io::ResultReader const& run) {
   std::ranges::copy_if(run.names(), std::back_inserter(paths), [](std::string const& path) {
     if (is_event_list(path)) return false;
     return path.starts_with("/tallies/") || path.starts_with("/counters/") ||
-           path.starts_with("/source/") || path.starts_with("/failures/");
+           path.starts_with("/source/") || path.starts_with("/failures/") ||
+           path.starts_with("/physics/");
   });
   return paths;
 }

@@ -20,7 +20,7 @@ FLUENCE_FUNCTION constexpr Queue queue_of(Process process) { return static_cast<
 
 /// Queues with consecutive numbers.
 struct QueueRange {
-  Queue first = queue_of(Process{});
+  Queue first = Queue::photons;
   std::uint32_t count = 0;
 
   FLUENCE_FUNCTION Queue operator[](std::uint32_t index) const {
