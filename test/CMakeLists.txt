@@ -73,12 +73,23 @@ set(allow_anywhere OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
   OMPI_MCA_mpi_yield_when_idle=1)
 
+# own_mpi_folder(TEST...): jobs of Open MPI 4 that share a session folder may delete it under each other.
+function(own_mpi_folder)
+  string(MD5 build ${PROJECT_BINARY_DIR})
+  string(SUBSTRING ${build} 0 8 build)  # a socket's path must be short
+  foreach(test ${ARGN})
+    set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT
+      OMPI_MCA_orte_tmpdir_base=/tmp/fluence-mpi-${build}-${test})
+  endforeach()
+endfunction()
+
 # add_ranks_test(NAME PROGRAM [VARIABLE=VALUE]...): three ranks run the program together.
 function(add_ranks_test name program)
   add_test(NAME ${name}
     COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:${program}>)
   set(environment ${allow_anywhere} ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+  own_mpi_folder(${name})
 endfunction()
 
 # The first Python on PATH may not be the one that has the system's packages, so each is tried.
@@ -99,6 +110,7 @@ endif()
 function(add_python_test name script)
   add_test(NAME ${name} COMMAND ${python} -B ${script} ${ARGN} --fluence=$<TARGET_FILE:fluence>)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  own_mpi_folder(${name})
   if(NOT python)
     set_tests_properties(${name} PROPERTIES DISABLED ON)
   endif()

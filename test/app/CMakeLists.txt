@@ -40,4 +40,5 @@ set_tests_properties(app app.faults library PROPERTIES ENVIRONMENT "${allow_anyw
 # Their many runs are short, so Open MPI is spared its search for networks and its daemon.
 set_tests_properties(merge per_event radiation restart restart.faults PROPERTIES ENVIRONMENT
   "${allow_anywhere};OMPI_MCA_pml=ob1;OMPI_MCA_ess_singleton_isolated=1")
+own_mpi_folder(app app.faults library merge per_event radiation restart restart.faults)
 set_tests_properties(app merge per_event radiation restart PROPERTIES LABELS long)

@@ -48,6 +48,11 @@ struct Client : PoolView {
     return false;
   }
 
+  /// A photon's flight deposits nothing, and only records have it, or the time that it takes.
+  FLUENCE_FUNCTION bool needs_flight(Step const& /*step*/) const {
+    return state.columns.times != nullptr;
+  }
+
   template <bool Curved>
   FLUENCE_FUNCTION void on_step(FinishedStep const& finished) const {
     auto const& [slot, before, after, step, extras, end_time, interaction] = finished;

@@ -65,7 +65,8 @@ struct SourceView {
   }
 
   FLUENCE_FUNCTION std::uint64_t event_of(std::uint64_t index) const {
-    return listed.size > 0 ? listed_events[index] : index / primaries_per_event;
+    if (listed.size > 0) return listed_events[index];
+    return primaries_per_event > 1 ? index / primaries_per_event : index;  // division is slow
   }
 
   /// A trial is what is independent of all others: a beam's primary, a decay, or a file's event.

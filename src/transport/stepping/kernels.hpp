@@ -17,25 +17,34 @@ struct TrackActions : Client {
 
   template <SolidSet Known>
   FLUENCE_FUNCTION Queue advance_photon(std::uint32_t slot) const {
-    Track track = state.slots[slot].load();
-    if (!Client::before_step(slot, track)) return Queue::vacant;
+    Track const first = state.slots[slot].load();
+    if (!Client::before_step(slot, first)) return Queue::vacant;
+    Track track = first;
     Rng const rng = next_rng(track);
     Step const step = step_photon<Known>(params, track, rng);
-    return finish_step<false>(slot, start_of_step(slot), track, step);
+    if (step.fate == Step::Fate::lost) return end_lost(slot);
+    if (Client::needs_flight(step)) {
+      finish_step<false>(slot, first, track, step);
+    } else if (step.fate == Step::Fate::alive) {
+      state.slots[slot].store(track);
+    }
+    return queue_after(slot, track, step);
   }
 
   template <SolidSet Known, FieldKind Kind, bool Precise>
   FLUENCE_FUNCTION Queue advance_charged(std::uint32_t slot) const {
-    Track track = state.slots[slot].load();
-    if (!Client::before_step(slot, track)) return Queue::vacant;
+    Track const first = state.slots[slot].load();
+    if (!Client::before_step(slot, first)) return Queue::vacant;
+    Track track = first;
     ChargedState charged = track.actions == 0 ? ChargedState{} : state.slots[slot].charged;
     Rng const rng = next_rng(track);
     Step const step = ChargedStep<Known, Kind, typename Client::Bins, Precise>(
                           params, track, charged, rng, Client::bins_for(track))
                           .take();
-    Track const before = start_of_step(slot);
+    if (step.fate == Step::Fate::lost) return end_lost(slot);
     if (step.fate == Step::Fate::alive) state.slots[slot].charged = charged;
-    return finish_step<Kind != FieldKind::none>(slot, before, track, step);
+    finish_step<Kind != FieldKind::none>(slot, first, track, step);
+    return queue_after(slot, track, step);
   }
 
   /// `Type` is one model of a process.
@@ -88,34 +97,40 @@ struct TrackActions : Client {
     return Client::has_columns ? state.columns.load(slot) : TrackExtras{};
   }
 
-  /// The slot still holds the track as it was. Reading it again leaves the registers to the
-  /// physics.
-  FLUENCE_FUNCTION Track start_of_step(std::uint32_t slot) const {
+  /// The slot holds the track as it was until the step is over. Reading it again leaves the
+  /// registers to the physics.
+  FLUENCE_FUNCTION Track reload(std::uint32_t slot) const {
     exec::forget_loads();
     return state.slots[slot].load();
   }
 
-  /// `Curved` says whether the step may have been bent by a field.
-  template <bool Curved>
-  FLUENCE_FUNCTION Queue finish_step(std::uint32_t slot, Track const& before, Track& track,
-                                     Step step) const {
-    if (step.fate == Step::Fate::lost) {  // nothing in its step can be trusted
-      track = before;
-      step = {Step::Fate::lost};
-    }
-    bool const lives = step.fate == Step::Fate::alive;
-    if (lives) state.slots[slot].store(track);
+  /// Nothing in the step of a lost track can be trusted, so it ends where it last was.
+  FLUENCE_FUNCTION Queue end_lost(std::uint32_t slot) const {
+    Client::on_end(slot, reload(slot), extras_of(slot), Step::Fate::lost);
+    return Queue::vacant;
+  }
 
+  /// Stores the track, advances its time, and tells the client. `Curved` says whether the step may
+  /// have been bent by a field.
+  template <bool Curved>
+  FLUENCE_FUNCTION void finish_step(std::uint32_t slot, Track const& first, Track const& track,
+                                    Step const& step) const {
+    // A client without columns needs only the volume, which takes one register.
+    Track const before = Client::has_columns ? reload(slot) : first;
     TrackExtras const extras = extras_of(slot);
     FinishedStep finished{slot, before, track, step, extras, extras.time};
     if (Client::has_columns && state.columns.times != nullptr) {
       finished.end_time += before.particle.flight_time(finished.length());
       state.columns.times[slot] = finished.end_time;
     }
+    if (step.fate == Step::Fate::alive) state.slots[slot].store(track);
     Client::template on_step<Curved>(finished);
+  }
 
-    if (!lives) {
-      Client::on_end(slot, track, extras, step.fate);
+  FLUENCE_FUNCTION Queue queue_after(std::uint32_t slot, Track const& track,
+                                     Step const& step) const {
+    if (step.fate != Step::Fate::alive) {
+      Client::on_end(slot, track, extras_of(slot), step.fate);
       return Queue::vacant;
     }
     return step.process == Process::none ? next_queue(track.particle.species)

@@ -25,6 +25,7 @@ struct NewTrack {
 ///
 ///     std::uint64_t history_of(Track const&) const;   // RandomKey::primary
 ///     bool before_step(slot, Track const&) const;     // false if the client has ended the track
+///     bool needs_flight(Step const&) const;           // whether a photon's goes to on_step
 ///     template <bool Curved> void on_step(FinishedStep const&) const;
 ///     void on_secondary(slot, Track const& parent) const;           // one more track is alive
 ///     void on_end(slot, Track const&, TrackExtras const&, Step::Fate) const;

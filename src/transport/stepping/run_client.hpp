@@ -70,6 +70,13 @@ struct RunClient : RunView {
     return !Options || !params.importances.exist() || split_or_roulette(slot, track);
   }
 
+  /// A photon's flight deposits nothing, so few tallies need it.
+  FLUENCE_FUNCTION bool needs_flight(Step const& step) const {
+    NamedView const& named = params.named;
+    return Options && (named.needs_time || named.fluences.size + named.phase_spaces.size > 0 ||
+                       (named.spectra.size > 0 && step.process == Process::none));
+  }
+
   template <bool Curved>
   FLUENCE_FUNCTION void on_step(FinishedStep const& finished) const {
     auto const& [slot, before, after, step, extras, end_time, interaction] = finished;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstring>
-
 #include "transport/field/helix.hpp"
 #include "transport/physics/grid.hpp"
 #include "transport/tally/event_scorer.hpp"
@@ -32,7 +30,7 @@ struct NamedScorer {
     }
     for (EventTally const& tally : tallies.events) {
       if (!is_scored(tally)) continue;
-      add_deposit(scorer.for_copy(any_number()), tally.scattered,
+      add_deposit(scorer.unweighted(), tally.scattered,
                   EventTally::scattered_bin(event - tallies.first_event),
                   part_in(tally.window).share(), visible);
     }
@@ -155,14 +153,6 @@ struct NamedScorer {
     if (energy == 0) return;
     scorer.add(tally.block, voxel, deposit_score, energy);
     add_to_event(tally.per_event, voxel, energy);
-  }
-
-  /// It differs from step to step: the last bits of a sum of coordinates.
-  FLUENCE_FUNCTION std::uint32_t any_number() const {
-    double const sum = step.to.x + step.to.y + step.to.z;
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &sum, sizeof bits);
-    return static_cast<std::uint32_t>(bits >> 8);
   }
 
   /// A track is pushed a little way past a boundary. That part of its deposit must not go with it,

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "transport/tally/cells.hpp"
 #include "transport/tally/logical_volumes.hpp"
 
@@ -102,27 +100,20 @@ TimeWindow NamedTallies::use(TimeWindow window) {
 }
 
 void NamedTallies::add_scattered_blocks() {
-  constexpr std::size_t most_bytes = 64 << 20;  // for more than one copy
-  char const* const setting = std::getenv("FLUENCE_EVENT_COPIES");
-  std::uint32_t const most_copies = setting != nullptr ? std::atoi(setting) : 16;
   stored_end_ = end_;
   for (EventTally& tally : events_) {
     std::uint32_t const groups = (tally.block.bins + EventTally::group - 1) / EventTally::group;
-    Block& copies = tally.scattered;
-    copies = {end_, most_copies, groups * EventTally::group, tally.block.scores};
-    while (copies.batches > 1 && copies.size() * sizeof(FixedSum) > most_bytes) copies.batches /= 2;
-    end_ += copies.size();
+    tally.scattered = {end_, 1, groups * EventTally::group, tally.block.scores};
+    end_ += tally.scattered.size();
   }
 }
 
 std::vector<Uint128> NamedTallies::gather(std::vector<Uint128> sums) const {
   for (EventTally const& tally : events_) {
-    for (std::uint32_t copy = 0; copy < tally.scattered.batches; ++copy) {
-      for (std::uint32_t bin = 0; bin < tally.block.bins; ++bin) {
-        for (std::uint32_t score = 0; score < tally.block.scores; ++score) {
-          sums[tally.block.index(0, bin, score)] +=
-              sums[tally.scattered.index(copy, EventTally::scattered_bin(bin), score)];
-        }
+    for (std::uint32_t bin = 0; bin < tally.block.bins; ++bin) {
+      for (std::uint32_t score = 0; score < tally.block.scores; ++score) {
+        sums[tally.block.index(0, bin, score)] +=
+            sums[tally.scattered.index(0, EventTally::scattered_bin(bin), score)];
       }
     }
   }

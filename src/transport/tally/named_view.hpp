@@ -38,7 +38,7 @@ struct CellTally {
 ///
 /// The tracks in flight belong to a few hundred consecutive events, whose sums in `block` share a
 /// few cache lines, and atomic additions to one line wait for each other. So kernels add to
-/// `scattered`, whose batches are copies, and in which consecutive events are on different lines.
+/// `scattered`, in which consecutive events are on different lines.
 /// NamedTallies::gather moves that into `block`.
 struct EventTally {
   static constexpr std::uint32_t per_line = 8;

@@ -40,13 +40,6 @@ class Scorer {
 
   FLUENCE_FUNCTION Scorer unweighted() const { return {layout_, sums_, batch_}; }
 
-  /// One with no weight, for a block whose batches are only copies. Any number picks a copy.
-  FLUENCE_FUNCTION Scorer for_copy(std::uint32_t copy) const {
-    Scorer other = unweighted();
-    other.batch_ = copy;
-    return other;
-  }
-
   FLUENCE_FUNCTION double weight() const { return weight_; }
 
   FLUENCE_FUNCTION void add(std::uint32_t index, double value) const {
