@@ -64,9 +64,9 @@ class Rounds {
         for (FaceId face = face_id(zone, 0); face < face_id(zone + 1, 0); ++face) {
           std::optional const rank = rank_beyond(face);
           if (!rank) continue;
-          messages_[*rank].insert(messages_[*rank].end(),
-                                 {static_cast<std::uint32_t>(pair), graph_.share.zone_numbers[zone],
-                                  levellers_[pair]->levels()[zone]});
+          messages_[*rank].insert(messages_[*rank].end(), {static_cast<std::uint32_t>(pair),
+                                                           graph_.share.zone_numbers[zone],
+                                                           levellers_[pair]->levels()[zone]});
         }
       }
     }

@@ -19,7 +19,10 @@ TEST_CASE("Sampled deflections have the first two moments of an atom's cross sec
   // In a heavy element, the atom's electrons add only about 1%, but for slow positrons.
   Sample gold("G4_Au", 1 * units::um, precise_list);
   auto const [species, near] = GENERATE(table<Species, double>({{Species::electron, 0.01},
-      {Species::electron, 0.3}, {Species::electron, 10}, {Species::positron, 0.3}, {Species::positron, 3}}));
+                                                                {Species::electron, 0.3},
+                                                                {Species::electron, 10},
+                                                                {Species::positron, 0.3},
+                                                                {Species::positron, 3}}));
   double const energy = row_energy(near);
   CAPTURE(species, energy);
   Constituent const& element = gold.material.constituents[0];
