@@ -7,8 +7,8 @@
 namespace fluence::transport {
 namespace {
 
-/// With 8 steps or more in a graph, at most one step in 65 is a sample.
-constexpr std::uint64_t replays_per_sample = 8;
+/// With 8 steps or more in a graph, at most one step in 129 is a sample.
+constexpr std::uint64_t replays_per_sample = 16;
 
 }  // namespace
 

@@ -69,7 +69,9 @@ TEST_CASE("Each of many events keeps its own deposit, where only some copies of 
   constexpr std::uint32_t events = 2 * EventTally::group + 5;
   Problem problem = beam_into(detector, Species::electron, 0.002, events);
   problem.sources.beams[0].position.x = GENERATE(0, 5);
-  problem.sources.beams[0].energy_spread = 1e-4;
+  // A spectrum is sampled in double precision, so the host finds the same energies as a GPU.
+  problem.sources.spectra = {{0.0019, 0.0021}};
+  problem.sources.beams[0].spectrum = {0, 1};
   ask_for(problem, "events = [{volumes = 'G4_Al', sensitive = 'G4_Pb'}]");
   Scored const run(problem);
   std::vector<double> const deposits = run.results.tallies.totals(run.named.events[0].block, 0);
