@@ -23,7 +23,7 @@ std::optional<InputError> Simulation::find_gap() {
   bool const is_ending = has_ended || (clock_->next() >= end && clock_->now() >= 0.8 * end);
   std::optional<Shortfall> const found = coverage_.shortfall(is_ending, has_ended ? 2 : 1);
   if (!found) return {};
-  InputError const gap = coverage_.fault(*found);
+  InputError gap = coverage_.fault(*found);
   if (stops_at_gaps_) {
     shortfall_ = found;
     return gap;

@@ -105,7 +105,7 @@ TEST_CASE_METHOD(HeatedSlab, "A run that outgrows a range stops, and can be told
                 "absorption table"},
       std::pair{Settings{"material.heat_capacity={T=[0, 0.1, 0.5], values=[0, 1e-3, 0.03]}"},
                 "heat capacity's table"},
-      std::pair{Settings{groups(2, 0.01, 2), "material.absorption=20 / E"}, "the groups cover"});
+      std::pair{Settings{groups(2, 0.01, 2), "material.absorption=[200, 20]"}, "the groups cover"});
   Settings all = settings;
   all.insert(all.end(), heated.begin(), heated.end());
   CHECK(run(command(all, "check")).status == 0);
