@@ -25,17 +25,18 @@ double rounded_down(double value) {
   return value < infinity ? std::exp2(std::floor(std::log2(value))) : value;
 }
 
-/// The mean energy of the softest source.
+/// The energy of the softest source: a beam's mean, or the greatest in the first event of the
+/// files. No later event may count, since a run that is longer must have the same physics.
 double primary_energy(Sources const& sources) {
   double least = infinity;
   for (Beam const& beam : sources.beams) least = min(least, beam.particle.energy);
-  double sum = 0;
-  double count = 0;
-  for (Primary const& primary : sources.events.primaries) {
-    sum += primary.particle.energy;
-    count += primary.particle.energy > 0 ? 1 : 0;
+  EventList const& events = sources.events;
+  double greatest = 0;
+  for (std::size_t i = 0; i < events.primaries.size(); ++i) {
+    if (greatest > 0 && events.primary_events[i] != events.primary_events[i - 1]) break;
+    greatest = max(greatest, events.primaries[i].particle.energy);
   }
-  return count > 0 ? min(least, sum / count) : least;
+  return greatest > 0 ? min(least, greatest) : least;
 }
 
 /// The narrowest bin of the meshes and profiles.
