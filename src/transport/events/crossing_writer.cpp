@@ -52,9 +52,11 @@ CrossingWriter::CrossingWriter(PhaseSpaceLists const& lists, std::filesystem::pa
 
 void CrossingWriter::add(EventRange events, std::vector<CrossingRecord> records) {
   std::ranges::sort(records, is_listed_before);
+  auto first = records.begin();
   for (std::uint32_t tally = 0; tally < tallies_; ++tally) {
-    add_to_tally(tally, events,
-                 std::ranges::equal_range(records, tally, {}, &CrossingRecord::tally));
+    auto const end = std::ranges::upper_bound(records, tally, {}, &CrossingRecord::tally);
+    add_to_tally(tally, events, {first, end});
+    first = end;
   }
   buffers_.put_full_chunks([&](io::Chunk const& chunk) { spool_.append(chunk); });
 }

@@ -18,7 +18,8 @@ struct ScoreDeposit {
 };
 
 Tallies score_deposits(std::vector<double> const& values) {
-  TallyLayout const layout = make_tally_layout(1, {}, values.size());
+  Scoring const none;  // nvcc 13 crashes on {} in its place
+  TallyLayout const layout = make_tally_layout(1, none, values.size());
   exec::Array<FixedSum> const sums(layout.size());
   exec::Array<double> const on_device(values);
   exec::launch("score", values.size(), ScoreDeposit{layout, sums.span(), on_device.span()});
