@@ -9,6 +9,6 @@ fluence_module(io
     heading.cpp input.cpp picture.cpp quantity.cpp result_file.cpp scratch_file.cpp settings.cpp sha256.cpp
     shared_file.cpp toml_text.cpp toml_writer.cpp xml.cpp
     claim_owner.cpp output_claim.cpp output_path.cpp result_reader.cpp
-    chunk_spool.cpp columns.cpp ragged_lists.cpp
+    chunk_spool.cpp columns.cpp ragged_lists.cpp spooled_lists.cpp
   USES fluence_core fluence_parallel
   HIDES fluence_hdf5 OpenSSL::Crypto PNG::PNG Threads::Threads tomlplusplus::tomlplusplus ZLIB::ZLIB)

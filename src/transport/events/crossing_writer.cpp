@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "io/ragged_lists.hpp"
 #include "transport/source/sources.hpp"
 
 namespace fluence::transport {
 namespace {
 
-constexpr char const* crossings_prefix = "crossings/";
 constexpr std::size_t crossing_columns = 7;  // of each tally
 
 std::vector<io::Column> crossing_columns_of(std::vector<std::string> const& names) {
@@ -43,12 +41,7 @@ static_assert(sizeof(CrossingRecord) == 88, "padding would spoil that order");
 CrossingWriter::CrossingWriter(PhaseSpaceLists const& lists, std::filesystem::path const& results)
     : tallies_(lists.names.size()),
       weight_unit_(lists.weight_unit),
-      buffers_(crossing_columns_of(lists.names)),
-      spool_(results) {
-  for (std::size_t tally = 0; tally < tallies_; ++tally) {
-    buffers_.append(tally * crossing_columns, std::vector<std::int64_t>{0});
-  }
-}
+      lists_(crossing_columns_of(lists.names), crossing_columns, results, "crossings/") {}
 
 void CrossingWriter::add(EventRange events, std::vector<CrossingRecord> records) {
   std::ranges::sort(records, is_listed_before);
@@ -58,26 +51,26 @@ void CrossingWriter::add(EventRange events, std::vector<CrossingRecord> records)
     add_to_tally(tally, events, {first, end});
     first = end;
   }
-  buffers_.put_full_chunks([&](io::Chunk const& chunk) { spool_.append(chunk); });
+  lists_.spool_full_chunks();
 }
 
 void CrossingWriter::add_to_tally(std::size_t tally, EventRange events,
                                   std::span<CrossingRecord const> records) {
   std::size_t column = tally * crossing_columns;
-  std::uint64_t const earlier = buffers_.columns()[column + 1].rows;
+  std::uint64_t const earlier = lists_.buffers().columns()[column + 1].rows;
   std::vector<std::int64_t> offsets(events.count);
   std::size_t end = 0;
   for (std::uint64_t i = 0; i < events.count; ++i) {
     while (end < records.size() && records[end].event == events.first + i) ++end;
     offsets[i] = static_cast<std::int64_t>(earlier + end);
   }
-  buffers_.append(column, offsets);
+  lists_.buffers().append(column, offsets);
 
   auto const append_next = [&](auto value_of) {
     std::vector<std::decay_t<std::invoke_result_t<decltype(value_of), CrossingRecord>>> values(
         records.size());
     std::ranges::transform(records, values.begin(), value_of);
-    buffers_.append(++column, values);
+    lists_.buffers().append(++column, values);
   };
   append_next(
       [](CrossingRecord const& record) { return pdg_code(static_cast<Species>(record.species)); });
@@ -86,27 +79,6 @@ void CrossingWriter::add_to_tally(std::size_t tally, EventRange events,
   append_next(&CrossingRecord::direction);
   append_next(&CrossingRecord::time);
   append_next([&](CrossingRecord const& record) { return record.weight * weight_unit_; });
-}
-
-void CrossingWriter::write(io::ResultFile& file) const {
-  file.write_columns(buffers_, [&](io::PutChunk const& put) { spool_.read_all(put); });
-}
-
-void CrossingWriter::save(io::CheckpointWriter& checkpoint) {
-  buffers_.save(checkpoint, crossings_prefix);
-  spool_.save(checkpoint, crossings_prefix);
-}
-
-void CrossingWriter::restore(io::CheckpointReader const& checkpoint) {
-  buffers_.restore(checkpoint, crossings_prefix);
-  spool_.restore(checkpoint, crossings_prefix);
-}
-
-void CrossingWriter::extend(io::ResultReader const& result, std::uint64_t events) {
-  for (std::size_t tally = 0; tally < tallies_; ++tally) {
-    io::append_ragged_lists(result, events, buffers_, {tally * crossing_columns, crossing_columns},
-                            [&](io::Chunk const& chunk) { spool_.append(chunk); });
-  }
 }
 
 }  // namespace fluence::transport

@@ -3,8 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "io/chunk_spool.hpp"
-#include "io/result_reader.hpp"
+#include "io/spooled_lists.hpp"
 #include "transport/tally/crossing_list.hpp"
 #include "transport/tally/named_tallies.hpp"
 
@@ -18,7 +17,7 @@ struct PhaseSpaceLists {
 };
 
 /// On the root: turns the crossings of finished events into each phase-space tally's lists, and
-/// keeps those compressed on disk. Its functions are those of an EventWriter.
+/// keeps those compressed on disk.
 class CrossingWriter {
  public:
   CrossingWriter(PhaseSpaceLists const& lists, std::filesystem::path const& results);
@@ -26,19 +25,15 @@ class CrossingWriter {
   /// Adds the events that come next. `records` are in any order.
   void add(EventRange events, std::vector<CrossingRecord> records);
 
-  void write(io::ResultFile& file) const;
-  void save(io::CheckpointWriter& checkpoint);
-  void restore(io::CheckpointReader const& checkpoint);
-  void extend(io::ResultReader const& result, std::uint64_t events);
-  void remove_files(bool also_inherited) { spool_.remove_files(also_inherited); }
+  io::SpooledLists& lists() { return lists_; }
+  io::SpooledLists const& lists() const { return lists_; }
 
  private:
   void add_to_tally(std::size_t tally, EventRange events, std::span<CrossingRecord const> records);
 
   std::size_t tallies_;
   double weight_unit_;
-  io::ColumnBuffers buffers_;
-  io::ChunkSpool spool_;
+  io::SpooledLists lists_;
 };
 
 }  // namespace fluence::transport

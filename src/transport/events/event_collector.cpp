@@ -208,8 +208,8 @@ void EventCollector::save(io::CheckpointWriter& checkpoint) {
   checkpoint.write_by_rank("events/deposits", table_.copy_entries());
   checkpoint.write_by_rank("events/crossings", crossings_.held());
   if (!writer_) return;
-  writer_->save(checkpoint);
-  crossing_writer_->save(checkpoint);
+  writer_->lists().save(checkpoint);
+  crossing_writer_->lists().save(checkpoint);
 }
 
 void EventCollector::restore(io::CheckpointReader const& checkpoint) {
@@ -217,25 +217,25 @@ void EventCollector::restore(io::CheckpointReader const& checkpoint) {
   table_.insert(read_share<EventDeposit>(checkpoint, "events/deposits", world_));
   crossings_.held() = read_share<CrossingRecord>(checkpoint, "events/crossings", world_);
   if (!writer_) return;
-  writer_->restore(checkpoint);
-  crossing_writer_->restore(checkpoint);
+  writer_->lists().restore(checkpoint);
+  crossing_writer_->lists().restore(checkpoint);
 }
 
 void EventCollector::extend(io::ResultReader const* result, std::uint64_t events) {
   next_event_ = events;
   if (!writer_) return;
-  writer_->extend(*result, events);
-  crossing_writer_->extend(*result, events);
+  writer_->lists().extend(*result, events);
+  crossing_writer_->lists().extend(*result, events);
 }
 
 void EventCollector::write(io::ResultFile& file) const {
-  writer_->write(file);
-  crossing_writer_->write(file);
+  writer_->lists().write(file);
+  crossing_writer_->lists().write(file);
 }
 
 void EventCollector::remove_files(bool also_inherited) {
-  writer_->remove_files(also_inherited);
-  crossing_writer_->remove_files(also_inherited);
+  writer_->lists().remove_files(also_inherited);
+  crossing_writer_->lists().remove_files(also_inherited);
 }
 
 }  // namespace fluence::transport

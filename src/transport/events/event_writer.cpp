@@ -4,12 +4,8 @@
 #include <queue>
 #include <stdexcept>
 
-#include "io/ragged_lists.hpp"
-
 namespace fluence::transport {
 namespace {
-
-constexpr char const* writer_prefix = "events/";
 
 /// Each tally has three columns, in this order.
 enum ListColumn : std::size_t { offsets_column, index_column, energy_column, list_columns };
@@ -87,9 +83,9 @@ EventDeposit take_total(std::span<EventDeposit const> deposits, std::size_t& nex
 
 EventWriter::EventWriter(std::vector<ListedTally> const& tallies, PulseHeights pulse_heights,
                          std::filesystem::path const& results)
-    : pulse_heights_(std::move(pulse_heights)), buffers_(columns_of(tallies)), spool_(results) {
+    : pulse_heights_(std::move(pulse_heights)),
+      lists_(columns_of(tallies), list_columns, results, "events/") {
   for (ListedTally const& tally : tallies) {
-    buffers_.append(rows_.size() * list_columns + offsets_column, std::vector<std::int64_t>{0});
     rows_.push_back({listed_bins_, listed_bins_ + tally.bins});
     listed_bins_ += tally.bins;
   }
@@ -104,19 +100,18 @@ void EventWriter::add(EventRange events, std::vector<std::span<EventDeposit cons
   wait();
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     Rows& rows = rows_[i];
-    std::int64_t const earlier = buffers_.columns()[i * list_columns + index_column].rows;
+    std::int64_t const earlier = lists_.buffers().columns()[i * list_columns + index_column].rows;
     for (std::int64_t& offset : rows.offsets) offset += earlier;
     auto const move_to = [&](ListColumn column, auto& values) {
-      buffers_.append(i * list_columns + column, values);
+      lists_.buffers().append(i * list_columns + column, values);
       values.clear();
     };
     move_to(offsets_column, rows.offsets);
     move_to(index_column, rows.index);
     move_to(energy_column, rows.energies);
   }
-  spooling_ = std::async(std::launch::async | std::launch::deferred, [this] {
-    buffers_.put_full_chunks([&](io::Chunk const& chunk) { spool_.append(chunk); });
-  });
+  spooling_ = std::async(std::launch::async | std::launch::deferred,
+                         [this] { lists_.spool_full_chunks(); });
 }
 
 void EventWriter::add_event(std::uint64_t event, std::span<EventDeposit const> deposits) {
@@ -137,27 +132,6 @@ void EventWriter::add_event(std::uint64_t event, std::span<EventDeposit const> d
 
 void EventWriter::wait() {
   if (spooling_.valid()) spooling_.get();
-}
-
-void EventWriter::write(io::ResultFile& file) const {
-  file.write_columns(buffers_, [&](io::PutChunk const& put) { spool_.read_all(put); });
-}
-
-void EventWriter::save(io::CheckpointWriter& checkpoint) {
-  buffers_.save(checkpoint, writer_prefix);
-  spool_.save(checkpoint, writer_prefix);
-}
-
-void EventWriter::restore(io::CheckpointReader const& checkpoint) {
-  buffers_.restore(checkpoint, writer_prefix);
-  spool_.restore(checkpoint, writer_prefix);
-}
-
-void EventWriter::extend(io::ResultReader const& result, std::uint64_t events) {
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
-    io::append_ragged_lists(result, events, buffers_, {i * list_columns, list_columns},
-                            [&](io::Chunk const& chunk) { spool_.append(chunk); });
-  }
 }
 
 }  // namespace fluence::transport

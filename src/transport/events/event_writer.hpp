@@ -4,8 +4,7 @@
 #include <future>
 #include <span>
 
-#include "io/chunk_spool.hpp"
-#include "io/result_reader.hpp"
+#include "io/spooled_lists.hpp"
 #include "transport/events/pulse_heights.hpp"
 #include "transport/tally/event_bins.hpp"
 #include "transport/tally/named_tallies.hpp"
@@ -37,14 +36,8 @@ class EventWriter {
   bool has_lists() const { return !rows_.empty(); }
   PulseHeights const& pulse_heights() const { return pulse_heights_; }
 
-  void write(io::ResultFile& file) const;
-  void save(io::CheckpointWriter& checkpoint);
-
-  /// These two take up a stored run's events, and throw InputError.
-  void restore(io::CheckpointReader const& checkpoint);
-  void extend(io::ResultReader const& result, std::uint64_t events);
-
-  void remove_files(bool also_inherited) { spool_.remove_files(also_inherited); }
+  io::SpooledLists& lists() { return lists_; }
+  io::SpooledLists const& lists() const { return lists_; }
 
  private:
   /// One tally's rows from the events that are being added.
@@ -61,8 +54,7 @@ class EventWriter {
   std::vector<Rows> rows_;
   std::uint32_t listed_bins_ = 0;
   PulseHeights pulse_heights_;
-  io::ColumnBuffers buffers_;
-  io::ChunkSpool spool_;
+  io::SpooledLists lists_;
   std::future<void> spooling_;  // last, since it uses the others
 };
 
