@@ -197,9 +197,7 @@ void check_profiles(io::Section const& input, Sources const& sources) {
 
 }  // namespace
 
-std::int32_t pdg_code(Species species) {
-  return std::array{11, -11, 22}.at(static_cast<std::size_t>(species));
-}
+std::int32_t pdg_code(Species species) { return properties_of(species).pdg_code; }
 
 std::optional<Species> species_of(std::int32_t code) {
   for (Species const species : {Species::electron, Species::positron, Species::photon}) {
