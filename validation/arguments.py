@@ -29,6 +29,12 @@ def add_program(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--launcher", default="", help="such as 'mpirun -n 2'")
 
 
+def add_save_or_load(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--save", type=Path, help="a folder in which to keep the results")
+    add("--load", type=Path, help="such a folder, in place of running anything")
+
+
 def add_reference(parser: argparse.ArgumentParser) -> None:
     text = "the folder whose geometry/ has others' detectors"
     parser.add_argument("--reference", type=Path, default=Path("../shared"), help=text)

@@ -30,9 +30,7 @@ def parse_options() -> argparse.Namespace:
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="passed to every run")
     add("--plots", type=Path, help="a folder for the pictures")
     add("--page", type=Path, help="to update, such as docs/validation.md")
-    kept = parser.add_mutually_exclusive_group()
-    kept.add_argument("--save", type=Path, help="a folder in which to keep the results")
-    kept.add_argument("--load", type=Path, help="such a folder, in place of running anything")
+    arguments.add_save_or_load(parser)
     return parser.parse_args()
 
 
