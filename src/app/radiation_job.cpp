@@ -9,12 +9,12 @@
 #include "parallel/node.hpp"
 #include "radiation/coverage/extension.hpp"
 #include "radiation/forecast.hpp"
+#include "radiation/model/size_limits.hpp"
 #include "radiation/output/output.hpp"
 #include "radiation/output/report.hpp"
 #include "radiation/output/xdmf.hpp"
 #include "radiation/problem/phase_space.hpp"
 #include "radiation/simulation.hpp"
-#include "radiation/size_limits.hpp"
 
 namespace fluence {
 namespace {

@@ -11,8 +11,8 @@ add_subdirectory(temperature)
 add_subdirectory(acceleration)
 
 fluence_module(radiation
-  SOURCES clock.cpp conditions.cpp forecast.cpp memory_plan.cpp memory_plan_text.cpp model.cpp
-          simulation.cpp simulation_checkpoint.cpp simulation_coverage.cpp size_limits.cpp
-          step_error.cpp stepper.cpp
+  SOURCES forecast.cpp memory_plan.cpp memory_plan_text.cpp model/conditions.cpp model/model.cpp
+          model/size_limits.cpp simulation.cpp simulation_checkpoint.cpp simulation_coverage.cpp
+          time/step_controller.cpp time/step_error.cpp time/stepper.cpp
   USES fluence_acceleration fluence_coverage fluence_radiation_output fluence_sweep fluence_temperature)
-fluence_kernel_sources(fluence_radiation extrapolator.cpp monitor.cpp opacities.cpp)
+fluence_kernel_sources(fluence_radiation model/monitor.cpp model/opacities.cpp time/extrapolator.cpp)

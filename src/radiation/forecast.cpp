@@ -6,7 +6,7 @@
 #include <set>
 
 #include "radiation/mesh/partition.hpp"
-#include "radiation/sweep/levels.hpp"
+#include "radiation/sweep/schedule/levels.hpp"
 
 namespace fluence::radiation {
 namespace {

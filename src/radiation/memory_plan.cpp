@@ -8,11 +8,11 @@
 #include "exec/device.hpp"
 #include "radiation/acceleration/accelerator.hpp"
 #include "radiation/acceleration/anderson.hpp"
-#include "radiation/conditions.hpp"
-#include "radiation/extrapolator.hpp"
-#include "radiation/monitor.hpp"
+#include "radiation/model/conditions.hpp"
+#include "radiation/model/monitor.hpp"
 #include "radiation/sweep/sweeper.hpp"
 #include "radiation/temperature/limiter.hpp"
+#include "radiation/time/extrapolator.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -107,17 +107,18 @@ class Planner {
     std::size_t const numbers = model_.domain.zone_count() * (means + fields * copies + 14);
     constexpr std::size_t hdf5 = 4'000'000;
     std::size_t const staging =
-        Relay::buffer_bytes(model_.schedule, problem_.groups(), plan.batches) +
-        Relay::buffer_bytes(model_.schedule, problem_.groups(), plan.batches.widened()) +
+        FluxExchange::buffer_bytes(model_.schedule, problem_.groups(), plan.batches) +
+        FluxExchange::buffer_bytes(model_.schedule, problem_.groups(), plan.batches.widened()) +
         Halo::bytes(model_.domain.neighbours, problem_.groups());
-    return sizeof(double) * numbers + hdf5 + sizeof(Leg) * Itinerary::count_legs(model_.schedule) +
-           sizeof(Call) * Itinerary::count_calls(model_.schedule, plan.batches) +
+    return sizeof(double) * numbers + hdf5 +
+           sizeof(AngleRange) * SweepPlan::count_ranges(model_.schedule) +
+           sizeof(WorkItem) * SweepPlan::count_items(model_.schedule, plan.batches) +
            (exec::is_gpu() ? exec::driver_memory().host + staging : plan.device_bytes);
   }
 
   std::size_t spill_bytes(MemoryPlan const& plan) const {
     if (!plan.batches.streamed) return 0;
-    return Spill::host_bytes(Itinerary::slice_bytes(model_.schedule, plan.batches));
+    return Spill::host_bytes(SweepPlan::slice_bytes(model_.schedule, plan.batches));
   }
 
  private:
@@ -183,11 +184,14 @@ class Planner {
     return plan.device_bytes + 2 * vector_bytes_ <= budget_;
   }
 
-  /// A stage's threads and the numbers that it relays are counted in 31 bits, and its slots in 32.
+  /// A stage's threads and the numbers that it exchanges are counted in 31 bits, and its slots
+  /// in 32.
   std::uint32_t most_angles() const {
     std::size_t const numbers = std::size_t{model_.schedule.most.mesh_zones} * most_faces *
-                                Seat::per_face * settings_.batch_groups.value_or(problem_.groups());
-    return std::clamp<std::size_t>(0x7fffffff / numbers, 1, std::min(angles_, Call::most_angles));
+                                FaceNode::per_face *
+                                settings_.batch_groups.value_or(problem_.groups());
+    return std::clamp<std::size_t>(0x7fffffff / numbers, 1,
+                                   std::min(angles_, WorkItem::most_angles));
   }
 
   /// Enough angles at once for a stage of the usual width to keep the device busy. Ranks want all
@@ -225,7 +229,7 @@ void plan_host(Model const& model, Planner const& planner, std::size_t free, Mem
   batches.pinned_bytes =
       std::min(plan.flux_bytes,
                plan.flux_bytes - batches.resident_bytes +
-                   (batches.streamed ? Itinerary::slice_bytes(model.schedule, batches) : 0));
+                   (batches.streamed ? SweepPlan::slice_bytes(model.schedule, batches) : 0));
   if (settings.host_memory && batches.pinned_bytes > 0) {
     std::size_t const budget = std::min(*settings.host_memory, model.host_bytes + free);
     batches.spills = model.host_bytes + further + batches.pinned_bytes > budget;

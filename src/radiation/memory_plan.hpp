@@ -3,8 +3,8 @@
 #include <string>
 
 #include "parallel/world.hpp"
-#include "radiation/model.hpp"
-#include "radiation/sweep/batch.hpp"
+#include "radiation/model/model.hpp"
+#include "radiation/sweep/schedule/batch.hpp"
 
 namespace fluence::radiation {
 

@@ -23,10 +23,11 @@ Simulation::Simulation(parallel::World const& world, Model const& model, MemoryP
       model_(model),
       plan_(plan),
       profile_(profile),
-      stepper_(world, model, plan, profile),
+      stepper_(world, model, plan.batches, plan.history, profile),
       coverage_(model.problem, model.domain, world) {
-  if (model.problem.time) clock_.emplace(*model.problem.time, model.problem.output.snapshots);
-  if (clock_ && model.problem.time->controls_error()) estimator_.emplace(world, model, stepper_);
+  if (model.problem.time) controller_.emplace(*model.problem.time, model.problem.output.snapshots);
+  if (controller_ && model.problem.time->controls_error())
+    estimator_.emplace(world, model, stepper_);
   profile.reserve_events();
 }
 
@@ -56,14 +57,14 @@ Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {
   }
   step_began_ = std::chrono::steady_clock::now();
   auto const pause = [&] {
-    bool const is_wanted = saves_for_extension_ && clock_ && clock_->depends_on_end();
+    bool const is_wanted = saves_for_extension_ && controller_ && controller_->depends_on_end();
     std::optional<InputError> const gap = find_gap();
     if (checkpointer.due() == io::Due::no && !is_wanted && !gap) return;
     if (is_wanted) saves_for_extension_ = false;
     checkpointer.write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
     if (gap) throw InputError(*gap);
   };
-  clock_ ? run_in_time(progress, pause) : solve_steady(pause);
+  controller_ ? run_in_time(progress, pause) : solve_steady(pause);
   if (std::optional<InputError> const gap = find_gap()) throw InputError(*gap);
 
   results_.last = present_fields(results_.history.back().time);
@@ -85,16 +86,16 @@ void Simulation::solve_steady(Pause const& pause) {
 void Simulation::run_in_time(Progress* progress, Pause const& pause) {
   Problem const& problem = model_.problem;
   std::vector<double> const& snapshots = problem.output.snapshots;
-  Clock const& clock = *clock_;
+  StepController const& controller = *controller_;
   while (true) {
     if (results_.snapshots.size() < snapshots.size() &&
-        snapshots[results_.snapshots.size()] <= clock.now()) {
-      results_.snapshots.push_back(present_fields(clock.now()));
+        snapshots[results_.snapshots.size()] <= controller.now()) {
+      results_.snapshots.push_back(present_fields(controller.now()));
     }
-    if (clock.has_ended()) return;
-    if (clock.next() <= clock.now()) {
+    if (controller.has_ended()) return;
+    if (controller.next() <= controller.now()) {
       throw parallel::SharedFailure(fmt::format(
-          "at {:g} ns the time step has shrunk to nothing; raise {}", clock.now(),
+          "at {:g} ns the time step has shrunk to nothing; raise {}", controller.now(),
           problem.time->adapts && !estimator_ ? "time.max_change" : "convergence.max_sweeps"));
     }
     try_step(pause);
@@ -102,11 +103,11 @@ void Simulation::run_in_time(Progress* progress, Pause const& pause) {
   }
 }
 
-/// Takes the clock's next step, or else leaves the clock with a shorter one.
+/// Takes the controller's next step, or else leaves the controller with a shorter one.
 void Simulation::try_step(Pause const& pause) {
   TimeControl const& time = *model_.problem.time;
-  Clock& clock = *clock_;
-  Interval const step{clock.now(), clock.next()};
+  StepController& controller = *controller_;
+  Interval const step{controller.now(), controller.next()};
   expect_next_step();
   Stepper::Attempt const attempt = stepper_.converge(step.start, step.end, pause);
   if (!attempt.converged) return retry(attempt);
@@ -116,33 +117,33 @@ void Simulation::try_step(Pause const& pause) {
   StepError error;
   if (estimator_) {
     error = estimator_->estimate(step, after);
-    if (clock.rejects(error)) {
+    if (controller.rejects(error)) {
       ++results_.rejections;
       return stepper_.reject();
     }
-    estimator_->accept(step.end - step.start, clock.is_at_sliver(), after);
+    estimator_->accept(step.end - step.start, controller.is_at_sliver(), after);
   }
   failures_ = 0;
-  clock.advance(time.adapts && time.max_change < infinity ? largest_change(after) : 0, error);
-  if (!clock.has_ended()) expect_next_step();
-  record(stepper_.finish(clock.has_ended() ? 0 : clock.next() - clock.now()));
+  controller.advance(time.adapts && time.max_change < infinity ? largest_change(after) : 0, error);
+  if (!controller.has_ended()) expect_next_step();
+  record(stepper_.finish(controller.has_ended() ? 0 : controller.next() - controller.now()));
 }
 
 void Simulation::expect_next_step() {
-  if (estimator_) stepper_.expect(estimator_->predict(clock_->next() - clock_->now()));
+  if (estimator_) stepper_.expect(estimator_->predict(controller_->next() - controller_->now()));
 }
 
 void Simulation::retry(Stepper::Attempt const& failed) {
   std::string const failure =
-      fmt::format("the step of {:g} ns from {:g} ns {}", clock_->next() - clock_->now(),
-                  clock_->now(), describe_failure(failed));
+      fmt::format("the step of {:g} ns from {:g} ns {}", controller_->next() - controller_->now(),
+                  controller_->now(), describe_failure(failed));
   if (++failures_ > model_.problem.convergence.retries) {
     throw parallel::SharedFailure(
         fmt::format("{}; use shorter steps, or {}", failure, remedy_for(failed)));
   }
   if (world_.is_root()) fmt::print(stderr, "fluence: warning: {}; trying half of it\n", failure);
   ++results_.retries;
-  clock_->halve();
+  controller_->halve();
 }
 
 double Simulation::step_seconds() const {
@@ -155,10 +156,11 @@ void Simulation::record(StepRecord step) {
   add_coverage(step.step);
   step.seconds = step_seconds();
   step.iterations = stepper_.sweeps() - std::exchange(results_.sweeps, stepper_.sweeps());
-  step.time = clock_ ? clock_->now() : 0;
+  step.time = controller_ ? controller_->now() : 0;
   ++results_.steps;
   row_ = joined(row_, step);
-  if (!clock_ || clock_->has_ended_row()) results_.history.push_back(std::exchange(row_, {}));
+  if (!controller_ || controller_->has_ended_row())
+    results_.history.push_back(std::exchange(row_, {}));
   step_began_ = std::chrono::steady_clock::now();
   earlier_seconds_ = 0;
 }

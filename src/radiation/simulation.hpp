@@ -4,10 +4,11 @@
 
 #include "core/progress.hpp"
 #include "io/checkpointer.hpp"
-#include "radiation/clock.hpp"
 #include "radiation/coverage/coverage.hpp"
-#include "radiation/step_error.hpp"
-#include "radiation/stepper.hpp"
+#include "radiation/memory_plan.hpp"
+#include "radiation/time/step_controller.hpp"
+#include "radiation/time/step_error.hpp"
+#include "radiation/time/stepper.hpp"
 
 namespace fluence::radiation {
 
@@ -27,7 +28,9 @@ class Simulation {
   void save_for_extension() { saves_for_extension_ = true; }
 
   /// The share of a time-dependent run that is done.
-  double fraction_done() const { return clock_ ? clock_->now() / model_.problem.time->end : 0; }
+  double fraction_done() const {
+    return controller_ ? controller_->now() / model_.problem.time->end : 0;
+  }
   std::size_t steps_done() const { return results_.steps; }
   int sweeps_of_attempt() const { return stepper_.sweeps_of_attempt(); }
 
@@ -65,10 +68,10 @@ class Simulation {
   exec::Profile& profile_;
   Stepper stepper_;
   Coverage coverage_;
-  std::optional<Clock> clock_;               ///< none in a steady solve
-  std::optional<ErrorEstimator> estimator_;  ///< nor with "euler" steps
-  StepRecord row_;                           ///< the steps since the last row of the history
-  Results results_;                          ///< so far
+  std::optional<StepController> controller_;  ///< none in a steady solve
+  std::optional<ErrorEstimator> estimator_;   ///< nor with "euler" steps
+  StepRecord row_;                            ///< the steps since the last row of the history
+  Results results_;                           ///< so far
   std::optional<Shortfall> shortfall_;
   bool is_restored_ = false;
   bool stops_at_gaps_ = true;  ///< unless the run began in a release that did not

@@ -8,7 +8,7 @@ namespace fluence::radiation {
 namespace {
 
 struct RunProgress {
-  Clock::Reading clock;
+  StepController::Reading clock;
   std::int64_t failures = 0;
   double step_seconds = 0;
   double initial_material_energy = 0;
@@ -24,7 +24,7 @@ struct RowProgress {
   std::uint64_t rejections = 0;
 };
 
-/// A field of the snapshots, which a checkpoint has as one list with a sheet for each.
+/// A field of the snapshots, which a checkpoint has as one list with an array for each.
 struct SnapshotField {
   char const* name;
   std::vector<double> Fields::*values;
@@ -43,7 +43,7 @@ void save_snapshots(ArchiveWriter const& archive, Problem const& problem,
   std::ranges::transform(snapshots, times.begin(), &Fields::time);
   archive.file().write("snapshots/time", times);
   for (SnapshotField const& field : snapshot_fields(problem)) {
-    archive.write_sheets<double>(
+    archive.write_arrays<double>(
         field.name, Per::zone, field.width, snapshots.size(),
         [&](std::size_t i) { return (snapshots[i].*field.values).data(); });
   }
@@ -67,9 +67,10 @@ std::vector<Fields> restore_snapshots(ArchiveReader const& archive, Model const&
 
 void Simulation::save(io::CheckpointWriter& checkpoint) {
   checkpoint.write_value(
-      "progress", RunProgress{clock_ ? clock_->read() : Clock::Reading{}, failures_, step_seconds(),
-                              results_.initial_material_energy, results_.initial_radiation_energy,
-                              results_.sweeps, results_.retries});
+      "progress",
+      RunProgress{controller_ ? controller_->read() : StepController::Reading{}, failures_,
+                  step_seconds(), results_.initial_material_energy,
+                  results_.initial_radiation_energy, results_.sweeps, results_.retries});
   checkpoint.write("history", results_.history);
   ArchiveWriter const archive(checkpoint, world_, model_.problem, model_.domain,
                               model_.schedule.cuts);
@@ -117,8 +118,8 @@ void Simulation::restore(io::CheckpointReader const& checkpoint) {
     estimator_->restore(archive);
   }
   // An earlier end may have shortened the first step, whose length the input gives afresh.
-  if (clock_ && (saved.clock.now > 0 || saved.failures > 0 || results_.rejections > 0)) {
-    clock_->set(saved.clock, results_.history.empty() ? 0 : results_.history.back().time);
+  if (controller_ && (saved.clock.now > 0 || saved.failures > 0 || results_.rejections > 0)) {
+    controller_->set(saved.clock, results_.history.empty() ? 0 : results_.history.back().time);
   }
   is_restored_ = true;
 }

@@ -1,4 +1,4 @@
-#include "radiation/opacities.hpp"
+#include "radiation/model/opacities.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

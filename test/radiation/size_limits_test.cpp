@@ -1,5 +1,5 @@
 #include "radiation/memory_plan.hpp"
-#include "radiation/sweep/itinerary.hpp"
+#include "radiation/sweep/schedule/sweep_plan.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -40,7 +40,7 @@ TEST_CASE("A flux of over 2^32 unknowns is planned and cut into slices whole") {
   CHECK_THAT(describe(model, plan), mentions("94371.9 MB"));
 
   std::size_t sliced = 0;
-  for (auto const& slice : Itinerary(model.schedule, problem.groups(), plan.batches).slices) {
+  for (auto const& slice : SweepPlan(model.schedule, problem.groups(), plan.batches).slices) {
     sliced += slice.bytes;
   }
   CHECK(sliced == bytes);

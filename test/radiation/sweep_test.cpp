@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "radiation/clock.hpp"
-#include "radiation/sweep/closure.hpp"
-#include "radiation/sweep/schedule.hpp"
+#include "radiation/sweep/cell/closure.hpp"
+#include "radiation/sweep/schedule/schedule.hpp"
+#include "radiation/time/step_controller.hpp"
 #include "support/catch.hpp"
 #include "support/meshes.hpp"
 
@@ -34,8 +34,8 @@ class Rehearsal {
       : mesh_(domain.view(InPlace{})), schedule_(schedule) {}
 
   void sweep(std::uint32_t angle, Vec3 direction) {
-    Route const& route = schedule_.routes[angle / 2];
-    front_.assign(std::size_t{Seat::per_face} * schedule_.most.slots, no_zone);
+    PairLevels const& route = schedule_.pairs[angle / 2];
+    front_.assign(std::size_t{FaceNode::per_face} * schedule_.most.slots, no_zone);
     for (std::uint32_t turn = 0; turn < route.levels.size(); ++turn) {
       Level const level = route.levels[route.turn(angle, turn)];
       // The visits of a level run in any order.
@@ -54,8 +54,9 @@ class Rehearsal {
       for (auto s = mesh_.corners[c].first_side; s < mesh_.corners[c + 1].first_side; ++s) {
         double const flow = flow_through(direction, mesh_.sides[s].outer);
         if (flow == 0 || (flow > 0) != writes) continue;
-        Seat const seat = mesh_.seats[s];
-        std::uint32_t& name = front_.at(Seat::per_face * visit.slot(seat.face()) + seat.node());
+        FaceNode const face_node = mesh_.face_nodes[s];
+        std::uint32_t& name =
+            front_.at(FaceNode::per_face * visit.slot(face_node.face()) + face_node.node());
         bool const is_cut = schedule_.view(InPlace{}).find_cut(pair, s) != no_cut;
         if (writes || is_cut || !mesh_.is_interior(mesh_.sides[s])) {
           cut += is_cut && !writes ? 1 : 0;
@@ -108,9 +109,9 @@ TimeControl euler_steps(double end, double step) {
   return {.end = end, .step = step, .max_step = step, .method = TimeMethod::euler};
 }
 
-std::vector<double> ends_of(Clock clock, double change = 0) {
+std::vector<double> ends_of(StepController controller, double change = 0) {
   std::vector<double> ends;
-  for (; !clock.has_ended(); clock.advance(change)) ends.push_back(clock.next());
+  for (; !controller.has_ended(); controller.advance(change)) ends.push_back(controller.next());
   return ends;
 }
 
@@ -123,10 +124,10 @@ TEST_CASE("Fixed steps keep to their multiples, and leave no sliver") {
   CHECK(ends_of({euler_steps(2.5, 1), {0.25}}) == std::vector{0.25, 1.0, 2.0, 2.5});
   CHECK(ends_of({euler_steps(1e-9, 1), {}}) == std::vector{1e-9});
 
-  Clock clock(euler_steps(3, 1), {});
-  clock.halve();
-  clock.halve();
-  CHECK(ends_of(clock) == std::vector{0.25, 0.75, 1.0, 2.0, 3.0});
+  StepController controller(euler_steps(3, 1), {});
+  controller.halve();
+  controller.halve();
+  CHECK(ends_of(controller) == std::vector{0.25, 0.75, 1.0, 2.0, 3.0});
 }
 
 TEST_CASE("Adaptive steps follow the change, within their limits") {
@@ -138,9 +139,9 @@ TEST_CASE("Adaptive steps follow the change, within their limits") {
                             .method = TimeMethod::euler};
   CHECK(ends_of({control, {}}) == std::vector{1.0, 2.5, 4.5, 6.5, 8.0});
   CHECK(ends_of({control, {}}, 0.1).size() == 8);
-  Clock clock(control, {});
-  clock.advance(0.2);
-  CHECK(clock.next() == 1.5);
+  StepController controller(control, {});
+  controller.advance(0.2);
+  CHECK(controller.next() == 1.5);
 }
 
 }  // namespace fluence::test

@@ -5,20 +5,20 @@
 
 namespace fluence::radiation {
 
-/// Gives each port the correction of the corner that feeds it, as isotropic radiation.
-struct CorrectPorts {
+/// Gives each lagged face the correction of the corner that feeds it, as isotropic radiation.
+struct CorrectLagged {
   StateView state;
   Span<Cut const> cuts;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
     DomainView const& domain = state.domain;
-    std::uint32_t const port = i / state.groups;
+    std::uint32_t const lagged = i / state.groups;
     Span<Border const> const borders = domain.lagged_borders();
-    std::uint32_t const border_ports = borders.size * state.pairs();
-    std::uint32_t const upwind = port < border_ports
-                                     ? borders[port / state.pairs()].corner
-                                     : domain.sides[cuts[port - border_ports].side].across;
-    state.change[state.first_port() + i] +=
+    std::uint32_t const at_mirrors = borders.size * state.pairs();
+    std::uint32_t const upwind = lagged < at_mirrors
+                                     ? borders[lagged / state.pairs()].corner
+                                     : domain.sides[cuts[lagged - at_mirrors].side].across;
+    state.change[state.first_lagged() + i] +=
         state.work[upwind * state.groups + i % state.groups] / four_pi;
   }
 };
@@ -68,7 +68,7 @@ void Accelerator::correct() {
   exec::launch("correct_grey", corners, CorrectGrey{error});
 
   state_.update_ghosts(state.work.data, state.groups);
-  exec::launch("correct_ports", state.ports_of(state.change).size, CorrectPorts{state, cuts_});
+  exec::launch("correct_lagged", state.lagged_of(state.change).size, CorrectLagged{state, cuts_});
 }
 
 }  // namespace fluence::radiation

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "radiation/acceleration/diffusion.hpp"
-#include "radiation/sweep/schedule_view.hpp"
+#include "radiation/sweep/schedule/schedule_view.hpp"
 
 namespace fluence::radiation {
 

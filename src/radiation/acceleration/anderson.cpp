@@ -34,11 +34,11 @@ struct History {
 struct FindProducts {
   History history;
   bool is_open;
-  std::uint32_t first_port;
-  double port_weight;
+  std::uint32_t first_lagged;
+  double lagged_weight;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i, double* sums) const {
-    double const weight = i < first_port ? 1 : port_weight;
+    double const weight = i < first_lagged ? 1 : lagged_weight;
     double const change = history.scale * history.change[i];
     sums[deepest + deepest] += weight * change * change;
     if (history.count == 0) return;
@@ -142,8 +142,8 @@ void AndersonMixer::mix(bool is_far) {
   if (remembered_ == 0) scale_ = 1;
   History history{state.change, changes_.data(), steps_.data(), depth_,
                   remembered_,  newest_,         scale_};
-  // A border's ports together count like one corner.
-  FindProducts const find{history, of_this_step_ > 0, state.first_port(),
+  // A border's lagged inflows together count like one corner.
+  FindProducts const find{history, of_this_step_ > 0, state.first_lagged(),
                           square(four_pi) / state.pairs()};
   auto sums = exec::sum<2 * deepest + 1>("products", state.flux.size, find, state.scratch);
   state_.world().sum(sums);

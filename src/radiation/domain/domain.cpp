@@ -122,7 +122,8 @@ class Builder {
     FaceNodes around = face_nodes(problem_.mesh, face_id(z, from.face));
     std::sort(around.begin(), around.end());
     std::uint32_t const lower = std::find(around.begin(), around.end(), node) - around.begin();
-    domain_.seats.push_back({static_cast<std::uint8_t>(Seat::per_face * from.face + lower)});
+    domain_.face_nodes.push_back(
+        {static_cast<std::uint8_t>(FaceNode::per_face * from.face + lower)});
     for (Vec3 const axis : invariant_) {
       if (faces_along(from, axis)) return;
     }

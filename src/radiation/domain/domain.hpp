@@ -26,8 +26,8 @@ struct Domain {
   /// `place` is InPlace or an exec::Uploader.
   template <class Place>
   DomainView view(Place&& place) const {
-    return {zone_count(),   corner_count(), shared_count, closed_count,  place(zones),
-            place(corners), place(sides),   place(seats), place(borders)};
+    return {zone_count(),   corner_count(), shared_count,      closed_count,  place(zones),
+            place(corners), place(sides),   place(face_nodes), place(borders)};
   }
 
   std::uint32_t zone_count() const { return zones.size() - 1; }
@@ -36,7 +36,7 @@ struct Domain {
   std::vector<Cell> zones;
   std::vector<Corner> corners;
   std::vector<Side> sides;
-  std::vector<Seat> seats;
+  std::vector<FaceNode> face_nodes;
   std::vector<std::uint32_t> mesh_zones;  ///< each zone's place in the problem's mesh
 
   std::vector<Border> borders;

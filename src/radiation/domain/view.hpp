@@ -37,7 +37,7 @@ struct Cut {
 
 /// Where a side's outer face lies: on which face of its zone, and at which of that face's nodes, in
 /// an order that the zone beyond agrees on.
-struct Seat {
+struct FaceNode {
   static constexpr std::uint32_t per_face = 4;
 
   std::uint8_t number = 0;
@@ -85,7 +85,7 @@ struct DomainView {
   Span<Cell const> zones;      ///< and one more, where the last one ends
   Span<Corner const> corners;  ///< likewise
   Span<Side const> sides;
-  Span<Seat const> seats;  ///< of each side
+  Span<FaceNode const> face_nodes;  ///< of each side
   Span<Border const> borders;
 
   /// This spares a load unless there is a pyramid's apex.

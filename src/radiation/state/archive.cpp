@@ -7,19 +7,20 @@
 namespace fluence::radiation {
 namespace {
 
-/// A corner's face that has ports: a mirror, with one for each pair of ordinates, or a cut.
-struct PortedFace {
+/// A corner's face that has lagged inflows: a mirror, with one for each pair of ordinates, or a
+/// cut.
+struct BoundaryFace {
   std::uint32_t zone = 0;  ///< in the whole mesh
   std::uint32_t side = 0;  ///< in its zone
   std::uint64_t pair = 0;  ///< of a cut; one past the last for a mirror
-  std::uint64_t first_port = 0;
+  std::uint64_t first_lagged = 0;
 
-  bool operator<(PortedFace const& other) const {
+  bool operator<(BoundaryFace const& other) const {
     return std::tie(zone, side, pair) < std::tie(other.zone, other.side, other.pair);
   }
 };
 
-/// Where a zone's rows are, in a sheet of each kind and in the list of ported faces.
+/// Where a zone's rows are, in an array of each kind and in the list of ported faces.
 struct IndexEntry {
   std::uint32_t zone = 0;
   std::uint32_t first_corner = 0;
@@ -36,16 +37,16 @@ std::vector<std::uint32_t> zone_numbers(Problem const& problem, Domain const& do
 
 std::uint32_t pairs_of(Problem const& problem) { return problem.quadrature.size() / 2; }
 
-/// In the order of their ports.
-std::vector<PortedFace> ported_faces(Problem const& problem, Domain const& domain,
-                                     std::vector<Cut> const& cuts) {
-  std::vector<PortedFace> faces;
-  std::uint64_t ports = 0;
+/// In the order of their inflows.
+std::vector<BoundaryFace> boundary_faces(Problem const& problem, Domain const& domain,
+                                         std::vector<Cut> const& cuts) {
+  std::vector<BoundaryFace> faces;
+  std::uint64_t lagged = 0;
   auto const add = [&](std::uint32_t corner, std::uint32_t side, std::uint32_t pair) {
     std::uint32_t const z = domain.corners[corner].zone;
     faces.push_back({problem.share.zone_numbers[domain.mesh_zones[z]],
-                     side - domain.corners[domain.zones[z].first_corner].first_side, pair, ports});
-    ports += pair == pairs_of(problem) ? pair : 1;
+                     side - domain.corners[domain.zones[z].first_corner].first_side, pair, lagged});
+    lagged += pair == pairs_of(problem) ? pair : 1;
   };
   for (Border const& border : domain.view(InPlace{}).lagged_borders()) {
     add(border.corner, border.side, pairs_of(problem));
@@ -65,12 +66,12 @@ ArchiveWriter::ArchiveWriter(io::CheckpointWriter& file, parallel::World const& 
   std::size_t const mirrors = domain.closed_count - domain.shared_count;
   rows_ = {lined_up(domain.zone_count()), lined_up(domain.corner_count()),
            lined_up(mirrors * pairs_of(problem) + cuts.size())};
-  auto const& [zones, corners, ports] = rows_;
-  file.write("index/rows", std::vector{zones.all.total, corners.all.total, ports.all.total});
+  auto const& [zones, corners, lagged] = rows_;
+  file.write("index/rows", std::vector{zones.all.total, corners.all.total, lagged.all.total});
 
-  std::vector<PortedFace> faces = ported_faces(problem, domain, cuts);
+  std::vector<BoundaryFace> faces = boundary_faces(problem, domain, cuts);
   std::sort(faces.begin(), faces.end());
-  for (PortedFace& face : faces) face.first_port += ports.all.first;
+  for (BoundaryFace& face : faces) face.first_lagged += lagged.all.first;
   file.write_by_rank("index/faces", faces);
 
   std::vector<std::uint32_t> const numbers = zone_numbers(problem, domain);
@@ -102,7 +103,7 @@ ArchiveReader::ArchiveReader(io::CheckpointReader const& file, Problem const& pr
   std::vector<IndexEntry> index(entries.size());
   read_runs("index/zones", entries, 0, 1, index.data());
 
-  auto& [zones, corners, ports] = runs_;
+  auto& [zones, corners, lagged] = runs_;
   std::vector<Run> face_runs;
   std::uint32_t face_count = 0;
   for (std::uint32_t z = 0; z < index.size(); ++z) {
@@ -115,13 +116,13 @@ ArchiveReader::ArchiveReader(io::CheckpointReader const& file, Problem const& pr
     face_count += index[z].faces;
   }
 
-  std::vector<PortedFace> saved(face_count);  // sorted, as the zones ascend
+  std::vector<BoundaryFace> saved(face_count);  // sorted, as the zones ascend
   read_runs("index/faces", face_runs, 0, 1, saved.data());
-  for (PortedFace const& face : ported_faces(problem, domain, cuts)) {
+  for (BoundaryFace const& face : boundary_faces(problem, domain, cuts)) {
     auto const found = std::lower_bound(saved.begin(), saved.end(), face);
     if (found == saved.end() || face < *found) continue;
-    ports.push_back({found->first_port, static_cast<std::uint32_t>(face.first_port),
-                     face.pair == pairs_of(problem) ? pairs_of(problem) : 1});
+    lagged.push_back({found->first_lagged, static_cast<std::uint32_t>(face.first_lagged),
+                      face.pair == pairs_of(problem) ? pairs_of(problem) : 1});
   }
 }
 

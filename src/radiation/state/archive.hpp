@@ -11,11 +11,11 @@
 ///
 /// Time is short when a signal comes, so each rank writes its rows as they lie, after those of the
 /// rank before. An index, in the mesh's order, says where each zone's went. A list may have several
-/// *sheets*, such as one for each angle, and each sheet has the rows of all ranks.
+/// *arrays*, such as one for each angle, and each array has the rows of all ranks.
 namespace fluence::radiation {
 
-/// What an array has a row for. Ports are in the order of StateView::flux.
-enum class Per { zone, corner, port };
+/// What an array has a row for. Lagged faces are in the order of StateView::flux.
+enum class Per { zone, corner, lagged };
 
 /// The most that passes through the host at once, unless one zone has more.
 inline constexpr std::size_t archive_piece_bytes = 1 << 22;
@@ -28,20 +28,20 @@ class ArchiveWriter {
 
   io::CheckpointWriter& file() const { return file_; }
 
-  /// `rows_of` gives this rank's rows of each sheet in turn, in host or device memory.
+  /// `rows_of` gives this rank's rows of each array in turn, in host or device memory.
   template <class T>
-  void write_sheets(std::string const& name, Per per, std::size_t width, std::size_t sheets,
-                    std::function<T const*(std::size_t sheet)> const& rows_of) const {
+  void write_arrays(std::string const& name, Per per, std::size_t width, std::size_t arrays,
+                    std::function<T const*(std::size_t array)> const& rows_of) const {
     Rows const& rows = rows_[static_cast<std::size_t>(per)];
     std::size_t const size = rows.own * width;
-    file_.write_pieces<T>(name, sheets * rows.all.total * width, [&](io::Put<T> const& put) {
+    file_.write_pieces<T>(name, arrays * rows.all.total * width, [&](io::Put<T> const& put) {
       std::vector<T> piece;
-      for (std::size_t sheet = 0; sheet < sheets; ++sheet) {
-        T const* const values = rows_of(sheet);
+      for (std::size_t array = 0; array < arrays; ++array) {
+        T const* const values = rows_of(array);
         for (std::size_t done = 0; done < size; done += piece.size()) {
           piece.resize(std::min(size - done, archive_piece_bytes / sizeof(T)));
           exec::copy_bytes(piece.data(), values + done, piece.size() * sizeof(T));
-          put((sheet * rows.all.total + rows.all.first) * width + done, piece);
+          put((array * rows.all.total + rows.all.first) * width + done, piece);
         }
       }
     });
@@ -49,7 +49,7 @@ class ArchiveWriter {
 
   template <class T>
   void write(std::string const& name, Per per, std::size_t width, T const* rows) const {
-    write_sheets<T>(name, per, width, 1, [&](std::size_t /*sheet*/) { return rows; });
+    write_arrays<T>(name, per, width, 1, [&](std::size_t /*array*/) { return rows; });
   }
 
  private:
@@ -70,13 +70,13 @@ class ArchiveReader {
 
   io::CheckpointReader const& file() const { return file_; }
 
-  /// Fills this rank's rows, in host or device memory. It leaves alone those of ports that the
-  /// writers did not have, since they may have cut the cycles elsewhere.
+  /// Fills this rank's rows, in host or device memory. It leaves alone those of lagged faces that
+  /// the writers did not have, since they may have cut the cycles elsewhere.
   template <class T>
   void read(std::string const& name, Per per, std::size_t width, T* rows,
-            std::size_t sheet = 0) const {
+            std::size_t array = 0) const {
     auto const kind = static_cast<std::size_t>(per);
-    read_runs(name, runs_[kind], sheet * totals_[kind], width, rows);
+    read_runs(name, runs_[kind], array * totals_[kind], width, rows);
   }
 
   /// Reads the angular flux of one of the problem's ordinates, by corner.
@@ -96,7 +96,7 @@ class ArchiveReader {
     exec::copy_bytes(rows, mean.data(), mean.size() * sizeof(T));
   }
 
-  /// Rows that lie together, both in a sheet and on this rank.
+  /// Rows that lie together, both in an array and on this rank.
   struct Run {
     std::uint64_t in_file = 0;
     std::uint32_t here = 0;
@@ -122,7 +122,7 @@ class ArchiveReader {
                          std::span<std::byte> piece, Fetch const& fetch);
 
   io::CheckpointReader const& file_;
-  std::array<std::uint64_t, 3> totals_;   ///< the rows of a sheet, by Per
+  std::array<std::uint64_t, 3> totals_;   ///< the rows of an array, by Per
   std::array<std::vector<Run>, 3> runs_;  ///< likewise, each in this rank's order
   std::size_t corners_;                   ///< on this rank
   Interpolation from_stored_angles_;      ///< empty if the checkpoint has the problem's ordinates

@@ -32,8 +32,9 @@ struct StateView {
   Span<double> old_energy;  ///< of each corner's matter
   Span<double> old_temperature;
 
-  /// What the iteration solves for: each corner's scalar flux, then each port's inflow. A port is a
-  /// lagged border or a cut, for one pair of ordinates, of which just one comes in there.
+  /// What the iteration solves for: each corner's scalar flux, then each lagged face's inflow. A
+  /// lagged face is a mirror or a cut, for one pair of ordinates, of which just one comes in
+  /// there.
   Span<double> flux;
 
   Span<double> change;  ///< what this iteration adds to `flux`
@@ -50,22 +51,22 @@ struct StateView {
   }
 
   FLUENCE_FUNCTION std::uint32_t pairs() const { return ordinates.size / 2; }
-  FLUENCE_FUNCTION std::uint32_t first_port() const { return domain.corner_count * groups; }
+  FLUENCE_FUNCTION std::uint32_t first_lagged() const { return domain.corner_count * groups; }
 
-  /// The place in `flux` of a port's first group. `border` counts among the lagged ones.
-  FLUENCE_FUNCTION std::uint32_t border_port(std::uint32_t border, std::uint32_t pair) const {
-    return first_port() + (border * pairs() + pair) * groups;
+  /// The place in `flux` of a lagged face's first group. `border` counts among the lagged ones.
+  FLUENCE_FUNCTION std::uint32_t mirror_index(std::uint32_t border, std::uint32_t pair) const {
+    return first_lagged() + (border * pairs() + pair) * groups;
   }
-  FLUENCE_FUNCTION std::uint32_t cut_port(std::uint32_t cut) const {
-    return border_port(domain.lagged_borders().size, 0) + cut * groups;
-  }
-
-  FLUENCE_FUNCTION Span<double> ports_of(Span<double> values) const {
-    return values.subspan(first_port(), values.size - first_port());
+  FLUENCE_FUNCTION std::uint32_t cut_index(std::uint32_t cut) const {
+    return mirror_index(domain.lagged_borders().size, 0) + cut * groups;
   }
 
-  /// The power that a unit of flux carries through a port.
-  FLUENCE_FUNCTION double port_weight(std::uint32_t side, std::uint32_t pair) const {
+  FLUENCE_FUNCTION Span<double> lagged_of(Span<double> values) const {
+    return values.subspan(first_lagged(), values.size - first_lagged());
+  }
+
+  /// The power that a unit of flux carries through a lagged face.
+  FLUENCE_FUNCTION double lagged_weight(std::uint32_t side, std::uint32_t pair) const {
     Ordinate const& ordinate = ordinates[2 * pair];
     return ordinate.weight * std::abs(dot(ordinate.direction, domain.sides[side].outer));
   }

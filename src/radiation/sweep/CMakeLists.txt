@@ -1,8 +1,10 @@
 fluence_module(sweep
-  SOURCES angular_flux.cpp corner_order.cpp itinerary.cpp leveller.cpp levels.cpp relay.cpp
-          router.cpp schedule.cpp spill.cpp tour.cpp
+  SOURCES device_sweep_plan.cpp exchange/flux_exchange.cpp schedule/corner_order.cpp
+          schedule/level_sorter.cpp schedule/levels.cpp schedule/pair_schedule.cpp
+          schedule/schedule.cpp schedule/sweep_plan.cpp storage/angular_flux.cpp storage/spill.cpp
   USES fluence_state)
-fluence_kernel_sources(fluence_sweep angle_copy.cpp boundary_flux.cpp stage.cpp sweeper.cpp)
+fluence_kernel_sources(fluence_sweep
+  cell/stage.cpp exchange/boundary_flux.cpp storage/angle_copy.cpp sweeper.cpp)
 
 if(FLUENCE_RUNTIME STREQUAL host)
   if(NOT CMAKE_CROSSCOMPILING)

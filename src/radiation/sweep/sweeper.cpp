@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "radiation/state/vectors.hpp"
-#include "radiation/sweep/ports.hpp"
+#include "radiation/sweep/cell/boundary_inflow.hpp"
 
 namespace fluence::radiation {
 
@@ -15,7 +15,7 @@ namespace {
 std::size_t front_size(Schedule const& schedule, BatchPlan const& plan) {
   constexpr std::size_t line = 16;
   std::size_t const size =
-      std::size_t{plan.angles} * schedule.most.slots * Seat::per_face * plan.groups;
+      std::size_t{plan.angles} * schedule.most.slots * FaceNode::per_face * plan.groups;
   return (size + line - 1) / line * line;
 }
 
@@ -24,7 +24,7 @@ std::size_t fronts_size(Schedule const& schedule, BatchPlan const& plan) {
 }
 
 std::size_t pool_size(Schedule const& schedule, BatchPlan const& plan) {
-  std::size_t const buffers = plan.buffers * Itinerary::slice_bytes(schedule, plan);
+  std::size_t const buffers = plan.buffers * SweepPlan::slice_bytes(schedule, plan);
   return max(fronts_size(schedule, plan) + (buffers + sizeof(double) - 1) / sizeof(double),
              front_size(schedule, plan.widened()));
 }
@@ -58,12 +58,12 @@ Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
       pool_(pool_size(schedule, plan)),
       carried_(plan.carries ? state.view().flux.size : 0),
       next_opacity_(plan.carries ? state.view().opacity.size : 0),
-      tour_(domain, schedule, state.view().groups, plan, profile),
-      flux_(tour_.slices(), plan,
+      sweep_plan_(domain, schedule, state.view().groups, plan, profile),
+      flux_(sweep_plan_.slices(), plan,
             reinterpret_cast<std::byte*>(pool_.data() + fronts_size(schedule, plan)),
-            Itinerary::slice_bytes(schedule, plan), settings.scratch, profile) {
+            SweepPlan::slice_bytes(schedule, plan), settings.scratch, profile) {
   if (plan.wide_angles > 0) {
-    wide_tour_.emplace(domain, schedule, state.view().groups, plan.widened(), profile);
+    wide_plan_.emplace(domain, schedule, state.view().groups, plan.widened(), profile);
   }
 }
 
@@ -76,8 +76,9 @@ std::size_t Sweeper::table_bytes(Domain const& domain, Schedule const& schedule)
 std::size_t Sweeper::plan_bytes(Problem const& problem, Domain const& domain,
                                 Schedule const& schedule, BatchPlan const& plan) {
   std::size_t bytes = sizeof(double) * pool_size(schedule, plan) + plan.resident_bytes +
-                      Tour::bytes(schedule, problem.groups(), plan);
-  if (plan.wide_angles > 0) bytes += Tour::bytes(schedule, problem.groups(), plan.widened());
+                      DeviceSweepPlan::bytes(schedule, problem.groups(), plan);
+  if (plan.wide_angles > 0)
+    bytes += DeviceSweepPlan::bytes(schedule, problem.groups(), plan.widened());
   if (plan.carries) {
     bytes += sizeof(double) * flux_size(problem, domain, schedule.cuts.size()) +
              sizeof(Opacity) * domain.zone_count() * problem.groups();
@@ -87,7 +88,7 @@ std::size_t Sweeper::plan_bytes(Problem const& problem, Domain const& domain,
 
 void Sweeper::guess_inflow() const {
   StateView const& state = state_.view();
-  exec::launch("guess_inflow", state.flux.size - state.first_port(), GuessInflow{state, cuts()});
+  exec::launch("guess_inflow", state.flux.size - state.first_lagged(), GuessInflow{state, cuts()});
 }
 
 BatchSweep Sweeper::driven_sweep(bool reads) const {
@@ -123,7 +124,7 @@ void Sweeper::carry() {
 
 void Sweeper::sweep() {
   StateView const& state = state_.view();
-  exec::clear(state.ports_of(state.change));
+  exec::clear(state.lagged_of(state.change));
   if (plan_.carries && has_stored()) add_scaled("carry", state.change, carried_.span());
   boundaries_.emit(state);
   pass({driven_sweep(!plan_.carries)});
@@ -147,7 +148,7 @@ void Sweeper::choose_unit(double typical) {
 void Sweeper::sweep_last(double typical, FluxExtrapolation const& extrapolation,
                          std::optional<StateView> const& next) {
   StateView const& state = state_.view();
-  exec::clear(state.ports_of(state.change));
+  exec::clear(state.lagged_of(state.change));
   exec::clear(tables_.leakage);
   boundaries_.emit(state, tables_.leakage);
   BatchSweep last = driven_sweep(true);
@@ -177,13 +178,13 @@ void Sweeper::scale_stored(double factor) {
 void Sweeper::pass(std::initializer_list<BatchSweep> sweeps) {
   StoredFlux const& use = sweeps.begin()->stored;
   AngularFlux::Access const access{use.source_per_value != 0, use.value_per_flux != 0};
-  if (wide_tour_ && !access.reads && !access.stores) {
-    for (Itinerary::Slice const& slice : wide_tour_->slices()) {
-      wide_tour_->sweep(slice, nullptr, sweeps);
+  if (wide_plan_ && !access.reads && !access.stores) {
+    for (SweepPlan::Slice const& slice : wide_plan_->slices()) {
+      wide_plan_->sweep(slice, nullptr, sweeps);
     }
   } else {
-    flux_.pass(access, [&](Itinerary::Slice const& slice, std::byte* values) {
-      tour_.sweep(slice, values, sweeps);
+    flux_.pass(access, [&](SweepPlan::Slice const& slice, std::byte* values) {
+      sweep_plan_.sweep(slice, values, sweeps);
     });
   }
   sweeps_ += sweeps.size();
@@ -193,8 +194,8 @@ void Sweeper::turn_outflow_to_inflow() {
   StateView const& state = state_.view();
   boundaries_.reflect(state);
   exec::launch("swap_cuts", cuts().size * state.groups, SwapCuts{state, cuts()});
-  tour_.relay().swap_cuts(state.change.data + state.cut_port(0), state.groups);
-  add_scaled("inflow", state.ports_of(state.change), state.ports_of(state.flux), -1);
+  sweep_plan_.exchange().swap_cuts(state.change.data + state.cut_index(0), state.groups);
+  add_scaled("inflow", state.lagged_of(state.change), state.lagged_of(state.flux), -1);
 }
 
 double Sweeper::leakage() const {
@@ -202,10 +203,11 @@ double Sweeper::leakage() const {
   return std::accumulate(powers.begin(), powers.end(), 0.0);
 }
 
-void Sweeper::copy_angle(std::uint32_t angle, AngleSheet const& sheet, AngularFlux::Access access) {
+void Sweeper::copy_angle(std::uint32_t angle, AngleArray const& array, AngularFlux::Access access) {
   AngleCopy const copy{
-      flux_, is_single(), tour_.itinerary(), schedule_, tables_.schedule.visits, state_.view()};
-  copy(angle, sheet, access);
+      flux_,        is_single(), sweep_plan_.sweep_plan(), schedule_, tables_.schedule.visits,
+      state_.view()};
+  copy(angle, array, access);
 }
 
 void Sweeper::save(ArchiveWriter const& archive) {
@@ -214,11 +216,11 @@ void Sweeper::save(ArchiveWriter const& archive) {
       SweepProgress{typical_, stored_unit_, plan_.value_bytes, sweeps_, streamed_passes()});
   if (!has_stored()) return;
   StateView const& state = state_.view();
-  auto const write = [&]<class Real>(Real* sheet) {
-    archive.write_sheets<Real>("sweep/angular_flux", Per::corner, state.groups,
+  auto const write = [&]<class Real>(Real* array) {
+    archive.write_arrays<Real>("sweep/angular_flux", Per::corner, state.groups,
                                state.ordinates.size, [&](std::size_t angle) {
-                                 copy_angle(angle, {sheet, is_single()}, {.reads = true});
-                                 return sheet;
+                                 copy_angle(angle, {array, is_single()}, {.reads = true});
+                                 return array;
                                });
   };
   is_single() ? write(reinterpret_cast<float*>(state.change.data)) : write(state.change.data);
@@ -232,10 +234,10 @@ void Sweeper::restore(ArchiveReader const& archive) {
   choose_unit(saved.typical);
   StateView const& state = state_.view();
   bool const was_single = saved.value_bytes == sizeof(float);
-  auto const read = [&](auto* sheet) {
+  auto const read = [&](auto* array) {
     for (std::uint32_t angle = 0; angle < state.ordinates.size; ++angle) {
-      archive.read_angle("sweep/angular_flux", state.groups, sheet, angle);
-      copy_angle(angle, {sheet, was_single, saved.unit / stored_unit_}, {.stores = true});
+      archive.read_angle("sweep/angular_flux", state.groups, array, angle);
+      copy_angle(angle, {array, was_single, saved.unit / stored_unit_}, {.stores = true});
     }
   };
   was_single ? read(reinterpret_cast<float*>(state.change.data)) : read(state.change.data);

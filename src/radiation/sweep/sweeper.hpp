@@ -2,9 +2,9 @@
 
 #include "radiation/state/archive.hpp"
 #include "radiation/state/state.hpp"
-#include "radiation/sweep/angle_copy.hpp"
-#include "radiation/sweep/boundary_flux.hpp"
-#include "radiation/sweep/tour.hpp"
+#include "radiation/sweep/device_sweep_plan.hpp"
+#include "radiation/sweep/exchange/boundary_flux.hpp"
+#include "radiation/sweep/storage/angle_copy.hpp"
 
 namespace fluence::radiation {
 
@@ -31,7 +31,7 @@ class Sweeper {
   /// Until then, the old flux is isotropic and must be part of the source.
   bool has_stored() const { return stored_unit_ > 0; }
 
-  /// Sets the ports' inflow to that of isotropic radiation with each corner's scalar flux.
+  /// Sets the lagged faces' inflow to that of isotropic radiation with each corner's scalar flux.
   void guess_inflow() const;
 
   /// Whether the step before did not look ahead to this one, as when it is a retry. Then `carry`
@@ -41,7 +41,8 @@ class Sweeper {
   }
   void carry();
 
-  /// Sweeps the source in `work`, adds the result to the corners' `change`, and sets the ports'.
+  /// Sweeps the source in `work`, adds the result to the corners' `change`, and sets the lagged
+  /// faces'.
   void sweep();
 
   /// The state of a next solve of this length, if the plan has a use for it. The caller must then
@@ -78,7 +79,7 @@ class Sweeper {
   void turn_outflow_to_inflow();
   bool is_single() const { return plan_.value_bytes == sizeof(float); }
   void choose_unit(double typical);
-  void copy_angle(std::uint32_t angle, AngleSheet const& sheet, AngularFlux::Access access);
+  void copy_angle(std::uint32_t angle, AngleArray const& array, AngularFlux::Access access);
 
   State& state_;
   Schedule const& schedule_;
@@ -94,8 +95,8 @@ class Sweeper {
   exec::Array<double> pool_;
   exec::Array<double> carried_;  ///< what the old flux adds to `change`
   exec::Array<Opacity> next_opacity_;
-  Tour tour_;
-  std::optional<Tour> wide_tour_;
+  DeviceSweepPlan sweep_plan_;
+  std::optional<DeviceSweepPlan> wide_plan_;
   AngularFlux flux_;
   double typical_ = 0;       ///< of the stored flux
   double stored_unit_ = 0;   ///< the flux that a stored 1 stands for

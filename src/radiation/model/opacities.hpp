@@ -1,0 +1,50 @@
+#pragma once
+
+#include "radiation/material/opacity.hpp"
+#include "radiation/model/model.hpp"
+#include "radiation/model/monitor.hpp"
+
+namespace fluence::radiation {
+
+/// A material, as the kernel for opacities sees it.
+struct MaterialView {
+  OpacityView absorption;
+  OpacityView scattering;
+  double temperature = 0;  ///< the input's, which a steady solve keeps to
+};
+
+/// Evaluates the materials' opacities on the device, for each of this rank's zones and each group.
+class Opacities {
+ public:
+  explicit Opacities(Model const& model);
+
+  /// What the constructor allocates on the device.
+  static std::size_t bytes(Model const& model);
+
+  /// Fills `state.opacity`. Throws InputError for the first zone where a formula's value is bad.
+  /// A predicted `opacity_temperature` may never be reached, so a bad value there gives way to that
+  /// at `temperature`.
+  void set(StateView const& state, Span<ZoneMeans> zones) const;
+
+  /// GJ, on this rank.
+  struct Mismatch {
+    double exchanged = 0;   ///< that the corners' matter has gained or lost in the step
+    double mismatched = 0;  ///< the same, times the relative error of each zone's opacities
+  };
+
+  /// Compares `state.opacity` with the opacities of these zones, at the end of the step.
+  Mismatch mismatch(StateView const& state, Span<ZoneMeans> zones) const;
+
+  /// The largest share that scattering has in each group of `state.opacity`.
+  std::vector<double> scattering_shares(StateView const& state) const;
+
+ private:
+  void check(StateView const& state, Span<ZoneMeans> zones, std::uint32_t zone) const;
+
+  Model const& model_;
+  exec::Uploader memory_;
+  Span<MaterialView const> materials_;
+  Span<double> shares_;  ///< for each block of zones, and group
+};
+
+}  // namespace fluence::radiation

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "radiation/sweep/cell/batch_sweep.hpp"
+
+namespace fluence::radiation {
+
+/// A stage, in device memory.
+struct StageView {
+  AngleRange const* ranges = nullptr;  ///< for each of the batch's angles
+  WorkItem const* items = nullptr;     ///< none if there is one angle
+  std::uint32_t visits = 0;
+};
+
+/// Queues the solves of a stage's zones.
+void sweep_stage(BatchSweep const& sweep, StageView const& stage);
+
+}  // namespace fluence::radiation

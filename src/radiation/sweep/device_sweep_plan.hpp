@@ -1,0 +1,35 @@
+#pragma once
+
+#include "radiation/sweep/cell/stage.hpp"
+#include "radiation/sweep/exchange/flux_exchange.hpp"
+
+namespace fluence::radiation {
+
+/// A sweep plan, with what the device and the other ranks need to follow it.
+class DeviceSweepPlan {
+ public:
+  DeviceSweepPlan(Domain const& domain, Schedule const& schedule, std::uint32_t groups,
+                  BatchPlan const& plan, exec::Profile& profile);
+
+  /// What the constructor allocates on the device.
+  static std::size_t bytes(Schedule const& schedule, std::uint32_t groups, BatchPlan const& plan);
+
+  SweepPlan const& sweep_plan() const { return sweep_plan_; }
+  std::vector<SweepPlan::Slice> const& slices() const { return sweep_plan_.slices; }
+
+  /// Queues some sweeps of a slice, each stage of one followed by that of the next. `values` has
+  /// its stored flux, if they use that.
+  void sweep(SweepPlan::Slice const& slice, std::byte* values,
+             std::initializer_list<BatchSweep> sweeps);
+
+  FluxExchange& exchange() { return exchange_; }
+
+ private:
+  std::size_t value_bytes_;
+  SweepPlan sweep_plan_;
+  exec::Array<AngleRange> ranges_;
+  exec::Array<WorkItem> items_;
+  FluxExchange exchange_;
+};
+
+}  // namespace fluence::radiation

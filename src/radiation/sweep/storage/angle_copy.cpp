@@ -1,0 +1,79 @@
+#include "radiation/sweep/storage/angle_copy.hpp"
+
+#include "exec/launch.hpp"
+
+namespace fluence::radiation {
+
+struct FluxNumbers {
+  void* values;
+  bool is_single;
+
+  FLUENCE_FUNCTION double get(std::size_t i) const {
+    return is_single ? static_cast<float*>(values)[i] : static_cast<double*>(values)[i];
+  }
+  FLUENCE_FUNCTION void set(std::size_t i, double value) const {
+    if (is_single) {
+      static_cast<float*>(values)[i] = static_cast<float>(value);
+    } else {
+      static_cast<double*>(values)[i] = value;
+    }
+  }
+};
+
+/// For each visit of one angle's level, and each group of a batch.
+struct CopyLevel {
+  Visit const* visits;
+  Cell const* zones;
+  Batch batch;
+  std::uint32_t groups;
+  FluxNumbers stored;
+  FluxNumbers array;
+  double stored_per_value;
+  bool stores;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
+    Visit const visit = visits[i / batch.groups];
+    std::uint32_t const group = i % batch.groups;
+    std::uint32_t const corners = zones[visit.zone + 1].first_corner - visit.first_corner;
+    for (std::size_t c = 0; c < corners; ++c) {
+      std::size_t const in_store = (visit.corners_before + c) * batch.groups + group;
+      std::size_t const in_array = (visit.first_corner + c) * groups + batch.first_group + group;
+      if (stores) {
+        stored.set(in_store, stored_per_value * array.get(in_array));
+      } else {
+        array.set(in_array, stored.get(in_store));
+      }
+    }
+  }
+};
+
+void AngleCopy::operator()(std::uint32_t angle, AngleArray const& array,
+                           AngularFlux::Access access) const {
+  for (std::size_t s = 0; s < sweep_plan.slices.size(); ++s) {
+    SweepPlan::Slice const& slice = sweep_plan.slices[s];
+    Batch const& batch = slice.batch;
+    if (angle < batch.first_angle || angle >= batch.first_angle + batch.angles) continue;
+    std::size_t const corner_bytes = (is_single ? sizeof(float) : sizeof(double)) * batch.groups;
+    std::size_t corners_before = 0;
+    for (std::size_t i = slice.first_stage; i < slice.end_stage; ++i) {
+      SweepPlan::Stage const& stage = sweep_plan.stages[i];
+      AngleRange const& range = sweep_plan.ranges[stage.first_range + angle - batch.first_angle];
+      Level const level = level_in(schedule, angle, stage.number);
+      flux.reach(s, (corners_before + range.corners_before) * corner_bytes,
+                 level.corners * corner_bytes, access, [&](std::byte* values) {
+                   exec::launch("copy_level", level.visits * batch.groups,
+                                CopyLevel{visits + range.first_visit,
+                                          state.domain.zones.data,
+                                          batch,
+                                          state.groups,
+                                          {values, is_single},
+                                          {array.values, array.is_single},
+                                          array.stored_per_value,
+                                          access.stores});
+                 });
+      corners_before += stage.corners;
+    }
+  }
+}
+
+}  // namespace fluence::radiation

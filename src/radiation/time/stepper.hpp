@@ -1,0 +1,115 @@
+#pragma once
+
+#include <optional>
+
+#include "radiation/acceleration/accelerator.hpp"
+#include "radiation/acceleration/anderson.hpp"
+#include "radiation/acceleration/iteration_error.hpp"
+#include "radiation/model/conditions.hpp"
+#include "radiation/output/results.hpp"
+#include "radiation/sweep/sweeper.hpp"
+#include "radiation/temperature/limiter.hpp"
+#include "radiation/time/extrapolator.hpp"
+
+namespace fluence::radiation {
+
+/// The remedy for a solution that overflows.
+inline constexpr char const* check_magnitudes =
+    "check the sizes and units of the mesh, the times, the sources and the materials";
+
+/// Advances the radiation and the matter by one step at a time. The constructor only
+/// allocates; all ranks make the other calls together.
+class Stepper {
+ public:
+  Stepper(parallel::World const& world, Model const& model, BatchPlan const& batches, int history,
+          exec::Profile& profile);
+
+  /// Sets the state that the input describes.
+  void start();
+
+  /// Sets that of a checkpoint instead. The next call of `converge` goes on with the attempt that
+  /// `save` interrupted.
+  void restore(ArchiveReader const& archive);
+
+  struct Attempt {
+    bool converged = false;
+    double change = 0;     ///< relative, in the last iteration; at the end, the error left
+    double imbalance = 0;  ///< relative, in the last iteration
+    int sweeps = 0;
+
+    bool is_finite() const { return std::isfinite(change + imbalance); }
+  };
+
+  /// Has the next step take its opacities from these zones, and not from those of its start. It
+  /// must also precede the `finish` of the step before, which may look ahead to them.
+  void expect(std::vector<ZoneMeans> zones) { expected_ = std::move(zones); }
+
+  /// Iterates a step; equal times mean a steady solve. One that does not converge changes nothing.
+  /// `pause` is called before each sweep.
+  Attempt converge(double start, double end, std::function<void()> const& pause);
+
+  /// In such a pause: saves the state at the step's start, and how far the iteration has got.
+  void save(ArchiveWriter const& archive);
+
+  /// The zones as a step that has converged will leave them, to within the tolerance.
+  std::vector<ZoneMeans> preview();
+
+  /// How far the opacities of such a step were from those of its stage, if the error is controlled.
+  Opacities::Mismatch const& opacity_mismatch() const { return opacity_mismatch_; }
+
+  /// Goes back to the start of a step that has converged.
+  void reject();
+
+  /// Ends a step that has converged. `next_step` is the length of the one after it, or 0. Throws
+  /// if its result is not finite, or is beyond a heat capacity's range.
+  StepRecord finish(double next_step);
+
+  std::uint64_t sweeps() const { return sweeper_.sweeps(); }
+  int sweeps_of_attempt() const { return attempt_.sweeps; }
+  AngularFlux::Shares const& flux_shares() const { return sweeper_.shares(); }
+  std::uint64_t streamed_passes() const { return sweeper_.streamed_passes(); }
+  Conditions const& conditions() const { return conditions_; }
+  Conditions::Power const& power() const { return power_; }
+  Totals const& totals() const { return totals_; }
+  std::vector<ZoneMeans> const& zones() const { return zones_; }
+  std::vector<double> spectra() const { return monitor_.spectra(); }
+  std::uint64_t diffusion_iterations() const {
+    return earlier_iterations_ + (accelerator_ ? accelerator_->iterations() : 0);
+  }
+
+ private:
+  void begin(double start, double end);
+  void set_opacities(StateView const& state);
+  void update_source();
+  void end_matter();
+  bool controls_error() const {
+    return model_.problem.time && model_.problem.time->controls_error();
+  }
+  void iterate(std::function<void()> const& pause);
+  void take_change() const;
+  double total_floor_energy() const;
+  double energy_scale(Totals const& now) const;
+
+  Model const& model_;
+  exec::Profile& profile_;
+  State state_;
+  Sweeper sweeper_;
+  std::optional<Accelerator> accelerator_;
+  AndersonMixer mixer_;
+  IterationError iteration_error_;
+  Monitor monitor_;
+  Conditions conditions_;
+  PositivityLimiter limiter_{state_};
+  Extrapolator extrapolator_;
+
+  Attempt attempt_;                       ///< that is under way
+  std::uint64_t earlier_iterations_ = 0;  ///< of diffusion, before a restart
+  bool keeps_guess_ = false;  ///< whether the next attempt starts from the flux as it is
+  Opacities::Mismatch opacity_mismatch_;
+  Conditions::Power power_;
+  Totals totals_;  ///< after the last step that converged
+  std::vector<ZoneMeans> zones_;
+  std::vector<ZoneMeans> expected_;
+};
+
+}  // namespace fluence::radiation
