@@ -39,6 +39,10 @@ std::vector<std::string> Hdf5File::names() const {
   return names;
 }
 
+bool Hdf5File::has(std::string const& name) const {
+  return Handle(H5Oopen(file_, name.c_str(), H5P_DEFAULT)) >= 0;
+}
+
 Hdf5Array Hdf5File::read(std::string const& name) const {
   auto const require = [&](bool condition, char const* cause, char const* remedy) {
     if (!condition) throw InputError({path_}, fmt::format("'{}' {}", name, cause), remedy);

@@ -28,6 +28,9 @@ class Hdf5File {
   /// Of all that is in the root group.
   std::vector<std::string> names() const;
 
+  /// Here and below, a name may be a path through groups.
+  bool has(std::string const& name) const;
+
   Hdf5Array read(std::string const& name) const;
 
  private:

@@ -16,9 +16,17 @@ enum class Dimension {
   temperature,
   memory,
   length_per_energy,
-  opacity,        ///< in 1/cm
-  heat_capacity,  ///< in GJ/cm^3/keV
-  power_density   ///< in GJ/cm^3/ns
+  opacity,          ///< in 1/cm
+  heat_capacity,    ///< in GJ/cm^3/keV
+  power_density,    ///< in GJ/cm^3/ns
+  density,          ///< in g/cm^3
+  number_density,   ///< in 1/cm^3
+  mass_opacity,     ///< in cm^2/g
+  specific_heat,    ///< in GJ/g/keV
+  energy_density,   ///< in GJ/cm^3
+  specific_energy,  ///< in GJ/g
+  flux,             ///< in GJ/cm^2/ns
+  spectral_flux     ///< in GJ/cm^2/ns/keV
 };
 
 /// Reads numbers with units, such as "-22 0 0 cm", "10*GeV" or "1 mm, 2 cm", into Fluence's units

@@ -5,7 +5,7 @@ fluence_module(material
           material.cpp nist.cpp table_text.cpp
   USES fluence_core)
 
-set(tables elastic elements materials sternheimer photoelectric rayleigh form_factor incoherent
+set(tables elastic materials sternheimer photoelectric rayleigh form_factor incoherent
            seltzer_berger shells compton_profiles relaxation impact_ionisation)
 list(TRANSFORM tables REPLACE ".+" "${PROJECT_SOURCE_DIR}/data/\\0.txt")
 fluence_embed(fluence_material ${tables})
