@@ -9,6 +9,13 @@
 #define FLUENCE_GPU_API(name) cuda##name
 #endif
 
+// Without __grid_constant__, nvcc copies an argument whose address is taken to each thread's stack.
+#ifdef __HIP__
+#define FLUENCE_IN_PLACE
+#else
+#define FLUENCE_IN_PLACE __grid_constant__
+#endif
+
 /// The parts of the CUDA or HIP runtime that both the Kokkos and the native launcher use.
 namespace fluence::exec::gpu {
 

@@ -12,13 +12,6 @@ namespace fluence::exec::launcher {
 inline constexpr unsigned block_size = 128;
 inline constexpr bool has_threads = false;
 
-// Without __grid_constant__, nvcc copies an argument whose address is taken to each thread's stack.
-#ifdef __HIP__
-#define FLUENCE_IN_PLACE
-#else
-#define FLUENCE_IN_PLACE __grid_constant__
-#endif
-
 template <unsigned Blocks, class Body>
 __global__ void __launch_bounds__(block_size, Blocks)
     run_kernel(std::uint32_t count, FLUENCE_IN_PLACE Body const body) {

@@ -54,7 +54,6 @@ struct Reduction {
 template <int N, bool Largest, class Kernel>
 void queue_reduction(char const* name, std::uint32_t count, Kernel const& kernel, double* totals) {
   using Body = Reduction<N, Largest, Kernel>;
-  clear_bytes(totals, N * sizeof(double));
 #ifdef FLUENCE_GPU_COMPILER
   // Whole warps: enough to keep the memory busy, and few enough that their atomics cost little.
   std::uint32_t const workers =
@@ -75,6 +74,7 @@ template <int N, bool Largest, class Kernel>
 std::array<double, N> reduce(char const* name, std::uint32_t count, Kernel const& kernel,
                              Span<double> scratch) {
   assert(scratch.size >= N);
+  clear_bytes(scratch.data, N * sizeof(double));
   queue_reduction<N, Largest>(name, count, kernel, scratch.data);
   std::array<double, N> totals{};
   copy_bytes(totals.data(), scratch.data, sizeof(totals));
@@ -89,7 +89,7 @@ std::array<double, N> sum(char const* name, std::uint32_t count, Kernel const& k
   return detail::reduce<N, false>(name, count, kernel, scratch);
 }
 
-/// Leaves the N sums in device memory for later kernels, and does not wait.
+/// Adds the N sums to those in device memory, for later kernels, and does not wait.
 template <int N, class Kernel>
 void queue_sum(char const* name, std::uint32_t count, Kernel const& kernel, double* sums) {
   detail::queue_reduction<N, false>(name, count, kernel, sums);
@@ -100,6 +100,12 @@ template <int N, class Kernel>
 std::array<double, N> largest(char const* name, std::uint32_t count, Kernel const& kernel,
                               Span<double> scratch) {
   return detail::reduce<N, true>(name, count, kernel, scratch);
+}
+
+/// Raises the N values in device memory to those maxima, and does not wait.
+template <int N, class Kernel>
+void queue_largest(char const* name, std::uint32_t count, Kernel const& kernel, double* maxima) {
+  detail::queue_reduction<N, true>(name, count, kernel, maxima);
 }
 
 }  // namespace fluence::exec

@@ -34,7 +34,7 @@ class Planner {
                      Monitor::bytes(model.domain) + Conditions::bytes(model) +
                      PositivityLimiter::bytes(model.domain)) {
     if (problem_.convergence.accelerate) {
-      fixed_bytes_ += Accelerator::bytes(model.domain, problem_.groups());
+      fixed_bytes_ += Accelerator::bytes(world, model.domain, problem_.groups());
     }
     if (problem_.time && problem_.time->controls_error()) {
       fixed_bytes_ += Extrapolator::bytes(model.domain, vector_bytes_ / sizeof(double));
@@ -110,7 +110,7 @@ class Planner {
         FluxExchange::buffer_bytes(model_.schedule, problem_.groups(), plan.batches) +
         FluxExchange::buffer_bytes(model_.schedule, problem_.groups(), plan.batches.widened()) +
         Halo::bytes(model_.domain.neighbours, problem_.groups());
-    return sizeof(double) * numbers + hdf5 +
+    return sizeof(double) * numbers + hdf5 + Multigrid::host_bytes(model_.domain.vertices) +
            sizeof(AngleRange) * SweepPlan::count_ranges(model_.schedule) +
            sizeof(WorkItem) * SweepPlan::count_items(model_.schedule, plan.batches) +
            (exec::is_gpu() ? exec::driver_memory().host + staging : plan.device_bytes);

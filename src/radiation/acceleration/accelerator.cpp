@@ -29,42 +29,74 @@ Accelerator::Accelerator(State& state, Domain const& domain, Span<Cut const> cut
       extent_(extent),
       diffusion_(state, domain, extent),
       scatters_(state.view().groups),
-      device_scatters_(scatters_) {}
+      device_scatters_(scatters_),
+      stiffness_(Stiffness::count * (scatters_.size() + 2)),
+      short_errors_(scatters_.size() > 1 ? domain.corner_count() : 0) {}
 
-std::size_t Accelerator::bytes(Domain const& domain, std::uint32_t groups) {
-  return DiffusionSolver::bytes(domain) + groups;
+std::size_t Accelerator::bytes(parallel::World const& world, Domain const& domain,
+                               std::uint32_t groups) {
+  return DiffusionSolver::bytes(world, domain) + groups +
+         sizeof(double) * Stiffness::count * (groups + 2) +
+         (groups > 1 ? sizeof(ShortError) * domain.corner_count() : 0);
 }
 
 void Accelerator::begin_step(std::vector<double> const& scattering_shares) {
   for (std::size_t g = 0; g < scatters_.size(); ++g) {
     scatters_[g] = scatters_.size() > 1 && scattering_shares[g] > 0.4 ? 1 : 0;
   }
-  exec::upload(device_scatters_.span(), scatters_);
+  if (scatters_.size() > 1) exec::upload(device_scatters_.span(), scatters_);
+  corrects_short_errors_ = false;
 }
 
-void Accelerator::correct() {
+double Accelerator::contrast() const {
+  std::vector<double> largest = stiffness_.download();
+  state_.world().largest(largest);
+  double contrast = 1;
+  for (std::size_t first = 0; first < largest.size(); first += Stiffness::count) {
+    double const* const its = &largest[first];
+    contrast = max(contrast, min(its[Stiffness::coefficient] * its[Stiffness::inverse_coefficient],
+                                 its[Stiffness::reach]));
+  }
+  return contrast;
+}
+
+void Accelerator::correct(bool is_far) {
+  constexpr double reduction = 1e-2;  // a correction need not be close
   StateView const& state = state_.view();
   std::uint32_t const corners = state.domain.corner_count;
-  ErrorView const error{state, diffusion_.problem(), device_scatters_.span(), extent_};
-  contrast_ = 1;
-  auto const solve = [&](char const* name, auto const& pose) {
-    auto stiffness = exec::largest<Stiffness::count>(name, corners, pose, state.scratch);
-    state_.world().largest(stiffness);
-    double const contrast =
-        min(stiffness[Stiffness::coefficient] * stiffness[Stiffness::inverse_coefficient],
-            min(stiffness[Stiffness::reach], 1e12));
-    contrast_ = max(contrast_, contrast);
-    // The solution is only a correction, so the residual need not fall far. What is left of it
-    // matters in proportion to the gain. But an error of a whole cavity adds less to the residual
-    // than others do, by the root of the contrast, and if this solve misses it so do the sweeps.
-    diffusion_.solve(1e-2 / max(clamp(stiffness[Stiffness::gain], 1.0, 10.0), std::sqrt(contrast)));
+  ErrorView error{state, diffusion_.problem(), device_scatters_.span(), short_errors_.span(),
+                  extent_};
+  exec::clear(stiffness_.span());
+  auto const pose = [&](char const* name, std::uint32_t number, auto const& kernel) {
+    Span<double> const largest =
+        stiffness_.span().subspan(Stiffness::count * number, Stiffness::count);
+    exec::queue_largest<Stiffness::count>(name, corners, kernel, largest.data);
+    return largest;
   };
   for (std::uint32_t g = 0; g < state.groups; ++g) {
     if (scatters_[g] == 0) continue;
-    solve("pose_group", PoseGroup{error, g});
+    pose("pose_group", g, PoseGroup{error, g});
+    diffusion_.solve(reduction);
     exec::launch("correct_group", corners, CorrectGroup{error, g});
   }
-  solve("pose_grey", PoseGrey{error});
+
+  if (state.groups > 1 && state.step > 0 && (is_far || corrects_short_errors_)) {
+    Span<double> const on_device = pose("pose_short", state.groups, PoseShortGrey{error});
+    if (!corrects_short_errors_) {
+      std::vector<double> largest = exec::download(on_device);
+      state_.world().largest(largest);
+      corrects_short_errors_ = largest[Stiffness::missed] > 0.3;  // or it would not repay its time
+    }
+  }
+  if (corrects_short_errors_) {
+    diffusion_.solve(reduction);
+    exec::launch("keep_short", corners, KeepShortGrey{error});
+  } else {
+    error.short_errors = {};
+  }
+
+  pose("pose_grey", state.groups + 1, PoseGrey{error});
+  diffusion_.solve(reduction);
   exec::launch("correct_grey", corners, CorrectGrey{error});
 
   state_.update_ghosts(state.work.data, state.groups);

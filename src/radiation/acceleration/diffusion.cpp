@@ -1,10 +1,8 @@
 #include "radiation/acceleration/diffusion.hpp"
 
-#include "exec/reduce.hpp"
+#include "radiation/acceleration/conjugate_gradients.hpp"
 
 namespace fluence::radiation {
-
-using Arrays = DiffusionSolver::Arrays;
 
 struct LinkCorners {
   DomainView domain;
@@ -26,145 +24,10 @@ struct LinkCorners {
   }
 };
 
-/// An open border passes half of the flux if the corner is thin (Marshak's condition), and a
-/// quarter if it is thick.
-FLUENCE_FUNCTION double open_conductance(double area, double volume, double coefficient) {
-  return 0.25 * area * (1 + 1 / (1 + volume / (3 * coefficient * area)));
-}
-
-/// The preconditioner divides by the matrix's diagonal twice: for each corner, and for all the
-/// corners at a vertex moving as one. In thick zones those are held together far more tightly than
-/// they are tied to other vertices, and the first alone would barely move them.
-struct FindDiagonals {
-  DomainView domain;
-  Arrays arrays;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
-    DiffusionProblem const& problem = arrays.matrix.problem;
-    double const volume = domain.corners[c].volume;
-    double const own = problem.coefficient[c] / (4 * volume);
-    double removal = problem.removal[c] * volume;
-    double by_mates = 0;
-    double corner_alone = 0;
-    Vec3 inner;
-    Vec3 outer;
-    for (Side const& side : domain.sides_of(c)) {
-      inner = inner + side.inner;
-      by_mates += problem.coefficient[side.mate] * dot(side.inner, side.inner) /
-                  (4 * domain.corners[side.mate].volume);
-      double const area = side.area();
-      if (domain.is_interior(side)) {
-        outer = outer + side.outer;
-        corner_alone += 0.25 * area * (1 + problem.coefficient[side.across] * area / volume);
-      } else if (domain.is_open(side)) {
-        removal += open_conductance(area, volume, problem.coefficient[c]);
-      }
-    }
-    problem.removal[c] = removal;
-    double const both = removal + by_mates;
-    double const diagonal = both + corner_alone + own * dot(inner + outer, inner + outer);
-    arrays.inverse_diagonal[c] =
-        diagonal > 0 ? static_cast<float>(clamp(arrays.matrix.unit_area / diagonal, 1e-37, 1e37))
-                     : 0;
-    exec::add(&arrays.vertex_diagonal[arrays.vertex_of[c]], both + own * dot(inner, inner));
-    exec::add(&arrays.vertex_source[arrays.vertex_of[c]], problem.source[c]);
-  }
-};
-
-struct Preconditioner {
-  Arrays arrays;
-  double per_area = 1 / arrays.matrix.unit_area;
-
-  FLUENCE_FUNCTION double of_source(std::uint32_t c) const {
-    std::uint32_t const vertex = arrays.vertex_of[c];
-    double const inverse = arrays.inverse_diagonal[c] * per_area;
-    double const value = arrays.matrix.problem.source[c] * inverse +
-                         arrays.vertex_source[vertex] / arrays.vertex_diagonal[vertex];
-    return inverse > 0 ? value : 0;
-  }
-};
-
-struct MeasureSource {
-  Preconditioner preconditioner;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* sums) const {
-    sums[0] += preconditioner.arrays.matrix.problem.source[c] * preconditioner.of_source(c);
-  }
-};
-
-/// The ratio of two sums. They are positive unless nothing is left to solve, which the host may
-/// not have seen yet.
-struct Ratio {
-  double const* above;
-  double const* below;
-
-  FLUENCE_FUNCTION double value() const { return *above > 0 && *below > 0 ? *above / *below : 0; }
-};
-
-struct TurnDirection {
-  Preconditioner preconditioner;
-  Ratio memory;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
-    Arrays const& arrays = preconditioner.arrays;
-    arrays.direction[c] = preconditioner.of_source(c) + memory.value() * arrays.direction[c];
-    arrays.product[c] = 0;
-  }
-};
-
-struct FindProduct {
-  DomainView domain;
-  Arrays arrays;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* sums) const {
-    sums[0] += arrays.matrix.apply(
-        domain, arrays.direction, c,
-        [&](std::uint32_t to, double amount) { exec::add(&arrays.product[to], amount); });
-  }
-};
-
-/// Takes in what other ranks' corners have added to their ghosts of this rank's.
-struct AddFromGhosts {
-  DomainView domain;
-  Span<double> product;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t border) const {
-    double& ghost = product[domain.corner_count + border];
-    exec::add(&product[domain.borders[border].corner], ghost);
-    ghost = 0;
-  }
-};
-
-struct Descend {
-  Arrays arrays;
-  Ratio length;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
-    DiffusionProblem const& problem = arrays.matrix.problem;
-    double const step = length.value();
-    double const solution = problem.solution[c] + step * arrays.direction[c];
-    double const source = problem.source[c] - step * arrays.product[c];
-    exec::add(&arrays.vertex_source[arrays.vertex_of[c]], source);
-    problem.solution[c] = solution;
-    problem.source[c] = source;
-  }
-};
-
-struct AddFromNeighbours {
-  Arrays arrays;
-  Span<double> of_vertices;
-
-  FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    exec::add(&of_vertices[arrays.shared_vertices[i]], arrays.from_neighbours[i]);
-  }
-};
-
 namespace {
 
-constexpr int most_iterations = 5000;
-
 template <class Place>
-Arrays lay_out(Place& place, Domain const& domain, double extent) {
+DiffusionSolver::Arrays lay_out(Place& place, Domain const& domain, double extent) {
   std::size_t const corners = domain.corner_count();
   std::size_t const with_ghosts = corners + domain.shared_count;
   return {
@@ -177,11 +40,9 @@ Arrays lay_out(Place& place, Domain const& domain, double extent) {
       .direction = place.zeros(with_ghosts),
       .product = place.zeros(with_ghosts),
       .inverse_diagonal = place.template zeros<float>(corners),
+      .progress = place.template zeros<DiffusionSolver::Progress>(1).data,
       .vertex_of = place(domain.vertices.of_corner),
-      .shared_vertices = place(domain.vertices.shared),
-      .vertex_diagonal = place.zeros(domain.vertices.count),
-      .vertex_source = place.zeros(domain.vertices.count),
-      .from_neighbours = place.zeros(domain.vertices.shared.size()),
+      .positions = place(domain.vertices.positions),
   };
 }
 
@@ -189,23 +50,25 @@ Arrays lay_out(Place& place, Domain const& domain, double extent) {
 
 DiffusionSolver::DiffusionSolver(State& state, Domain const& domain, double extent)
     : state_(state),
+      multigrid_(state.world(), domain.vertices),
       arrays_(lay_out(memory_, domain, extent)),
-      corner_halo_(domain.neighbours, 1),
-      vertex_halo_(domain.vertices.neighbours, 1) {
+      halo_(domain.neighbours, 1) {
+  arrays_.vertices = multigrid_.finest();
   DomainView const& mesh = state.view().domain;
   exec::launch("link_corners", mesh.corner_count, LinkCorners{mesh, arrays_.matrix});
 }
 
-std::size_t DiffusionSolver::bytes(Domain const& domain) {
+std::size_t DiffusionSolver::bytes(parallel::World const& world, Domain const& domain) {
   exec::Measurer measurer;
   lay_out(measurer, domain, 1);
-  return Halo::bytes(domain.neighbours, 1) + Halo::bytes(domain.vertices.neighbours, 1) +
+  return Multigrid::bytes(world, domain.vertices) + Halo::bytes(domain.neighbours, 1) +
          measurer.bytes;
 }
 
-void DiffusionSolver::add_across_ranks(Span<double> of_vertices) {
-  vertex_halo_.swap(of_vertices.data, arrays_.shared_vertices, arrays_.from_neighbours.data, 1);
-  exec::launch("add_vertices", vertex_halo_.items(), AddFromNeighbours{arrays_, of_vertices});
+DiffusionSolver::Progress DiffusionSolver::read_progress() const {
+  Progress progress;
+  exec::copy_bytes(&progress, arrays_.progress, sizeof(progress));
+  return progress;
 }
 
 void DiffusionSolver::add_across_ranks(double* sum) const {
@@ -216,53 +79,70 @@ void DiffusionSolver::add_across_ranks(double* sum) const {
   exec::copy_bytes(sum, total.data(), sizeof(total));
 }
 
-void DiffusionSolver::measure_source(double* residual) {
-  add_across_ranks(arrays_.vertex_source);
-  exec::queue_sum<1>("residual", state_.view().domain.corner_count, MeasureSource{{arrays_}},
-                     residual);
-  add_across_ranks(residual);
+/// The aggregates suit the opacities for which they were chosen. They are chosen again when the
+/// iterations that new ones might have saved have cost about as much as choosing them does.
+void DiffusionSolver::adapt() {
+  constexpr std::uint64_t cost_in_iterations = exec::launches_on_gpu ? 200 : 50;
+  excess_to_adapt_at_ = seen_.excess_iterations + cost_in_iterations;
+  multigrid_.adapt();
+  if (state_.world().size() > 1) return;
+  iteration_.emplace();
+  iteration_->add([this] { iterate(); }, {});
+  iteration_->finish();
 }
 
-void DiffusionSolver::iterate(double const* residual, double const* before, double* curvature) {
+void DiffusionSolver::precondition(bool is_first, double reduction) {
+  multigrid_.cycle();
+  exec::queue_sum<1>("residual", arrays_.vertices.nodes, MeasureVertices{arrays_.vertices},
+                     &arrays_.progress->new_residual);
+  add_across_ranks(&arrays_.progress->new_residual);
+  exec::launch("test_residual", 1, TestResidual{arrays_.progress, is_first, reduction});
+}
+
+void DiffusionSolver::iterate() {
   DomainView const& domain = state_.view().domain;
-  exec::launch("direction", domain.corner_count, TurnDirection{{arrays_}, {residual, before}});
+  exec::launch("direction", domain.corner_count, TurnDirection{arrays_});
   state_.update_ghosts(arrays_.direction.data, 1);
 
-  exec::queue_sum<1>("product", domain.corner_count, FindProduct{domain, arrays_}, curvature);
+  exec::queue_sum<1>("product", domain.corner_count, FindProduct{domain, arrays_},
+                     &arrays_.progress->curvature);
   double* const ghosts = arrays_.product.data + domain.corner_count;
-  add_across_ranks(curvature);
-  corner_halo_.swap(ghosts, {}, ghosts, 1);
+  add_across_ranks(&arrays_.progress->curvature);
+  halo_.swap(ghosts, {}, ghosts, 1);
   exec::launch("add_ghosts", domain.shared_count, AddFromGhosts{domain, arrays_.product});
 
-  exec::clear(arrays_.vertex_source);
-  exec::launch("descend", domain.corner_count, Descend{arrays_, {residual, curvature}});
+  exec::queue_sum<1>("descend", domain.corner_count, Descend{arrays_},
+                     &arrays_.progress->new_residual);
+  precondition(false, 0);
 }
 
 void DiffusionSolver::solve(double reduction) {
-  StateView const& state = state_.view();
-  for (Span<double> const values : {problem().solution, arrays_.direction, arrays_.vertex_diagonal,
-                                    arrays_.vertex_source, state.scratch}) {
-    exec::clear(values);
+  constexpr std::uint32_t most_corners_in_a_block = 4096;
+  constexpr std::uint64_t solves_between_looks = 16;
+  DomainView const& domain = state_.view().domain;
+  bool const must_adapt = seen_.excess_iterations >= excess_to_adapt_at_;
+  if (std::optional<CoarseLevels> const levels = multigrid_.whole();
+      levels && !must_adapt && domain.corner_count <= most_corners_in_a_block) {
+    exec::launch_blocks("diffusion", 1, SolveInBlock{domain, arrays_, *levels, reduction});
+    if (++solves_ % solves_between_looks == 0) seen_ = read_progress();
+    return;
   }
-  state_.update_ghosts(problem().coefficient.data, 1);
-  exec::launch("diagonals", state.domain.corner_count, FindDiagonals{state.domain, arrays_});
-  add_across_ranks(arrays_.vertex_diagonal);
 
-  // The sums stay on the device, so that a GPU on its own need seldom wait for the host.
-  std::array<double, 3> sums{};
-  double* const on_device = state.scratch.data;
-  constexpr int curvature = 2;
-  int const between_tests = exec::launches_on_gpu && state_.world().size() == 1 ? 3 : 1;
-  double goal = 0;
-  for (int iteration = 0; iteration < most_iterations; ++iteration, ++iterations_) {
-    int const residual = iteration % 2;
-    measure_source(on_device + residual);
-    if (iteration % between_tests == 0) {
-      exec::copy_bytes(sums.data(), on_device, sizeof(sums));
-      if (iteration == 0) goal = square(reduction) * sums[residual];
-      if (!(sums[residual] > goal && (iteration == 0 || sums[curvature] > 0))) return;
-    }
-    iterate(on_device + residual, on_device + (1 - residual), on_device + curvature);
+  exec::clear(arrays_.vertices.conductance);
+  exec::clear(arrays_.vertices.removal);
+  state_.update_ghosts(problem().coefficient.data, 1);
+  exec::queue_sum<1>("begin_solve", domain.corner_count, BeginSolve{domain, arrays_},
+                     &arrays_.progress->new_residual);
+  if (must_adapt) adapt();
+  multigrid_.coarsen_matrices();
+  precondition(true, reduction);
+
+  // A GPU on its own need not wait for the host in the iterations that it will surely need.
+  if (exec::launches_on_gpu && iteration_) {
+    for (std::uint32_t i = 0; i < seen_.iterations * 2 / 3; ++i) iteration_->replay();
+  }
+  for (seen_ = read_progress(); !seen_.is_done; seen_ = read_progress()) {
+    iteration_ ? iteration_->replay() : iterate();
   }
 }
 

@@ -28,10 +28,22 @@ struct alignas(16) OuterLink {
   std::uint32_t across = 0;
 };
 
+/// Twice the share of the jump at an outer face that counts in a corner's gradient, from the two
+/// corners' coefficients. It falls on the more opaque side: a clear corner does not follow the
+/// inside of a wall beside it (Ern, Stephansen and Zunino, IMA J. Numer. Anal. 29 (2009) 235).
+FLUENCE_FUNCTION double jump_share(double own, double beyond) {
+  return own == beyond ? 1 : 2 * beyond / (own + beyond);
+}
+
+/// A corner's half of what a unit of an outer face passes for a unit jump. `conductance` is D over
+/// the corner's width. Transport has a quarter in all, but in thin zones that would let alternate
+/// corners drift apart, which no coarse level could correct.
+FLUENCE_FUNCTION double half_penalty(double conductance) { return 0.125 * max(1.0, conductance); }
+
 /// The discretisation is the one that corner balance itself tends to in thick zones, so that it
-/// predicts the sweep's slowest errors at any optical depth. A corner's gradient takes the mean of
-/// the two sides' values on each face. A face passes the mean of their currents, and an outer face
-/// also a quarter of the jump between them.
+/// predicts the sweep's slowest errors at any optical depth. A corner's gradient takes a mean of
+/// the two sides' values on each face. A face passes a mean of their currents, and an outer face
+/// also a penalty times the jump between them.
 ///
 /// The time goes in reading the faces, so they are kept apart from the sweep's, in single
 /// precision. That only changes the mesh a little: the matrix is applied to differences of f, in
@@ -55,8 +67,9 @@ struct DiffusionMatrix {
     std::uint32_t const first = domain.first_side(c);
     std::uint32_t const sides = domain.first_side(c + 1) - first;
     double const here = f[c];
-    double const weight =
-        problem.coefficient[c] * unit_area / (4 * domain.corners[c].volume) * unit_area;
+    double const coefficient = problem.coefficient[c];
+    double const per_area = coefficient * unit_area / domain.corners[c].volume;
+    double const weight = per_area / 4 * unit_area;
     double loss = problem.removal[c] * here;
     double energy = loss * here;
 
@@ -64,6 +77,7 @@ struct DiffusionMatrix {
     ShortArea inners[most_sides];
     std::uint32_t mates[most_sides] = {};
     double jumps[most_sides] = {};
+    double shares[most_sides] = {};
     Vec3 rise;
     FLUENCE_UNROLL
     for (std::uint32_t k = 0; k < most_sides; ++k) {
@@ -72,7 +86,8 @@ struct DiffusionMatrix {
       inners[k] = inner[first + k];
       mates[k] = c + to_mate[first + k];
       jumps[k] = f[links[k].across] - here;
-      rise = multiply_add(jumps[k], links[k].area.widened(), rise);
+      shares[k] = jump_share(coefficient, problem.coefficient[links[k].across]);
+      rise = multiply_add(shares[k] * jumps[k], links[k].area.widened(), rise);
       rise = multiply_add(f[mates[k]] - here, inners[k].widened(), rise);
     }
     Vec3 const current = weight * rise;
@@ -83,8 +98,10 @@ struct DiffusionMatrix {
       if (k == most_sides - 1 && sides < most_sides) break;
       Vec3 const area = links[k].area.widened();
       // The corner beyond has the other half of the jump's term.
-      double const jump_flow = 0.125 * unit_area * norm(area) * jumps[k];
-      double const outer_flow = dot(area, current) + jump_flow;
+      double const size = norm(area);
+      double const jump_flow =
+          half_penalty(shares[k] * per_area * size) * unit_area * size * jumps[k];
+      double const outer_flow = shares[k] * dot(area, current) + jump_flow;
       double const inner_flow = dot(inners[k].widened(), current);
       add(links[k].across, outer_flow);
       add(mates[k], inner_flow);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "radiation/acceleration/diffusion.hpp"
+#include "radiation/acceleration/accelerator.hpp"
 #include "radiation/temperature/local_solve.hpp"
 
 /// Kernels that pose the diffusion problems for a sweep's remaining error, and apply their
@@ -11,41 +11,53 @@
 /// entry `work` has the last of these, in GJ/ns, and on exit the correction that has been made.
 namespace fluence::radiation {
 
-/// The largest values, over the corners, that say how closely a diffusion problem must be solved.
+/// The largest values, over the corners, that say how hard a diffusion problem is.
 struct Stiffness {
-  static constexpr int gain = 0;  ///< by which the error can outgrow a sweep's change
-  static constexpr int coefficient = 1;
-  static constexpr int inverse_coefficient = 2;
-  static constexpr int reach = 3;  ///< the square of the diffusion length, in zones
+  static constexpr int coefficient = 0;
+  static constexpr int inverse_coefficient = 1;
+  static constexpr int reach = 2;   ///< the square of the diffusion length, in zones
+  static constexpr int missed = 3;  ///< the share of a short error that the grey problem leaves
   static constexpr int count = 4;
 };
 
 struct ErrorView {
   StateView state;
   DiffusionProblem problem;
-  Span<std::uint8_t> scatters;  ///< whether each group has a problem of its own
-  double longest_path = 0;      ///< a bound on the mean free path, so that a void diffuses too
+  Span<std::uint8_t> scatters;    ///< whether each group has a problem of its own
+  Span<ShortError> short_errors;  ///< empty unless they are being corrected
+  double longest_path = 0;        ///< a bound on the mean free path, so that a void diffuses too
+
+  static constexpr double speck = 1e-100;  ///< of absorption, which gives a void a spectrum too
 
   FLUENCE_FUNCTION double mean_free_path(Opacity of) const {
     return 1 / max(state.total(of), 1 / longest_path);
   }
 
   /// A group's share in the error that decays slowest, up to a factor: it is emitted like the slope
-  /// of the emission, and lasts until it is absorbed. The speck gives a void a spectrum too.
+  /// of the emission, and lasts until it is absorbed.
   FLUENCE_FUNCTION double share(Opacity of, Emission emission) const {
-    constexpr double speck = 1e-100;
     return emission.slope * (of.absorption + speck) / (of.absorption + state.time_opacity + speck);
   }
 
-  /// Poses all but the source. `returns` is the opacity by which a sweep's change feeds the error.
-  /// Keeps the Stiffness in `largest`.
-  FLUENCE_FUNCTION void pose(std::uint32_t c, double coefficient, double removal, double returns,
+  /// The rate, as an opacity, at which a group leaves an error of this wavenumber unabsorbed.
+  FLUENCE_FUNCTION double escape(Opacity of, double wavenumber_squared) const {
+    return state.time_opacity + wavenumber_squared * mean_free_path(of) / 3;
+  }
+
+  /// Its share in such an error.
+  FLUENCE_FUNCTION double short_share(Opacity of, Emission emission,
+                                      double wavenumber_squared) const {
+    double const absorption = of.absorption + speck;
+    return emission.slope * absorption / (absorption + escape(of, wavenumber_squared));
+  }
+
+  /// Poses all but the source. Keeps the Stiffness in `largest`.
+  FLUENCE_FUNCTION void pose(std::uint32_t c, double coefficient, double removal,
                              double* largest) const {
     problem.coefficient[c] = coefficient;
     problem.removal[c] = removal;
     auto const keep = [&](int which, double value) { largest[which] = max(largest[which], value); };
     double const width = state.domain.zones[state.domain.corners[c].zone].width;
-    if (returns > 0) keep(Stiffness::gain, returns / removal);
     keep(Stiffness::coefficient, coefficient);
     keep(Stiffness::inverse_coefficient, 1 / coefficient);
     keep(Stiffness::reach, coefficient / (removal * square(width)));
@@ -68,7 +80,7 @@ struct PoseGroup {
     std::uint32_t const at = c * state.groups + group;
     double const returns = opacity.scattering + (1 - state.kept[c]) * opacity.absorption;
     error.pose(c, error.mean_free_path(opacity) / 3, opacity.absorption + state.time_opacity,
-               returns, largest);
+               largest);
     error.problem.source[c] =
         state.domain.corners[c].volume * opacity.scattering * state.change[at] +
         error.returning(opacity, returns) * state.work[at];
@@ -87,32 +99,37 @@ struct CorrectGroup {
 
 /// The error that absorption and re-emission keep alive, summed over groups (Larsen, J. Comput.
 /// Phys. 78 (1988) 459).
-struct PoseGrey {
-  ErrorView error;
+struct GreyProblem {
+  double coefficient = 0;
+  double absorption = 0;
+  double removal = 0;
 
-  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* largest) const {
-    StateView const& state = error.state;
-    Span<Opacity> const opacity = state.opacities_of(c);
+  /// The sums over groups that give those.
+  struct Sums {
     double shares = 0;
     double path = 0;
     double absorption = 0;
-    PlanckSpectrum spectrum(state.group_cuts, max(state.temperature[c], least_slope_temperature));
-    for (std::uint32_t g = 0; g < state.groups; ++g) {
-      double const share = error.share(opacity[g], spectrum.next());
-      shares += share;
-      path += share * error.mean_free_path(opacity[g]);
-      absorption += share * opacity[g].absorption;
-    }
-    double const coefficient = path / (3 * shares);
-    double const removal = state.time_opacity + state.kept[c] * absorption / shares;
-    double const scattering = state.groups == 1 ? opacity[0].scattering : 0;
-    error.pose(c, coefficient, removal, (1 - state.kept[c]) * absorption / shares + scattering,
-               largest);
 
+    FLUENCE_FUNCTION void add(ErrorView const& error, Opacity opacity, Emission emission) {
+      double const share = error.share(opacity, emission);
+      shares += share;
+      path += share * error.mean_free_path(opacity);
+      absorption += share * opacity.absorption;
+    }
+  };
+
+  FLUENCE_FUNCTION GreyProblem(StateView const& state, std::uint32_t c, Sums const& sums)
+      : coefficient(sums.path / (3 * sums.shares)),
+        absorption(sums.absorption / sums.shares),
+        removal(state.time_opacity + state.kept[c] * absorption) {}
+
+  FLUENCE_FUNCTION double source(ErrorView const& error, std::uint32_t c) const {
+    StateView const& state = error.state;
+    Span<Opacity> const opacity = state.opacities_of(c);
     double const volume = state.domain.corners[c].volume;
     double const reach = square(state.domain.zones[state.domain.corners[c].zone].width) +
                          coefficient / (removal + coefficient / square(error.longest_path));
-    double source = 0;
+    double sum = 0;
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       std::uint32_t const at = c * state.groups + g;
       double returns = (1 - state.kept[c]) * opacity[g].absorption;
@@ -126,11 +143,93 @@ struct PoseGrey {
           returns *= 1 + opacity[g].scattering / (opacity[g].absorption + state.time_opacity);
           stays = reach / (reach + square(error.mean_free_path(opacity[g])));
         }
-        source += stays * error.returning(opacity[g], returns) * state.work[at];
+        sum += stays * error.returning(opacity[g], returns) * state.work[at];
       }
-      source += volume * returns * state.change[at];
+      sum += volume * returns * state.change[at];
     }
-    error.problem.source[c] = source;
+    return sum;
+  }
+};
+
+FLUENCE_FUNCTION PlanckSpectrum spectrum_for_slopes(StateView const& state, std::uint32_t c) {
+  return {state.group_cuts, max(state.temperature[c], least_slope_temperature)};
+}
+
+struct PoseGrey {
+  ErrorView error;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* largest) const {
+    GreyProblem::Sums sums;
+    PlanckSpectrum spectrum = spectrum_for_slopes(error.state, c);
+    for (Opacity const opacity : error.state.opacities_of(c))
+      sums.add(error, opacity, spectrum.next());
+    GreyProblem const grey(error.state, c, sums);
+    error.pose(c, grey.coefficient, grey.removal, largest);
+    error.problem.source[c] = grey.source(error, c);
+  }
+};
+
+/// The grey problem has the spectrum of an error that is smooth over every group's mean free path.
+/// The clear groups leak out of a shorter error, which then lives on in the opaque ones, for far
+/// longer than the grey problem says. This second one has the right loss at one short wavelength,
+/// and the right slope of that loss in the wavenumber. It adds the share that the first misses
+/// there.
+struct PoseShortGrey {
+  ErrorView error;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t c, double* largest) const {
+    StateView const& state = error.state;
+    GreyProblem::Sums sums;
+    double slopes = 0;
+    double emitted = 0;
+    PlanckSpectrum spectrum = spectrum_for_slopes(state, c);
+    for (Opacity const opacity : state.opacities_of(c)) {
+      Emission const emission = spectrum.next();
+      sums.add(error, opacity, emission);
+      slopes += emission.slope;
+      emitted += emission.slope * (opacity.absorption + ErrorView::speck);
+    }
+    GreyProblem const grey(state, c, sums);
+
+    // By Fourier analysis, the grey problem misses most near twice the mean absorption, if the
+    // zones can hold so short an error.
+    double const width = state.domain.zones[state.domain.corners[c].zone].width;
+    double const k2 = square(min(2 * emitted / slopes + 1 / error.longest_path, 0.4 / width));
+    double shares = 0;
+    double absorbed = 0;
+    double escaped = 0;
+    double path = 0;
+    spectrum = spectrum_for_slopes(state, c);
+    for (Opacity const opacity : state.opacities_of(c)) {
+      double const share = error.short_share(opacity, spectrum.next(), k2);
+      double const absorption = opacity.absorption + ErrorView::speck;
+      double const escape = error.escape(opacity, k2);
+      shares += share;
+      absorbed += share * absorption;
+      escaped += share * escape;
+      path += share * absorption / (absorption + escape) * error.mean_free_path(opacity);
+    }
+    double const coefficient = path / (3 * absorbed) * (emitted / shares);
+    double const loss = (escaped + state.kept[c] * absorbed) / shares;
+    error.pose(c, coefficient, max(loss - k2 * coefficient, 1e-12 * loss), largest);
+
+    // What each problem's solution would absorb, for a unit source of that wavelength.
+    double const gain = absorbed / shares / loss;
+    double const grey_gain = grey.absorption / (grey.removal + k2 * grey.coefficient);
+    double const missed = max(1 - grey_gain / gain, 0.0);
+    double const returned = (1 - state.kept[c]) * gain;
+    largest[Stiffness::missed] =
+        max(largest[Stiffness::missed], missed * returned / (1 + returned));
+    error.problem.source[c] = std::sqrt(missed) * grey.source(error, c);
+    error.short_errors[c] = {k2, std::sqrt(missed) / shares};
+  }
+};
+
+struct KeepShortGrey {
+  ErrorView error;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
+    error.short_errors[c].amplitude *= error.problem.solution[c];
   }
 };
 
@@ -147,13 +246,19 @@ struct CorrectGrey {
       shares += error.share(opacity[g], spectrum.next());
 
     double const solution = error.problem.solution[c];
+    ShortError const short_error =
+        error.short_errors.size > 0 ? error.short_errors[c] : ShortError{};
     double absorbed = 0;
     double slope = 0;
     spectrum = {state.group_cuts, temperature};
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       Emission const emission = spectrum.next();
       std::uint32_t const at = c * state.groups + g;
-      double const amount = solution * (error.share(opacity[g], emission) / shares);
+      double amount = solution * (error.share(opacity[g], emission) / shares);
+      if (short_error.amplitude != 0) {
+        amount += short_error.amplitude *
+                  error.short_share(opacity[g], emission, short_error.wavenumber_squared);
+      }
       double const change = state.change[at] + amount;
       absorbed += opacity[g].absorption * change;
       slope += opacity[g].absorption * emission.slope;

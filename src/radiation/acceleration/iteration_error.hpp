@@ -15,7 +15,7 @@ namespace fluence::radiation {
 /// an earlier iteration shows what the error was then, and so how many times that iteration's
 /// residual. The largest such amplification is applied to the present residual.
 ///
-/// Residuals, changes and errors are all relative, as Monitor::relative_change gives them.
+/// Residuals, changes and errors are all relative, as in IterationMeasures.
 class IterationError {
  public:
   /// Takes in an iteration. `change` is what it does after mixing, and `contrast` is that of

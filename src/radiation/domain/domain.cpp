@@ -1,6 +1,7 @@
 #include "radiation/domain/domain.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "radiation/domain/symmetry.hpp"
@@ -18,7 +19,10 @@ Vertices find_vertices(Mesh const& mesh, std::vector<int> const& owners, int ran
     if (owners[z] != rank) continue;
     for (int c = 0; c < corner_count(mesh.zones[z].shape); ++c) {
       std::uint32_t& vertex = vertex_of[mesh.zones[z].nodes[c]];
-      if (vertex == absent) vertex = vertices.count++;
+      if (vertex == absent) {
+        vertex = vertices.count++;
+        vertices.positions.push_back(mesh.nodes[mesh.zones[z].nodes[c]]);
+      }
       vertices.of_corner.push_back(vertex);
     }
   }
@@ -38,6 +42,30 @@ Vertices find_vertices(Mesh const& mesh, std::vector<int> const& owners, int ran
     vertices.shared.push_back(vertex_of[node]);
   }
   return vertices;
+}
+
+void find_edges(DomainView const& domain, Vertices& vertices) {
+  std::vector<std::uint32_t> first(vertices.count + 2);
+  for (std::uint32_t const vertex : vertices.of_corner) ++first[vertex + 2];
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  std::vector<std::uint32_t> corners(domain.corner_count);
+  for (std::uint32_t c = 0; c < domain.corner_count; ++c) {
+    corners[first[vertices.of_corner[c] + 1]++] = c;
+  }
+  std::vector<std::uint32_t>& ends = vertices.ends;
+  vertices.first_edge = {0};
+  for (std::uint32_t vertex = 0; vertex < vertices.count; ++vertex) {
+    for (std::uint32_t i = first[vertex]; i < first[vertex + 1]; ++i) {
+      for (Side const& side : domain.sides_of(corners[i])) {
+        if (dot(side.inner, side.inner) > 0) ends.push_back(vertices.of_corner[side.mate]);
+      }
+    }
+    auto const own = ends.begin() + vertices.first_edge.back();
+    std::sort(own, ends.end());
+    ends.erase(std::unique(own, ends.end()), ends.end());
+    vertices.first_edge.push_back(ends.size());
+  }
+  ends.shrink_to_fit();
 }
 
 class Builder {
@@ -171,6 +199,7 @@ class Builder {
 Domain::Domain(Problem const& problem, parallel::World const& world)
     : vertices(find_vertices(problem.mesh, problem.share.owners, problem.share.rank)) {
   Builder(*this, problem, invariant_axes(problem, world)).build();
+  find_edges(view(InPlace{}), vertices);
 }
 
 }  // namespace fluence::radiation

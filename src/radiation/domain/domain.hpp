@@ -13,6 +13,11 @@ namespace fluence::radiation {
 struct Vertices {
   std::vector<std::uint32_t> of_corner;
   std::uint32_t count = 0;
+  std::vector<Vec3> positions;
+
+  /// The edges of this rank's zones along which anything flows, from each of their ends.
+  std::vector<std::uint32_t> first_edge;
+  std::vector<std::uint32_t> ends;
 
   /// The vertices that other ranks have too, once for each such rank, in an order both agree on.
   std::vector<std::uint32_t> shared;

@@ -117,11 +117,12 @@ struct SumImbalance {
 };
 
 /// For each corner, then each lagged border. A change counts against its zone's own energy, or
-/// against `least` if that is more.
+/// against `floor` of the fullest zone's if that is more.
 struct FindRelativeChange {
   StateView state;
   Span<ZoneMeans> means;
-  Energies least;
+  double const* peaks;
+  double floor;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i, double* largest) const {
     DomainView const& domain = state.domain;
@@ -146,6 +147,7 @@ struct FindRelativeChange {
         }
       }
     }
+    Energies const least{floor * peaks[0], max(floor * peaks[1], 1e-300)};
     ZoneMeans const zone = means[domain.corners[c].zone];
     double change =
         radiation / light_speed / max(std::abs(zone.radiation_energy), least.radiation_energy);
@@ -162,18 +164,34 @@ struct FindRelativeChange {
 Monitor::Monitor(State const& state, Span<Cut const> cuts)
     : state_(state), cuts_(cuts), means_(state.view().domain.zone_count) {}
 
-std::size_t Monitor::bytes(Domain const& domain) { return domain.zone_count() * sizeof(ZoneMeans); }
+std::size_t Monitor::bytes(Domain const& domain) {
+  return domain.zone_count() * sizeof(ZoneMeans) + sizeof(Record);
+}
 
-Totals Monitor::survey(FluxExtrapolation const& extrapolation) {
+void Monitor::queue_survey(FluxExtrapolation const& extrapolation) {
   StateView const& state = state_.view();
   std::uint32_t const zones = state.domain.zone_count;
-  auto sums = exec::sum<3>("average", zones, AverageZones{state, means_.span(), extrapolation},
-                           state.scratch);
-  auto peaks = exec::largest<2>("peaks", zones, FindPeaks{means_.span()}, state.scratch);
-  state_.world().sum(sums);
-  state_.world().largest(peaks);
-  peaks_ = {peaks[0], peaks[1]};
-  return {sums[0], sums[1], emission_, sums[2]};
+  exec::clear(record_.span());
+  exec::queue_sum<3>("average", zones, AverageZones{state, means_.span(), extrapolation},
+                     record_.data()->sums);
+  exec::queue_largest<2>("peaks", zones, FindPeaks{means_.span()}, record_.data()->peaks);
+}
+
+IterationMeasures Monitor::read_record() {
+  Record record = record_.download()[0];
+  std::array largest{record.peaks[0], record.peaks[1], record.changes[0], record.changes[1]};
+  state_.world().sum(record.sums);
+  state_.world().largest(largest);
+  peaks_ = {largest[0], largest[1]};
+  return {{record.sums[0], record.sums[1], emission_, record.sums[2]},
+          record.sums[3],
+          largest[2],
+          largest[3]};
+}
+
+Totals Monitor::survey(FluxExtrapolation const& extrapolation) {
+  queue_survey(extrapolation);
+  return read_record().totals;
 }
 
 double Monitor::measure_emission() {
@@ -190,27 +208,37 @@ std::vector<double> Monitor::spectra() const {
   return exec::download(state.work.subspan(0, state.opacity.size));
 }
 
-double Monitor::imbalance() const {
+void Monitor::measure_sweep() {
   StateView const& state = state_.view();
+  queue_survey({});
   exec::clear(state.work);
   exec::launch("inflow_change", (state.domain.lagged_borders().size + cuts_.size) * state.groups,
                GatherInflowChange{state, cuts_});
-  auto sums = exec::sum<1>("imbalance", state.first_lagged(), SumImbalance{state}, state.scratch);
-  state_.world().sum(sums);
-  return sums[0];
+  exec::queue_sum<1>("imbalance", state.first_lagged(), SumImbalance{state},
+                     record_.data()->sums + 3);
+  if (state_.world().size() == 1) return;
+  Span<double> const on_device{record_.data()->peaks, 2};
+  std::vector<double> peaks = exec::download(on_device);
+  state_.world().largest(peaks);
+  exec::upload(on_device, peaks);
 }
 
-double Monitor::relative_change(double tolerance) const {
+void Monitor::queue_change(double tolerance, double* largest) const {
   // No zone is asked for more than the rounding of the brightest lets it give.
   double const floor = clamp(1e-14 / tolerance, 1e-6, 1.0);
-  Energies const least{floor * peaks_.material_energy,
-                       max(floor * peaks_.radiation_energy, 1e-300)};
   StateView const& state = state_.view();
-  auto change =
-      exec::largest<1>("change", state.domain.corner_count + state.domain.lagged_borders().size,
-                       FindRelativeChange{state, means_.span(), least}, state.scratch);
-  state_.world().largest(change);
-  return change[0];
+  exec::queue_largest<1>("change", state.domain.corner_count + state.domain.lagged_borders().size,
+                         FindRelativeChange{state, means_.span(), record_.data()->peaks, floor},
+                         largest);
+}
+
+void Monitor::measure_residual(double tolerance) const {
+  queue_change(tolerance, record_.data()->changes);
+}
+
+IterationMeasures Monitor::measure_change(double tolerance) {
+  queue_change(tolerance, record_.data()->changes + 1);
+  return read_record();
 }
 
 }  // namespace fluence::radiation

@@ -30,6 +30,19 @@ struct Totals {
   double absorption = 0;  ///< likewise
 };
 
+/// How far an iteration is from converged. A change is the largest relative one to the energy of
+/// any corner's radiation or matter, or to any lagged inflow.
+struct IterationMeasures {
+  Totals totals;
+
+  /// The power by which the sweep broke the energy balance, because its source and inflow were not
+  /// its own results.
+  double imbalance = 0;
+
+  double residual = 0;  ///< the change before Anderson mixing
+  double change = 0;
+};
+
 /// Measures the state, and how far an iteration is from converged. Every rank makes the same calls.
 class Monitor {
  public:
@@ -53,18 +66,28 @@ class Monitor {
   /// Each zone's radiation energy in each group.
   std::vector<double> spectra() const;
 
-  /// The power by which the last sweep broke the energy balance, because its source and inflow were
-  /// not its own results. Leaves each corner's change of inflow in `work`, in GJ/ns.
-  double imbalance() const;
+  /// These measure an iteration, in this order. On one rank, only the last waits for the device.
+  /// The first is a survey too, and leaves each corner's change of inflow in `work`, in GJ/ns.
+  void measure_sweep();
+  void measure_residual(double tolerance) const;
+  IterationMeasures measure_change(double tolerance);
 
-  /// The largest relative change that `change` would make to the energy of any corner's radiation
-  /// or matter, or to any lagged face's inflow.
-  double relative_change(double tolerance) const;
+  /// What kernels add to, or raise.
+  struct Record {
+    double sums[4];     ///< the energies of matter and radiation, the absorption and the imbalance
+    double peaks[2];    ///< as in Energies
+    double changes[2];  ///< before and after mixing
+  };
 
  private:
+  void queue_survey(FluxExtrapolation const& extrapolation);
+  void queue_change(double tolerance, double* largest) const;
+  IterationMeasures read_record();
+
   State const& state_;
   Span<Cut const> cuts_;
   exec::Array<ZoneMeans> means_;
+  exec::Array<Record> record_{1};
   Energies peaks_;
   double emission_ = 0;
 };

@@ -146,24 +146,26 @@ void Stepper::iterate(std::function<void()> const& pause) {
       sweeper_.sweep();
     }
     ++attempt.sweeps;
-    double scale = 0;
     {
       exec::DeviceRange const range(profile_, "convergence");
-      scale = energy_scale(monitor_.survey());
-      attempt.imbalance = std::abs(monitor_.imbalance()) / scale;
+      monitor_.measure_sweep();
     }
-    double residual = 0;
     if (accelerator_) {
       exec::DeviceRange const range(profile_, "acceleration");
-      accelerator_->correct();
-      residual = monitor_.relative_change(settings.tolerance);
+      accelerator_->correct(attempt.sweeps == 1 || attempt.change > 0.1);
+      monitor_.measure_residual(settings.tolerance);
       mixer_.mix(attempt.change > 0.1);
     }
     exec::DeviceRange const range(profile_, "convergence");
-    attempt.change = monitor_.relative_change(settings.tolerance);
+    IterationMeasures const now = monitor_.measure_change(settings.tolerance);
+    double const scale = energy_scale(now.totals);
+    attempt.imbalance = std::abs(now.imbalance) / scale;
+    attempt.change = now.change;
     if (!attempt.is_finite()) break;
-    iteration_error_.add(accelerator_ ? residual : attempt.change, attempt.change,
-                         accelerator_ ? accelerator_->contrast() : 1);
+    // The contrast takes time to fetch, and only matters near the end.
+    bool const is_near = accelerator_ && now.change <= settings.tolerance;
+    iteration_error_.add(accelerator_ ? now.residual : now.change, now.change,
+                         is_near ? accelerator_->contrast() : 1);
 
     // The last sweep takes this change too, so its own imbalance needs a margin. That is smaller
     // still, unless the change moves an opaque corner onto the floor or off it.
