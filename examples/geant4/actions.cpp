@@ -3,14 +3,10 @@
 #include <G4Event.hh>
 #include <G4PhysicalConstants.hh>
 #include <G4Positron.hh>
-#include <G4Step.hh>
 #include <G4UserEventAction.hh>
-#include <G4UserSteppingAction.hh>
-#include <G4VProcess.hh>
 #include <G4VUserPrimaryGeneratorAction.hh>
 #include <Randomize.hh>
 #include <array>
-#include <utility>
 
 #include "geant4/offload.hpp"
 
@@ -51,60 +47,29 @@ class Generator : public G4VUserPrimaryGeneratorAction {
   Job& job_;
 };
 
-/// Follows the energy of the tracks that Geant4 itself transports.
-class Accountant : public G4UserSteppingAction {
- public:
-  void UserSteppingAction(G4Step const* step) override {
-    deposited_ += step->GetTotalEnergyDeposit();
-    G4Track const& track = *step->GetTrack();
-    if (track.GetTrackStatus() != fStopAndKill) return;
-
-    G4StepPoint const& end = *step->GetPostStepPoint();
-    G4VProcess const* const cause = end.GetProcessDefinedStep();
-    double const energy = available_energy(track.GetDefinition(), end.GetKineticEnergy());
-    if (end.GetStepStatus() == fWorldBoundary) {
-      escaped_ += energy;
-    } else if (cause && cause->GetProcessType() == fTransportation) {
-      killed_ += energy;
-    }
-  }
-
-  /// Adds Fluence's part, and begins anew.
-  void close(EventRecord& record) {
-    fluence::geant4::Balance const fluence = fluence::geant4::event_balance();
-    record.deposited = std::exchange(deposited_, 0) + fluence.deposited;
-    record.escaped = std::exchange(escaped_, 0) + fluence.escaped;
-    record.killed = std::exchange(killed_, 0) + fluence.killed;
-    record.offloaded = fluence.offloaded;
-  }
-
- private:
-  double deposited_ = 0;
-  double escaped_ = 0;
-  double killed_ = 0;
-};
-
 class Recorder : public G4UserEventAction {
  public:
-  Recorder(Job& job, Accountant& accountant) : job_(job), accountant_(accountant) {}
+  explicit Recorder(Job& job) : job_(job) {}
 
   void EndOfEventAction(G4Event const* event) override {
     EventRecord& record = job_.records[event->GetEventID()];
-    accountant_.close(record);
+    fluence::geant4::Balance const fluence = fluence::geant4::event_balance();
+    record.offloaded = fluence.offloaded;
+    record.deposited = fluence.deposited;
+    record.escaped = fluence.escaped;
+    record.killed = fluence.killed;
+    record.returned = fluence.returned;
     record.hits = static_cast<CalorimeterHits*>(event->GetHCofThisEvent()->GetHC(0))->hits;
     for (VolumeHit const& hit : record.hits) record.response += hit.energy_deposit;
   }
 
  private:
   Job& job_;
-  Accountant& accountant_;
 };
 
 }  // namespace
 
 void Actions::Build() const {
-  auto* const accountant = new Accountant;
   SetUserAction(new Generator(job_));
-  SetUserAction(accountant);
-  SetUserAction(new Recorder(job_, *accountant));
+  SetUserAction(new Recorder(job_));
 }

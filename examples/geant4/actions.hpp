@@ -6,16 +6,16 @@
 #include "detector.hpp"
 #include "primaries.hpp"
 
-/// What is kept of an event. Energies are kinetic, but a positron's has two rest masses more. So in
-/// an electromagnetic shower `source` is the sum of the next three; nuclear reactions hide some.
+/// What is kept of an event. Energies are kinetic, but a positron's has two rest masses more.
 struct EventRecord {
   int primaries = 0;
   double source = 0;
-  double deposited = 0;  ///< in any volume
-  double escaped = 0;    ///< from the world
-  double killed = 0;     ///< in looping or stuck tracks, or at the speed of light
-  double offloaded = 0;  ///< handed to Fluence
   double response = 0;   ///< deposited in the sensitive volumes
+  double offloaded = 0;  ///< this and the next four: see fluence::geant4::Balance
+  double deposited = 0;
+  double escaped = 0;
+  double killed = 0;
+  double returned = 0;
   std::vector<VolumeHit> hits;
 };
 

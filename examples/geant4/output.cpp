@@ -79,6 +79,7 @@ void write_events(OutputFile& file, std::vector<EventRecord> const& records) {
   column("events/deposited", &EventRecord::deposited, "MeV");
   column("events/escaped", &EventRecord::escaped, "MeV");
   column("events/killed", &EventRecord::killed, "MeV");
+  column("events/returned", &EventRecord::returned, "MeV");
   column("events/offloaded", &EventRecord::offloaded, "MeV");
   column("events/response", &EventRecord::response, "MeV");
 }

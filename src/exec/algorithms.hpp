@@ -40,14 +40,16 @@ class PairSorter {
 /// An exclusive prefix sum: each offset is the sum of the counts before it.
 class Scanner {
  public:
-  explicit Scanner(std::uint32_t size) : counts_(size), offsets_(size), scratch_(run(nullptr, 0)) {}
+  explicit Scanner(std::uint32_t size)
+      : counts_(size), offsets_(size), scratch_(run(nullptr, 0, size)) {}
 
   Span<std::uint32_t> counts() const { return counts_.span(); }
-  void scan() { run(scratch_.data(), scratch_.size()); }
+  void scan() { scan_first(counts_.size()); }
+  void scan_first(std::uint32_t size) { run(scratch_.data(), scratch_.size(), size); }
   Span<std::uint32_t> offsets() const { return offsets_.span(); }
 
  private:
-  std::size_t run(void* scratch, std::size_t bytes) const;
+  std::size_t run(void* scratch, std::size_t bytes, std::uint32_t size) const;
 
   Array<std::uint32_t> counts_;
   Array<std::uint32_t> offsets_;

@@ -19,9 +19,9 @@ std::size_t PairSorter::run(void* scratch, std::size_t bytes) const {
   return bytes;
 }
 
-std::size_t Scanner::run(void* scratch, std::size_t bytes) const {
+std::size_t Scanner::run(void* scratch, std::size_t bytes, std::uint32_t size) const {
   gpu::check(cub::DeviceScan::ExclusiveSum(scratch, bytes, counts_.data(), offsets_.data(),
-                                           static_cast<int>(counts_.size()), gpu::stream()),
+                                           static_cast<int>(size), gpu::stream()),
              "a scan");
   ++runtime::submissions;
   return bytes;

@@ -18,10 +18,10 @@ std::size_t PairSorter::run(void* scratch, std::size_t bytes) const {
   return bytes;
 }
 
-std::size_t Scanner::run(void* scratch, std::size_t bytes) const {
+std::size_t Scanner::run(void* scratch, std::size_t bytes, std::uint32_t size) const {
   gpu::check(
       rocprim::exclusive_scan(scratch, bytes, counts_.data(), offsets_.data(), std::uint32_t{0},
-                              counts_.size(), rocprim::plus<std::uint32_t>(), gpu::stream()),
+                              size, rocprim::plus<std::uint32_t>(), gpu::stream()),
       "a scan");
   ++runtime::submissions;
   return bytes;

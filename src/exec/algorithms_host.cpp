@@ -21,9 +21,9 @@ std::size_t PairSorter::run(void* scratch, std::size_t bytes) const {
   return bytes;
 }
 
-std::size_t Scanner::run(void* scratch, std::size_t /*bytes*/) const {
+std::size_t Scanner::run(void* scratch, std::size_t /*bytes*/, std::uint32_t size) const {
   if (scratch == nullptr) return 1;
-  std::exclusive_scan(counts().begin(), counts().end(), offsets().begin(), 0U);
+  std::exclusive_scan(counts().begin(), counts().begin() + size, offsets().begin(), 0U);
   ++runtime::submissions;
   return 1;
 }

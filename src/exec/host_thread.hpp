@@ -1,7 +1,7 @@
 #pragma once
 
 /// For a host thread that drives the device while others compute. Only one thread may use the
-/// device at a time.
+/// device at a time, though others may copy in streams of their own.
 namespace fluence::exec {
 
 /// Makes the Device's GPU current on this thread, as cudaSetDevice does. Any thread but the one

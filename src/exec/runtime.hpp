@@ -53,6 +53,6 @@ void pop_range() noexcept;
 
 /// Counts the operations put in the stream, so that timed ranges with none between them can share
 /// an event.
-inline std::uint64_t submissions = 0;
+inline thread_local std::uint64_t submissions = 0;
 
 }  // namespace fluence::exec::runtime

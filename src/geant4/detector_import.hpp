@@ -1,12 +1,15 @@
 #pragma once
 
+#include <set>
+
 #include "geant4/content_hash.hpp"
-#include "geant4/physics_check.hpp"
+#include "geant4/observers.hpp"
 #include "transport/problem.hpp"
 
 class G4LogicalVolume;
 class G4Material;
 class G4MaterialCutsCouple;
+class G4Region;
 class G4VPhysicalVolume;
 
 namespace fluence::geant4 {
@@ -23,6 +26,9 @@ struct Geant4Volume {
   G4MaterialCutsCouple const* couple = nullptr;
   bool offloaded = false;
   bool sensitive = false;
+  bool is_watched = false;  ///< by a region's stepping action, or by G4UserSpecialCuts
+  transport::PhysicsList list = transport::PhysicsList::fast;
+  double longest_step = infinity;    ///< that its G4UserLimits allow, in cm
   std::vector<Copy> daughters = {};  ///< indexed like Volume::daughters
 };
 
@@ -37,6 +43,12 @@ struct ImportedDetector {
 /// Reads this thread's geometry, materials, cuts, fields and physics. A volume that Fluence cannot
 /// reproduce is left to Geant4, and added to `differences`. Throws std::invalid_argument for a bad
 /// option.
-ImportedDetector import_detector(Options const& options, Differences& differences);
+ImportedDetector import_detector(Options const& options, ListedProcesses const& processes,
+                                 Observers const& observers, Differences& differences);
+
+/// The regions with some names, or all if there are none. Throws std::invalid_argument, which names
+/// `setting`.
+std::set<G4Region const*> find_regions(std::string const& setting,
+                                       std::vector<std::string> const& names);
 
 }  // namespace fluence::geant4

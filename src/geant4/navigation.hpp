@@ -6,6 +6,8 @@
 #include <G4TransportationManager.hh>
 #include <G4VPVParameterisation.hh>
 #include <G4VPhysicalVolume.hh>
+#include <unordered_set>
+#include <vector>
 
 /// These move the thread's tracking navigator or change its volumes, so call them only between
 /// tracks.
@@ -19,6 +21,20 @@ inline G4Navigator& tracking_navigator() {
 inline G4VPhysicalVolume const* volume_ahead(G4Track const& track) {
   return tracking_navigator().LocateGlobalPointAndSetup(
       track.GetPosition(), &track.GetMomentumDirection(), false, false);
+}
+
+/// A volume and all that are placed in it, at any depth. This one moves nothing.
+inline std::unordered_set<G4LogicalVolume const*> volumes_within(G4LogicalVolume const& top) {
+  std::unordered_set<G4LogicalVolume const*> found{&top};
+  for (std::vector unvisited{&top}; !unvisited.empty();) {
+    G4LogicalVolume const& mother = *unvisited.back();
+    unvisited.pop_back();
+    for (std::size_t i = 0; i < mother.GetNoDaughters(); ++i) {
+      G4LogicalVolume const* const daughter = mother.GetDaughter(i)->GetLogicalVolume();
+      if (found.insert(daughter).second) unvisited.push_back(daughter);
+    }
+  }
+  return found;
 }
 
 /// Gives a parameterised volume the place, solid and material of one copy, as Geant4's navigator

@@ -37,24 +37,28 @@ class OffloadPhysics : public G4VPhysicsConstructor {
   void ConstructProcess() override;
 
  private:
-  std::unique_ptr<SharedOffload> shared_;
+  std::shared_ptr<SharedOffload> shared_;
 };
 
 /// Where the energy went that an event gave to Fluence, in Geant4's units. A positron counts as its
-/// kinetic energy and two rest masses. `offloaded` is the sum of the next four.
+/// kinetic energy and two rest masses, and weights do not count. `offloaded` is the sum of the next
+/// four. A stepping action sees the same deposits, so do not add the two.
 struct Balance {
   double offloaded = 0;
-  double deposited = 0;      ///< in any volume, sensitive or not
-  double escaped = 0;        ///< from the world
-  double killed = 0;         ///< in looping or stuck tracks; in speed-of-light, all of it
-  double returned = 0;       ///< to Geant4, in tracks that left the offloaded volumes
+  double deposited = 0;  ///< in any volume, sensitive or not
+  double escaped = 0;    ///< from the world
+  double killed = 0;  ///< by a time cut or a roulette, or looping or stuck; in speed-of-light, all
+  /// To Geant4: in tracks that left the offloaded volumes, had a nuclear reaction, or were killed,
+  /// changed or postponed by the application.
+  double returned = 0;
   std::uint64_t tracks = 0;  ///< that Geant4 handed over
 };
 
 /// The balance of this thread's current event. It is complete when EndOfEventAction is called.
 Balance event_balance();
 
-/// The text of the warning that lists how the offload differs from Geant4, a line for each cause.
+/// What Geant4 has kept in the last run, and what the settings have given up, a line for each
+/// cause.
 std::string differences();
 
 /// The model of the GPU or CPU that transports the tracks; empty before any has been used.

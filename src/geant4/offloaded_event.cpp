@@ -1,102 +1,119 @@
 #include "geant4/offloaded_event.hpp"
 
-#include <G4EventManager.hh>
+#include <G4VSensitiveDetector.hh>
+#include <Randomize.hh>
 
 #include "geant4/convert.hpp"
-#include "geant4/navigation.hpp"
 #include "geant4/particles.hpp"
 
 namespace fluence::geant4 {
 namespace {
 
-using transport::offload::Handover;
-
-G4ParticleDefinition const* particle_of(Handover const& back) {
-  return offloaded_particles()[static_cast<std::size_t>(back.species)];
-}
-
-/// A G4Track for a returned track that was born on the device, as a secondary of `ancestor`.
-G4Track* make_descendant(Handover const& back, G4Track const& ancestor) {
-  auto* const particle = new G4DynamicParticle(
-      particle_of(back), from_vector(back.point.direction).unit(), back.point.energy);
-  auto* const track = new G4Track(particle, back.point.time, from_cm(back.point.position));
-  track->SetParentID(ancestor.GetTrackID());
-  track->SetWeight(ancestor.GetWeight());
-  // Applications expect every secondary to have a creator.
-  G4VProcess const* const creator = ancestor.GetCreatorProcess();
-  track->SetCreatorProcess(creator ? creator : no_process());
-  return track;
-}
-
-/// Moves an offloaded track to where it came back.
-void move_to(G4Track& track, transport::offload::Point const& to) {
-  track.SetPosition(from_cm(to.position));
-  track.SetMomentumDirection(from_vector(to.direction).unit());
-  track.SetKineticEnergy(to.energy);
-  track.SetLocalTime(track.GetLocalTime() + to.time - track.GetGlobalTime());
-  track.SetGlobalTime(to.time);
-  volume_ahead(track);
-  track.SetTouchableHandle(tracking_navigator().CreateTouchableHistory());
-  if (track.GetCurrentStepNumber() == 0) track.IncrementCurrentStepNumber();  // keeps its vertex
+/// A random key from the event's own engine, so that it depends on no other event or thread.
+std::uint64_t draw_key() {
+  auto const half = [] { return static_cast<std::uint64_t>(G4UniformRand() * 0x1p32); };
+  std::uint64_t const high = half();
+  return high << 32 ^ half();
 }
 
 }  // namespace
 
-void OffloadedEvent::submit(std::unique_ptr<G4Track> track, std::uint64_t key, bool entering) {
-  if (track->GetCurrentStepNumber() == 0) {
-    track->SetVertexPosition(track->GetPosition());
-    track->SetVertexMomentumDirection(track->GetMomentumDirection());
-    track->SetVertexKineticEnergy(track->GetKineticEnergy());
-    G4VPhysicalVolume const* const placed = track->GetVolume();
-    if (placed) track->SetLogicalVolumeAtVertex(placed->GetLogicalVolume());
+OffloadedEvent::OffloadedEvent(RunPlan const& plan, HostTracker& tracker, Balance& balance)
+    : tracker_(tracker),
+      balance_(balance),
+      steps_(plan, tracker),
+      logs_(plan, tracker, steps_, balance, again_) {
+  if (plan.offload) event_.emplace(plan.offload->service);
+}
+
+void OffloadedEvent::submit(OffloadedTrack offloaded) {
+  // Drawn in the mode speed-of-light too, so that hadrons have the same histories in both modes.
+  offloaded.key = key_ = balance_.tracks == 0 ? draw_key() : key_ + 0x9e3779b97f4a7c15;
+  G4Track const& track = *offloaded.track;
+  double const energy =
+      transport::Particle{{}, track.GetKineticEnergy(), species_of(track)}.available_energy();
+  ++balance_.tracks;
+  balance_.offloaded += energy;
+  if (!event_) {
+    balance_.killed += energy;
+    return;
   }
-  event_.submit({{to_cm(track->GetPosition()), to_vector(track->GetMomentumDirection()),
-                  track->GetKineticEnergy(), track->GetGlobalTime()},
-                 key,
-                 static_cast<std::uint32_t>(submitted_.size()),
-                 species_of(*track)});
-  submitted_.push_back({std::move(track), key, entering});
+  event_->submit({{to_cm(track.GetPosition()), to_vector(track.GetMomentumDirection()),
+                   track.GetKineticEnergy(), track.GetGlobalTime()},
+                  key_,
+                  static_cast<std::uint32_t>(submitted_.size()),
+                  species_of(track),
+                  track.GetWeight()});
+  submitted_.push_back(std::move(offloaded));
 }
 
-void OffloadedEvent::flush(Balance& balance) {
-  if (submitted_.empty()) return;
-  transport::offload::EventResult const result =
-      event_.finish([&](transport::offload::SensitiveStep const& step) {
-        Submitted const& submitted = submitted_[step.ancestor];
-        hits_.deliver(step, *submitted.track, submitted.entering && step.track == submitted.key);
-      });
-  for (transport::offload::CellSum const& sum : result.cells) hits_.deliver(sum);
-  hits_.finish();
-
-  balance.deposited += result.energy.deposited;
-  balance.escaped += result.energy.escaped;
-  balance.killed += result.energy.killed;
-  balance.returned += result.energy.returned;
-  stack(result.returned);
-  submitted_.clear();
+void OffloadedEvent::split() {
+  if (event_) event_->split();
 }
 
-void OffloadedEvent::stack(std::vector<Handover> const& returned) {
-  G4TrackVector descendants;
-  G4TrackVector resumed;
-  std::vector<Handover const*> survivors;
-  for (Handover const& back : returned) {
-    Submitted const& submitted = submitted_[back.ancestor];
-    if (back.key == submitted.key &&
-        particle_of(back) == submitted.track->GetParticleDefinition()) {
-      survivors.push_back(&back);
-    } else {
-      descendants.push_back(make_descendant(back, *submitted.track));
+void OffloadedEvent::flush() {
+  reporting_failure([&] {
+    while (has_tracks()) {
+      finish_submitted();
+      submitted_.clear();
+      for (OffloadedTrack& offloaded : std::exchange(again_, {})) submit(std::move(offloaded));
     }
+  });
+}
+
+void OffloadedEvent::finish_submitted() {
+  std::size_t replayed = 0;
+  transport::offload::EventResult const result =
+      event_->finish([&](transport::offload::LogReader& log) {
+        replayed += logs_.replay(log, std::span(submitted_).subspan(replayed));
+      });
+  balance_.deposited += result.energy.deposited;
+  balance_.escaped += result.energy.escaped;
+  balance_.killed += result.energy.killed;
+  balance_.returned += result.energy.returned;
+  for (transport::offload::CellSum const& sum : result.cells) deliver(sum);
+
+  // Without logs, a track that was born on the device passes for a secondary of its ancestor.
+  auto const is_ancestor = [&](transport::offload::ReturnedTrack const& back) {
+    return back.key == submitted_[back.ancestor].key;
+  };
+  for (transport::offload::ReturnedTrack const& back : result.returned) {
+    if (is_ancestor(back)) continue;
+    std::unique_ptr track = steps_.writer().make_track(back.end);
+    track->SetTrackID(++tracker_.state().last_track_id);
+    track->SetParentID(submitted_[back.ancestor].track->GetTrackID());
+    track->SetWeight(back.end.weight);
+    resume(back, {std::move(track)});
   }
-  for (Handover const* const back : survivors) {
-    resumed.push_back(submitted_[back->ancestor].track.release());
-    move_to(*resumed.back(), back->point);
+  for (transport::offload::ReturnedTrack const& back : result.returned) {
+    if (is_ancestor(back)) resume(back, std::move(submitted_[back.ancestor]));
   }
-  for (G4TrackVector* const tracks : {&descendants, &resumed}) {
-    for (G4Track* const track : *tracks) track->SetTrackStatus(fSuspend);
-    G4EventManager::GetEventManager()->StackTracks(tracks, tracks == &resumed);
-  }
+}
+
+/// As one step of an electron at the origin of the cell's frame, with no track id or time.
+void OffloadedEvent::deliver(transport::offload::CellSum const& sum) {
+  StepWriter& writer = steps_.writer();
+  transport::offload::Record step{.point = {writer.origin_of(sum.path), {0, 0, 1}},
+                                  .path = sum.path,
+                                  .deposit = sum.deposit,
+                                  .length = sum.length,
+                                  .species = transport::Species::electron};
+  std::unique_ptr const track = writer.make_track(step);
+  track->SetWeight(sum.weight);
+  writer.start(*track, sum.path);
+  writer.begin_step();
+  writer.end_step(step);
+  if (writer.cell().detector) writer.cell().detector->Hit(&tracker_.step());
+}
+
+void OffloadedEvent::resume(transport::offload::ReturnedTrack const& back,
+                            OffloadedTrack offloaded) {
+  G4Track& track = *offloaded.track;
+  steps_.resume(offloaded, back.end);
+  tracker_.take_steps(track, true);
+  steps_.end();
+  OffloadedTrack again = tracker_.release(std::move(offloaded.track));
+  if (again.track) again_.push_back(std::move(again));
 }
 
 }  // namespace fluence::geant4

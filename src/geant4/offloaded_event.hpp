@@ -1,7 +1,8 @@
 #pragma once
 
-#include "geant4/hit_processor.hpp"
-#include "geant4/offload.hpp"
+#include <optional>
+
+#include "geant4/log_replay.hpp"
 
 namespace fluence::geant4 {
 
@@ -9,29 +10,33 @@ namespace fluence::geant4 {
 /// to Geant4.
 class OffloadedEvent {
  public:
-  /// `plan` must outlive it, and have a service.
-  explicit OffloadedEvent(RunPlan const& plan) : event_(plan.offload->service), hits_(plan) {}
+  /// All must outlive it. If `plan` has no service, it kills the tracks.
+  OffloadedEvent(RunPlan const& plan, HostTracker& tracker, Balance& balance);
 
-  /// Submits a track to the device. `key` seeds its random numbers, and `entering` says that Geant4
-  /// brought it to a boundary.
-  void submit(std::unique_ptr<G4Track> track, std::uint64_t key, bool entering);
+  void submit(OffloadedTrack offloaded);
 
-  /// Waits for all the tracks to end, gives their hits to the sensitive detectors, and stacks the
-  /// tracks that left the offloaded volumes.
-  void flush(Balance& balance);
+  bool has_tracks() const { return !submitted_.empty(); }
+
+  /// Lets the tracks so far be replayed while the device still works on later ones.
+  void split();
+
+  /// Waits for all the tracks to end, and shows the application what they did. What they made and
+  /// the device does not transport is then on Geant4's stacks.
+  void flush();
 
  private:
-  struct Submitted {
-    std::unique_ptr<G4Track> track;  ///< its descendants' steps take its id, vertex and weight
-    std::uint64_t key = 0;
-    bool entering = false;
-  };
+  void finish_submitted();
+  void deliver(transport::offload::CellSum const& sum);
+  void resume(transport::offload::ReturnedTrack const& back, OffloadedTrack offloaded);
 
-  void stack(std::vector<transport::offload::Handover> const& returned);
-
-  transport::offload::Event event_;
-  std::vector<Submitted> submitted_;
-  HitProcessor hits_;
+  HostTracker& tracker_;
+  Balance& balance_;
+  std::optional<transport::offload::Event> event_;
+  std::uint64_t key_ = 0;  ///< of the last track
+  std::vector<OffloadedTrack> submitted_;
+  std::vector<OffloadedTrack> again_;  ///< to be submitted when those have ended
+  StepReplay steps_;
+  LogReplay logs_;
 };
 
 }  // namespace fluence::geant4

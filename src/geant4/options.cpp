@@ -45,6 +45,56 @@ void read_field_map(std::string const& value, Options& options) {
   options.field_map = lengths[0];
 }
 
+void read_physics(std::string const& value, Options& options) {
+  std::size_t const index = index_among(value, {"auto", "fast", "standard", "precise"});
+  if (index > 0) options.physics = static_cast<transport::PhysicsList>(index - 1);
+}
+
+/// Reads items such as `example`, with commas between: a region, a particle if the quantity is an
+/// energy, the quantity, and any factor.
+std::vector<RegionRule> read_rules(std::string const& value, io::Dimension dimension,
+                                   bool has_factor, char const* example) {
+  std::vector<RegionRule> rules;
+  if (same_word(value, "none")) return rules;
+  bool const has_species = dimension == io::Dimension::energy;
+  std::invalid_argument const malformed(
+      fmt::format("is wrong; use none, or items such as '{}' with commas between", example));
+  for (std::string_view const item : split(value, ",")) {
+    std::vector<std::string_view> words = split(item, " \t");
+    std::erase(words, "");
+    if (words.size() < 2U + has_species + has_factor) throw malformed;
+    RegionRule& rule = rules.emplace_back();
+    if (!same_word(words[0], "all")) rule.regions.emplace_back(words[0]);
+    if (has_species) {
+      rule.species = static_cast<transport::Species>(
+          index_among(std::string(words[1]), {"e-", "e+", "gamma"}));
+    }
+    double const factor = has_factor ? parse_number(words.back()).value_or(0) : 1;
+    std::vector const quantity = io::parse_quantity(
+        fmt::format("{}",
+                    fmt::join(words.begin() + 1 + has_species, words.end() - has_factor, " ")),
+        dimension);
+    if (quantity.size() != 1 || !(quantity[0] >= 0) || !(factor >= 1 && factor <= 1e6))
+      throw malformed;
+    rule.value = quantity[0];
+    rule.factor = static_cast<float>(factor);
+  }
+  return rules;
+}
+
+void read_time_cut(std::string const& value, Options& options) {
+  options.time_cuts = read_rules(value, io::Dimension::time, false, "Calorimeter 500 ns");
+}
+
+void read_energy_cut(std::string const& value, Options& options) {
+  options.energy_cuts = read_rules(value, io::Dimension::energy, false, "Calorimeter e- 100 keV");
+}
+
+void read_roulette(std::string const& value, Options& options) {
+  options.roulettes =
+      read_rules(value, io::Dimension::energy, true, "Calorimeter gamma 0.5 MeV 10");
+}
+
 void read_tuning(std::string const& value, Options& options) {
   try {
     if (!same_word(value, "auto"))
@@ -65,6 +115,17 @@ constexpr std::array setting_table{
     Setting{"regions", "all", "The regions to offload, with commas between, or all", read_regions},
     Setting{"field_map", "none", "The spacing at which to sample fields that are not uniform",
             read_field_map},
+    Setting{"physics", "auto",
+            "auto follows the application; or Fluence's list fast, standard or precise",
+            read_physics},
+    Setting{"time_cut", "none", "When the device kills tracks, such as Calorimeter 500 ns",
+            read_time_cut},
+    Setting{"energy_cut", "none", "Where the device stops tracks, such as Calorimeter e- 100 keV",
+            read_energy_cut},
+    Setting{"roulette", "none",
+            "Which secondaries the device thins, and by what factor, such as Calorimeter gamma 0.5 "
+            "MeV 10",
+            read_roulette},
     Setting{"tuning", "auto", "How the device is scheduled, such as slots=65536", read_tuning},
     Setting{"verbose", "0", "1 prints the device's work after each run", read_verbose}};
 

@@ -15,12 +15,24 @@ enum class Mode { offload, off, speed_of_light };
 /// What a sensitive detector is given.
 enum class Hits { steps, deposits, sums };
 
+/// One item of the settings time_cut, energy_cut and roulette.
+struct RegionRule {
+  std::vector<std::string> regions;  ///< one, or none for all
+  transport::Species species = transport::Species::photon;
+  double value = 0;  ///< a time or an energy
+  float factor = 1;
+};
+
 /// The settings, parsed and checked.
 struct Options {
   Mode mode = Mode::offload;
   Hits hits = Hits::steps;
   std::vector<std::string> regions;  ///< empty for all
   std::optional<double> field_map;   ///< the spacing of a field map's grid
+  std::optional<transport::PhysicsList> physics;
+  std::vector<RegionRule> time_cuts;
+  std::vector<RegionRule> energy_cuts;
+  std::vector<RegionRule> roulettes;
   transport::offload::Tuning tuning;
   bool verbose = false;
 };

@@ -1,7 +1,9 @@
 #include "geant4/shared_offload.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <G4EmParameters.hh>
 #include <G4RunManager.hh>
 #include <G4RunManagerFactory.hh>
 #include <G4UIcmdWithAString.hh>
@@ -9,6 +11,7 @@
 #include <G4UIdirectory.hh>
 #include <G4UImessenger.hh>
 
+#include "geant4/limits.hpp"
 #include "geant4/offload.hpp"
 
 namespace fluence::geant4 {
@@ -51,46 +54,55 @@ class Messenger : public G4UImessenger {
   std::vector<std::unique_ptr<G4UIcmdWithAString>> all_;
 };
 
-/// What `differences()` and `device_name()` return, on any thread.
-struct LastRun {
+/// What `device_name()` returns, on any thread.
+struct UsedDevice {
   std::mutex mutex;
-  std::string differences;
-  std::string device;
+  std::string name;
 };
 
-LastRun& last_run() {
-  static LastRun only;
+UsedDevice& used_device() {
+  static UsedDevice only;
   return only;
 }
 
-/// Issues the differences as one warning, unless the last run had the same.
-void warn_of(Differences const& differences) {
-  std::lock_guard const lock(last_run().mutex);
-  std::string const text = differences.text();
-  if (std::exchange(last_run().differences, text) == text || text.empty()) return;
-  G4Exception("Fluence", "Differences", JustWarning, text.c_str());
-}
-
-transport::offload::Settings settings_for(ImportedDetector const& imported,
-                                          Options const& options) {
+transport::offload::Settings settings_for(ImportedDetector& imported, Options const& options,
+                                          ListedProcesses const& processes,
+                                          Observers const& observers) {
   transport::offload::Settings settings;
   settings.events = std::max(G4RunManagerFactory::GetMasterRunManager()->GetNumberOfThreads(), 1);
-  settings.empty_steps = options.hits == Hits::steps;
+  settings.logs = observers.replays;
+  // A stepping action sees every step, whatever the detectors get.
+  settings.empty_steps = options.hits == Hits::steps || observers.every_step ||
+                         std::ranges::any_of(imported.volumes, &Geant4Volume::is_watched);
+  settings.weights = options.hits != Hits::sums || !options.roulettes.empty();
+  settings.applies_cuts = G4EmParameters::Instance()->ApplyCuts();
   settings.tuning = options.tuning;
-  auto& sensitive = options.hits == Hits::sums ? settings.cell_volumes : settings.step_volumes;
   for (std::uint32_t i = 0; i < imported.volumes.size(); ++i) {
-    if (imported.volumes[i].sensitive) sensitive.push_back(i);
-    if (!imported.volumes[i].offloaded) settings.return_volumes.push_back(i);
+    Geant4Volume const& g4 = imported.volumes[i];
+    if (!g4.offloaded) {
+      settings.return_volumes.push_back(i);
+    } else if (!settings.logs) {
+      if (g4.sensitive) settings.cell_volumes.push_back(i);
+    } else if (g4.sensitive || g4.is_watched || observers.every_step) {
+      settings.step_volumes.push_back(i);
+    }
   }
+  add_limits(imported.volumes, options, processes, settings, imported.hash);
+  imported.hash.add(settings.events, settings.logs, settings.empty_steps, settings.weights,
+                    settings.applies_cuts, observers.every_step);
   return settings;
 }
 
-void print_statistics(transport::offload::Statistics const& s) {
+void print_statistics(transport::offload::Statistics const& now,
+                      transport::offload::Statistics const& earlier, std::uint64_t host_steps) {
   G4cout << fmt::format(
-                "Fluence, since it built its tables: {} tracks taken and {} in all, {} steps in {} "
-                "batches, {} records returned; busy for {:.3f} s; {} waits of {:.3f} s in all",
-                s.submitted, s.tracks, s.steps, s.batches, s.records, s.busy_seconds, s.waits,
-                s.waiting_seconds)
+                "Fluence took {} tracks, of {} in all, through {} steps, and Geant4 gave these "
+                "particles {} steps. "
+                "{} batches, {} records; busy for {:.3f} s; {} waits of {:.3f} s in all",
+                now.submitted - earlier.submitted, now.tracks - earlier.tracks,
+                now.steps - earlier.steps, host_steps, now.batches - earlier.batches,
+                now.records - earlier.records, now.busy_seconds - earlier.busy_seconds,
+                now.waits - earlier.waits, now.waiting_seconds - earlier.waiting_seconds)
          << G4endl;
 }
 
@@ -121,8 +133,10 @@ std::shared_ptr<RunPlan const> SharedOffload::plan() {
 
 void SharedOffload::end_run() {
   std::lock_guard const lock(mutex_);
-  if (plan_ && plan_->offload && settings_.options().verbose) {
-    print_statistics(plan_->offload->service.statistics());
+  if (plan_ && plan_->offload) {
+    transport::offload::Statistics const now = plan_->offload->service.statistics();
+    if (settings_.options().verbose) print_statistics(now, earlier_, *plan_->host_steps);
+    earlier_ = now;
   }
   plan_.reset();
 }
@@ -133,10 +147,12 @@ RunPlan SharedOffload::make_plan() {
   for (std::string const& variable : settings_.overruling()) {
     differences.add("The environment overrules the application's settings", variable);
   }
+  ListedProcesses const processes = listed_processes();
+  Observers observers;
   ImportedDetector imported;
   if (options.mode != Mode::off) {
-    imported = import_detector(options, differences);
-    check_user_actions(options, differences);
+    observers = find_observers(options, processes, differences);
+    imported = import_detector(options, processes, observers, differences);
     if (imported.volumes.empty())
       differences.add("Nothing is offloaded", "Geant4 keeps every volume");
   }
@@ -144,9 +160,9 @@ RunPlan SharedOffload::make_plan() {
     differences.add("The mode is speed-of-light",
                     "tracks are killed, so only the timing has meaning");
   }
-  warn_of(differences);
+  report_differences(differences);
 
-  RunPlan plan{options.hits, imported.world, imported.volumes, {}, true, {}};
+  RunPlan plan{options.hits, observers, imported.world, imported.volumes, {}, true, {}};
   for (Geant4Volume const& g4 : plan.volumes) {
     if (g4.offloaded) plan.offloaded.insert(g4.logical);
   }
@@ -156,40 +172,42 @@ RunPlan SharedOffload::make_plan() {
     plan.everywhere = false;
   }
   if (options.mode == Mode::offload && !plan.offloaded.empty()) {
-    plan.offload = service_for(imported, options);
+    plan.offload = service_for(imported, settings_for(imported, options, processes, observers));
   }
   return plan;
 }
 
-std::shared_ptr<DeviceService> SharedOffload::service_for(ImportedDetector& imported,
-                                                          Options const& options) {
-  transport::offload::Settings const settings = settings_for(imported, options);
-  imported.hash.add(settings.events, options.hits, settings_.get("tuning"));
+std::shared_ptr<DeviceService> SharedOffload::service_for(
+    ImportedDetector& imported, transport::offload::Settings const& settings) {
+  imported.hash.add(settings_.get("tuning"));
   if (offload_ && imported.hash == hash_) return offload_;
 
   offload_.reset();
   if (!device_) {
     device_ = std::make_shared<exec::Device>(0);
-    std::lock_guard const lock(last_run().mutex);
-    last_run().device = exec::device_name();
+    std::lock_guard const lock(used_device().mutex);
+    used_device().name = exec::device_name();
   }
   offload_ = std::make_shared<DeviceService>(device_, std::move(imported.problem), settings);
   hash_ = imported.hash;
-  G4cout << fmt::format("Fluence transports e-, e+ and gamma in {} volumes, on {} ({})",
-                        std::ranges::count(imported.volumes, true, &Geant4Volume::offloaded),
-                        device_name(), exec::backend_name())
+  earlier_ = {};
+  std::set<std::string> lists;
+  for (Geant4Volume const& g4 : imported.volumes) {
+    if (g4.offloaded) lists.insert(transport::name_of(g4.list));
+  }
+  G4cout << fmt::format(
+                "Fluence transports e-, e+ and gamma in {} volumes, with its {} physics, on {} "
+                "({}), and returns {}",
+                std::ranges::count(imported.volumes, true, &Geant4Volume::offloaded),
+                fmt::join(lists, " and "), device_name(), exec::backend_name(),
+                settings.logs ? "steps" : "sums")
          << G4endl;
   return offload_;
 }
 
-std::string differences() {
-  std::lock_guard const lock(last_run().mutex);
-  return last_run().differences;
-}
-
 std::string device_name() {
-  std::lock_guard const lock(last_run().mutex);
-  return last_run().device;
+  std::lock_guard const lock(used_device().mutex);
+  return used_device().name;
 }
 
 }  // namespace fluence::geant4

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <unordered_set>
@@ -25,11 +26,16 @@ struct DeviceService {
 /// Which tracks the threads offload in one run, and to what. It is fixed for the run.
 struct RunPlan {
   Hits hits = Hits::steps;
+  Observers observers;
   G4VPhysicalVolume* world = nullptr;
   std::vector<Geant4Volume> volumes;
   std::unordered_set<G4LogicalVolume const*> offloaded;  ///< empty if Fluence takes no part
   bool everywhere = false;
   std::shared_ptr<DeviceService> offload;  ///< null in the mode speed-of-light
+
+  /// Those that Geant4 itself has given to electrons, positrons and photons.
+  std::unique_ptr<std::atomic<std::uint64_t>> host_steps =
+      std::make_unique<std::atomic<std::uint64_t>>();
 };
 
 /// What all of Geant4's threads share: the user's settings, the current run's plan, and the device.
@@ -50,7 +56,8 @@ class SharedOffload {
 
  private:
   RunPlan make_plan();
-  std::shared_ptr<DeviceService> service_for(ImportedDetector& imported, Options const& options);
+  std::shared_ptr<DeviceService> service_for(ImportedDetector& imported,
+                                             transport::offload::Settings const& settings);
 
   mutable std::mutex mutex_;
   UserSettings settings_;
@@ -58,6 +65,7 @@ class SharedOffload {
   std::shared_ptr<exec::Device> device_;
   std::shared_ptr<DeviceService> offload_;  ///< reused until `hash_` changes
   ContentHash hash_;
+  transport::offload::Statistics earlier_;  ///< of that service, before this run
   std::shared_ptr<RunPlan const> plan_;
 };
 

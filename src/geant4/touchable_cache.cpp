@@ -6,30 +6,69 @@
 #include "geant4/navigation.hpp"
 
 namespace fluence::geant4 {
+namespace {
 
-Cell const& TouchableCache::enter(transport::Path path) {
-  constexpr std::size_t most_kept = 50'000;  // each takes about 2 kB
-  auto const known = cells_.find(path);
-  if (known == cells_.end()) {
-    if (cells_.size() == most_kept) cells_.clear();
-    return cells_.emplace(path, build(path)).first->second;
-  }
-  for (auto const& [placed, number] : known->second.copies) {
+/// Its volume's copy must be the selected one.
+Cell cell_of(G4TouchableHistory* touchable) {
+  Cell cell{touchable};
+  if (!touchable->GetVolume()) return cell;
+  G4LogicalVolume* const logical = cell.logical = touchable->GetVolume()->GetLogicalVolume();
+  cell.material = logical->GetMaterial();
+  cell.couple = logical->GetMaterialCutsCouple();
+  cell.detector = logical->GetSensitiveDetector();
+  cell.regional_action = logical->GetRegion()->GetRegionalSteppingAction();
+  cell.has_user_limits = logical->GetUserLimits() != nullptr;
+  return cell;
+}
+
+}  // namespace
+
+void Cell::select() const {
+  for (auto const& [placed, number] : copies) {
     if (placed->IsParameterised()) {
       select_copy(*placed, number);
     } else {
       placed->SetCopyNo(number);
     }
   }
+}
+
+TouchableCache::TouchableCache(RunPlan const& plan)
+    : plan_(plan), recent_(1 << recent_bits), outside_(cell_of(new G4TouchableHistory)) {}
+
+Cell const& TouchableCache::find(transport::Path path) {
+  Recent& recent = recent_[Hash{}(path)*0x9e3779b97f4a7c15 >> (64 - recent_bits)];
+  if (recent.cell && recent.path == path) return *recent.cell;
+  auto known = cells_.find(path);
+  if (known == cells_.end()) {
+    known = cells_.emplace(path, build(path)).first;
+    is_disturbed_ = true;
+  }
+  recent = {path, &known->second};
   return known->second;
 }
 
+Cell const& TouchableCache::locate(G4ThreeVector const& position, G4ThreeVector const& direction) {
+  is_disturbed_ = true;
+  G4Navigator& navigator = tracking_navigator();
+  if (!navigator.LocateGlobalPointAndSetup(position, &direction, false, false)) return outside_;
+  return located_ = cell_of(navigator.CreateTouchableHistory());
+}
+
+void TouchableCache::trim() {
+  constexpr std::size_t most_kept = 50'000;  // each takes about 2 kB
+  if (cells_.size() < most_kept) return;
+  cells_.clear();
+  recent_.assign(recent_.size(), {});
+}
+
 Cell TouchableCache::build(transport::Path path) const {
-  Cell cell;
   G4NavigationHistory history;
   history.SetFirstEntry(plan_.world);
+  std::vector<Geant4Volume::Copy> copies;
+  Geant4Volume const* volume = &plan_.volumes.back();
   for (transport::offload::Level const& level : plan_.offload->service.levels(path)) {
-    auto [placed, number] = plan_.volumes[level.mother].daughters[level.daughter];
+    auto [placed, number] = volume->daughters[level.daughter];
     number += static_cast<int>(level.copy);
     if (placed->IsParameterised()) {
       select_copy(*placed, number);
@@ -37,11 +76,14 @@ Cell TouchableCache::build(transport::Path path) const {
       G4ReplicaNavigation().ComputeTransformation(number, placed);
       placed->SetCopyNo(number);
     }
-    if (placed->IsReplicated()) cell.copies.push_back({placed, number});
+    if (placed->IsReplicated()) copies.push_back({placed, number});
     history.NewLevel(placed, placed->VolumeType(), number);
+    volume = &plan_.volumes[level.volume];
   }
-  cell.touchable = new G4TouchableHistory(history);
-  cell.detector = history.GetTopVolume()->GetLogicalVolume()->GetSensitiveDetector();
+  Cell cell = cell_of(new G4TouchableHistory(history));
+  cell.couple = volume->couple;
+  cell.offloaded = volume->offloaded;
+  cell.copies = std::move(copies);
   return cell;
 }
 

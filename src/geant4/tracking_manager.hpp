@@ -2,8 +2,7 @@
 
 #include <G4VTrackingManager.hh>
 
-#include "geant4/offloaded_event.hpp"
-#include "geant4/slow_baryons_last.hpp"
+#include "geant4/stacking_order.hpp"
 
 namespace fluence::geant4 {
 
@@ -20,33 +19,16 @@ class TrackingManager : public G4VTrackingManager {
   TrackingManager& operator=(TrackingManager const&) = delete;
 
   void HandOverOneTrack(G4Track* track) override;
-  void FlushEvent() override;
+  void FlushEvent() override { event_.flush(); }
 
+  void begin_event() { tracker_.begin_event(); }
   RunPlan const* plan() const { return plan_.get(); }
 
  private:
-  class SuspendOnEntry;
-
-  bool can_offload(G4Track const& track) const;
-  bool offloads(G4VPhysicalVolume const* placed) const;
-  bool track_with_geant4(std::unique_ptr<G4Track>& track);
-  void offload(std::unique_ptr<G4Track> track, bool entering);
-
   std::shared_ptr<RunPlan const> plan_;
-  Balance& balance_;
-  std::optional<SlowBaryonsLast> stacking_;
-  std::optional<OffloadedEvent> event_;  ///< empty in the mode speed-of-light
-  std::uint64_t key_ = 0;                ///< the random key of the last track
+  HostTracker tracker_{*plan_};
+  OffloadedEvent event_;
+  StackingOrder stacking_{event_};
 };
-
-/// Runs `work`, and turns an exception into a fatal G4Exception, which worker threads can report.
-template <class Work>
-void reporting_failure(Work work) {
-  try {
-    work();
-  } catch (std::exception const& error) {
-    G4Exception("Fluence", "Failure", FatalException, error.what());
-  }
-}
 
 }  // namespace fluence::geant4

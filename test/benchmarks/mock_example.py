@@ -23,8 +23,8 @@ with h5py.File(flags["output"], "w") as file:
     file["timings/setup"] = [1.0]
     file["timings/events"] = [events * primaries * SECONDS[flags["mode"]]]
     file["events/primaries"] = np.full(events, primaries)
-    file["events/escaped"] = file["events/killed"] = np.zeros(events)
-    for name in ("source", "deposited", "response"):
+    file["events/escaped"] = file["events/killed"] = file["events/returned"] = np.zeros(events)
+    for name in ("source", "offloaded", "deposited", "response"):
         file[f"events/{name}"] = deposits
     file["volumes/name"], file["volumes/material"] = ["block"], ["lead"]
     file["hits/event"], file["hits/volume"] = np.arange(events), np.zeros(events, int)

@@ -58,10 +58,10 @@ class Agreement(Case):
     def test_electrons(self) -> None:
         beam = (*TESTEM3, "--energy=100 MeV", "--events=100", "--primaries=10", "--threads=2")
         off = read_summary(self.simulate(*beam, "--mode=off"))
-        self.assertLess(off["imbalance"], 1e-9)
         for hits in ("steps", "sums"):
             with self.subTest(hits):
                 offload = read_summary(self.simulate(*beam, f"--hits={hits}"))
+                self.assertLess(offload["imbalance"], 1e-9)
                 checks = electron_checks(offload, off)
                 self.assertLessEqual({"lead", "argon"}, {check.label for check in made(checks)})
                 kinds = ("total deposit", "material deposit", "track length", "volume deposit")

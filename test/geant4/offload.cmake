@@ -7,3 +7,8 @@ foreach(manager Serial MT Tasking)
   set_tests_properties(${name} PROPERTIES LABELS geant4 TIMEOUT 300
     ENVIRONMENT "G4RUN_MANAGER_TYPE=${manager};${geant4_data}")
 endforeach()
+
+# What an application's scorers and actions see, against what they see in Geant4 alone.
+add_test_program(geant4_replay SOURCES replay_application.cpp replay_test.cpp USES fluence::geant4)
+add_test(NAME geant4.replay COMMAND test_geant4_replay)
+set_tests_properties(geant4.replay PROPERTIES LABELS geant4 TIMEOUT 300 ENVIRONMENT "${geant4_data}")

@@ -38,7 +38,7 @@ struct EventRecord {
   std::set<int> track_ids;
   double deposit = 0;
   double photon_deposit = 0;  ///< as seen through a filter
-  double escaped = 0;         ///< of the tracks that Geant4 took out of the world
+  double escaped = 0;         ///< of the tracks that left the world
   geant4::Balance balance;
 
   /// The one cell whose innermost volume has this name.

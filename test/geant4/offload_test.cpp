@@ -88,10 +88,9 @@ TEST_CASE("Detectors see the same flights through every solid and placement as i
   }
 }
 
-TEST_CASE("What Fluence cannot reproduce is named") {
+TEST_CASE("What Geant4 keeps is named") {
   run(showers(1));
-  for (char const* part : {"Potato 'potato'", "Gradient", "user limits of: barrel",
-                           "WentzelVIUni in msc", "CoulombScat of e+"}) {
+  for (char const* part : {"Potato 'potato'", "Gradient"}) {
     CHECK_THAT(geant4::differences(), mentions(part));
   }
   run(showers(1), {"regions Front"});
@@ -111,6 +110,10 @@ TEST_CASE("Showers agree with Geant4's, in all regions or in one") {
     CHECK(event.balance.deposited > 0);
     CHECK_THAT(event.deposit + event.escaped, WithinRel(60, 1e-6));
   }
+  for (EventRecord const& event : run(showers(10), {"regions Front", "hits sums"})) {
+    check_balance(event.balance);
+    CHECK_THAT(event.deposit + event.escaped, WithinRel(60, 1e-6));
+  }
 }
 
 TEST_CASE("Each event gets its own hits, as steps or as sums") {
@@ -126,7 +129,8 @@ TEST_CASE("Each event gets its own hits, as steps or as sums") {
   CHECK(steps[0].balance.tracks == 0);
   CHECK_THAT(steps[2].balance.offloaded, WithinRel(150 + 2 * 0.510999, 1e-7));
   CHECK_THAT(steps[2].deposit, WithinRel(steps[2].balance.deposited, 1e-6));
-  CHECK(steps[2].track_ids == std::set{1, 2});
+  CHECK(steps[2].track_ids.size() > 50);
+  CHECK(std::ssize(steps[2].track_ids) == *steps[2].track_ids.rbegin());
   CHECK(steps[2].photon_deposit > 0);
   CHECK(steps[2].photon_deposit < 0.2 * steps[2].deposit);
   for (std::size_t i = 0; i < events.size(); ++i) {
@@ -196,8 +200,11 @@ TEST_CASE("Another field is sampled if the user asks, and again when it changes"
 }
 
 TEST_CASE("Bad settings are refused") {
-  for (std::string const setting : {"mode fast", "hits all", "regions a,,b", "field_map -1 cm",
-                                    "field_map nan cm", "field_map 2", "tuning slots=x"}) {
+  for (std::string const setting :
+       {"mode fast", "hits all", "regions a,,b", "field_map -1 cm", "field_map nan cm",
+        "field_map 2", "tuning slots=x", "physics best", "time_cut 5 ns", "time_cut all -1 ns",
+        "energy_cut all mu- 1 MeV", "energy_cut all e- 1 cm", "roulette all gamma 1 MeV",
+        "roulette all gamma 1 MeV 0.1", "roulette ,"}) {
     CHECK(test::apply("/fluence/" + setting) != 0);
   }
   CHECK_THROWS_WITH(geant4::UserSettings().set("mood", "off"), mentions("no setting 'mood'"));

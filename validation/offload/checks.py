@@ -11,8 +11,8 @@ def compare(kind: str, key: str, ours: Summary, theirs: Summary, tolerance: floa
 
 
 def electron_checks(ours: Summary, theirs: Summary) -> list[Check]:
-    """Those of a standalone shower."""
-    total = compare("total deposit", "deposit", ours, theirs, TOLERANCES["total deposit"])
+    """Those of a standalone shower. Every volume must be sensitive."""
+    total = compare("total deposit", "response", ours, theirs, TOLERANCES["total deposit"])
     floors = {
         "material deposit": LEAST_DEPOSIT,
         "track length": 0,

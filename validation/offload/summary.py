@@ -47,7 +47,7 @@ def read_summary(path: Path) -> Summary:
     """No event may be empty."""
     with h5py.File(path, "r") as file:
         events = {name: column[()] for name, column in file["events"].items()}
-        found = events["deposited"] + events["escaped"] + events["killed"]
+        found = events["deposited"] + events["escaped"] + events["killed"] + events["returned"]
         return {
             "threads": int(file.attrs["threads"]),
             "device": file.attrs["device"],
@@ -55,8 +55,7 @@ def read_summary(path: Path) -> Summary:
             "seconds": float(file["timings/events"][0]),
             "events": len(found),
             "primaries": int(events["primaries"].sum()),
-            "imbalance": float(np.abs(found / events["source"] - 1).max()),
-            "deposit": mean_of(events["deposited"] / events["primaries"]),
+            "imbalance": float((np.abs(found - events["offloaded"]) / events["source"]).max()),
             "response": mean_of(events["response"] / events["primaries"]),
             "resolution": resolution_of(events["response"]),
             "material deposit": by_label(file, "material", "energy_deposit"),

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "transport/offload/device_state.hpp"
+#include "exec/hints.hpp"
+#include "transport/offload/recorder.hpp"
 #include "transport/stepping/pool_view.hpp"
 #include "transport/tally/bin_surfaces.hpp"
 #include "transport/tally/scorer.hpp"
@@ -8,10 +9,10 @@
 namespace fluence::transport::offload {
 
 /// The offload as a client of the track pool (see PoolView). Steps go to the sums and cells of
-/// their sub-event, or into records for the host, and tracks go back where the host wants them.
+/// their sub-event, or into its log, and tracks go back where the host wants them.
 struct Client : PoolView {
   static constexpr bool has_columns = true;
-  static constexpr bool has_precise_list = false;
+  static constexpr bool has_precise_list = true;
   using Bins = NoBinSurfaces;
 
   OffloadState offload;
@@ -33,19 +34,28 @@ struct Client : PoolView {
     track.nav = params.navigator<SolidSet::all>().locate(track.position);
     track.primary = TrackOwner{incoming.subevent, incoming.track.ancestor}.packed();
     track.id = incoming.track.key;
+    TrackExtras extras{.time = point.time, .weight = incoming.track.weight};
     on_secondary(number, track);
-    if (track.nav.in_world()) return push<true>(track, {.time = point.time});
-    on_end(number, track, {}, Step::Fate::escaped);
+    if (offload.has_logs()) extras.parent = recorder().submit(track, point, incoming.rank);
+    if (track.nav.in_world()) return push<true>(track, extras);
+    count_end(number, track, Step::Fate::escaped);
   }
 
   FLUENCE_FUNCTION bool before_step(std::uint32_t slot, Track const& track) const {
+    if (offload.has_logs() && track.actions == 0) {
+      offload.histories[slot] = {.birth = static_cast<std::uint32_t>(state.columns.parents[slot])};
+    }
     if (!offload.readouts[track.nav.volume].returns) return true;
-    TrackExtras const extras = state.columns.load(slot);
-    begin_record(track, extras, {.returns = true});
-    EventEnergyBalance& balance = balance_of(track, slot);
-    add(balance, balance.returned, track.particle.available_energy());
-    on_end(slot, track, extras, Step::Fate::stopped);
+    on_end(slot, track, state.columns.load(slot), Step::Fate::returned);
     return false;
+  }
+
+  FLUENCE_FUNCTION void amend_step(std::uint32_t slot, Track& track, Step& step) const {
+    if (offload.limits.size == 0) return;
+    exec::forget_loads();
+    Track const before = state.slots[slot].load();
+    offload.limits[before.nav.volume].apply(offload.reaction_tables, params.seed, before,
+                                            state.columns.times[slot], track, step);
   }
 
   /// A photon's flight deposits nothing, and only records have it, or the time that it takes.
@@ -58,45 +68,81 @@ struct Client : PoolView {
     auto const& [slot, before, after, step, extras, end_time, interaction] = finished;
     EventEnergyBalance& balance = balance_of(before, slot);
     add(balance, balance.deposited, step.deposit);
+    if (offload.has_logs()) return recorder().log(finished);
 
-    Readout const wanted = offload.readouts[before.nav.volume];
-    Readout for_host{.steps = wanted.steps && (step.deposit > 0 || offload.empty_steps)};
-    if (wanted.cells && (step.deposit > 0 || step.length > 0)) {
-      CellEntry* const cell =
-          offload.cells.find(TrackOwner::of(before.primary).subevent, before.nav, slot);
-      for_host.cells = cell == nullptr;
-      if (cell != nullptr) {
-        add(balance, cell->deposit, step.deposit);
-        add(balance, cell->length, step.length);
+    if (!offload.readouts[before.nav.volume].cells || !(step.deposit > 0 || step.length > 0))
+      return;
+    std::uint32_t const subevent = TrackOwner::of(before.primary).subevent;
+    CellEntry* const cell =
+        extras.weight == 1 ? offload.cells.find(subevent, before.nav, slot) : nullptr;
+    if (cell == nullptr) return recorder().send_cell(finished);
+    add(balance, cell->deposit, step.deposit);
+    add(balance, cell->length, step.length);
+  }
+
+  FLUENCE_FUNCTION bool keeps_product(std::uint32_t slot, Track const& parent,
+                                      Particle const& product, Rng& rng, double& deposit) const {
+    if (offload.applies_cuts && product.species != Species::positron) {
+      Medium const& medium = params.medium_at(parent.nav);
+      if (product.energy <
+          (is_charged(product.species) ? medium.electron_cut : medium.photon_cut)) {
+        deposit += product.energy;
+        return false;
       }
     }
-    if (!for_host.steps && !for_host.cells) return;
+    float const factor = roulette_factor(slot, parent, product);
+    if (factor == 1 || factor * rng.uniform() < 1) return true;
+    EventEnergyBalance& balance = balance_of(parent, slot);
+    add(balance, balance.killed, product.available_energy());
+    return false;
+  }
 
-    SensitiveStep& record = begin_record(before, extras, for_host);
-    record.post = point_of(after, end_time);
-    record.deposit = step.deposit;
-    record.length = finished.length();
-    record.process = interaction;
-    record.leaves = !after.nav.is(before.nav);
-    record.is_last = step.fate != Step::Fate::alive;
+  FLUENCE_FUNCTION void on_product(std::uint32_t slot, Track const& parent, Particle const& product,
+                                   TrackExtras& extras) const {
+    float const factor = roulette_factor(slot, parent, product);
+    extras.weight *= factor;
+    if (!offload.has_logs()) return;
+    extras.parent = recorder().log_product(slot, parent, product, extras.time, factor);
   }
 
   FLUENCE_FUNCTION void on_secondary(std::uint32_t slot, Track const& parent) const {
     exec::fetch_add(&balance_of(parent, slot).alive, std::uint64_t{1});
   }
 
-  FLUENCE_FUNCTION void on_end(std::uint32_t slot, Track const& track,
-                               TrackExtras const& /*extras*/, Step::Fate fate) const {
+  FLUENCE_FUNCTION void on_end(std::uint32_t slot, Track const& track, TrackExtras const& extras,
+                               Step::Fate fate) const {
+    if (offload.has_logs()) {
+      if (fate != Step::Fate::stopped) recorder().log_end(slot, track, extras.time, fate);
+    } else if (fate >= Step::Fate::returned) {
+      recorder().send_track(track, extras, fate);
+    }
+    count_end(slot, track, fate);
+  }
+
+ private:
+  FLUENCE_FUNCTION Recorder recorder() const { return {offload, &state.counters->recorded.value}; }
+
+  FLUENCE_FUNCTION void count_end(std::uint32_t slot, Track const& track, Step::Fate fate) const {
     EventEnergyBalance& balance = balance_of(track, slot);
     if (fate != Step::Fate::stopped) {
-      bool const escaped = fate == Step::Fate::escaped;
-      add(balance, escaped ? balance.escaped : balance.killed, track.particle.available_energy());
-      if (!escaped) exec::fetch_add(&balance.killed_tracks, std::uint64_t{1});
+      FixedSum& sum = fate == Step::Fate::escaped    ? balance.escaped
+                      : fate >= Step::Fate::returned ? balance.returned
+                                                     : balance.killed;
+      add(balance, sum, track.particle.available_energy());
+      if (&sum == &balance.killed) exec::fetch_add(&balance.killed_tracks, std::uint64_t{1});
     }
     exec::fetch_add(&balance.alive, ~std::uint64_t{0});
   }
 
- private:
+  /// What the weight of a product that survives is multiplied by.
+  FLUENCE_FUNCTION float roulette_factor(std::uint32_t slot, Track const& parent,
+                                         Particle const& product) const {
+    if (offload.limits.size == 0) return 1;
+    Roulette const& roulette = offload.limits[parent.nav.volume].of(product.species).roulette;
+    return product.energy < roulette.energy && state.columns.weights[slot] <= 1 ? roulette.factor
+                                                                                : 1;
+  }
+
   FLUENCE_FUNCTION EventEnergyBalance& balance_of(Track const& track, std::uint32_t slot) const {
     return offload.balance(TrackOwner::of(track.primary).subevent, slot);
   }
@@ -104,29 +150,6 @@ struct Client : PoolView {
   /// `balance` counts an overflow.
   FLUENCE_FUNCTION static void add(EventEnergyBalance& balance, FixedSum& sum, double value) {
     add_to_sum({&sum, 1}, 0, value, [&] { exec::fetch_add(&balance.overflows, std::uint64_t{1}); });
-  }
-
-  FLUENCE_FUNCTION static Point point_of(Track const& track, double time) {
-    return {track.position, track.particle.direction, track.particle.energy, time};
-  }
-
-  /// Fills in what is known at the start of a step.
-  FLUENCE_FUNCTION SensitiveStep& begin_record(Track const& track, TrackExtras const& extras,
-                                               Readout readout) const {
-    Record& record = offload.records[exec::take_ticket(&state.counters->recorded.value)];
-    TrackOwner const owner = TrackOwner::of(track.primary);
-    record.subevent = owner.subevent;
-    record.readout = readout;
-    SensitiveStep& step = record.step;
-    step.path = track.nav.path;
-    step.pre = point_of(track, extras.time);
-    step.track = track.id;
-    step.parent = extras.parent;
-    step.number = track.actions;
-    step.ancestor = owner.ancestor;
-    step.volume = track.nav.volume;
-    step.species = track.particle.species;
-    return step;
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include "transport/offload/cell_table.hpp"
 #include "transport/offload/messages.hpp"
+#include "transport/offload/volume_limits.hpp"
 
 /// What the device keeps for the service, beside the track pool.
 namespace fluence::transport::offload {
@@ -37,6 +38,7 @@ struct alignas(128) EventEnergyBalance {
   std::uint64_t killed_tracks = 0;
   std::uint64_t alive = 0;      ///< in one part, this may wrap below 0
   std::uint64_t overflows = 0;  ///< values that no sum could take
+  std::uint32_t logged = 0;     ///< the records in its log; only the first part counts them
 
   FLUENCE_FUNCTION void add(EventEnergyBalance const& other) {
     deposited = sum_of(units_of(deposited) + units_of(other.deposited));
@@ -46,6 +48,7 @@ struct alignas(128) EventEnergyBalance {
     killed_tracks += other.killed_tracks;
     alive += other.alive;
     overflows += other.overflows;
+    logged += other.logged;
   }
 };
 
@@ -60,21 +63,51 @@ struct Readout {
 struct IncomingTrack {
   Handover track;
   std::uint32_t subevent = 0;
+  std::uint32_t rank = 0;  ///< among the tracks submitted to that sub-event
 };
 
-/// A step or a returned track on its way to the host.
-struct Record {
-  SensitiveStep step;  ///< for a returned track, only the start of one
+/// A record as kernels write it, in no order.
+struct alignas(32) StagedRecord {
+  static constexpr std::uint32_t submitted = ~std::uint32_t{0};
+
+  Record record;
   std::uint32_t subevent = 0;
-  Readout readout;  ///< `cells` if its cell's table had no room
+
+  /// With logs, a record has an `index` in that of its sub-event, and a track is known by the index
+  /// of its birth. The record is one of the own records of `track`, and has a `rank` among them. If
+  /// it is the birth of a track that was `submitted`, it has the rank of that.
+  ///
+  /// Without logs, these are a returned track's ancestor, and the high and low half of its key.
+  std::uint32_t index = 0;
+  std::uint32_t track = 0;
+  std::uint32_t rank = 0;
+};
+
+/// What the log needs to know of the track in a slot.
+struct alignas(16) TrackHistory {
+  std::uint32_t birth = 0;  ///< see StagedRecord
+  std::uint32_t records = 0;
+  std::uint32_t steps = 0;
+  std::uint32_t last_step = 0;  ///< its place in OffloadState::records, until the batch ends
+  double length = 0;
+  float push[3] = {};  ///< from the boundary that the last step reached
+  Process process = Process::none;
+  StepEnd step_end = StepEnd::none;
+  bool is_recorded = true;  ///< whether the last step is, so that the host knows where the track is
 };
 
 struct OffloadState {
   Span<Readout const> readouts;       ///< by volume
+  Span<VolumeLimits const> limits;    ///< by volume, or none
+  Span<float const> reaction_tables;  ///< see VolumeLimits::reactions
   Span<EventEnergyBalance> balances;  ///< by sub-event and part
   CellTables cells;
-  Span<Record> records;
+  Span<StagedRecord> records;    ///< of this batch
+  Span<TrackHistory> histories;  ///< by slot, if there are logs
   bool empty_steps = false;
+  bool applies_cuts = false;
+
+  FLUENCE_FUNCTION bool has_logs() const { return histories.size > 0; }
 
   /// Any `number` chooses the part.
   FLUENCE_FUNCTION EventEnergyBalance& balance(std::uint32_t subevent, std::uint32_t number) const {

@@ -4,6 +4,7 @@
 
 #include "transport/offload/service.hpp"
 #include "transport/offload/work_queue.hpp"
+#include "transport/stepping/queue_counters.hpp"
 
 namespace fluence::transport::offload {
 namespace {
@@ -28,49 +29,58 @@ Handover checked(Handover track) {
 }  // namespace
 
 /// Splits an event's tracks into sub-events, numbered from 0 in the order of submission. The event
-/// has only a few lanes (sub-events of the WorkQueue), which these use in turn; one that finds no
-/// lane free is held here.
+/// has only a few lanes (sub-events of the WorkQueue), which these use in turn; tracks that find no
+/// lane free are held here.
 struct Event::Impl {
-  WorkQueue& queue;
-  double subevent_energy;
+  Service& service;
+  WorkQueue& queue = service.queue();
+  Settings const& settings = service.settings();
   std::uint32_t lanes = queue.subevents_per_event();
   std::uint32_t first_lane = queue.open_event();
 
   std::uint32_t begun = 0;
   std::uint32_t sealed = 0;
   std::uint32_t received = 0;
-  double filling = 0;                           ///< the energy in the last sub-event begun
-  std::deque<std::vector<Handover>> held = {};  ///< the sub-events that have no lane yet
+  std::vector<double> energies = std::vector<double>(lanes);  ///< of the sub-events in the lanes
+  double records_per_mev = 2 * steps_per_mev;                 ///< as lately seen
+  std::deque<Handover> held = {};
   Uint128 source = 0;
   ResultAccumulator results = {};
 
   std::uint32_t lane_of(std::uint32_t subevent) const { return first_lane + subevent % lanes; }
 
-  /// Seals the sub-event that is in a lane and still takes tracks, if there is one.
+  /// Seals the sub-event that still takes tracks, if there is one.
   void seal_open() {
-    if (sealed < begun - held.size()) queue.seal(lane_of(sealed++));
+    if (sealed < begun) queue.seal(lane_of(sealed++));
   }
 
-  void add(Handover const& track) {
-    if (begun == 0 || filling >= subevent_energy) {
-      seal_open();
-      filling = 0;
-      if (++begun > lanes) held.emplace_back();
+  /// Passes on as many of the held tracks as the lanes can take.
+  void push_held() {
+    for (; !held.empty(); held.pop_front()) {
+      if (sealed == begun) {
+        if (begun - received == lanes) return;
+        energies[begun++ % lanes] = 0;
+      }
+      queue.push(lane_of(sealed), held.front());
+      double& energy = energies[sealed % lanes];
+      energy += max(held.front().point.energy, 1 * units::mev);
+      if (settings.logs && energy * records_per_mev >= settings.tuning.subevent) seal_open();
     }
-    filling += track.point.energy;
-    if (!held.empty()) return held.back().push_back(track);
-    queue.push(lane_of(begun - 1), {&track, 1});
   }
 
-  /// Waits for the next sub-event and takes its results. The first held one then gets its lane.
-  void receive() {
+  /// Waits for the next sub-event and takes its results, which frees its lane.
+  void receive(LogHandler const& handle) {
+    double const energy = energies[received % lanes];
     std::uint32_t const lane = lane_of(received++);
     if (std::exception_ptr const failure = queue.wait(lane)) std::rethrow_exception(failure);
+    SortedLog const log = queue.results(lane).log;
     results.take(queue.results(lane));
-    if (held.empty()) return;
-    queue.push(lane, held.front());
-    held.pop_front();
-    seal_open();
+    // It falls slowly, since the next tracks may not miss the detector as these did.
+    records_per_mev = max(log.size / energy, max(0.8 * records_per_mev, steps_per_mev));
+    if (!handle || log.size == 0) return;
+    LogReader& reader = service.reader(first_lane / lanes);
+    reader.open(log);
+    handle(reader);
   }
 
   /// Cancels the tracks that have not started, waits for the others, and clears everything.
@@ -87,7 +97,7 @@ struct Event::Impl {
   }
 };
 
-Event::Event(Service& service) : impl_(new Impl{service.queue(), service.subevent_energy()}) {}
+Event::Event(Service& service) : impl_(new Impl{service}) {}
 
 Event::~Event() {
   impl_->reset();
@@ -98,17 +108,26 @@ void Event::submit(Handover const& track) {
   Handover const own = checked(track);
   double const energy = Particle{{}, own.point.energy, own.species}.available_energy();
   if (energy == 0) return;
-  impl_->add(own);
+  if (own.weight != 1 && !impl_->settings.weights) {
+    throw std::invalid_argument("the offload service was set up for tracks without weights");
+  }
+  impl_->held.push_back(own);
+  impl_->push_held();
   impl_->source += units_of(energy);
 }
 
-EventResult Event::finish(StepHandler const& handle) {
+void Event::split() {
+  if (impl_->settings.logs) impl_->seal_open();
+}
+
+EventResult Event::finish(LogHandler const& handle) {
   Impl& impl = *impl_;
   try {
     impl.seal_open();
     while (impl.received < impl.begun) {
-      impl.receive();
-      impl.results.drain_steps(handle);
+      impl.receive(handle);
+      impl.push_held();
+      impl.seal_open();
     }
   } catch (...) {
     impl.reset();

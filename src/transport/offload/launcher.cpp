@@ -48,8 +48,11 @@ Client client_of(Launcher const& launcher) {
 using Actions = StepActions<Client>;
 
 /// One kernel serves every scope, and in a field two forms of it serve all problems, since each
-/// takes long to compile.
+/// takes long to compile. The precise list has one form for charged tracks, and is never fused.
 Actions::Launch advance(Actions const& make, Params const& params, Scope scope) {
+  if (scope == Scope::charged && params.physics.options.list == PhysicsList::precise) {
+    return make.advance<SolidSet::all, FieldKind::map, Scope::charged, true>();
+  }
   if (params.field.kind == FieldKind::none) {
     return with_solid_set(params.solid_set, [&](auto known) {
       return make.advance<decltype(known)::value, FieldKind::none, Scope::all>(scope);

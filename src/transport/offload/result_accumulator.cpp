@@ -17,49 +17,29 @@ auto sort_key(Point const& point) {
                   point.direction.x, point.direction.y, point.direction.z);
 }
 
-auto sort_key(Handover const& track) {
-  return std::tuple(track.ancestor, track.key, track.species, sort_key(track.point));
-}
-
-auto sort_key(SensitiveStep const& step) {
-  return std::tuple(step.species, sort_key(step.pre), sort_key(step.post), step.deposit);
-}
-
-/// A step's place in the order, and its address. Steps are large, so these are sorted instead.
-struct SortedStep {
-  Uint128 order;
-  SensitiveStep const* step;
-
-  bool operator<(SortedStep const& other) const {
-    return order != other.order ? order < other.order : sort_key(*step) < sort_key(*other.step);
-  }
-};
-
-/// In sorted order the steps are scattered in memory, so each would otherwise miss the cache.
-void prefetch(SensitiveStep const& step) {
-  for (std::size_t offset = 0; offset < sizeof step + 63; offset += 64) {
-    __builtin_prefetch(reinterpret_cast<char const*>(&step) + std::min(offset, sizeof step - 1));
-  }
+auto sort_key(ReturnedTrack const& track) {
+  return std::tuple(track.ancestor, track.key, track.end.species, sort_key(track.end.point));
 }
 
 }  // namespace
 
 Uint128 units_of(double value) { return static_cast<Uint128>(std::rint(value / FixedSum::unit)); }
 
-void ResultAccumulator::add(Record const& record) {
-  SensitiveStep const& step = record.step;
-  if (record.readout.steps) steps_.push_back(step);
-  if (record.readout.returns)
-    returned_.push_back({step.pre, step.track, step.ancestor, step.species});
-  if (record.readout.cells) {
-    double const length = step.species == Species::photon ? 0 : step.length;
-    add(Cell{{step.path, step.volume}, units_of(step.deposit), units_of(length)});
+void ResultAccumulator::add(StagedRecord const& staged) {
+  Record const& record = staged.record;
+  if (record.kind == Record::Kind::cell) {
+    add(Cell{{record.path, record.number},
+             record.weight,
+             units_of(record.deposit),
+             units_of(record.length)});
+  } else {
+    returned_.push_back({record, std::uint64_t{staged.track} << 32 | staged.rank, staged.index});
   }
 }
 
 void ResultAccumulator::add(std::vector<CellEntry> const& cells) {
   for (CellEntry const& cell : cells) {
-    cells_.push_back({cell.key.nav(), units_of(cell.deposit), units_of(cell.length)});
+    cells_.push_back({cell.key.nav(), 1, units_of(cell.deposit), units_of(cell.length)});
   }
 }
 
@@ -70,10 +50,11 @@ void ResultAccumulator::add(Cell const& cell) {
 }
 
 void ResultAccumulator::merge_cells() {
-  std::ranges::sort(cells_, {}, [](Cell const& cell) { return cell.nav.path; });
+  auto const key = [](Cell const& cell) { return std::pair(cell.nav.path, cell.weight); };
+  std::ranges::sort(cells_, {}, key);
   merged_cells_ = 0;
   for (Cell const& cell : cells_) {
-    if (merged_cells_ > 0 && cells_[merged_cells_ - 1].nav.is(cell.nav)) {
+    if (merged_cells_ > 0 && key(cells_[merged_cells_ - 1]) == key(cell)) {
       cells_[merged_cells_ - 1].deposit += cell.deposit;
       cells_[merged_cells_ - 1].length += cell.length;
     } else {
@@ -87,25 +68,7 @@ void ResultAccumulator::take(ResultAccumulator& other) {
   add(other.sums_);
   for (Cell const& cell : other.cells_) add(cell);
   returned_.insert(returned_.end(), other.returned_.begin(), other.returned_.end());
-  steps_.swap(other.steps_);
   other.clear();
-}
-
-void ResultAccumulator::drain_steps(std::function<void(SensitiveStep const&)> const& handle) {
-  if (handle) {
-    std::vector<SortedStep> sorted;
-    sorted.reserve(steps_.size());
-    for (SensitiveStep const& step : steps_) {
-      sorted.push_back(
-          {Uint128{step.ancestor} << 96 | Uint128{step.track} << 32 | step.number, &step});
-    }
-    std::sort(sorted.begin(), sorted.end());
-    for (std::size_t i = 0; i < sorted.size(); ++i) {
-      prefetch(*sorted[std::min(i + 8, sorted.size() - 1)].step);
-      handle(*sorted[i].step);
-    }
-  }
-  steps_.clear();
 }
 
 EventResult ResultAccumulator::result(Uint128 source) {
@@ -115,20 +78,21 @@ EventResult ResultAccumulator::result(Uint128 source) {
   all.killed_tracks = sums_.killed_tracks;
   merge_cells();
   all.cells.reserve(cells_.size());
-  for (auto const& [nav, deposit, length] : cells_) {
-    all.cells.push_back({nav.path, nav.volume, value_of(deposit), value_of(length)});
+  for (auto const& [nav, weight, deposit, length] : cells_) {
+    all.cells.push_back({nav.path, nav.volume, weight, value_of(deposit), value_of(length)});
   }
   all.returned = std::move(returned_);
-  std::sort(all.returned.begin(), all.returned.end(),
-            [](Handover const& a, Handover const& b) { return sort_key(a) < sort_key(b); });
+  std::sort(
+      all.returned.begin(), all.returned.end(),
+      [](ReturnedTrack const& a, ReturnedTrack const& b) { return sort_key(a) < sort_key(b); });
   return all;
 }
 
 void ResultAccumulator::clear() {
+  log = {};
   sums_ = {};
   cells_.clear();
   merged_cells_ = 0;
-  steps_.clear();
   returned_.clear();
 }
 

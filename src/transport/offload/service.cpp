@@ -11,9 +11,8 @@ struct Service::Impl {
   Problem problem;
   Settings settings;
   Model model{problem};
-  /// If steps come back, each event has two sub-events in flight: the device works on one while the
-  /// event's thread reads the steps of the other.
-  WorkQueue queue{settings.events, settings.step_volumes.empty() ? 1U : 2U};
+  WorkQueue queue{settings.events, settings.tuning.lanes};
+  std::vector<LogReader> readers = std::vector<LogReader>(settings.logs ? settings.events : 0);
   OffloadStepper stepper{model, settings, queue.subevent_count()};
   std::thread thread{[this] { OffloadWorker(queue, stepper, settings.tuning.carriers).run(); }};
 
@@ -39,8 +38,9 @@ std::vector<Level> Service::levels(Path path) const {
   std::vector<Level> found;
   std::uint32_t mother = hierarchy.world();
   hierarchy.descend(path, [&](std::uint32_t placement, std::uint32_t copy) {
-    found.push_back({mother, placement - hierarchy.volumes[mother].first_placement, copy});
+    std::uint32_t const daughter = placement - hierarchy.volumes[mother].first_placement;
     mother = hierarchy.placements[placement].volume;
+    found.push_back({mother, daughter, copy});
   });
   return found;
 }
@@ -49,8 +49,8 @@ Statistics Service::statistics() const { return impl_->queue.statistics(); }
 
 WorkQueue& Service::queue() const { return impl_->queue; }
 
-double Service::subevent_energy() const {
-  return impl_->settings.step_volumes.empty() ? infinity : impl_->settings.subevent_energy;
-}
+Settings const& Service::settings() const { return impl_->settings; }
+
+LogReader& Service::reader(std::uint32_t event) const { return impl_->readers[event]; }
 
 }  // namespace fluence::transport::offload

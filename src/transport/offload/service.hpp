@@ -2,8 +2,8 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 
+#include "transport/offload/log_reader.hpp"
 #include "transport/offload/messages.hpp"
 #include "transport/offload/settings.hpp"
 
@@ -21,7 +21,7 @@ struct Statistics {
   std::uint64_t tracks = 0;
   std::uint64_t steps = 0;
   std::uint64_t batches = 0;
-  std::uint64_t records = 0;   ///< steps and tracks copied from the device
+  std::uint64_t records = 0;   ///< that the device has written
   std::uint64_t waits = 0;     ///< of events' threads for their tracks to end
   double waiting_seconds = 0;  ///< in all those waits
   double busy_seconds = 0;     ///< the time during which the service had tracks
@@ -45,10 +45,13 @@ class Service {
   std::vector<Level> levels(Path path) const;
   Statistics statistics() const;
 
+  /// With the choices that it has made.
+  Settings const& settings() const;
+
  private:
   friend class Event;
   WorkQueue& queue() const;
-  double subevent_energy() const;
+  LogReader& reader(std::uint32_t event) const;
 
   struct Impl;
   std::unique_ptr<Impl> impl_;
@@ -58,7 +61,7 @@ class Service {
 /// After `finish` it is empty and can be used again, so a thread may keep one for a whole run.
 class Event {
  public:
-  using StepHandler = std::function<void(SensitiveStep const&)>;
+  using LogHandler = std::function<void(LogReader&)>;
 
   /// Throws std::runtime_error if Settings::events are open already.
   explicit Event(Service& service);
@@ -70,13 +73,18 @@ class Event {
 
   /// Never waits for the device, and is cheap enough to call for each track. A track on a boundary
   /// starts in the volume ahead of it. Throws std::invalid_argument for one that is not finite, has
-  /// no direction, or has an energy below 0 or above highest_energy.
+  /// no direction, has an energy below 0 or above highest_energy, or a weight that it cannot keep.
+  /// It ignores an electron or photon with no energy.
   void submit(Handover const& track);
 
-  /// Sleeps until all that was submitted has ended. It calls `handle` on this thread for each step,
-  /// in order of sub-event, ancestor, track and number; `handle` must not submit tracks. If the
-  /// service has failed, this rethrows its exception.
-  EventResult finish(StepHandler const& handle = {});
+  /// Lets the log of the tracks so far come back without waiting for later ones. It changes no
+  /// result.
+  void split();
+
+  /// Sleeps until all that was submitted has ended. It calls `handle` on this thread for the log of
+  /// each sub-event in turn, while the device works on the next; `handle` must not submit tracks.
+  /// If the service has failed, this rethrows its exception.
+  EventResult finish(LogHandler const& handle = {});
 
  private:
   struct Impl;

@@ -32,8 +32,10 @@ constexpr std::array tuning_keys{
     TuningKey{"fused_batch", &Tuning::fused_batch, 256, 4, 4},
     TuningKey{"fused_stride", &Tuning::fused_stride, 256, 6, 6},
     TuningKey{"eagerness", &Tuning::eagerness, 256, 4, 1},
-    TuningKey{"records", &Tuning::records, 1 << 28, 1 << 20, 1 << 14},
+    TuningKey{"records", &Tuning::records, 1 << 28, 1 << 22, 1 << 14},
     TuningKey{"carriers", &Tuning::carriers, 16, 4, 1},
+    TuningKey{"subevent", &Tuning::subevent, 1 << 26, 1 << 19, 1 << 15},
+    TuningKey{"lanes", &Tuning::lanes, 16, 3, 2},
     TuningKey{"cells", &Tuning::cells, 1 << 24, 1 << 17, 1 << 13},
     TuningKey{"graph", &Tuning::graph, 2, 2, 1},
     TuningKey{"sort", &Tuning::sort, 2, 0, 1},
@@ -78,8 +80,8 @@ Settings completed(Settings settings, std::size_t volumes) {
     throw InputError(where, fmt::format("{} events cannot be open at once", settings.events),
                      fmt::format("allow from 1 to {}", most_events));
   }
-  if (!(settings.subevent_energy > 0)) {
-    throw InputError(where, "a sub-event needs a positive energy", "leave it as it was");
+  if (!(settings.logs ? settings.cell_volumes : settings.step_volumes).empty()) {
+    throw InputError(where, "steps need logs, and cells cannot have them", "choose one of the two");
   }
   for (auto const* list :
        {&settings.step_volumes, &settings.cell_volumes, &settings.return_volumes}) {
@@ -90,13 +92,23 @@ Settings completed(Settings settings, std::size_t volumes) {
   }
 
   Tuning& tuning = settings.tuning;
-  bool const chooses_slots = tuning.slots == 0;
+  Tuning const given = tuning;
   for (TuningKey const& key : tuning_keys) {
     std::uint32_t& value = tuning.*key.value;
     check_value(key, value, where.file);
     if (value == 0) value = exec::is_gpu() ? key.on_gpu : key.on_cpu;
   }
-  if (chooses_slots) tuning.slots *= exec::threads();
+  if (given.slots == 0) tuning.slots *= exec::threads();
+  if (!settings.logs) tuning.lanes = 1;
+  if (settings.logs && exec::is_gpu()) {
+    // The logs of all the lanes may take a quarter of the memory, and they bound the tracks too.
+    constexpr std::size_t bytes_per_record = 320;
+    std::size_t const records = exec::memory_share(1) / 4 / bytes_per_record;
+    std::size_t const lanes = std::size_t{settings.events} * tuning.lanes;
+    if (given.subevent == 0)
+      tuning.subevent = clamp<std::size_t>(records / lanes, 1, tuning.subevent);
+    if (given.slots == 0) tuning.slots /= 8;
+  }
   return settings;
 }
 

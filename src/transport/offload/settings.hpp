@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "transport/offload/volume_limits.hpp"
+
 namespace fluence::transport::offload {
 
 /// How the service schedules the device. None of it changes an event's sums, steps or returned
@@ -16,8 +18,10 @@ struct Tuning {
   std::uint32_t fused_batch = 0;
   std::uint32_t fused_stride = 0;
   std::uint32_t eagerness = 0;  ///< how fast tracks are admitted; 1 just keeps the slots busy
-  std::uint32_t records = 0;    ///< room for steps and returned tracks, beyond two for each slot
-  std::uint32_t carriers = 0;   ///< the most threads that copy those records to their events
+  std::uint32_t records = 0;    ///< room for the records of a batch, beyond a step for each slot
+  std::uint32_t carriers = 0;   ///< the most threads that hand them to events that have no logs
+  std::uint32_t subevent = 0;   ///< about how many records a log has
+  std::uint32_t lanes = 0;      ///< the sub-events of one event that can be under way at once
   std::uint32_t cells = 0;      ///< room for each event's cells; the host sums any more
   std::uint32_t graph = 0;      ///< 1 launches kernel by kernel, and 2 as graphs
   std::uint32_t sort = 0;       ///< of many tracks: 1 for none, and 2 by volume
@@ -31,15 +35,19 @@ struct Settings {
   std::uint32_t events = 64;  ///< the most that can be open at once
 
   /// Volumes are indices in Detector::volumes. Naming a volume does not include its daughters.
-  std::vector<std::uint32_t> step_volumes;    ///< whose steps come back
-  std::vector<std::uint32_t> cell_volumes;    ///< whose placed copies are summed
+  std::vector<std::uint32_t> step_volumes;    ///< whose steps are in the logs
+  std::vector<std::uint32_t> cell_volumes;    ///< whose placed copies are summed; not with logs
   std::vector<std::uint32_t> return_volumes;  ///< in which tracks are handed back
-  bool empty_steps = false;                   ///< whether steps with no deposit come back too
 
-  /// A large event's steps would not fit in memory, so its tracks are split into sub-events of
-  /// about this energy (MeV), whose steps come back in turn. It changes only the order of the
-  /// steps.
-  double subevent_energy = 2e4;
+  /// Whether the history of every track comes back; see Record. Those of a large event would not
+  /// fit in memory, so its tracks are split into sub-events, whose logs come back in turn.
+  bool logs = false;
+  bool empty_steps = true;    ///< if not, a step is left out unless it deposits or interacts
+  bool weights = false;       ///< whether tracks have them, as a roulette needs
+  bool applies_cuts = false;  ///< whether the production cuts hold for all processes
+
+  std::vector<VolumeLimits> limits;    ///< by volume, or none
+  std::vector<float> reaction_tables;  ///< see VolumeLimits::reactions
 
   Tuning tuning;
 };

@@ -32,17 +32,27 @@ CellTables size_tables(double cells, std::uint32_t most_entries) {
   return {nullptr, least * copies, copies, least * copies};
 }
 
+/// Of a step that has up to so many products. A log may have an entry, the step, and another at
+/// rest or an end. Otherwise the step may miss the cells, and then so may its interaction, or it
+/// returns.
+std::uint32_t most_records(bool logs, std::uint32_t products) { return logs ? 3 + products : 2; }
+
 PoolOptions pool_options(Settings const& settings, CellTables const& cells,
                          PhysicsOptions const& physics) {
   Tuning const& tuning = settings.tuning;
   PoolOptions pool{{.track_slots = tuning.slots}, tuning.batch};
   if (tuning.stride > 0) pool.stepping.steps_per_launch = tuning.stride;
   pool.bounds.products = most_stacked_products(physics);
+  pool.stepping.compact = false;  // each TrackHistory stays with its slot
 
-  pool.columns.parent = !settings.step_volumes.empty();
-  pool.columns.time = !settings.step_volumes.empty() || !settings.return_volumes.empty();
-  if (pool.columns.time || cells.probes < cells.capacity) {
-    pool.record_capacity = StepBounds::records * tuning.slots + tuning.records;
+  bool const returns = !settings.return_volumes.empty() || !settings.limits.empty();
+  pool.columns.parent = settings.logs;
+  pool.columns.time = settings.logs || returns;
+  pool.columns.weight = settings.weights;
+  if (pool.columns.any() || cells.probes < cells.capacity) {
+    pool.bounds.records = most_records(settings.logs, pool.bounds.products + 1);
+    pool.record_capacity = min<std::uint64_t>(
+        std::uint64_t{pool.bounds.records} * tuning.slots + tuning.records, 1U << 31);
   }
 
   pool.usual.launch = tuning.graph == 2 ? LaunchMode::graph : LaunchMode::streamed;
@@ -74,14 +84,23 @@ OffloadStepper::OffloadStepper(Model const& model, Settings const& settings,
   cell_tables_.entries = cells_.data();
   offload.cells = cell_tables_;
   offload.empty_steps = settings.empty_steps;
-  if (std::uint32_t const records = pool_.counters().record_capacity; records > 0) {
-    offload.records = memory_.zeros<Record>(records);
-    outbox_ = exec::PinnedBuffer(min(records, outbox_records) * sizeof(Record));
+  offload.applies_cuts = settings.applies_cuts;
+  offload.limits = memory_(settings.limits);
+  offload.reaction_tables = memory_(settings.reaction_tables);
+  std::uint32_t const records = pool_.counters().record_capacity;
+  offload.records = memory_.zeros<StagedRecord>(records);
+  if (settings.logs) {
+    offload.histories = memory_.zeros<TrackHistory>(tuning_.slots);
+    logs_.emplace(subevents, tuning_.subevent);
+  } else {
+    outbox_ = exec::PinnedBuffer(min(records, outbox_records) * sizeof(StagedRecord));
   }
 
   pool_.set_step(launcher_.split_step());
-  pool_.set_fused_step(launcher_.fused_step(tuning_.fused_stride), tuning_.fused_batch,
-                       tuning_.fused);
+  if (launcher_.params.physics.options.list != PhysicsList::precise) {
+    pool_.set_fused_step(launcher_.fused_step(tuning_.fused_stride), tuning_.fused_batch,
+                         tuning_.fused);
+  }
   // A kernel is loaded when it is first launched, which should not hold up the first event.
   run_batch(0, true);
 }
@@ -102,15 +121,23 @@ void OffloadStepper::run_batch(std::uint32_t count, bool may_spin) {
   pool_.finish_batch(spins ? TrackPool::Wait::spinning : TrackPool::Wait::asleep);
 }
 
-void OffloadStepper::take_records(std::function<void(std::span<Record const>)> const& take) {
+std::uint32_t OffloadStepper::take_records(
+    std::function<void(std::span<StagedRecord const>)> const& take) {
   std::uint32_t const count = std::exchange(pool_.counters().recorded.value, 0);
-  if (count == 0) return;
-  for (std::uint32_t first = 0; first < count; first += outbox_records) {
-    std::span const piece(outbox_.data<Record>(), min(count - first, outbox_records));
-    exec::copy_bytes(piece.data(), launcher_.offload.records.data + first, piece.size_bytes());
+  if (count == 0) return 0;
+  Span<StagedRecord> const records = launcher_.offload.records.subspan(0, count);
+  if (logs_) logs_->append(records, balances());
+  for (std::uint32_t first = 0; !logs_ && first < count; first += outbox_records) {
+    std::span const piece(outbox_.data<StagedRecord>(), min(count - first, outbox_records));
+    exec::copy_bytes(piece.data(), records.data + first, piece.size_bytes());
     take(piece);
   }
   exec::clear_bytes(&pool_.state().counters->recorded, sizeof(QueueCounters::Counter));
+  return count;
+}
+
+SortedLog OffloadStepper::take_log(std::uint32_t subevent, std::uint32_t submitted) {
+  return logs_ ? logs_->sort(subevent, balances()[subevent].logged, submitted) : SortedLog{};
 }
 
 EventEnergyBalance OffloadStepper::take_balance(std::uint32_t subevent) {

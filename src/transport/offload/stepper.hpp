@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "transport/model.hpp"
 #include "transport/offload/launcher.hpp"
+#include "transport/offload/log_store.hpp"
 #include "transport/offload/settings.hpp"
 #include "transport/stepping/track_pool.hpp"
 
@@ -29,10 +31,13 @@ class OffloadStepper {
   /// Takes in the first `count` of them, runs a batch of steps and waits for it.
   void run_batch(std::uint32_t count, bool may_spin);
 
-  /// Hands over what the batch recorded, a piece at a time. It must follow each `run_batch`.
-  void take_records(std::function<void(std::span<Record const>)> const& take);
+  /// Moves what the batch recorded to the logs; or if there are none, hands it over, a piece at a
+  /// time. Returns the number of records. It must follow each `run_batch`.
+  std::uint32_t take_records(std::function<void(std::span<StagedRecord const>)> const& take);
 
-  /// These two empty a sub-event whose tracks have all ended. A cell may have several entries.
+  /// These three empty a sub-event whose tracks have all ended, and must be called in this order. A
+  /// cell may have several entries.
+  SortedLog take_log(std::uint32_t subevent, std::uint32_t submitted);
   EventEnergyBalance take_balance(std::uint32_t subevent);
   std::vector<CellEntry> take_cells(std::uint32_t subevent);
 
@@ -53,6 +58,7 @@ class OffloadStepper {
   exec::Array<CellEntry> cells_;
   exec::Array<CellEntry> gathered_;
   exec::Array<std::uint32_t> gathered_count_{1};
+  std::optional<LogStore> logs_;
   exec::PinnedBuffer inbox_;
   exec::PinnedBuffer outbox_;
   exec::PinnedBuffer host_balances_;  ///< as of the last batch

@@ -33,10 +33,9 @@ void WorkQueue::wake_worker(std::unique_lock<std::mutex> lock) {
   changed_.notify_one();
 }
 
-void WorkQueue::push(std::uint32_t subevent, std::span<Handover const> tracks) {
+void WorkQueue::push(std::uint32_t subevent, Handover const& track) {
   std::unique_lock lock(mutex_);
-  std::vector<Handover>& pushed = subevents_[subevent].pushed;
-  pushed.insert(pushed.end(), tracks.begin(), tracks.end());
+  subevents_[subevent].pushed.push_back(track);
   wake_worker(std::move(lock));
 }
 

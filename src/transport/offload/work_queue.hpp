@@ -4,7 +4,6 @@
 #include <deque>
 #include <exception>
 #include <mutex>
-#include <span>
 
 #include "transport/offload/result_accumulator.hpp"
 #include "transport/offload/service.hpp"
@@ -15,6 +14,7 @@ namespace fluence::transport::offload {
 struct PendingTracks {
   std::deque<Handover> waiting;  ///< for room on the device
   double energy = 0;             ///< the kinetic energy of `waiting`
+  std::uint32_t started = 0;     ///< how many have left that list
   bool is_sealed = false;        ///< whether the sub-event has all of its tracks
 };
 
@@ -39,7 +39,7 @@ class WorkQueue {
   std::uint32_t open_event();
   void close_event(std::uint32_t first_subevent);
 
-  void push(std::uint32_t subevent, std::span<Handover const> tracks);
+  void push(std::uint32_t subevent, Handover const& track);
   /// Declares that no more tracks will be pushed.
   void seal(std::uint32_t subevent);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "core/threads.hpp"
 #include "exec/host_thread.hpp"
@@ -33,8 +34,10 @@ void OffloadWorker::return_finished() {
     if (!tracks.is_sealed || !tracks.waiting.empty() || stepper_.has_tracks(subevent)) continue;
     tracks.is_sealed = false;
     tracks.energy = 0;
-    queue_.results(subevent).add(stepper_.take_cells(subevent));
-    queue_.results(subevent).add(stepper_.take_balance(subevent));
+    ResultAccumulator& results = queue_.results(subevent);
+    results.log = stepper_.take_log(subevent, std::exchange(tracks.started, 0));
+    results.add(stepper_.take_balance(subevent));
+    results.add(stepper_.take_cells(subevent));
     queue_.mark_finished(subevent);
   }
 }
@@ -60,7 +63,7 @@ std::uint32_t OffloadWorker::admit_tracks() {
     for (; !tracks.waiting.empty() && energy_budget_ > 0 && count < inbox.size();
          tracks.waiting.pop_front()) {
       Handover const& track = tracks.waiting.front();
-      inbox[count++] = {track, subevent};
+      inbox[count++] = {track, subevent, tracks.started++};
       tracks.energy -= track.point.energy;
       energy_budget_ -= max(track.point.energy, least_cost);
     }
@@ -70,23 +73,23 @@ std::uint32_t OffloadWorker::admit_tracks() {
 
 /// Copies each record to the results of its sub-event. One thread cannot copy steps as fast as the
 /// device makes them, so the sub-events are divided among several.
-void OffloadWorker::distribute(std::span<Record const> records) {
+void OffloadWorker::distribute(std::span<StagedRecord const> records) {
   constexpr std::size_t worth_a_thread = 1 << 13;
   std::uint32_t const threads =
       clamp<std::size_t>(records.size() / worth_a_thread, 1, copy_threads_);
   on_host_threads(threads, [&](std::size_t thread) {
-    for (Record const& record : records) {
+    for (StagedRecord const& record : records) {
       if (record.subevent % threads == thread) queue_.results(record.subevent).add(record);
     }
   });
-  statistics_.records += records.size();
 }
 
 void OffloadWorker::run_batch() {
   auto const start = std::chrono::steady_clock::now();
   std::uint32_t const arrivals = admit_tracks();
   stepper_.run_batch(arrivals, queue_.has_waiting_thread());
-  stepper_.take_records([&](std::span<Record const> records) { distribute(records); });
+  statistics_.records +=
+      stepper_.take_records([&](std::span<StagedRecord const> records) { distribute(records); });
 
   QueueCounters const totals = stepper_.totals();
   statistics_.submitted += arrivals;

@@ -23,7 +23,7 @@ class OffloadWorker {
   void return_finished();
   std::uint32_t admit_tracks();
   void run_batch();
-  void distribute(std::span<Record const> records);
+  void distribute(std::span<StagedRecord const> records);
 
   WorkQueue& queue_;
   OffloadStepper& stepper_;

@@ -21,8 +21,9 @@ struct TrackActions : Client {
     if (!Client::before_step(slot, first)) return Queue::vacant;
     Track track = first;
     Rng const rng = next_rng(track);
-    Step const step = step_photon<Known>(params, track, rng);
+    Step step = step_photon<Known>(params, track, rng);
     if (step.fate == Step::Fate::lost) return end_lost(slot);
+    Client::amend_step(slot, track, step);
     if (Client::needs_flight(step)) {
       finish_step<false>(slot, first, track, step);
     } else if (step.fate == Step::Fate::alive) {
@@ -38,10 +39,11 @@ struct TrackActions : Client {
     Track track = first;
     ChargedState charged = track.actions == 0 ? ChargedState{} : state.slots[slot].charged;
     Rng const rng = next_rng(track);
-    Step const step = ChargedStep<Known, Kind, typename Client::Bins, Precise>(
-                          params, track, charged, rng, Client::bins_for(track))
-                          .take();
+    Step step = ChargedStep<Known, Kind, typename Client::Bins, Precise>(
+                    params, track, charged, rng, Client::bins_for(track))
+                    .take();
     if (step.fate == Step::Fate::lost) return end_lost(slot);
+    Client::amend_step(slot, track, step);
     if (step.fate == Step::Fate::alive) state.slots[slot].charged = charged;
     finish_step<Kind != FieldKind::none>(slot, first, track, step);
     return queue_after(slot, track, step);

@@ -33,6 +33,20 @@ struct PoolView {
   Params params;
   State state;
 
+  /// A client may replace these three. This one can cut a step short, while the slot still holds
+  /// the track as it was.
+  FLUENCE_FUNCTION static void amend_step(std::uint32_t /*slot*/, Track&, Step&) {}
+
+  /// Whether a product becomes a track. If not, the client may add to the interaction's deposit.
+  FLUENCE_FUNCTION static bool keeps_product(std::uint32_t /*slot*/, Track const& /*parent*/,
+                                             Particle const&, Rng&, double& /*deposit*/) {
+    return true;
+  }
+
+  /// For each that does, with the columns that it will start with.
+  FLUENCE_FUNCTION static void on_product(std::uint32_t /*slot*/, Track const& /*parent*/,
+                                          Particle const&, TrackExtras&) {}
+
   FLUENCE_FUNCTION void enqueue(Queue queue, std::uint32_t slot) const {
     exec::append(state.entries(queue), &state.counters->size(queue)) = slot;
   }

@@ -15,6 +15,7 @@ class ProductSink {
 
   /// These two are for the process.
   FLUENCE_FUNCTION void emit(Particle const& product) {
+    if (!client_.keeps_product(slot_, parent_, product, rng_, deposited_)) return;
     stack_latest();
     latest_ = product;
     has_latest_ = true;
@@ -42,6 +43,7 @@ class ProductSink {
     if constexpr (!Client::has_columns) return {};
     TrackExtras extras = client_.state.columns.load(slot_);
     extras.parent = parent_.id;
+    client_.on_product(slot_, parent_, latest_, extras);
     return extras;
   }
 

@@ -10,9 +10,9 @@ inline constexpr double steps_per_mev = 8;
 /// The most that one track can add to the stack and to a client's records. The pool plans by these,
 /// so that no kernel has to check for room.
 struct StepBounds {
-  std::uint32_t products = 0;                  ///< of an interaction
-  std::uint32_t copies = 0;                    ///< by splitting, before a step
-  static constexpr std::uint32_t records = 2;  ///< for a step, and for the interaction after it
+  std::uint32_t products = 0;  ///< of an interaction
+  std::uint32_t copies = 0;    ///< by splitting, before a step
+  std::uint32_t records = 0;   ///< for a step, with the interaction after it
 };
 
 /// The size of each queue, and the plan of the current step. This stays on the device, so that a
@@ -141,7 +141,7 @@ struct QueueCounters {
 
   FLUENCE_FUNCTION std::uint32_t recordable_steps(std::uint32_t track_count) const {
     if (record_capacity == 0) return unlimited;
-    return (record_capacity - recorded.value) / (StepBounds::records * track_count);
+    return (record_capacity - recorded.value) / (bounds.records * track_count);
   }
 
   FLUENCE_FUNCTION std::uint32_t choose_steps_per_launch(std::uint32_t fused_steps,

@@ -10,13 +10,30 @@ namespace fluence::transport {
 
 /// What became of a track in one step.
 struct Step {
-  enum class Fate : std::uint8_t { alive, stopped, escaped, looping, stuck, lost };
+  /// Only the offload gives the last three: to a track that is too late, to one that goes back to
+  /// the host, and to one that does so for a nuclear reaction.
+  enum class Fate : std::uint8_t {
+    alive,
+    stopped,
+    escaped,
+    looping,
+    stuck,
+    lost,
+    late,
+    returned,
+    reacts
+  };
+
+  /// What chose its length, unless an interaction or a boundary came first.
+  enum class Limit : std::uint8_t { loss, scattering, step_limit, energy_cut };
 
   Fate fate = Fate::alive;
   Process process = Process::none;  ///< the interaction that is now due
   double length = 0;                ///< the true path of a charged track
   double deposit = 0;
   bool is_photon_flight = false;  ///< unlike the species, a constant in each kernel
+  Limit limit = Limit::loss;
+  Vec3 flight_end = {};  ///< exactly on any boundary, beyond which the track is then pushed
 };
 
 /// A step or an interaction that is over, as the pool's client sees it.

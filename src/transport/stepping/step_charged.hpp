@@ -54,8 +54,9 @@ class ChargedStep {
   FLUENCE_FUNCTION Step take_condensed(NavigatorFor<Known> const& navigator, LocalRay const& local,
                                        double safety, bool contained, float free_path) {
     Ray const ray{track_.position, track_.particle.direction};
-    float planned = min(min(free_path, loss_step_limit(start_.range)), medium_.step_limit);
-    if (params_.msc && !contained) planned = limit_by_scattering(planned, safety);
+    float const proposed = min(min(free_path, loss_step_limit(start_.range)), medium_.step_limit);
+    float const planned =
+        params_.msc && !contained ? limit_by_scattering(proposed, safety) : proposed;
     PathConversion const winding =
         params_.msc ? PathConversion(planned, energy_, start_, table_) : PathConversion(planned);
 
@@ -66,7 +67,9 @@ class ChargedStep {
     bool const arrived = flight.end == Flight::End::arrived && !changes_bin;
     state_.on_boundary = flight.end == Flight::End::boundary || changes_bin;
     Step step{.fate = finish_flight(navigator, flight, track_),
-              .length = arrived ? planned : winding.true_path(flight.length)};
+              .length = arrived ? planned : winding.true_path(flight.length),
+              .limit = limit_of(planned, planned < proposed),
+              .flight_end = flight.ray.origin};
     if (step.fate == Step::Fate::lost) return step;
     auto const path = static_cast<float>(step.length);
     if (path >= start_.range) return stop(step);
@@ -110,6 +113,7 @@ class ChargedStep {
               safety, advance);
       step.fate = finish_flight(navigator, flight, track_);
       step.length += flight.length;
+      step.flight_end = flight.ray.origin;
       safety = max(safety - flight.length, 0.0);
       circling = flight.circling;
       state_.on_boundary = flight.end == Flight::End::boundary ||
@@ -120,6 +124,7 @@ class ChargedStep {
       if (!arrived) deflect_by(row.sample_deflection(rng_), rng_.angle());
     }
     if (step.fate == Step::Fate::lost) return step;
+    step.limit = limit_of(planned, !arrived);
     float const loss = sample_loss(table_.exact_mean_loss(energy_, start_, step.length));
     return lose_energy(step, loss, circling, arrived && planned == free_path);
   }
@@ -143,6 +148,11 @@ class ChargedStep {
   }
 
   FLUENCE_FUNCTION Species species() const { return track_.particle.species; }
+
+  FLUENCE_FUNCTION Step::Limit limit_of(float planned, bool by_scattering) const {
+    if (by_scattering) return Step::Limit::scattering;
+    return planned == medium_.step_limit ? Step::Limit::step_limit : Step::Limit::loss;
+  }
 
   /// At the track's position, which is `local` in the frame of its volume.
   FLUENCE_FUNCTION double safety_at(NavigatorFor<Known> const& navigator,

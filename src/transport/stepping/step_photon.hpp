@@ -19,7 +19,8 @@ FLUENCE_FUNCTION Step step_photon(Params const& params, Track& track, Rng rng) {
       fly_straight(navigator, ray, navigator.localise(track.nav.path, ray), 0, free_path);
   return {.fate = finish_flight(navigator, flight, track),
           .process = flight.end == Flight::End::arrived ? process : Process::none,
-          .is_photon_flight = true};
+          .is_photon_flight = true,
+          .flight_end = flight.ray.origin};
 }
 
 }  // namespace fluence::transport

@@ -12,6 +12,7 @@ namespace fluence::test {
 namespace {
 
 using namespace transport::offload;
+using transport::Step;
 
 constexpr std::uint32_t lead = 0;
 constexpr std::uint32_t argon = 1;
@@ -39,13 +40,20 @@ Problem calorimeter() {
   return problem;
 }
 
-Settings scoring_argon(std::string const& tuning = "") {
+Settings logging_argon(std::string const& tuning = "") {
   use_device();
   Settings settings;
   settings.events = 4;
-  settings.step_volumes = settings.cell_volumes = {argon};
-  settings.subevent_energy = 500;
-  settings.tuning = read_tuning("slots=4096," + tuning, "test");
+  settings.logs = true;
+  settings.step_volumes = {argon};
+  settings.tuning = read_tuning("slots=4096,subevent=8000," + tuning, "test");
+  return settings;
+}
+
+/// The same volumes, summed.
+Settings summing(Settings settings) {
+  settings.logs = false;
+  settings.cell_volumes.swap(settings.step_volumes);
   return settings;
 }
 
@@ -58,28 +66,57 @@ std::vector<Handover> bunch(std::uint32_t count, double energy, std::uint64_t fi
   return tracks;
 }
 
+/// A step of a log, with what the records before it say.
+struct LoggedStep : Record {
+  Point pre;
+  Path pre_path = 0;
+  double weight = 1;
+};
+
 struct Outcome : EventResult {
-  std::vector<SensitiveStep> steps;
+  std::vector<Record> records;
+  std::vector<LoggedStep> steps;
+  std::vector<Record> returns;  ///< from the logs or not
+  int secondaries = 0;
+  int misplaced_secondaries = 0;  ///< that do not start at the end of their parent's step
+
+  /// Reads the family that follows a birth.
+  void read_family(Record const& birth, std::size_t first, double weight) {
+    Record last = birth;
+    for (std::size_t end = first + birth.number; first < end; ++first) {
+      Record const& record = records.at(first);
+      if (record.starts_track()) {
+        ++secondaries;
+        misplaced_secondaries +=
+            record.kind == Record::Kind::product &&
+            (norm(record.point.position - last.point.position) > 1e-8 ||
+             record.point.time != last.point.time || record.process != last.process);
+        read_family(record, end -= record.number, weight * record.weight);
+        continue;
+      }
+      if (record.kind == Record::Kind::step)
+        steps.push_back({record, last.point, last.path, weight});
+      if (record.kind == Record::Kind::end && record.fate >= Step::Fate::returned)
+        returns.push_back(record);
+      last = record;
+    }
+  }
 
   /// Every number in it.
   std::vector<double> flat() const {
     std::vector<double> all{energy.source, energy.deposited, energy.escaped, energy.killed,
                             energy.returned};
     auto const add = [&](auto... values) { (all.push_back(static_cast<double>(values)), ...); };
-    auto const add_point = [&](Point const& point) {
-      add(point.position.x, point.position.y, point.position.z, point.direction.x,
-          point.direction.y, point.direction.z, point.energy, point.time);
-    };
     for (CellSum const& cell : cells) add(cell.path, cell.volume, cell.deposit, cell.length);
-    for (Handover const& track : returned) {
-      add_point(track.point);
-      add(track.key, track.ancestor, track.species);
-    }
-    for (SensitiveStep const& step : steps) {
-      add_point(step.pre);
-      add_point(step.post);
-      add(step.path, step.deposit, step.length, step.track, step.number, step.ancestor,
-          step.species);
+    for (ReturnedTrack const& track : returned) add(track.key, track.ancestor);
+    for (auto const* list : {&records, &returns}) {
+      for (Record const& record : *list) {
+        Point const& point = record.point;
+        add(point.position.x, point.position.y, point.position.z, point.direction.x,
+            point.direction.y, point.direction.z, point.energy, point.time);
+        add(record.path, record.deposit, record.length, record.number, record.kind, record.species,
+            record.process, record.step_end, record.fate);
+      }
     }
     return all;
   }
@@ -87,9 +124,15 @@ struct Outcome : EventResult {
 
 Outcome run(Event& event, std::vector<Handover> const& tracks) {
   for (Handover const& track : tracks) event.submit(track);
-  std::vector<SensitiveStep> steps;
-  EventResult result = event.finish([&](SensitiveStep const& step) { steps.push_back(step); });
-  return {std::move(result), std::move(steps)};
+  Outcome outcome;
+  static_cast<EventResult&>(outcome) = event.finish([&](LogReader& log) {
+    for (std::uint32_t i = 0; i < log.size(); ++i) outcome.records.push_back(log[i]);
+  });
+  for (std::size_t i = 0; i < outcome.records.size(); i += 1 + outcome.records[i].number) {
+    outcome.read_family(outcome.records[i], i + 1, 1);
+  }
+  for (ReturnedTrack const& track : outcome.returned) outcome.returns.push_back(track.end);
+  return outcome;
 }
 
 Outcome run_alone(Settings const& settings, std::vector<Handover> const& tracks,
@@ -99,19 +142,20 @@ Outcome run_alone(Settings const& settings, std::vector<Handover> const& tracks,
   return run(event, tracks);
 }
 
-double energy_of(std::vector<Handover> const& tracks) {
+template <class Track>
+double energy_of(std::vector<Track> const& tracks) {
   double sum = 0;
-  for (Handover const& track : tracks) {
+  for (Track const& track : tracks) {
     sum += track.point.energy + (track.species == Species::positron ? 2 * electron_mass : 0);
   }
   return sum;
 }
 
-void check_balance(EventResult const& result, std::vector<Handover> const& tracks) {
+void check_balance(Outcome const& result, std::vector<Handover> const& tracks) {
   auto const [source, deposited, escaped, killed, returned] = result.energy;
   CHECK_THAT(source, WithinRel(energy_of(tracks), 1e-11));
   CHECK_THAT(deposited + escaped + killed + returned, WithinRel(source, 1e-11));
-  CHECK_THAT(returned, WithinRel(energy_of(result.returned), 1e-11));
+  CHECK_THAT(returned, WithinRel(energy_of(result.returns), 1e-11));
 }
 
 TEST_CASE("Empty, tiny and huge events on four threads balance, and equal the same events alone") {
@@ -121,9 +165,10 @@ TEST_CASE("Empty, tiny and huge events on four threads balance, and equal the sa
                                                   bunch(5000, 0.05, 1000),
                                                   bunch(3, 2, 20),
                                                   bunch(1, 2000, 30)};
-  // Long batches bring enough steps for several copying threads.
-  Settings settings = scoring_argon("carriers=3,batch=64");
-  if (GENERATE(false, true)) settings.step_volumes.clear();
+  // Without logs, long batches bring enough steps that miss the cells for several copying threads.
+  Settings const settings = GENERATE(false, true)
+                                ? summing(logging_argon("carriers=3,batch=64,cells=1"))
+                                : logging_argon();
   Service service(calorimeter(), settings);
 
   std::vector<Outcome> alone;
@@ -152,9 +197,7 @@ TEST_CASE("Empty, tiny and huge events on four threads balance, and equal the sa
 }
 
 TEST_CASE("A small event ends while a large one goes on") {
-  Settings settings = scoring_argon("slots=256");
-  settings.step_volumes.clear();
-  Service service(calorimeter(), settings);
+  Service service(calorimeter(), summing(logging_argon("slots=256")));
   Event large(service);
   Event small(service);
   for (Handover const& track : bunch(100'000, 50, 100)) large.submit(track);
@@ -166,46 +209,48 @@ TEST_CASE("No tuning changes a result, and tiny buffers lose nothing") {
   Problem problem = calorimeter();
   problem.physics.rayleigh = true;
   problem.field.uniform.strength = GENERATE(0, 2);
+  bool const logs = GENERATE(false, true);
   auto const outcome = [&](std::string const& tuning) {
-    Settings settings = scoring_argon(tuning);
+    Settings settings = logging_argon(tuning);
     settings.return_volumes = {vacuum};
-    settings.empty_steps = true;
+    if (!logs) settings = summing(settings);
     std::vector<Handover> tracks = bunch(6, 200, 0);
     for (Handover& track : tracks) track.point.position.x = 0;
     return run_alone(settings, tracks, problem);
   };
   Outcome const usual = outcome("");
-  CHECK(usual.steps.size() > 1000);
-  CHECK(usual.returned.size() > 10);
+  CHECK((logs ? usual.steps.size() > 1000 : usual.cells.size() > 5));
+  CHECK(usual.returns.size() > 10);
   for (char const* const tuning :
        {"slots=8,records=1,cells=2,fused=1,stride=5",
         "slots=8,records=1,cells=1,fused=99,fused_stride=50",
         "slots=8,fused=99,fused_stride=50,graph=2,eagerness=256",
-        "slots=64,sort=2,fused=20,graph=2,wait=1", "fused=1,graph=1,batch=1,wait=2"}) {
+        "slots=64,sort=2,fused=20,graph=2,wait=1", "fused=1,graph=1,batch=1,wait=2",
+        "subevent=1,lanes=1", "subevent=30000"}) {
     INFO(tuning);
     CHECK((outcome(tuning).flat() == usual.flat()));
   }
 }
 
 TEST_CASE("Steps sum to the cells' sums, and lie in the volumes that their paths name") {
-  Settings settings = scoring_argon();
-  settings.step_volumes = settings.cell_volumes = {lead, argon};
-  settings.empty_steps = true;  // a very short step may lose no energy
+  Settings settings = logging_argon();
+  settings.step_volumes = {lead, argon};
+  settings.empty_steps = GENERATE(false, true);
+  Outcome const outcome = run_alone(summing(settings), bunch(6, 300, 0));
   Service service(calorimeter(), settings);
   Event event(service);
-  Outcome const outcome = run(event, bunch(6, 300, 0));
 
   std::map<Path, CellSum> sums;
   int misplaced = 0;
-  for (SensitiveStep const& step : outcome.steps) {
+  for (LoggedStep const& step : run(event, bunch(6, 300, 0)).steps) {
     if (step.species == Species::photon && step.deposit == 0) continue;
-    sums[step.path].deposit += step.deposit;
-    sums[step.path].length += step.species == Species::photon ? 0 : step.length;
-    std::vector<Level> const levels = service.levels(step.path);
+    sums[step.pre_path].deposit += step.deposit;
+    sums[step.pre_path].length += step.species == Species::photon ? 0 : step.length;
+    std::vector<Level> const levels = service.levels(step.pre_path);
     double const depth = step.pre.position.x - levels.at(1).copy;
-    bool const is_inside =
-        step.volume == lead ? depth >= 0 && depth <= 0.4 : depth >= 0.4 && depth <= 1;
-    if (!is_inside || levels[1].mother != stack || levels.at(2).daughter != step.volume)
+    bool const is_inside = std::fabs(depth - (levels.at(2).volume == lead ? 0.2 : 0.7)) <
+                           (levels[2].volume == lead ? 0.2 : 0.3) + 1e-8;
+    if (!is_inside || levels[0].volume != stack || levels[2].daughter != levels[2].volume)
       ++misplaced;
   }
   CHECK(misplaced == 0);
@@ -213,7 +258,8 @@ TEST_CASE("Steps sum to the cells' sums, and lie in the volumes that their paths
   double total = 0;
   for (CellSum const& cell : outcome.cells) {
     CHECK_THAT(cell.deposit, WithinRel(sums[cell.path].deposit, 1e-10));
-    CHECK_THAT(cell.length, WithinRel(sums[cell.path].length, 1e-9));
+    // A very short step may lose no energy.
+    if (settings.empty_steps) CHECK_THAT(cell.length, WithinRel(sums[cell.path].length, 1e-9));
     total += cell.deposit;
   }
   CHECK_THAT(total, WithinRel(outcome.energy.deposited, 1e-9));  // the vacuum takes next to nothing
@@ -226,77 +272,101 @@ TEST_CASE("The cells hold what a run of the same showers tallies") {
       simulate(beam_into(calorimeter().detector, Species::electron, energy, count));
   std::vector<Handover> tracks = bunch(count, energy, 1);
   for (Handover& track : tracks) track.species = Species::electron;
-  Settings settings = scoring_argon();
-  settings.step_volumes.clear();
   double sum = 0;
-  for (CellSum const& cell : run_alone(settings, tracks).cells) sum += cell.deposit;
+  for (CellSum const& cell : run_alone(summing(logging_argon()), tracks).cells) sum += cell.deposit;
   auto const [mean, error] = results.tallies.per_primary({TallyLayout::deposit(argon)});
   CHECK_THAT(sum / count, WithinAbs(mean, 4 * std::sqrt(2) * error));
 }
 
 TEST_CASE("Tracks take the time that their speed needs, and nothing outruns light") {
-  Settings settings = scoring_argon();
+  Settings settings = logging_argon();
   settings.return_volumes = {lead};
   Outcome const flights = run_alone(settings, bunch(3, electron_mass, 0));
-  REQUIRE(flights.returned.size() == 3);
-  for (Handover const& track : flights.returned) {
+  REQUIRE(flights.returns.size() == 3);
+  for (Record const& track : flights.returns) {
     double const speed = track.species == Species::photon ? 1 : std::sqrt(3) / 2;  // as gamma is 2
     CHECK_THAT(track.point.time - 5, WithinRel(1 / (speed * light_speed), 1e-6));
   }
 
-  Outcome const shower = run_alone(scoring_argon(), bunch(3, 500, 0));
+  Outcome const shower = run_alone(logging_argon(), bunch(3, 500, 0));
   double least_delay = infinity;
-  for (SensitiveStep const& step : shower.steps) {
-    double const distance = norm(step.post.position - Vec3{-1, 0, 0});
-    least_delay = min(least_delay, step.post.time - 5 - distance / light_speed);
+  for (LoggedStep const& step : shower.steps) {
+    double const distance = norm(step.point.position - Vec3{-1, 0, 0});
+    least_delay = min(least_delay, step.point.time - 5 - distance / light_speed);
   }
   CHECK_THAT(least_delay, WithinAbs(0, 1e-5));
 }
 
 TEST_CASE("A secondary starts where and when a step of its parent ends") {
-  Settings settings = scoring_argon();
+  Settings settings = logging_argon();
   settings.step_volumes = {lead, argon, layer, stack, vacuum};
-  settings.empty_steps = true;
-  Outcome const shower = run_alone(settings, bunch(3, 100, 1));
-  std::set<std::tuple<std::uint64_t, double, double>> ends;
-  for (SensitiveStep const& step : shower.steps) {
-    ends.emplace(step.track, step.post.position.x, step.post.time);
+  Problem problem = calorimeter();
+  problem.physics.list = GENERATE(transport::PhysicsList::fast, transport::PhysicsList::precise);
+  Outcome const shower = run_alone(settings, bunch(3, 100, 1), problem);
+  check_balance(shower, bunch(3, 100, 1));
+  CHECK(shower.secondaries > 100);
+  CHECK(shower.misplaced_secondaries == 0);
+  CHECK(std::ranges::count(shower.records, Record::Kind::birth, &Record::kind) == 3);
+  CHECK(std::ranges::count(shower.records, Record::Kind::entry, &Record::kind) == 0);
+
+  double farthest = 0;
+  for (LoggedStep const& step : shower.steps) {
+    Vec3 const end = step.point.position;
+    if (step.step_end != StepEnd::boundary || max(std::fabs(end.y), std::fabs(end.z)) > 4.99)
+      continue;
+    farthest = max(farthest, min(std::fabs(std::remainder(end.x, 1)),
+                                 std::fabs(std::remainder(end.x - 0.4, 1))));
   }
-  int submitted = 0;
-  int found = 0;
-  int orphans = 0;
-  for (SensitiveStep const& step : shower.steps) {
-    if (step.number > 0) continue;
-    if (step.parent == ~std::uint64_t{0}) {
-      ++submitted;
-    } else {
-      ++(ends.contains({step.parent, step.pre.position.x, step.pre.time}) ? found : orphans);
-    }
+  CHECK(farthest < 1e-13);  // from the faces of the layers
+}
+
+TEST_CASE("Photons react, and take no longer steps, as the host says") {
+  Settings settings = logging_argon();
+  settings.step_volumes = {vacuum};
+  settings.reaction_tables.assign(ReactionGrid::bins + 1, 0.02F);
+  settings.limits.resize(vacuum + 1);
+  settings.limits[vacuum].photon_step = 7;
+  settings.limits[vacuum].by_species[static_cast<int>(Species::photon)].reactions = 0;
+  if (GENERATE(false, true)) settings = summing(settings);
+  std::vector<Handover> tracks = bunch(4000, 10, 0);
+  for (Handover& track : tracks) {
+    track.species = Species::photon;
+    track.point.direction.x = -1;
   }
-  CHECK(submitted == 3);
-  CHECK(found > 100);
-  CHECK(orphans == 0);
+  Outcome const outcome = run_alone(settings, tracks);
+  check_balance(outcome, tracks);
+  auto const within = [&](double length) {
+    auto const count = std::ranges::count_if(outcome.returns, [&](Record const& end) {
+      return end.fate == Step::Fate::reacts && -1 - end.point.position.x < length;
+    });
+    double const chance = -std::expm1(-0.02 * length);
+    CHECK_THAT(count, WithinAbs(4000 * chance, 4 * std::sqrt(4000 * chance * (1 - chance))));
+  };
+  within(3);
+  within(49);
+  CHECK(std::ranges::none_of(outcome.steps,
+                             [](Record const& step) { return step.length > 7 + 1e-9; }));
 }
 
 TEST_CASE("Tracks that leave a region come back, and can be submitted again") {
-  Settings settings = scoring_argon();
+  Settings settings = logging_argon();
   settings.return_volumes = {argon};
-  Service service(calorimeter(), settings);
+  Service service(calorimeter(), summing(settings));
   Event event(service);
   std::vector<Handover> tracks = bunch(30, 50, 0);
   Outcome const outcome = run(event, tracks);
   check_balance(outcome, tracks);
-  CHECK(outcome.steps.empty());
+  CHECK(outcome.cells.empty());
   std::set<std::uint32_t> ancestors;
-  for (Handover const& track : outcome.returned) {
-    CHECK_THAT(track.point.position.x, WithinAbs(0.4, 1e-8));
-    CHECK(track.point.direction.x > 0);
-    ancestors.insert(track.ancestor);
+  tracks.clear();
+  for (auto const& [end, key, ancestor] : outcome.returned) {
+    CHECK_THAT(end.point.position.x, WithinAbs(0.4, 1e-8));
+    ancestors.insert(ancestor);
+    tracks.push_back({end.point, key + 1, ancestor, end.species});
+    tracks.back().point.position.x = 1;  // on the face of the next lead
   }
   CHECK(ancestors.size() > 25);
 
-  tracks = outcome.returned;
-  for (Handover& track : tracks) track.point.position.x = 1;  // on the face of the next lead
   Outcome const next = run(event, tracks);
   check_balance(next, tracks);
   CHECK(next.energy.deposited > 0.05 * next.energy.source);
@@ -308,7 +378,7 @@ TEST_CASE("A field bends offloaded tracks, and those that loop are killed") {
   if (GENERATE(false, true)) {  // a rare solid, out of the way, needs another kernel
     problem.detector.volumes[lead].solid = make_torus(0.1, {0, 0.05}, {0, 2 * pi});
   }
-  Settings settings = scoring_argon();
+  Settings settings = logging_argon();
   settings.return_volumes = {lead, layer};
   double const radius = 4;
   double const momentum = 0.1 * light_speed * radius;
@@ -319,14 +389,14 @@ TEST_CASE("A field bends offloaded tracks, and those that loop are killed") {
   check_balance(outcome, tracks);
   CHECK(outcome.killed_tracks == 1);
   CHECK_THAT(outcome.energy.killed, WithinRel(1, 1e-6));
-  REQUIRE(outcome.returned.size() == 2);
+  REQUIRE(outcome.returns.size() == 2);
   double const sagitta = radius - std::sqrt(radius * radius - 1);
-  CHECK_THAT(outcome.returned[0].point.position.y, WithinAbs(sagitta, 1e-4));
-  CHECK_THAT(outcome.returned[1].point.position.y, WithinAbs(-sagitta, 1e-4));
+  CHECK_THAT(outcome.returns[0].point.position.y, WithinAbs(sagitta, 1e-4));
+  CHECK_THAT(outcome.returns[1].point.position.y, WithinAbs(-sagitta, 1e-4));
 }
 
 TEST_CASE("Odd tracks are accounted for, and bad ones refused") {
-  Service service(calorimeter(), scoring_argon());
+  Service service(calorimeter(), logging_argon());
   Event event(service);
   std::vector<Handover> tracks = bunch(3, 0, 0);
   for (Handover const& faint : bunch(3, 1e-9, 3)) tracks.push_back(faint);
@@ -346,7 +416,7 @@ TEST_CASE("Odd tracks are accounted for, and bad ones refused") {
 }
 
 TEST_CASE("An event that is abandoned leaves nothing to the next") {
-  Settings settings = scoring_argon();
+  Settings settings = logging_argon();
   settings.events = 1;
   Service service(calorimeter(), settings);
   std::vector<Handover> const tracks = bunch(8, 250, 0);
@@ -356,8 +426,7 @@ TEST_CASE("An event that is abandoned leaves nothing to the next") {
     CHECK_THROWS_AS(Event(service), std::runtime_error);
     first = run(event, tracks).flat();
     for (Handover const& track : tracks) event.submit(track);
-    CHECK_THROWS_AS(event.finish([](SensitiveStep const&) { throw std::range_error(""); }),
-                    std::range_error);
+    CHECK_THROWS_AS(event.finish([](LogReader&) { throw std::range_error(""); }), std::range_error);
     CHECK((run(event, tracks).flat() == first));
     for (Handover const& track : tracks) event.submit(track);
   }
@@ -389,8 +458,11 @@ TEST_CASE("Bad settings of the service are refused") {
        {"slot=1", "slots", "slots=-1", "slots=1e30", "slots=nan", "batch=1.5", "wait=3"}) {
     CHECK_THROWS_AS(read_tuning(text, "test"), InputError);
   }
-  Settings settings = scoring_argon();
-  settings.cell_volumes = {vacuum + 1};
+  Settings settings = logging_argon();
+  settings.cell_volumes = {argon};
+  CHECK_THROWS_AS(Service(calorimeter(), settings), InputError);
+  settings = logging_argon();
+  settings.step_volumes = {vacuum + 1};
   CHECK_THROWS_AS(Service(calorimeter(), settings), InputError);
 }
 

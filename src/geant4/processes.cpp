@@ -1,0 +1,90 @@
+#include "geant4/processes.hpp"
+
+#include <G4EmProcessSubType.hh>
+#include <G4GammaGeneralProcess.hh>
+#include <G4HadronicProcess.hh>
+#include <G4ParallelWorldProcess.hh>
+#include <G4ProcessManager.hh>
+#include <G4TransportationProcessType.hh>
+#include <G4VEnergyLossProcess.hh>
+#include <G4VMultipleScattering.hh>
+#include <algorithm>
+
+#include "geant4/internals.hpp"
+#include "geant4/particles.hpp"
+
+namespace fluence::geant4 {
+namespace {
+
+template <class... Types>
+constexpr auto subtypes_of(transport::ProcessList<Types...> /*list*/) {
+  return std::array{Types::geant4_subtype...};
+}
+
+template <class Class>
+bool is_a(G4VProcess const* process) {
+  return dynamic_cast<Class const*>(process) != nullptr;
+}
+
+}  // namespace
+
+ParticleProcesses::ParticleProcesses(transport::Species species) {
+  G4ProcessManager const& manager = *particle_of(species)->GetProcessManager();
+  for (int i = 0; i < manager.GetProcessListLength(); ++i) {
+    G4VProcess* const process = (*manager.GetProcessList())[i];
+    if (!manager.GetProcessActivation(i)) continue;
+    auto* const general = dynamic_cast<G4GammaGeneralProcess*>(process);
+    if (!general) {
+      add(process);
+      continue;
+    }
+    for (char const* name : {"phot", "compt", "conv", "Rayl"}) add(general->GetEmProcess(name));
+    add(general->GetGammaNuclear());
+    add(muon_pair_process(*general));
+  }
+}
+
+void ParticleProcesses::add(G4VProcess* process) {
+  if (!process) return;
+  constexpr std::array subtypes = subtypes_of(transport::Processes{});
+  G4ProcessType const type = process->GetProcessType();
+  int const subtype = process->GetProcessSubType();
+  auto const* const ours = std::ranges::find(subtypes, subtype);
+  bool const has_models = is_a<G4VEmProcess>(process) || is_a<G4VEnergyLossProcess>(process);
+
+  if (type == fTransportation) {
+    transportation = process;
+    if (process->GetProcessName() == "TransportationWithMsc") multiple_scattering = process;
+  } else if (is_a<G4VMultipleScattering>(process)) {
+    multiple_scattering = process;
+  } else if (has_models && subtype == fCoulombScattering) {
+    coulomb_scattering = process;
+  } else if (has_models && ours != subtypes.end() && !interactions[ours - subtypes.begin()]) {
+    interactions[ours - subtypes.begin()] = process;
+  } else if (is_a<G4HadronicProcess>(process) && !nuclear) {
+    nuclear = static_cast<G4HadronicProcess*>(process);
+  } else if (type == fGeneral && subtype == STEP_LIMITER) {
+    step_limiter = process;
+  } else if (type == fGeneral && subtype == USER_SPECIAL_CUTS) {
+    special_cuts = process;
+  } else if (auto* const parallel = dynamic_cast<G4ParallelWorldProcess*>(process);
+             parallel && !parallel->GetLayeredMaterialFlag()) {
+    parallel_worlds.push_back(parallel);
+  } else if (type == fElectromagnetic && (subtype == fCerenkov || subtype == fScintillation)) {
+    makes_light = true;
+  } else if (type == fParameterisation) {
+    has_fast_simulation = true;
+  } else if (process->isAlongStepDoItIsEnabled() || process->isAtRestDoItIsEnabled()) {
+    unknown.push_back(process);
+  } else {
+    discrete.push_back(process);
+  }
+}
+
+ListedProcesses listed_processes() {
+  using transport::Species;
+  return {ParticleProcesses(Species::electron), ParticleProcesses(Species::positron),
+          ParticleProcesses(Species::photon)};
+}
+
+}  // namespace fluence::geant4

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "transport/physics/processes.hpp"
+
+class G4HadronicProcess;
+class G4ParallelWorldProcess;
+class G4VProcess;
+
+namespace fluence::geant4 {
+
+/// One particle's active processes on this thread, by what the offload does about them. Any may be
+/// null.
+struct ParticleProcesses {
+  explicit ParticleProcesses(transport::Species species);
+
+  // The device does the work of these.
+  G4VProcess* transportation = nullptr;
+  G4VProcess* multiple_scattering = nullptr;
+  G4VProcess* coulomb_scattering = nullptr;
+  G4VProcess* step_limiter = nullptr;
+  std::array<G4VProcess*, transport::process_count> interactions{};  ///< by transport::Process
+
+  G4HadronicProcess* nuclear = nullptr;  ///< the device says when, and Geant4 does the reaction
+
+  // The replay asks these at each step, as Geant4 would.
+  G4VProcess* special_cuts = nullptr;  ///< G4UserSpecialCuts
+  std::vector<G4VProcess*> discrete;   ///< any others that act only at the end of a step
+  std::vector<G4ParallelWorldProcess*> parallel_worlds;
+
+  // Geant4 keeps the volumes in which these act.
+  bool makes_light = false;
+  bool has_fast_simulation = false;
+  std::vector<G4VProcess*> unknown;  ///< which act along a step or at rest, anywhere
+
+  G4VProcess* of(transport::Process process) const {
+    return interactions[static_cast<std::size_t>(process)];
+  }
+
+ private:
+  void add(G4VProcess* process);
+};
+
+/// By transport::Species.
+using ListedProcesses = std::array<ParticleProcesses, transport::species_count>;
+
+ListedProcesses listed_processes();
+
+}  // namespace fluence::geant4
