@@ -3,6 +3,7 @@
 import argparse
 import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
 
@@ -15,7 +16,7 @@ OPTIONS = argparse.Namespace(launcher="")
 
 
 def verdicts(name: str, scale: float, *changes: str) -> list[Verdict]:
-    (comparison,) = (each for each in all_comparisons() if each.name == name)
+    (comparison,) = (each for each in all_comparisons(Path()) if each.name == name)
     (setup,) = comparison.setups
     ours = fluence.run(setup, argparse.Namespace(**vars(OPTIONS), scale=scale, set=changes))
     stored = results.read(setup, results.geant4_folder(setup))
@@ -76,7 +77,7 @@ class Verdicts(unittest.TestCase):
 
     def test_stored_results_agree_with_themselves_and_not_with_a_wrong_copy(self) -> None:
         prefixes = ("photons-NaI-59", "electrons-water", "lockwood-Al-0.521", "hanson-10")
-        chosen = [each for each in all_comparisons() if each.name.startswith(prefixes)]
+        chosen = [each for each in all_comparisons(Path()) if each.name.startswith(prefixes)]
         self.assertEqual(len(chosen), len(prefixes))
         for comparison in chosen:
             (setup,) = comparison.setups

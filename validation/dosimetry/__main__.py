@@ -23,6 +23,7 @@ UNDECIDED = 3
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python3 -m validation.dosimetry", description=__doc__)
     arguments.add_program(parser)
+    arguments.add_reference(parser)
     add = parser.add_argument
     add("--only", nargs="+", default=[""], help="the cases whose names start with these")
     add("--scale", type=arguments.positive, default=1, help="of the primaries; 1 suits a GPU")
@@ -58,7 +59,7 @@ def row_of(case: str, check: Check) -> str:
 
 def main() -> int:
     options = parse_options()
-    cases = all_comparisons()
+    cases = all_comparisons(options.reference)
     chosen = [each for each in cases if each.name.startswith(tuple(options.only))]
     if not chosen:
         raise SystemExit(f"no case starts with {' or '.join(options.only)}")

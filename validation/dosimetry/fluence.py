@@ -1,6 +1,8 @@
 """Runs a set-up in Fluence."""
 
 import argparse
+import json
+from pathlib import Path
 
 import numpy as np
 
@@ -12,9 +14,8 @@ from validation.dosimetry.setup import WIDE, Score, Setup, words
 def sources(setup: Setup) -> list[str]:
     common = f'[[source]]\nparticle = "{setup.particle}"\nenergy = "{setup.energy} MeV"\n'
     if not setup.uniform_source:
-        return [
-            f'{common}position = "{words(setup.start)} cm"\ndirection = {list(setup.direction)}'
-        ]
+        direction = json.dumps(setup.direction)
+        return [f'{common}position = "{words(setup.start)} cm"\ndirection = {direction}']
     # In slabs that have no sides, a line through them is as good as their whole volume.
     found, z = [], 0.0
     for layer, emission in zip(setup.layers, setup.uniform_source, strict=True):
@@ -31,7 +32,7 @@ def tally(score: Score, setup: Setup) -> str:
     name = f'name = "{score.name}"'
     match score.kind:
         case "depth":
-            across, along = ("yz", "x") if setup.incidence == 90 else ("xy", "z")
+            across, along = ("yz", "x") if setup.beam == (1, 0, 0) else ("xy", "z")
             sides = "\n".join(f'{axis}_edges = "{-WIDE} {WIDE} cm"' for axis in across)
             return f'[[tallies.meshes]]\n{name}\n{sides}\n{along}_edges = "{words(score.edges)} cm"'
         case "photons" | "electrons":
@@ -42,13 +43,31 @@ def tally(score: Score, setup: Setup) -> str:
         case "angle":
             bins = len(score.edges) - 1
             return f'[tallies.exit_angle]\nmax = "{score.edges[-1]} deg"\nbins = {bins}'
-        case "deposit":
+        case "charge":
+            layers = '["front", "slab", "rest"]'
+            return f"[[tallies.phase_space]]\n{name}\nfrom = {layers}\nto = {layers}"
+        case "deposit" | "length":
             return ""
+
+
+def charge_left(score: Score, output: runner.Result) -> Values:
+    """What each event carries into a layer, less what it carries out. The layers are equal."""
+    offsets, particle, position, direction = (
+        output[f"tallies/phase_space/{score.name}/events/{column}"]
+        for column in ("offsets", "particle", "position", "direction")
+    )
+    events, planes = len(offsets) - 1, len(score.edges)
+    plane = np.rint(position[:, 2] / score.edges[1]).astype(int)
+    electrons = np.sign(particle) * (np.abs(particle) == 11) * np.sign(direction[:, 2])
+    places = np.repeat(np.arange(events), np.diff(offsets)) * planes + plane
+    currents = np.bincount(places, electrons, events * planes).reshape(events, planes)
+    left = -np.diff(currents)
+    return Values(left.mean(axis=0), left.std(axis=0, ddof=1) / np.sqrt(events))
 
 
 def values_of(score: Score, output: runner.Result) -> Values:
     def dataset(path: str) -> Values:
-        return Values(output[f"tallies/{path}"].ravel(), output[f"tallies/{path}_error"].ravel())
+        return Values(*(np.ravel(output[f"tallies/{path}{end}"]) for end in ("", "_error")))
 
     match score.kind:
         case "depth":
@@ -61,23 +80,37 @@ def values_of(score: Score, output: runner.Result) -> Values:
             return exactly(share, np.sqrt(share * (1 - share) / len(deposits)))
         case "angle":
             return dataset("exit_angle/fraction")[: len(score.edges) - 1]
-        case "deposit":
+        case "charge":
+            return charge_left(score, output)
+        case "deposit" if score.volume != "all":
             index = list(output["tallies/volumes/name"]).index(score.volume)
             return dataset("volumes/energy_deposit")[[index]]
+        case "deposit" if not score.material:
+            return dataset("energy/deposited").times(1 / output["counters/primaries"])
+        case "deposit" | "length":
+            chosen = np.flatnonzero(output["tallies/materials/name"] == score.material).tolist()
+            quantity = "energy_deposit" if score.kind == "deposit" else "track_length"
+            return dataset(f"materials/{quantity}")[chosen].total()
+
+
+def write_input(setup: Setup, primaries: int, folder: Path) -> Path:
+    sections = [
+        'solver = "transport"\n[geometry]\nfile = "slabs.gdml"',
+        f"[run]\nevents = {primaries}",
+        *([f'[field]\nuniform = "{words(setup.field)} T"'] if any(setup.field) else []),
+        *([] if setup.scatters else ["[physics]\nmsc = false"]),
+        *sources(setup),
+        *(tally(score, setup) for score in setup.scores),
+    ]
+    (folder / "slabs.gdml").write_text(setup.gdml())
+    (folder / "slabs.toml").write_text("\n".join(sections) + "\n")
+    return folder / "slabs.toml"
 
 
 def run(setup: Setup, options: argparse.Namespace) -> Result:
     primaries = max(round(options.scale * setup.primaries), 100)
-    sections = [
-        'solver = "transport"\n[geometry]\nfile = "slabs.gdml"',
-        f"[run]\nevents = {primaries}",
-        *sources(setup),
-        *(tally(score, setup) for score in setup.scores),
-    ]
     with runner.scratch_folder() as scratch:
-        (scratch / "slabs.gdml").write_text(setup.gdml())
-        (scratch / "slabs.toml").write_text("\n".join(sections) + "\n")
-        changes = [*setup.settings, *options.set]
-        output = runner.run(options, scratch / "slabs.toml", scratch / "slabs.h5", changes)
+        path, changes = write_input(setup, primaries, scratch), [*setup.settings, *options.set]
+        output = runner.run(options, path, scratch / "slabs.h5", changes)
     scores = {score.name: values_of(score, output) for score in setup.scores}
     return Result(" ".join([f"Fluence on {output['device']}", *options.set]), primaries, scores)

@@ -12,7 +12,8 @@ from validation.dosimetry.setup import Layer, Ring, Score, Setup, even
 
 Rows = list[dict[str, str]]
 
-DENSITY = {"Be": 1.848, "C": 2.0, "Al": 2.699, "Ti": 4.54, "Ta": 16.654, "U": 18.95}  # g/cm3
+DENSITY = {"Be": 1.848, "C": 2.0, "Al": 2.699, "Ti": 4.54, "Cu": 8.96, "Ag": 10.5}  # g/cm3
+DENSITY |= {"Ta": 16.654, "Au": 19.32, "U": 18.95}
 
 # The energies and incidences of the albedos that are compared.
 ALBEDOS = {
@@ -57,7 +58,7 @@ def thick_slab(name: str, element: str, energy: float, incidence: float, *more: 
     reflected = Score("reflected", "electrons", even(0.001, energy * 1.0001, 20), "front")
     layers = (Layer(f"G4_{element}", 1 / density),)
     cut = 0.003 * energy**1.4 / density  # about 1/200 of the range
-    return Setup(name, "e-", energy, layers, (reflected, *more), 2e5, incidence, geant4_cut=cut)
+    return Setup(name, "e-", energy, layers, (reflected, *more), 1e6, incidence, geant4_cut=cut)
 
 
 def lockwood_depth_dose(rows: Rows) -> Comparison:
@@ -127,6 +128,28 @@ def lockwood_albedo(rows: Rows, depth_doses: dict[str, Setup]) -> Comparison:
     return Comparison(f"albedo-{element}", [setup for setup, _ in points], compare)
 
 
+def tabata(rows: Rows) -> Comparison:
+    """The net electrons that are left at each depth, for each that is absorbed."""
+    element, energy = rows[0]["material"].removeprefix("G4_"), float(rows[0]["energy_MeV"])
+    depths, density = column(rows, "depth_g_cm2"), DENSITY[element]
+    bins, end = 20, 1.05 * depths.max() / density
+    slab = Layer(f"G4_{element}", end / bins, copies=bins)
+    layers = (slab, Layer(slab.material, end / 2, "rest"))
+    score = Score("charge", "charge", even(0, end, bins))
+    name = f"tabata-{element}-{energy:g}MeV"
+    setup = Setup(name, "e-", energy, layers, (score,), 1e5, geant4_cut=end / 200)
+
+    def predict(result: Result) -> Values:
+        left = result.scores["charge"]
+        left = left.times(1 / (left.mean.sum() * slab.thickness * density))
+        places = centres(score.edges) * density
+        return Values(np.interp(depths, places, left.mean), np.interp(depths, places, left.error))
+
+    labels = ("spectra", "depth (g/cm²)", "electrons cm²/g")
+    measured = column(rows, "net_electrons_cm2_g")
+    return one_curve(setup, predict, measured, depths, labels, bins // 2)
+
+
 def hanson(rows: Rows) -> Comparison:
     thickness = float(rows[0]["thickness_um"])
     score = Score("angle", "angle", even(0, 26, 52))
@@ -184,7 +207,7 @@ def faddegon(rows: Rows) -> Comparison:
         for r, own in zip(rings, spectra.values(), strict=True)
     )
     name = f"faddegon-{material.removeprefix('G4_')}"
-    setup = Setup(name, "e-", 15.18, layers, scores, 2e6, rings=rings, geant4_cut=0.01)
+    setup = Setup(name, "e-", 15.18, layers, scores, 1e7, rings=rings, geant4_cut=0.01)
 
     def compare(ours: Runs, option4: Runs) -> Findings:
         found = Findings()
@@ -218,11 +241,11 @@ def ptb_tube(rows: Rows) -> Comparison:
         voltage / 1000,
         (Layer(material, 0.01, radius=0.1),),
         (Score("spectrum", "photons", tuple((edges / 1000).tolist()), "detector"),),
-        1e7,
+        2e8,
         incidence=angle,
         rings=(Ring("detector", 85 + angle, 95 + angle, filters),),
         geant4_cut=2e-5,
-        geant4_splitting=50,
+        geant4_splitting=1000,
         start=(-0.1 * math.tan(math.radians(angle)), 0, -0.1),
     )
     low, high = column(rows, "low_keV"), column(rows, "high_keV")
@@ -244,6 +267,7 @@ def comparisons() -> list[Comparison]:
     return [
         *depth_doses,
         *(lockwood_albedo(rows, setups) for rows in groups("lockwood-albedo", "material")),
+        *map(tabata, groups("tabata-charge-deposition", "material", "energy_MeV")),
         *map(hanson, groups("hanson-gold", "thickness_um")),
         berger(),
         *map(faddegon, groups("faddegon-bremsstrahlung", "material")),

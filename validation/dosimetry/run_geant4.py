@@ -21,13 +21,18 @@ def job(setup: Setup) -> str:
         lines.append("/run/setCutForAGivenParticle gamma 1 nm")
     if setup.geant4_splitting > 1:
         lines.append(f"/process/em/setSecBiasing eBrem World {setup.geant4_splitting} 1 TeV")
+    lines.append("/run/initialize")
+    if not setup.scatters:
+        lines += ["/process/inactivate msc", "/process/inactivate CoulombScat"]
+    if any(setup.field):
+        lines.append(f"/globalField/setValue {words(setup.field)} tesla")
+    direction = setup.direction
     lines += [
-        "/run/initialize",
         f"/gun/particle {setup.particle}",
         f"/gun/energy {setup.energy} MeV",
         f"/gun/position {words(setup.start)} cm",
-        f"/gun/direction {words(setup.direction)}",
-        *(f"{score.kind} {score.volume} {words(score.edges)}" for score in setup.scores),
+        direction if direction == "isotropic" else f"/gun/direction {words(direction)}",
+        *(f"{s.kind} {s.material or s.volume} {words(s.edges)}" for s in setup.scores),
     ]
     return "\n".join(lines) + "\n"
 
@@ -79,13 +84,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         "python3 -m validation.dosimetry.run_geant4", description=__doc__
     )
+    arguments.add_reference(parser)
     add = parser.add_argument
     add("--slabs", type=arguments.program, default="build/slabs/slabs", help="built from geant4/")
     add("--only", nargs="+", default=[""], help="the set-ups whose names start with these")
     add("--seconds", type=arguments.positive, default=60, help="of CPU time for each set-up")
     add("--jobs", type=arguments.count, default=1, help="how many run at once")
     options = parser.parse_args()
-    setups = {setup.name: setup for each in all_comparisons() for setup in each.setups}
+    cases = all_comparisons(options.reference)
+    setups = {setup.name: setup for each in cases for setup in each.setups}
     chosen = [s for s in setups.values() if s.geant4_cut and s.name.startswith(tuple(options.only))]
     if not chosen:
         raise SystemExit(f"no set-up of Geant4's starts with {' or '.join(options.only)}")

@@ -16,6 +16,8 @@ WIDE = 1000.0  # the radius of a slab that has no sides
 GAP = 1.0  # the thickness of "front" and of "back"
 RING_RADIUS = 100.0
 
+Direction = tuple[float, ...] | Literal["isotropic"]
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -48,13 +50,16 @@ class Score:
     photons, electrons  those that enter the volume, against their energy
     pulse               the events, against their deposit in the volume
     angle               the primaries, against the angle at which they leave; the bins are even
-    deposit             that in the volume, in one bin
+    charge              the electrons less the positrons that are left, against z
+    deposit             that in the material, or else in the volume, in one bin
+    length              of the charged tracks in the material, likewise
     """
 
     name: str
-    kind: Literal["depth", "photons", "electrons", "pulse", "angle", "deposit"]
+    kind: Literal["depth", "photons", "electrons", "pulse", "angle", "charge", "deposit", "length"]
     edges: tuple[float, ...] = (0, 1)
-    volume: str = "world"
+    volume: str = "all"
+    material: str = ""
 
 
 def even(low: float, high: float, bins: int) -> tuple[float, ...]:
@@ -82,11 +87,15 @@ class Setup:
     geant4_physics: Literal["option4", "standard"] = "option4"
     settings: tuple[str, ...] = ()  # Fluence's, as KEY=VALUE
     detector: Path | None = None  # a GDML file, in place of the layers
-    start: tuple[float, float, float] = (0, 0, -GAP / 2)  # of the beam
+    start: tuple[float, ...] = (0, 0, -GAP / 2)  # of the beam
+    beam: Direction | None = None  # in place of the incidence
+    field: tuple[float, ...] = (0, 0, 0)  # tesla
+    scatters: bool = True  # whether there is multiple scattering
 
     @property
-    def direction(self) -> tuple[float, float, float]:
-        return math.sin(math.radians(self.incidence)), 0, math.cos(math.radians(self.incidence))
+    def direction(self) -> Direction:
+        angle = math.radians(self.incidence)
+        return self.beam or (math.sin(angle), 0, math.cos(angle))
 
     def gdml(self) -> str:
         if self.detector:

@@ -1,45 +1,71 @@
-"""Showers in TestEM3 with physics.list = "standard", against G4EmStandardPhysics."""
+"""The reference showers with physics.list = "standard", against G4EmStandardPhysics."""
+
+from pathlib import Path
 
 from validation.dosimetry.check import Comparison, Findings, Runs, pointwise, relative
 from validation.dosimetry.setup import Score, Setup, even
-from validation.runner import INPUTS
+from validation.transport.cases import Case, read_cases
+from validation.transport.quantities import TOLERANCES, deposit
+
+LEAST_SHARE = 0.01  # of the deposit, for a material to be compared
+LIMITS = {"deposit": TOLERANCES["material deposit"], "length": TOLERANCES["track length"]}
 
 
-def testem3(name: str, particle: str, energy: float, primaries: float) -> Comparison:
-    scores = (
-        Score("lead", "deposit", volume="lead"),
-        Score("argon", "deposit", volume="argon"),
-        Score("profile", "depth", even(-20, 20, 10)),  # five layers each
-    )
+def scores_of(case: Case) -> tuple[Score, ...]:
+    total = deposit(case.rows("total")[0]).mean
+    scores = [Score("total deposit", "deposit")]
+    for row in case.rows("material"):
+        share, material = deposit(row).mean / total, row["material"]
+        if LEAST_SHARE < share < 1:
+            scores.append(Score(f"deposit in {material}", "deposit", material=material))
+        if share > LEAST_SHARE:
+            scores.append(Score(f"track length in {material}", "length", material=material))
+    if case.geometry.name == "testem3.gdml":
+        scores.append(Score("profile", "depth", even(-20, 20, 10)))  # five layers each
+    return tuple(scores)
+
+
+def shower(case: Case) -> Comparison:
+    settings, name = case.settings, f"standard-{case.name}"
     setup = Setup(
         name,
-        particle,
-        energy,
+        settings["particle"],
+        settings["energy_MeV"],
         (),
-        scores,
-        primaries,
-        incidence=90,
-        geant4_cut=0.07,
+        scores_of(case),
+        10 * settings["primaries"],
+        geant4_cut=settings["range_cut_mm"] / 10,
         geant4_physics="standard",
-        settings=('physics.list="standard"', 'physics.range_cut="0.7 mm"'),
-        detector=INPUTS / "transport/testem3.gdml",
-        start=(-22, 0, 0),
+        settings=('physics.list="standard"', f'physics.range_cut="{settings["range_cut_mm"]} mm"'),
+        detector=case.geometry,
+        start=tuple(settings["position_cm"]),
+        beam="isotropic" if settings["isotropic"] else tuple(settings["direction"]),
+        field=tuple(settings["field_T"]),
+        scatters=settings["msc"],
     )
 
     def compare(ours: Runs, geant4: Runs) -> Findings:
-        own, theirs = ours[name].scores, geant4[name].scores if name in geant4 else {}
-        checks = [
-            relative(f"deposit in {volume}", own[volume], theirs.get(volume), 0.01, "standard")
-            for volume in ("lead", "argon")
-        ]
-        profile = pointwise("profile", own["profile"], theirs.get("profile"), 0.02, "standard")
-        return Findings([*checks, profile])
+        found = Findings()
+        for score in setup.scores:
+            pair = (
+                ours[name].scores[score.name],
+                (geant4[name].scores[score.name] if name in geant4 else None),
+            )
+            if score.kind == "depth":
+                check = pointwise(score.name, *pair, TOLERANCES["depth profile"], "standard")
+            else:
+                limit = LIMITS[score.kind] if score.material else TOLERANCES["total deposit"]
+                check = relative(score.name, *pair, limit, "standard")
+            found.checks.append(check)
+        return found
 
     return Comparison(name, [setup], compare)
 
 
-def comparisons() -> list[Comparison]:
-    return [
-        testem3("standard-photons-100MeV", "gamma", 100, 4e5),
-        testem3("standard-electrons-10GeV", "e-", 10000, 1e4),
-    ]
+def comparisons(reference: Path) -> list[Comparison]:
+    """Others' detectors are left out, with a message, unless `reference` has them."""
+    cases = [case for case in read_cases(reference) if not case.is_foil]
+    for case in cases:
+        if case.is_skipped:
+            print(f"standard-{case.name} is skipped: there is no {case.geometry}")
+    return [shower(case) for case in cases if not case.is_skipped]

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <G4LogicalVolumeStore.hh>
+#include <G4Material.hh>
 #include <G4Step.hh>
 #include <G4SystemOfUnits.hh>
 #include <algorithm>
 #include <cmath>
 #include <istream>
 #include <map>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -63,27 +65,34 @@ class Histogram {
 /// One score of validation/dosimetry/setup.py. Its units are MeV, cm and degrees.
 class Score {
  public:
-  /// The line is "KIND VOLUME EDGE...".
+  /// The line is "KIND PLACE EDGE...". The place is a volume, a material, or "all".
   static Score parse(std::string const& line) {
     static std::map<std::string, Kind> const kinds{
-        {"depth", Kind::depth}, {"photons", Kind::photons}, {"electrons", Kind::electrons},
-        {"pulse", Kind::pulse}, {"angle", Kind::angle},     {"deposit", Kind::deposit}};
+        {"depth", Kind::depth},     {"photons", Kind::photons}, {"electrons", Kind::electrons},
+        {"pulse", Kind::pulse},     {"angle", Kind::angle},     {"charge", Kind::charge},
+        {"deposit", Kind::deposit}, {"length", Kind::length}};
     std::istringstream words(line);
     std::string kind, name;
     words >> kind >> name;
     std::vector<double> edges;
     for (double edge = 0; words >> edge;) edges.push_back(edge);
-    auto const* volume = G4LogicalVolumeStore::GetInstance()->GetVolume(name);
-    if (!kinds.count(kind) || !volume || edges.size() < 2) {
+    std::set<G4LogicalVolume const*> volumes;
+    for (G4LogicalVolume const* volume : *G4LogicalVolumeStore::GetInstance()) {
+      if (name == "all" || volume->GetName() == name || volume->GetMaterial()->GetName() == name) {
+        volumes.insert(volume);
+      }
+    }
+    if (!kinds.count(kind) || volumes.empty() || edges.size() < 2) {
       throw std::invalid_argument("not a score: " + line);
     }
-    return {kinds.at(kind), volume, Histogram(std::move(edges))};
+    return {kinds.at(kind), std::move(volumes), Histogram(std::move(edges))};
   }
 
   void add(G4Step const& step, G4ThreeVector const& beam) {
     auto const& from = *step.GetPreStepPoint();
     auto const& to = *step.GetPostStepPoint();
     int const code = step.GetTrack()->GetDefinition()->GetPDGEncoding();
+    double const charge = step.GetTrack()->GetDefinition()->GetPDGCharge() / eplus;
     double const deposit = from.GetWeight() * step.GetTotalEnergyDeposit() / MeV;
     switch (kind_) {
       case Kind::depth:
@@ -104,16 +113,24 @@ class Score {
           histogram_.add(to.GetMomentumDirection().angle(beam) / deg, 1);
         }
         break;
+      case Kind::charge:
+        histogram_.add(from.GetPosition().z() / cm, charge);
+        histogram_.add(to.GetPosition().z() / cm, -charge);
+        break;
       case Kind::pulse:
-      case Kind::deposit:
         if (holds(from)) deposit_ += deposit;
+        break;
+      case Kind::deposit:
+        if (holds(from)) histogram_.add(0, deposit);
+        break;
+      case Kind::length:
+        if (charge != 0 && holds(from)) histogram_.add(0, step.GetStepLength() / cm);
         break;
     }
   }
 
   void end_event() {
     if (kind_ == Kind::pulse) histogram_.add(deposit_, 1);
-    if (kind_ == Kind::deposit) histogram_.add(0, deposit_);
     deposit_ = 0;
     histogram_.end_event();
   }
@@ -121,18 +138,19 @@ class Score {
   Histogram const& histogram() const { return histogram_; }
 
  private:
-  enum class Kind { depth, photons, electrons, pulse, angle, deposit };
+  enum class Kind { depth, photons, electrons, pulse, angle, charge, deposit, length };
   static constexpr int photon = 22, electron = 11;
 
-  Score(Kind kind, G4LogicalVolume const* volume, Histogram histogram)
-      : kind_(kind), volume_(volume), histogram_(std::move(histogram)) {}
+  Score(Kind kind, std::set<G4LogicalVolume const*> volumes, Histogram histogram)
+      : kind_(kind), volumes_(std::move(volumes)), histogram_(std::move(histogram)) {}
 
   bool holds(G4StepPoint const& point) const {
-    return point.GetPhysicalVolume() && point.GetPhysicalVolume()->GetLogicalVolume() == volume_;
+    return point.GetPhysicalVolume() &&
+           volumes_.contains(point.GetPhysicalVolume()->GetLogicalVolume());
   }
 
   Kind kind_;
-  G4LogicalVolume const* volume_;
+  std::set<G4LogicalVolume const*> volumes_;
   Histogram histogram_;
   double deposit_ = 0;
 };

@@ -2,14 +2,16 @@
 ///
 ///   slabs PHYSICS GDML OUTPUT SEED SECONDS < JOB
 ///
-/// PHYSICS is option4 or standard. JOB has Geant4 commands, which start with a slash, and a line
-/// for each score. OUTPUT gets the version, the number of events, and a line for each score.
-/// validation.dosimetry.run_geant4 writes the one and reads the other.
+/// PHYSICS is option4 or standard. JOB has Geant4 commands, which start with a slash, a line for
+/// each score, and "isotropic" if the beam is. OUTPUT gets the version, the number of events, and a
+/// line for each score. validation.dosimetry.run_geant4 writes the one and reads the other.
 #include <G4EmParameters.hh>
 #include <G4EmStandardPhysics.hh>
 #include <G4EmStandardPhysics_option4.hh>
 #include <G4GDMLParser.hh>
+#include <G4GlobalMagFieldMessenger.hh>
 #include <G4ParticleGun.hh>
+#include <G4RandomDirection.hh>
 #include <G4RunManager.hh>
 #include <G4UImanager.hh>
 #include <G4UserEventAction.hh>
@@ -23,6 +25,7 @@
 #include <fstream>
 #include <iostream>
 #include <limits>
+#include <memory>
 
 #include "scores.hpp"
 
@@ -31,6 +34,7 @@ namespace {
 struct Run {
   std::vector<Score> scores;
   G4ThreeVector beam;
+  bool is_isotropic = false;
   double seconds = 0;
   long events = 0;
 };
@@ -39,9 +43,11 @@ class Detector : public G4VUserDetectorConstruction {
  public:
   explicit Detector(std::string const& path) { parser_.Read(path, false); }
   G4VPhysicalVolume* Construct() override { return parser_.GetWorldVolume(); }
+  void ConstructSDandField() override { field_ = std::make_unique<G4GlobalMagFieldMessenger>(); }
 
  private:
   G4GDMLParser parser_;
+  std::unique_ptr<G4GlobalMagFieldMessenger> field_;
 };
 
 class Physics : public G4VModularPhysicsList {
@@ -64,6 +70,7 @@ class Beam : public G4VUserPrimaryGeneratorAction {
  public:
   explicit Beam(Run& run) : run_(run) {}
   void GeneratePrimaries(G4Event* event) override {
+    if (run_.is_isotropic) gun_.SetParticleMomentumDirection(G4RandomDirection());
     run_.beam = gun_.GetParticleMomentumDirection();
     gun_.GeneratePrimaryVertex(event);
   }
@@ -113,7 +120,9 @@ void simulate(std::string const& physics, std::string const& gdml, std::string c
   manager.SetUserAction(new Steps(run));
   manager.SetUserAction(new Events(run));
   for (std::string line; std::getline(std::cin, line);) {
-    if (line[0] != '/') {
+    if (line == "isotropic") {
+      run.is_isotropic = true;
+    } else if (line[0] != '/') {
       run.scores.push_back(Score::parse(line));
     } else if (G4UImanager::GetUIpointer()->ApplyCommand(line) != 0) {
       throw std::invalid_argument("Geant4 refused " + line);
