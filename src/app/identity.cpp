@@ -28,11 +28,34 @@ bool names_a_file(Identity const& identity, std::string const& key, std::filesys
   });
 }
 
+/// A key whose default is "auto", and the value that stands for what format 1 did without it.
+struct OldDefault {
+  std::string_view solver;
+  char const* key;
+  char const* value;
+  char const* follower;  ///< another key, whose default depends on this one
+  bool (*is_used_by)(Identity const&);
+
+  bool is_needed(Identity const& now, Identity const& saved, std::string const& given) const {
+    return is_used_by(saved) && now.setting(key) == "auto" && !io::settings_in(given).contains(key);
+  }
+};
+
+constexpr std::array old_defaults{
+    OldDefault{"radiation", "time.method", "euler", "time.max_change",
+               [](Identity const& run) {
+                 return !run.setting("time.end").empty() && run.setting("time.method") != "auto";
+               }},
+    OldDefault{"transport", "physics.list", "fast", "physics.rayleigh", [](Identity const& run) {
+                 return run.setting("solver") == "transport" && run.setting("physics.list").empty();
+               }}};
+
 io::Settings defining_settings(Identity const& identity) {
   io::Settings settings = io::settings_in(identity.input);
   std::erase_if(settings, [](auto const& setting) { return only_says_how(setting.first); });
-  if (identity.takes_euler_steps()) settings["time.method"] = "euler";
-  if (identity.predates_physics_lists()) settings["physics.list"] = "fast";
+  for (OldDefault const& old : old_defaults) {
+    if (old.is_used_by(identity)) settings[old.key] = old.value;
+  }
   for (auto& [key, value] : settings) {
     if (names_a_file(identity, key, value)) value = "a file";
   }
@@ -73,13 +96,10 @@ std::set<std::string> new_defaults(Identity const& now, Identity const& saved,
   for (auto const& [key, value] : io::settings_in(now.input)) {
     if (!before.contains(key) && !asked.contains(key)) keys.insert(key);
   }
-  if (now.continues_with_euler(saved, given)) {
-    keys.insert("time.method");
-    if (!asked.contains("time.max_change")) keys.insert("time.max_change");
-  }
-  if (now.continues_with_fast(saved, given)) {
-    keys.insert("physics.list");
-    if (!asked.contains("physics.rayleigh")) keys.insert("physics.rayleigh");
+  for (OldDefault const& old : old_defaults) {
+    if (!old.is_needed(now, saved, given)) continue;
+    keys.insert(old.key);
+    if (!asked.contains(old.follower)) keys.insert(old.follower);
   }
   return keys;
 }
@@ -152,26 +172,14 @@ std::optional<std::int64_t> Identity::integer(std::string const& key) const {
   return fault == std::errc() && *end == '\0' ? std::optional(value) : std::nullopt;
 }
 
-bool Identity::takes_euler_steps() const {
-  return !setting("time.end").empty() && setting("time.method") != "auto";
-}
-
-bool Identity::continues_with_euler(Identity const& saved, std::string const& given) const {
-  return saved.takes_euler_steps() && setting("time.method") == "auto" &&
-         !io::settings_in(given).contains("time.method");
-}
-
-bool Identity::predates_physics_lists() const {
-  return setting("solver") == "transport" && setting("physics.list").empty();
-}
-
-bool Identity::continues_with_fast(Identity const& saved, std::string const& given) const {
-  return saved.predates_physics_lists() && setting("physics.list") == "auto" &&
-         !io::settings_in(given).contains("physics.list");
-}
-
 bool Identity::needs_old_default(Identity const& saved, std::string const& given) const {
-  return continues_with_euler(saved, given) || continues_with_fast(saved, given);
+  return std::ranges::any_of(
+      old_defaults, [&](OldDefault const& old) { return old.is_needed(*this, saved, given); });
+}
+
+std::string Identity::old_default(std::string_view solver) {
+  OldDefault const& old = *std::ranges::find(old_defaults, solver, &OldDefault::solver);
+  return fmt::format("{}={}", old.key, old.value);
 }
 
 char const* Identity::extent_key() const {

@@ -28,20 +28,12 @@ struct Identity {
   std::string setting(std::string const& key) const;
   std::optional<std::int64_t> integer(std::string const& key) const;
 
-  /// Whether it has `time.method = "euler"`, or is of a release that had no other method.
-  bool takes_euler_steps() const;
-
-  /// Whether a stored run has that, and this input names no method. It then goes on as it began.
-  bool continues_with_euler(Identity const& saved, std::string const& given) const;
-
-  /// Whether it is of a release that had only the physics of `physics.list = "fast"`.
-  bool predates_physics_lists() const;
-
-  /// Whether a stored run is, and this input names no list. It then goes on as it began.
-  bool continues_with_fast(Identity const& saved, std::string const& given) const;
-
-  /// Whether either of those holds.
+  /// Whether a stored run had an old default, where this input leaves the key to the new one. The
+  /// run then goes on as it began.
   bool needs_old_default(Identity const& saved, std::string const& given) const;
+
+  /// That default of a solver, as KEY=VALUE.
+  static std::string old_default(std::string_view solver);
 
   /// The key that says how far the run goes, and its value in events or ns. A steady solve has 0.
   char const* extent_key() const;

@@ -104,8 +104,7 @@ class Run {
     bool const is_kept =
         !world_.is_root() || origin_.identity.needs_old_default(restart_->identity(), task_->given);
     if (!world_.all(is_kept)) return;
-    bool const is_transport = std::string_view(task_->job->solver()) == "transport";
-    request_.overrides.emplace_back(is_transport ? "physics.list=fast" : "time.method=euler");
+    request_.overrides.push_back(Identity::old_default(task_->job->solver()));
     read_task();
     if (world_.is_root()) restart_->check(origin_.identity, task_->given);
   }
