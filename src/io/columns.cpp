@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <memory>
 #include <new>
 
@@ -59,6 +60,29 @@ std::vector<std::byte> shuffle_and_deflate(Column const& column, std::span<std::
 
 std::uint32_t Chunk::compute_crc() const {
   return crc32_z(0, reinterpret_cast<Bytef const*>(bytes.data()), bytes.size());
+}
+
+void put_word_chunks(std::span<std::byte const> table, std::size_t width, PutChunk const& put) {
+  Column const words{"", Element::of<std::uint64_t>(), ""};
+  std::size_t const word = words.row_bytes();
+  std::uint64_t const rows = table.size() / word / width;
+  std::uint64_t const step = ColumnBuffers::rows_at_once();
+  for (std::uint64_t first = 0; first < rows; first += step) {
+    std::vector<Chunk> chunks;
+    for (std::uint64_t row = first; row < std::min(first + step, rows); row += chunk_rows) {
+      for (std::uint32_t i = 0; i < width; ++i) chunks.push_back({i, 0, row / chunk_rows, {}});
+    }
+    on_host_threads(chunks.size(), [&](std::size_t index) {
+      Chunk& chunk = chunks[index];
+      std::uint64_t const start = chunk.number * chunk_rows;
+      std::vector<std::byte> column(std::min(chunk_rows, rows - start) * word);
+      for (std::size_t i = 0; i < column.size() / word; ++i) {
+        std::memcpy(&column[i * word], &table[((start + i) * width + chunk.column) * word], word);
+      }
+      chunk.bytes = shuffle_and_deflate(words, column);
+    });
+    for (Chunk const& chunk : chunks) put(chunk);
+  }
 }
 
 ColumnBuffers::ColumnBuffers(std::vector<Column> columns)

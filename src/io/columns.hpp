@@ -38,6 +38,10 @@ struct Chunk {
 
 using PutChunk = std::function<void(Chunk const&)>;
 
+/// Compresses a table of 64-bit words, `width` to a row. Each chunk is of one column of it, so that
+/// shuffling brings the zeros together. `put` is called on this thread.
+void put_word_chunks(std::span<std::byte const> table, std::size_t width, PutChunk const& put);
+
 /// The last rows of some growing columns, which are not yet in a chunk.
 class ColumnBuffers {
  public:

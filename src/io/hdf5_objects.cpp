@@ -109,14 +109,19 @@ void create_dataset(hid_t file, std::string const& path, hid_t type,
 void create_compressed(hid_t file, std::string const& path, std::uint64_t rows, std::uint64_t words,
                        void const* values) {
   Handle const layout(H5Pcreate(H5P_DATASET_CREATE));
-  if (rows > 0) {
-    // A chunk has a single column, so that shuffling its bytes brings the zeros together.
-    std::array<hsize_t, 2> const chunk{std::min<hsize_t>(rows, 1 << 16), 1};
-    check(H5Pset_chunk(layout, chunk.size(), chunk.data()));
-    check(H5Pset_shuffle(layout));
-    check(H5Pset_deflate(layout, 1));  // which also keeps a checksum
-  }
-  create_with_layout(file, path, H5T_NATIVE_UINT64, {rows, words}, layout, values, "1");
+  std::array<hsize_t, 2> const chunk{chunk_rows, 1};
+  check(H5Pset_chunk(layout, chunk.size(), chunk.data()));
+  check(H5Pset_shuffle(layout));
+  check(H5Pset_deflate(layout, 1));  // which also keeps a checksum
+  create_with_layout(file, path, H5T_NATIVE_UINT64, {rows, words}, layout, nullptr, "1", true);
+  Handle const dataset(check(H5Dopen2(file, path.c_str(), H5P_DEFAULT)));
+  std::span const table(static_cast<std::byte const*>(values),
+                        rows * words * sizeof(std::uint64_t));
+  put_word_chunks(table, words, [&](Chunk const& each) {
+    std::array<hsize_t, 2> const start{each.number * chunk_rows, each.column};
+    check(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, start.data(), each.bytes.size(),
+                         each.bytes.data()));
+  });
 }
 
 void create_column(hid_t file, Column const& column) {
