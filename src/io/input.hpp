@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -100,6 +102,23 @@ class Section {
     words.reserve(options.size());
     for (auto const& option : options) words.push_back(option.first);
     return options[choose(key, words)].second;
+  }
+
+  /// The enumerator with one of these names, which are in its order.
+  template <class Enum>
+  Enum enumerator(std::string_view key, std::span<char const* const> names) const {
+    return static_cast<Enum>(choose(key, {names.begin(), names.end()}));
+  }
+
+  /// The same, or none for "auto", which is the default.
+  template <class Enum>
+  std::optional<Enum> enumerator_or_auto(std::string_view key,
+                                         std::span<char const* const> names) const {
+    std::vector<std::string> words{"auto"};
+    words.insert(words.end(), names.begin(), names.end());
+    set_default(key, "auto");
+    std::size_t const index = choose(key, words);
+    return index > 0 ? std::optional(static_cast<Enum>(index - 1)) : std::nullopt;
   }
 
   /// Throws "FILE:LINE: section.key = VALUE CAUSE; REMEDY".

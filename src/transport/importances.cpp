@@ -54,32 +54,9 @@ bool is_replicated(std::uint32_t volume, Detector const& detector) {
 
 }  // namespace
 
-void refuse_analogue_tallies(io::Section const& input, std::string_view reason) {
-  if (!input.has("tallies")) return;
-  io::Section const tallies = input.section("tallies");
-  auto const refuse = [&](io::Section const& tally, char const* key, std::string const& what) {
-    throw InputError(tally.where(key),
-                     fmt::format("{} needs analogue histories, but {}", what, reason),
-                     "remove one or the other, or score it in a run of its own");
-  };
-  for (char const* const kind : {"events", "pulse_heights"}) {
-    for (io::Section const& tally : tallies.sections(kind)) {
-      refuse(tally, "name", fmt::format("[[tallies.{}]]", kind));
-    }
-  }
-  for (char const* const kind : {"cells", "meshes"}) {
-    for (io::Section const& tally : tallies.sections(kind)) {
-      if (tally.has("per_event") && tally.flag("per_event", false)) {
-        refuse(tally, "per_event", "per_event");
-      }
-    }
-  }
-}
-
 Importances read_importances(io::Section const& input, Detector const& detector) {
   std::vector<io::Section> const entries = input.sections("importance");
   if (entries.empty()) return {};
-  refuse_analogue_tallies(input, "the input has [[importance]]");
 
   Importances importances{std::vector<VolumeImportance>(detector.volumes.size())};
   std::vector<double> values{

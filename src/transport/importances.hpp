@@ -19,10 +19,6 @@ struct Importances {
   }
 };
 
-/// A tally of each event's own deposit means nothing once its tracks have different weights. This
-/// throws InputError, with the `reason` why they do, if the input has one.
-void refuse_analogue_tallies(io::Section const& input, std::string_view reason);
-
 /// Reads each [[importance]]. Throws InputError.
 Importances read_importances(io::Section const& input, Detector const& detector);
 

@@ -7,15 +7,6 @@
 namespace fluence::transport {
 namespace {
 
-std::optional<PhysicsList> read_list(io::Section const& section, bool may_be_auto) {
-  std::vector<std::pair<std::string, std::optional<PhysicsList>>> choices;
-  if (may_be_auto) choices.emplace_back("auto", std::nullopt);
-  for (std::size_t i = 0; i < physics_list_names.size(); ++i) {
-    choices.emplace_back(physics_list_names[i], static_cast<PhysicsList>(i));
-  }
-  return section.choice("list", choices);
-}
-
 /// Calls `apply(region, volumes)` for each region that has a key, with the volumes in which it
 /// holds.
 template <class Apply>
@@ -50,13 +41,12 @@ PhysicsSettings read_physics_settings(io::Section const& input, Detector const& 
   constexpr double least_step_limit = 1 * units::nm;
   io::Section const physics = input.section("physics");
   PhysicsSettings settings;
-  physics.set_default("list", "auto");
-  settings.list = read_list(physics, true);
+  settings.list = physics.enumerator_or_auto<PhysicsList>("list", physics_list_names);
 
   using Volumes = std::vector<std::uint32_t>;
   for_regions_with("list", input, detector, [&](io::Section const& region, Volumes const& volumes) {
     settings.regions.resize(detector.volumes.size());
-    std::optional const list = read_list(region, false);
+    auto const list = region.enumerator<PhysicsList>("list", physics_list_names);
     for (std::uint32_t const volume : volumes) settings.regions[volume].list = list;
   });
   for_regions_with(

@@ -67,9 +67,12 @@ Problem read_problem(Section const& input) {
         read_tallies(input.section("tallies"), problem.detector);
   }
   problem.importances = read_importances(input, problem.detector);
+  if (!problem.importances.volumes.empty()) {
+    refuse_analogue_tallies(problem.tallies, "the input has [[importance]]");
+  }
   std::tie(problem.sources, problem.primaries) = read_sources(input, problem.detector);
   if (problem.sources.has_weights) {
-    refuse_analogue_tallies(input, "the source's particles have different weights");
+    refuse_analogue_tallies(problem.tallies, "the source's particles have different weights");
   }
   if (run.has("replay")) {
     problem.replay = run.integer("replay", 0, problem.primaries - 1);

@@ -13,16 +13,6 @@ constexpr std::array sort_names{"none",   "shuffle",     "particle", "action",
                                 "volume", "interaction", "energy"};
 constexpr std::array launch_names{"synchronised", "streamed", "graph"};
 
-/// The value with one of these names, or none for "auto".
-template <class Enum, std::size_t Count>
-std::optional<Enum> read_choice(io::Section const& input, char const* key,
-                                std::array<char const*, Count> const& names) {
-  std::vector<std::pair<std::string, std::optional<Enum>>> choices{{"auto", std::nullopt}};
-  for (std::size_t i = 0; i < Count; ++i) choices.emplace_back(names[i], static_cast<Enum>(i));
-  input.set_default(key, "auto");
-  return input.choice(key, choices);
-}
-
 std::string read_stage(io::Section const& input, PhysicsOptions const& physics) {
   std::vector<std::pair<std::string, std::string>> stages;
   for (char const* const name :
@@ -47,7 +37,7 @@ SteppingOptions read_stepping(io::Section const& input, PhysicsOptions const& ph
   std::int64_t const usual_slots = exec::is_gpu() ? 1 << 21 : exec::threads() << 11;
   SteppingOptions options;
   options.track_slots = input.integer("track_slots", 1, most_track_slots, usual_slots);
-  options.sort = read_choice<SortKey>(input, "sort", sort_names);
+  options.sort = input.enumerator_or_auto<SortKey>("sort", sort_names);
   options.sort_before = read_stage(input, physics);
   options.sort_every = input.integer("sort_every", 1, 256, 1);
   options.compact = input.flag("compact", false);
@@ -55,7 +45,7 @@ SteppingOptions read_stepping(io::Section const& input, PhysicsOptions const& ph
     input.refuse("compact", "needs a sort of all the tracks",
                  "choose a sort key, and leave sort_before as \"advance\"");
   }
-  options.launch = read_choice<LaunchMode>(input, "launch", launch_names);
+  options.launch = input.enumerator_or_auto<LaunchMode>("launch", launch_names);
   input.set_default("steps_per_launch", "auto");
   if (!input.is("steps_per_launch", "auto")) {
     options.steps_per_launch = input.integer("steps_per_launch", 1, 32);

@@ -250,4 +250,21 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
   return {scoring, std::move(requests)};
 }
 
+void refuse_analogue_tallies(TallyRequests const& tallies, std::string_view reason) {
+  auto const refuse = [&](TallyName const& name, char const* what) {
+    throw InputError(name.where, fmt::format("{} needs analogue histories, but {}", what, reason),
+                     "remove one or the other, or score it in a run of its own");
+  };
+  for (DepositRequest const& tally : tallies.events) refuse(tally.name, "[[tallies.events]]");
+  for (PulseHeightRequest const& tally : tallies.pulse_heights) {
+    refuse(tally.name, "[[tallies.pulse_heights]]");
+  }
+  for (DepositRequest const& tally : tallies.cells) {
+    if (tally.per_event) refuse(tally.name, "per_event");
+  }
+  for (MeshRequest const& tally : tallies.meshes) {
+    if (tally.per_event) refuse(tally.name, "per_event");
+  }
+}
+
 }  // namespace fluence::transport

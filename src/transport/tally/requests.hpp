@@ -84,4 +84,8 @@ struct TallyRequests {
 /// Reads [tallies]. Throws InputError.
 std::pair<Scoring, TallyRequests> read_tallies(io::Section const& input, Detector const& detector);
 
+/// A tally of each event's own deposit means nothing once its tracks have different weights. This
+/// throws InputError, with the `reason` why they do, if there is one.
+void refuse_analogue_tallies(TallyRequests const& tallies, std::string_view reason);
+
 }  // namespace fluence::transport
