@@ -35,6 +35,8 @@ Stream stream();
 /// The most threads worth launching at once: as many as the GPU can hold.
 unsigned resident_threads();
 
+unsigned multiprocessors();
+
 /// How many warps a launch with few items is spread over: as many as run without slowing each
 /// other.
 unsigned sparse_warps();

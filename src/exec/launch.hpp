@@ -37,6 +37,16 @@ struct DeviceCount {
 
 namespace detail {
 
+/// Divergent threads of a warp run in turn, so a few items are spread over `sparse_warps`. This
+/// gives a worker's first item, or `end` if it has none.
+FLUENCE_FUNCTION std::uint32_t first_item(std::uint32_t worker, std::uint32_t end,
+                                          std::uint32_t sparse_warps) {
+  constexpr std::uint32_t width = warp::widest;
+  if (end >= sparse_warps * width) return worker;
+  std::uint32_t const lanes = (end + sparse_warps - 1) / sparse_warps;
+  return worker % width < lanes ? worker / width * lanes + worker % width : end;
+}
+
 /// A grid-stride loop: each of `workers` GPU threads calls the kernel for every `workers`th item.
 template <class Kernel>
 struct GridStrideLoop {
@@ -47,13 +57,7 @@ struct GridStrideLoop {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t worker) const {
     std::uint32_t const end = count.value != nullptr ? *count.value : count.limit;
-    constexpr std::uint32_t width = warp::widest;
-    // Divergent threads of a warp run in turn, so a few items are spread over many warps.
-    if (end < sparse_warps * width) {
-      std::uint32_t const lanes = (end + sparse_warps - 1) / sparse_warps;
-      worker = worker % width < lanes ? worker / width * lanes + worker % width : end;
-    }
-    for (std::uint32_t i = worker; i < end; i += workers) kernel(i);
+    for (std::uint32_t i = first_item(worker, end, sparse_warps); i < end; i += workers) kernel(i);
   }
 };
 

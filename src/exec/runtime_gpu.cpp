@@ -56,6 +56,8 @@ unsigned gpu::resident_threads() {
   return properties.multiProcessorCount * properties.maxThreadsPerMultiProcessor;
 }
 
+unsigned gpu::multiprocessors() { return properties.multiProcessorCount; }
+
 unsigned gpu::sparse_warps() { return 4 * properties.multiProcessorCount; }
 
 void gpu::check(gpu::Status status, char const* what) {

@@ -30,7 +30,8 @@ class Model {
             problem_.seed,
             layout_,
             named_.view(place),
-            problem_.importances.view(place)};
+            problem_.importances.view(place),
+            place(choice_.steps_across_bins)};
   }
 
   Problem const& problem() const { return problem_; }

@@ -58,6 +58,12 @@ double finest_bin(Problem const& problem) {
   return finest;
 }
 
+/// The surfaces of a volume that is thin beside the bins keep its steps about as short as the bins'
+/// faces would. That is enough in a shower. Where single tracks count, it must be much thinner.
+float step_across_bins(double thickness, double bin, bool is_shower) {
+  return static_cast<float>(thickness <= (is_shower ? 2 * bin : bin / 4) ? 2 * bin : infinity);
+}
+
 /// Converts range cuts to energies, which is slow, once for each material.
 class CutEnergies {
  public:
@@ -138,6 +144,11 @@ PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry) {
                               cut(Species::electron, volume.cuts.electron), options,
                               region.step_limit,
                               list == PhysicsList::precise ? rounded_down(thickness) : infinity});
+    if (bin < infinity) {
+      bool const is_shower = !is_fine && list != PhysicsList::precise;
+      choice.steps_across_bins.push_back(
+          step_across_bins(thicknesses.of_box(index), bin, is_shower));
+    }
     choice.most = {max(choice.most.list, list), choice.most.rayleigh || options.rayleigh};
   }
   choice.reason = explain(problem, energy, bin, thin_volumes);

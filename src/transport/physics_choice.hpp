@@ -14,7 +14,10 @@ namespace fluence::transport {
 struct PhysicsChoice {
   PhysicsOptions most;                  ///< that any volume has
   std::vector<MediumSettings> volumes;  ///< by Detector::volumes
-  std::string reason;                   ///< in words, for the user
+  /// By volume: the longest charged step, where steps may cross the faces of tallies' bins; and
+  /// infinity where they end on them. It is empty without bins. See BinSurfaces.
+  std::vector<float> steps_across_bins;
+  std::string reason;  ///< in words, for the user
 };
 
 PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry);

@@ -132,8 +132,8 @@ struct LowestPrimary {
 EventTableSizes EventTableSizes::choose(SteppingOptions const& options, std::size_t tallies,
                                         double bins, double events) {
   bool const is_gpu = exec::is_gpu();
-  // Steps end at the faces of voxels, so a step and its interaction meet two bins of a tally. Most
-  // meet none that is new to their event.
+  // A step and its interaction meet about two bins of a tally, and most meet none that is new to
+  // their event.
   double const steps = 1.0 * options.track_slots * max<std::uint32_t>(options.sort_every, 8) *
                        options.steps_per_launch.value_or(1);
   double const wanted = 2 * min(steps * tallies, bins * events);

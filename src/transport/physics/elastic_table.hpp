@@ -24,12 +24,26 @@ struct ElasticRow {
     float versine = 0;
     float beyond = 0;       ///< the collisions through greater angles
     float share_below = 0;  ///< of the mean versine, from those through smaller ones
+    float soft = 0;         ///< how many uniform deflections stand for those
   };
 
-  float deflections = 0;  ///< that the precise list samples
-  float hard = 0;         ///< those of them that are real collisions
-  float widest_soft = 0;  ///< the greatest versine of the rest
+  struct Split {
+    float deflections = 0;  ///< that are sampled
+    float hard = 0;         ///< those of them that are real collisions
+    float widest_soft = 0;  ///< the greatest versine of the rest
+  };
+
+  Split usual;
   Knot knots[intervals + 1];
+
+  /// The coarsest split with at least so many deflections, if there are that many collisions.
+  FLUENCE_FUNCTION Split split_with(float deflections) const {
+    if (deflections <= usual.deflections) return usual;
+    Knot const& knot = knots[last_not_above(-deflections, intervals, [&](std::uint32_t i) {
+      return -knots[i].beyond - knots[i].soft;
+    })];
+    return {knot.beyond + knot.soft, knot.beyond, 2 * knot.share_below / knot.soft};
+  }
 
   /// The versine beyond which there are so many collisions. Between knots the density is
   /// Rutherford's.
@@ -46,10 +60,10 @@ struct ElasticRow {
                           [&](std::uint32_t i) { return -knots[i].beyond; });
   }
 
-  FLUENCE_FUNCTION float sample_deflection(Rng& rng) const {
-    float const level = deflections * rng.fraction();
-    if (level < hard) return min(versine_with(level), 2.0F);
-    return widest_soft * rng.fraction();
+  FLUENCE_FUNCTION float sample_deflection(Split const& split, Rng& rng) const {
+    float const level = split.deflections * rng.fraction();
+    if (level < split.hard) return min(versine_with(level), 2.0F);
+    return split.widest_soft * rng.fraction();
   }
 };
 

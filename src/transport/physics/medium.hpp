@@ -12,7 +12,9 @@ namespace fluence::transport {
 struct Medium {
   double photon_cut = 0;
   double electron_cut = 0;
-  double tracking_cut = 0;  ///< the energy at which electrons and positrons stop
+  double tracking_cut = 0;          ///< the energy at which electrons and positrons stop
+  float coulomb_energy = infinity;  ///< above it, Wentzel's multiple scattering replaces Urban's
+  float step_limit = infinity;      ///< of charged particles
   double mean_excitation = 0;
   double electron_density = 0;
   double radiation_length = 0;
@@ -26,8 +28,6 @@ struct Medium {
   Slice elastic_rows[2];  ///< for the last bins of ElasticGrid
 
   PhysicsList list = PhysicsList::fast;
-  float coulomb_energy = infinity;  ///< above it, Wentzel's multiple scattering replaces Urban's
-  float step_limit = infinity;      ///< of charged particles
 };
 
 /// The media and their atoms: the data that any process may read.

@@ -123,7 +123,7 @@ struct Cumulative {
 
 /// Splits the collisions at the knot that gives flights of about `wanted` on average, or at the
 /// first if real ones are longer.
-void choose_split(Cumulative const& all, double wanted, ElasticRow& row) {
+ElasticRow::Split choose_split(Cumulative const& all, double wanted) {
   constexpr double widest_soft = 0.5;
   constexpr double greatest_soft_share = 0.9;
   constexpr double leeway = 1.25;
@@ -138,9 +138,9 @@ void choose_split(Cumulative const& all, double wanted, ElasticRow& row) {
   }
   // If even that knot gives far shorter flights, the soft ones keep only their first moment.
   double const soft = min(all.soft_count(knot), max(4 / wanted, all.beyond[knot]));
-  row.hard = all.beyond[knot] * mfp;
-  row.deflections = (all.beyond[knot] + soft) * mfp;
-  row.widest_soft = 2 * all.below[knot].first / soft;
+  return {static_cast<float>((all.beyond[knot] + soft) * mfp),
+          static_cast<float>(all.beyond[knot] * mfp),
+          static_cast<float>(2 * all.below[knot].first / soft)};
 }
 
 /// The mean flight that resolves how a particle turns and slows, and the volume that it crosses.
@@ -166,11 +166,12 @@ std::vector<ElasticRow> tabulate_elastic(Material const& material, Medium const&
     ElasticRow& row = rows.emplace_back();
     for (std::uint32_t i = 0; i <= ElasticRow::intervals; ++i) {
       row.knots[i] = {static_cast<float>(all.versines[i]), static_cast<float>(all.beyond[i] * mfp),
-                      static_cast<float>(all.below[i].first * mfp)};
+                      static_cast<float>(all.below[i].first * mfp),
+                      static_cast<float>(all.soft_count(i) * mfp)};
     }
     double const flight =
         wanted_flight(mfp, table.slowing(energy).range, material.radiation_length, thickness);
-    choose_split(all, min<double>(flight, medium.step_limit), row);
+    row.usual = choose_split(all, min<double>(flight, medium.step_limit));
     energies.push_back(energy);
     mfps.push_back(mfp);
   }

@@ -37,11 +37,13 @@ struct TrackActions : Client {
     Track const first = state.slots[slot].load();
     if (!Client::before_step(slot, first)) return Queue::vacant;
     Track track = first;
-    ChargedState charged = track.actions == 0 ? ChargedState{} : state.slots[slot].charged;
+    ChargedState charged = track.actions == 0 ? ChargedState::at_birth(track) : state.slots[slot].charged;
     Rng const rng = next_rng(track);
+    exec::warp::ActiveLanes const lanes;
     Step step = ChargedStep<Known, Kind, typename Client::Bins, Precise>(
-                    params, track, charged, rng, Client::bins_for(track))
-                    .take();
+                          params, track, charged, rng, Client::bins_for(track))
+                          .take();
+    lanes.rejoin();
     if (step.fate == Step::Fate::lost) return end_lost(slot);
     Client::amend_step(slot, track, step);
     if (step.fate == Step::Fate::alive) state.slots[slot].charged = charged;
@@ -70,7 +72,8 @@ struct TrackActions : Client {
       state.slots[slot].store(track);
     }
     Step const step{.fate = Type::absorbs ? Step::Fate::stopped : Step::Fate::alive,
-                    .deposit = products.deposited()};
+                    .deposit = products.deposited(),
+                    .is_interaction = true};
     Client::template on_step<false>({slot, before, track, step, extras, extras.time, track.cause});
     if (queue == Queue::vacant) {
       Client::on_end(slot, track, extras, step.fate);
@@ -188,7 +191,9 @@ struct AdvanceTracks : TrackActions<Client> {
                                          : state.entries(Queue::charged)[index - photons];
 
     for (std::uint32_t steps_left = state.counters->steps_per_launch;;) {
+      exec::warp::ActiveLanes const lanes;
       Queue queue = advance(slot, is_photon);
+      lanes.rejoin();
       if constexpr (Compiled == Scope::all) {
         if (scope == Scope::all && queue < Queue::photons) {
           queue = this->interact_by(Processes{}, static_cast<Process>(queue), slot);

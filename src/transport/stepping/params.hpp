@@ -25,10 +25,16 @@ struct Params {
   TallyLayout tallies;
   NamedView named;
   ImportanceView importances;
+  Span<float const> steps_across_bins = {};  ///< see PhysicsChoice
 
   /// Whether any tally has bins in space, which steps must resolve.
   FLUENCE_FUNCTION bool has_bins() const {
     return named.meshes.size > 0 || tallies.scoring.has_profile();
+  }
+
+  /// Whether charged steps in a volume end on the faces of those bins.
+  FLUENCE_FUNCTION bool ends_steps_at_bins(std::uint32_t volume) const {
+    return has_bins() && steps_across_bins[volume] == infinity;
   }
 
   /// Whether there is any tally for a StepScorer, beyond those that every run has.

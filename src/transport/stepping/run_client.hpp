@@ -80,16 +80,16 @@ struct RunClient : RunView {
   template <bool Curved>
   FLUENCE_FUNCTION void on_step(FinishedStep const& finished) const {
     auto const& [slot, before, after, step, extras, end_time, interaction] = finished;
-    if (interaction != Process::none && step.deposit == 0) return;
+    if (step.is_interaction && step.deposit == 0) return;
     Scorer const scorer = scorer_for(after.primary, extras.weight);
-    scorer.add(TallyLayout::deposit(before.nav.volume), step.deposit);
-    scorer.add(TallyLayout::length(before.nav.volume), step.length);
+    scorer.add_pair(TallyLayout::deposit(before.nav.volume), step.deposit, step.length);
     if constexpr (Options) {
       StepScorer<Curved>{params, scores.sums, scores.event_bins}.score(
           {before.nav.path, after.nav.path, before.position, after.position,
            before.particle.direction, step.deposit, step.length, after.particle.energy, extras.time,
            end_time, extras.weight, after.primary, before.nav.volume, after.nav.volume,
-           after.particle.species, step.is_photon_flight, after.particle.direction});
+           after.particle.species, step.is_photon_flight, after.particle.direction,
+           step.is_interaction});
     }
   }
 

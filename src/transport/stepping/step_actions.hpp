@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exec/launch_in_step.hpp"
 #include "transport/stepping/action_graph.hpp"
 #include "transport/stepping/kernels.hpp"
 
@@ -19,15 +20,16 @@ class StepActions {
   template <class Source>
   Launch start() const {
     return [current = current_](char const* name, exec::DeviceCount count) {
-      exec::launch(name, count, StartTracks<Source>{{current()}});
+      exec::launch_in_step(name, count, exec::InStep::warp, StartTracks<Source>{{current()}});
     };
   }
 
   template <SolidSet Known, FieldKind Kind, Scope Compiled, bool Precise = false>
   Launch advance(Scope scope = Compiled) const {
     return [current = current_, scope](char const* name, exec::DeviceCount count) {
-      exec::launch(name, count,
-                   AdvanceTracks<Client, Known, Kind, Compiled, Precise>{{current()}, scope});
+      exec::launch_in_step(
+          name, count, in_step_for(Known, Kind, scope),
+          AdvanceTracks<Client, Known, Kind, Compiled, Precise>{{current()}, scope});
     };
   }
 
@@ -59,16 +61,25 @@ class StepActions {
  private:
   static constexpr char const* start_name = "start_tracks";
 
+  /// The more instructions a kernel runs, the more it gains from keeping its warps together.
+  static exec::InStep in_step_for(SolidSet solids, FieldKind field, Scope scope) {
+    if (scope == Scope::photons) return exec::InStep::warp;
+    bool const is_least =
+        solids == SolidSet::boxes && field == FieldKind::none && !Client::has_columns;
+    return is_least ? exec::InStep::half_multiprocessor : exec::InStep::multiprocessor;
+  }
+
   template <class Type>
   Launch interaction() const {
     return [current = current_](char const* name, exec::DeviceCount count) {
       Client const client = current();
       if constexpr (Client::has_precise_list && has_precise_model<Type>) {
         if (client.params.physics.options.list == PhysicsList::precise) {
-          return exec::launch(name, count, Interact<Client, Type, true>{{client}});
+          return exec::launch_in_step(name, count, exec::InStep::warp,
+                                      Interact<Client, Type, true>{{client}});
         }
       }
-      exec::launch(name, count, Interact<Client, Type>{{client}});
+      exec::launch_in_step(name, count, exec::InStep::warp, Interact<Client, Type>{{client}});
     };
   }
 

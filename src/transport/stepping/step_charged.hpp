@@ -8,7 +8,7 @@
 
 namespace fluence::transport {
 
-/// One step of an electron or positron, within one volume and one bin of each tally. Unless it is
+/// One step of an electron or positron, within one volume (and see BinSurfaces). Unless it is
 /// compiled to be `Precise`, every step is a condensed history.
 template <SolidSet Known, FieldKind Kind, class Bins = NoBinSurfaces, bool Precise = false>
 class ChargedStep {
@@ -54,7 +54,7 @@ class ChargedStep {
   FLUENCE_FUNCTION Step take_condensed(NavigatorFor<Known> const& navigator, LocalRay const& local,
                                        double safety, bool contained, float free_path) {
     Ray const ray{track_.position, track_.particle.direction};
-    float const proposed = min(min(free_path, loss_step_limit(start_.range)), medium_.step_limit);
+    float const proposed = min(min(free_path, loss_step_limit(start_.range)), step_limit());
     float const planned =
         params_.msc && !contained ? limit_by_scattering(proposed, safety) : proposed;
     PathConversion const winding =
@@ -93,11 +93,14 @@ class ChargedStep {
     constexpr int most_flights = 16;
     constexpr float range_share = 0.15F;
     ElasticRow const& row = params_.physics.elastic_row(medium_, species(), energy_);
-    float const planned = min(min(free_path, range_share * start_.range), medium_.step_limit);
+    ElasticRow::Split const split = row.split_with(deflections_in_beam());
+    float const mean_flight = start_.transport_mfp / split.deflections;
+    float planned = min(min(free_path, range_share * start_.range), step_limit());
+    if (split.deflections > row.usual.deflections)
+      planned = min(planned, most_flights / 2 * mean_flight);
     float const end_energy = energy_ - table_.mean_loss(energy_, start_, planned);
-    FlightLengths const lengths(start_.transport_mfp / row.deflections,
-                                start_.transport_mfp / table_.slowing(end_energy).transport_mfp,
-                                planned);
+    FlightLengths const lengths(
+        mean_flight, start_.transport_mfp / table_.slowing(end_energy).transport_mfp, planned);
     Step step;
     Circling circling;
     bool arrived = false;
@@ -121,12 +124,22 @@ class ChargedStep {
       if (state_.on_boundary || flight.end == Flight::End::paused) break;
       if (step.fate != Step::Fate::alive) break;
       arrived = length == remaining;
-      if (!arrived) deflect_by(row.sample_deflection(rng_), rng_.angle());
+      if (!arrived) deflect_by(row.sample_deflection(split, rng_), rng_.angle());
     }
     if (step.fate == Step::Fate::lost) return step;
     step.limit = limit_of(planned, !arrived);
+    state_.scattering += static_cast<float>(step.length) / start_.transport_mfp;
     float const loss = sample_loss(table_.exact_mean_loss(energy_, start_, step.length));
     return lose_energy(step, loss, circling, arrived && planned == free_path);
+  }
+
+  /// A beam that has hardly spread sends its bremsstrahlung forward in a narrow cone, which wide
+  /// deflections would distort. So a primary's start as narrow as that cone, and grow with the
+  /// spread. This gives the fewest that it needs in a transport mean free path.
+  FLUENCE_FUNCTION float deflections_in_beam() const {
+    constexpr float deflections_in_spread = 6;
+    float const cone = square(float{electron_mass} / (energy_ + float{electron_mass}));
+    return deflections_in_spread / (cone + state_.scattering);
   }
 
   /// Ends a step. It `is_due` to interact if it has gone the whole of its sampled free path.
@@ -154,12 +167,21 @@ class ChargedStep {
     return planned == medium_.step_limit ? Step::Limit::step_limit : Step::Limit::loss;
   }
 
+  FLUENCE_FUNCTION float step_limit() const {
+    if constexpr (Bins::exist) {
+      if (params_.has_bins())
+        return min(medium_.step_limit, params_.steps_across_bins[track_.nav.volume]);
+    }
+    return medium_.step_limit;
+  }
+
   /// At the track's position, which is `local` in the frame of its volume.
   FLUENCE_FUNCTION double safety_at(NavigatorFor<Known> const& navigator,
                                     LocalRay const& local) const {
     double safety = navigator.safety(local);
     if constexpr (Bins::exist) {
-      if (params_.has_bins()) safety = min(safety, bins_.safety(track_.position));
+      if (params_.ends_steps_at_bins(track_.nav.volume))
+        safety = min(safety, bins_.safety(track_.position));
     }
     return safety;
   }
@@ -169,7 +191,8 @@ class ChargedStep {
   FLUENCE_FUNCTION double within_bin([[maybe_unused]] Ray const& ray, double advance,
                                      [[maybe_unused]] double safety) const {
     if constexpr (Bins::exist) {
-      if (advance >= safety && params_.has_bins()) return bins_.distance(ray, advance);
+      if (advance >= safety && params_.ends_steps_at_bins(track_.nav.volume))
+        return bins_.distance(ray, advance);
     }
     return advance;
   }

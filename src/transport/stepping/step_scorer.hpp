@@ -21,8 +21,12 @@ struct StepScorer {
                         params.source.weight_of(step.primary) * step.weight};
     NamedScorer const named{params.named, params.hierarchy, scorer,
                             step,         event_bins,       params.source.event_of(step.primary)};
+    exec::warp::ActiveLanes const lanes;
     named.score_crossing();
-    if (step.deposit >= FixedSum::unit / 2) score_deposit(named);  // a vacuum's would add nothing
+    lanes.rejoin();
+    if (!step.is_photon_flight && step.deposit >= FixedSum::unit / 2)
+      score_deposit(named);  // a vacuum's would add nothing
+    lanes.rejoin();
     if (params.named.fluences.size > 0 && (step.is_photon_flight || step.length > 0))
       score_fluences(named);
   }
@@ -30,6 +34,7 @@ struct StepScorer {
  private:
   FLUENCE_FUNCTION void score_deposit(NamedScorer const& named) const {
     ScoredStep const& step = named.step;
+    exec::warp::ActiveLanes const lanes;
     double visible = step.deposit;
     if (params.tallies.quenched) {
       if (double const constant = params.named.birks[step.from_volume]; constant > 0) {
@@ -40,12 +45,10 @@ struct StepScorer {
     }
     named.score_cells_and_events(visible);
     named.score_times(visible);
+    lanes.rejoin();
     if (!params.has_bins()) return;
-    if constexpr (Curved) {
-      score_bins_along_path(named);
-    } else {
-      score_bins_at_point(named);
-    }
+    if (lies_in_one_bin(step)) return score_bins_at_point(named);
+    score_bins_along_path(named);
   }
 
   FLUENCE_FUNCTION void score_fluences(NamedScorer const& named) const {
@@ -67,7 +70,7 @@ struct StepScorer {
         continue;
       }
       Mesh const& mesh = tallies.meshes[tally.mesh].mesh;
-      if (charged && !Curved) {
+      if (charged && lies_in_one_bin(step)) {
         add(mesh.voxel_at(mesh.place_of(named.point_within(), tallies.edges)), {});
         continue;
       }
@@ -82,7 +85,11 @@ struct StepScorer {
     return params.medium_at({step.from_path, step.from_volume});
   }
 
-  /// Bins are boundaries, so without a field a deposit lies in one bin of each tally.
+  /// Of each tally, for a charged step or an interaction.
+  FLUENCE_FUNCTION bool lies_in_one_bin(ScoredStep const& step) const {
+    return !Curved && (step.is_interaction || params.ends_steps_at_bins(step.from_volume));
+  }
+
   FLUENCE_FUNCTION void score_bins_at_point(NamedScorer const& named) const {
     Vec3 const point = named.point_within();
     named.score_meshes(point);
@@ -93,31 +100,36 @@ struct StepScorer {
     named.scorer.add_to_profile(bins.depth, bins.radius, named.step.deposit);
   }
 
-  /// In a field a step may curve through several.
   FLUENCE_FUNCTION void score_bins_along_path(NamedScorer const& named) const {
     ScoredStep const& step = named.step;
     Scoring const& scoring = params.tallies.scoring;
-    Ray const axis = scoring.has_profile() ? params.source.axis(step.primary, params.seed) : Ray{};
+    if (params.named.meshes.size > 0) {
+      along_path(named,
+                 [&](Vec3 from, Vec3 to, StepPart chord) { named.score_meshes(from, to, chord); });
+    }
+    if (!scoring.has_profile()) return;
+    Profile const profile(scoring, params.source.axis(step.primary, params.seed),
+                          params.named.edges);
     along_path(named, [&](Vec3 from, Vec3 to, StepPart chord) {
-      named.score_meshes(from, to, chord);
-      if (scoring.has_profile()) {
-        named.score_profile({scoring, axis, params.named.edges}, from, to, chord);
-      }
+      named.score_profile(profile, from, to, chord);
     });
   }
 
   template <class Visit>
   FLUENCE_FUNCTION void along_path(NamedScorer const& named, Visit visit) const {
     ScoredStep const& step = named.step;
-    bool const curved = Curved && step.length > 0;
-    named.along_path(curved ? first_helix(step) : Helix({}, 0), curved ? flown(step) : 0, visit);
+    if constexpr (Curved) {
+      bool const curved = step.length > 0;
+      named.along_path(curved ? first_helix(step) : Helix({}, 0), curved ? flown(step) : 0, visit);
+    } else {
+      visit(step.from, named.end_seen_from(step.from), StepPart{});
+    }
   }
 
   /// These two find again how a charged track flew.
   FLUENCE_FUNCTION Helix first_helix(ScoredStep const& step) const {
     Particle const particle{step.direction, step.energy + step.deposit, step.species};
-    double const response =
-        turn_per_tesla(step.species == Species::positron ? 1 : -1, particle.momentum());
+    double const response = turn_per_tesla(properties_of(step.species).charge, particle.momentum());
     return params.field
         .propagator<FieldKind::map>(params.hierarchy, {step.from_path, step.from_volume}, response,
                                     {step.from, step.direction})

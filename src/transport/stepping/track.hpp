@@ -37,6 +37,15 @@ struct alignas(32) ChargedState {
   std::int8_t heading = 0;   ///< 1 if it last drifted along the field, and -1 if against it
   std::uint8_t bounces = 0;  ///< how often that has changed while it was idle
   bool on_boundary = false;
+  /// The transport mean free paths of a primary's flights so far. Secondaries are no narrow beam,
+  /// and have infinity.
+  float scattering = 0;
+
+  FLUENCE_FUNCTION static ChargedState at_birth(Track const& track) {
+    ChargedState state;
+    if (track.cause != Process::none) state.scattering = infinity;
+    return state;
+  }
 };
 
 static_assert(sizeof(ChargedState) == 32);

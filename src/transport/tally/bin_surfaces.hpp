@@ -10,6 +10,10 @@ namespace fluence::transport {
 /// A step stands for a winding path, and may be far longer than a bin. If it ignored the bins, it
 /// would put their energy along one straight line. So it treats them as a second geometry, as in
 /// Geant4's parallel worlds, and a tally gives what real volumes in their place would.
+///
+/// In a volume that is thin beside the bins, such as a calorimeter's layer, steps are short
+/// already. There they cross these surfaces, and each deposit is shared among the bins along its
+/// step.
 struct BinSurfaces {
   static constexpr bool exist = true;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exec/hints.hpp"
 #include "transport/physics/charged_table.hpp"
 
 namespace fluence::transport {
@@ -14,7 +15,7 @@ FLUENCE_FUNCTION double visible_energy(double deposit, double length, double con
     double const below_table = min(deposit / ChargedGrid::edge(0), 1.0);
     length = electrons.slowing(deposit).range * std::sqrt(below_table);
   }
-  return deposit / (1 + constant * deposit / length);
+  return exec::quotient(deposit * length, length + constant * deposit);
 }
 
 }  // namespace fluence::transport

@@ -20,6 +20,7 @@ struct NamedScorer {
   std::uint64_t event;
 
   FLUENCE_FUNCTION void score_cells_and_events(double visible) const {
+    exec::warp::ActiveLanes const lanes;
     for (CellTally const& tally : tallies.cells) {
       if (!role(tally, step.from_volume).sensitive) continue;
       std::uint32_t const cell = cell_of(tally);
@@ -28,6 +29,7 @@ struct NamedScorer {
       add_deposit(scorer, tally.block, cell, share, visible);
       if (share > 0) add_to_event(tally.per_event, cell, share * step.deposit);
     }
+    lanes.rejoin();
     for (EventTally const& tally : tallies.events) {
       if (!is_scored(tally)) continue;
       add_deposit(scorer.unweighted(), tally.scattered,
@@ -92,6 +94,15 @@ struct NamedScorer {
     }
   }
 
+  /// A track is pushed a little way past a boundary. That part of its deposit must not go with it,
+  /// since it would be a large dose to a thin gas.
+  FLUENCE_FUNCTION Vec3 end_seen_from(Vec3 from) const {
+    if (step.to_path == step.from_path && step.to_volume == step.from_volume) return step.to;
+    double const length = norm(step.to - from);
+    double const push = 2 * push_at(step.to);
+    return length > push ? step.to - exec::quotient(push, length) * (step.to - from) : from;
+  }
+
   FLUENCE_FUNCTION void score_meshes(Vec3 point) const {
     for (MeshTally const& tally : tallies.meshes) {
       std::uint32_t const voxel = tally.mesh.voxel_at(tally.mesh.place_of(point, tallies.edges));
@@ -139,8 +150,9 @@ struct NamedScorer {
 
   FLUENCE_FUNCTION void add_deposit(Scorer const& to, Block const& block, std::uint32_t bin,
                                     double share, double visible) const {
+    if (block.scores > visible_score)
+      return to.add_pair(block, bin, share * step.deposit, share * visible);
     to.add(block, bin, deposit_score, share * step.deposit);
-    if (block.scores > visible_score) to.add(block, bin, visible_score, share * visible);
   }
 
   FLUENCE_FUNCTION void add_to_event(std::uint32_t tally, std::uint32_t bin, double energy) const {
@@ -151,17 +163,8 @@ struct NamedScorer {
                                      StepPart part) const {
     double const energy = (part & part_in(tally.window)).share() * step.deposit;
     if (energy == 0) return;
-    scorer.add(tally.block, voxel, deposit_score, energy);
-    add_to_event(tally.per_event, voxel, energy);
-  }
-
-  /// A track is pushed a little way past a boundary. That part of its deposit must not go with it,
-  /// since it would be a large dose to a thin gas.
-  FLUENCE_FUNCTION Vec3 end_seen_from(Vec3 from) const {
-    if (step.to_path == step.from_path && step.to_volume == step.from_volume) return step.to;
-    double const length = norm(step.to - from);
-    double const push = 2 * push_at(step.to);
-    return length > push ? step.to - (push / length) * (step.to - from) : from;
+    scorer.add_during(tally.block, voxel, energy,
+                      [&] { add_to_event(tally.per_event, voxel, energy); });
   }
 
   template <class Tally>

@@ -151,6 +151,7 @@ struct ScoredStep {
   Species species = Species::photon;
   bool is_photon_flight = false;
   Vec3 end_direction = {};
+  bool is_interaction = false;
 };
 
 }  // namespace fluence::transport

@@ -8,26 +8,47 @@
 
 namespace fluence::transport {
 
-/// Adds `value`, which is not negative, to one of some sums that other threads add to as well; or
-/// subtracts it. It calls `overflow` if it cannot.
+/// Adds a value, which is not negative, to a sum that other threads add to as well; or subtracts
+/// it. The carry into the high word needs the answer of an atomic addition, which takes long. So it
+/// is left to `finish`, and a thread can have several additions under way.
+class PendingAddition {
+ public:
+  FLUENCE_FUNCTION PendingAddition(FixedSum& sum, double value, bool subtract) : sum_(sum) {
+    constexpr double high_unit = 0x1p64 * FixedSum::unit;
+    is_valid_ = value >= 0 && value < FixedSum::high_limit * high_unit;
+    if (!is_valid_ || value == 0) return;
+    double const whole = std::floor(value / high_unit);
+    low_ = static_cast<std::uint64_t>(std::rint((value - whole * high_unit) / FixedSum::unit));
+    high_ = static_cast<std::uint64_t>(whole);
+    if (subtract) {
+      high_ = ~high_ + (low_ == 0 ? 1 : 0);
+      low_ = -low_;
+    }
+    low_before_ = exec::fetch_add(&sum.low, low_);
+  }
+
+  /// Returns false if the value or the sum is out of range.
+  [[nodiscard]] FLUENCE_FUNCTION bool finish() const {
+    std::uint64_t const high = high_ + (low_before_ + low_ < low_ ? 1 : 0);
+    if (high == 0) [[likely]]
+      return is_valid_;
+    std::uint64_t const reached = exec::fetch_add(&sum_.high, high) + high;
+    return reached + FixedSum::high_limit < 2 * FixedSum::high_limit;
+  }
+
+ private:
+  FixedSum& sum_;
+  std::uint64_t low_ = 0;
+  std::uint64_t high_ = 0;
+  std::uint64_t low_before_ = 0;
+  bool is_valid_;
+};
+
+/// One such addition, which calls `overflow` if it fails.
 template <class Overflow>
 FLUENCE_FUNCTION void add_to_sum(Span<FixedSum> const& sums, std::uint32_t place, double value,
-                                 Overflow overflow, bool subtract = false) {
-  if (value == 0) return;
-  constexpr double high_unit = 0x1p64 * FixedSum::unit;
-  if (!(value > 0 && value < FixedSum::high_limit * high_unit)) return overflow();
-  double const whole = std::floor(value / high_unit);
-  auto low = static_cast<std::uint64_t>(std::rint((value - whole * high_unit) / FixedSum::unit));
-  auto high = static_cast<std::uint64_t>(whole);
-  if (subtract) {
-    high = ~high + (low == 0 ? 1 : 0);
-    low = -low;
-  }
-  FixedSum& sum = sums[place];
-  if (exec::fetch_add(&sum.low, low) + low < low) ++high;
-  if (high == 0) return;
-  std::uint64_t const reached = exec::fetch_add(&sum.high, high) + high;
-  if (reached + FixedSum::high_limit >= 2 * FixedSum::high_limit) overflow();
+                                 Overflow overflow) {
+  if (!PendingAddition(sums[place], value, false).finish()) overflow();
 }
 
 /// Adds to the tallies, from a kernel, on behalf of one trial. What it adds is multiplied by the
@@ -49,6 +70,27 @@ class Scorer {
   FLUENCE_FUNCTION void add(Block const& block, std::uint32_t bin, std::uint32_t score,
                             double value) const {
     accumulate(block.index(batch_ & (block.batches - 1), bin, score), value);
+  }
+
+  /// The same, which does `other` work while it waits for the addition.
+  template <class Work>
+  FLUENCE_FUNCTION void add_during(Block const& block, std::uint32_t bin, double value,
+                                   Work other) const {
+    PendingAddition const addition =
+        begin(block.index(batch_ & (block.batches - 1), bin, 0), value);
+    other();
+    if (!addition.finish()) [[unlikely]]
+      flag_overflow();
+  }
+
+  /// These two add to a sum and to the next, in less time than two calls of `add`.
+  FLUENCE_FUNCTION void add_pair(std::uint32_t index, double first, double second) const {
+    accumulate_pair(batch_ * layout_.per_batch() + index, first, second);
+  }
+
+  FLUENCE_FUNCTION void add_pair(Block const& block, std::uint32_t bin, double first,
+                                 double second) const {
+    accumulate_pair(block.index(batch_ & (block.batches - 1), bin, 0), first, second);
   }
 
   /// Adds one to a count, whatever the weight, and `energy` to the sum after it.
@@ -76,9 +118,22 @@ class Scorer {
   }
 
  private:
+  FLUENCE_FUNCTION PendingAddition begin(std::uint32_t place, double value) const {
+    return {sums_[place], value * std::fabs(weight_), weight_ < 0};
+  }
+
   FLUENCE_FUNCTION void accumulate(std::uint32_t place, double value) const {
-    add_to_sum(
-        sums_, place, value * std::fabs(weight_), [this] { flag_overflow(); }, weight_ < 0);
+    if (!begin(place, value).finish()) [[unlikely]]
+      flag_overflow();
+  }
+
+  FLUENCE_FUNCTION void accumulate_pair(std::uint32_t place, double first, double second) const {
+    PendingAddition const one = begin(place, first);
+    PendingAddition const other = begin(place + 1, second);
+    if (!one.finish()) [[unlikely]]
+      flag_overflow();
+    if (!other.finish()) [[unlikely]]
+      flag_overflow();
   }
 
   /// A value that is negative or not a number is flagged too, so that none is lost in silence.

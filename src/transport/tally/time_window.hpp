@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/units.hpp"
+#include "exec/hints.hpp"
 #include "transport/tally/step_part.hpp"
 
 namespace fluence::transport {
@@ -18,7 +19,7 @@ struct TimeWindow {
   FLUENCE_FUNCTION StepPart part_of(double start_time, double end_time) const {
     double const duration = end_time - start_time;
     if (!(duration > 0)) return {0, contains(start_time) ? 1.0 : 0.0};
-    double const inverse = 1 / duration;
+    double const inverse = exec::quotient(1, duration);
     return {open <= start_time ? 0 : (open - start_time) * inverse,
             close >= end_time ? 1 : (close - start_time) * inverse};
   }

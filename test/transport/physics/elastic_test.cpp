@@ -36,13 +36,15 @@ TEST_CASE("Sampled deflections have the first two moments of an atom's cross sec
   };
 
   ElasticRow const& row = gold.physics.elastic_row(gold.medium, species, energy);
+  ElasticRow::Split const split = row.split_with(GENERATE(0.0F, 1000.0F));
+  CHECK(split.deflections >= row.usual.deflections);
   double const per_cm =
-      row.deflections /
+      split.deflections /
       gold.physics.charged_table(gold.medium, species).slowing(energy).transport_mfp;
   for (int const power : {1, 2}) {
     Rng rng({.seed = 3});
     auto const sampled =
-        moments_of([&] { return std::pow(row.sample_deflection(rng), power); }, 400000);
+        moments_of([&] { return std::pow(row.sample_deflection(split, rng), power); }, 400000);
     CHECK_THAT(
         sampled.mean * per_cm,
         WithinAbs(moment(power), 0.025 * moment(power) + most_sigmas * sampled.error * per_cm));

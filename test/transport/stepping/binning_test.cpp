@@ -63,6 +63,31 @@ TEST_CASE("A depth profile and a mesh give what real layers do") {
   check_bins(meshed.means(meshed.named.meshes[0].block), expected);
 }
 
+TEST_CASE("In thin layers, steps cross the bins and give what real bins do") {
+  struct Stack {
+    char const* material;
+    double energy;
+    double bin;
+    int layers;
+  };
+  constexpr int bins = 6;
+  auto const [material, energy, bin, layers] =
+      GENERATE(Stack{"G4_Pb", 100, 0.3, 4}, Stack{"G4_WATER", 1, 0.06, 27});
+  CAPTURE(material);
+  Problem cut = electrons_into(make_stack(material, bin, bins), energy, 1);
+  ask_for(cut, fmt::format("cells = [{{volumes = '{}'}}]", material));
+  Scored const real(cut);
+
+  Problem thin = electrons_into(make_stack(material, bins * bin / layers, layers), energy, 2);
+  double const bare_steps = simulate(thin).counters.steps;
+  ask_for(thin, fmt::format("meshes = [{{min = '0 -50 -50 cm', max = '{} 50 50 cm', "
+                            "bins = [{}, 1, 1]}}]",
+                            bins * bin, bins));
+  Scored const meshed(thin);
+  check_bins(meshed.means(meshed.named.meshes[0].block), real.means(real.named.cells[0].block));
+  CHECK(meshed.results.counters.steps < 1.02 * bare_steps);
+}
+
 TEST_CASE("A radial profile and a cylindrical mesh give what real tubes do") {
   constexpr int rings = 12;
   constexpr double width = 0.025;
