@@ -120,13 +120,13 @@ class Setup:
             )
             placements.extend(
                 f'<physvol><volumeref ref="{name}"/>'
-                f'<position name="{name}_{i}" z="{centre!r}" unit="cm"/></physvol>'
+                f'<position name="{name}_{i}" z="{centre:.17g}" unit="cm"/></physvol>'
                 for i, centre in enumerate(centres)
             )
 
         for layer in layers:
             centres = [z + (i + 0.5) * layer.thickness for i in range(layer.copies)]
-            tube = f'tube rmax="{layer.radius}" z="{layer.thickness!r}"'
+            tube = f'tube rmax="{layer.radius}" z="{layer.thickness:.17g}"'
             add(layer.name, layer.material, tube, centres)
             z += layer.copies * layer.thickness
         for ring in self.rings:
