@@ -54,9 +54,11 @@ bool is_replicated(std::uint32_t volume, Detector const& detector) {
 
 }  // namespace
 
-Importances read_importances(io::Section const& input, Detector const& detector) {
+Importances read_importances(io::Section const& input, Detector const& detector,
+                             TallyRequests const& tallies) {
   std::vector<io::Section> const entries = input.sections("importance");
   if (entries.empty()) return {};
+  refuse_analogue_tallies(tallies, "the input has [[importance]]");
 
   Importances importances{std::vector<VolumeImportance>(detector.volumes.size())};
   std::vector<double> values{

@@ -5,6 +5,7 @@
 #include "io/input.hpp"
 #include "transport/geometry/detector.hpp"
 #include "transport/stepping/importance_view.hpp"
+#include "transport/tally/requests.hpp"
 
 namespace fluence::transport {
 
@@ -20,6 +21,7 @@ struct Importances {
 };
 
 /// Reads each [[importance]]. Throws InputError.
-Importances read_importances(io::Section const& input, Detector const& detector);
+Importances read_importances(io::Section const& input, Detector const& detector,
+                             TallyRequests const& tallies);
 
 }  // namespace fluence::transport

@@ -66,10 +66,7 @@ Problem read_problem(Section const& input) {
     std::tie(problem.scoring, problem.tallies) =
         read_tallies(input.section("tallies"), problem.detector);
   }
-  problem.importances = read_importances(input, problem.detector);
-  if (!problem.importances.volumes.empty()) {
-    refuse_analogue_tallies(problem.tallies, "the input has [[importance]]");
-  }
+  problem.importances = read_importances(input, problem.detector, problem.tallies);
   std::tie(problem.sources, problem.primaries) = read_sources(input, problem.detector);
   if (problem.sources.has_weights) {
     refuse_analogue_tallies(problem.tallies, "the source's particles have different weights");

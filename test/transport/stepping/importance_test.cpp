@@ -24,8 +24,9 @@ Problem shield(std::uint32_t slices, std::uint64_t photons, std::string const& i
   Problem problem = beam_into(built, Species::photon, 1, photons);
   problem.scoring.exit_angle = {1, 1e-6};
   Scratch const scratch;
-  problem.importances =
-      read_importances(io::Section::load(scratch.write("in.toml", input), {}), problem.detector);
+  io::Section const file = io::Section::load(scratch.write("in.toml", input), {});
+  TallyRequests const tallies = read_tallies(file.section("tallies"), problem.detector).second;
+  problem.importances = read_importances(file, problem.detector, tallies);
   return problem;
 }
 
