@@ -37,12 +37,13 @@ struct TrackActions : Client {
     Track const first = state.slots[slot].load();
     if (!Client::before_step(slot, first)) return Queue::vacant;
     Track track = first;
-    ChargedState charged = track.actions == 0 ? ChargedState::at_birth(track) : state.slots[slot].charged;
+    ChargedState charged =
+        track.actions == 0 ? ChargedState::at_birth(track) : state.slots[slot].charged;
     Rng const rng = next_rng(track);
     exec::warp::ActiveLanes const lanes;
     Step step = ChargedStep<Known, Kind, typename Client::Bins, Precise>(
-                          params, track, charged, rng, Client::bins_for(track))
-                          .take();
+                    params, track, charged, rng, Client::bins_for(track))
+                    .take();
     lanes.rejoin();
     if (step.fate == Step::Fate::lost) return end_lost(slot);
     Client::amend_step(slot, track, step);
