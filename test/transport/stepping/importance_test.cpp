@@ -114,8 +114,11 @@ TEST_CASE("Importances that cannot work are refused") {
        {"[[importance]]\nvolumes = 'G4_WATER'\nvalue = 1e11", "cannot resolve"},
        {"[[importance]]\nvolumes = 'G4_Fe'\nper_copy = 20", "cannot resolve"},
        {"[[importance]]\nvolumes = 'G4_Fe'\n[[tallies.events]]\nvolumes = '*'", "analogue"},
-       {"[[importance]]\nvolumes = 'G4_Fe'\n[[tallies.pulse_heights]]\nvolumes = '*'", "analogue"},
-       {"[[importance]]\nvolumes = 'G4_Fe'\n[[tallies.cells]]\nper_event = true", "analogue"}}));
+       {"[[importance]]\nvolumes = 'G4_Fe'\n[[tallies.pulse_heights]]\nvolumes = '*'\nmax = '1 "
+        "MeV'",
+        "analogue"},
+       {"[[importance]]\nvolumes = 'G4_Fe'\n[[tallies.cells]]\nvolumes = '*'\nper_event = true",
+        "analogue"}}));
   CHECK_THROWS_WITH(shield(10, 1, input), mentions(cause) && mentions("in.toml"));
 }
 
