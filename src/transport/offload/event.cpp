@@ -117,7 +117,8 @@ void Event::submit(Handover const& track) {
 }
 
 void Event::split() {
-  if (impl_->settings.logs) impl_->seal_open();
+  // Later tracks must still find a lane.
+  if (impl_->begun - impl_->received < impl_->lanes) impl_->seal_open();
 }
 
 EventResult Event::finish(LogHandler const& handle) {
