@@ -41,11 +41,12 @@ struct BeginSolve {
       rise = rise + side.inner;
       diagonal += problem.coefficient[side.mate] * dot(side.inner, side.inner) /
                   (4 * domain.corners[side.mate].volume);
-      link_vertices(c, side);
+      link_along(c, side);
       double const area = side.area();
       if (domain.is_interior(side)) {
         double const beyond = problem.coefficient[side.across];
         double const share = jump_share(coefficient, beyond);
+        link_across(c, side, area, share * coefficient);
         rise = rise + share * side.outer;
         diagonal += area * (2 * half_penalty(share * coefficient * area / volume) +
                             square(2 - share) * beyond * area / (4 * volume));
@@ -62,22 +63,39 @@ struct BeginSolve {
     restrict_source(arrays, c, problem.source[c], residual);
   }
 
-  /// Adds the two-point conductance of an inner face to the edge that crosses it.
-  FLUENCE_FUNCTION void link_vertices(std::uint32_t c, Side const& side) const {
+  /// Adds the two-point conductance of an inner face.
+  FLUENCE_FUNCTION void link_along(std::uint32_t c, Side const& side) const {
     double const area_squared = dot(side.inner, side.inner);
     if (area_squared == 0) return;
-    std::uint32_t const from = arrays.vertex_of[c];
     std::uint32_t const to = arrays.vertex_of[side.mate];
-    std::uint32_t edge = arrays.vertices.first_edge[from];
-    while (arrays.vertices.ends[edge] != to) ++edge;
-    Vec3 const way = arrays.positions[to] - arrays.positions[from];
+    Vec3 const way = arrays.positions[to] - arrays.positions[arrays.vertex_of[c]];
     double const length_squared = dot(way, way);
     constexpr double least_cosine = 1e-6;  // a face that is askew must still conduct
     double const shape = max(dot(side.inner, way) / length_squared,
                              least_cosine * std::sqrt(area_squared / length_squared));
     Span<double> const coefficient = arrays.matrix.problem.coefficient;
-    exec::add(&arrays.vertices.conductance[edge],
-              shape * (coefficient[c] + coefficient[side.mate]) / 2);
+    link(c, to, shape * (coefficient[c] + coefficient[side.mate]) / 2);
+  }
+
+  /// Adds that of an outer face, if it lies between vertices. In thin zones it is a few times an
+  /// inner face's, so that the two in series conduct nearly as the zone does.
+  FLUENCE_FUNCTION void link_across(std::uint32_t c, Side const& side, double area, double coefficient) const {
+    bool const is_ghost = side.across >= domain.corner_count;
+    std::uint32_t const border = side.across - domain.corner_count;
+    std::uint32_t const to = is_ghost ? arrays.vertices.nodes + border : arrays.vertex_of[side.across];
+    if (to == arrays.vertex_of[c]) return;
+    double const volumes = domain.corners[c].volume +
+                           (is_ghost ? arrays.ghost_volumes[border] : domain.corners[side.across].volume);
+    link(c, to, area * (0.25 + 3 * coefficient * area / volumes));
+  }
+
+  /// Adds to the edge from a corner's vertex to another, if there is one.
+  FLUENCE_FUNCTION void link(std::uint32_t c, std::uint32_t to, double conductance) const {
+    MultigridLevel const& vertices = arrays.vertices;
+    std::uint32_t const from = arrays.vertex_of[c];
+    for (std::uint32_t e = vertices.first_edge[from]; e < vertices.first_edge[from + 1]; ++e) {
+      if (vertices.ends[e] == to) return exec::add(&vertices.conductance[e], conductance);
+    }
   }
 };
 

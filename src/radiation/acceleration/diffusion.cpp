@@ -43,6 +43,7 @@ DiffusionSolver::Arrays lay_out(Place& place, Domain const& domain, double exten
       .progress = place.template zeros<DiffusionSolver::Progress>(1).data,
       .vertex_of = place(domain.vertices.of_corner),
       .positions = place(domain.vertices.positions),
+      .ghost_volumes = place(domain.vertices.ghost_volumes),
   };
 }
 
@@ -50,7 +51,7 @@ DiffusionSolver::Arrays lay_out(Place& place, Domain const& domain, double exten
 
 DiffusionSolver::DiffusionSolver(State& state, Domain const& domain, double extent)
     : state_(state),
-      multigrid_(state.world(), domain.vertices),
+      multigrid_(state.world(), domain),
       arrays_(lay_out(memory_, domain, extent)),
       halo_(domain.neighbours, 1) {
   arrays_.vertices = multigrid_.finest();

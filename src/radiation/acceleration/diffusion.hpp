@@ -52,6 +52,7 @@ class DiffusionSolver {
 
     Span<std::uint32_t const> vertex_of;  ///< each corner
     Span<Vec3 const> positions;           ///< of the vertices
+    Span<double const> ghost_volumes;
     MultigridLevel vertices = {};
 
     double per_area = 1 / matrix.unit_area;

@@ -1,7 +1,6 @@
 #include "radiation/domain/domain.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 #include "radiation/domain/symmetry.hpp"
@@ -11,62 +10,6 @@ namespace fluence::radiation {
 namespace {
 
 constexpr std::uint32_t absent = ~std::uint32_t{0};
-
-Vertices find_vertices(Mesh const& mesh, std::vector<int> const& owners, int rank) {
-  Vertices vertices;
-  std::vector<std::uint32_t> vertex_of(mesh.nodes.size(), absent);
-  for (std::size_t z = 0; z < owners.size(); ++z) {
-    if (owners[z] != rank) continue;
-    for (int c = 0; c < corner_count(mesh.zones[z].shape); ++c) {
-      std::uint32_t& vertex = vertex_of[mesh.zones[z].nodes[c]];
-      if (vertex == absent) {
-        vertex = vertices.count++;
-        vertices.positions.push_back(mesh.nodes[mesh.zones[z].nodes[c]]);
-      }
-      vertices.of_corner.push_back(vertex);
-    }
-  }
-
-  std::vector<std::pair<int, std::uint32_t>> shared;
-  for (std::size_t z = 0; z < owners.size(); ++z) {
-    if (owners[z] == rank) continue;
-    for (int c = 0; c < corner_count(mesh.zones[z].shape); ++c) {
-      std::uint32_t const node = mesh.zones[z].nodes[c];
-      if (vertex_of[node] != absent) shared.emplace_back(owners[z], node);
-    }
-  }
-  std::sort(shared.begin(), shared.end());
-  shared.erase(std::unique(shared.begin(), shared.end()), shared.end());
-  for (auto const& [owner, node] : shared) {
-    count_item(vertices.neighbours, owner);
-    vertices.shared.push_back(vertex_of[node]);
-  }
-  return vertices;
-}
-
-void find_edges(DomainView const& domain, Vertices& vertices) {
-  std::vector<std::uint32_t> first(vertices.count + 2);
-  for (std::uint32_t const vertex : vertices.of_corner) ++first[vertex + 2];
-  std::partial_sum(first.begin(), first.end(), first.begin());
-  std::vector<std::uint32_t> corners(domain.corner_count);
-  for (std::uint32_t c = 0; c < domain.corner_count; ++c) {
-    corners[first[vertices.of_corner[c] + 1]++] = c;
-  }
-  std::vector<std::uint32_t>& ends = vertices.ends;
-  vertices.first_edge = {0};
-  for (std::uint32_t vertex = 0; vertex < vertices.count; ++vertex) {
-    for (std::uint32_t i = first[vertex]; i < first[vertex + 1]; ++i) {
-      for (Side const& side : domain.sides_of(corners[i])) {
-        if (dot(side.inner, side.inner) > 0) ends.push_back(vertices.of_corner[side.mate]);
-      }
-    }
-    auto const own = ends.begin() + vertices.first_edge.back();
-    std::sort(own, ends.end());
-    ends.erase(std::unique(own, ends.end()), ends.end());
-    vertices.first_edge.push_back(ends.size());
-  }
-  ends.shrink_to_fit();
-}
 
 class Builder {
  public:
@@ -96,7 +39,9 @@ class Builder {
 
     std::sort(shared_.begin(), shared_.end(),
               [](Shared const& a, Shared const& b) { return a.key < b.key; });
-    for (auto const& [key, border] : shared_) {
+    std::vector<GhostCorner> ghosts;
+    for (auto const& [key, border, ghost] : shared_) {
+      ghosts.push_back(ghost);
       count_item(domain_.neighbours, std::get<0>(key));
       add_border(border);
     }
@@ -109,6 +54,7 @@ class Builder {
       domain_.half_range_ratios.push_back(
           half_range_ratio(problem_.quadrature, unit(domain_.sides[border.side].outer)));
     }
+    domain_.vertices = find_vertices(problem_.mesh, problem_.share, domain_.view(InPlace{}), domain_.mesh_zones, ghosts);
   }
 
  private:
@@ -116,7 +62,23 @@ class Builder {
     /// The other rank, the two zones, the face and the node, which both ranks sort alike.
     std::tuple<int, std::uint32_t, std::uint32_t, FaceNodes, std::uint32_t> key;
     Border border;
+    GhostCorner ghost;
   };
+
+  bool is_left_out(CornerGeometry::Side const& side) const {
+    return std::any_of(invariant_.begin(), invariant_.end(), [&](Vec3 axis) { return faces_along(side, axis); });
+  }
+
+  GhostCorner ghost_corner(Zone const& zone, std::uint32_t node) const {
+    std::size_t const c = std::find(zone.nodes.begin(), zone.nodes.end(), node) - zone.nodes.begin();
+    CornerGeometry const corner = geometry_of(problem_.mesh, zone).corners[c];
+    GhostCorner ghost{corner.volume};
+    for (int k = 0; k < corner.degree; ++k) {
+      Vec3 const area = corner.sides[k].outer;
+      if (!is_left_out(corner.sides[k])) ghost.largest_face = max(ghost.largest_face, dot(area, area));
+    }
+    return ghost;
+  }
 
   void add_zone(std::uint32_t z) {
     Zone const& zone = problem_.mesh.zones[z];
@@ -152,9 +114,7 @@ class Builder {
     std::uint32_t const lower = std::find(around.begin(), around.end(), node) - around.begin();
     domain_.face_nodes.push_back(
         {static_cast<std::uint8_t>(FaceNode::per_face * from.face + lower)});
-    for (Vec3 const axis : invariant_) {
-      if (faces_along(from, axis)) return;
-    }
+    if (is_left_out(from)) return;
     side.outer = from.outer;
     side.inner = from.inner;
     Vec3 const edge =
@@ -170,7 +130,7 @@ class Builder {
       if (reflects) border.kind = mirror_tables_.find(unit(from.outer));
       (reflects ? reflecting_ : open_).push_back(border);
     } else if (first_corner_[other] == absent) {
-      shared_.push_back({{owners_[other], min(z, other), max(z, other), around, node}, border});
+      shared_.push_back({{owners_[other], min(z, other), max(z, other), around, node}, border, ghost_corner(problem_.mesh.zones[other], node)});
     } else {
       auto const& nodes = problem_.mesh.zones[other].nodes;
       side.across =
@@ -196,10 +156,8 @@ class Builder {
 
 }  // namespace
 
-Domain::Domain(Problem const& problem, parallel::World const& world)
-    : vertices(find_vertices(problem.mesh, problem.share.owners, problem.share.rank)) {
+Domain::Domain(Problem const& problem, parallel::World const& world) {
   Builder(*this, problem, invariant_axes(problem, world)).build();
-  find_edges(view(InPlace{}), vertices);
 }
 
 }  // namespace fluence::radiation

@@ -4,25 +4,11 @@
 
 #include "parallel/exchange.hpp"
 #include "radiation/domain/mirror_tables.hpp"
+#include "radiation/domain/vertices.hpp"
 #include "radiation/domain/view.hpp"
 #include "radiation/problem/problem.hpp"
 
 namespace fluence::radiation {
-
-/// The corners around each node of a domain.
-struct Vertices {
-  std::vector<std::uint32_t> of_corner;
-  std::uint32_t count = 0;
-  std::vector<Vec3> positions;
-
-  /// The edges of this rank's zones along which anything flows, from each of their ends.
-  std::vector<std::uint32_t> first_edge;
-  std::vector<std::uint32_t> ends;
-
-  /// The vertices that other ranks have too, once for each such rank, in an order both agree on.
-  std::vector<std::uint32_t> shared;
-  std::vector<parallel::Neighbour> neighbours;
-};
 
 /// The zones that one rank owns, cut into corners.
 struct Domain {

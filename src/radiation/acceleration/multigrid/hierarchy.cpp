@@ -97,8 +97,8 @@ class HierarchyBuilder {
     levels_.emplace_back().network = std::move(finest);
   }
 
-  std::vector<HierarchyLevel> build(Vertices const& vertices) {
-    if (world_.size() > 1) give_vertices_owners(vertices);
+  std::vector<HierarchyLevel> build(Domain const& domain) {
+    if (world_.size() > 1) give_vertices_owners(domain);
     for (double nodes_before = infinity;;) {
       Network const& network = levels_.back().network;
       std::array<double, 2> most{1.0 * network.nodes(), 1.0 * network.edges()};
@@ -119,28 +119,37 @@ class HierarchyBuilder {
   }
 
  private:
-  /// A vertex that several ranks have belongs to the lowest of them.
-  void give_vertices_owners(Vertices const& vertices) {
-    std::vector<NodeId> ids(vertices.count, {world_.rank()});
-    std::vector<int> peers;
-    auto shared = vertices.shared.begin();
-    for (auto const& [rank, items] : vertices.neighbours) {
-      peers.push_back(rank);
-      for (std::uint32_t i = 0; i < items; ++i, ++shared) {
-        ids[*shared].rank = min(ids[*shared].rank, rank);
+  /// Gives all the parts of each vertex, which several ranks may have, the least of their names.
+  /// Then appends the names beyond the shared borders.
+  void agree_on_names(Domain const& domain, std::vector<NodeId>& ids) const {
+    Vertices const& vertices = domain.vertices;
+    for (bool is_settled = false; !is_settled;) {
+      ids.resize(vertices.count);
+      append_received({domain.neighbours, vertices.at_borders, {}}, ids);
+      is_settled = true;
+      for (std::uint32_t border = 0; border < domain.shared_count; ++border) {
+        NodeId& own = ids[vertices.at_borders[border]];
+        NodeId const theirs = ids[vertices.count + border];
+        if (vertices.is_joined[border] == 0 || own <= theirs) continue;
+        own = theirs;
+        is_settled = false;
       }
+      is_settled = world_.all(is_settled);
     }
+  }
+
+  void give_vertices_owners(Domain const& domain) {
+    std::uint32_t const vertices = domain.vertices.count;
+    std::vector<NodeId> ids(vertices);
+    for (std::uint32_t v = 0; v < vertices; ++v) ids[v] = {world_.rank(), v};
+    agree_on_names(domain, ids);
     std::uint32_t count = 0;
-    for (NodeId& id : ids) {
-      if (id.rank == world_.rank()) id.index = count++;
+    for (std::uint32_t v = 0; v < vertices; ++v) {
+      bool const is_owner = ids[v] == NodeId{world_.rank(), v};
+      ids[v] = is_owner ? NodeId{world_.rank(), count++} : NodeId{world_.size()};
     }
-    append_received({vertices.neighbours, vertices.shared, {}}, ids);
-    for (std::size_t i = 0; i < vertices.shared.size(); ++i) {
-      NodeId const theirs = ids[vertices.count + i];
-      if (theirs.index != nowhere) ids[vertices.shared[i]] = theirs;
-    }
-    ids.resize(vertices.count);
-    hand_over(ids, count, peers);
+    agree_on_names(domain, ids);
+    hand_over(ids, count, domain.vertices.peers);
   }
 
   void merge_ranks() {
@@ -311,8 +320,9 @@ class HierarchyBuilder {
         if (edge == nowhere) continue;
         std::uint32_t const j = fine.ends[e];
         Vec3 const way = centres[coarse.ends[edge]] - centres[level.nodes.places[i]];
-        double const along = dot(positions[j] - positions[i], way);
-        double const lengths = along > 0 ? clamp(dot(way, way) / along, 1.0, longest) : longest;
+        Vec3 const step = positions[j] - positions[i];
+        double lengths = dot(step, step) > 0 ? longest : 1;  // two vertices may be at one node
+        if (dot(step, way) > 0) lengths = clamp(dot(way, way) / dot(step, way), 1.0, longest);
         // Beside an edge that is far weaker than its neighbours, the rest of the way is free.
         auto const resistance = [&](std::uint32_t node) {
           return min(1.0, 8 * fine.conductances[e] / strongest[node]);
@@ -332,9 +342,9 @@ class HierarchyBuilder {
 
 }  // namespace
 
-std::vector<HierarchyLevel> build_hierarchy(Network finest, Vertices const& vertices,
+std::vector<HierarchyLevel> build_hierarchy(Network finest, Domain const& domain,
                                             parallel::World const& world) {
-  return HierarchyBuilder(std::move(finest), world).build(vertices);
+  return HierarchyBuilder(std::move(finest), world).build(domain);
 }
 
 }  // namespace fluence::radiation

@@ -38,9 +38,9 @@ struct HierarchyLevel {
 inline constexpr int ranks_merged_at_once = 8;
 inline constexpr std::uint32_t largest_merged_part = 512;  ///< in nodes
 
-/// Coarsens the network of a rank's vertices, which has no ghosts, until no edges are left. All
+/// Coarsens the network of a rank's vertices, whose ghosts are those of the shared borders, until no edges are left. All
 /// ranks call this together, and get as many levels.
-std::vector<HierarchyLevel> build_hierarchy(Network finest, Vertices const& vertices,
+std::vector<HierarchyLevel> build_hierarchy(Network finest, Domain const& domain,
                                             parallel::World const& world);
 
 }  // namespace fluence::radiation

@@ -102,18 +102,18 @@ std::size_t pool_size(parallel::World const& world, Vertices const& vertices) {
 
 std::size_t largest_message(parallel::World const& world, Vertices const& vertices) {
   if (world.size() == 1) return 0;
-  return usual_most_edges * max(vertices.shared.size(), merged_nodes(world, vertices));
+  return usual_most_edges * max(vertices.at_borders.size() / 2, merged_nodes(world, vertices));
 }
 
 }  // namespace
 
-Multigrid::Multigrid(parallel::World const& world, Vertices const& vertices)
+Multigrid::Multigrid(parallel::World const& world, Domain const& domain)
     : world_(world),
-      vertices_(vertices),
-      pool_(pool_size(world, vertices)),
-      inbox_(largest_message(world, vertices)),
+      domain_(domain),
+      pool_(pool_size(world, domain.vertices)),
+      inbox_(largest_message(world, domain.vertices)),
       messenger_(inbox_.size()),
-      levels_{{lay_out_finest(memory_, vertices)}} {}
+      levels_{{lay_out_finest(memory_, domain.vertices)}} {}
 
 std::size_t Multigrid::bytes(parallel::World const& world, Vertices const& vertices) {
   exec::Measurer measurer;
@@ -171,10 +171,9 @@ void Multigrid::lay_out(Place& place, std::vector<HierarchyLevel> const& hierarc
 }
 
 void Multigrid::adapt() {
-  std::vector<HierarchyLevel> const hierarchy =
-      build_hierarchy({vertices_.first_edge, vertices_.ends, exec::download(finest().conductance),
-                       vertices_.positions},
-                      vertices_, world_);
+  Vertices const& vertices = domain_.vertices;
+  std::vector<HierarchyLevel> const hierarchy = build_hierarchy(
+      {vertices.first_edge, vertices.ends, exec::download(finest().conductance), vertices.positions}, domain_, world_);
   PoolCutter counter;
   lay_out(counter, hierarchy);
   if (counter.used > pool_.size()) {

@@ -13,7 +13,7 @@ namespace fluence::radiation {
 /// All ranks make the calls together, but for the constructor.
 class Multigrid {
  public:
-  Multigrid(parallel::World const& world, Vertices const& vertices);
+  Multigrid(parallel::World const& world, Domain const& domain);
 
   /// What the constructor allocates on the device. An odd mesh may have `adapt` allocate more.
   static std::size_t bytes(parallel::World const& world, Vertices const& vertices);
@@ -64,7 +64,7 @@ class Multigrid {
   void take_back(Level const& level, MultigridLevel const& next);
 
   parallel::World const& world_;
-  Vertices const& vertices_;
+  Domain const& domain_;
   exec::Uploader memory_;     ///< of the finest level's problem
   exec::Array<double> pool_;  ///< of all that `adapt` changes
   exec::Array<double> inbox_;
