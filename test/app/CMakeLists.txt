@@ -10,8 +10,8 @@ find_package(ZLIB REQUIRED)
 fluence_test(app SOURCES inspect_test.cpp run_test.cpp sources_test.cpp weights_test.cpp
   FAULTS bad_input_test.cpp USES fluence_test_program ZLIB::ZLIB)
 fluence_test(radiation
-  SOURCES boundary_test.cpp convergence_test.cpp coverage_test.cpp positivity_test.cpp
-          radiation_test.cpp streaming_test.cpp time_test.cpp
+  SOURCES acceleration_test.cpp boundary_test.cpp convergence_test.cpp coverage_test.cpp
+          positivity_test.cpp radiation_test.cpp streaming_test.cpp time_test.cpp
   USES fluence_test_meshes fluence_test_program)
 
 add_library(fluence_test_cues MODULE cues.cpp)

@@ -34,6 +34,24 @@ TEST_CASE("Residency, batches and ranks do not change the answer") {
   }
 }
 
+TEST_CASE("The sweep's kernels agree") {
+  Radiation program;
+  program.write("cube.msh",
+                msh_text(distorted_cube(3, Shape::hexahedron, {.jitter = 0.2, .twist = 0.8})));
+  Settings const settings =
+      GENERATE(Settings{"sweep.closure=upstream", "sweep.batch_angles=7"},
+               Settings{from_file, R"(boundary={default="vacuum"})", seven_groups, larsen_opacity,
+                        "sweep.mode=streamed", "sweep.batch_groups=4"});
+  program.wrap("env FLUENCE_SWEEP_KERNEL=zones");
+  Results expected = program.solve(settings);
+  for (char const* kernel : {"corners", "slices"}) {
+    program.wrap(fmt::format("env FLUENCE_SWEEP_KERNEL={}", kernel));
+    Results results = program.solve(settings);
+    check_same(results, expected);
+    CHECK(results["ranks/gpu_peak_bytes"] == results["ranks/gpu_predicted_bytes"]);
+  }
+}
+
 TEST_CASE("Ranks may outnumber the zones") {
   Radiation const program;
   Results one = program.solve({"mesh.box.zones=[2,1,1]"});

@@ -79,13 +79,16 @@ struct BeginSolve {
 
   /// Adds that of an outer face, if it lies between vertices. In thin zones it is a few times an
   /// inner face's, so that the two in series conduct nearly as the zone does.
-  FLUENCE_FUNCTION void link_across(std::uint32_t c, Side const& side, double area, double coefficient) const {
+  FLUENCE_FUNCTION void link_across(std::uint32_t c, Side const& side, double area,
+                                    double coefficient) const {
     bool const is_ghost = side.across >= domain.corner_count;
     std::uint32_t const border = side.across - domain.corner_count;
-    std::uint32_t const to = is_ghost ? arrays.vertices.nodes + border : arrays.vertex_of[side.across];
+    std::uint32_t const to =
+        is_ghost ? arrays.vertices.nodes + border : arrays.vertex_of[side.across];
     if (to == arrays.vertex_of[c]) return;
-    double const volumes = domain.corners[c].volume +
-                           (is_ghost ? arrays.ghost_volumes[border] : domain.corners[side.across].volume);
+    double const volumes =
+        domain.corners[c].volume +
+        (is_ghost ? arrays.ghost_volumes[border] : domain.corners[side.across].volume);
     link(c, to, area * (0.25 + 3 * coefficient * area / volumes));
   }
 
@@ -196,8 +199,7 @@ struct SolveInBlock {
     DiffusionSolver::Progress* const progress = arrays.progress;
     std::uint32_t const corners = domain.corner_count;
     auto const clear = [&](Span<double> values) {
-      for (std::uint32_t i = block.thread(); i < values.size; i += exec::Block::threads)
-        values[i] = 0;
+      for (std::uint32_t i = block.thread(); i < values.size; i += block.threads()) values[i] = 0;
     };
     clear(vertices.conductance);
     clear(vertices.removal);

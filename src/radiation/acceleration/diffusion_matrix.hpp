@@ -38,7 +38,9 @@ FLUENCE_FUNCTION double jump_share(double own, double beyond) {
 /// A corner's half of what a unit of an outer face passes for a unit jump. `conductance` is D over
 /// the corner's width. Transport has a quarter in all, but in thin zones that would let alternate
 /// corners drift apart, which no coarse level could correct.
-FLUENCE_FUNCTION double half_penalty(double conductance) { return 0.125 * max(1.0, 3 * conductance); }
+FLUENCE_FUNCTION double half_penalty(double conductance) {
+  return 0.125 * max(1.0, 3 * conductance - 2);
+}
 
 /// The discretisation is the one that corner balance itself tends to in thick zones, so that it
 /// predicts the sweep's slowest errors at any optical depth. A corner's gradient takes a mean of

@@ -54,7 +54,8 @@ class Builder {
       domain_.half_range_ratios.push_back(
           half_range_ratio(problem_.quadrature, unit(domain_.sides[border.side].outer)));
     }
-    domain_.vertices = find_vertices(problem_.mesh, problem_.share, domain_.view(InPlace{}), domain_.mesh_zones, ghosts);
+    domain_.vertices = find_vertices(problem_.mesh, problem_.share, domain_.view(InPlace{}),
+                                     domain_.mesh_zones, ghosts);
   }
 
  private:
@@ -66,16 +67,19 @@ class Builder {
   };
 
   bool is_left_out(CornerGeometry::Side const& side) const {
-    return std::any_of(invariant_.begin(), invariant_.end(), [&](Vec3 axis) { return faces_along(side, axis); });
+    return std::any_of(invariant_.begin(), invariant_.end(),
+                       [&](Vec3 axis) { return faces_along(side, axis); });
   }
 
   GhostCorner ghost_corner(Zone const& zone, std::uint32_t node) const {
-    std::size_t const c = std::find(zone.nodes.begin(), zone.nodes.end(), node) - zone.nodes.begin();
+    std::size_t const c =
+        std::find(zone.nodes.begin(), zone.nodes.end(), node) - zone.nodes.begin();
     CornerGeometry const corner = geometry_of(problem_.mesh, zone).corners[c];
     GhostCorner ghost{corner.volume};
     for (int k = 0; k < corner.degree; ++k) {
       Vec3 const area = corner.sides[k].outer;
-      if (!is_left_out(corner.sides[k])) ghost.largest_face = max(ghost.largest_face, dot(area, area));
+      if (!is_left_out(corner.sides[k]))
+        ghost.largest_face = max(ghost.largest_face, dot(area, area));
     }
     return ghost;
   }
@@ -130,7 +134,9 @@ class Builder {
       if (reflects) border.kind = mirror_tables_.find(unit(from.outer));
       (reflects ? reflecting_ : open_).push_back(border);
     } else if (first_corner_[other] == absent) {
-      shared_.push_back({{owners_[other], min(z, other), max(z, other), around, node}, border, ghost_corner(problem_.mesh.zones[other], node)});
+      shared_.push_back({{owners_[other], min(z, other), max(z, other), around, node},
+                         border,
+                         ghost_corner(problem_.mesh.zones[other], node)});
     } else {
       auto const& nodes = problem_.mesh.zones[other].nodes;
       side.across =

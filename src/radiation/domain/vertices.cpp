@@ -22,7 +22,8 @@ bool joins(Side const& side, double largest, double largest_beyond) {
 
 class VertexFinder {
  public:
-  VertexFinder(Mesh const& mesh, DomainView const& domain, std::vector<std::uint32_t> const& mesh_zones)
+  VertexFinder(Mesh const& mesh, DomainView const& domain,
+               std::vector<std::uint32_t> const& mesh_zones)
       : mesh_(mesh), domain_(domain), mesh_zones_(mesh_zones) {}
 
   Vertices find(Share const& share, std::vector<GhostCorner> const& ghosts) {
@@ -30,7 +31,9 @@ class VertexFinder {
     for (std::uint32_t b = 0; b < domain_.shared_count; ++b) {
       Border const border = domain_.borders[b];
       vertices_.at_borders.push_back(vertices_.of_corner[border.corner]);
-      vertices_.is_joined.push_back(joins(domain_.sides[border.side], largest_face(domain_.sides_of(border.corner)), ghosts[b].largest_face));
+      vertices_.is_joined.push_back(joins(domain_.sides[border.side],
+                                          largest_face(domain_.sides_of(border.corner)),
+                                          ghosts[b].largest_face));
       vertices_.ghost_volumes.push_back(ghosts[b].volume);
     }
     find_edges();
@@ -39,7 +42,9 @@ class VertexFinder {
   }
 
  private:
-  Zone const& zone_of(std::uint32_t c) const { return mesh_.zones[mesh_zones_[domain_.corners[c].zone]]; }
+  Zone const& zone_of(std::uint32_t c) const {
+    return mesh_.zones[mesh_zones_[domain_.corners[c].zone]];
+  }
 
   std::uint32_t node_of(std::uint32_t c) const {
     return zone_of(c).nodes[c - domain_.zones[domain_.corners[c].zone].first_corner];
@@ -57,7 +62,8 @@ class VertexFinder {
     for (std::uint32_t c = 0; c < domain_.corner_count; ++c) {
       double const largest = largest_face(domain_.sides_of(c));
       for (Side const& side : domain_.sides_of(c)) {
-        if (side.across >= c || !joins(side, largest, largest_face(domain_.sides_of(side.across)))) continue;
+        if (side.across >= c || !joins(side, largest, largest_face(domain_.sides_of(side.across))))
+          continue;
         std::uint32_t const a = root(c);
         std::uint32_t const b = root(side.across);
         parents[max(a, b)] = min(a, b);
@@ -74,7 +80,8 @@ class VertexFinder {
     for (Side const& side : domain_.sides_of(c)) {
       if (dot(side.inner, side.inner) > 0) vertices_.ends.push_back(of_corner[side.mate]);
       if (side.across < domain_.corner_count) {
-        if (of_corner[side.across] != of_corner[c]) vertices_.ends.push_back(of_corner[side.across]);
+        if (of_corner[side.across] != of_corner[c])
+          vertices_.ends.push_back(of_corner[side.across]);
       } else if (std::uint32_t const border = side.across - domain_.corner_count;
                  border < domain_.shared_count && vertices_.is_joined[border] == 0) {
         vertices_.ends.push_back(vertices_.count + border);
@@ -123,7 +130,8 @@ class VertexFinder {
 }  // namespace
 
 Vertices find_vertices(Mesh const& mesh, Share const& share, DomainView const& domain,
-                       std::vector<std::uint32_t> const& mesh_zones, std::vector<GhostCorner> const& ghosts) {
+                       std::vector<std::uint32_t> const& mesh_zones,
+                       std::vector<GhostCorner> const& ghosts) {
   return VertexFinder(mesh, domain, mesh_zones).find(share, ghosts);
 }
 

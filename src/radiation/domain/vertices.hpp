@@ -37,6 +37,7 @@ struct GhostCorner {
 
 /// `mesh_zones` are the places in `mesh` of the domain's zones.
 Vertices find_vertices(Mesh const& mesh, Share const& share, DomainView const& domain,
-                       std::vector<std::uint32_t> const& mesh_zones, std::vector<GhostCorner> const& ghosts);
+                       std::vector<std::uint32_t> const& mesh_zones,
+                       std::vector<GhostCorner> const& ghosts);
 
 }  // namespace fluence::radiation

@@ -2,9 +2,10 @@ fluence_module(sweep
   SOURCES device_sweep_plan.cpp exchange/flux_exchange.cpp schedule/corner_order.cpp
           schedule/level_sorter.cpp schedule/levels.cpp schedule/pair_schedule.cpp
           schedule/schedule.cpp schedule/sweep_plan.cpp storage/angular_flux.cpp storage/spill.cpp
+          sweep_kernels.cpp
   USES fluence_state)
 fluence_kernel_sources(fluence_sweep
-  cell/stage.cpp exchange/boundary_flux.cpp storage/angle_copy.cpp sweeper.cpp)
+  cell/corner_kernels.cpp cell/stage.cpp exchange/boundary_flux.cpp storage/angle_copy.cpp sweeper.cpp)
 
 if(FLUENCE_RUNTIME STREQUAL host)
   if(NOT CMAKE_CROSSCOMPILING)

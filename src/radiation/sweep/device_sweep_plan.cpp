@@ -8,6 +8,7 @@ DeviceSweepPlan::DeviceSweepPlan(Domain const& domain, Schedule const& schedule,
     : value_bytes_(plan.value_bytes),
       sweep_plan_(schedule, groups, plan),
       ranges_(sweep_plan_.ranges),
+      kernels_(domain, schedule, sweep_plan_, plan),
       exchange_(domain, schedule, sweep_plan_, groups, plan, profile) {
   if (SweepPlan::count_items(schedule, plan) > 0) {
     items_ = exec::Array(sweep_plan_.list_items(schedule, domain.view(InPlace{})));
@@ -23,6 +24,14 @@ std::size_t DeviceSweepPlan::bytes(Schedule const& schedule, std::uint32_t group
 
 void DeviceSweepPlan::sweep(SweepPlan::Slice const& slice, std::byte* values,
                             std::initializer_list<BatchSweep> sweeps) {
+  if (kernels_.takes_slices()) {
+    for (BatchSweep each : sweeps) {
+      each.batch = slice.batch;
+      each.stored.values = values;
+      kernels_.sweep_slice(each, slice);
+    }
+    return;
+  }
   std::size_t offset = 0;
   for (std::size_t i = slice.first_stage; i < slice.end_stage; ++i) {
     SweepPlan::Stage const& stage = sweep_plan_.stages[i];
@@ -30,7 +39,7 @@ void DeviceSweepPlan::sweep(SweepPlan::Slice const& slice, std::byte* values,
     for (BatchSweep each : sweeps) {
       each.batch = slice.batch;
       each.stored.values = values != nullptr ? values + offset : nullptr;
-      sweep_stage(each, {ranges_.data() + stage.first_range, items, stage.visits});
+      kernels_.sweep_stage(each, {ranges_.data() + stage.first_range, items, stage.visits});
       exchange_.pass_front(i, each.front, slice.batch.groups);
     }
     offset += value_bytes_ * stage.corners * slice.batch.groups;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "radiation/sweep/cell/stage.hpp"
 #include "radiation/sweep/exchange/flux_exchange.hpp"
+#include "radiation/sweep/sweep_kernels.hpp"
 
 namespace fluence::radiation {
 
@@ -29,6 +29,7 @@ class DeviceSweepPlan {
   SweepPlan sweep_plan_;
   exec::Array<AngleRange> ranges_;
   exec::Array<WorkItem> items_;
+  SweepKernels kernels_;
   FluxExchange exchange_;
 };
 

@@ -79,6 +79,8 @@ std::size_t Sweeper::plan_bytes(Problem const& problem, Domain const& domain,
                       DeviceSweepPlan::bytes(schedule, problem.groups(), plan);
   if (plan.wide_angles > 0)
     bytes += DeviceSweepPlan::bytes(schedule, problem.groups(), plan.widened());
+  bytes += SweepKernels::bytes(domain, schedule, plan);
+  if (plan.wide_angles > 0) bytes += SweepKernels::bytes(domain, schedule, plan.widened());
   if (plan.carries) {
     bytes += sizeof(double) * flux_size(problem, domain, schedule.cuts.size()) +
              sizeof(Opacity) * domain.zone_count() * problem.groups();

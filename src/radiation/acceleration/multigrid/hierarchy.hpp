@@ -38,8 +38,8 @@ struct HierarchyLevel {
 inline constexpr int ranks_merged_at_once = 8;
 inline constexpr std::uint32_t largest_merged_part = 512;  ///< in nodes
 
-/// Coarsens the network of a rank's vertices, whose ghosts are those of the shared borders, until no edges are left. All
-/// ranks call this together, and get as many levels.
+/// Coarsens the network of a rank's vertices, whose ghosts are those of the shared borders, until
+/// no edges are left. All ranks call this together, and get as many levels.
 std::vector<HierarchyLevel> build_hierarchy(Network finest, Domain const& domain,
                                             parallel::World const& world);
 

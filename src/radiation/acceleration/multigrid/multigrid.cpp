@@ -172,8 +172,10 @@ void Multigrid::lay_out(Place& place, std::vector<HierarchyLevel> const& hierarc
 
 void Multigrid::adapt() {
   Vertices const& vertices = domain_.vertices;
-  std::vector<HierarchyLevel> const hierarchy = build_hierarchy(
-      {vertices.first_edge, vertices.ends, exec::download(finest().conductance), vertices.positions}, domain_, world_);
+  std::vector<HierarchyLevel> const hierarchy =
+      build_hierarchy({vertices.first_edge, vertices.ends, exec::download(finest().conductance),
+                       vertices.positions},
+                      domain_, world_);
   PoolCutter counter;
   lay_out(counter, hierarchy);
   if (counter.used > pool_.size()) {

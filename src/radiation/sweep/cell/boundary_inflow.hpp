@@ -6,18 +6,18 @@
 /// into the front before the solve, and out of it after.
 namespace fluence::radiation {
 
-/// Calls `visit(s, flow, lagged)` for each of a zone's sides that is an open border or is
-/// lagged. `lagged` is the place in StateView::flux of the task's first group, or `no_cut` if
-/// it is open.
+/// Calls `visit(s, flow, lagged)` for each of a zone's sides from `first` to before `end` that is
+/// an open border or is lagged. `lagged` is the place in StateView::flux of the task's first group,
+/// or `no_cut` if it is open.
 template <int N, class Visitor>
-FLUENCE_FUNCTION void for_each_boundary_side(ZoneTask<N> const& zone, Visitor const& visit) {
+FLUENCE_FUNCTION void for_each_boundary_side(ZoneTask<N> const& zone, std::uint32_t first,
+                                             std::uint32_t end, Visitor const& visit) {
   std::uint32_t const faces = zone.visit().boundary_faces();
   if (faces == 0) return;
   StateView const& state = zone.sweep().state;
   DomainView const& domain = state.domain;
   std::uint32_t const pair = zone.angle() / 2;
-  std::uint32_t const sides = side_count(zone.corners());
-  for (std::uint32_t s = 0; s < sides; ++s) {
+  for (std::uint32_t s = first; s < end; ++s) {
     if ((faces >> zone.face_node(s).face() & 1) == 0) continue;
     Side const& side = zone.side(s);
     std::uint32_t lagged = no_cut;
@@ -33,9 +33,9 @@ FLUENCE_FUNCTION void for_each_boundary_side(ZoneTask<N> const& zone, Visitor co
 }
 
 template <int N>
-FLUENCE_FUNCTION void let_in(ZoneTask<N> const& zone) {
+FLUENCE_FUNCTION void let_in(ZoneTask<N> const& zone, std::uint32_t first, std::uint32_t end) {
   StateView const& state = zone.sweep().state;
-  for_each_boundary_side(zone, [&](std::uint32_t s, double flow, std::uint32_t lagged) {
+  for_each_boundary_side(zone, first, end, [&](std::uint32_t s, double flow, std::uint32_t lagged) {
     if (flow >= 0) return;
     Lanes<N> flux = 0;
     if (zone.sweep().is_driven && lagged != no_cut) {
@@ -50,9 +50,9 @@ FLUENCE_FUNCTION void let_in(ZoneTask<N> const& zone) {
 }
 
 template <int N>
-FLUENCE_FUNCTION void let_out(ZoneTask<N> const& zone) {
+FLUENCE_FUNCTION void let_out(ZoneTask<N> const& zone, std::uint32_t first, std::uint32_t end) {
   BatchSweep const& sweep = zone.sweep();
-  for_each_boundary_side(zone, [&](std::uint32_t s, double flow, std::uint32_t lagged) {
+  for_each_boundary_side(zone, first, end, [&](std::uint32_t s, double flow, std::uint32_t lagged) {
     if (flow <= 0 || (lagged == no_cut && sweep.leakage.size == 0)) return;
     double const* const flux = zone.on_face(s);
     if (lagged != no_cut) {

@@ -47,6 +47,7 @@ struct CornerProblem {
   struct Solution {
     Real flux;
     Real rest;            ///< above the baseline
+    Real loss;            ///< what a unit of flux loses, to collisions and through the faces
     Real passed[Degree];  ///< to each mate
   };
 
@@ -71,7 +72,8 @@ struct CornerProblem {
     Real const baseline = zone.baseline(isotropic);
     gain = multiply_add(-outflow, baseline, gain);
     gain = multiply_add(volume, zone.unmatched(isotropic, old), gain);
-    found.rest = (gain + inflow) / (depth + outflow);
+    found.loss = depth + outflow;
+    found.rest = (gain + inflow) / found.loss;
     found.flux = baseline + found.rest;
     FLUENCE_UNROLL
     for (int k = 0; k < Degree; ++k) {

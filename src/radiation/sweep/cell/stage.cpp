@@ -54,10 +54,10 @@ struct SweepStage {
                team.size());
     team.sync();
     if (block >= blocks) return;
-    let_in(zone);
+    let_in(zone, 0, side_count(corners));
     zone.read_opacity();
     solve(zone);
-    let_out(zone);
+    let_out(zone, 0, side_count(corners));
   }
 
   FLUENCE_FUNCTION void solve(ZoneTask<N> const& zone) const {

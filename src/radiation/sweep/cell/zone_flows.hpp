@@ -24,15 +24,15 @@ struct ZoneFlows {
       in_front[3 * most_corners];  ///< each outer face's place among the angle's face_nodes
   double volume[most_corners];
 
-  /// Fills in the share of one of `members` threads. Each asks for a few sides at once.
+  /// Fills in the share of one of `members` threads. Each asks for `AtOnce` sides at once.
+  template <std::uint32_t AtOnce = 2>
   FLUENCE_FUNCTION void find(DomainView const& domain, Visit const& visit, std::uint32_t corners,
                              Vec3 direction, std::uint32_t member, std::uint32_t members) {
-    constexpr std::uint32_t at_once = 2;
     std::uint32_t const first = domain.first_side(visit.first_corner);
     std::uint32_t const sides = side_count(corners);
-    for (std::uint32_t start = member; start < sides; start += at_once * members) {
+    for (std::uint32_t start = member; start < sides; start += AtOnce * members) {
       FLUENCE_UNROLL
-      for (std::uint32_t i = 0; i < at_once; ++i) {
+      for (std::uint32_t i = 0; i < AtOnce; ++i) {
         std::uint32_t const wanted = start + i * members;
         std::uint32_t const s = wanted < sides ? wanted : start;
         std::uint32_t const c = min(s / 3, corners - 1);
