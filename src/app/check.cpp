@@ -65,7 +65,7 @@ int check_on(parallel::World const& world, RunRequest const& request, CheckOptio
     fmt::print("{} is valid: {}\n{}", request.input.string(), task->job->describe(), sizes);
     if (options.graph) fmt::print("{}", task->job->describe_step());
     if (!options.ranks.empty()) {
-      fmt::print("{}", task->job->describe_sharing(task->input, options.ranks));
+      fmt::print("{}", task->job->describe_sharing(options));
     }
     if (auto const* const detector = task->job->detector()) check_overlaps(*detector, options);
     flush_output();

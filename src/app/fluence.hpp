@@ -33,7 +33,12 @@ struct CheckOptions {
   std::string overlap_tolerance = {};
   bool strict = false;          ///< whether an overlap is bad input
   bool graph = false;           ///< whether to print the actions of a transport step
-  std::vector<int> ranks = {};  ///< counts for which to print how ranks would share a sweep
+  std::vector<int> ranks = {};  ///< counts on which to simulate a radiation step
+
+  // For that simulation.
+  std::uint32_t zones_per_rank = 0;    ///< for weak scaling, or 0
+  std::filesystem::path timings = {};  ///< a result of one rank, for its times and counts
+  std::string network = {};            ///< a latency and a bandwidth, as in "40e-6,25e9"
 };
 
 struct SliceRequest {

@@ -32,9 +32,8 @@ class Job {
   /// The actions of a step, in order.
   virtual std::string describe_step() const { return "This solver has no graph of actions.\n"; }
 
-  /// How each of these numbers of ranks would share the work.
-  virtual std::string describe_sharing(io::Section const& /*input*/,
-                                       std::vector<int> const& /*ranks*/) const {
+  /// How each of the options' numbers of ranks would share the work.
+  virtual std::string describe_sharing(CheckOptions const& /*options*/) const {
     return "Ranks share the primaries, and each needs the same memory.\n";
   }
 

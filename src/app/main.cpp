@@ -22,12 +22,28 @@ void add_check_options(CLI::App& check, fluence::CheckOptions& options) {
                    "The depth to ignore (default: 10 nm)");
   check.add_flag("--strict", options.strict, "Fail if volumes overlap or protrude");
   check.add_flag("--graph", options.graph, "Print the actions of a transport step, in order");
+  CLI::Option* const ranks =
+      check
+          .add_option("--ranks", options.ranks,
+                      "Simulate a radiation step on so many ranks, as 4,16,64")
+          ->delimiter(',')
+          ->transform(without_padding)
+          ->allow_extra_args(false);
   check
-      .add_option("--ranks", options.ranks,
-                  "Print how so many ranks would share a sweep, as 4,16,64")
-      ->delimiter(',')
+      .add_option("--zones-per-rank", options.zones_per_rank,
+                  "Simulate the mesh refined to so many zones for each rank")
       ->transform(without_padding)
-      ->allow_extra_args(false);
+      ->check(CLI::Range(1, 100'000'000))
+      ->needs(ranks);
+  check
+      .add_option_function<std::string>(
+          "--timings", [&options](std::string const& text) { options.timings = text; },
+          "Simulate with the times in this result of one rank (default: an H100's)")
+      ->needs(ranks);
+  check
+      .add_option("--network", options.network,
+                  "Simulate this latency in s and bandwidth in bytes/s, as 40e-6,25e9")
+      ->needs(ranks);
 }
 
 CLI::App* add_slice(CLI::App& app, fluence::SliceRequest& request) {

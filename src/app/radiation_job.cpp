@@ -8,12 +8,11 @@
 #include "exec/device_choice.hpp"
 #include "parallel/node.hpp"
 #include "radiation/coverage/extension.hpp"
-#include "radiation/forecast.hpp"
 #include "radiation/model/size_limits.hpp"
 #include "radiation/output/output.hpp"
 #include "radiation/output/report.hpp"
 #include "radiation/output/xdmf.hpp"
-#include "radiation/problem/phase_space.hpp"
+#include "radiation/scaling/forecast.hpp"
 #include "radiation/simulation.hpp"
 
 namespace fluence {
@@ -76,10 +75,12 @@ class RadiationJob : public Job {
     return {radiation::describe(model_, plan) + caveat, plan.device_bytes};
   }
 
-  std::string describe_sharing(io::Section const& input,
-                               std::vector<int> const& ranks) const override {
-    std::vector<fs::path> files;
-    return forecast_sharing(problem_, *radiation::read_mesh(input.section("mesh"), files), ranks);
+  std::string describe_sharing(CheckOptions const& options) const override {
+    radiation::ForecastRequest request{options.ranks, {}, options.timings, {}};
+    if (options.zones_per_rank > 0) request.zones_per_rank = options.zones_per_rank;
+    if (!options.network.empty())
+      request.network = parallel::parse_network(options.network, "--network");
+    return forecast_scaling(model_, request);
   }
 
   std::vector<fs::path> inputs() const override { return problem_.files; }

@@ -44,6 +44,9 @@ void wait(Stream* stream, Event* event);
 /// Makes the host wait for the event.
 void await(Event* event);
 
+/// Whether its stream has reached the event.
+bool has_happened(Event* event);
+
 /// Waits for `last`.
 double seconds_between(Event* first, Event* last);
 

@@ -234,6 +234,16 @@ void runtime::await(Event* event) {
   check(FLUENCE_GPU_API(EventSynchronize)(native(event)), "a kernel");
 }
 
+bool runtime::has_happened(Event* event) {
+  gpu::Status const status = FLUENCE_GPU_API(EventQuery)(native(event));
+  if (status == FLUENCE_GPU_API(ErrorNotReady)) {
+    ignore(status);
+    return false;
+  }
+  check(status, "a kernel");
+  return true;
+}
+
 double runtime::seconds_between(Event* first, Event* last) {
   float milliseconds = 0;
   await(last);

@@ -114,6 +114,8 @@ void runtime::wait(Stream* /*stream*/, Event* /*event*/) {}
 
 void runtime::await(Event* /*event*/) {}
 
+bool runtime::has_happened(Event* /*event*/) { return true; }
+
 double runtime::seconds_between(Event* first, Event* last) {
   return std::chrono::duration<double>(last->time - first->time).count();
 }

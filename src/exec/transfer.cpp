@@ -40,6 +40,8 @@ Event::Event() : event_(runtime::create_event()) {}
 
 void Event::wait() const { runtime::await(event_.get()); }
 
+bool Event::has_happened() const { return runtime::has_happened(event_.get()); }
+
 void Event::Destroy::operator()(runtime::Event* event) const noexcept {
   runtime::destroy_event(event);
 }

@@ -40,6 +40,9 @@ class Event {
   /// Makes the host wait for the event.
   void wait() const;
 
+  /// Whether `wait` would return at once.
+  bool has_happened() const;
+
  private:
   friend class Stream;
   struct Destroy {

@@ -1,3 +1,3 @@
-fluence_module(parallel SOURCES blocks.cpp exchange.cpp node.cpp ranks.cpp async_allgather.cpp runtime.cpp
-  world.cpp
+fluence_module(parallel SOURCES all_to_all.cpp async_allgather.cpp blocks.cpp exchange.cpp network.cpp node.cpp
+  ranks.cpp runtime.cpp world.cpp
   USES fluence_core HIDES MPI::MPI_C)

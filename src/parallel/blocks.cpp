@@ -3,18 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "parallel/all_to_all.hpp"
 #include "parallel/runtime.hpp"
 
 namespace fluence::parallel {
-namespace {
-
-std::vector<int> starts_of(std::vector<int> const& counts) {
-  std::vector<int> starts(counts.size());
-  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
-  return starts;
-}
-
-}  // namespace
 
 Blocks::Blocks(Ranks ranks, std::vector<std::uint32_t> const& numbers, std::uint64_t total)
     : ranks_(ranks),
@@ -30,19 +22,9 @@ Blocks::Blocks(Ranks ranks, std::vector<std::uint32_t> const& numbers, std::uint
   }
   MPI_Alltoall(sent_.data(), 1, MPI_INT, received_.data(), 1, MPI_INT, all_ranks());
   places_.resize(mpi_count(std::reduce(received_.begin(), received_.end(), std::size_t{0})));
-  exchange_rows(numbers.data(), places_.data(), sizeof(std::uint32_t));
+  AllToAll::exchange(numbers.data(), sent_, places_.data(), received_, sizeof(std::uint32_t));
   std::uint32_t const first = ranks.block_start(total, ranks.rank());
   for (std::uint32_t& place : places_) place -= first;
-}
-
-/// MPI's counts are ints, so they count rows and not bytes.
-void Blocks::exchange_rows(void const* out, void* in, std::size_t row_bytes) const {
-  MPI_Datatype row = MPI_DATATYPE_NULL;
-  MPI_Type_contiguous(mpi_count(row_bytes), MPI_BYTE, &row);
-  MPI_Type_commit(&row);
-  MPI_Alltoallv(out, sent_.data(), starts_of(sent_).data(), row, in, received_.data(),
-                starts_of(received_).data(), row, all_ranks());
-  MPI_Type_free(&row);
 }
 
 void Blocks::sort_bytes(std::span<std::byte const> rows, std::size_t row_bytes,
@@ -54,7 +36,7 @@ void Blocks::sort_bytes(std::span<std::byte const> rows, std::size_t row_bytes,
     return;
   }
   std::vector<std::byte> arrived(places_.size() * row_bytes);
-  exchange_rows(rows.data(), arrived.data(), row_bytes);
+  AllToAll::exchange(rows.data(), sent_, arrived.data(), received_, row_bytes);
   for (std::size_t i = 0; i < places_.size(); ++i) {
     std::copy_n(&arrived[i * row_bytes], row_bytes, &block[places_[i] * row_bytes]);
   }

@@ -26,7 +26,6 @@ class Blocks {
  private:
   void sort_bytes(std::span<std::byte const> rows, std::size_t row_bytes,
                   std::span<std::byte> block) const;
-  void exchange_rows(void const* out, void* in, std::size_t row_bytes) const;
 
   Ranks ranks_;
   std::size_t local_count_;

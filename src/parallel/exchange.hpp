@@ -48,6 +48,15 @@ class Exchange {
 
   void receive(std::span<Neighbour const> from, double* items, std::uint32_t width);
   void send(std::span<Neighbour const> to, double const* items, std::uint32_t width);
+
+  /// Whether a message has come, by its place among those of the calls of `receive` since the last
+  /// `finish`. It does not wait.
+  bool has_arrived(std::size_t message);
+
+  /// Lets MPI move the messages on, which it may do only within a call.
+  static void progress();
+
+  /// Waits for all of the messages, in both directions.
   void finish();
 
  private:

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "core/cpus.hpp"
+#include "parallel/network.hpp"
 #include "parallel/node.hpp"
 #include "parallel/runtime.hpp"
 
@@ -90,12 +91,14 @@ void World::sum(std::span<double> values) const {
   if (size_ == 1) return;
   MPI_Allreduce(MPI_IN_PLACE, values.data(), mpi_count(values.size()), MPI_DOUBLE, MPI_SUM,
                 all_ranks());
+  emulate_collective(size_, values.size_bytes());
 }
 
 void World::largest(std::span<double> values) const {
   if (size_ == 1) return;
   MPI_Allreduce(MPI_IN_PLACE, values.data(), mpi_count(values.size()), MPI_DOUBLE, MPI_MAX,
                 all_ranks());
+  emulate_collective(size_, values.size_bytes());
 }
 
 std::vector<int> World::gather_statuses(int status) const {

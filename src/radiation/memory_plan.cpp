@@ -10,6 +10,7 @@
 #include "radiation/acceleration/anderson.hpp"
 #include "radiation/model/conditions.hpp"
 #include "radiation/model/monitor.hpp"
+#include "radiation/sweep/schedule/pipeline.hpp"
 #include "radiation/sweep/sweeper.hpp"
 #include "radiation/temperature/limiter.hpp"
 #include "radiation/time/extrapolator.hpp"
@@ -17,7 +18,7 @@
 namespace fluence::radiation {
 namespace {
 
-/// Ranks sweep in step, so they make each choice together, and take only what fits on all.
+/// Ranks need the same batches, so they make each choice together, and take only what fits on all.
 class Planner {
  public:
   Planner(Model const& model, parallel::World const& world)
@@ -107,11 +108,12 @@ class Planner {
     std::size_t const numbers = model_.domain.zone_count() * (means + fields * copies + 14);
     constexpr std::size_t hdf5 = 4'000'000;
     std::size_t const staging =
-        FluxExchange::buffer_bytes(model_.schedule, problem_.groups(), plan.batches) +
-        FluxExchange::buffer_bytes(model_.schedule, problem_.groups(), plan.batches.widened()) +
+        FluxExchange::buffer_bytes(model_.schedule, plan.batches) +
+        FluxExchange::buffer_bytes(model_.schedule, plan.batches.widened()) +
+        SharedCuts::bytes(model_.schedule, problem_.groups()) +
         Halo::bytes(model_.domain.neighbours, problem_.groups());
     return sizeof(double) * numbers + hdf5 + Multigrid::host_bytes(model_.domain.vertices) +
-           sizeof(AngleRange) * SweepPlan::count_ranges(model_.schedule) +
+           (sizeof(AngleRange) + sizeof(Level)) * SweepPlan::count_ranges(model_.schedule) +
            sizeof(WorkItem) * SweepPlan::count_items(model_.schedule, plan.batches) +
            (exec::is_gpu() ? exec::driver_memory().host + staging : plan.device_bytes);
   }
@@ -187,15 +189,17 @@ class Planner {
   /// A stage's threads and the numbers that it exchanges are counted in 31 bits, and its slots
   /// in 32.
   std::uint32_t most_angles() const {
-    std::size_t const numbers = std::size_t{model_.schedule.most.mesh_zones} * most_faces *
-                                FaceNode::per_face *
-                                settings_.batch_groups.value_or(problem_.groups());
+    Schedule::Extremes const& most = model_.schedule.most_anywhere;
+    std::size_t const faces =
+        max(std::size_t{most.zones} * most_faces, std::size_t{2} * most.shared_faces);
+    std::size_t const numbers =
+        faces * FaceNode::per_face * settings_.batch_groups.value_or(problem_.groups());
     return std::clamp<std::size_t>(0x7fffffff / numbers, 1,
                                    std::min(angles_, WorkItem::most_angles));
   }
 
   /// Enough angles at once for a stage of the usual width to keep the device busy. Ranks want all
-  /// of them, so that each has work in every stage.
+  /// of them, so that each has other angles to sweep while one waits for its inflow.
   std::uint32_t busy_angles(std::uint32_t groups) const {
     if (world_.size() > 1) return most_angles();
     std::size_t const threads = exec::is_gpu() ? 800'000 : 16'000 * exec::threads();
@@ -272,6 +276,12 @@ MemoryPlan plan_memory(Model const& model, parallel::World const& world, MemoryL
   // A GPU hands out memory in pages, and loads code as it goes.
   budget = std::min(budget, limits.device - limits.device / 50);
   MemoryPlan plan = planner.fit(budget);
+  BatchPlan& batches = plan.batches;
+  auto const order_tasks = [&](std::uint32_t angles) {
+    return plan_pipeline(model.schedule, settings.machine, angles, batches.groups, world);
+  };
+  batches.orders = order_tasks(batches.angles);
+  if (batches.wide_angles > 0) batches.wide_orders = order_tasks(batches.wide_angles);
 
   char const* const remedy = is_resident && model.problem.time
                                  ? "use sweep.mode = \"auto\", more memory or more ranks"

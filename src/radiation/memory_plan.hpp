@@ -4,7 +4,7 @@
 
 #include "parallel/world.hpp"
 #include "radiation/model/model.hpp"
-#include "radiation/sweep/schedule/batch.hpp"
+#include "radiation/sweep/schedule/batch_plan.hpp"
 
 namespace fluence::radiation {
 

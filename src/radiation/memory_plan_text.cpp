@@ -48,6 +48,11 @@ std::string describe(Model const& model, MemoryPlan const& plan) {
     line("",
          fmt::format("{} x {} while the flux is not moving", batches.wide_angles, batches.groups));
   }
+  if (!batches.orders.empty()) {
+    TaskOrder const& order = (batches.wide_angles > 0 ? batches.wide_orders : batches.orders)[0];
+    line("Pipeline", fmt::format("{} stages for a batch, with messages after {} of them",
+                                 order.stage_ends.size(), order.round_ends.size()));
+  }
   line("GPU memory",
        fmt::format("{}{}; the least that would do is {}", megabytes(plan.device_bytes),
                    exec::is_gpu() ? fmt::format(", and the driver's {}",

@@ -142,47 +142,34 @@ source = 3
   CHECK_THAT(program.run_on(4, Radiation::command(settings)).err, mentions(message));
 }
 
-TEST_CASE("The check tells how ranks would share a sweep") {
+TEST_CASE("Lagged rank boundaries give the same answer, in more sweeps") {
   Radiation const program;
-  // Octants of a cube are alike, each has three inner sides, and a diagonal has 3 n - 2 levels.
+  Settings settings{"mesh.box.zones=[8,3,3]", R"(boundary={default="vacuum"})",
+                    "material.absorption=0.5", "convergence.tolerance=1e-11"};
+  Results pipelined = program.solve(settings, 4);
+  settings.emplace_back("sweep.rank_boundaries=lagged");
+  Results lagged = program.solve(settings, 4);
+  check_same(lagged, pipelined, 1e-9);
+  CHECK(largest(lagged["counters/sweeps"]) > largest(pipelined["counters/sweeps"]));
+}
+
+TEST_CASE("The check simulates a step on many ranks") {
+  Radiation const program;
   std::string const check = Radiation::command({"mesh.box.zones=[6,6,6]"}, "check");
-  CHECK_THAT(program.run(check + " --ranks 1,8").out,
-             mentions("8          27            27           3      16    1.000"));
-  CHECK(program.run(check + " --ranks 0").status == 2);
-}
-
-TEST_CASE("What fits of the flux stays on the device") {
-  Radiation const program;
-  Settings settings{seven_groups,     larsen_opacity,          R"(boundary={default="vacuum"})",
-                    "angles.order=8", "convergence.history=2", "sweep.batch_angles=4"};
-  Results resident = program.solve(settings);
-  double const flux = largest(resident["ranks/angular_flux_bytes"]);
-  settings.push_back(
-      fmt::format("sweep.gpu_memory={} B", largest(resident["ranks/gpu_peak_bytes"]) - flux / 4));
-  settings.push_back(GENERATE("sweep.streaming=per_step", "sweep.streaming=per_iteration"));
-  Results part = program.solve(settings);
-  check_same(part, resident);
-  CHECK(largest(part["ranks/resident_flux_bytes"]) > flux / 2);
-  CHECK(largest(part["ranks/pinned_flux_bytes"]) > flux / 4);
-  CHECK(largest(part["ranks/resident_flux_bytes"]) + largest(part["ranks/pinned_flux_bytes"]) ==
-        flux);
-}
-
-TEST_CASE("In a tight budget the iterations sweep more angles at once than the streamed pass") {
-  Radiation const program;
-  int const ranks = GENERATE(1, 3);
-  Settings settings{seven_groups, larsen_opacity, "angles.order=8", "convergence.history=2",
-                    R"(boundary={default="vacuum"})"};
-  Results resident = program.solve(settings);
-  settings.insert(settings.end(), {"sweep.mode=streamed", "sweep.batch_angles=20"});
-  double const budget = largest(program.solve(settings, ranks)["ranks/gpu_peak_bytes"]);
-  settings.back() = fmt::format("sweep.gpu_memory={} B", budget);
-  CHECK_THAT(program.run_on(ranks, Radiation::command(settings, "check")).out,
-             mentions("while the flux is not moving"));
-  Results tight = program.solve(settings, ranks);
-  check_same(tight, resident);
-  CHECK(largest(tight["ranks/gpu_peak_bytes"]) <= budget);
-  CHECK(tight["ranks/gpu_peak_bytes"] == tight["ranks/gpu_predicted_bytes"]);
+  auto const efficiency = [&](std::string const& flags) {
+    std::string const text = program.run(check + " --ranks 8 " + flags).out;
+    return std::stod(text.substr(text.rfind(' ')));
+  };
+  // Octants of a cube are alike, and each has three inner sides. A diagonal has 3 n - 2 levels.
+  std::string const text = program.run(check + " --ranks 1,8 --network 0,1e7").out;
+  CHECK_THAT(text, mentions("1      1x1x1         216       0      16         0"));
+  CHECK_THAT(text, mentions("100.0%"));
+  CHECK_THAT(text, mentions("8      2x2x2          27      27"));
+  CHECK(efficiency("--network 1e-3,1e9") < efficiency("--network 1e-6,1e9"));
+  CHECK(efficiency("--zones-per-rank 1000") < efficiency("--zones-per-rank 1000000"));
+  for (char const* flags : {"0", "217", "2 --network 40us", "2 --timings none.h5"}) {
+    CHECK(program.run(check + " --ranks " + flags).status == 2);
+  }
 }
 
 TEST_CASE("A flux beyond the host's budget goes to a file, which does not outlast the run") {

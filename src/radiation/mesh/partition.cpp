@@ -1,101 +1,247 @@
 #include "radiation/mesh/partition.hpp"
 
 #include <algorithm>
-#include <numbers>
+#include <utility>
+
+#include "core/units.hpp"
 
 namespace fluence::radiation {
+namespace {
 
-Partition::Partition(WholeMesh const& mesh, int parts)
-    : mesh_(mesh), parts_(std::min<std::uint64_t>(parts, mesh.counts().zones)), cuts_(parts_) {
-  if (parts_ <= 1) return;
-  std::uint64_t const zones = mesh.counts().zones;
-  std::vector<Sample> samples(std::min(zones, (std::uint64_t{64} + parts_) * 1024));
-  for (std::uint64_t i = 0; i < samples.size(); ++i) {
-    // One from each run of zones, at a place in it that keeps in step with no lattice.
-    std::uint64_t const first = i * zones / samples.size();
-    std::uint64_t const run = (i + 1) * zones / samples.size() - first;
-    samples[i].zone = first + static_cast<std::uint64_t>(run * std::fmod(i * std::numbers::phi, 1));
-    samples[i].corners = corner_count(mesh.zone(samples[i].zone).shape);
+constexpr std::array axes_in_order{&Vec3::x, &Vec3::y, &Vec3::z};
+
+double hyperplanes_in_part(ProcessGrid grid, MeshExtent const& mesh) {
+  return mesh.zones[0] / grid[0] + mesh.zones[1] / grid[1] + mesh.zones[2] / grid[2];
+}
+
+/// The ranks in the middle of the grid wait for the first flux to reach them, and those outside for
+/// the last to come back. Stages that have
+/// `w` of work, and take `s` more, then cost `work s / w + waited (w + s)`, which is least as
+/// below. The time on the wire counts in full, as faces leave in bursts. The work itself is left
+/// out.
+double sweep_seconds(ProcessGrid grid, MeshExtent const& mesh, int parts,
+                     PartitionCosts const& costs) {
+  double const zones = mesh.zones[0] * mesh.zones[1] * mesh.zones[2] / parts;
+  double waited = 0;  // hyperplanes
+  double messages = 0;
+  double faces = 0;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    double const width = mesh.zones[axis] / grid[axis];
+    int const outside = (grid[axis] - 1) / 2;
+    waited += 2 * outside * width;
+    messages += 2 * outside;
+    faces += min(grid[axis] - 1, 2) * zones / width;
   }
-  find_middle(samples);
-  for (Sample& sample : samples) sample.bearing = bearing(sample.zone);
-  divide(samples, 0, parts_);
+  double const work = mesh.corners / parts * costs.corner;
+  double const launches = waited * costs.hyperplane;
+  return launches + 2 * std::sqrt(work * launches) + messages * costs.message +
+         faces * (costs.face_copy + costs.face_wire);
 }
 
-/// Quantiles, unlike a bounding box, follow the zones where a mesh is graded.
-void Partition::find_middle(std::vector<Sample> const& samples) {
-  std::vector<double> values(samples.size());
-  for (double Vec3::*const axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = mesh_.site(samples[i].zone).*axis;
-    std::ranges::sort(values);
-    std::size_t const last = values.size() - 1;
-    middle_.*axis = 0.5 * (values[last / 2] + values[last - last / 2]);
-    double const width = values[last - last / 8] - values[last / 8];
-    // A single layer's sites differ by rounding alone.
-    squeeze_.*axis = width > 1e-10 * std::abs(middle_.*axis) ? 1 / width : 0;
+/// Two parts that share a layer of zones feed each other, and may wait for a message at every
+/// hyperplane. This is the imbalance that it is worth to avoid that, up to 4%.
+double leeway_of(ProcessGrid grid, MeshExtent const& mesh, int parts, PartitionCosts const& costs) {
+  double const waiting = hyperplanes_in_part(grid, mesh) * costs.message;
+  return waiting > 0 ? min(waiting / (mesh.corners / parts * costs.corner), 0.04) : 0;
+}
+
+/// The lowest and highest of some coordinates, over all ranks.
+std::array<double, 2> range_of(std::span<ZoneSite const> sites, Vec3 ZoneSite::*low,
+                               Vec3 ZoneSite::*high, double Vec3::*axis,
+                               parallel::World const& world) {
+  std::array reach{-infinity, -infinity};
+  for (ZoneSite const& site : sites) {
+    reach = {max(reach[0], -(site.*low.*axis)), max(reach[1], site.*high.*axis)};
   }
+  world.largest(reach);
+  return {-reach[0], reach[1]};
 }
 
-Vec3 Partition::bearing(std::uint32_t zone) const {
-  Vec3 const offset = mesh_.site(zone) - middle_;
-  Vec3 const even{squeeze_.x * offset.x, squeeze_.y * offset.y, squeeze_.z * offset.z};
-  return norm(even) > 0 ? unit(even) : even;
+/// A zone's place along an axis, and then its number, which settles ties. Places that differ only
+/// by rounding mostly tie, so that a cut through a layer of zones is not ragged.
+std::vector<std::uint64_t> keys_along(std::span<ZoneSite const> sites, double Vec3::*axis,
+                                      parallel::World const& world) {
+  auto const [low, high] = range_of(sites, &ZoneSite::place, &ZoneSite::place, axis, world);
+  std::vector<std::uint64_t> keys;
+  keys.reserve(sites.size());
+  for (ZoneSite const& site : sites) {
+    double const fraction = high > low ? (site.place.*axis - low) / (high - low) : 0;
+    keys.push_back(static_cast<std::uint64_t>(std::llround(0x1p30 * fraction)) << 32 | site.number);
+  }
+  return keys;
 }
 
-/// Of a cube's mirror planes, which cut a symmetric mesh into parts that are alike. The axes win a
-/// near tie, as their cuts pass through fewer faces of a lattice.
-Vec3 Partition::widest_normal(std::span<Sample const> samples) {
-  constexpr double d = 0.68;
-  constexpr std::array<Vec3, 9> normals{{{1, 0, 0},
-                                         {0, 1, 0},
-                                         {0, 0, 1},  //
-                                         {d, d, 0},
-                                         {d, 0, d},
-                                         {0, d, d},
-                                         {d, -d, 0},
-                                         {d, 0, -d},
-                                         {0, d, -d}}};
-  return std::ranges::max(normals, {}, [&](Vec3 normal) {
-    double sum = 0;
-    double squares = 0;
-    for (Sample const& sample : samples) {
-      sum += dot(sample.bearing, normal);
-      squares += square(dot(sample.bearing, normal));
+/// Divides groups of parts further, and their zones with them. A group is known by its first part.
+class Multisection {
+ public:
+  Multisection(std::span<ZoneSite const> sites, int parts, double leeway,
+               parallel::World const& world)
+      : sites_(sites), leeway_(leeway), world_(world), groups_(sites.size()), firsts_{0, parts} {}
+
+  /// Cuts each group into at most so many along an axis.
+  void cut(double Vec3::*axis, int pieces) {
+    if (pieces == 1) return;
+    sort_zones(keys_along(sites_, axis, world_));
+    std::vector<Cut> cuts = list_cuts(pieces);
+    find_keys(cuts);
+    align_with_layers(cuts);
+    auto cut = cuts.begin();
+    for (Entry const& zone : sorted_) {
+      while (cut + 1 != cuts.end() && std::pair{cut[1].group, cut[1].key} <= zone.order) ++cut;
+      groups_[zone.site] = cut->first;
     }
-    return squares - square(sum) / samples.size();
-  });
-}
-
-void Partition::divide(std::span<Sample> samples, int first, int parts) {
-  if (parts <= 1) return;
-  Vec3 const normal = widest_normal(samples);
-  auto const key = [&](Sample const& sample) {
-    return key_of(sample.bearing, sample.zone, normal);
-  };
-  std::ranges::sort(samples, {}, key);
-
-  int const lower = parts / 2;
-  double wanted = 0;
-  for (Sample const& sample : samples) wanted += sample.corners;
-  wanted = wanted * lower / parts;
-  std::size_t count = 0;
-  for (; wanted > 0.5 * samples[count].corners; ++count) wanted -= samples[count].corners;
-  count = std::clamp<std::size_t>(count, lower, samples.size() - (parts - lower));
-
-  cuts_[first + lower] = {normal, key(samples[count])};
-  divide(samples.first(count), first, lower);
-  divide(samples.subspan(count), first + lower, parts - lower);
-}
-
-int Partition::owner(std::uint32_t zone) const {
-  if (parts_ <= 1) return 0;
-  Vec3 const way = bearing(zone);
-  int first = 0;
-  for (int end = parts_; end - first > 1;) {
-    int const middle = first + (end - first) / 2;
-    (key_of(way, zone, cuts_[middle].normal) < cuts_[middle].key ? end : first) = middle;
+    firsts_.erase(firsts_.begin(), firsts_.end() - 1);
+    for (Cut const& each : cuts) firsts_.insert(firsts_.end() - 1, each.first);
   }
-  return first;
+
+  std::vector<int> owners() && { return std::move(groups_); }
+
+ private:
+  struct Entry {
+    std::pair<int, std::uint64_t> order;  ///< its group and key
+    std::uint32_t site = 0;
+    double corners_before = 0;
+  };
+
+  /// The zones of a group from `key` on go to the parts from `first` on.
+  struct Cut {
+    int group = 0;
+    int first = 0;
+    double corners_below = 0;
+    std::uint64_t key = 0;
+  };
+
+  void sort_zones(std::vector<std::uint64_t> const& keys) {
+    sorted_.clear();
+    for (std::uint32_t i = 0; i < keys.size(); ++i) sorted_.push_back({{groups_[i], keys[i]}, i});
+    std::ranges::sort(sorted_, {}, &Entry::order);
+    corners_ = 0;
+    for (Entry& zone : sorted_) {
+      zone.corners_before = std::exchange(corners_, corners_ + sites_[zone.site].corners);
+    }
+  }
+
+  /// This rank's corners in a group, below a key.
+  double corners_below(int group, std::uint64_t key) const {
+    auto const before = [&](std::uint64_t at) {
+      auto const zone = std::ranges::lower_bound(sorted_, std::pair{group, at}, {}, &Entry::order);
+      return zone == sorted_.end() ? corners_ : zone->corners_before;
+    };
+    return before(key) - before(0);
+  }
+
+  /// With one at the start of each group.
+  std::vector<Cut> list_cuts(int pieces) const {
+    std::vector<double> totals;
+    for (std::size_t i = 0; i + 1 < firsts_.size(); ++i) {
+      totals.push_back(corners_below(firsts_[i], UINT64_MAX));
+    }
+    world_.sum(totals);
+    std::vector<Cut> cuts;
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+      std::int64_t const parts = firsts_[i + 1] - firsts_[i];
+      std::int64_t const count = min<std::int64_t>(pieces, parts);
+      for (std::int64_t piece = 0; piece < count; ++piece) {
+        auto const below = static_cast<int>(parts * piece / count);
+        cuts.push_back({firsts_[i], firsts_[i] + below, totals[i] * below / parts});
+      }
+    }
+    return cuts;
+  }
+
+  /// Bit by bit, the highest key that leaves no more than its share below each cut, give or take
+  /// half of the smallest zone.
+  void find_keys(std::vector<Cut>& cuts) const {
+    std::vector<double> below(cuts.size());
+    for (std::uint64_t bit = std::uint64_t{1} << 62; bit > 0; bit /= 2) {
+      for (std::size_t i = 0; i < cuts.size(); ++i) {
+        below[i] = corners_below(cuts[i].group, cuts[i].key | bit);
+      }
+      world_.sum(below);
+      for (std::size_t i = 0; i < cuts.size(); ++i) {
+        if (cuts[i].first > cuts[i].group && below[i] < cuts[i].corners_below + 2)
+          cuts[i].key |= bit;
+      }
+    }
+  }
+
+  /// Moves each cut through a layer of zones to its nearer side, if that is within the leeway.
+  void align_with_layers(std::vector<Cut>& cuts) const {
+    auto const side = [&](std::size_t i) { return ((cuts[i / 2].key >> 32) + i % 2) << 32; };
+    std::vector<double> below(2 * cuts.size());
+    for (std::size_t i = 0; i < below.size(); ++i)
+      below[i] = corners_below(cuts[i / 2].group, side(i));
+    world_.sum(below);
+    for (std::size_t i = 0; i < cuts.size(); ++i) {
+      if (cuts[i].first == cuts[i].group) continue;
+      auto const moved = [&](std::size_t k) { return std::abs(below[k] - cuts[i].corners_below); };
+      std::size_t const nearer = moved(2 * i) < moved(2 * i + 1) ? 2 * i : 2 * i + 1;
+      double const piece = cuts[i].corners_below - cuts[i - 1].corners_below;
+      if (moved(nearer) <= leeway_ * piece) cuts[i].key = side(nearer);
+    }
+  }
+
+  std::span<ZoneSite const> sites_;
+  double leeway_;  ///< the share of a piece by which a cut may move
+  parallel::World const& world_;
+  std::vector<int> groups_;  ///< of each site
+  std::vector<int> firsts_;  ///< of each group, and the end
+  std::vector<Entry> sorted_;
+  double corners_ = 0;
+};
+
+}  // namespace
+
+/// A plane across an axis cuts, on average, the sum of the zones' extents over that of the mesh.
+MeshExtent extent_of(std::span<ZoneSite const> sites, parallel::World const& world) {
+  std::array<double, 5> sums{};  // the zones in a plane across each axis; all zones; their corners
+  for (std::size_t i = 0; i < 3; ++i) {
+    auto const axis = axes_in_order[i];
+    auto const [low, high] = range_of(sites, &ZoneSite::low, &ZoneSite::high, axis, world);
+    for (ZoneSite const& site : sites) sums[i] += (site.high.*axis - site.low.*axis) / (high - low);
+  }
+  sums[3] = sites.size();
+  for (ZoneSite const& site : sites) sums[4] += site.corners;
+  world.sum(sums);
+  MeshExtent mesh{{}, sums[4]};
+  for (std::size_t i = 0; i < 3; ++i) {
+    // It is rounded, so that the order of the sums cannot change the grid.
+    mesh.zones[i] = sums[i] > 0 ? std::round(sums[3] / sums[i]) : 1;
+  }
+  return mesh;
+}
+
+ProcessGrid choose_grid(MeshExtent const& mesh, int parts, PartitionCosts const& costs) {
+  ProcessGrid best{};
+  std::pair least{infinity, infinity};
+  for (int x = parts; x >= 1; --x) {
+    for (int y = (parts + x - 1) / x; y >= 1; --y) {
+      ProcessGrid const grid{x, y, (parts + x * y - 1) / (x * y)};
+      double excess = 1;  // of parts over zones, along the axis where that is worst
+      for (std::size_t i = 0; i < 3; ++i) excess = max(excess, grid[i] / mesh.zones[i]);
+      std::pair const cost{excess, sweep_seconds(grid, mesh, parts, costs)};
+      if (cost >= least) continue;
+      least = cost;
+      best = grid;
+    }
+  }
+  return best;
+}
+
+Partition partition(std::span<ZoneSite const> sites, int parts, PartitionCosts const& costs,
+                    parallel::World const& world, double refinement) {
+  if (parts == 1) return {.owners = std::vector<int>(sites.size())};
+  MeshExtent mesh = extent_of(sites, world);
+  for (double& zones : mesh.zones) {
+    if (zones == 1) continue;
+    zones *= refinement;
+    mesh.corners *= refinement;
+  }
+  ProcessGrid const grid = choose_grid(mesh, parts, costs);
+  double const leeway = min(refinement * leeway_of(grid, mesh, parts, costs), 0.3);
+  Multisection sections(sites, parts, leeway, world);
+  for (std::size_t i = 0; i < 3; ++i) sections.cut(axes_in_order[i], grid[i]);
+  return {grid, std::move(sections).owners()};
 }
 
 }  // namespace fluence::radiation

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "radiation/mesh/partition.hpp"
 #include "radiation/mesh/whole.hpp"
 
 namespace fluence::radiation {
@@ -15,6 +16,7 @@ struct Share {
   std::vector<std::uint32_t> zone_numbers = {};  ///< in the whole mesh
   std::vector<std::uint32_t> node_numbers = {};
   MeshCounts whole;
+  std::vector<Vec3> sites = {};  ///< by which the zones were divided among the ranks
 
   bool owns(std::size_t zone) const { return owners[zone] == rank; }
 
@@ -28,6 +30,9 @@ struct Share {
 };
 
 /// The mesh that one rank holds, which may be empty. Its boundaries have only the rank's own faces.
-std::pair<Mesh, Share> take_share(WholeMesh const& whole, int rank = 0, int ranks = 1);
+/// All ranks call this together, and each asks `whole` for an equal run of its zones.
+std::pair<Mesh, Share> take_share(WholeMesh const& whole,
+                                  parallel::World const& world = parallel::World::alone(),
+                                  PartitionCosts const& costs = {});
 
 }  // namespace fluence::radiation

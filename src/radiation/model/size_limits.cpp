@@ -77,7 +77,7 @@ void check_sizes(Problem const& problem, Domain const& domain, Schedule const& s
   check_count(problem, flux_size(problem, domain, schedule.cuts.size()), 31,
               "numbers of scalar flux and lagged inflow (at mirrors, faces x angles x groups)",
               "use more ranks, or fewer mirrors, angles or groups");
-  // Every zone of a level has a slot to itself, so a call has room for its place too.
+  // Every zone of a level has a slot to itself, so a WorkItem has room for its place too.
   static_assert(WorkItem::place_bits >= Visit::slot_bits);
   check_count(problem, schedule.most.slots - 1, Visit::slot_bits, "faces in a sweep's front",
               "use more ranks, or fewer zones");

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "core/units.hpp"
+#include "exec/device.hpp"
 #include "radiation/problem/boundaries.hpp"
 #include "radiation/problem/materials.hpp"
 #include "radiation/problem/mirrors.hpp"
@@ -116,8 +117,9 @@ std::filesystem::path read_scratch(Section const& input) {
 
 SweepSettings read_sweep(Section const& input, Problem const& problem) {
   input.allow({"closure", "mode", "streaming", "precision", "gpu_memory", "host_memory", "scratch",
-               "batch_angles", "batch_groups"});
-  for (char const* key : {"closure", "mode", "streaming"}) input.set_default(key, "auto");
+               "batch_angles", "batch_groups", "rank_boundaries"});
+  for (char const* key : {"closure", "mode", "streaming", "rank_boundaries"})
+    input.set_default(key, "auto");
   input.set_default("precision", "double");
   SweepSettings sweep;
   sweep.closure = input.choice<Closure>("closure", {{"auto", Closure::second_order},
@@ -132,6 +134,10 @@ SweepSettings read_sweep(Section const& input, Problem const& problem) {
                                             {"per_iteration", Streaming::per_iteration}});
   sweep.precision = input.choice<Precision>(
       "precision", {{"double", Precision::full}, {"single", Precision::single}});
+  sweep.lags_ranks = input.choice<bool>("rank_boundaries",
+                                        {{"auto", false}, {"pipelined", false}, {"lagged", true}});
+  sweep.machine = exec::is_gpu() ? Machine::gpu() : Machine::cpu(exec::threads());
+  sweep.machine.network = parallel::emulated_network().value_or(sweep.machine.network);
   sweep.gpu_memory = read_bytes(input, "gpu_memory");
   sweep.where = input.where("gpu_memory");
   sweep.host_memory = read_bytes(input, "host_memory");
@@ -188,8 +194,9 @@ Problem read_problem(Section const& input, parallel::World const& world) {
   std::vector<BoundaryEntry> const boundaries = read_boundaries(input.section("boundary"), problem);
 
   // The mesh may be large, so it waits until all that can be checked without it has been.
-  std::tie(problem.mesh, problem.share) =
-      take_share(*read_mesh(input.section("mesh"), problem.files), world.rank(), world.size());
+  std::tie(problem.mesh, problem.share) = take_share(
+      *read_mesh(input.section("mesh"), problem.files), world,
+      partition_costs(problem.sweep.machine, problem.quadrature.size(), problem.groups()));
   assign_boundaries(boundaries, input.section("boundary"), !input.section("mesh").has("file"),
                     world, problem);
   assign_materials(materials, world, problem);

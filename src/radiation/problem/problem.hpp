@@ -11,6 +11,7 @@
 #include "radiation/material/heat.hpp"
 #include "radiation/mesh/share.hpp"
 #include "radiation/problem/closure.hpp"
+#include "radiation/problem/machine.hpp"
 #include "radiation/quadrature/quadrature.hpp"
 
 /// A checked description of a problem, in cm, ns, keV and GJ. Its functions throw InputError, with
@@ -89,6 +90,8 @@ struct SweepSettings {
   std::filesystem::path scratch;  ///< the directory for what host_memory has no room for
   std::optional<std::uint32_t> batch_angles;
   std::optional<std::uint32_t> batch_groups;
+  bool lags_ranks = false;  ///< whether inflow from other ranks is that of the sweep before
+  Machine machine = Machine::cpu(1);
   Location where;  ///< of gpu_memory, or else of the table
   Location host_memory_at;
 };

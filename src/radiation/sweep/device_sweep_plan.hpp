@@ -12,7 +12,7 @@ class DeviceSweepPlan {
                   BatchPlan const& plan, exec::Profile& profile);
 
   /// What the constructor allocates on the device.
-  static std::size_t bytes(Schedule const& schedule, std::uint32_t groups, BatchPlan const& plan);
+  static std::size_t bytes(Schedule const& schedule, BatchPlan const& plan);
 
   SweepPlan const& sweep_plan() const { return sweep_plan_; }
   std::vector<SweepPlan::Slice> const& slices() const { return sweep_plan_.slices; }
@@ -21,8 +21,6 @@ class DeviceSweepPlan {
   /// its stored flux, if they use that.
   void sweep(SweepPlan::Slice const& slice, std::byte* values,
              std::initializer_list<BatchSweep> sweeps);
-
-  FluxExchange& exchange() { return exchange_; }
 
  private:
   std::size_t value_bytes_;

@@ -69,8 +69,7 @@ SweepKernels::SweepKernels(Domain const& domain, Schedule const& schedule,
     SweepPlan::Stage const& stage = sweep_plan.stages[i];
     for (std::uint32_t angle = 0; angle < stage.angles; ++angle) {
       AngleRange const range = sweep_plan.ranges[stage.first_range + angle];
-      std::uint32_t const count =
-          level_in(schedule, stage.first_angle + angle, stage.number).visits;
+      std::uint32_t const count = sweep_plan.levels[stage.first_range + angle].visits;
       std::uint32_t const ordinate = stage.first_angle + angle;
       std::uint32_t const begin = ordinate * domain.zone_count() + listed[ordinate];
       for (std::uint32_t place = 0; place < count; ++place) {

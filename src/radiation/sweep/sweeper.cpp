@@ -48,12 +48,12 @@ Sweeper::Tables Sweeper::lay_out(Place& place, Domain const& domain, Schedule co
 Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
                  BatchPlan const& plan, SweepSettings const& settings, exec::Profile& profile)
     : state_(state),
-      schedule_(schedule),
       plan_(plan),
       closure_(settings.closure),
       slots_(schedule.most.slots),
       tables_(lay_out(memory_, domain, schedule)),
       boundaries_(domain, state.view().groups),
+      shared_cuts_(schedule, state.view().groups),
       front_size_(front_size(schedule, plan)),
       pool_(pool_size(schedule, plan)),
       carried_(plan.carries ? state.view().flux.size : 0),
@@ -76,9 +76,9 @@ std::size_t Sweeper::table_bytes(Domain const& domain, Schedule const& schedule)
 std::size_t Sweeper::plan_bytes(Problem const& problem, Domain const& domain,
                                 Schedule const& schedule, BatchPlan const& plan) {
   std::size_t bytes = sizeof(double) * pool_size(schedule, plan) + plan.resident_bytes +
-                      DeviceSweepPlan::bytes(schedule, problem.groups(), plan);
-  if (plan.wide_angles > 0)
-    bytes += DeviceSweepPlan::bytes(schedule, problem.groups(), plan.widened());
+                      DeviceSweepPlan::bytes(schedule, plan) +
+                      SharedCuts::bytes(schedule, problem.groups());
+  if (plan.wide_angles > 0) bytes += DeviceSweepPlan::bytes(schedule, plan.widened());
   bytes += SweepKernels::bytes(domain, schedule, plan);
   if (plan.wide_angles > 0) bytes += SweepKernels::bytes(domain, schedule, plan.widened());
   if (plan.carries) {
@@ -196,7 +196,7 @@ void Sweeper::turn_outflow_to_inflow() {
   StateView const& state = state_.view();
   boundaries_.reflect(state);
   exec::launch("swap_cuts", cuts().size * state.groups, SwapCuts{state, cuts()});
-  sweep_plan_.exchange().swap_cuts(state.change.data + state.cut_index(0), state.groups);
+  shared_cuts_.swap(state.change.data + state.cut_index(0));
   add_scaled("inflow", state.lagged_of(state.change), state.lagged_of(state.flux), -1);
 }
 
@@ -206,9 +206,8 @@ double Sweeper::leakage() const {
 }
 
 void Sweeper::copy_angle(std::uint32_t angle, AngleArray const& array, AngularFlux::Access access) {
-  AngleCopy const copy{
-      flux_,        is_single(), sweep_plan_.sweep_plan(), schedule_, tables_.schedule.visits,
-      state_.view()};
+  AngleCopy const copy{flux_, is_single(), sweep_plan_.sweep_plan(), tables_.schedule.visits,
+                       state_.view()};
   copy(angle, array, access);
 }
 

@@ -4,11 +4,12 @@
 #include "radiation/state/state.hpp"
 #include "radiation/sweep/device_sweep_plan.hpp"
 #include "radiation/sweep/exchange/boundary_flux.hpp"
+#include "radiation/sweep/exchange/shared_cuts.hpp"
 #include "radiation/sweep/storage/angle_copy.hpp"
 
 namespace fluence::radiation {
 
-/// Sweeps all angles and groups across a rank's domain, in step with the other ranks.
+/// Sweeps all angles and groups across a rank's domain. All ranks make the same calls.
 ///
 /// The sweep is linear, so what the old flux adds to its result is the same in every iteration of a
 /// step. If the plan `carries`, that is found once, by a sweep of the old flux alone. That sweep
@@ -82,13 +83,13 @@ class Sweeper {
   void copy_angle(std::uint32_t angle, AngleArray const& array, AngularFlux::Access access);
 
   State& state_;
-  Schedule const& schedule_;
   BatchPlan plan_;
   Closure closure_;
   std::uint32_t slots_;
   exec::Uploader memory_;
   Tables tables_;
   BoundaryFlux boundaries_;
+  SharedCuts shared_cuts_;
   std::size_t front_size_;
 
   /// The front, one for looking ahead and the flux's buffers; or a wide front.

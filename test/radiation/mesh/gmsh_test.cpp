@@ -183,7 +183,7 @@ TEST_CASE("A curved edge is made straight, with a warning") {
   CHECK(regions(mesh) == "1 4.500000;");
   REQUIRE(mesh.warnings.size() == 1);
   CHECK_THAT(mesh.warnings[0], mentions("1 of the 1 elements have curved edges, as element 9"));
-  CHECK(take_share(StoredMesh(mesh), 0, 1).first.warnings == mesh.warnings);
+  CHECK(take_share(StoredMesh(mesh)).first.warnings == mesh.warnings);
 }
 
 TEST_CASE("Elements of every shape may be inside out") {

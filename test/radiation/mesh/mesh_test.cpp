@@ -6,9 +6,9 @@
 #include "radiation/mesh/connect.hpp"
 #include "radiation/mesh/contact.hpp"
 #include "radiation/mesh/corners.hpp"
+#include "radiation/mesh/distribute.hpp"
 #include "radiation/mesh/generate.hpp"
 #include "radiation/mesh/gmsh.hpp"
-#include "radiation/mesh/partition.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -49,12 +49,11 @@ int opposites(Mesh const& mesh, std::uint32_t index, std::uint32_t node,
                        [&](auto const& side) { return cancel(side.*kind, area); });
 }
 
-std::vector<int> partition(Mesh const& mesh, int parts) {
+std::vector<int> partition(Mesh const& mesh, int parts, PartitionCosts const& costs = {}) {
   StoredMesh const whole(mesh);
-  Partition const sectors(whole, parts);
-  std::vector<int> owners(mesh.zones.size());
-  for (std::size_t zone = 0; zone < owners.size(); ++zone) owners[zone] = sectors.owner(zone);
-  return owners;
+  std::vector<ZoneSite> sites;
+  for (ZoneRecord const& zone : block_of(whole, {})) sites.push_back(site_of(zone));
+  return radiation::partition(sites, parts, costs).owners;
 }
 
 /// The corners in each part.
@@ -238,48 +237,30 @@ TEST_CASE("Parts are even, compact and repeatable") {
   CHECK(cut < 1.3 * 2 * 144);  // two planes would do
 }
 
-TEST_CASE("Parts cut from a sample of a large mesh are even") {
-  std::unique_ptr const box = define_box({64, 64, 64}, {1, 5, 1}, {1, 1, 100});
-  Partition const sectors(*box, 13);
-  std::array<int, 13> zones{};
-  for (std::uint32_t zone = 0; zone < box->counts().zones; ++zone) ++zones.at(sectors.owner(zone));
-  for (int const count : zones) CHECK_THAT(count, WithinRel(64 * 64 * 64 / 13.0, 0.01));
+TEST_CASE("Parts are even for a prime number of ranks, on a graded mesh") {
+  Mesh const mesh = make_box({20, 20, 20}, {1, 5, 1}, {1, 1, 100});
+  for (int const load : loads(mesh, partition(mesh, 13), 13)) {
+    CHECK_THAT(load, WithinRel(8 * 8000 / 13.0, 0.005));
+  }
 }
 
-TEST_CASE("Ranks hold their own zones and those around them, and together the whole mesh") {
-  std::unique_ptr<WholeMesh> const sources[]{define_box({16, 12, 10}, {1, 2, 3}, {1, 4, 1}),
-                                             define_sphere(2000, 1),
-                                             std::make_unique<StoredMesh>(make_sphere(2000, 1))};
-  WholeMesh const& source = *sources[GENERATE(0, 1, 2)];
-  Mesh const whole = take_share(source).first;
-  int const ranks = GENERATE(3, 8);
-  std::vector<int> owned(whole.zones.size());
-  std::vector<std::uint32_t> outside;
-  int wrong = 0;
-  for (int rank = 0; rank < ranks; ++rank) {
-    auto const [mesh, share] = take_share(source, rank, ranks);
-    CHECK(mesh.zones.size() < 2 * whole.zones.size() / ranks);
-    for (std::size_t z = 0; z < mesh.zones.size(); ++z) {
-      if (!share.owns(z)) continue;
-      ++owned.at(share.zone_numbers[z]);
-      Zone const& original = whole.zones[share.zone_numbers[z]];
-      for (int c = 0; c < most_corners; ++c) {
-        wrong += !cancel(mesh.nodes.at(mesh.zones[z].nodes[c]), -whole.nodes[original.nodes[c]]);
-      }
-      for (int face = 0; face < most_faces; ++face) {
-        std::uint32_t const other = mesh.zones[z].neighbours[face];
-        wrong +=
-            (other == no_zone ? other : share.zone_numbers[other]) != original.neighbours[face];
-      }
-    }
-    for (FaceId const face : mesh.boundaries[0].members) {
-      outside.push_back(face_id(share.zone_numbers[zone_of(face)], face_of(face)));
-    }
-  }
-  CHECK(wrong == 0);
-  CHECK(owned == std::vector(whole.zones.size(), 1));
-  std::ranges::sort(outside);
-  CHECK(outside == whole.boundaries[0].members);
+TEST_CASE("The grid of ranks has the least surface, unless waiting costs more") {
+  MeshExtent const cube{{160, 160, 160}, 8.0 * 160 * 160 * 160};
+  CHECK(choose_grid(cube, 64, {}) == ProcessGrid{4, 4, 4});
+  CHECK(choose_grid({{100, 400, 1}, 8e4}, 64, {}) == ProcessGrid{4, 16, 1});
+  // With no more than two ranks along an axis, none waits for flux to come along it.
+  ProcessGrid const grid =
+      choose_grid(cube, 64, {.corner = 1e-8, .hyperplane = 1e-5, .face_copy = 0});
+  CHECK(std::ranges::count(grid, 2) + std::ranges::count(grid, 1) == 2);
+}
+
+TEST_CASE("Where messages are slow, cuts follow the layers of zones") {
+  Mesh const mesh = make_box({41, 3, 3}, {1, 1, 1});
+  auto const halves = [&](PartitionCosts const& costs) {
+    return std::ranges::min(loads(mesh, partition(mesh, 2, costs), 2));
+  };
+  CHECK(halves({}) == 8 * 184);
+  CHECK(halves({.corner = 1e-8, .message = 1e-4}) == 8 * 180);
 }
 
 TEST_CASE("Parts are weighed by corners") {

@@ -46,7 +46,7 @@ void fuzz(std::string_view bytes) {
   static Scratch const scratch;
   Mesh const mesh = read_gmsh(scratch.write("m.msh", bytes));
   require_sound(mesh);
-  require_sound(take_share(StoredMesh(mesh), 1, 3).first);
+  require_sound(take_share(StoredMesh(mesh)).first);
 }
 
 }  // namespace fluence::test

@@ -22,9 +22,9 @@ struct SweepStageByCorner {
     std::uint32_t const task = min(wanted, stage.visits * groups - 1);
     std::uint32_t const number = groups == 1 ? task : task / groups;
     WorkItem const item = stage.items != nullptr ? stage.items[number] : WorkItem{number};
-    AngleRange const range = stage.ranges[item.angle()];
+    AngleRange const range = stage.ranges[item.range()];
     Visit const visit = sweep.schedule.visits[range.first_visit + item.place()];
-    ZoneTask<1> zone(sweep, visit, 8, all_flows[team], item.angle(), task - number * groups,
+    ZoneTask<1> zone(sweep, visit, 8, all_flows[team], range.angle, task - number * groups,
                      range.corners_before + visit.corners_before, true);
     Solver solver(zone, all_flows[team], block.thread() % Solver::threads);
     solver.solve(task == wanted);

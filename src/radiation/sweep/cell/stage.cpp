@@ -34,7 +34,7 @@ struct SweepStage {
 
   [[gnu::flatten]] FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
     WorkItem const item = stage.items != nullptr ? stage.items[i / threads] : WorkItem{i / threads};
-    AngleRange const range = stage.ranges[item.angle()];
+    AngleRange const range = stage.ranges[item.range()];
     Visit const visit = sweep.schedule.visits[range.first_visit + item.place()];
     DomainView const& domain = sweep.state.domain;
     std::uint32_t const corners =
@@ -45,7 +45,7 @@ struct SweepStage {
     exec::Team<ZoneFlows, smallest_team> team(i, team_size);
     ZoneFlows& flows = team.shared();
     std::uint32_t const block = i % threads;
-    ZoneTask<N> zone(sweep, visit, corners, flows, item.angle(),
+    ZoneTask<N> zone(sweep, visit, corners, flows, range.angle,
                      first_group + min(block, blocks - 1) * N,
                      range.corners_before + visit.corners_before, MayExtrapolate);
     // The threads of a small team would each have too much to ask for.
@@ -93,7 +93,7 @@ struct SweepZones {
 
   std::uint32_t zone_of(std::uint32_t i) const {
     WorkItem const item = solve.stage.items != nullptr ? solve.stage.items[i] : WorkItem{i};
-    return solve.sweep.schedule.visits[solve.stage.ranges[item.angle()].first_visit + item.place()]
+    return solve.sweep.schedule.visits[solve.stage.ranges[item.range()].first_visit + item.place()]
         .zone;
   }
 };

@@ -6,7 +6,7 @@ namespace fluence::radiation {
 
 /// A stage, in device memory.
 struct StageView {
-  AngleRange const* ranges = nullptr;  ///< for each of the batch's angles
+  AngleRange const* ranges = nullptr;  ///< for each of its angles
   WorkItem const* items = nullptr;     ///< none if there is one angle
   std::uint32_t visits = 0;
 };

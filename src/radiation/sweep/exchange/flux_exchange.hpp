@@ -1,45 +1,74 @@
 #pragma once
 
+#include <array>
+
+#include "exec/memory.hpp"
 #include "exec/profile.hpp"
-#include "radiation/domain/device_messenger.hpp"
-#include "radiation/sweep/schedule/sweep_plan.hpp"
+#include "exec/transfer.hpp"
+#include "radiation/sweep/exchange/message_plan.hpp"
+#include "radiation/sweep/schedule/batch.hpp"
+#include "radiation/sweep/schedule/batch_plan.hpp"
 
 namespace fluence::radiation {
 
-/// Hands the flux on to other ranks: the front's after each stage, so that their zones see the
-/// inflow that they would on one rank, and the cuts' after each sweep.
+/// Passes the flux on shared faces to the ranks downwind while the sweep goes on. Each round's
+/// outflow is packed, copied to the host on another stream unless MPI can reach the device, and
+/// sent. A round waits only for the messages that its own zones read.
 class FluxExchange {
  public:
-  FluxExchange(Domain const& domain, Schedule const& schedule, SweepPlan const& sweep_plan,
-               std::uint32_t groups, BatchPlan const& plan, exec::Profile& profile);
+  /// Those of the sweeps that go through the stages together, whose faces share the messages.
+  struct Fronts {
+    std::array<double*, 2> of_sweep{};
+    std::uint32_t count = 0;
+  };
 
-  /// What the constructor allocates on the device: for any plan, and for this one.
+  FluxExchange(Schedule const& schedule, BatchPlan const& plan, exec::Profile& profile);
+
+  /// What the constructor allocates on the device: for any plan, and for this one. It takes at most
+  /// as much as the second on the host.
   static std::size_t table_bytes(Schedule const& schedule);
-  static std::size_t buffer_bytes(Schedule const& schedule, std::uint32_t groups,
-                                  BatchPlan const& plan);
+  static std::size_t buffer_bytes(Schedule const& schedule, BatchPlan const& plan);
 
-  void pass_front(std::size_t stage, double* front, std::uint32_t groups);
-
-  /// Swaps each shared cut's groups with its partner's.
-  void swap_cuts(double* lagged, std::uint32_t groups);
+  /// These go round the launches of each of a batch's stages, in order.
+  void before_stage(Batch const& batch, std::uint32_t stage, Fronts const& fronts);
+  void after_stage(std::uint32_t stage);
 
  private:
-  /// Items to be sent or received together.
-  struct List {
-    std::size_t first_pick = 0;
-    std::vector<parallel::Neighbour> neighbours;
-  };
-  using Items = std::vector<std::pair<int, std::uint32_t>>;  ///< each one's rank and place
+  /// How many rounds the host may queue before it has sent the first of them.
+  static constexpr std::size_t rounds_ahead = 4;
 
-  static List add_list(Items items, std::vector<std::uint32_t>& picks);
-  DeviceMessenger::Load load(List const& list, double* array) const;
+  void begin_batch(Batch const& batch, Fronts const& fronts);
+  void begin_round();
+  void end_round();
+  void end_batch();
+  void poll();
+  void copy_faces(MessagePlan::Copies copies, bool packs) const;
+  std::size_t offset(std::uint32_t place) const { return std::size_t{place} * face_size(); }
+  std::uint32_t face_size() const { return fronts_.count * width_; }
 
   exec::Profile& profile_;
-  std::vector<List> sent_;  ///< after each stage; none without neighbours
-  std::vector<List> received_;
-  List cuts_;
-  exec::Array<std::uint32_t> picks_;
-  DeviceMessenger messenger_;
+  std::uint32_t batch_angles_;
+  std::vector<MessagePlan> plans_;  ///< of each batch of angles
+  exec::Array<FaceCopy> copies_;
+  std::size_t capacity_;         ///< of each buffer, in numbers
+  bool is_direct_;               ///< whether MPI reads and writes the device's buffers
+  exec::Array<double> buffers_;  ///< that for sending, then that for receiving
+  exec::PinnedBuffer staging_;   ///< likewise
+  double* posted_;               ///< whichever MPI uses
+  exec::Stream uploads_ = exec::Stream::create();
+  exec::Stream downloads_ = exec::Stream::create();
+  exec::Event uploaded_;
+  exec::Event packed_;
+  std::array<exec::Event, rounds_ahead> sendable_;
+  parallel::Exchange messages_;
+
+  // The batch that is being swept.
+  MessagePlan const* plan_ = nullptr;
+  Fronts fronts_;
+  std::uint32_t width_ = 0;  ///< the numbers on a face of one front
+  std::size_t round_ = 0;
+  std::size_t rounds_sent_ = 0;
+  std::vector<std::uint32_t> next_received_;  ///< from each neighbour
 };
 
 }  // namespace fluence::radiation

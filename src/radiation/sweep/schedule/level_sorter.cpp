@@ -28,7 +28,10 @@ unsigned bit_of(FaceId face) { return 1U << face_of(face); }
 }  // namespace
 
 ZoneGraph::ZoneGraph(Mesh const& mesh, Share const& held)
-    : share(held), beyond(most_faces * mesh.zones.size(), exterior), areas(beyond.size()) {
+    : share(held),
+      beyond(most_faces * mesh.zones.size(), exterior),
+      areas(beyond.size()),
+      parts(held.owners) {
   for (std::uint32_t z = 0; z < mesh.zones.size(); ++z) {
     for (int face = 0; face < face_count(mesh.zones[z].shape); ++face) {
       std::uint32_t const other = mesh.zones[z].neighbours[face];
@@ -82,10 +85,10 @@ void LevelSorter::learn(std::uint32_t zone, std::uint32_t level) {
   ready_.push_back(zone);
 }
 
-LevelSorter::Trail LevelSorter::follow(std::uint32_t zone) {
+LevelSorter::Path LevelSorter::follow(std::uint32_t zone) {
   auto const [weakest, end] = walk(zone);
   if (!graph_.share.owns(end)) return {link(weakest), graph_.share.zone_numbers[end]};
-  // The leads end in a cycle of this rank's own, which a trail from `zone` to itself stands for.
+  // It ends in a cycle within this rank, which a path from `zone` to itself stands for.
   return {link(weakest), graph_.share.zone_numbers[zone]};
 }
 
@@ -104,8 +107,9 @@ void LevelSorter::release_ready(std::vector<std::uint32_t>& bordering) {
     if (faces_[zone].borders) bordering.push_back(zone);
     for (FaceId face = face_id(zone, 0); face < face_id(zone + 1, 0); ++face) {
       if ((faces_[zone].feeding & bit_of(face)) == 0) continue;
-      std::uint32_t& next = levels_[zone_of(graph_.beyond[face])];
-      next = max(next, levels_[zone] + 1);
+      std::uint32_t const next = zone_of(graph_.beyond[face]);
+      std::uint32_t const delay = graph_.parts[next] != graph_.parts[zone] ? graph_.delay : 0;
+      levels_[next] = max(levels_[next], levels_[zone] + 1 + delay);
       satisfy(graph_.beyond[face]);
     }
   }
@@ -120,8 +124,8 @@ FaceId LevelSorter::strongest_awaited(std::uint32_t zone) const {
   return strongest;
 }
 
-/// Follows the leads to a zone of another rank, or to one that it has passed. Gives that zone, and
-/// the weakest face on the way there, or of the cycle.
+/// Follows the upwind path to a zone of another rank, or to one that it has passed. Gives that
+/// zone, and the weakest face on the way there, or of the cycle.
 std::pair<FaceId, std::uint32_t> LevelSorter::walk(std::uint32_t zone) {
   std::vector<FaceId> path;
   for (; graph_.share.owns(zone) && !is_in_path_[zone];

@@ -8,6 +8,9 @@
 
 namespace fluence::radiation {
 
+/// A rank sends and receives between *rounds* of at most this many stages.
+inline constexpr std::uint32_t most_round_stages = 16;
+
 /// How the zones that a rank holds feed each other.
 struct ZoneGraph {
   static constexpr FaceId exterior = ~FaceId{0};
@@ -17,14 +20,20 @@ struct ZoneGraph {
   Share const& share;
   std::vector<FaceId> beyond;  ///< each face, as the zone beyond it numbers it
   std::vector<Vec3> areas;     ///< outward, and exactly opposite on the two sides
+
+  /// Flux that passes from one of these parts of the mesh to another skips `delay` hyperplanes. Two
+  /// ranks that feed each other can then sweep that many without waiting for a reply.
+  std::vector<int> parts;  ///< of each zone: its rank, unless more ranks are being simulated
+  std::uint32_t delay = 0;
 };
 
 /// Puts each of a rank's zones one level after the last of its upwind neighbours, by Kahn's
 /// algorithm, but for faces that would close a cycle.
 ///
-/// A zone that waits leads upwind through the face that it awaits most flow from, and those leads
-/// end in cycles. Each is cut where least flows, which is where lagging costs least. Nothing else
-/// can open such a cycle, so the order in which zones and cycles are dealt with changes nothing.
+/// When no zone is ready, a path goes upwind from one that waits, always through the face with the
+/// most inflow, until it closes a cycle. That is cut where least flows, which is where lagging
+/// costs least. Nothing else can open such a cycle, so the order in which they are found changes
+/// nothing.
 class LevelSorter {
  public:
   /// A face that a zone awaits. The weaker compares lower.
@@ -35,15 +44,15 @@ class LevelSorter {
     auto operator<=>(Link const&) const = default;
   };
 
-  /// The leads from a zone, as far as the first that goes to another rank.
-  struct Trail {
+  /// The upwind path from a zone, as far as the first zone of another rank.
+  struct Path {
     Link weakest;
     std::uint32_t end = 0;  ///< that rank's zone, in the whole mesh
   };
 
   LevelSorter(ZoneGraph const& graph, Vec3 direction);
 
-  /// Goes as far as it can without news from other ranks. Returns the zones that it has levelled
+  /// Goes as far as it can without the levels of other ranks. Returns the zones that it has sorted
   /// and that have a face on another rank.
   std::vector<std::uint32_t> advance();
 
@@ -51,7 +60,7 @@ class LevelSorter {
   void learn(std::uint32_t zone, std::uint32_t level);
 
   /// These two are for cycles that cross ranks.
-  Trail follow(std::uint32_t zone);
+  Path follow(std::uint32_t zone);
   void cut(FaceId face) { satisfy(face); }
 
   /// The first of its own zones that still waits, after `advance`.

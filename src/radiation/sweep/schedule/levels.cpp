@@ -9,14 +9,16 @@
 namespace fluence::radiation {
 namespace {
 
-/// Each rank levels what it can and tells its neighbours, in rounds, for all pairs at once.
-class Rounds {
+/// A topological sort across ranks, for all pairs at once. In each turn a rank sorts as far as it
+/// can, and sends its neighbours the levels of the zones that they touch.
+class ParallelLevelSort {
  public:
-  Rounds(ZoneGraph const& graph, Quadrature const& quadrature, parallel::World const& world)
-      : graph_(graph), world_(world), sorters_(quadrature.size() / 2), news_(sorters_.size()) {
+  ParallelLevelSort(ZoneGraph const& graph, Quadrature const& quadrature,
+                    parallel::World const& world)
+      : graph_(graph), world_(world), sorters_(quadrature.size() / 2), unsent_(sorters_.size()) {
     on_host_threads(sorters_.size(), [&](std::size_t pair) {
       sorters_[pair] = std::make_unique<LevelSorter>(graph, quadrature[2 * pair].direction);
-      news_[pair] = sorters_[pair]->advance();
+      unsent_[pair] = sorters_[pair]->advance();
     });
     for (FaceId face = 0; face < graph.beyond.size(); ++face) {
       if (!graph.share.owns(zone_of(face))) continue;
@@ -24,24 +26,25 @@ class Rounds {
     }
   }
 
-  /// Returns whether another round is needed.
+  /// Returns whether another turn is needed.
   bool take_turn() {
     std::size_t const pairs = sorters_.size();
-    // For each pair, whether there is news; then for each, one more than a zone that waits.
+    // For each pair, whether there are levels to send; then for each, one more than the number of a
+    // zone that still waits.
     std::vector<double> states(2 * pairs);
     for (std::size_t pair = 0; pair < pairs; ++pair) {
-      states[pair] = news_[pair].empty() ? 0 : 1;
+      states[pair] = unsent_[pair].empty() ? 0 : 1;
       std::optional const zone = sorters_[pair]->first_waiting();
       states[pairs + pair] = zone ? graph_.share.zone_numbers[*zone] + 1 : 0;
     }
     world_.largest(states);
     if (std::ranges::max(states) == 0) return false;
 
-    swap_news();
+    send_levels();
     for (std::size_t pair = 0; pair < pairs; ++pair) {
       bool const is_stalled = states[pair] == 0 && states[pairs + pair] > 0;
       if (is_stalled) cut_cycle(*sorters_[pair], states[pairs + pair] - 1);
-      news_[pair] = sorters_[pair]->advance();
+      unsent_[pair] = sorters_[pair]->advance();
     }
     return true;
   }
@@ -57,10 +60,10 @@ class Rounds {
     return graph_.share.owners[zone_of(far)];
   }
 
-  void swap_news() {
+  void send_levels() {
     for (auto& [rank, message] : messages_) message.clear();
-    for (std::size_t pair = 0; pair < news_.size(); ++pair) {
-      for (std::uint32_t const zone : news_[pair]) {
+    for (std::size_t pair = 0; pair < unsent_.size(); ++pair) {
+      for (std::uint32_t const zone : unsent_[pair]) {
         for (FaceId face = face_id(zone, 0); face < face_id(zone + 1, 0); ++face) {
           std::optional const rank = rank_beyond(face);
           if (!rank) continue;
@@ -76,7 +79,8 @@ class Rounds {
     }
   }
 
-  /// With no news on any rank, every lead ends in a cycle. All follow the trail from rank to rank.
+  /// When no rank can go on, the upwind path from any zone that waits ends in a cycle. The ranks
+  /// follow that path together, and cut the cycle at its weakest face.
   void cut_cycle(LevelSorter& sorter, std::uint32_t zone) const {
     Share const& share = graph_.share;
     std::vector<std::uint32_t> starts;
@@ -100,30 +104,39 @@ class Rounds {
   ZoneGraph const& graph_;
   parallel::World const& world_;
   std::vector<std::unique_ptr<LevelSorter>> sorters_;
-  std::vector<std::vector<std::uint32_t>> news_;  ///< the zones that neighbours have yet to hear of
+  std::vector<std::vector<std::uint32_t>> unsent_;  ///< the zones whose levels are new
   parallel::MessagesByRank messages_;
 };
+
+Levels levels_of(std::vector<std::uint32_t> of_zone) {
+  std::uint32_t const depth = of_zone.empty() ? 0 : std::ranges::max(of_zone) + 1;
+  return {std::move(of_zone), depth};
+}
 
 }  // namespace
 
 std::vector<Levels> find_levels(ZoneGraph const& graph, Quadrature const& quadrature,
                                 parallel::World const& world) {
-  Rounds rounds(graph, quadrature, world);
-  while (rounds.take_turn()) {
+  ParallelLevelSort sort(graph, quadrature, world);
+  while (sort.take_turn()) {
   }
   std::vector<Levels> all(quadrature.size() / 2);
+  std::vector<double> depths;
   for (std::size_t pair = 0; pair < all.size(); ++pair) {
-    auto& [of_zone, widths] = all[pair];
-    of_zone = rounds.take_levels(pair);
-    std::array last{of_zone.empty() ? 0.0 : std::ranges::max(of_zone)};
-    world.largest(last);
-    widths.resize(last[0] + 1);
-    for (std::size_t zone = 0; zone < of_zone.size(); ++zone) {
-      if (graph.share.owns(zone)) ++widths[of_zone[zone]];
-    }
-    world.sum(widths);
+    all[pair] = levels_of(sort.take_levels(pair));
+    depths.push_back(all[pair].depth);
   }
+  world.largest(depths);
+  for (std::size_t pair = 0; pair < all.size(); ++pair) all[pair].depth = depths[pair];
   return all;
+}
+
+std::vector<Levels> find_own_levels(ZoneGraph const& graph, Quadrature const& quadrature) {
+  ZoneGraph own = graph;
+  for (FaceId& far : own.beyond) {
+    if (far != ZoneGraph::exterior && !graph.share.owns(zone_of(far))) far = ZoneGraph::exterior;
+  }
+  return find_levels(own, quadrature, parallel::World::alone());
 }
 
 }  // namespace fluence::radiation

@@ -9,12 +9,14 @@ namespace fluence::radiation {
 /// The hyperplanes of the first ordinate of a pair.
 struct Levels {
   std::vector<std::uint32_t> of_zone;  ///< for a rank's own zones, and those across their faces
-  std::vector<double> widths;          ///< the zones in each, on all ranks together
+  std::uint32_t depth = 0;             ///< how many there are on all ranks together
 };
 
-/// The ranks find these together, for each pair. They are the same on any number of ranks, so a
-/// sweep takes the same order.
+/// Those of the whole mesh, for each pair, which the ranks find together.
 std::vector<Levels> find_levels(ZoneGraph const& graph, Quadrature const& quadrature,
                                 parallel::World const& world);
+
+/// Those of a rank's own zones, as if no others fed them.
+std::vector<Levels> find_own_levels(ZoneGraph const& graph, Quadrature const& quadrature);
 
 }  // namespace fluence::radiation

@@ -36,28 +36,42 @@ void list_shared_cuts(Domain const& domain, Schedule& schedule) {
   }
 }
 
+Schedule::Extremes largest_of(Schedule::Extremes own, parallel::World const& world) {
+  std::array const counts{&own.levels, &own.zones, &own.corners, &own.shared_faces, &own.slots};
+  std::array<double, counts.size()> values{};
+  for (std::size_t i = 0; i < counts.size(); ++i) values[i] = *counts[i];
+  world.largest(values);
+  for (std::size_t i = 0; i < counts.size(); ++i) *counts[i] = values[i];
+  return own;
+}
+
 }  // namespace
 
 Schedule::Schedule(Problem const& problem, Domain const& domain, parallel::World const& world)
     : pairs(problem.quadrature.size() / 2), visits(pairs.size() * domain.zone_count()) {
   DomainView const mesh = domain.view(InPlace{});
-  DomainGraph const embedding(problem.mesh, problem.share, domain);
-  std::vector<Levels> levels = find_levels(embedding.graph, problem.quadrature, world);
+  for (parallel::Neighbour const& neighbour : domain.neighbours)
+    neighbours.push_back(neighbour.rank);
+  DomainGraph const graph(problem, domain);
+  std::vector<Levels> levels = graph.lags_ranks
+                                   ? find_own_levels(graph.zones, problem.quadrature)
+                                   : find_levels(graph.zones, problem.quadrature, world);
   std::vector<PairSchedule> found(pairs.size());
   on_host_threads(pairs.size(), [&](std::size_t pair) {
-    found[pair] = schedule_pair(embedding, mesh, problem.quadrature[2 * pair].direction,
-                                std::move(levels[pair]),
-                                std::span(visits).subspan(pair * mesh.zone_count, mesh.zone_count));
+    found[pair] =
+        schedule_pair(graph, mesh, problem.quadrature[2 * pair].direction, std::move(levels[pair]),
+                      std::span(visits).subspan(pair * mesh.zone_count, mesh.zone_count));
   });
   for (std::uint32_t pair = 0; pair < pairs.size(); ++pair) {
-    auto& [route, its_cuts, its] = found[pair];
-    pairs[pair] = std::move(route);
+    auto& [its_levels, its_cuts, its] = found[pair];
+    pairs[pair] = std::move(its_levels);
     for (Cut const& cut : its_cuts) cuts.push_back({cut.side, cut.corner, pair});
     first_cut.push_back(cuts.size());
-    most = {max(most.levels, its.levels), max(most.mesh_zones, its.mesh_zones),
+    most = {max(most.levels, its.levels), max(most.zones, its.zones),
             max(most.corners, its.corners), max(most.shared_faces, its.shared_faces),
             max(most.slots, its.slots)};
   }
+  most_anywhere = largest_of(most, world);
   find_partners(mesh, *this);
   list_shared_cuts(domain, *this);
 }

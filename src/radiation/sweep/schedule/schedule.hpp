@@ -1,33 +1,45 @@
 #pragma once
 
 #include "radiation/domain/domain.hpp"
+#include "radiation/sweep/schedule/level_sorter.hpp"
 #include "radiation/sweep/schedule/schedule_view.hpp"
 
 namespace fluence::radiation {
 
-/// Zones that depend only on earlier levels: a rank's part of a hyperplane, which may be empty.
+/// A rank's zones of one hyperplane, which depend only on those of earlier ones.
 struct Level {
   std::uint32_t first_visit = 0;
   std::uint32_t visits = 0;
   std::uint32_t corners = 0;
+  std::uint32_t depth = 0;  ///< the hyperplane's number in the whole mesh
 };
 
-/// A face between two ranks, whose flux passes from the earlier level to the later.
+/// A face between two ranks, whose flux passes from the earlier hyperplane to the later.
 struct SharedFace {
-  int rank = 0;  ///< the other
+  std::uint32_t neighbour = 0;  ///< its place in Domain::neighbours
   std::uint32_t slot = 0;
-  std::uint32_t own_level = 0;
-  std::uint32_t other_level = 0;
+  std::uint32_t level = 0;        ///< of the zone on this side
+  std::uint32_t other_depth = 0;  ///< of that beyond
 };
 
-/// How the first ordinate of a pair goes through a domain.
+/// The levels of the first ordinate of a pair. The second takes them backwards.
 struct PairLevels {
-  std::vector<Level> levels;
-  std::vector<SharedFace> shared_faces;  ///< by rank, in an order that both ranks agree on
+  std::vector<Level> levels;             ///< none is empty
+  std::vector<SharedFace> shared_faces;  ///< by neighbour, in an order that both ranks agree on
+  std::uint32_t depth = 0;               ///< the hyperplanes of the whole mesh
 
-  /// The number of a level among an ordinate's own, or the reverse.
+  /// The place of a level in an ordinate's own order, or the reverse.
   std::uint32_t turn(std::uint32_t angle, std::uint32_t level) const {
     return angle % 2 ? levels.size() - 1 - level : level;
+  }
+
+  /// The number of hyperplanes that an ordinate has swept once it has swept this one.
+  std::uint32_t progress(std::uint32_t angle, std::uint32_t hyperplane) const {
+    return angle % 2 ? depth - hyperplane : hyperplane + 1;
+  }
+
+  bool flows_out(std::uint32_t angle, SharedFace const& face) const {
+    return progress(angle, levels[face.level].depth) < progress(angle, face.other_depth);
   }
 };
 
@@ -51,6 +63,7 @@ struct Schedule {
     return {place(visits).data, place(cuts), place(first_cut)};
   }
 
+  std::vector<int> neighbours;  ///< the ranks of Domain::neighbours
   std::vector<PairLevels> pairs;
   std::vector<Visit> visits;
   std::vector<Cut> cuts;
@@ -63,11 +76,14 @@ struct Schedule {
   /// The most that any ordinate has, which sizes the buffers.
   struct Extremes {
     std::uint32_t levels = 0;
-    std::uint32_t mesh_zones = 0;    ///< in a level, on all ranks together
-    std::uint32_t corners = 0;       ///< in a level
-    std::uint32_t shared_faces = 0;  ///< sent or received after a level
+    std::uint32_t zones = 0;         ///< in a level
+    std::uint32_t corners = 0;       ///< likewise
+    std::uint32_t shared_faces = 0;  ///< through which it flows out
     std::uint32_t slots = 0;
   } most;
+
+  /// The most that any rank has of the same, for what the ranks must agree on.
+  Extremes most_anywhere;
 };
 
 }  // namespace fluence::radiation

@@ -50,10 +50,11 @@ struct alignas(16) Visit {
   }
 };
 
-/// One angle's part of a stage.
+/// One angle's part of a stage: one of its levels.
 struct alignas(16) AngleRange {
   std::uint64_t first_visit = 0;
-  std::uint64_t corners_before = 0;  ///< in the stage
+  std::uint32_t corners_before = 0;  ///< in the stage
+  std::uint32_t angle = 0;           ///< in the batch
 };
 
 /// One of a stage's visits.
@@ -63,10 +64,8 @@ struct WorkItem {
 
   std::uint32_t number = 0;
 
-  /// In the batch.
-  FLUENCE_FUNCTION std::uint32_t angle() const { return number >> place_bits; }
-
-  /// In the angle's range.
+  /// Which of the stage's ranges it is in, and where.
+  FLUENCE_FUNCTION std::uint32_t range() const { return number >> place_bits; }
   FLUENCE_FUNCTION std::uint32_t place() const { return number % (1U << place_bits); }
 };
 

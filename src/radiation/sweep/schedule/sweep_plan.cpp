@@ -6,32 +6,58 @@
 #include "exec/device.hpp"
 
 namespace fluence::radiation {
+namespace {
 
-Level level_in(Schedule const& schedule, std::uint32_t angle, std::uint32_t stage) {
-  PairLevels const& route = schedule.pairs[angle / 2];
-  return stage < route.levels.size() ? route.levels[route.turn(angle, stage)] : Level{};
+/// For a rank that waits for no other: each stage has the next level of every angle, or an empty
+/// one once it has no more.
+TaskOrder level_by_level(Schedule const& schedule, std::uint32_t first, std::uint32_t angles) {
+  TaskOrder order{first, angles};
+  for (std::uint32_t level = 0; level < schedule.most.levels; ++level) {
+    for (std::uint32_t angle = 0; angle < angles; ++angle) order.task_angles.push_back(angle);
+    order.stage_ends.push_back(order.task_angles.size());
+  }
+  return order;
+}
+
+}  // namespace
+
+void SweepPlan::add_stages(Schedule const& schedule, TaskOrder const& order) {
+  std::size_t const zones = schedule.visits.size() / schedule.pairs.size();
+  std::vector<std::uint32_t> done(order.angles);
+  std::size_t task = 0;
+  for (std::uint32_t number = 0; number < order.stage_ends.size(); ++number) {
+    Stage stage{order.first_angle, order.angles, number};
+    stage.first_range = ranges.size();
+    stage.first_item = stages.empty() ? 0 : stages.back().first_item + stages.back().visits;
+    for (; task < order.stage_ends[number]; ++task) {
+      std::uint32_t const angle = order.task_angles[task];
+      std::uint32_t const ordinate = order.first_angle + angle;
+      PairLevels const& pair = schedule.pairs[ordinate / 2];
+      std::uint32_t const turn = done[angle]++;
+      Level const level =
+          turn < pair.levels.size() ? pair.levels[pair.turn(ordinate, turn)] : Level{};
+      levels.push_back(level);
+      ranges.push_back({ordinate / 2 * zones + level.first_visit,
+                        static_cast<std::uint32_t>(stage.corners), angle});
+      ++stage.ranges;
+      stage.corners += level.corners;
+      stage.visits += level.visits;
+    }
+    stages.push_back(stage);
+  }
 }
 
 SweepPlan::SweepPlan(Schedule const& schedule, std::uint32_t groups, BatchPlan const& plan) {
   std::uint32_t const angles = 2 * schedule.pairs.size();
-  std::size_t const zones = schedule.visits.size() / schedule.pairs.size();
-  std::size_t corners = 0;
-  std::size_t items = 0;
   ranges.reserve(count_ranges(schedule));
-  for (std::uint32_t first = 0; first < angles; first += plan.angles) {
-    for (std::uint32_t number = 0; number < schedule.most.levels; ++number) {
-      Stage stage{first, min(plan.angles, angles - first), number, 0, ranges.size(), items};
-      for (std::uint32_t angle = first; angle < first + stage.angles; ++angle) {
-        Level const level = level_in(schedule, angle, number);
-        ranges.push_back({angle / 2 * zones + level.first_visit, stage.corners});
-        stage.corners += level.corners;
-        stage.visits += level.visits;
-      }
-      stages.push_back(stage);
-      corners += stage.corners;
-      items += stage.visits;
-    }
+  levels.reserve(count_ranges(schedule));
+  for (TaskOrder const& order : plan.orders) add_stages(schedule, order);
+  for (std::uint32_t first = 0; plan.orders.empty() && first < angles; first += plan.angles) {
+    add_stages(schedule, level_by_level(schedule, first, min(plan.angles, angles - first)));
   }
+  ranges.resize(count_ranges(schedule));
+  std::size_t corners = 0;
+  for (Stage const& stage : stages) corners += stage.corners;
 
   // Small slices fill and drain a pipeline sooner, but a copy needs some megabytes to reach speed.
   std::size_t const usual = std::min(
@@ -60,13 +86,11 @@ std::vector<WorkItem> SweepPlan::list_items(Schedule const& schedule,
     Stage const& stage = stages[i];
     std::vector<std::uint64_t> keys;  // the kind, the zone and the item
     keys.reserve(stage.visits);
-    for (std::uint32_t angle = 0; angle < stage.angles; ++angle) {
-      std::uint32_t const visits =
-          level_in(schedule, stage.first_angle + angle, stage.number).visits;
-      for (std::uint32_t place = 0; place < visits; ++place) {
-        Visit const& visit = schedule.visits[ranges[stage.first_range + angle].first_visit + place];
+    for (std::uint32_t range = 0; range < stage.ranges; ++range) {
+      for (std::uint32_t place = 0; place < levels[stage.first_range + range].visits; ++place) {
+        Visit const& visit = schedule.visits[ranges[stage.first_range + range].first_visit + place];
         std::uint64_t const rank = (by_kind ? kind_of(visit, domain) : 0) << 30 | visit.zone;
-        keys.push_back(rank << 32 | angle << WorkItem::place_bits | place);
+        keys.push_back(rank << 32 | range << WorkItem::place_bits | place);
       }
     }
     std::stable_sort(keys.begin(), keys.end());  // which merges, and the ranges are sorted already

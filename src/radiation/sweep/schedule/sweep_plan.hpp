@@ -1,12 +1,10 @@
 #pragma once
 
 #include "radiation/sweep/schedule/batch.hpp"
+#include "radiation/sweep/schedule/batch_plan.hpp"
 #include "radiation/sweep/schedule/schedule.hpp"
 
 namespace fluence::radiation {
-
-/// The level that an angle sweeps in the stage of this number, which may be empty.
-Level level_in(Schedule const& schedule, std::uint32_t angle, std::uint32_t stage);
 
 /// A whole sweep as a list of stages. The angular flux is stored in just that order (by batch,
 /// stage, angle, visit, corner and group), so any run of stages uses one piece of it: a *slice*.
@@ -37,6 +35,7 @@ struct SweepPlan {
     std::uint32_t angles = 0;
     std::uint32_t number = 0;  ///< among those of its angles
     std::uint32_t visits = 0;
+    std::uint32_t ranges = 0;
     std::size_t first_range = 0;
     std::size_t first_item = 0;
     std::size_t corners = 0;
@@ -50,8 +49,12 @@ struct SweepPlan {
   };
 
   std::vector<AngleRange> ranges;
+  std::vector<Level> levels;  ///< of each range
   std::vector<Stage> stages;
   std::vector<Slice> slices;
+
+ private:
+  void add_stages(Schedule const& schedule, TaskOrder const& order);
 };
 
 }  // namespace fluence::radiation

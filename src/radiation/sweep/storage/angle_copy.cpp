@@ -1,5 +1,8 @@
 #include "radiation/sweep/storage/angle_copy.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "exec/launch.hpp"
 
 namespace fluence::radiation {
@@ -57,9 +60,16 @@ void AngleCopy::operator()(std::uint32_t angle, AngleArray const& array,
     std::size_t corners_before = 0;
     for (std::size_t i = slice.first_stage; i < slice.end_stage; ++i) {
       SweepPlan::Stage const& stage = sweep_plan.stages[i];
-      AngleRange const& range = sweep_plan.ranges[stage.first_range + angle - batch.first_angle];
-      Level const level = level_in(schedule, angle, stage.number);
-      flux.reach(s, (corners_before + range.corners_before) * corner_bytes,
+      std::size_t const first_corner =
+          std::exchange(corners_before, corners_before + stage.corners);
+      AngleRange const* const first = &sweep_plan.ranges[stage.first_range];
+      AngleRange const* const found = std::find_if(
+          first, first + stage.ranges,
+          [&](AngleRange const& range) { return batch.first_angle + range.angle == angle; });
+      if (found == first + stage.ranges) continue;
+      AngleRange const& range = *found;
+      Level const level = sweep_plan.levels[found - sweep_plan.ranges.data()];
+      flux.reach(s, (first_corner + range.corners_before) * corner_bytes,
                  level.corners * corner_bytes, access, [&](std::byte* values) {
                    exec::launch("copy_level", level.visits * batch.groups,
                                 CopyLevel{visits + range.first_visit,
@@ -71,7 +81,6 @@ void AngleCopy::operator()(std::uint32_t angle, AngleArray const& array,
                                           array.stored_per_value,
                                           access.stores});
                  });
-      corners_before += stage.corners;
     }
   }
 }

@@ -17,8 +17,7 @@ struct AngleCopy {
   AngularFlux& flux;
   bool is_single;  ///< whether the stored flux is
   SweepPlan const& sweep_plan;
-  Schedule const& schedule;
-  Visit const* visits;  ///< the schedule's, on the device
+  Visit const* visits;  ///< the Schedule's, on the device
   StateView const& state;
 
   /// `access` says whether the stored flux is read, or replaced.

@@ -1,0 +1,56 @@
+#include "parallel/network.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <sstream>
+#include <thread>
+
+#include "core/error.hpp"
+
+namespace fluence::parallel {
+
+Network parse_network(std::string const& text, char const* source) {
+  std::istringstream words(text);
+  Network network;
+  char comma = 0;
+  words >> network.latency >> comma >> network.bandwidth;
+  if (words.fail() || !words.eof() || comma != ',' || network.latency < 0 || network.latency > 1 ||
+      network.bandwidth < 1e3) {
+    throw InputError({source},
+                     fmt::format("'{}' is not a latency of 0 to 1 s and a bandwidth of at least "
+                                 "1000 bytes a second",
+                                 text),
+                     "write them as in 40e-6,25e9");
+  }
+  return network;
+}
+
+std::optional<Network> const& emulated_network() {
+  constexpr char const* name = "FLUENCE_NETWORK";
+  static char const* const setting = std::getenv(name);
+  static std::optional<Network> const network = setting != nullptr && *setting != 0
+                                                    ? std::optional(parse_network(setting, name))
+                                                    : std::nullopt;
+  return network;
+}
+
+double node_time() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+double emulated_arrival(std::size_t bytes) {
+  static double link_free = 0;
+  link_free = std::max(link_free, node_time()) + bytes / emulated_network()->bandwidth;
+  return link_free + emulated_network()->latency;
+}
+
+void emulate_collective(int ranks, std::size_t bytes) {
+  if (!emulated_network()) return;
+  double const end = node_time() + emulated_network()->collective_seconds(ranks, bytes);
+  while (node_time() < end) std::this_thread::yield();
+}
+
+}  // namespace fluence::parallel

@@ -1,0 +1,130 @@
+#include "radiation/sweep/schedule/task_scheduler.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace fluence::radiation {
+
+TaskCosts::TaskCosts(Machine const& machine, std::uint32_t groups)
+    : stage(machine.stage),
+      corner(groups / machine.sweep_rate),
+      launch(machine.launch),
+      copy(face_bytes(groups) / machine.copy_rate),
+      wire(face_bytes(groups) / machine.network.bandwidth),
+      latency(machine.network.latency) {}
+
+std::vector<Granularity> granularities(double work, double levels) {
+  std::vector<Granularity> all;
+  for (double const stage : {infinity, work / levels / 4, work / levels / 10}) {
+    for (double const rounds : {100, 300}) all.push_back({stage, work / rounds});
+  }
+  return all;
+}
+
+TaskScheduler::TaskScheduler(TaskGraph const& graph, std::uint32_t first_angle,
+                             std::uint32_t angles, TaskCosts const& costs, Granularity granularity)
+    : graph_(graph),
+      costs_(costs),
+      granularity_(granularity),
+      angles_(angles),
+      by_priority_(angles),
+      arrivals_(graph.neighbours.size()),
+      order_{first_angle, angles} {
+  order_.receipts.resize(graph.neighbours.size() * angles);
+  for (std::uint32_t angle = 0; angle < angles; ++angle) find_ready(angle);
+  // The angles with furthest to go after this rank come first (Adams et al., J. Comput. Phys. 407
+  // (2020) 109234).
+  std::iota(by_priority_.begin(), by_priority_.end(), 0);
+  std::ranges::stable_sort(by_priority_, std::greater(), [&](std::uint32_t angle) {
+    return graph.depth_downwind(first_angle + angle);
+  });
+}
+
+double TaskScheduler::next_start() const {
+  return max(clock_, std::ranges::min(angles_, {}, &Angle::ready).ready);
+}
+
+void TaskScheduler::find_ready(std::uint32_t angle) {
+  auto& [done, ready] = angles_[angle];
+  std::uint32_t const ordinate = order_.first_angle + angle;
+  ready = infinity;
+  if (done == graph_.task_count(ordinate)) return;
+  double last = 0;
+  for (TaskGraph::Link const& link : graph_.task(ordinate, done).links) {
+    if (link.needed[ordinate % 2] == 0) continue;
+    auto const* const receipt =
+        order_.find_receipt(angle, link.neighbour, link.needed[ordinate % 2]);
+    if (receipt == nullptr) return;
+    last = max<double>(last, arrivals_[link.neighbour][receipt->message]);
+  }
+  ready = last;
+}
+
+void TaskScheduler::receive(std::uint32_t neighbour, MessageNotice const& notice) {
+  if (notice.angles.empty()) return;
+  std::uint32_t const message = arrivals_[neighbour].size();
+  arrivals_[neighbour].push_back(notice.arrival);
+  for (auto const& [angle, progress] : notice.angles) {
+    order_.receipts[neighbour * order_.angles + angle].push_back({progress, message});
+    if (angles_[angle].ready == infinity) find_ready(angle);
+  }
+}
+
+std::vector<MessageNotice> TaskScheduler::take_turn(double earliest) {
+  double const start = next_start();
+  double const round = min(granularity_.round, costs_.round_stages * granularity_.stage);
+  if (start == infinity || start > earliest + costs_.latency + round / 2) return {};
+  std::vector<MessageNotice> notices(graph_.neighbours.size());
+  faces_out_.assign(notices.size(), 0);
+  faces_in_ = 0;
+  clock_ = start;
+  for (std::uint32_t i = 0; i < costs_.round_stages && clock_ - start < granularity_.round; ++i) {
+    double const work = run_stage(start, notices);
+    if (work == 0) break;
+    clock_ += costs_.stage + work;
+  }
+  order_.round_ends.push_back(order_.stage_ends.size());
+
+  for (std::uint32_t const faces : {faces_in_, std::reduce(faces_out_.begin(), faces_out_.end())}) {
+    if (faces > 0) clock_ += costs_.launch + faces * costs_.copy;
+  }
+  for (std::size_t i = 0; i < notices.size(); ++i) {
+    if (faces_out_[i] == 0) continue;
+    link_free_ = max(link_free_, clock_) + faces_out_[i] * costs_.wire;
+    notices[i].arrival = static_cast<float>(link_free_ + costs_.latency);
+  }
+  return notices;
+}
+
+/// Takes the angles whose inflow had come by the `start` of the round. Returns the seconds of work.
+double TaskScheduler::run_stage(double start, std::vector<MessageNotice>& notices) {
+  std::size_t const first = order_.task_angles.size();
+  double work = 0;
+  for (std::uint32_t const angle : by_priority_) {
+    if (angles_[angle].ready > start) continue;
+    work += run_task(angle, notices);
+    if (work >= granularity_.stage) break;
+  }
+  if (work == 0) return 0;
+  std::sort(order_.task_angles.begin() + first, order_.task_angles.end());
+  order_.stage_ends.push_back(order_.task_angles.size());
+  return work;
+}
+
+double TaskScheduler::run_task(std::uint32_t angle, std::vector<MessageNotice>& notices) {
+  std::uint32_t const ordinate = order_.first_angle + angle;
+  TaskGraph::Task const task = graph_.task(ordinate, angles_[angle].done++);
+  for (TaskGraph::Link const& link : task.links) {
+    faces_in_ += link.faces_out[1 - ordinate % 2];
+    if (link.faces_out[ordinate % 2] == 0) continue;
+    faces_out_[link.neighbour] += link.faces_out[ordinate % 2];
+    auto& sent = notices[link.neighbour].angles;
+    auto const listed = std::ranges::find(sent, angle, [](auto const& entry) { return entry[0]; });
+    (listed == sent.end() ? sent.emplace_back() : *listed) = {angle, task.progress};
+  }
+  order_.task_angles.push_back(angle);
+  find_ready(angle);
+  return task.corners * costs_.corner;
+}
+
+}  // namespace fluence::radiation
