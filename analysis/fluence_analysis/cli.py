@@ -12,7 +12,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from fluence_analysis import compare, lines, scaling, slices, summary, timings, voxels
+from fluence_analysis import compare, diagnostics, lines, scaling, slices, summary, timings, voxels
 from fluence_analysis.drawing import FORMATS, render
 from fluence_analysis.report import report
 from fluence_analysis.result import AnalysisError, load
@@ -112,7 +112,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--at", type=float, help="in cm or degrees; by default, the layer with the highest score")
     add("--linear", action="store_true", help="a linear colour scale")
 
-    add = plot("slice", slices.plot_slice, "draw temperature or radiation energy on a plane")
+    add = plot("slice", slices.plot_slice, "draw a field of the zones on a plane")
     add("--field", choices=slices.FIELDS, default=slices.FIELDS[0])
     add("--snapshot", type=int, help="its number, from 0; by default the final state")
     add("--normal", choices=slices.AXES, help="by default z, or across a single layer of zones")
@@ -120,6 +120,11 @@ def make_parser() -> argparse.ArgumentParser:
     add("--log", action="store_true", help="a logarithmic scale")
 
     plot("history", lines.plot_history, "draw energies, steps and sweeps against time")
+    plot("diagnostics", diagnostics.plot_diagnostics, "draw probes, boundaries and regions")
+    add = plot("detector", diagnostics.plot_detector, "draw a detector's image and spectrum")
+    add("--name", help="the detector; by default the first")
+    add("--snapshot", type=int, help="its number, from 0; by default the final state")
+    add("--log", action="store_true", help="a logarithmic colour scale")
     plot("timings", timings.plot_timings, "draw the time of each phase, by rank")
     add = plot("pipeline", timings.plot_pipeline, "draw the mean pass of a streamed sweep")
     add("--rank", type=int, help="by default, the one that streamed for longest")

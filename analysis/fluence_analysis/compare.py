@@ -11,12 +11,14 @@ from fluence_analysis.curves import Curve
 from fluence_analysis.drawing import panels
 from fluence_analysis.lines import draw_curve, label_x, label_y
 from fluence_analysis.result import AnalysisError, Array, Quantity, Result, is_numeric
-from fluence_analysis.slices import FIELDS, field_curve
+from fluence_analysis.slices import field_curve
 from fluence_analysis.summary import history_total
 from fluence_analysis.text import Table, measured, with_units
 
 # The datasets that say what the bins of the others in their group are.
 LABELS = ("edges", "name", "centre", "copy_numbers", "time", "bounds")
+FIELDS = ("temperature", "radiation_energy")
+DIAGNOSTICS = ("spectrum", "flux", "heating", "inflow", "outflow", "image")
 TOTALS = ("source", "deposited", "escaped", "killed")
 
 
@@ -66,7 +68,7 @@ def radiation_answers(result: Result) -> dict[str, Quantity]:
     found = {
         name: each
         for name, each in result.datasets.items()
-        if name.rsplit("/", 1)[-1] in (*FIELDS, "spectrum", *curves.ENERGIES, *curves.FLOWS)
+        if name.rsplit("/", 1)[-1] in (*FIELDS, *DIAGNOSTICS, *curves.ENERGIES, *curves.FLOWS)
         and not name.startswith("timings/")
     }
     for name in curves.ENERGIES + curves.FLOWS:
@@ -79,6 +81,7 @@ def radiation_answers(result: Result) -> dict[str, Quantity]:
 def labels_of(result: Result, name: str) -> list[str]:
     group, _, dataset = name.rpartition("/")
     groups = [group, *(["snapshots", "zones"] if group.startswith("snapshots/") else [])]
+    groups += ["history"] if group.startswith("history/") else []
     groups += ["groups"] if dataset == "spectrum" else []
     paths = (f"{each}/{child}" for each in groups for child in result.children(each))
     return [path for path in paths if path in result and path.endswith(LABELS)]

@@ -50,18 +50,20 @@ def label_y(axes: Axes, together: list[Curve]) -> None:
         axes.set_ylim(0, 1.2 * values.max())  # a constant, whose rounding would fill the axis
 
 
+def draw_panel(axes: Axes, together: list[Curve]) -> None:
+    for i, curve in enumerate(together):
+        draw_curve(axes, curve, f"C{i}", curve.name)
+    label_x(axes, together[0])
+    label_y(axes, together)
+    if together[0].name:
+        axes.legend()
+
+
 def draw_curves(title: str, every: list[Curve]) -> Figure:
     titles = list(dict.fromkeys(curve.title for curve in every))
     figure, places = panels(title, len(titles))
     for panel, place in zip(titles, places, strict=True):
-        axes = figure.add_subplot(place)
-        together = [curve for curve in every if curve.title == panel]
-        for i, curve in enumerate(together):
-            draw_curve(axes, curve, f"C{i}", curve.name)
-        label_x(axes, together[0])
-        label_y(axes, together)
-        if together[0].name:
-            axes.legend()
+        draw_panel(figure.add_subplot(place), [curve for curve in every if curve.title == panel])
     return figure
 
 

@@ -8,6 +8,7 @@ from html import escape
 
 from matplotlib.figure import Figure
 
+from fluence_analysis.diagnostics import plot_detector, plot_diagnostics
 from fluence_analysis.drawing import render
 from fluence_analysis.lines import plot_deposits, plot_history, plot_profiles, plot_spectra
 from fluence_analysis.result import NoDataError, Result
@@ -46,7 +47,12 @@ def pictures(result: Result) -> Iterator[tuple[str, Figure]]:
         **{f"Mesh: {n}": partial(plot_mesh, name=n) for n in result.children("tallies/meshes")},
         "Temperature": plot_slice,
         "Radiation energy": partial(plot_slice, field="radiation_energy"),
+        "Radiation temperature": partial(plot_slice, field="radiation_temperature"),
+        "Radiative flux": partial(plot_slice, field="flux"),
+        "Heating": partial(plot_slice, field="heating"),
         "History": plot_history,
+        "Probes, boundaries and regions": plot_diagnostics,
+        **{f"Detector: {n}": partial(plot_detector, name=n) for n in result.children("detectors")},
         "Timings": plot_timings,
         "The mean streamed pass": plot_pipeline,
     }

@@ -12,10 +12,10 @@ from fluence_analysis.drawing import colour_scale, new_figure, plain
 from fluence_analysis.lines import draw_curves
 from fluence_analysis.result import AnalysisError, Array, Result
 from fluence_analysis.section import section
-from fluence_analysis.text import words
+from fluence_analysis.text import with_units, words
 
 AXES = ("x", "y", "z")
-FIELDS = ("temperature", "radiation_energy")
+FIELDS = ("temperature", "radiation_energy", "radiation_temperature", "heating", "flux")
 
 
 def flat_axes(centres: Array) -> list[int]:
@@ -32,10 +32,24 @@ def moments(result: Result) -> dict[str, str]:
     return found | {"zones": end}
 
 
+def zone_values(result: Result, field: str, group: str) -> Curve:
+    """Against their index. The flux is a vector, and gives its size."""
+    path, count = f"{group}/{field}", len(result.positions("zones/centre"))
+    if path not in result and field in ("heating", "flux"):
+        raise result.lacks(f"{field} of zones", f"set output.{field} = true")
+    title = words(field).capitalize()
+    if field != "flux":
+        return indexed(result, path, title, "zone", count)
+    sizes = np.linalg.norm(result.numbers(path, count, 3), axis=1)
+    return Curve(
+        path, title, "zone", with_units("flux", result[path].units), np.arange(count), sizes
+    )
+
+
 def field_curve(result: Result, field: str, group: str = "zones") -> Curve:
     """Against position if the zones form one row, and otherwise against their index."""
     centres = result.positions("zones/centre")
-    curve = indexed(result, f"{group}/{field}", words(field).capitalize(), "zone", len(centres))
+    curve = zone_values(result, field, group)
     if len(flat_axes(centres)) < 2:
         return curve
     axis = int(np.argmax(np.ptp(centres, axis=0)))
@@ -103,7 +117,7 @@ def plot_slice(
             f"{AXES[cut]} = {at:g} cuts no zone of {result.path}, which spans {span}"
         )
 
-    whole = indexed(result, f"{group}/{field}", "", "", len(centres))
+    whole = zone_values(result, field, group)
     shapes.set(array=whole.y[zones], norm=colour_scale(whole.y[zones], log), cmap="inferno")
     figure.colorbar(shapes, ax=axes, label=plain(whole.y_label))
     across, up = (f"{axis} (cm)" for axis in AXES if axis != AXES[cut])

@@ -135,6 +135,32 @@ def history_total(result: Result, name: str) -> tuple[str, float]:
     return "at the end", float(values[-1]) if values.size else math.nan
 
 
+def diagnostic_table(result: Result, kind: str) -> Table:
+    """The flows in all through "boundaries", or the last values of "regions" or "probes"."""
+    group = f"history/{kind}"
+    names = result.children(group)
+    columns = [
+        each
+        for name in names[:1]
+        for each in result.children(f"{group}/{name}")
+        if not each.endswith("_spectrum")
+    ]
+
+    def total(path: str) -> str:
+        values = result.numbers(path, None)
+        return measured(float((values if kind == "boundaries" else values[-1:]).sum()))
+
+    header = [
+        with_units(words(each), result[f"{group}/{names[0]}/{each}"].units) for each in columns
+    ]
+    rows = [
+        (name, *(total(f"{group}/{name}/{each}") for each in columns)) for name in names[:MOST_ROWS]
+    ]
+    when = "in all" if kind == "boundaries" else "at the end"
+    some = f": the first {len(rows)} of {len(names)}" if len(rows) < len(names) else ""
+    return Table(f"{kind.capitalize()}, {when}{some}", ("name", *header), [*rows])
+
+
 def rank_table(result: Result) -> Table:
     rows: list[tuple[str, ...]] = []
     for name in (f"ranks/{child}" for child in result.children("ranks")):
@@ -153,6 +179,7 @@ def summary(result: Result) -> list[Table]:
         for name in result.children("tallies/events"):
             tables.append(scalars(result, f"tallies/events/{name}", f"Events: {name}"))
     else:
-        tables += [energy_table(result), rank_table(result)]
+        parts = [diagnostic_table(result, kind) for kind in ("boundaries", "regions", "probes")]
+        tables += [energy_table(result), *parts, rank_table(result)]
     tables += [file_table(result), machine_table(result)]
     return [table for table in tables if table.rows]

@@ -11,7 +11,9 @@ add_subdirectory(temperature)
 add_subdirectory(acceleration)
 
 fluence_module(radiation
-  SOURCES memory_plan.cpp memory_plan_text.cpp model/conditions.cpp model/model.cpp
+  SOURCES diagnostics/boundary_flows.cpp diagnostics/emitters.cpp diagnostics/ray_segments.cpp
+          diagnostics/ray_tracer.cpp diagnostics/recorder.cpp
+          memory_plan.cpp memory_plan_text.cpp model/conditions.cpp model/model.cpp
           model/size_limits.cpp scaling/forecast.cpp
           scaling/simulated_acceleration.cpp scaling/simulated_ranks.cpp
           scaling/simulated_sweep.cpp scaling/step_profile.cpp

@@ -12,6 +12,7 @@
 #include "radiation/model/monitor.hpp"
 #include "radiation/sweep/schedule/pipeline.hpp"
 #include "radiation/sweep/sweeper.hpp"
+#include "radiation/temperature/compton.hpp"
 #include "radiation/temperature/limiter.hpp"
 #include "radiation/time/extrapolator.hpp"
 
@@ -30,10 +31,10 @@ class Planner {
         vector_bytes_(sizeof(double) *
                       flux_size(problem_, model.domain, model.schedule.cuts.size())),
         fixed_bytes_(State::bytes(problem_, model.domain, model.schedule.cuts.size()) +
-                     Sweeper::table_bytes(model.domain, model.schedule) +
-                     BoundaryFlux::bytes(model.domain, problem_.groups()) +
-                     Monitor::bytes(model.domain) + Conditions::bytes(model) +
-                     PositivityLimiter::bytes(model.domain)) {
+                     Sweeper::table_bytes(model.schedule) +
+                     BoundaryFlux::bytes(problem_, model.domain) + Monitor::bytes(model.domain) +
+                     Conditions::bytes(model) + PositivityLimiter::bytes(model.domain)) {
+    if (problem_.has_compton()) fixed_bytes_ += ComptonScattering::bytes(problem_, model.domain);
     if (problem_.convergence.accelerate) {
       fixed_bytes_ += Accelerator::bytes(world, model.domain, problem_.groups());
     }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/host_memory.hpp"
+#include "radiation/diagnostics/emitters.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -24,7 +25,9 @@ Simulation::Simulation(parallel::World const& world, Model const& model, MemoryP
       plan_(plan),
       profile_(profile),
       stepper_(world, model, plan.batches, plan.history, profile),
-      coverage_(model.problem, model.domain, world) {
+      coverage_(model.problem, model.domain, world),
+      recorder_(world, model),
+      heating_(model.problem.output.heating ? model.domain.zone_count() : 0) {
   if (model.problem.time) controller_.emplace(*model.problem.time, model.problem.output.snapshots);
   if (controller_ && model.problem.time->controls_error())
     estimator_.emplace(world, model, stepper_);
@@ -67,7 +70,8 @@ Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {
   controller_ ? run_in_time(progress, pause) : solve_steady(pause);
   if (std::optional<InputError> const gap = find_gap()) throw InputError(*gap);
 
-  results_.last = present_fields(results_.history.back().time);
+  results_.last = take_snapshot(results_.history.back().time);
+  results_.series = recorder_.series();
   survey_mesh();
   results_.diffusion_iterations = stepper_.diffusion_iterations();
   results_.ranks = gather_ranks();
@@ -81,6 +85,7 @@ void Simulation::solve_steady(Pause const& pause) {
         fmt::format("the steady solve {}; {}", describe_failure(solve), remedy_for(solve)));
   }
   record(stepper_.finish(0));
+  if (model_.problem.output.heating) heating_ = steady_heating(model_, stepper_);
 }
 
 void Simulation::run_in_time(Progress* progress, Pause const& pause) {
@@ -90,7 +95,7 @@ void Simulation::run_in_time(Progress* progress, Pause const& pause) {
   while (true) {
     if (results_.snapshots.size() < snapshots.size() &&
         snapshots[results_.snapshots.size()] <= controller.now()) {
-      results_.snapshots.push_back(present_fields(controller.now()));
+      results_.snapshots.push_back(take_snapshot(controller.now()));
     }
     if (controller.has_ended()) return;
     if (controller.next() <= controller.now()) {
@@ -126,7 +131,13 @@ void Simulation::try_step(Pause const& pause) {
   failures_ = 0;
   controller.advance(time.adapts && time.max_change < infinity ? largest_change(after) : 0, error);
   if (!controller.has_ended()) expect_next_step();
+  std::vector<ZoneMeans> before;
+  if (!heating_.empty()) before = stepper_.zones();
   record(stepper_.finish(controller.has_ended() ? 0 : controller.next() - controller.now()));
+  for (std::size_t z = 0; z < before.size(); ++z) {
+    heating_[z] =
+        (stepper_.zones()[z].material_energy - before[z].material_energy) / (step.end - step.start);
+  }
 }
 
 void Simulation::expect_next_step() {
@@ -158,9 +169,12 @@ void Simulation::record(StepRecord step) {
   step.iterations = stepper_.sweeps() - std::exchange(results_.sweeps, stepper_.sweeps());
   step.time = controller_ ? controller_->now() : 0;
   ++results_.steps;
+  recorder_.add_step(results_.history.size(), step, stepper_);
   row_ = joined(row_, step);
-  if (!controller_ || controller_->has_ended_row())
+  if (!controller_ || controller_->has_ended_row()) {
     results_.history.push_back(std::exchange(row_, {}));
+    recorder_.end_row(stepper_.zones());
+  }
   step_began_ = std::chrono::steady_clock::now();
   earlier_seconds_ = 0;
 }
@@ -200,7 +214,7 @@ double Simulation::largest_change(std::vector<ZoneMeans> const& after) const {
   return change[0];
 }
 
-Fields Simulation::present_fields(double time) const {
+Fields Simulation::take_snapshot(double time) {
   Fields fields{time, {}, {}, {}};
   fields.temperature.reserve(stepper_.zones().size());
   fields.radiation_energy.reserve(stepper_.zones().size());
@@ -209,6 +223,9 @@ Fields Simulation::present_fields(double time) const {
     fields.radiation_energy.push_back(zone.radiation_energy);
   }
   if (model_.problem.output.spectra) fields.spectrum = stepper_.spectra();
+  recorder_.add_views(time, stepper_);
+  if (model_.problem.output.flux) fields.flux = stepper_.radiative_flux();
+  fields.heating = heating_;
   return fields;
 }
 

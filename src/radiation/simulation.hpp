@@ -5,6 +5,7 @@
 #include "core/progress.hpp"
 #include "io/checkpointer.hpp"
 #include "radiation/coverage/coverage.hpp"
+#include "radiation/diagnostics/recorder.hpp"
 #include "radiation/memory_plan.hpp"
 #include "radiation/time/step_controller.hpp"
 #include "radiation/time/step_error.hpp"
@@ -57,7 +58,7 @@ class Simulation {
   std::optional<InputError> find_gap();
   std::string describe_failure(Stepper::Attempt const& attempt) const;
   double largest_change(std::vector<ZoneMeans> const& after) const;
-  Fields present_fields(double time) const;
+  Fields take_snapshot(double time);
   void survey_mesh();
   std::vector<RankRecord> gather_ranks() const;
   double step_seconds() const;
@@ -68,6 +69,8 @@ class Simulation {
   exec::Profile& profile_;
   Stepper stepper_;
   Coverage coverage_;
+  Recorder recorder_;
+  std::vector<double> heating_;               ///< of each zone in the last step, if that is wanted
   std::optional<StepController> controller_;  ///< none in a steady solve
   std::optional<ErrorEstimator> estimator_;   ///< nor with "euler" steps
   StepRecord row_;                            ///< the steps since the last row of the history

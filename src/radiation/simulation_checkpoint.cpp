@@ -34,7 +34,9 @@ struct SnapshotField {
 std::vector<SnapshotField> snapshot_fields(Problem const& problem) {
   return {{"snapshots/temperature", &Fields::temperature, 1},
           {"snapshots/radiation_energy", &Fields::radiation_energy, 1},
-          {"snapshots/spectrum", &Fields::spectrum, problem.output.spectra ? problem.groups() : 0}};
+          {"snapshots/spectrum", &Fields::spectrum, problem.output.spectra ? problem.groups() : 0},
+          {"snapshots/flux", &Fields::flux, problem.output.flux ? 3U : 0},
+          {"snapshots/heating", &Fields::heating, problem.output.heating ? 1U : 0}};
 }
 
 void save_snapshots(ArchiveWriter const& archive, Problem const& problem,
@@ -76,6 +78,7 @@ void Simulation::save(io::CheckpointWriter& checkpoint) {
                               model_.schedule.cuts);
   save_snapshots(archive, model_.problem, results_.snapshots);
   stepper_.save(archive);
+  recorder_.save(checkpoint);
   if (stops_at_gaps_) coverage_.save(checkpoint);
   if (!estimator_) return;
   checkpoint.write_value("error/progress", RowProgress{row_, results_.steps, results_.rejections});
@@ -117,6 +120,8 @@ void Simulation::restore(io::CheckpointReader const& checkpoint) {
     results_.rejections = progress.rejections;
     estimator_->restore(archive);
   }
+  std::size_t const rows = results_.history.size();
+  recorder_.restore(checkpoint, rows, row_.step > 0 ? rows + 1 : rows);
   // An earlier end may have shortened the first step, whose length the input gives afresh.
   if (controller_ && (saved.clock.now > 0 || saved.failures > 0 || results_.rejections > 0)) {
     controller_->set(saved.clock, results_.history.empty() ? 0 : results_.history.back().time);

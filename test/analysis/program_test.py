@@ -15,9 +15,10 @@ import matplotlib
 import numpy as np
 from numpy.testing import assert_allclose
 
-from fluence_analysis import Result, curves, load, scaling
+from fluence_analysis import Result, curves, diagnostics, load, scaling
 from fluence_analysis.drawing import render
 from fluence_analysis.lines import plot_deposits
+from fluence_analysis.report import report
 from fluence_analysis.section import section
 from fluence_analysis.slices import field_curve, plot_slice
 from fluence_analysis.summary import summary
@@ -211,6 +212,29 @@ class Radiation(Case):
         closed_box = 0.1 * (23 + 2) + 0.01372 * (23 + 2**4)
         assert_allclose(material.y + radiation.y, closed_box, rtol=1e-4)
 
+    def test_diagnostics_are_drawn_and_reported(self) -> None:
+        (self.folder / "lit.toml").write_text(BOX)
+        result = self.solve(
+            self.folder / "lit.toml",
+            "groups.bounds=1 2 6 keV",
+            "boundary={'x-'={flux=0.5}}",
+            "material.0.name=<gas>",
+            "probe={name='hot', position='3.5 0.5 1.5 cm'}",
+            "detector={name='side', direction=[0,1,0], pixels=[4,2]}",
+            "output={flux=true, heating=true, boundary_spectra=true}",
+        )
+        (inflow,) = diagnostics.powers(result, "inflow")
+        assert_allclose(inflow.y, 2 * 0.5 * 6)
+        (spectrum,) = diagnostics.boundary_spectra(result, "inflow")
+        assert_allclose(spectrum.y, [0.06, 0.015])
+        image = diagnostics.plot_detector(result).axes[0].collections[0].get_array()
+        self.assertEqual(np.argmax(image), 4)  # seen from +y, x runs to the left
+        page = Page(report(result))
+        self.assertLessEqual({"<gas>", "hot", "Detector: side", "Heating"}, {*page.texts})
+        self.refuses("it has side", "detector", result.path, "--name=top")
+        self.refuses("add a [[detector]]", "detector", self.result.path)
+        self.refuses("set output.flux", "slice", self.result.path, "--field=flux")
+
     def test_the_program_times_the_parts_of_a_pass(self) -> None:
         seconds = {span.name: span.seconds for span in mean_pass(self.result)[1]}
         self.assertGreater(min(seconds["ramp_up"], seconds["ramp_down"]), 0)
@@ -222,7 +246,7 @@ class Radiation(Case):
                 del file[name]
         self.command("report", old, "-o", path := self.folder / "old.html")
         page = Page(path.read_text(encoding="utf-8"))
-        self.assertEqual(len(page.links), 5)  # two slices, the history, timings and the pipeline
+        self.assertEqual(len(page.links), 6)  # three slices, the history, timings and the pipeline
         output = self.command("compare", old, self.result.path, "-o", self.folder / "old.pdf")
         self.assertRegex(output, r"zones/temperature \(keV\) +24 values +24 values +0\n")
         self.assertRegex(output, "history/floor_energy +only B has it")

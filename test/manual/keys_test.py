@@ -23,6 +23,7 @@ from pages import (
 INPUTS = {"transport": "transport/steel-block.toml", "radiation": "radiation/marshak.toml"}
 UNKNOWN = "zzzzzzzzzzzz"
 PHASE_SPACE = CHECKOUT / "test/transport/source/full.mcpl"
+BLOCK = "{edges='0 1 cm', zones=[1]}"
 BEAM = "particle='e-', position='0 0 0 cm', direction=[1,0,0]"
 
 # Each form of each table: its name, where it is described, and the --set that leads to it.
@@ -62,11 +63,19 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("", "radiation-input.md input.md#keys-of-both-solvers"),
         ("mesh", "radiation-input.md#mesh-angles-and-groups meshes.md#meshes"),
         ("mesh.box", "radiation-input.md#mesh-angles-and-groups"),
+        ("mesh.box.x", "meshes.md#box", "mesh={box={}}"),
+        ("mesh.box.y", "meshes.md#box", f"mesh={{box={{x={BLOCK}}}}}"),
+        ("mesh.box.z", "meshes.md#box", f"mesh={{box={{x={BLOCK}, y={BLOCK}}}}}"),
         ("mesh.sphere", "radiation-input.md#mesh-angles-and-groups", "mesh={sphere={}}"),
         ("angles", "radiation-input.md#mesh-angles-and-groups"),
         ("groups", "radiation-input.md#mesh-angles-and-groups"),
         ("material", "radiation-input.md#materials"),
-        ("material.region", "radiation-input.md#materials"),
+        ("material.region", "radiation-input.md#regions"),
+        ("material.density", "materials.md#fields"),
+        ("material.opacity", "materials.md#ionmix-and-tops-files", "material.0={}"),
+        ("material.internal_energy", "materials.md#equations-of-state", "material.0={}"),
+        ("probe", "diagnostics.md#probes"),
+        ("detector", "diagnostics.md#detectors"),
         ("material.absorption", "radiation-input.md#tables"),
         ("material.source", "radiation-input.md#tables"),
         ("boundary.default", "radiation-input.md#boundaries"),

@@ -41,7 +41,12 @@ RUNS = {
     "radiation/sphere.toml": [
         "mesh.sphere.zones=1",
         "angles.order=2",
-        "output={spectra=true, snapshots='0.01 ns'}",
+        "output={spectra=true, boundary_spectra=true, flux=true, heating=true}",
+        "output.snapshots=0.01 ns",
+        "material.name=ball",
+        "material.density=1",
+        "probe={name='centre', position='0 0 0 cm'}",
+        "detector={name='camera', direction=[1,0,0]}",
         "sweep.mode=streamed",
         "checkpoint.interval=0 s",
     ],
@@ -57,7 +62,7 @@ def written() -> set[str]:
     def visit(path: str, entry: h5py.HLObject) -> None:
         found.update(f"@{name}" for name in entry.attrs)
         if isinstance(entry, h5py.Dataset):
-            path = re.sub(r"^(tallies/[^/]+)/[^/]+/", r"\1/NAME/", path)
+            path = re.sub(r"^((?:tallies|history)/[^/]+|detectors)/[^/]+/", r"\1/NAME/", path)
             found.add("/" + re.sub(r"^snapshots/\d+/", "snapshots/", path))
 
     with tempfile.TemporaryDirectory() as folder:

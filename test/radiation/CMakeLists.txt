@@ -3,6 +3,7 @@ add_subdirectory(quadrature)
 add_subdirectory(material)
 add_subdirectory(problem)
 add_subdirectory(output)
+add_subdirectory(experiments)
 
 fluence_test(sweep SOURCES size_limits_test.cpp sweep_test.cpp USES fluence_radiation fluence_test_meshes)
 fluence_test(opacities SOURCES opacities_test.cpp USES fluence_radiation fluence_test_device)

@@ -18,8 +18,10 @@ struct CorrectLagged {
     std::uint32_t const upwind = lagged < at_mirrors
                                      ? borders[lagged / state.pairs()].corner
                                      : domain.sides[cuts[lagged - at_mirrors].side].across;
+    double const share =
+        lagged < at_mirrors ? domain.reflectance(domain.shared_count + lagged / state.pairs()) : 1;
     state.change[state.first_lagged() + i] +=
-        state.work[upwind * state.groups + i % state.groups] / four_pi;
+        share * state.work[upwind * state.groups + i % state.groups] / four_pi;
   }
 };
 

@@ -50,8 +50,9 @@ struct BeginSolve {
         rise = rise + share * side.outer;
         diagonal += area * (2 * half_penalty(share * coefficient * area / volume) +
                             square(2 - share) * beyond * area / (4 * volume));
-      } else if (domain.is_open(side)) {
-        removal += open_conductance(area, volume, coefficient);
+      } else if (side.across >= domain.corner_count + domain.first_wall) {
+        removal += (1 - domain.reflectance(side.across - domain.corner_count)) *
+                   open_conductance(area, volume, coefficient);
       }
     }
     diagonal += removal + coefficient / (4 * volume) * dot(rise, rise);

@@ -24,18 +24,15 @@ Coverage::Coverage(Problem const& problem, Domain const& domain, parallel::World
       world_(world),
       is_complete_(std::ranges::none_of(problem.materials, has_gaps)) {
   if (is_complete_) return;
-  volumes_.resize(domain.zone_count());
-  for (std::uint32_t c = 0; c < domain.corner_count(); ++c) {
-    volumes_[domain.corners[c].zone] += domain.corners[c].volume;
-  }
+  volumes_ = domain.zone_volumes();
   std::set<std::pair<OpacityLaw const*, OpacityLaw const*>> seen;
   for (Material const& material : problem.materials) {
     if ((material.absorption->varies_by_group() || material.scattering->varies_by_group()) &&
         seen.emplace(material.absorption.get(), material.scattering.get()).second) {
       by_group_.push_back(records_.size());
     }
-    extremes_.insert(extremes_.end(), {material.temperature, -material.temperature});
-    records_.push_back({{}, material.temperature, material.temperature});
+    extremes_.insert(extremes_.end(), {material.temperature, -material.lowest.temperature});
+    records_.push_back({{}, material.lowest.temperature, material.temperature});
   }
   step_doubts_.resize(records_.size() * Gap::count);
 }
@@ -83,11 +80,12 @@ void Coverage::add_zone(std::uint32_t zone, double temperature, double opacity_t
   }
 
   HeatView const heat = problem_.heat.view(InPlace{});
-  double const energy = heat(m, temperature).energy;
-  double const first_radiation =
-      radiation_constant * square(square(material.radiation_temperature));
+  HeatLaw const& law = problem_.heat_law_of(domain_.mesh_zones[zone]);
+  MatterState const& start = problem_.state_of(domain_.mesh_zones[zone]);
+  double const energy = heat(law, temperature).energy;
+  double const first_radiation = radiation_constant * square(square(start.radiation_temperature));
   step_.held += volume * (energy + radiation_energy);
-  step_.gained += volume * (std::abs(energy - heat(m, material.temperature).energy) +
+  step_.gained += volume * (std::abs(energy - heat(law, start.temperature).energy) +
                             std::abs(radiation_energy - first_radiation));
   if (!material.heat_table) return;
   double const top = material.heat_table->knots().back();
@@ -96,9 +94,9 @@ void Coverage::add_zone(std::uint32_t zone, double temperature, double opacity_t
            std::abs(energy_beyond_table(material, to) - energy_beyond_table(material, from));
   };
   doubts[Gap{Range::capacity_temperatures, false}.index()] +=
-      missing(min(material.temperature, top), min(temperature, top));
+      missing(min(start.temperature, top), min(temperature, top));
   doubts[Gap{Range::capacity_temperatures, true}.index()] +=
-      missing(max(material.temperature, top), max(temperature, top));
+      missing(max(start.temperature, top), max(temperature, top));
 }
 
 void Coverage::end_step(double end, double step) {

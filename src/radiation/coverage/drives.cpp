@@ -47,19 +47,29 @@ void Drives::add_to(BlackBodies& bodies, double temperature, double energy) {
 }
 
 void Drives::add_materials(Domain const& domain, parallel::World const& world) {
-  std::vector<double> sums(2 * problem_.materials.size());
+  // Each material's extent, and its volume as if all were at its highest temperatures.
+  constexpr std::size_t width = 4;
+  std::vector<double> sums(width * problem_.materials.size());
+  auto const share = [](double own, double highest) {
+    return own < highest ? square(square(own / highest)) : 1;
+  };
   for (std::uint32_t c = 0; c < domain.corner_count(); ++c) {
     Cell const zone = domain.zones[domain.corners[c].zone];
-    std::size_t const m = zone.material;
-    sums[2 * m] += domain.corners[c].volume;
-    sums[2 * m + 1] += domain.corners[c].volume / zone.width;
+    Material const& material = problem_.materials[zone.material];
+    MatterState const& start = problem_.state_of(domain.mesh_zones[domain.corners[c].zone]);
+    double const volume = domain.corners[c].volume;
+    double* const own = &sums[width * zone.material];
+    own[0] += volume;
+    own[1] += volume / zone.width;
+    own[2] += volume * share(start.temperature, material.temperature);
+    own[3] += volume * share(start.radiation_temperature, material.radiation_temperature);
   }
   world.sum(sums);
 
   std::vector<double> rates(problem_.groups());
   for (std::size_t m = 0; m < problem_.materials.size(); ++m) {
     Material const& material = problem_.materials[m];
-    Extent const volume{sums[2 * m], sums[2 * m + 1]};
+    Extent const volume{sums[width * m], sums[width * m + 1]};
     material.source(0, problem_.time ? duration_ : 0, rates);
     for (std::size_t g = 0; g < rates.size(); ++g)
       sources_[g] += rates[g] * volume.size * duration_;
@@ -71,11 +81,14 @@ void Drives::add_materials(Domain const& domain, parallel::World const& world) {
         black_flux(temperature) * min(opacity * volume.size, volume.per_width) * duration_;
     double absorbed = 0;
     if (problem_.time) {
-      emitted = min(emitted, problem_.heat.view(InPlace{})(m, temperature).energy * volume.size);
-      double const held = black_flux(material.radiation_temperature) / light_speed * volume.size;
+      emitted = min(emitted,
+                    problem_.heat.view(InPlace{})(material.heat, temperature).energy * volume.size);
+      double const held =
+          black_flux(material.radiation_temperature) / light_speed * sums[width * m + 3];
       absorbed = held * min(opacity * light_speed * duration_, 1.0);
       add_to(black_bodies_, material.radiation_temperature, held);
     }
+    emitted *= sums[width * m + 2] / volume.size;
     add_to(black_bodies_, temperature, emitted);
     exchanged_.push_back(emitted + absorbed);
   }
@@ -84,12 +97,13 @@ void Drives::add_materials(Domain const& domain, parallel::World const& world) {
 void Drives::add_walls(Domain const& domain, parallel::World const& world) {
   std::size_t const materials = problem_.materials.size();
   std::vector<double> sums(2 * problem_.boundaries.size() * materials);
-  for (std::size_t i = domain.closed_count; i < domain.borders.size(); ++i) {
+  for (std::size_t i = domain.first_wall; i < domain.borders.size(); ++i) {
     Border const border = domain.borders[i];
     Cell const zone = domain.zones[domain.corners[border.corner].zone];
     std::size_t const at = 2 * (border.kind * materials + zone.material);
-    sums[at] += domain.sides[border.side].area();
-    sums[at + 1] += domain.sides[border.side].area() / zone.width;
+    double const area = problem_.boundaries[border.kind].exposure(domain.sides[border.side].outer);
+    sums[at] += area;
+    sums[at + 1] += area / zone.width;
   }
   world.sum(sums);
 
@@ -100,6 +114,9 @@ void Drives::add_walls(Domain const& domain, parallel::World const& world) {
       std::size_t const at = 2 * exposed_.size();
       area += exposed_.emplace_back(Extent{sums[at], sums[at + 1]}).size;
     }
+    std::vector<double> fluxes(sources_.size());
+    if (boundary.flux) boundary.flux(0, problem_.time ? duration_ : 0, fluxes);
+    for (std::size_t g = 0; g < fluxes.size(); ++g) sources_[g] += fluxes[g] * area * duration_;
     BlackBodies& wall = walls_.emplace_back();
     for (std::size_t i = 1; i < times.size() && area > 0; ++i) {
       double const temperature = boundary.temperature(times[i]);
@@ -167,13 +184,12 @@ double Drives::temperature_reached(std::uint32_t material, std::size_t wall) con
       PlanckSpectrum emitted(cuts, temperature);
       double power = 0;
       for (std::uint32_t g = 0; g < problem_.groups(); ++g) {
-        power += min((*of.absorption)(g, temperature), area.per_width / area.size / 6) *
+        power += min((*of.absorption)(g, temperature, of.density), area.per_width / area.size / 6) *
                  (incoming.next().flux / 4 - emitted.next().flux);
       }
       if (power > 0) gained += power * body.energy / (black_flux(body.temperature) / 4);
     }
-    double const needed =
-        heat(material, temperature).energy - heat(material, of.temperature).energy;
+    double const needed = heat(of.heat, temperature).energy - heat(of.heat, of.temperature).energy;
     if (gained / 10 > needed) return max(temperature, of.temperature);
   }
   return of.temperature;
@@ -181,12 +197,17 @@ double Drives::temperature_reached(std::uint32_t material, std::size_t wall) con
 
 Doubts Drives::temperature_doubts(std::uint32_t material) const {
   Material const& of = problem_.materials[material];
-  if (!problem_.time) return opacity_doubts(problem_, of, of.temperature);
+  if (!problem_.time) {
+    Doubts doubts = opacity_doubts(problem_, of, of.temperature);
+    Doubts const coldest = opacity_doubts(problem_, of, of.lowest.temperature);
+    for (std::size_t i = 0; i < doubts.size(); ++i) doubts[i] = max(doubts[i], coldest[i]);
+    return doubts;
+  }
 
   auto const doubts_at = [&](double temperature) {
     Doubts doubts = opacity_doubts(problem_, of, temperature);
     if (of.heat_table) {
-      double const held = problem_.heat.view(InPlace{})(material, temperature).energy +
+      double const held = problem_.heat.view(InPlace{})(of.heat, temperature).energy +
                           black_flux(temperature) / light_speed;
       double const missing = std::abs(energy_beyond_table(of, temperature));
       Gap const gap{Range::capacity_temperatures, temperature > of.heat_table->knots().back()};
@@ -236,7 +257,8 @@ Shortfall Drives::worst_gap() const {
       Gap const gap = Gap::at(i);
       double const share = (gap.is_in_energy() ? in_energy : in_temperature)[i];
       if (!(share > worst.share)) continue;
-      worst = {m, gap, share, start, problem_.time ? max(start, hottest()) : start};
+      worst = {m, gap, share, problem_.materials[m].lowest.temperature,
+               problem_.time ? max(start, hottest()) : start};
       if (!gap.is_in_energy()) continue;
       worst.coldest = worst.hottest = hottest();
       for (auto const& [bin, body] : black_bodies_) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "radiation/coverage/drives.hpp"
+#include "radiation/problem/opacity_law.hpp"
 #include "radiation/problem/phase_space.hpp"
-#include "radiation/problem/properties.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -38,26 +38,31 @@ std::vector<double> extended_bounds(std::vector<double> bounds, Drives const& dr
   return bounds;
 }
 
-/// Gives the materials the problem's new groups, of which those from `first` on are the `count`
-/// old.
+/// Gives the materials and boundaries the problem's new groups, of which those from `first` on are
+/// the `count` old.
 void regroup_materials(Problem& problem, std::size_t first, std::size_t count) {
+  auto const widened = [=](Source const& listed) {
+    return [=](double start, double end, std::span<double> groups) {
+      std::ranges::fill(groups, 0);
+      listed(start, end, groups.subspan(first, count));
+    };
+  };
+  for (Boundary& boundary : problem.boundaries) {
+    if (boundary.flux) boundary.flux = widened(boundary.flux);
+  }
   std::map<std::shared_ptr<OpacityLaw const>, std::shared_ptr<OpacityLaw const>> laws;
   for (Material& material : problem.materials) {
     for (auto* const law : {&material.absorption, &material.scattering}) {
       if (!(*law)->varies_by_group()) continue;
       auto& regrouped = laws[*law];
       if (!regrouped)
-        regrouped = std::make_shared<OpacityLaw const>(reread_opacity(**law, problem));
+        regrouped = std::make_shared<OpacityLaw const>((*law)->spectrum().regroup(problem));
       *law = regrouped;
     }
-    material.source = [=, listed = material.source](double start, double end,
-                                                    std::span<double> groups) {
-      std::ranges::fill(groups, 0);
-      listed(start, end, groups.subspan(first, count));
-    };
+    material.source = widened(material.source);
     std::vector<double> opacities(problem.groups());
-    material.absorption->fill(material.temperature, opacities);
-    material.scattering->fill(material.temperature, opacities);
+    material.absorption->fill(material.temperature, material.density, opacities);
+    material.scattering->fill(material.temperature, material.density, opacities);
   }
 }
 
@@ -79,7 +84,8 @@ std::vector<double> bounds_for_heating(Problem const& problem, Shortfall const& 
 std::optional<Grouping> set_groups(Problem& problem, std::vector<double> bounds) {
   if (bounds.size() <= problem.bounds.size()) return {};
   auto const first = std::ranges::lower_bound(bounds, problem.bounds[0] / 1.1) - bounds.begin();
-  Grouping listed{std::exchange(problem.bounds, std::move(bounds)), problem.materials};
+  Grouping listed{std::exchange(problem.bounds, std::move(bounds)), problem.materials,
+                  problem.boundaries};
   try {
     regroup_materials(problem, first, listed.bounds.size() - 1);
   } catch (InputError const&) {  // a formula does not hold there, so the gap is judged as it is

@@ -9,10 +9,12 @@ namespace fluence::radiation {
 struct Grouping {
   std::vector<double> bounds;
   std::vector<Material> materials;
+  std::vector<Boundary> boundaries;
 
   void swap_with(Problem& problem) {
     bounds.swap(problem.bounds);
     materials.swap(problem.materials);
+    boundaries.swap(problem.boundaries);
   }
 };
 

@@ -23,7 +23,8 @@ class DoubtSum {
       : problem_(problem),
         absorption_(*material.absorption),
         scattering_(*material.scattering),
-        temperature_(max(temperature, lowest_opacity_temperature)) {}
+        temperature_(max(temperature, lowest_opacity_temperature)),
+        density_(material.density) {}
 
   /// For radiation that lies within a group.
   void add_group(std::uint32_t group, double share) {
@@ -32,7 +33,7 @@ class DoubtSum {
       Range const range =
           is_absorption ? Range::absorption_temperatures : Range::scattering_temperatures;
       return std::pair{Gap{range, temperature_ > law.temperatures().second},
-                       law.continued_in_temperature(group, temperature_)};
+                       law.continued_in_temperature(group, temperature_, density_)};
     });
     if (problem_.bounds.empty()) return;
     double const energy = std::sqrt(problem_.bounds[group] * problem_.bounds[group + 1]);
@@ -40,8 +41,9 @@ class DoubtSum {
       auto const [low, high] = law.energies();
       return std::pair{Gap{is_absorption ? Range::absorption_energies : Range::scattering_energies,
                            energy > high},
-                       energy < low || energy > high ? law.at_energy(energy, group, temperature_)
-                                                     : law(group, temperature_)};
+                       energy < low || energy > high
+                           ? law.at_energy(energy, group, temperature_, density_)
+                           : law(group, temperature_, density_)};
     });
   }
 
@@ -50,7 +52,8 @@ class DoubtSum {
     if (!(share > 1e-8)) return;
     std::uint32_t const group = is_above ? problem_.groups() - 1 : 0;
     add(group, share, [&](OpacityLaw const& law, bool /*is_absorption*/) {
-      return std::pair{Gap{Range::groups, is_above}, law.at_energy(energy, group, temperature_)};
+      return std::pair{Gap{Range::groups, is_above},
+                       law.at_energy(energy, group, temperature_, density_)};
     });
   }
 
@@ -60,8 +63,8 @@ class DoubtSum {
   /// `guess_of` gives a law's gap and better guess.
   template <class GuessOf>
   void add(std::uint32_t group, double share, GuessOf const& guess_of) {
-    double const absorption = absorption_(group, temperature_);
-    double const total = absorption + scattering_(group, temperature_);
+    double const absorption = absorption_(group, temperature_, density_);
+    double const total = absorption + scattering_(group, temperature_, density_);
     auto const [absorption_gap, better_absorption] = guess_of(absorption_, true);
     auto const [scattering_gap, better_scattering] = guess_of(scattering_, false);
     double const first = doubt_between(absorption, better_absorption);
@@ -74,6 +77,7 @@ class DoubtSum {
   OpacityLaw const& absorption_;
   OpacityLaw const& scattering_;
   double temperature_;
+  double density_;
   Doubts doubts_{};
 };
 
@@ -139,8 +143,8 @@ double mean_opacity(Problem const& problem, Material const& material, double tem
   for (OpacityLaw const* law : {material.absorption.get(), material.scattering.get()}) {
     for (std::uint32_t g = 0; g < shares.size(); ++g) {
       if (!(shares[g] > 1e-8)) continue;
-      double const value =
-          max((*law)(g, temperature), law->continued_in_temperature(g, temperature));
+      double const value = max((*law)(g, temperature, material.density),
+                               law->continued_in_temperature(g, temperature, material.density));
       if (OpacityView::is_good(value)) mean += shares[g] * value;
     }
   }
@@ -169,7 +173,7 @@ InputError explain(Problem const& problem, Shortfall const& shortfall, std::opti
       max(is_above ? shortfall.hottest : shortfall.coldest, lowest_opacity_temperature);
 
   Location where;
-  std::string name = is_absorption ? "the absorption table" : "the scattering table";
+  std::string name = fmt::format("the {} table", law.key());
   std::pair<double, double> ends;
   double needed = temperature;
   if (range == Range::groups) {

@@ -47,13 +47,17 @@ class Builder {
     }
     domain_.shared_count = domain_.borders.size();
     for (Border const& border : reflecting_) add_border(border);
-    domain_.closed_count = domain_.borders.size();
+    domain_.first_wall = domain_.borders.size();
     domain_.mirrors = mirror_tables_.build(problem_);
-    for (Border const& border : open_) {
+    auto const albedo = [&](Border const& wall) { return problem_.boundaries[wall.kind].albedo; };
+    std::ranges::stable_partition(walls_, [&](Border const& wall) { return albedo(wall) > 0; });
+    for (Border const& border : walls_) {
+      if (albedo(border) > 0) domain_.albedos.push_back(albedo(border));
       add_border(border);
       domain_.half_range_ratios.push_back(
           half_range_ratio(problem_.quadrature, unit(domain_.sides[border.side].outer)));
     }
+    domain_.closed_count = domain_.first_wall + domain_.albedos.size();
     domain_.vertices = find_vertices(problem_.mesh, problem_.share, domain_.view(InPlace{}),
                                      domain_.mesh_zones, ghosts);
   }
@@ -132,7 +136,7 @@ class Builder {
       border.kind = problem_.face_boundary[std::size_t{most_faces} * z + from.face];
       bool const reflects = problem_.boundaries[border.kind].reflects;
       if (reflects) border.kind = mirror_tables_.find(unit(from.outer));
-      (reflects ? reflecting_ : open_).push_back(border);
+      (reflects ? reflecting_ : walls_).push_back(border);
     } else if (first_corner_[other] == absent) {
       shared_.push_back({{owners_[other], min(z, other), max(z, other), around, node},
                          border,
@@ -156,7 +160,7 @@ class Builder {
   std::vector<std::uint32_t> first_corner_;  ///< of each zone of the mesh, if this rank owns it
   std::vector<Shared> shared_;
   std::vector<Border> reflecting_;
-  std::vector<Border> open_;
+  std::vector<Border> walls_;
   MirrorTables mirror_tables_;
 };
 
@@ -164,6 +168,19 @@ class Builder {
 
 Domain::Domain(Problem const& problem, parallel::World const& world) {
   Builder(*this, problem, invariant_axes(problem, world)).build();
+  std::array<double, 2> sums{};
+  for (Corner const& corner : corners) sums[0] += corner.volume;
+  for (std::size_t i = first_wall; i < borders.size(); ++i) {
+    sums[1] += (1 - problem.boundaries[borders[i].kind].albedo) * sides[borders[i].side].area();
+  }
+  world.sum(sums);
+  escape_depth = sums[1] > 0 ? 2 * sums[0] / sums[1] : infinity;
+}
+
+std::vector<double> Domain::zone_volumes() const {
+  std::vector<double> volumes(zone_count());
+  for (std::uint32_t c = 0; c < corner_count(); ++c) volumes[corners[c].zone] += corners[c].volume;
+  return volumes;
 }
 
 }  // namespace fluence::radiation

@@ -69,7 +69,7 @@ struct Border {
   std::uint32_t corner = 0;
   std::uint32_t side = 0;
 
-  /// For an open border, its boundary condition. For a reflecting one, its table of reflection.
+  /// For a wall, its boundary condition. For a mirror, its table of reflection.
   std::uint32_t kind = 0;
 };
 
@@ -77,9 +77,10 @@ struct DomainView {
   std::uint32_t zone_count = 0;
   std::uint32_t corner_count = 0;
 
-  /// Borders are those shared with other ranks, then those that reflect, then the open ones. These
-  /// count the first kind, and the first two.
+  /// Borders are those shared with other ranks, then the mirrors, the walls that have an albedo,
+  /// and the open walls. These count the first kind, the first two, and the first three.
   std::uint32_t shared_count = 0;
+  std::uint32_t first_wall = 0;
   std::uint32_t closed_count = 0;
 
   Span<Cell const> zones;      ///< and one more, where the last one ends
@@ -87,6 +88,7 @@ struct DomainView {
   Span<Side const> sides;
   Span<FaceNode const> face_nodes;  ///< of each side
   Span<Border const> borders;
+  Span<double const> albedos;  ///< of the walls that have one
 
   /// This spares a load unless there is a pyramid's apex.
   FLUENCE_FUNCTION std::uint32_t first_side(std::uint32_t corner) const {
@@ -103,10 +105,18 @@ struct DomainView {
     return borders.subspan(shared_count, closed_count - shared_count);
   }
 
+  /// The share of what leaves through a border of the mesh that comes back.
+  FLUENCE_FUNCTION double reflectance(std::uint32_t border) const {
+    return border < first_wall ? 1 : border < closed_count ? albedos[border - first_wall] : 0;
+  }
+
   /// Arrays that hold other ranks' values have them after the corners, one for each shared border.
   FLUENCE_FUNCTION std::uint32_t with_ghosts() const { return corner_count + shared_count; }
 
   FLUENCE_FUNCTION bool is_interior(Side const& side) const { return side.across < with_ghosts(); }
+  FLUENCE_FUNCTION std::uint32_t wall_of(Side const& side) const {
+    return side.across - corner_count - first_wall;
+  }
   FLUENCE_FUNCTION bool is_open(Side const& side) const {
     return side.across >= corner_count + closed_count;
   }

@@ -5,6 +5,17 @@
 
 namespace fluence::radiation {
 
+/// The first of the two ascending knots between which x lies; beyond them, of the nearest two.
+FLUENCE_FUNCTION std::uint32_t interval_of(Span<double const> knots, double x) {
+  std::uint32_t below = 0;
+  std::uint32_t above = knots.size - 1;
+  while (above - below > 1) {
+    std::uint32_t const middle = (below + above) / 2;
+    (x < knots[middle] ? above : below) = middle;
+  }
+  return below;
+}
+
 /// Values at ascending knots. Beyond the knots, the edge values hold.
 struct CurveView {
   /// `log_log` falls back to linear between knots or values that are not both positive.
@@ -15,14 +26,10 @@ struct CurveView {
   Scale scale = Scale::linear;
 
   FLUENCE_FUNCTION double operator()(double x) const {
-    std::uint32_t below = 0;
-    std::uint32_t above = knots.size - 1;
-    if (!(x < knots[above])) return values[above];
-    if (x < knots[below]) return values[below];
-    while (above - below > 1) {
-      std::uint32_t const middle = (below + above) / 2;
-      (x < knots[middle] ? above : below) = middle;
-    }
+    if (!(x < knots[knots.size - 1])) return values[knots.size - 1];
+    if (x < knots[0]) return values[0];
+    std::uint32_t const below = interval_of(knots, x);
+    std::uint32_t const above = below + 1;
     double const from = knots[below];
     double const to = knots[above];
     double const low = values[below];

@@ -121,7 +121,6 @@ void HeatTable::add(Capacity const& capacity, std::vector<double> const& kinks) 
     add_polynomial(start, HUGE_VAL, {energy_at(start) / start});
   }
   first_piece_.push_back(pieces_.size());
-  curve_of_.push_back(hottest_.size());
   hottest_.push_back(hottest);
 }
 

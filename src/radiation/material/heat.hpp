@@ -45,17 +45,34 @@ struct HeatPiece {
   }
 };
 
-/// Every material's energy as a function of temperature, for kernels.
+/// The energy of some matter, as a weighted sum of one or two curves of a HeatTable. The weights
+/// carry its density.
+struct HeatLaw {
+  std::uint32_t curve = 0;
+  std::uint32_t second_curve = 0;
+  double weight = 1;
+  double second_weight = 0;
+};
+
+/// Energies as functions of temperature, for kernels.
 struct HeatView {
-  Span<std::uint32_t const> curve_of;     ///< each material
   Span<std::uint32_t const> first_piece;  ///< of each curve, and one past the last
   Span<HeatPiece const> pieces;
   Span<double const> terms;
 
   /// For any temperature from 0. The energy is continuous and never falls.
-  FLUENCE_FUNCTION Heat operator()(std::uint32_t material, double temperature) const {
-    std::uint32_t low = first_piece[curve_of[material]];
-    std::uint32_t high = first_piece[curve_of[material] + 1];
+  FLUENCE_FUNCTION Heat operator()(HeatLaw const& law, double temperature) const {
+    Heat const first = of_curve(law.curve, temperature);
+    Heat heat{law.weight * first.energy, law.weight * first.capacity};
+    if (law.second_weight == 0) return heat;
+    Heat const second = of_curve(law.second_curve, temperature);
+    return {heat.energy + law.second_weight * second.energy,
+            heat.capacity + law.second_weight * second.capacity};
+  }
+
+  FLUENCE_FUNCTION Heat of_curve(std::uint32_t curve, double temperature) const {
+    std::uint32_t low = first_piece[curve];
+    std::uint32_t high = first_piece[curve + 1];
     while (high - low > 1) {
       std::uint32_t const middle = (low + high) / 2;
       if (temperature < pieces[middle].start) {
@@ -73,34 +90,35 @@ struct HeatView {
 /// A constant capacity is one piece, and is exact.
 class HeatTable {
  public:
-  /// Adds the next material. `kinks` are temperatures at which the capacity is known not to be
+  /// Adds the next curve. `kinks` are temperatures at which the capacity is known not to be
   /// smooth. Throws std::invalid_argument, with the cause, if the capacity has no integral.
   ///
   /// Below 1e-6 keV, the power law takes over wherever the capacity is lost to rounding, negative
   /// or not a number. A feature narrower than 0.2% of its temperature is seen only if it has kinks.
   void add(std::function<double(double)> const& capacity, std::vector<double> const& kinks = {});
 
-  /// Adds the next material, with the heat capacity of an earlier one.
-  void repeat(std::uint32_t material) { curve_of_.push_back(curve_of_.at(material)); }
+  std::uint32_t curves() const { return hottest_.size(); }
 
-  /// The temperature above which a material's capacity is negative or not a number; else infinity.
+  /// The temperature above which a law's capacity is negative or not a number; else infinity.
   /// The table goes on beyond it with a constant capacity.
-  double hottest(std::uint32_t material) const { return hottest_[curve_of_.at(material)]; }
+  double hottest(HeatLaw const& law) const {
+    return min(hottest_.at(law.curve),
+               law.second_weight > 0 ? hottest_.at(law.second_curve) : HUGE_VAL);
+  }
 
   /// `place` is InPlace or an exec::Uploader.
   template <class Place>
   HeatView view(Place&& place) const {
-    return {place(curve_of_), place(first_piece_), place(pieces_), place(terms_)};
+    return {place(first_piece_), place(pieces_), place(terms_)};
   }
 
  private:
   void add_polynomial(double start, double end, std::vector<double> const& terms);
   void add_power_law(double start, double anchor, double capacity, double exponent);
 
-  /// By the last piece of the material being added.
+  /// By the last piece of the curve being added.
   double energy_at(double temperature) const;
 
-  std::vector<std::uint32_t> curve_of_;
   std::vector<std::uint32_t> first_piece_{0};
   std::vector<HeatPiece> pieces_;
   std::vector<double> terms_;

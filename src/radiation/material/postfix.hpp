@@ -13,6 +13,7 @@ enum class Operation : std::uint8_t {
   number,
   variable,
   energy,
+  parameter,  ///< the one whose index is in `skipped`
 
   // These pass over the next instructions: always, or if the value that is popped is 0.
   skip,
@@ -156,7 +157,8 @@ struct Result {
   bool left_range = false;  ///< on the way; if not, an infinite value is a pole
 };
 
-FLUENCE_FUNCTION Result run(Span<Instruction const> program, double variable, double energy) {
+FLUENCE_FUNCTION Result run(Span<Instruction const> program, double variable, double energy,
+                            double const* parameters) {
   double below[stack_size];  // the values under the top one
   int depth = 0;
   double top = 0;
@@ -167,7 +169,8 @@ FLUENCE_FUNCTION Result run(Span<Instruction const> program, double variable, do
       below[depth++] = top;
       top = operation == Operation::number     ? number
             : operation == Operation::variable ? variable
-                                               : energy;
+            : operation == Operation::energy   ? energy
+                                               : parameters[skipped];
     } else if (operation > Operation::skip_unless) {
       double const other = operation >= Operation::add ? below[--depth] : top;
       double const x = is_swapped ? top : other;

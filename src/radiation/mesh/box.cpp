@@ -7,16 +7,20 @@ namespace fluence::radiation {
 namespace {
 
 /// The positions of the planes between zones along one axis.
-std::vector<double> planes(std::uint32_t zones, double size, double grading) {
-  std::vector<double> positions{0, 1};
-  for (std::uint32_t k = 1; k < zones; ++k) {
-    positions.push_back(positions.back() + std::pow(grading, k / (zones - 1.0)));
-  }
-  double const total = positions.back();
-  for (std::uint32_t k = 1; k <= zones; ++k) {
-    positions[k] = size * (positions[k] / total);
-    if (!std::isfinite(positions[k]) || positions[k] <= positions[k - 1]) {
-      throw std::invalid_argument("the box's size and grading leave a zone with no width");
+std::vector<double> planes(BoxAxis const& axis) {
+  std::vector<double> positions{axis.start};
+  for (auto const [zones, end, grading] : axis.blocks) {
+    std::vector<double> sums{1};
+    for (std::uint32_t k = 1; k < zones; ++k) {
+      sums.push_back(sums.back() + std::pow(grading, k / (zones - 1.0)));
+    }
+    double const start = positions.back();
+    for (std::uint32_t k = 0; k < zones; ++k) {
+      double const position = k + 1 < zones ? start + (end - start) * (sums[k] / sums.back()) : end;
+      if (!std::isfinite(position) || position <= positions.back()) {
+        throw std::invalid_argument("the box's size and grading leave a zone with no width");
+      }
+      positions.push_back(position);
     }
   }
   return positions;
@@ -24,12 +28,12 @@ std::vector<double> planes(std::uint32_t zones, double size, double grading) {
 
 class BoxMesh : public WholeMesh {
  public:
-  BoxMesh(std::array<std::uint32_t, 3> zones, Vec3 size, Vec3 grading)
-      : nx_(zones[0]),
-        ny_(zones[1]),
-        xs_(planes(zones[0], size.x, grading.x)),
-        ys_(planes(zones[1], size.y, grading.y)),
-        zs_(planes(zones[2], size.z, grading.z)) {}
+  explicit BoxMesh(std::array<BoxAxis, 3> const& axes)
+      : nx_(axes[0].zones()),
+        ny_(axes[1].zones()),
+        xs_(planes(axes[0])),
+        ys_(planes(axes[1])),
+        zs_(planes(axes[2])) {}
 
   MeshCounts counts() const override {
     std::uint64_t const zones = (zs_.size() - 1) * nx_ * ny_;
@@ -73,12 +77,18 @@ class BoxMesh : public WholeMesh {
 
 }  // namespace
 
-std::unique_ptr<WholeMesh> define_box(std::array<std::uint32_t, 3> zones, Vec3 size, Vec3 grading) {
-  double const count = static_cast<double>(zones[0]) * zones[1] * zones[2];
+std::unique_ptr<WholeMesh> define_block_box(std::array<BoxAxis, 3> const& axes) {
+  double const count = axes[0].zones() * axes[1].zones() * axes[2].zones();
   if (count < 1 || count > most_zones) {
     throw std::invalid_argument("the box has no zones, or more than a mesh can hold");
   }
-  return std::make_unique<BoxMesh>(zones, size, grading);
+  return std::make_unique<BoxMesh>(axes);
+}
+
+std::unique_ptr<WholeMesh> define_box(std::array<std::uint32_t, 3> zones, Vec3 size, Vec3 grading) {
+  return define_block_box({BoxAxis{0, {{zones[0], size.x, grading.x}}},
+                           BoxAxis{0, {{zones[1], size.y, grading.y}}},
+                           BoxAxis{0, {{zones[2], size.z, grading.z}}}});
 }
 
 }  // namespace fluence::radiation

@@ -6,9 +6,30 @@
 
 namespace fluence::radiation {
 
-/// Hexahedra from the origin to `size`, with x varying fastest. Along each axis the widths form a
-/// geometric series, whose last is `grading` times its first. The boundaries are x-, x+, ... z+.
-/// Throws std::invalid_argument unless there are 1 to most_zones zones, all of positive width.
+/// A stretch of an axis of a box. Its widths form a geometric series, whose last is `grading` times
+/// its first.
+struct BoxBlock {
+  std::uint32_t zones = 1;
+  double end = 0;
+  double grading = 1;
+};
+
+struct BoxAxis {
+  double start = 0;
+  std::vector<BoxBlock> blocks;
+
+  double zones() const {
+    double sum = 0;
+    for (BoxBlock const& block : blocks) sum += block.zones;
+    return sum;
+  }
+};
+
+/// Hexahedra with x varying fastest. The boundaries are x-, x+, ... z+. Throws
+/// std::invalid_argument unless there are 1 to most_zones zones, all of positive width.
+std::unique_ptr<WholeMesh> define_block_box(std::array<BoxAxis, 3> const& axes);
+
+/// The same with one block along each axis, from the origin to `size`.
 std::unique_ptr<WholeMesh> define_box(std::array<std::uint32_t, 3> zones, Vec3 size, Vec3 grading);
 
 /// About `zones` hexahedra that fill a sphere at the origin. The boundary is "outer".

@@ -45,4 +45,11 @@ inline FaceNodes face_nodes(Mesh const& mesh, FaceId id) {
   return nodes;
 }
 
+/// Its area, pointing out of its zone.
+inline Vec3 face_area(Mesh const& mesh, FaceId id) {
+  FaceNodes const nodes = face_nodes(mesh, id);
+  Vec3 const last = mesh.nodes[nodes[nodes[3] == no_node ? 0 : 3]];
+  return 0.5 * cross(mesh.nodes[nodes[2]] - mesh.nodes[nodes[0]], last - mesh.nodes[nodes[1]]);
+}
+
 }  // namespace fluence::radiation

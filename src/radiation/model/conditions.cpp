@@ -4,8 +4,6 @@
 
 #include <array>
 
-#include "radiation/problem/waveform.hpp"
-
 namespace fluence::radiation {
 namespace {
 
@@ -15,11 +13,29 @@ double mean_fourth_power(Boundary const& wall, Interval step) {
 
 /// The temperature that a wall has throughout a step.
 double wall_temperature(Problem const& problem, Boundary const& wall, Interval step) {
-  if (!problem.time || !problem.time->controls_error()) return wall.temperature(step.end);
+  if (step.start == step.end || !problem.time->controls_error()) return wall.temperature(step.end);
   return std::sqrt(std::sqrt(mean_fourth_power(wall, step)));
 }
 
 }  // namespace
+
+std::vector<double> incoming_flux(Problem const& problem, Interval step) {
+  std::size_t const groups = problem.groups();
+  std::vector<double> const cuts = group_cuts(problem);
+  std::vector<double> incoming(problem.boundaries.size() * groups);
+  for (std::size_t b = 0; b < problem.boundaries.size(); ++b) {
+    Boundary const& wall = problem.boundaries[b];
+    std::span const own = std::span(incoming).subspan(b * groups, groups);
+    if (wall.flux) {
+      wall.flux(step.start, step.end, own);
+      for (double& flux : own) flux /= pi;
+    } else if (wall.emits) {
+      PlanckSpectrum spectrum(InPlace{}(cuts), wall_temperature(problem, wall, step));
+      for (double& flux : own) flux = spectrum.next().flux / four_pi;
+    }
+  }
+  return incoming;
+}
 
 Conditions::Conditions(Model const& model, State const& state)
     : model_(model),
@@ -31,8 +47,10 @@ Conditions::Conditions(Model const& model, State const& state)
   for (std::uint32_t c = 0; c < domain.corner_count(); ++c) {
     volumes_[domain.zones[domain.corners[c].zone].material] += domain.corners[c].volume;
   }
-  for (std::size_t i = domain.closed_count; i < domain.borders.size(); ++i) {
-    exposures_[domain.borders[i].kind] += pi * domain.sides[domain.borders[i].side].area();
+  for (std::size_t i = domain.first_wall; i < domain.borders.size(); ++i) {
+    Border const& wall = domain.borders[i];
+    exposures_[wall.kind] +=
+        pi * model.problem.boundaries[wall.kind].exposure(domain.sides[wall.side].outer);
   }
 }
 
@@ -48,7 +66,7 @@ std::vector<double> Conditions::scattering_shares() const {
   return shares;
 }
 
-Conditions::Power Conditions::set_drive(double start, double end, bool is_first) const {
+Conditions::Power Conditions::set_drive(double start, double end, bool is_first) {
   Problem const& problem = model_.problem;
   StateView const& state = state_.view();
   std::size_t const groups = state.groups;
@@ -66,17 +84,10 @@ Conditions::Power Conditions::set_drive(double start, double end, bool is_first)
   }
   exec::upload(state.source, sources);
 
-  std::vector<double> incoming(state.incoming.size);
-  for (std::size_t b = 0; b < problem.boundaries.size(); ++b) {
-    if (problem.boundaries[b].reflects) continue;
-    PlanckSpectrum spectrum(InPlace{}(cuts),
-                            wall_temperature(problem, problem.boundaries[b], {start, end}));
-    for (std::size_t g = 0; g < groups; ++g) {
-      incoming[b * groups + g] = spectrum.next().flux / four_pi;
-      power[1] += exposures_[b] * incoming[b * groups + g];
-    }
-  }
-  exec::upload(state.incoming, incoming);
+  incoming_ = incoming_flux(problem, {start, end});
+  for (std::size_t i = 0; i < incoming_.size(); ++i)
+    power[1] += exposures_[i / groups] * incoming_[i];
+  exec::upload(state.incoming, incoming_);
 
   state_.world().sum(power);
   return {power[0], power[1]};
@@ -94,6 +105,9 @@ std::vector<double> Conditions::mean_powers(std::vector<double> const& times) co
     for (std::size_t b = 0; b < problem.boundaries.size(); ++b) {
       powers[i] += exposures_[b] * light_speed * radiation_constant / four_pi *
                    mean_fourth_power(problem.boundaries[b], {times[i], times[i + 1]});
+      if (!problem.boundaries[b].flux) continue;
+      problem.boundaries[b].flux(times[i], times[i + 1], source);
+      for (double const part : source) powers[i] += exposures_[b] / pi * part;
     }
   }
   state_.world().sum(powers);
@@ -103,7 +117,8 @@ std::vector<double> Conditions::mean_powers(std::vector<double> const& times) co
 void Conditions::check_temperatures(std::vector<ZoneMeans> const& zones) const {
   for (std::size_t z = 0; z < zones.size(); ++z) {
     std::uint32_t const material = model_.domain.zones[z].material;
-    double const hottest = model_.problem.heat.hottest(material);
+    double const hottest =
+        model_.problem.heat.hottest(model_.problem.heat_law_of(model_.domain.mesh_zones[z]));
     if (zones[z].temperature <= hottest) continue;
     throw InputError(model_.problem.materials[material].heat_capacity_at,
                      fmt::format("the heat capacity is negative or not a number above {:.6g} keV, "

@@ -1,8 +1,12 @@
 #pragma once
 
 #include "radiation/model/opacities.hpp"
+#include "radiation/problem/waveform.hpp"
 
 namespace fluence::radiation {
+
+/// StateView::incoming for a step, or for an instant.
+std::vector<double> incoming_flux(Problem const& problem, Interval step);
 
 /// Gives the device the values of the input's formulas and tables, for each step.
 class Conditions {
@@ -30,7 +34,10 @@ class Conditions {
   /// for "euler" to their last values.
   /// In the first step the sweep reads no old flux, so the sources also get what the input's
   /// black-body radiation contributes; the power does not count that.
-  Power set_drive(double start, double end, bool is_first) const;
+  Power set_drive(double start, double end, bool is_first);
+
+  /// StateView::incoming, as that has set it.
+  std::vector<double> const& incoming() const { return incoming_; }
 
   /// The mean power of the sources and the walls between each two of these times, in GJ/ns.
   std::vector<double> mean_powers(std::vector<double> const& times) const;
@@ -44,6 +51,7 @@ class Conditions {
   Opacities opacities_;
   std::vector<double> volumes_;    ///< of each material on this rank
   std::vector<double> exposures_;  ///< the power that a unit flux brings in by each boundary
+  std::vector<double> incoming_;
 };
 
 }  // namespace fluence::radiation

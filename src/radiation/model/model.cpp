@@ -16,7 +16,9 @@ bool has_open_face(Problem const& problem) {
     if (!problem.share.owns(z)) continue;
     Zone const& zone = problem.mesh.zones[z];
     for (int face = 0; face < face_count(zone.shape); ++face) {
-      if (zone.neighbours[face] == no_zone && !problem.reflects(z, face)) return true;
+      if (zone.neighbours[face] != no_zone) continue;
+      Boundary const& boundary = problem.boundaries[problem.face_boundary[most_faces * z + face]];
+      if (!boundary.reflects && boundary.albedo < 1) return true;
     }
   }
   return false;
@@ -27,7 +29,7 @@ void check_steady_state_exists(Problem const& problem, parallel::World const& wo
   std::vector<double> most(problem.groups());
   std::vector<double> absorption(problem.groups());
   for (Material const& material : problem.materials) {
-    material.absorption->fill(material.temperature, absorption);
+    material.absorption->fill(material.temperature, material.density, absorption);
     for (std::size_t g = 0; g < most.size(); ++g) most[g] = std::max(most[g], absorption[g]);
   }
   auto const trapped = std::find(most.begin(), most.end(), 0.0);
@@ -77,7 +79,7 @@ std::string describe_mirrors(Model const& model, parallel::World const& world) {
     text = fmt::format(
         "Note: to fit the mirrors, {} angles about the axis ({:g}, {:g}, {:g}) "
         "replace the {} about z\n",
-        problem.quadrature.size(), shown(x), shown(y), shown(z),
+        problem.quadrature.size() - problem.beam_ordinates, shown(x), shown(y), shown(z),
         problem.unfitted_quadrature.size());
   }
   if (!world.all(!model.domain.mirrors.interpolates)) {

@@ -19,7 +19,8 @@ struct AverageZones {
       zone_volume += volume;
       sum.temperature += volume * state.temperature[c];
       sum.opacity_temperature += volume * square(square(state.temperature[c]));
-      sum.material_energy += volume * state.heat(zone.material, state.temperature[c]).energy;
+      sum.material_energy +=
+          volume * state.heat(state.zone_heat_law(z), state.temperature[c]).energy;
       double total_flux = 0;
       for (double const part : flux) total_flux += part;
       for (std::uint32_t g = 0; g < state.groups && extrapolation.ratio != 0; ++g) {
@@ -30,6 +31,7 @@ struct AverageZones {
       Span<Opacity> const opacity = state.opacities_of(c);
       for (std::uint32_t g = 0; g < state.groups; ++g) {
         sums[2] += volume * opacity[g].absorption * flux[g];
+        if (state.compton.size > 0) sums[2] -= volume * state.compton[c * state.groups + g];
       }
     }
     sums[0] += sum.material_energy;

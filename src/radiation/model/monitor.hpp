@@ -27,7 +27,7 @@ struct Totals {
   double material_energy = 0;
   double radiation_energy = 0;
   double emission = 0;    ///< in a steady solve alone
-  double absorption = 0;  ///< likewise
+  double absorption = 0;  ///< likewise; with what Compton scattering takes
 };
 
 /// How far an iteration is from converged. A change is the largest relative one to the energy of

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "exec/reduce.hpp"
+#include "radiation/material/kompaneets.hpp"
 #include "radiation/problem/opacity_law.hpp"
 
 namespace fluence::radiation {
@@ -12,15 +13,22 @@ FLUENCE_FUNCTION bool is_good(Opacity opacity) {
 }
 
 /// A zone's opacity in a group. A bad value is passed on as it is.
-FLUENCE_FUNCTION Opacity opacity_in(StateView const& state, Cell const& zone,
-                                    MaterialView const& material, std::uint32_t group,
-                                    double temperature) {
+FLUENCE_FUNCTION Opacity opacity_in(StateView const& state, MaterialsView const& materials,
+                                    std::uint32_t z, std::uint32_t group, double temperature) {
   // Absorption is held to this many mean free paths across a zone and during a step. Beyond that
   // it changes the answer by less than its inverse, and would drown the net emission in rounding.
   constexpr double opaque = 1e10;
-  Opacity opacity{material.absorption(group, temperature), material.scattering(group, temperature)};
+  Cell const zone = state.domain.zones[z];
+  MaterialView const& material = materials.materials[zone.material];
+  MatterState const& matter = materials.state_of(z, zone);
+  Opacity opacity{material.absorption(group, temperature, matter.density),
+                  material.scattering(group, temperature, matter.density)};
   if (is_good(opacity)) {
     opacity.absorption = min(opacity.absorption, opaque * (1 / zone.width + state.time_opacity));
+    // Any scattering that was given has Thomson's in it.
+    double const thomson = kompaneets::thomson_cross_section * matter.electron_density;
+    opacity.scattering =
+        max(opacity.scattering, thomson - (material.absorption_is_total ? opacity.absorption : 0));
   }
   return opacity;
 }
@@ -28,19 +36,19 @@ FLUENCE_FUNCTION Opacity opacity_in(StateView const& state, Cell const& zone,
 /// For each zone and group. `fault` gets the number of zones from the first bad one to the end.
 struct EvaluateOpacities {
   StateView state;
-  Span<MaterialView const> materials;
+  MaterialsView materials;
   Span<ZoneMeans> means;
   bool is_predicted;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i, double* fault) const {
     std::uint32_t const z = i / state.groups;
     std::uint32_t const group = i % state.groups;
-    Cell const zone = state.domain.zones[z];
-    MaterialView const& material = materials[zone.material];
-    double const temperature = state.step > 0 ? means[z].opacity_temperature : material.temperature;
-    Opacity opacity = opacity_in(state, zone, material, group, temperature);
+    double const temperature = state.step > 0
+                                   ? means[z].opacity_temperature
+                                   : materials.state_of(z, state.domain.zones[z]).temperature;
+    Opacity opacity = opacity_in(state, materials, z, group, temperature);
     if (is_predicted && !is_good(opacity)) {
-      opacity = opacity_in(state, zone, material, group, means[z].temperature);
+      opacity = opacity_in(state, materials, z, group, means[z].temperature);
     }
     if (!is_good(opacity)) fault[0] = max<double>(fault[0], state.domain.zone_count - z);
     state.opacity[i] = opacity;
@@ -50,7 +58,7 @@ struct EvaluateOpacities {
 /// For each zone: sums the fields of Opacities::Mismatch. Groups count by their flux.
 struct SumOpacityMismatch {
   StateView state;
-  Span<MaterialView const> materials;
+  MaterialsView materials;
   Span<ZoneMeans> means;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t z, double* sums) const {
@@ -59,7 +67,7 @@ struct SumOpacityMismatch {
     double exchanged = 0;
     for (std::uint32_t c = zone.first_corner; c < end; ++c) {
       double const gained =
-          state.heat(zone.material, state.temperature[c]).energy - state.old_energy[c];
+          state.heat(state.zone_heat_law(z), state.temperature[c]).energy - state.old_energy[c];
       double const brightened =
           square(square(state.temperature[c])) - square(square(state.old_temperature[c]));
       exchanged +=
@@ -69,8 +77,7 @@ struct SumOpacityMismatch {
     double wrong_flux = 0;
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       Opacity const used = state.opacity[z * state.groups + g];
-      Opacity const right =
-          opacity_in(state, zone, materials[zone.material], g, means[z].opacity_temperature);
+      Opacity const right = opacity_in(state, materials, z, g, means[z].opacity_temperature);
       if (!is_good(right)) continue;  // the next step reports it
       double flux = 0;
       for (std::uint32_t c = zone.first_corner; c < end; ++c) {
@@ -110,7 +117,8 @@ namespace {
 
 /// `place` is an exec::Uploader, or an exec::Measurer.
 template <class Place>
-Span<MaterialView const> place_materials(Place& place, Problem const& problem) {
+MaterialsView place_materials(Place& place, Model const& model) {
+  Problem const& problem = model.problem;
   std::map<OpacityLaw const*, OpacityView> views;
   auto const view_of = [&](OpacityLaw const& law) {
     auto const [entry, is_new] = views.try_emplace(&law);
@@ -120,10 +128,10 @@ Span<MaterialView const> place_materials(Place& place, Problem const& problem) {
   std::vector<MaterialView> materials;
   materials.reserve(problem.materials.size());
   for (Material const& material : problem.materials) {
-    materials.push_back(
-        {view_of(*material.absorption), view_of(*material.scattering), material.temperature});
+    materials.push_back({view_of(*material.absorption), view_of(*material.scattering), material,
+                         material.absorption_is_total});
   }
-  return place(materials);
+  return {place(materials), place(model.domain.own(problem.zone_states))};
 }
 
 bool predicts_opacities(Problem const& problem) {
@@ -139,12 +147,12 @@ std::size_t share_count(Model const& model) {
 
 Opacities::Opacities(Model const& model)
     : model_(model),
-      materials_(place_materials(memory_, model.problem)),
+      materials_(place_materials(memory_, model)),
       shares_(memory_.zeros(share_count(model))) {}
 
 std::size_t Opacities::bytes(Model const& model) {
   exec::Measurer measurer;
-  place_materials(measurer, model.problem);
+  place_materials(measurer, model);
   measurer.zeros(share_count(model));
   return measurer.bytes;
 }
@@ -166,9 +174,10 @@ Opacities::Mismatch Opacities::mismatch(StateView const& state, Span<ZoneMeans> 
 void Opacities::check(StateView const& state, Span<ZoneMeans> zones, std::uint32_t zone) const {
   Material const& material = model_.problem.materials[model_.domain.zones[zone].material];
   ZoneMeans const means = exec::download(zones.subspan(zone, 1))[0];
-  double const temperature = state.step == 0                      ? material.temperature
-                             : predicts_opacities(model_.problem) ? means.temperature
-                                                                  : means.opacity_temperature;
+  double const temperature =
+      state.step == 0 ? model_.problem.state_of(model_.domain.mesh_zones[zone]).temperature
+      : predicts_opacities(model_.problem) ? means.temperature
+                                           : means.opacity_temperature;
   std::vector<Opacity> const found =
       exec::download(state.opacity.subspan(zone * state.groups, state.groups));
   for (std::uint32_t g = 0; g < state.groups; ++g) {

@@ -10,7 +10,19 @@ namespace fluence::radiation {
 struct MaterialView {
   OpacityView absorption;
   OpacityView scattering;
-  double temperature = 0;  ///< the input's, which a steady solve keeps to
+  MatterState state;  ///< unless the zones have their own
+  bool absorption_is_total = false;
+};
+
+/// All the materials, likewise.
+struct MaterialsView {
+  Span<MaterialView const> materials;
+  Span<MatterState const> zone_states;  ///< none unless they vary by zone
+
+  /// A steady solve keeps to the temperature that this has.
+  FLUENCE_FUNCTION MatterState const& state_of(std::uint32_t z, Cell const& zone) const {
+    return zone_states.size > 0 ? zone_states[z] : materials[zone.material].state;
+  }
 };
 
 /// Evaluates the materials' opacities on the device, for each of this rank's zones and each group.
@@ -43,7 +55,7 @@ class Opacities {
 
   Model const& model_;
   exec::Uploader memory_;
-  Span<MaterialView const> materials_;
+  MaterialsView materials_;
   Span<double> shares_;  ///< for each block of zones, and group
 };
 

@@ -1,5 +1,6 @@
 #include "radiation/output/output.hpp"
 
+#include <algorithm>
 #include <array>
 #include <type_traits>
 
@@ -42,6 +43,13 @@ void write_fields(io::ResultFile& file, std::string const& path, Problem const& 
   file.write_by_rank(path + "/temperature", zones.sort(fields.temperature), {}, "keV");
   file.write_by_rank(path + "/radiation_energy", zones.sort(fields.radiation_energy), {},
                      "GJ/cm^3");
+  std::vector<double> temperatures(fields.radiation_energy.size());
+  std::ranges::transform(fields.radiation_energy, temperatures.begin(), radiation_temperature);
+  file.write_by_rank(path + "/radiation_temperature", zones.sort(temperatures), {}, "keV");
+  if (problem.output.flux)
+    file.write_by_rank(path + "/flux", zones.sort(fields.flux, 3), {3}, "GJ/cm^2/ns");
+  if (problem.output.heating)
+    file.write_by_rank(path + "/heating", zones.sort(fields.heating), {}, "GJ/cm^3/ns");
   if (!problem.output.spectra) return;
   file.write_by_rank(path + "/spectrum", zones.sort(fields.spectrum, problem.groups()),
                      {problem.groups()}, "GJ/cm^3");
@@ -51,15 +59,36 @@ void write_zones(io::ResultFile& file, Problem const& problem, parallel::Blocks 
   std::vector<double> centres;
   std::vector<double> volumes;
   std::vector<std::int64_t> materials;
+  std::vector<double> densities;
   for_own_zones(problem, [&](std::size_t z) {
     ZoneGeometry const geometry = geometry_of(problem.mesh, problem.mesh.zones[z]);
     append(centres, geometry.centre);
     volumes.push_back(geometry.volume);
     materials.push_back(problem.zone_material[z]);
+    if (problem.has_densities) densities.push_back(problem.state_of(z).density);
   });
   file.write_by_rank("/zones/centre", zones.sort(centres, 3), {3}, "cm");
   file.write_by_rank("/zones/volume", zones.sort(volumes), {}, "cm^3");
   file.write_by_rank("/zones/material", zones.sort(materials), {}, "1");
+  if (problem.has_densities)
+    file.write_by_rank("/zones/density", zones.sort(densities), {}, "g/cm^3");
+}
+
+void write_diagnostics(io::ResultFile& file, Problem const& problem, Results const& results) {
+  for (Series const& series : results.series) {
+    std::vector<std::size_t> shape = series.row;
+    shape.insert(shape.begin(), series.values.size() / series.width());
+    file.write_array(series.path, series.values, shape, series.units);
+  }
+  for (Detector const& detector : problem.detectors) {
+    auto const write_edges = [&](char const* name, PixelAxis const& axis) {
+      std::vector<double> edges(axis.count + 1);
+      for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = axis.start + i * axis.width;
+      file.write("/detectors/" + detector.name + name, edges, "cm");
+    };
+    write_edges("/column_edges", detector.columns);
+    write_edges("/row_edges", detector.rows);
+  }
 }
 
 void write_history(io::ResultFile& file, Problem const& problem, Results const& results) {
@@ -180,6 +209,7 @@ void write_results(io::ResultFile& file, Problem const& problem, Results const& 
     write_fields(file, snapshot_path(i), problem, zones, results.snapshots[i]);
   }
   write_history(file, problem, results);
+  write_diagnostics(file, problem, results);
   write_ranks(file, results);
   write_counters(file, problem, results);
   if (!problem.output.xdmf) return;

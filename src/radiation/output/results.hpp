@@ -1,7 +1,11 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <string>
 #include <vector>
+
+#include "radiation/material/planck.hpp"
 
 namespace fluence::radiation {
 
@@ -10,7 +14,30 @@ struct Fields {
   double time = 0;
   std::vector<double> temperature;
   std::vector<double> radiation_energy;
-  std::vector<double> spectrum;  ///< zones x groups, GJ/cm^3; empty unless asked for
+
+  // These are empty unless they were asked for.
+  std::vector<double> spectrum;      ///< zones x groups, GJ/cm^3
+  std::vector<double> flux = {};     ///< zones x 3, GJ/cm^2/ns
+  std::vector<double> heating = {};  ///< GJ/cm^3/ns
+};
+
+/// That of a black body with this energy density.
+inline double radiation_temperature(double energy) {
+  return std::sqrt(std::sqrt(max(energy, 0.0) / radiation_constant));
+}
+
+/// A dataset that gains rows as the run goes.
+struct Series {
+  std::string path;
+  char const* units = "";
+  std::vector<std::size_t> row = {};  ///< the shape of one
+  std::vector<double> values = {};
+
+  std::size_t width() const {
+    std::size_t product = 1;
+    for (std::size_t const length : row) product *= length;
+    return product;
+  }
 };
 
 /// A row of the history, of one or more steps. Energies are GJ in the whole mesh; the flows of a
@@ -68,6 +95,7 @@ struct Results {
   double hottest = 0;
   std::uint64_t prisms = 0;  ///< in the whole mesh
   std::vector<StepRecord> history;
+  std::vector<Series> series;  ///< of boundaries, regions, probes and detectors
   double initial_material_energy = 0;
   double initial_radiation_energy = 0;
   std::uint64_t unknowns = 0;

@@ -22,7 +22,8 @@ class XdmfGrids {
             Results const& results)
       : file_("./" + io::escape_xml(results_file.filename().string())),
         zones_(problem.share.whole.zones),
-        groups_(problem.output.spectra ? problem.groups() : 0) {
+        groups_(problem.output.spectra ? problem.groups() : 0),
+        has_flux_(problem.output.flux) {
     mesh_ = fmt::format(
         "    <Topology TopologyType=\"Mixed\" NumberOfElements=\"{}\">{}</Topology>\n"
         "    <Geometry GeometryType=\"XYZ\">{}</Geometry>\n",
@@ -30,15 +31,19 @@ class XdmfGrids {
         item("/mesh/nodes", "Float", {problem.share.whole.nodes, 3}));
     mesh_ += attribute("material", item("/zones/material", "Int", {zones_}));
     mesh_ += attribute("volume", item("/zones/volume", "Float", {zones_}));
+    if (problem.has_densities)
+      mesh_ += attribute("density", item("/zones/density", "Float", {zones_}));
+    if (problem.output.heating) scalars_.emplace_back("heating");
   }
 
   std::string grid(std::string const& path, Fields const& fields) const {
     std::string text =
         fmt::format("   <Grid Name=\"zones\" GridType=\"Uniform\">\n    <Time Value=\"{}\"/>\n{}",
                     fields.time, mesh_);
-    for (std::string const name : {"temperature", "radiation_energy"}) {
+    for (std::string const& name : scalars_) {
       text += attribute(name, item(fmt::format("{}/{}", path, name), "Float", {zones_}));
     }
+    if (has_flux_) text += attribute("flux", item(path + "/flux", "Float", {zones_, 3}), "Vector");
     if (groups_ > 0) {
       // Older readers count components by the last dimension, and newer ones by the last two.
       text +=
@@ -65,6 +70,8 @@ class XdmfGrids {
   std::string file_;
   std::size_t zones_;
   std::size_t groups_;  ///< 0 without spectra
+  bool has_flux_;
+  std::vector<std::string> scalars_{"temperature", "radiation_energy", "radiation_temperature"};
   std::string mesh_;
 };
 

@@ -10,6 +10,7 @@
 #include "radiation/problem/formula.hpp"
 #include "radiation/problem/properties.hpp"
 #include "radiation/problem/regions.hpp"
+#include "radiation/problem/spectral_flux.hpp"
 #include "radiation/problem/stops.hpp"
 #include "radiation/problem/table.hpp"
 
@@ -28,17 +29,6 @@ struct Temperature {
 
 Temperature constant(double value) {
   return {[value](double) { return value; }, fmt::format("{}", value)};
-}
-
-/// Whether a text is a number and at most one word, which can only be its unit.
-bool is_quantity(std::string const& text) {
-  std::string const plain = with_plain_signs(text);
-  std::string_view rest = trim(plain);
-  if (!take_number(rest)) return false;
-  rest = trim(rest);
-  if (rest.starts_with('*'))
-    return io::find_unit(rest.substr(1), io::Dimension::temperature).has_value();
-  return rest.find_first_of(" +-*/^<>=!?&|") == rest.npos;
 }
 
 Temperature read_formula(std::string text, Section const& input, Problem& problem) {
@@ -60,8 +50,7 @@ Temperature read_formula(std::string text, Section const& input, Problem& proble
   }
 }
 
-Temperature read_wall(Section const& input, Problem& problem) {
-  input.allow({temperature_key});
+Temperature read_wall_temperature(Section const& input, Problem& problem) {
   if (input.kind(temperature_key) == Kind::table) {
     Table const table = read_curve(input, temperature_key, "t", io::Dimension::temperature,
                                    Table::Scale::linear, problem);
@@ -72,20 +61,55 @@ Temperature read_wall(Section const& input, Problem& problem) {
   }
   if (input.kind(temperature_key) == Kind::string) {
     std::string const text = input.string(temperature_key, {});
-    if (!is_quantity(text)) return read_formula(text, input, problem);
+    if (!is_plain_temperature(text)) return read_formula(text, input, problem);
   }
   return constant(read_temperature(input, temperature_key));
 }
 
+/// Fills in what a wall lets in, and returns the meaning of that.
+std::string read_drive(Section const& input, std::string const& name, Boundary& wall,
+                       Problem& problem) {
+  std::vector<std::string> drives{temperature_key, "flux", "spectrum"};
+  std::erase_if(drives, [&](std::string const& key) { return !input.has(key); });
+  if (drives.size() > 1) {
+    input.refuse(drives[1], fmt::format("comes with {}", drives[0]), "give one of them");
+  }
+  if (drives.empty() && input.has("albedo")) return "0";
+  if (drives.empty() || drives[0] == temperature_key) {
+    Temperature const temperature = read_wall_temperature(input, problem);
+    wall.temperature = temperature.at;
+    wall.emits = temperature.meaning != "0";
+    return temperature.meaning;
+  }
+  wall.flux = input.has("flux")
+                  ? read_source(input, "flux", io::Dimension::flux, problem)({0, infinity})
+                  : read_spectral_flux(input, problem);
+  return "the flux of " + name;
+}
+
+BoundaryEntry read_wall(Section const& input, std::string const& name, Problem& problem) {
+  input.allow({temperature_key, "flux", "spectrum", "direction", "albedo"});
+  BoundaryEntry entry{name, {false, constant(0).at}, ""};
+  Boundary& wall = entry.boundary;
+  entry.meaning = read_drive(input, name, wall, problem);
+  if (input.has("albedo")) wall.albedo = input.number("albedo", 0, 1, 0);
+  if (wall.albedo > 0) entry.meaning += fmt::format(", albedo {}", wall.albedo);
+  if (!input.has("direction")) return entry;
+  if (input.has("albedo"))
+    input.refuse("albedo", "comes with a beam's direction", "give one of them");
+  auto const [x, y, z] = wall.direction.emplace(input.direction("direction", ""));
+  entry.meaning += fmt::format(", along {} {} {}", x, y, z);
+  return entry;
+}
+
 BoundaryEntry read_entry(Section const& input, std::string const& name, Problem& problem) {
   if (input.is(name, "reflecting")) return {name, {true, constant(0).at}, "reflecting"};
-  if (!input.is(name, "vacuum") && input.kind(name) != Kind::table) {
+  if (input.is(name, "vacuum")) return {name, {false, constant(0).at}, "0"};
+  if (input.kind(name) != Kind::table) {
     input.refuse(name, "is not a boundary condition",
                  R"(use "vacuum", "reflecting" or { temperature = "1 keV" })");
   }
-  Temperature const temperature =
-      input.is(name, "vacuum") ? constant(0) : read_wall(input.section(name), problem);
-  return {name, {false, temperature.at, temperature.meaning != "0"}, temperature.meaning};
+  return read_wall(input.section(name), name, problem);
 }
 
 }  // namespace

@@ -72,7 +72,8 @@ Fragment choosing(Fragment condition, Fragment const& yes, Fragment const& no) {
 /// Follows the bytecode with a stack that holds the code for each value in place of the value.
 class Translator {
  public:
-  explicit Translator(double const* energy) : energy_(energy) {}
+  Translator(double const* energy, std::span<double const> parameters)
+      : energy_(energy), parameters_(parameters) {}
 
   void take(mu::SToken const& token) {
     // A choice is put together at its end.
@@ -123,6 +124,10 @@ class Translator {
   }
 
   Fragment variable(mu::SToken const& token) const {
+    for (std::uint32_t i = 0; i < parameters_.size(); ++i) {
+      if (token.Val.ptr == &parameters_[i])
+        return {{{.operation = Operation::parameter, .skipped = i}}};
+    }
     return pushing(token.Val.ptr == energy_ ? Operation::energy : Operation::variable);
   }
 
@@ -172,6 +177,7 @@ class Translator {
   }
 
   double const* energy_;
+  std::span<double const> parameters_;
   std::vector<Fragment> stack_;
 };
 
@@ -198,9 +204,10 @@ void define_functions(mu::Parser& parser) {
   }
 }
 
-std::vector<Instruction> translate_bytecode(mu::Parser const& parser, double const* energy) {
+std::vector<Instruction> translate_bytecode(mu::Parser const& parser, double const* energy,
+                                            std::span<double const> parameters) {
   mu::ParserByteCode const& bytecode = parser.GetByteCode();
-  Translator translator(energy);
+  Translator translator(energy, parameters);
   for (mu::SToken const& token : std::span(bytecode.GetBase(), bytecode.GetSize())) {
     translator.take(token);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "radiation/material/postfix.hpp"
@@ -15,8 +16,8 @@ namespace fluence::radiation {
 void define_functions(mu::Parser& parser);
 
 /// For a parser with those functions, which has evaluated its formula once. `energy` is where it
-/// finds E. Throws std::invalid_argument.
-std::vector<postfix::Instruction> translate_bytecode(mu::Parser const& parser,
-                                                     double const* energy);
+/// finds E, and `parameters` the further variables. Throws std::invalid_argument.
+std::vector<postfix::Instruction> translate_bytecode(mu::Parser const& parser, double const* energy,
+                                                     std::span<double const> parameters);
 
 }  // namespace fluence::radiation

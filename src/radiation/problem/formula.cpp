@@ -31,12 +31,14 @@ std::vector<std::string> names_known_to(mu::Parser const& parser) {
 
 }  // namespace
 
-Formula::Formula(std::string const& text, std::string const& variable, io::Dimension result) {
-  program_ = std::make_shared<Program const>(compile(text, variable, result));
+Formula::Formula(std::string const& text, std::string const& variable, io::Dimension result,
+                 std::vector<std::string> const& parameters) {
+  program_ = std::make_shared<Program const>(compile(text, variable, result, parameters));
 }
 
 Formula::Program Formula::compile(std::string const& text, std::string const& variable,
-                                  io::Dimension result) {
+                                  io::Dimension result,
+                                  std::vector<std::string> const& parameters) {
   if (std::optional const number = parse_number(trim(text))) return {{.number = *number}};
   if (trim(text).empty()) throw std::invalid_argument("is empty");
   if (text.size() >= longest_formula) {
@@ -46,13 +48,17 @@ Formula::Program Formula::compile(std::string const& text, std::string const& va
   mu::Parser parser;
   define_functions(parser);
   define_constants(parser);
-  FormulaText const formula = rewrite_formula(text, variable, result, names_known_to(parser));
+  FormulaText const formula =
+      rewrite_formula(text, variable, parameters, result, names_known_to(parser));
   uses_variable_ = formula.uses_variable;
   uses_energy_ = formula.uses_energy;
+  uses_parameters_ = formula.uses_parameters;
   numbers_ = formula.numbers;
   double value = 0;
   double energy = 0;
+  std::vector<double> others(parameters.size());
   try {
+    for (std::size_t i = 0; i < others.size(); ++i) parser.DefineVar(parameters[i], &others[i]);
     parser.DefineVar(variable, &value);
     parser.DefineVar("E", &energy);
     parser.SetExpr(formula.text);
@@ -63,7 +69,7 @@ Formula::Program Formula::compile(std::string const& text, std::string const& va
   if (parser.GetNumResults() != 1) {
     throw std::invalid_argument("has a comma outside a function's brackets");
   }
-  return translate_bytecode(parser, &energy);
+  return translate_bytecode(parser, &energy, others);
 }
 
 Formula Formula::at_energy(double energy) const {
@@ -72,8 +78,8 @@ Formula Formula::at_energy(double energy) const {
   return copy;
 }
 
-double Formula::operator()(double variable) const {
-  return postfix::run(program(), variable, energy_).value;
+double Formula::operator()(double variable, std::span<double const> parameters) const {
+  return postfix::run(program(), variable, energy_, parameters.data()).value;
 }
 
 }  // namespace fluence::radiation

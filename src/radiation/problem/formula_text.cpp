@@ -23,9 +23,14 @@ bool is_in_name(unsigned char letter) {
 /// Rewrites a formula token by token, and refuses assignments and unknown names.
 class FormulaScanner {
  public:
-  FormulaScanner(std::string_view text, std::string const& variable, Dimension result,
+  FormulaScanner(std::string_view text, std::string const& variable,
+                 std::vector<std::string> const& parameters, Dimension result,
                  std::vector<std::string> const& names)
-      : rest_(trim(text)), variable_(variable), result_(result), names_(names) {
+      : rest_(trim(text)),
+        variable_(variable),
+        parameters_(parameters),
+        result_(result),
+        names_(names) {
     for (; !rest_.empty(); rest_ = trim(rest_)) {
       if (is_digit(rest_[0]) || rest_[0] == '.') {
         take_literal();
@@ -80,13 +85,18 @@ class FormulaScanner {
       (name == "E" ? formula_.uses_energy : formula_.uses_variable) = true;
       return add(name, Token::operand);
     }
+    if (std::ranges::count(parameters_, name) > 0) {
+      formula_.uses_parameters = true;
+      return add(name, Token::operand);
+    }
     // A single letter is a symbol, and keeps its case.
     std::string const word = name.size() > 1 ? lower_case(name) : name;
     if (std::ranges::count(names_, word) > 0) return add(word, Token::operand);
-    for (Dimension const dimension : {Dimension::time, Dimension::temperature}) {
+    Dimension const of_variable = variable_ == "x" ? Dimension::length : Dimension::time;
+    for (Dimension const dimension : {of_variable, Dimension::temperature}) {
       if (name.size() == 1 && !may_be_unit(name[0])) break;
       if (std::optional const size = io::find_unit(name, dimension, solver_unit(dimension))) {
-        (dimension == Dimension::time ? time_unit_ : temperature_unit_) = name;
+        (dimension == of_variable ? time_or_length_unit_ : temperature_unit_) = name;
         return add_unit(*size, dimension == result_);
       }
     }
@@ -135,9 +145,11 @@ class FormulaScanner {
   /// an opacity of 5.
   void check_units() const {
     auto const uses = [&](char const* name) { return variable_ == name && formula_.uses_variable; };
+    bool const has_time_or_length =
+        uses("t") || uses("x") || (variable_ == "x" && formula_.uses_parameters);
     bool const has_temperature = uses("T") || formula_.uses_energy || has_unit_of_result_;
-    for (std::string const& unit :
-         {uses("t") ? "" : time_unit_, has_temperature ? "" : temperature_unit_}) {
+    for (std::string const& unit : {has_time_or_length ? "" : time_or_length_unit_,
+                                    has_temperature ? "" : temperature_unit_}) {
       if (unit.empty()) continue;
       throw std::invalid_argument(
           fmt::format("has the unit '{}', but nothing that it measures", unit));
@@ -146,6 +158,7 @@ class FormulaScanner {
 
   std::string_view rest_;
   std::string const& variable_;
+  std::vector<std::string> const& parameters_;
   Dimension result_;
   std::vector<std::string> const& names_;
   FormulaText formula_;
@@ -154,7 +167,7 @@ class FormulaScanner {
   int depth_ = 0;
   bool has_terms_ = false;
   bool has_unit_of_result_ = false;
-  std::string time_unit_;
+  std::string time_or_length_unit_;
   std::string temperature_unit_;
   std::set<double> sizes_;
 };
@@ -178,11 +191,16 @@ std::optional<std::pair<std::size_t, double>> find_last_unit(std::string_view te
 
 }  // namespace
 
-FormulaText rewrite_formula(std::string_view text, std::string const& variable, Dimension result,
+bool ends_in_unit(std::string_view text, Dimension dimension) {
+  return find_last_unit(trim(with_plain_signs(text)), dimension).has_value();
+}
+
+FormulaText rewrite_formula(std::string_view text, std::string const& variable,
+                            std::vector<std::string> const& parameters, Dimension result,
                             std::vector<std::string> const& names) {
   std::string const plain(trim(with_plain_signs(text)));
   auto const scan = [&](std::string_view part) {
-    return FormulaScanner(part, variable, result, names);
+    return FormulaScanner(part, variable, parameters, result, names);
   };
   std::optional const unit = find_last_unit(plain, result);
   if (!unit) return scan(plain).formula();

@@ -1,19 +1,49 @@
 #pragma once
 
+#include "radiation/problem/heat_capacity.hpp"
+#include "radiation/problem/opacity_file.hpp"
 #include "radiation/problem/properties.hpp"
 #include "radiation/problem/regions.hpp"
+#include "radiation/problem/zone_field.hpp"
 
 namespace fluence::radiation {
+
+/// The keys of a [[material]] that later entries override one by one.
+struct MaterialKey {
+  enum Index {
+    name,
+    absorption,
+    scattering,
+    heat_capacity,
+    temperature,
+    radiation_temperature,
+    density,
+    source,
+    source_window,
+    compton,
+    electron_density,
+    count
+  };
+
+  static constexpr std::array<char const*, count> names{
+      "name",          "absorption",      "scattering",
+      "heat_capacity", "temperature",     "radiation_temperature",
+      "density",       "source",          "source_window",
+      "compton",       "electron_density"};
+};
 
 /// One [[material]]. What it leaves out comes from the earlier entries that cover the same zones.
 struct MaterialEntry {
   io::Section input;
   Region region;
+  std::array<bool, MaterialKey::count> gives{};
+  std::string name = {};
   std::shared_ptr<OpacityLaw const> absorption = {};
   std::shared_ptr<OpacityLaw const> scattering = {};
+  std::optional<OpacityFile> opacity_file = {};  ///< in place of both
   std::optional<HeatCapacity> heat_capacity = {};
-  std::optional<double> temperature = {};
-  std::optional<double> radiation_temperature = {};
+  std::map<MaterialKey::Index, ZoneField> fields = {};  ///< the temperatures and densities
+  bool compton = false;
   std::optional<SourceMaker> source = {};
   std::optional<Interval> source_window = {};
 };

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "radiation/mesh/corners.hpp"
+#include "radiation/mesh/topology.hpp"
 #include "radiation/quadrature/mirror_fit.hpp"
 
 namespace fluence::radiation {
@@ -69,7 +70,78 @@ std::vector<MirrorFaces> all_mirrors(Problem const& problem, parallel::World con
   return counts.list();
 }
 
+/// Calls `visit(face, is_mirror)` for each of this rank's exterior faces.
+template <class Visitor>
+void for_exterior_faces(Problem const& problem, Visitor const& visit) {
+  for (std::uint32_t z = 0; z < problem.mesh.zones.size(); ++z) {
+    Zone const& zone = problem.mesh.zones[z];
+    for (int face = 0; face < face_count(zone.shape) && problem.share.owns(z); ++face) {
+      if (zone.neighbours[face] == no_zone) visit(face_id(z, face), problem.reflects(z, face));
+    }
+  }
+}
+
+/// How far a point lies beyond a plane, less the rounding of a mesh's coordinates.
+double height_over(Plane const& plane, Vec3 point, double size) {
+  double const height = dot(plane.normal, point) - plane.offset;
+  return std::abs(height) <= 1e-6 * (size + norm(point)) ? 0 : height;
+}
+
+bool lies_in(Plane const& plane, Mesh const& mesh, FaceId face) {
+  Vec3 const area = face_area(mesh, face);
+  return norm(unit(area) - plane.normal) < same_angle &&
+         height_over(plane, mesh.nodes[face_nodes(mesh, face)[0]], std::sqrt(norm(area))) == 0;
+}
+
 }  // namespace
+
+std::vector<Vec3> mirror_normals(Problem const& problem) {
+  std::vector<Vec3> normals;
+  for (MirrorFaces const& faces : own_mirrors(problem)) normals.push_back(faces.normal);
+  return normals;
+}
+
+std::optional<std::vector<Plane>> mirror_planes(Problem const& problem,
+                                                parallel::World const& world,
+                                                std::function<bool(Vec3 normal)> const& is_wanted) {
+  constexpr std::size_t most_planes = 16;
+  Mesh const& mesh = problem.mesh;
+  std::vector<FaceId> left;
+  for_exterior_faces(problem, [&](FaceId face, bool is_mirror) {
+    if (is_mirror && is_wanted(unit(face_area(mesh, face)))) left.push_back(face);
+  });
+
+  // In each round, the first rank that has a face left offers its plane.
+  std::vector<Plane> planes;
+  while (planes.size() <= most_planes) {
+    std::vector<double> const counts = world.gather(left.size());
+    auto const first = std::ranges::find_if(counts, [](double count) { return count > 0; });
+    if (first == counts.end()) return planes;
+    std::array<double, 4> offer{};
+    if (first - counts.begin() == world.rank()) {
+      Vec3 const normal = unit(face_area(mesh, left[0]));
+      offer = {normal.x, normal.y, normal.z, dot(normal, mesh.nodes[face_nodes(mesh, left[0])[0]])};
+    }
+    world.sum(offer);
+    planes.push_back({{offer[0], offer[1], offer[2]}, offer[3]});
+    std::erase_if(left, [&](FaceId face) { return lies_in(planes.back(), mesh, face); });
+  }
+  return {};
+}
+
+bool are_symmetries(std::vector<Plane> const& planes, Problem const& problem,
+                    parallel::World const& world) {
+  Mesh const& mesh = problem.mesh;
+  bool holds = true;
+  for_exterior_faces(problem, [&](FaceId face, bool is_mirror) {
+    double const size = std::sqrt(norm(face_area(mesh, face)));
+    for (Plane const& plane : planes) {
+      if (!is_mirror && lies_in(plane, mesh, face)) holds = false;
+      if (height_over(plane, mesh.nodes[face_nodes(mesh, face)[0]], size) > 0) holds = false;
+    }
+  });
+  return world.all(holds);
+}
 
 void fit_quadrature(Problem& problem, parallel::World const& world) {
   MirrorFit fit = fit_to_mirrors(problem.quadrature, all_mirrors(problem, world));

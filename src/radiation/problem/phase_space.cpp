@@ -23,11 +23,63 @@ void check_length(double length, Section const& input, std::string_view key) {
   }
 }
 
+bool is_count(double count) { return count >= 1 && count == std::floor(count); }
+bool is_ratio(double ratio) { return ratio >= 1e-9 && ratio <= 1e9; }
+
+BoxAxis read_box_axis(Section const& input) {
+  input.allow({"edges", "zones", "grading"});
+  std::vector<double> const edges = input.quantities("edges", Dimension::length, "cm");
+  if (edges.size() < 2 || std::ranges::adjacent_find(edges, std::greater_equal()) != edges.end()) {
+    input.refuse("edges", "does not ascend", "list two or more, as in \"0 0.9 1 cm\"");
+  }
+  auto const by_block = [&](char const* key, auto const& is_valid, char const* what) {
+    std::string const remedy =
+        fmt::format("list {} for each of the {} blocks", what, edges.size() - 1);
+    std::vector<double> values = input.numbers(key, remedy);
+    if (values.size() != edges.size() - 1 || !std::ranges::all_of(values, is_valid)) {
+      input.refuse(key, "does not fit the edges", remedy);
+    }
+    return values;
+  };
+  input.set_default("grading", std::vector<double>(edges.size() - 1, 1));
+  std::vector<double> const zones = by_block("zones", is_count, "a whole number from 1");
+  std::vector<double> const grading = by_block("grading", is_ratio, "a ratio from 1e-9 to 1e9");
+  BoxAxis axis{edges[0], {}};
+  for (std::size_t i = 0; i < zones.size(); ++i) {
+    check_length(edges[i + 1] - edges[i], input, "edges");
+    axis.blocks.push_back({static_cast<std::uint32_t>(min(zones[i], 2.0 * most_generated)),
+                           edges[i + 1], grading[i]});
+  }
+  return axis;
+}
+
+std::unique_ptr<WholeMesh> read_block_box(Section const& box) {
+  for (char const* key : {"zones", "size", "grading"}) {
+    if (box.has(key)) box.refuse(key, "comes with blocks", "give x, y and z, or zones and size");
+  }
+  std::array<BoxAxis, 3> axes;
+  double zones = 1;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    std::string const key(1, "xyz"[i]);
+    if (!box.has(key)) box.refuse(key, "", R"(write { edges = "0 1 cm", zones = [1] })");
+    axes[i] = read_box_axis(box.section(key));
+    zones *= axes[i].zones();
+    if (zones > most_generated) {
+      box.refuse(key, "makes too many zones", fmt::format("use at most {} in all", most_generated));
+    }
+  }
+  try {
+    return define_block_box(axes);
+  } catch (std::invalid_argument const& fault) {
+    throw InputError(box.where("x"), fault.what(), "bring the gradings closer to 1");
+  }
+}
+
 std::unique_ptr<WholeMesh> read_box(Section const& box) {
-  box.allow({"zones", "size", "grading"});
+  box.allow({"zones", "size", "grading", "x", "y", "z"});
+  if (box.has("x") || box.has("y") || box.has("z")) return read_block_box(box);
   constexpr char const* three_counts = "give three whole numbers from 1, as in [200, 1, 1]";
   std::vector<double> const zones = box.numbers("zones", three_counts);
-  auto const is_count = [](double count) { return count >= 1 && count == std::floor(count); };
   if (zones.size() != 3 || !std::all_of(zones.begin(), zones.end(), is_count)) {
     box.refuse("zones", "is not a count along each axis", three_counts);
   }
@@ -43,7 +95,6 @@ std::unique_ptr<WholeMesh> read_box(Section const& box) {
       "give the last width over the first along each axis, from 1e-9 to 1e9, as in [10, 1, 1]";
   box.set_default("grading", std::vector<double>{1, 1, 1});
   std::vector<double> const grading = box.numbers("grading", three_ratios);
-  auto const is_ratio = [](double ratio) { return ratio >= 1e-9 && ratio <= 1e9; };
   if (grading.size() != 3 || !std::all_of(grading.begin(), grading.end(), is_ratio)) {
     box.refuse("grading", "is not three ratios in range", three_ratios);
   }

@@ -8,7 +8,8 @@
 
 #include "core/units.hpp"
 #include "exec/device.hpp"
-#include "radiation/problem/boundaries.hpp"
+#include "radiation/problem/beams.hpp"
+#include "radiation/problem/instruments.hpp"
 #include "radiation/problem/materials.hpp"
 #include "radiation/problem/mirrors.hpp"
 #include "radiation/problem/phase_space.hpp"
@@ -170,9 +171,12 @@ std::vector<double> read_snapshots(Section const& input, std::optional<TimeContr
 }
 
 OutputSettings read_output(Section const& input, std::optional<TimeControl> const& time) {
-  input.allow({"spectra", "xdmf", "snapshots"});
+  input.allow({"spectra", "boundary_spectra", "flux", "heating", "xdmf", "snapshots"});
   OutputSettings output;
   output.spectra = input.flag("spectra", false);
+  output.boundary_spectra = input.flag("boundary_spectra", false);
+  output.flux = input.flag("flux", false);
+  output.heating = input.flag("heating", false);
   output.xdmf = input.flag("xdmf", true);
   if (input.has("snapshots")) output.snapshots = read_snapshots(input, time);
   return output;
@@ -180,9 +184,15 @@ OutputSettings read_output(Section const& input, std::optional<TimeControl> cons
 
 }  // namespace
 
+std::string as_group_name(std::string name) {
+  std::ranges::replace_if(
+      name, [](char letter) { return letter == '/' || letter == 0; }, '_');
+  return name.empty() || name == "." ? "_" : name;
+}
+
 Problem read_problem(Section const& input, parallel::World const& world) {
   input.allow({"solver", "mesh", "angles", "groups", "material", "boundary", "time", "convergence",
-               "sweep", "output", "checkpoint"});
+               "sweep", "output", "probe", "detector", "checkpoint"});
   Problem problem;
   problem.quadrature = read_angles(input.section("angles"));
   if (input.has("groups")) read_groups(input.section("groups"), problem);
@@ -200,7 +210,9 @@ Problem read_problem(Section const& input, parallel::World const& world) {
   assign_boundaries(boundaries, input.section("boundary"), !input.section("mesh").has("file"),
                     world, problem);
   assign_materials(materials, world, problem);
+  read_instruments(input, world, problem);
   fit_quadrature(problem, world);
+  add_beam_ordinates(boundaries, input.section("boundary"), world, problem);
   problem.sweep = read_sweep(input.section("sweep"), problem);  // there may be more angles to batch
   return problem;
 }

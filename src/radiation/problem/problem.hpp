@@ -9,8 +9,10 @@
 #include "io/input.hpp"
 #include "parallel/world.hpp"
 #include "radiation/material/heat.hpp"
+#include "radiation/material/matter_state.hpp"
 #include "radiation/mesh/share.hpp"
 #include "radiation/problem/closure.hpp"
+#include "radiation/problem/detector.hpp"
 #include "radiation/problem/machine.hpp"
 #include "radiation/quadrature/quadrature.hpp"
 
@@ -21,17 +23,24 @@ namespace fluence::radiation {
 class OpacityLaw;
 class Table;
 
-struct Material {
+/// Fills in each group's mean between two times; if they are equal, its value at that time.
+using Source = std::function<void(double start, double end, std::span<double> groups)>;
+
+/// Where its zones differ, its own state has the highest of each value.
+struct Material : MatterState {
+  MatterState lowest;
+  std::string name;  ///< empty if it has none
+
   // Materials that take an opacity from the same entry share it.
   std::shared_ptr<OpacityLaw const> absorption;
   std::shared_ptr<OpacityLaw const> scattering;
 
-  /// Fills in each group's mean source between two times, in GJ/cm^3/ns; if they are equal, its
-  /// value at that time.
-  std::function<void(double start, double end, std::span<double> groups)> source;
+  /// Whether the absorption stands for a total opacity, which has Thomson scattering in it.
+  bool absorption_is_total = false;
 
-  double temperature = 0;
-  double radiation_temperature = 0;
+  Source source;  ///< GJ/cm^3/ns
+
+  HeatLaw heat;
   Location heat_capacity_at;
   std::shared_ptr<Table const> heat_table;  ///< if that is how the heat capacity was given
 };
@@ -41,10 +50,28 @@ struct GroupSettings {
   Location where;
 };
 
+/// A mirror, or a *wall*: a vacuum is one at T = 0.
 struct Boundary {
-  bool reflects = false;
-  std::function<double(double time)> temperature;  ///< of what comes in; 0 for a vacuum
+  bool reflects = false;                           ///< whether it is a mirror
+  std::function<double(double time)> temperature;  ///< of what comes in
   bool emits = false;                              ///< whether that is ever above 0
+  Source flux = {};                                ///< GJ/cm^2/ns, in place of a temperature
+  double albedo = 0;                               ///< the share that it reflects, diffusely
+  std::optional<Vec3> direction = {};              ///< of a beam
+  std::uint32_t ordinate = 0;                      ///< likewise
+
+  bool is_vacuum() const { return !reflects && !emits && !flux && albedo == 0; }
+
+  /// The area over which its flux comes in through a face with this outward area.
+  double exposure(Vec3 area) const {
+    if (direction) return max(-dot(area, *direction), 0.0);
+    return (flux ? 1 : 1 - albedo) * norm(area);
+  }
+};
+
+struct Probe {
+  std::string name;
+  std::uint32_t zone = 0;  ///< in the whole mesh
 };
 
 /// Whether steps are divided to control their error, or are taken as given.
@@ -98,6 +125,9 @@ struct SweepSettings {
 
 struct OutputSettings {
   bool spectra = false;
+  bool boundary_spectra = false;
+  bool flux = false;
+  bool heating = false;
   bool xdmf = true;
   std::vector<double> snapshots;  ///< ascending times, from 0 to the end
 };
@@ -106,18 +136,28 @@ struct Problem {
   Mesh mesh;  ///< only the part that this rank holds
   Share share;
   Quadrature quadrature;
-  Quadrature unfitted_quadrature;  ///< the input's, if the mirrors needed another; else empty
-  Vec3 polar_axis{0, 0, 1};        ///< about which the ordinates lie in rings
-  std::vector<double> bounds;      ///< of the groups, as listed; empty if grey
+  std::uint32_t beam_ordinates = 0;  ///< how many of its last are for beams and their images
+  Quadrature unfitted_quadrature;    ///< the input's, if the mirrors needed another; else empty
+  Vec3 polar_axis{0, 0, 1};          ///< about which the ordinates lie in rings
+  std::vector<double> bounds;        ///< of the groups, as listed; empty if grey
 
   GroupSettings group_settings;
 
   std::vector<Material> materials;
-  HeatTable heat;                            ///< with an entry for each material
+  HeatTable heat;
   std::vector<std::uint32_t> zone_material;  ///< for each zone
+  bool has_densities = false;                ///< whether any material was given one
+
+  /// Whether the zones of any material differ. Only then do the next two have each zone's.
+  bool varies_by_zone = false;
+  std::vector<MatterState> zone_states;
+  std::vector<HeatLaw> zone_heat;
 
   std::vector<Boundary> boundaries;
   std::vector<std::uint16_t> face_boundary;  ///< at most_faces * zone + face, for exterior faces
+
+  std::vector<Probe> probes;
+  std::vector<Detector> detectors;
 
   std::optional<TimeControl> time;  ///< none for a steady solve
   Convergence convergence;
@@ -128,11 +168,28 @@ struct Problem {
 
   std::uint32_t groups() const { return bounds.empty() ? 1 : bounds.size() - 1; }
 
+  /// The numbers that a boundary's flow is kept in: one for each group, or just their sum.
+  std::uint32_t flow_width() const { return output.boundary_spectra ? groups() : 1; }
+
+  bool has_compton() const {
+    return std::ranges::any_of(materials, [](auto const& of) { return of.electron_density > 0; });
+  }
+
+  MatterState const& state_of(std::size_t zone) const {
+    return varies_by_zone ? zone_states[zone] : materials[zone_material[zone]];
+  }
+  HeatLaw const& heat_law_of(std::size_t zone) const {
+    return varies_by_zone ? zone_heat[zone] : materials[zone_material[zone]].heat;
+  }
+
   bool reflects(std::size_t zone, int face) const {
     return mesh.zones[zone].neighbours[face] == no_zone &&
            boundaries[face_boundary[most_faces * zone + face]].reflects;
   }
 };
+
+/// A name as that of a group of the results, which has no slash and is not a dot or empty.
+std::string as_group_name(std::string name);
 
 /// Gives one rank's view of a problem; all the ranks call it together. Throws InputError.
 Problem read_problem(io::Section const& input,

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "radiation/problem/formula.hpp"
+#include "core/text.hpp"
+#include "radiation/problem/formula_text.hpp"
 #include "radiation/problem/stops.hpp"
 #include "radiation/problem/table.hpp"
 
@@ -15,8 +16,6 @@ namespace {
 using io::Dimension;
 using io::Kind;
 using io::Section;
-
-constexpr double highest_source = 1e100;  // which leaves room to square a flux
 
 // Each group has its own copy of what depends on E.
 constexpr std::size_t most_group_values = 1 << 24;  // of a table, or characters of a formula
@@ -42,20 +41,6 @@ double energy_of(std::size_t group, Section const& input, std::string const& key
   return std::sqrt(problem.bounds[group] * problem.bounds[group + 1]);
 }
 
-/// Parses a formula, and refuses a constant one that is negative or not finite.
-Formula parse(std::string const& text, std::string const& variable, Dimension result,
-              Section const& input, std::string const& key, std::string_view remedy) {
-  try {
-    Formula formula(text, variable, result);
-    if (formula.uses_variable() || formula.uses_energy()) return formula;
-    if (!std::isfinite(formula(0))) input.refuse(key, "is not finite", remedy);
-    if (formula(0) < 0) input.refuse(key, "is negative", "use values from 0");
-    return formula;
-  } catch (std::invalid_argument const& fault) {
-    input.refuse(key, fault.what(), remedy);
-  }
-}
-
 /// A formula for each group, or just one if all groups are alike.
 std::vector<Formula> read_formulas(Section const& input, std::string const& key,
                                    std::string const& variable, Dimension result,
@@ -69,7 +54,7 @@ std::vector<Formula> read_formulas(Section const& input, std::string const& key,
   std::vector<Formula> formulas;
   formulas.reserve(texts.size());
   for (std::string const& text : texts)
-    formulas.push_back(parse(text, variable, result, input, key, remedy));
+    formulas.push_back(parse_formula(text, variable, result, input, key, remedy));
   if (!is_list && formulas[0].uses_energy()) {
     check_size_by_group(texts[0].size(), "characters", input, key, problem);
     formulas.resize(problem.groups(), Formula(formulas[0]));
@@ -90,34 +75,45 @@ void spread(std::size_t given, std::span<double> groups) {
   if (given == 1) std::fill(groups.begin() + 1, groups.end(), groups[0]);
 }
 
-/// Interpolates in E once and for all, which leaves a curve in T for each group.
+/// Interpolates in E once and for all, which leaves a curve in T for each density and group.
 std::vector<double> by_group(Grid const& grid, Section const& input, std::string const& key,
                              Problem const& problem) {
   if (grid.energies.empty()) return grid.values;
-  check_size_by_group(grid.knots.size(), "temperatures", input, key, problem);
-  std::vector<double> curves(problem.groups() * grid.knots.size());
-  for (std::size_t knot = 0; knot < grid.knots.size(); ++knot) {
-    double const* const row = &grid.values[knot * grid.energies.size()];
+  std::size_t const knots = grid.knots.size();
+  std::size_t const rows = grid.values.size() / grid.energies.size();
+  std::vector<double> curves(problem.groups() * rows);
+  for (std::size_t i = 0; i < rows; ++i) {
+    double const* const row = &grid.values[i * grid.energies.size()];
     Table const spectrum(grid.energies, {row, row + grid.energies.size()}, Table::Scale::log_log);
     for (std::size_t group = 0; group < problem.groups(); ++group) {
-      curves[group * grid.knots.size() + knot] = spectrum(energy_of(group, input, key, problem));
+      curves[(i / knots * problem.groups() + group) * knots + i % knots] =
+          spectrum(energy_of(group, input, key, problem));
     }
   }
   return curves;
 }
 
-OpacityLaw tabulated_opacity(Grid const& grid, Section const& input, std::string const& key,
-                             Problem const& problem) {
-  OpacitySpectrum spectrum;
-  if (!grid.energies.empty()) spectrum.grid = grid;
-  return {input, key, grid.knots, by_group(grid, input, key, problem), std::move(spectrum)};
+/// Whether the unit after the formulas is one per mass. Zeros need none.
+bool are_per_mass(std::vector<std::string> const& texts, Section const& input,
+                  std::string const& key) {
+  auto const is_per_mass = [](std::string const& text) {
+    return ends_in_unit(text, Dimension::mass_opacity);
+  };
+  if (std::ranges::none_of(texts, is_per_mass)) return false;
+  for (std::string const& text : texts) {
+    if (is_per_mass(text) || parse_number(trim(text)) == 0) continue;
+    input.refuse(key, "is per mass in only some groups", "write the unit after each value");
+  }
+  return true;
 }
 
 OpacityLaw read_opacity_formulas(Section const& input, std::string const& key,
                                  Problem const& problem) {
+  constexpr char const* remedy =
+      "write a number in 1/cm, a formula in T and E (keV) and rho, a list per group, or a table";
+  bool const is_per_mass = are_per_mass(input.texts(key, remedy), input, key);
   std::vector<Formula> const formulas = read_formulas(
-      input, key, "T", Dimension::opacity, problem,
-      "write a number in 1/cm, a formula in T and E (keV), a list per group, or a table");
+      input, key, "T", is_per_mass ? Dimension::mass_opacity : Dimension::opacity, problem, remedy);
   OpacitySpectrum spectrum;
   if (input.kind(key) == Kind::list && formulas.size() > 1) {
     for (std::size_t group = 0; group < formulas.size(); ++group) {
@@ -127,13 +123,16 @@ OpacityLaw read_opacity_formulas(Section const& input, std::string const& key,
     }
   } else if (input.kind(key) != Kind::list && formulas[0].uses_energy()) {
     spectrum.formula = formulas[0];
+    spectrum.regroup = [=](Problem const& other) {
+      return read_opacity_formulas(input, key, other);
+    };
   }
-  OpacityLaw law(input, key, formulas, spectrum);
-  if (any_varies(formulas)) return law;
+  OpacityLaw law(input, key, formulas, is_per_mass, spectrum);
+  if (any_varies(formulas) || std::ranges::any_of(formulas, &Formula::uses_parameters)) return law;
 
   std::vector<double> constants(formulas.size());
-  law.fill(0, constants);
-  return {input, key, {0}, constants, std::move(spectrum)};
+  law.fill(0, 1, constants);
+  return {input, key, OpacityTable{{0}, constants, {}, is_per_mass}, std::move(spectrum)};
 }
 
 /// The share of a step that lies in a window; for an instant, whether it does.
@@ -151,6 +150,8 @@ Source constant_source(std::vector<double> const& rates, Interval window) {
   };
 }
 
+}  // namespace
+
 Source varying_source(std::vector<Waveform> const& rates, Interval window) {
   return [=](double start, double end, std::span<double> groups) {
     double const share = share_in(window, {start, end});
@@ -163,8 +164,6 @@ Source varying_source(std::vector<Waveform> const& rates, Interval window) {
   };
 }
 
-}  // namespace
-
 double read_temperature(Section const& input, std::string const& key) {
   double const temperature = input.quantity(key, Dimension::temperature, "keV");
   if (temperature < 0) input.refuse(key, "is negative", "use a temperature from 0");
@@ -174,39 +173,73 @@ double read_temperature(Section const& input, std::string const& key) {
   return temperature;
 }
 
+bool is_plain_temperature(std::string const& text) {
+  std::string const plain = with_plain_signs(text);
+  std::string_view rest = trim(plain);
+  if (!take_number(rest)) return false;
+  rest = trim(rest);
+  if (rest.starts_with('*'))
+    return io::find_unit(rest.substr(1), io::Dimension::temperature).has_value();
+  return rest.find_first_of(" +-*/^<>=!?&|") == rest.npos;
+}
+
+std::string read_name(Section const& entry) {
+  constexpr char const* remedy = "use a word with no slash, in quotes";
+  std::string name = entry.string("name", remedy);
+  if (name != as_group_name(name))
+    entry.refuse("name", "cannot name a group in the results", remedy);
+  return name;
+}
+
+Formula parse_formula(std::string const& text, std::string const& variable, Dimension result,
+                      Section const& input, std::string const& key, std::string_view remedy) {
+  try {
+    Formula formula(text, variable, result,
+                    std::vector<std::string>(variable == "T" ? 1 : 0, "rho"));
+    if (formula.uses_variable() || formula.uses_energy() || formula.uses_parameters())
+      return formula;
+    if (!std::isfinite(formula(0))) input.refuse(key, "is not finite", remedy);
+    if (formula(0) < 0) input.refuse(key, "is negative", "use values from 0");
+    return formula;
+  } catch (std::invalid_argument const& fault) {
+    input.refuse(key, fault.what(), remedy);
+  }
+}
+
+OpacityLaw tabulated_opacity(OpacityTable axes,
+                             std::function<std::vector<double>(Problem const&)> const& in_groups,
+                             OpacitySpectrum spectrum, Section const& input, std::string const& key,
+                             Problem const& problem) {
+  if (spectrum.grid) {
+    check_size_by_group(axes.knots.size() * max<std::size_t>(axes.densities.size(), 1),
+                        axes.densities.empty() ? "temperatures" : "temperatures and densities",
+                        input, key, problem);
+    spectrum.regroup = [=](Problem const& other) {
+      return tabulated_opacity(axes, in_groups, spectrum, input, key, other);
+    };
+  }
+  axes.values = in_groups(problem);
+  return {input, key, std::move(axes), std::move(spectrum)};
+}
+
 OpacityLaw read_opacity(Section const& input, std::string const& key, Problem& problem) {
   if (input.kind(key) != Kind::table) return read_opacity_formulas(input, key, problem);
-  return tabulated_opacity(read_grid(input.section(key), "T", Dimension::opacity, problem), input,
-                           key, problem);
-}
-
-OpacityLaw reread_opacity(OpacityLaw const& law, Problem const& problem) {
-  std::optional<Grid> const& grid = law.spectrum().grid;
-  return grid ? tabulated_opacity(*grid, law.input(), law.key(), problem)
-              : read_opacity_formulas(law.input(), law.key(), problem);
-}
-
-HeatCapacity read_heat_capacity(Section const& input, Problem& problem) {
-  std::string const key = "heat_capacity";
-  if (input.kind(key) == Kind::table) {
-    Table const table =
-        read_curve(input, key, "T", Dimension::heat_capacity, Table::Scale::log_log, problem);
-    return {table, table.knots(), std::make_shared<Table const>(table)};
+  Grid const grid = read_grid(input.section(key), "T", Dimension::opacity, problem);
+  OpacitySpectrum spectrum;
+  if (!grid.energies.empty()) {
+    spectrum.grid = grid;
+    spectrum.energies = {grid.energies.front(), grid.energies.back()};
   }
-  constexpr char const* remedy = "write a number in GJ/cm^3/keV, a formula in T (keV), or a table";
-  if (input.kind(key) == Kind::list) input.refuse(key, "is a list", remedy);
-  Formula const formula =
-      parse(input.texts(key, remedy)[0], "T", Dimension::heat_capacity, input, key, remedy);
-  if (formula.uses_energy()) input.refuse(key, "depends on E", remedy);
-  // As in a source, the numbers in a formula show where to look for a narrow step or peak.
-  return {formula, formula.uses_variable() ? formula.numbers() : std::vector<double>{}};
+  return tabulated_opacity(
+      {grid.knots, {}, grid.densities, grid.is_per_mass},
+      [=](Problem const& of) { return by_group(grid, input, key, of); }, std::move(spectrum), input,
+      key, problem);
 }
 
-SourceMaker read_source(Section const& input, Problem& problem) {
-  std::string const key = "source";
+SourceMaker read_source(Section const& input, std::string const& key, Dimension dimension,
+                        Problem& problem) {
   if (input.kind(key) == Kind::table) {
-    Table const table =
-        read_curve(input, key, "t", Dimension::power_density, Table::Scale::linear, problem);
+    Table const table = read_curve(input, key, "t", dimension, Table::Scale::linear, problem);
     Waveform const rate(table, table.knots(), span_of(problem, input, key), highest_source, input,
                         key);
     return [rate, table, &time = *problem.time](Interval window) {
@@ -216,9 +249,10 @@ SourceMaker read_source(Section const& input, Problem& problem) {
     };
   }
   std::vector<Formula> const formulas =
-      read_formulas(input, key, "t", Dimension::power_density, problem,
-                    "write a number in GJ/cm^3/ns, a formula in t (ns) and E (keV), a list per "
-                    "group, or a table");
+      read_formulas(input, key, "t", dimension, problem,
+                    fmt::format("write a number in GJ/cm^{}/ns, a formula in t (ns) and E (keV), a "
+                                "list per group, or a table",
+                                dimension == Dimension::flux ? 2 : 3));
   if (!any_varies(formulas)) {
     std::vector<double> rates;
     for (Formula const& formula : formulas) {

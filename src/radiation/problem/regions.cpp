@@ -13,6 +13,42 @@ namespace {
 
 bool is_below(Vec3 low, Vec3 high) { return low.x <= high.x && low.y <= high.y && low.z <= high.z; }
 
+bool holds(Region::Round const& round, Vec3 point, double rounding) {
+  Vec3 offset = point - round.start;
+  if (round.end) {
+    Vec3 const axis = unit(*round.end - round.start);
+    double const along = dot(offset, axis);
+    if (along < -rounding || along > norm(*round.end - round.start) + rounding) return false;
+    offset = offset - along * axis;
+  }
+  return norm(offset) >= round.inner_radius - rounding && norm(offset) <= round.radius + rounding;
+}
+
+Region::Round read_round(io::Section const& shape) {
+  constexpr auto length = io::Dimension::length;
+  Region::Round round{{}, {}, 0, shape.quantity("radius", length, "cm")};
+  if (shape.has("inner_radius")) round.inner_radius = shape.quantity("inner_radius", length, "cm");
+  if (round.inner_radius < 0)
+    shape.refuse("inner_radius", "is negative", "leave it out for a solid");
+  if (round.radius <= round.inner_radius) {
+    shape.refuse("radius", "leaves no room", "make it positive, and larger than any inner_radius");
+  }
+  if (!shape.has("from") && !shape.has("to")) {
+    if (shape.has("centre")) round.start = shape.vector("centre", length, "cm");
+    return round;
+  }
+  if (shape.has("centre")) {
+    shape.refuse("centre", "comes with a cylinder's ends",
+                 "give centre for a sphere, or from and to");
+  }
+  round.start = shape.vector("from", length, "cm");
+  round.end = shape.vector("to", length, "cm");
+  if (!(norm(*round.end - round.start) > 0)) {
+    shape.refuse("to", "is the same point as from", "give the two ends of the cylinder's axis");
+  }
+  return round;
+}
+
 }  // namespace
 
 Region read_region(io::Section const& entry) {
@@ -21,14 +57,19 @@ Region read_region(io::Section const& entry) {
     constexpr char const* remedy =
         R"(write "all", a mesh region's name, or { min = "0 0 0 cm", max = "1 1 1 cm" })";
     if (entry.kind("region") == io::Kind::list) entry.refuse("region", "is a list", remedy);
-    return {entry.texts("region", remedy)[0], {}};
+    return {entry.texts("region", remedy)[0]};
   }
-  io::Section const corners = entry.section("region");
-  corners.allow({"min", "max"});
-  Region::Box const box{corners.vector("min", io::Dimension::length, "cm"),
-                        corners.vector("max", io::Dimension::length, "cm")};
+  io::Section const shape = entry.section("region");
+  shape.allow({"min", "max", "centre", "from", "to", "radius", "inner_radius"});
+  if (!shape.has("min") && !shape.has("max")) return {{}, {}, read_round(shape)};
+  for (std::string const& key : shape.keys()) {
+    if (key == "min" || key == "max") continue;
+    shape.refuse(key, "comes with a box's corners", "give one shape in each entry");
+  }
+  Region::Box const box{shape.vector("min", io::Dimension::length, "cm"),
+                        shape.vector("max", io::Dimension::length, "cm")};
   if (!is_below(box.min, box.max)) {
-    corners.refuse("max", "is below min along an axis", "give the box's highest x, y and z");
+    shape.refuse("max", "is below min along an axis", "give the box's highest x, y and z");
   }
   return {{}, box};
 }
@@ -37,8 +78,8 @@ std::vector<std::uint32_t> ZoneFinder::zones_in(Region const& region, io::Sectio
   std::vector<std::uint32_t> zones;
   // The mesh may have a region of the user's that is named ALL.
   bool const is_named = std::ranges::count(mesh_.regions, region.name, &NamedSet::name) > 0;
-  if (region.box) {
-    zones = zones_in(*region.box);
+  if (region.box || region.round) {
+    zones = zones_in_shape(region);
   } else if (region.name == "all" || (!is_named && entry.is("region", "all"))) {
     zones.resize(mesh_.zones.size());
     std::iota(zones.begin(), zones.end(), 0);
@@ -48,23 +89,25 @@ std::vector<std::uint32_t> ZoneFinder::zones_in(Region const& region, io::Sectio
   return zones;
 }
 
-std::vector<std::uint32_t> ZoneFinder::zones_in(Region::Box const& box) {
+std::vector<std::uint32_t> ZoneFinder::zones_in_shape(Region const& region) {
   if (centroids_.empty()) {
     centroids_.reserve(mesh_.zones.size());
     for (Zone const& zone : mesh_.zones) {
-      // Rounding must not split a layer of zones whose centroids lie on a face of the box.
       Vec3 const centre = geometry_of(mesh_, zone).centre;
       Vec3 reach;
       for (int corner = 0; corner < corner_count(zone.shape); ++corner) {
         Vec3 const node = mesh_.nodes[zone.nodes[corner]];
         reach = reach + Vec3{std::abs(node.x), std::abs(node.y), std::abs(node.z)};
       }
-      centroids_.push_back({centre - 1e-14 * reach, centre + 1e-14 * reach});
+      centroids_.push_back({centre, 1e-14 * reach});
     }
   }
   std::vector<std::uint32_t> zones;
   for (std::uint32_t zone = 0; zone < centroids_.size(); ++zone) {
-    if (is_below(box.min, centroids_[zone].max) && is_below(centroids_[zone].min, box.max)) {
+    auto const [point, rounding] = centroids_[zone];
+    if (region.round ? holds(*region.round, point, norm(rounding))
+                     : is_below(region.box->min, point + rounding) &&
+                           is_below(point - rounding, region.box->max)) {
       zones.push_back(zone);
     }
   }

@@ -4,15 +4,24 @@
 
 namespace fluence::radiation {
 
-/// Where a [[material]] applies: in a box, or else in what has this name.
+/// Where a [[material]] applies: in a box, in a round shape, or else in what has this name.
 struct Region {
   struct Box {
     Vec3 min;
     Vec3 max;
   };
 
+  /// The points within a range of distances from a centre, or from an axis between two ends.
+  struct Round {
+    Vec3 start;
+    std::optional<Vec3> end;  ///< none for a sphere
+    double inner_radius = 0;
+    double radius = 0;
+  };
+
   std::string name;
-  std::optional<Box> box;
+  std::optional<Box> box = {};
+  std::optional<Round> round = {};
 };
 
 Region read_region(io::Section const& entry);
@@ -25,10 +34,15 @@ class ZoneFinder {
   std::vector<std::uint32_t> zones_in(Region const& region, io::Section const& entry);
 
  private:
-  std::vector<std::uint32_t> zones_in(Region::Box const& box);
+  struct Centroid {
+    Vec3 point;
+    Vec3 rounding;  ///< of each coordinate, which must not split a layer of zones on a surface
+  };
+
+  std::vector<std::uint32_t> zones_in_shape(Region const& region);
 
   Mesh const& mesh_;
-  std::vector<Region::Box> centroids_;  ///< each widened by its rounding; found on first use
+  std::vector<Centroid> centroids_;  ///< found on first use
 };
 
 /// The set with this name. Otherwise refuses `key` with a suggestion; `kinds` says what the sets

@@ -37,14 +37,19 @@ class Table {
 
 /// A user's table, none of whose numbers is negative.
 struct Grid {
-  std::vector<double> knots;     ///< ascending temperatures or times
-  std::vector<double> energies;  ///< ascending; empty if there is no E axis
-  std::vector<double> values;    ///< with E varying fastest
+  std::vector<double> knots;           ///< ascending temperatures or times
+  std::vector<double> energies;        ///< ascending; empty if there is no E axis
+  std::vector<double> values;          ///< by density, knot and energy
+  std::vector<double> densities = {};  ///< ascending; empty if there is no rho axis
+  bool is_per_mass = false;            ///< whether the values' unit is
+
+  /// Without the rho axis.
+  Grid at_density(double density) const;
 };
 
-/// Reads `{ table = "file.csv" }` or `{ T = [...], E = [...], values = [...] }`, in which
-/// `variable` takes the place of T, and the values are of `dimension`. Adds any file to the
-/// problem's.
+/// Reads `{ table = "file.csv" }` or `{ T = [...], E = [...], rho = [...], values = [...] }`, in
+/// which `variable` takes the place of T. The values are of `dimension`, or by their unit of its
+/// counterpart per mass. Adds any file to the problem's.
 Grid read_grid(io::Section const& table, std::string const& variable, io::Dimension dimension,
                Problem& problem);
 

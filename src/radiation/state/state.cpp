@@ -1,9 +1,18 @@
 #include "radiation/state/state.hpp"
 
+#include <algorithm>
+
 namespace fluence::radiation {
 namespace {
 
 constexpr std::size_t scratch_size = 32;
+
+std::vector<HeatLaw> heat_laws_of(Problem const& problem, Domain const& domain) {
+  if (problem.varies_by_zone) return domain.own(problem.zone_heat);
+  std::vector<HeatLaw> laws(problem.materials.size());
+  std::ranges::transform(problem.materials, laws.begin(), &Material::heat);
+  return laws;
+}
 
 /// `place` is an exec::Uploader, or an exec::Measurer.
 template <class Place>
@@ -15,6 +24,8 @@ StateView lay_out(Place& place, Problem const& problem, Domain const& domain, st
       .ordinates = place(problem.quadrature),
       .group_cuts = place(group_cuts(problem)),
       .heat = problem.heat.view(place),
+      .heat_laws = place(heat_laws_of(problem, domain)),
+      .varies_by_zone = problem.varies_by_zone,
       .groups = problem.groups(),
       .opacity = place.template zeros<Opacity>(domain.zone_count() * groups),
       .source = place.zeros(problem.materials.size() * groups),
@@ -26,6 +37,7 @@ StateView lay_out(Place& place, Problem const& problem, Domain const& domain, st
       .work = place.zeros((corners + domain.shared_count) * groups),
       .temperature = place.zeros(corners),
       .kept = place.zeros(corners),
+      .compton = place.zeros(problem.has_compton() ? corners * groups : 0),
       .scratch = place.zeros(scratch_size),
   };
 }

@@ -21,6 +21,8 @@ struct StateView {
   Span<Ordinate const> ordinates;
   Span<double const> group_cuts;
   HeatView heat;
+  Span<HeatLaw const> heat_laws;  ///< by material, unless
+  bool varies_by_zone = false;
   std::uint32_t groups = 0;
 
   // Fixed during a step.
@@ -28,7 +30,7 @@ struct StateView {
   double time_opacity = 0;  ///< 1 / (c step), or 0
   Span<Opacity> opacity;    ///< by zone
   Span<double> source;      ///< by material
-  Span<double> incoming;    ///< the angular flux that each boundary condition lets in
+  Span<double> incoming;    ///< the flux that each boundary condition lets in, over pi
   Span<double> old_energy;  ///< of each corner's matter
   Span<double> old_temperature;
 
@@ -42,6 +44,9 @@ struct StateView {
 
   Span<double> temperature;  ///< by corner
   Span<double> kept;  ///< the share of newly absorbed energy that a corner does not emit again
+
+  /// The power that Compton scattering gives to each corner and group; empty if there is none.
+  Span<double> compton;
 
   Span<double> scratch;  ///< for reductions
 
@@ -59,6 +64,13 @@ struct StateView {
   }
   FLUENCE_FUNCTION std::uint32_t cut_index(std::uint32_t cut) const {
     return mirror_index(domain.lagged_borders().size, 0) + cut * groups;
+  }
+
+  /// The corner of a lagged face, which counts from the first.
+  FLUENCE_FUNCTION std::uint32_t corner_of_lagged(std::uint32_t face, Span<Cut const> cuts) const {
+    Span<Border const> const borders = domain.lagged_borders();
+    std::uint32_t const at_borders = borders.size * pairs();
+    return face < at_borders ? borders[face / pairs()].corner : cuts[face - at_borders].corner;
   }
 
   FLUENCE_FUNCTION Span<double> lagged_of(Span<double> values) const {
@@ -79,8 +91,15 @@ struct StateView {
     return opacity.subspan(domain.corners[corner].zone * groups, groups);
   }
 
-  FLUENCE_FUNCTION std::uint32_t material_of(std::uint32_t corner) const {
-    return domain.zones[domain.corners[corner].zone].material;
+  FLUENCE_FUNCTION Span<double> compton_of(std::uint32_t corner) const {
+    return compton.size > 0 ? compton.subspan(corner * groups, groups) : compton;
+  }
+
+  FLUENCE_FUNCTION HeatLaw const& zone_heat_law(std::uint32_t zone) const {
+    return heat_laws[varies_by_zone ? zone : domain.zones[zone].material];
+  }
+  FLUENCE_FUNCTION HeatLaw const& material_of(std::uint32_t corner) const {
+    return zone_heat_law(domain.corners[corner].zone);
   }
 };
 

@@ -6,7 +6,8 @@ fluence_module(sweep
           storage/spill.cpp sweep_kernels.cpp
   USES fluence_state)
 fluence_kernel_sources(fluence_sweep cell/corner_kernels.cpp cell/stage.cpp
-  exchange/boundary_flux.cpp exchange/flux_exchange.cpp storage/angle_copy.cpp sweeper.cpp)
+  exchange/boundary_flux.cpp exchange/flux_exchange.cpp radiative_flux.cpp
+  storage/angle_copy.cpp sweeper.cpp)
 
 if(FLUENCE_RUNTIME STREQUAL host)
   if(NOT CMAKE_CROSSCOMPILING)

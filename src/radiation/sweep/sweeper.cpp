@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "radiation/state/vectors.hpp"
 #include "radiation/sweep/cell/boundary_inflow.hpp"
@@ -40,19 +39,14 @@ struct SweepProgress {
 
 }  // namespace
 
-template <class Place>
-Sweeper::Tables Sweeper::lay_out(Place& place, Domain const& domain, Schedule const& schedule) {
-  return {schedule.view(place), place.zeros(domain.borders.size() - domain.closed_count)};
-}
-
-Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
-                 BatchPlan const& plan, SweepSettings const& settings, exec::Profile& profile)
+Sweeper::Sweeper(State& state, Problem const& problem, Domain const& domain,
+                 Schedule const& schedule, BatchPlan const& plan, exec::Profile& profile)
     : state_(state),
       plan_(plan),
-      closure_(settings.closure),
+      closure_(problem.sweep.closure),
       slots_(schedule.most.slots),
-      tables_(lay_out(memory_, domain, schedule)),
-      boundaries_(domain, state.view().groups),
+      schedule_view_(schedule.view(memory_)),
+      boundaries_(problem, domain),
       shared_cuts_(schedule, state.view().groups),
       front_size_(front_size(schedule, plan)),
       pool_(pool_size(schedule, plan)),
@@ -61,15 +55,15 @@ Sweeper::Sweeper(State& state, Domain const& domain, Schedule const& schedule,
       sweep_plan_(domain, schedule, state.view().groups, plan, profile),
       flux_(sweep_plan_.slices(), plan,
             reinterpret_cast<std::byte*>(pool_.data() + fronts_size(schedule, plan)),
-            SweepPlan::slice_bytes(schedule, plan), settings.scratch, profile) {
+            SweepPlan::slice_bytes(schedule, plan), problem.sweep.scratch, profile) {
   if (plan.wide_angles > 0) {
     wide_plan_.emplace(domain, schedule, state.view().groups, plan.widened(), profile);
   }
 }
 
-std::size_t Sweeper::table_bytes(Domain const& domain, Schedule const& schedule) {
+std::size_t Sweeper::table_bytes(Schedule const& schedule) {
   exec::Measurer measurer;
-  lay_out(measurer, domain, schedule);
+  schedule.view(measurer);
   return measurer.bytes;
 }
 
@@ -96,10 +90,11 @@ void Sweeper::guess_inflow() const {
 BatchSweep Sweeper::driven_sweep(bool reads) const {
   BatchSweep sweep;
   sweep.state = state_.view();
-  sweep.schedule = tables_.schedule;
+  sweep.schedule = schedule_view_;
   sweep.closure = closure_;
   sweep.sums = sweep.state.change.data;
   sweep.wall_inflow = boundaries_.wall_inflow();
+  sweep.last_plain_angle = boundaries_.last_plain_angle();
   sweep.front = pool_.data();
   sweep.slots = slots_;
   sweep.stored.is_single = is_single();
@@ -151,10 +146,8 @@ void Sweeper::sweep_last(double typical, FluxExtrapolation const& extrapolation,
                          std::optional<StateView> const& next) {
   StateView const& state = state_.view();
   exec::clear(state.lagged_of(state.change));
-  exec::clear(tables_.leakage);
-  boundaries_.emit(state, tables_.leakage);
   BatchSweep last = driven_sweep(true);
-  last.leakage = tables_.leakage;
+  last.leakage = boundaries_.emit_and_count(state);
   last.stored.extrapolation = extrapolation;
   last.stored.flux_per_value = stored_unit_;
   if (plan_.value_bytes > 0) {
@@ -200,15 +193,18 @@ void Sweeper::turn_outflow_to_inflow() {
   add_scaled("inflow", state.lagged_of(state.change), state.lagged_of(state.flux), -1);
 }
 
-double Sweeper::leakage() const {
-  std::vector<double> const powers = exec::download(tables_.leakage);
-  return std::accumulate(powers.begin(), powers.end(), 0.0);
+void Sweeper::copy_angle(std::uint32_t angle, AngleArray const& array, AngularFlux::Access access) {
+  AngleCopy const copy{flux_,     is_single(),           sweep_plan_.sweep_plan(),
+                       schedule_, schedule_view_.visits, state_.view()};
+  copy(angle, array, access);
 }
 
-void Sweeper::copy_angle(std::uint32_t angle, AngleArray const& array, AngularFlux::Access access) {
-  AngleCopy const copy{flux_, is_single(), sweep_plan_.sweep_plan(), tables_.schedule.visits,
-                       state_.view()};
-  copy(angle, array, access);
+void Sweeper::store_isotropic(double typical) {
+  choose_unit(typical);
+  StateView const& state = state_.view();
+  for (std::uint32_t angle = 0; angle < state.ordinates.size; ++angle) {
+    copy_angle(angle, {state.flux.data, false, 1 / (four_pi * stored_unit_)}, {.stores = true});
+  }
 }
 
 void Sweeper::save(ArchiveWriter const& archive) {

@@ -16,15 +16,15 @@ namespace fluence::radiation {
 /// follows the step before's last, stage by stage, while the flux is still on the device.
 class Sweeper {
  public:
-  Sweeper(State& state, Domain const& domain, Schedule const& schedule, BatchPlan const& plan,
-          SweepSettings const& settings, exec::Profile& profile);
+  Sweeper(State& state, Problem const& problem, Domain const& domain, Schedule const& schedule,
+          BatchPlan const& plan, exec::Profile& profile);
 
   /// What the constructor allocates on the device whatever the plan, and what the plan adds.
-  static std::size_t table_bytes(Domain const& domain, Schedule const& schedule);
+  static std::size_t table_bytes(Schedule const& schedule);
   static std::size_t plan_bytes(Problem const& problem, Domain const& domain,
                                 Schedule const& schedule, BatchPlan const& plan);
 
-  Span<Cut const> cuts() const { return tables_.schedule.cuts; }
+  Span<Cut const> cuts() const { return schedule_view_.cuts; }
   std::uint64_t sweeps() const { return sweeps_; }
   AngularFlux::Shares const& shares() const { return flux_.shares(); }
   std::uint64_t streamed_passes() const { return earlier_passes_ + flux_.streamed_passes(); }
@@ -55,25 +55,25 @@ class Sweeper {
   void sweep_last(double typical, FluxExtrapolation const& extrapolation,
                   std::optional<StateView> const& next);
 
+  /// Before the first step: stores the isotropic flux that has each corner's scalar flux. `typical`
+  /// is as for `sweep_last`.
+  void store_isotropic(double typical);
+
   /// Between steps: multiplies the stored flux by a factor from 0 to 1, with no pass over it.
   void scale_stored(double factor);
 
-  /// The power that left through open borders in the last sweep of a step, in GJ/ns.
-  double leakage() const;
+  /// The power that left through each wall in the last sweep of a step. See BoundaryFlux::leakage.
+  std::vector<double> leakage() const { return boundaries_.leakage(state_.view()); }
+
+  /// Between steps: each zone's mean of the first moment of the angular flux, summed over groups,
+  /// as x, y and z. It uses up the state's `change`. A steady solve needs its source in `work`.
+  std::vector<double> radiative_flux(Quadrature const& quadrature);
 
   /// The stored flux and the counters, between sweeps. Both use up the state's `change`.
   void save(ArchiveWriter const& archive);
   void restore(ArchiveReader const& archive);
 
  private:
-  struct Tables {
-    ScheduleView schedule;
-    Span<double> leakage;
-  };
-
-  template <class Place>
-  static Tables lay_out(Place& place, Domain const& domain, Schedule const& schedule);
-
   BatchSweep driven_sweep(bool reads) const;
   BatchSweep carrying_sweep(StateView const& state);
   void pass(std::initializer_list<BatchSweep> sweeps);
@@ -87,7 +87,7 @@ class Sweeper {
   Closure closure_;
   std::uint32_t slots_;
   exec::Uploader memory_;
-  Tables tables_;
+  ScheduleView schedule_view_;
   BoundaryFlux boundaries_;
   SharedCuts shared_cuts_;
   std::size_t front_size_;

@@ -1,2 +1,2 @@
 fluence_module(temperature USES fluence_state)
-fluence_kernel_sources(fluence_temperature deficits.cpp limiter.cpp matter.cpp)
+fluence_kernel_sources(fluence_temperature compton.cpp deficits.cpp limiter.cpp matter.cpp)

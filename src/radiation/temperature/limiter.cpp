@@ -13,8 +13,8 @@ FLUENCE_FUNCTION double zone_matter_energy(StateView const& state, std::uint32_t
   Cell const zone = state.domain.zones[z];
   double energy = 0;
   for (auto c = zone.first_corner; c < state.domain.zones[z + 1].first_corner; ++c) {
-    energy +=
-        state.domain.corners[c].volume * state.heat(zone.material, state.temperature[c]).energy;
+    energy += state.domain.corners[c].volume *
+              state.heat(state.zone_heat_law(z), state.temperature[c]).energy;
   }
   return energy;
 }
@@ -49,8 +49,10 @@ struct CoolMatter {
     auto const transparent = [](std::uint32_t) { return 0.0; };
     for (auto c = zone.first_corner; c < state.domain.zones[z + 1].first_corner; ++c) {
       double& temperature = state.temperature[c];
-      double const energy = energies[z] / held * state.heat(zone.material, temperature).energy;
-      temperature = solve_temperature(state, zone.material, transparent, energy, temperature);
+      double const energy =
+          energies[z] / held * state.heat(state.zone_heat_law(z), temperature).energy;
+      temperature =
+          solve_temperature(state, state.zone_heat_law(z), transparent, energy, temperature);
     }
   }
 };

@@ -15,6 +15,7 @@ FLUENCE_FUNCTION double energy_before_emission(StateView const& state, std::uint
   for (std::uint32_t g = 0; g < state.groups; ++g) {
     absorbed += opacity[g].absorption * state.flux[c * state.groups + g];
   }
+  for (double const gain : state.compton_of(c)) absorbed -= gain;
   return state.old_energy[c] + state.step * absorbed;
 }
 
@@ -22,11 +23,12 @@ FLUENCE_FUNCTION double energy_before_emission(StateView const& state, std::uint
 ///
 ///     e(T) + step sum_g opacity(g) B_g(T) = target.
 ///
-/// The left side only rises, so Newton's method is kept inside a shrinking bracket.
-template <class GroupOpacity>
-FLUENCE_FUNCTION double solve_temperature(StateView const& state, std::uint32_t material,
-                                          GroupOpacity const& opacity, double target,
-                                          double guess) {
+/// The left side only rises, so Newton's method is kept inside a shrinking bracket. `heat_at` gives
+/// e and its slope.
+template <class HeatAt, class GroupOpacity>
+FLUENCE_FUNCTION double solve_temperature_by(StateView const& state, HeatAt const& heat_at,
+                                             GroupOpacity const& opacity, double target,
+                                             double guess) {
   constexpr double coldest = 1e-60;
   constexpr double hottest = 1e30;
   if (target <= 0) return 0;
@@ -34,7 +36,7 @@ FLUENCE_FUNCTION double solve_temperature(StateView const& state, std::uint32_t 
   double high = infinity;
   double temperature = guess > 0 ? guess : least_slope_temperature;
   for (int iteration = 0; iteration < 200; ++iteration) {
-    auto [energy, slope] = state.heat(material, temperature);
+    auto [energy, slope] = heat_at(temperature);
     PlanckSpectrum spectrum(state.group_cuts, temperature);
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       Emission const emission = spectrum.next();
@@ -57,6 +59,14 @@ FLUENCE_FUNCTION double solve_temperature(StateView const& state, std::uint32_t 
     if (temperature > hottest) return hottest;
   }
   return temperature;
+}
+
+template <class GroupOpacity>
+FLUENCE_FUNCTION double solve_temperature(StateView const& state, HeatLaw const& law,
+                                          GroupOpacity const& opacity, double target,
+                                          double guess) {
+  auto const heat_at = [&](double temperature) { return state.heat(law, temperature); };
+  return solve_temperature_by(state, heat_at, opacity, target, guess);
 }
 
 }  // namespace fluence::radiation

@@ -12,6 +12,7 @@ struct UpdateEmission {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
     Cell const zone = state.domain.zones[state.domain.corners[c].zone];
+    HeatLaw const& law = state.material_of(c);
     Span<Opacity> const opacity = state.opacities_of(c);
     Span<double> const flux = state.flux.subspan(c * state.groups, state.groups);
     Span<double> const change = state.change.subspan(c * state.groups, state.groups);
@@ -26,7 +27,7 @@ struct UpdateEmission {
       double absorbs = 0;
       for (std::uint32_t g = 0; g < state.groups; ++g) absorbs += absorption(g);
       if (absorbs > 0) {
-        temperature = solve_temperature(state, zone.material, absorption, target, temperature);
+        temperature = solve_temperature(state, law, absorption, target, temperature);
       }
       state.temperature[c] = temperature;
     }
@@ -49,8 +50,9 @@ struct UpdateEmission {
     double last_step = 0;
     state.kept[c] = 1;
     if (responds && slope > 0) {
-      double const capacity = state.heat(zone.material, slope_temperature).capacity;
-      double const gained = state.heat(zone.material, temperature).energy - state.old_energy[c];
+      double const capacity = state.heat(law, slope_temperature).capacity;
+      double gained = state.heat(law, temperature).energy - state.old_energy[c];
+      for (double const gain : state.compton_of(c)) gained += state.step * gain;
       last_step = -(gained + state.step * net) / (capacity + state.step * slope);
       state.kept[c] = capacity / (capacity + state.step * slope);
     }
@@ -59,6 +61,7 @@ struct UpdateEmission {
       double const total = state.total(opacity[g]);
       double source = state.source[zone.material * state.groups + g];
       if (source_per_lead != 0) source += source_per_lead * lead[c * state.groups + g];
+      if (state.compton.size > 0) source += state.compton[c * state.groups + g];
       double const surplus = (change[g] + work[g] * last_step) + source;
       work[g] = (surplus + (opacity[g].absorption + opacity[g].scattering) * flux[g]) / four_pi;
       change[g] =
@@ -69,10 +72,10 @@ struct UpdateEmission {
 
 struct SetTemperature {
   StateView state;
-  Span<double> of_materials;
+  Span<double> of_zones;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
-    state.temperature[c] = of_materials[state.material_of(c)];
+    state.temperature[c] = of_zones[state.domain.corners[c].zone];
   }
 };
 
@@ -104,10 +107,10 @@ struct SumFloorEnergy {
   }
 };
 
-void set_temperatures(StateView const& state, std::vector<double> const& of_materials) {
-  // Each step sets the sources afresh, so their room is free.
-  Span<double> const table = state.source.subspan(0, of_materials.size());
-  exec::upload(table, of_materials);
+void set_temperatures(StateView const& state, std::vector<double> const& of_zones) {
+  // Each step sets the old energies afresh, so their room is free.
+  Span<double> const table = state.old_energy.subspan(0, of_zones.size());
+  exec::upload(table, of_zones);
   exec::launch("set_temperature", state.domain.corner_count, SetTemperature{state, table});
 }
 

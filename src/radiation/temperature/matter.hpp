@@ -7,8 +7,8 @@
 /// The exchange of energy between radiation and matter, corner by corner.
 namespace fluence::radiation {
 
-/// Gives each corner the temperature of its material.
-void set_temperatures(StateView const& state, std::vector<double> const& of_materials);
+/// Gives each corner the temperature of its zone.
+void set_temperatures(StateView const& state, std::vector<double> const& of_zones);
 
 /// Sets each corner's scalar flux to that of a black body at its temperature.
 void set_equilibrium_flux(StateView const& state);

@@ -37,25 +37,25 @@ struct ExtrapolateMatter {
   double ratio;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
-    double absorption = 0;
-    for (Opacity const opacity : state.opacities_of(c)) absorption += opacity.absorption;
+    bool exchanges = false;
+    for (Opacity const opacity : state.opacities_of(c)) exchanges |= opacity.absorption > 0;
+    for (double const gain : state.compton_of(c)) exchanges |= gain != 0;
     deficits[c] = 0;
-    if (absorption == 0) return;  // its temperature is still that of the start
+    if (!exchanges) return;  // its temperature is still that of the start
 
-    std::uint32_t const material = state.material_of(c);
+    HeatLaw const law = state.material_of(c);
     double const stage = state.temperature[c];
-    double const gained = state.heat(material, stage).energy +
+    double const gained = state.heat(law, stage).energy +
                           min(energy_before_emission(state, c), 0.0) - state.old_energy[c];
-    double const energy =
-        state.heat(material, state.old_temperature[c]).energy + (1 + ratio) * gained;
+    double const energy = state.heat(law, state.old_temperature[c]).energy + (1 + ratio) * gained;
     deficits[c] = max(-energy, 0.0);
 
     // Where there is no heat capacity, the energy does not fix the temperature.
     double const guess = max(stage + ratio * (stage - stage_temperature[c]), 0.0);
     auto const transparent = [](std::uint32_t) { return 0.0; };
-    state.temperature[c] = state.heat(material, guess).energy == energy
+    state.temperature[c] = state.heat(law, guess).energy == energy
                                ? guess
-                               : solve_temperature(state, material, transparent, energy, guess);
+                               : solve_temperature(state, law, transparent, energy, guess);
   }
 };
 

@@ -24,12 +24,8 @@ ErrorEstimator::ErrorEstimator(parallel::World const& world, Model const& model,
     : world_(world),
       problem_(model.problem),
       stepper_(stepper),
-      volumes_(model.domain.zone_count()),
-      trends_(volumes_.size()) {
-  for (std::uint32_t c = 0; c < model.domain.corner_count(); ++c) {
-    volumes_[model.domain.corners[c].zone] += model.domain.corners[c].volume;
-  }
-}
+      volumes_(model.domain.zone_volumes()),
+      trends_(volumes_.size()) {}
 
 void ErrorEstimator::start() {
   for (std::size_t z = 0; z < trends_.size(); ++z) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <numeric>
 #include <utility>
 
 #include "radiation/state/vectors.hpp"
@@ -15,31 +16,36 @@ Stepper::Stepper(parallel::World const& world, Model const& model, BatchPlan con
     : model_(model),
       profile_(profile),
       state_(world, model.problem, model.domain, model.schedule.cuts.size()),
-      sweeper_(state_, model.domain, model.schedule, batches, model.problem.sweep, profile),
+      sweeper_(state_, model.problem, model.domain, model.schedule, batches, profile),
       mixer_(state_, history),
       monitor_(state_, sweeper_.cuts()),
       conditions_(model, state_),
       extrapolator_(state_, controls_error()) {
+  if (model.problem.has_compton()) compton_.emplace(state_, model.problem, model.domain);
   if (model.problem.convergence.accelerate) {
     accelerator_.emplace(state_, model.domain, sweeper_.cuts(), model.extent);
   }
 }
 
 void Stepper::start() {
-  auto const set = [&](double Material::*temperature) {
+  auto const set = [&](double MatterState::*temperature) {
     std::vector<double> values;
-    values.reserve(model_.problem.materials.size());
-    for (Material const& material : model_.problem.materials) {
-      values.push_back(material.*temperature);
+    values.reserve(model_.domain.zone_count());
+    for (std::uint32_t const z : model_.domain.mesh_zones) {
+      values.push_back(model_.problem.state_of(z).*temperature);
     }
     set_temperatures(state_.view(), values);
   };
-  set(&Material::radiation_temperature);
+  set(&MatterState::radiation_temperature);
   set_equilibrium_flux(state_.view());
-  set(&Material::temperature);
+  set(&MatterState::temperature);
   sweeper_.guess_inflow();
   totals_ = monitor_.survey();
   zones_ = monitor_.zone_means();
+  // Otherwise the first step's sources stand in for the old flux, material by material.
+  if (model_.problem.time && model_.problem.varies_by_zone) {
+    sweeper_.store_isotropic(light_speed * monitor_.peaks().radiation_energy);
+  }
 }
 
 void Stepper::save(ArchiveWriter const& archive) {
@@ -132,6 +138,7 @@ void Stepper::begin(double start, double end) {
 
 void Stepper::update_source() {
   exec::DeviceRange const range(profile_, "temperature");
+  if (compton_) compton_->update();
   update_emission(state_.view(), extrapolator_.flux());
 }
 
@@ -150,9 +157,14 @@ void Stepper::iterate(std::function<void()> const& pause) {
       exec::DeviceRange const range(profile_, "convergence");
       monitor_.measure_sweep();
     }
+    if (compton_) {
+      exec::DeviceRange const range(profile_, "acceleration");
+      compton_->filter_change(sweeper_.cuts());
+    }
     if (accelerator_) {
       exec::DeviceRange const range(profile_, "acceleration");
       accelerator_->correct(attempt.sweeps == 1 || attempt.change > 0.1);
+      if (compton_ && !compton_->smooth_change(sweeper_.cuts())) mixer_.restart();
       monitor_.measure_residual(settings.tolerance);
       mixer_.mix(attempt.change > 0.1);
     }
@@ -223,7 +235,8 @@ StepRecord Stepper::finish(double next_step) {
   exec::DeviceRange const range(profile_, "convergence");
   double const step = extrapolator_.step();
   double const duration = step > 0 ? step : 1;
-  std::array outflow{duration * sweeper_.leakage()};
+  leakage_ = sweeper_.leakage();
+  std::array outflow{duration * std::accumulate(leakage_.begin(), leakage_.end(), 0.0)};
   state_.world().sum(outflow);
   take_change();
   extrapolator_.end_flux();
@@ -250,8 +263,19 @@ StepRecord Stepper::finish(double next_step) {
         fmt::format("the energy in the mesh is no longer a finite number; {}", check_magnitudes));
   }
   if (step > 0) conditions_.check_temperatures(zones_);
+  if (compton_) compton_->check_groups();
   totals_ = now;
   return record;
+}
+
+std::vector<Opacity> Stepper::present_opacities() {
+  conditions_.set_opacities(state_.view(), monitor_.means());
+  return exec::download(state_.view().opacity);
+}
+
+std::vector<double> Stepper::radiative_flux() {
+  if (!model_.problem.time) update_source();
+  return sweeper_.radiative_flux(model_.problem.quadrature);
 }
 
 }  // namespace fluence::radiation

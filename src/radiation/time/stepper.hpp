@@ -8,6 +8,7 @@
 #include "radiation/model/conditions.hpp"
 #include "radiation/output/results.hpp"
 #include "radiation/sweep/sweeper.hpp"
+#include "radiation/temperature/compton.hpp"
 #include "radiation/temperature/limiter.hpp"
 #include "radiation/time/extrapolator.hpp"
 
@@ -64,6 +65,14 @@ class Stepper {
   /// if its result is not finite, or is beyond a heat capacity's range.
   StepRecord finish(double next_step);
 
+  /// Of that step, by wall. See BoundaryFlux::leakage.
+  std::vector<double> const& leakage() const { return leakage_; }
+
+  // Between steps: the opacities at the zones' present temperatures, and Sweeper::radiative_flux.
+  std::vector<Opacity> present_opacities();
+  std::vector<double> radiative_flux();
+
+  StateView const& state() const { return state_.view(); }
   std::uint64_t sweeps() const { return sweeper_.sweeps(); }
   int sweeps_of_attempt() const { return attempt_.sweeps; }
   AngularFlux::Shares const& flux_shares() const { return sweeper_.shares(); }
@@ -101,6 +110,7 @@ class Stepper {
   Conditions conditions_;
   PositivityLimiter limiter_{state_};
   Extrapolator extrapolator_;
+  std::optional<ComptonScattering> compton_;
 
   Attempt attempt_;                       ///< that is under way
   std::uint64_t earlier_iterations_ = 0;  ///< of diffusion, before a restart
@@ -110,6 +120,7 @@ class Stepper {
   Totals totals_;  ///< after the last step that converged
   std::vector<ZoneMeans> zones_;
   std::vector<ZoneMeans> expected_;
+  std::vector<double> leakage_;
 };
 
 }  // namespace fluence::radiation

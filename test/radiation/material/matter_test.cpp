@@ -45,7 +45,7 @@ struct Tabulated : HeatTable {
     add(capacity, kinks);
   }
 
-  Heat operator()(double temperature) const { return view(InPlace{})(0, temperature); }
+  Heat operator()(double temperature) const { return view(InPlace{}).of_curve(0, temperature); }
   std::size_t pieces() const { return view(InPlace{}).pieces.size; }
 
   /// The largest relative error of the energy or the capacity between two temperatures.
@@ -155,10 +155,10 @@ TEST_CASE("A constant heat capacity is one exact piece") {
   HeatView const view = heat.view(InPlace{});
   CHECK(view.pieces.size == capacities.size());
   for (std::uint32_t material = 0; material < capacities.size(); ++material) {
-    CHECK(std::isinf(heat.hottest(material)));
+    CHECK(std::isinf(heat.hottest({material})));
     for (double const temperature : {0.0, 1e-200, 0.123, 7.7, 1e20}) {
-      CHECK(view(material, temperature).energy == capacities[material] * temperature);
-      CHECK(view(material, temperature).capacity == capacities[material]);
+      CHECK(view({material}, temperature).energy == capacities[material] * temperature);
+      CHECK(view({material}, temperature).capacity == capacities[material]);
     }
   }
 }
@@ -252,18 +252,18 @@ TEST_CASE("A formula may lose its digits at low temperature") {
 
 TEST_CASE("A heat capacity may fail at high temperature") {
   Tabulated const negative([](double t) { return 3 - t; });
-  CHECK_THAT(negative.hottest(0), WithinRel(3.0, 1e-15));
+  CHECK_THAT(negative.hottest({}), WithinRel(3.0, 1e-15));
   CHECK_THAT(negative(3).energy, WithinRel(4.5, 1e-13));
   CHECK(negative(4).capacity > 0);
   CHECK(negative(4).capacity == negative(400).capacity);
   negative.check_shape();
 
   Tabulated const undefined([](double t) { return std::sqrt(9 - t); });
-  CHECK_THAT(undefined.hottest(0), WithinRel(9.0, 1e-15));
+  CHECK_THAT(undefined.hottest({}), WithinRel(9.0, 1e-15));
   CHECK_THAT(undefined(9).energy, WithinRel(18.0, 1e-13));
 
   Tabulated const overflows([](double t) { return std::exp(t); });
-  CHECK(overflows.hottest(0) < 710);
+  CHECK(overflows.hottest({}) < 710);
   CHECK(std::isfinite(overflows(1e6).energy));
 }
 

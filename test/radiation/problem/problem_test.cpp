@@ -77,7 +77,7 @@ struct Inputs {
 
 Values at(std::shared_ptr<OpacityLaw const> const& opacity, double temperature) {
   Values groups(2, -1);
-  opacity->fill(temperature, groups);
+  opacity->fill(temperature, 1, groups);
   return groups;
 }
 
@@ -108,7 +108,7 @@ TEST_CASE_METHOD(Inputs, "A slab is read in cm, ns and keV, with defaults") {
   CHECK(at(material.absorption, 2) == Values{37.5, 37.5});
   CHECK(at(material.scattering, 2) == Values{0, 0});
   CHECK(mean_source(material, 0, 1) == Values{0, 0});
-  CHECK(problem.heat.view(InPlace{})(0, 2).energy == 0.6);
+  CHECK(problem.heat.view(InPlace{})(problem.materials[0].heat, 2).energy == 0.6);
 
   for (NamedSet const& side : problem.mesh.boundaries) {
     Boundary const& boundary = problem.boundaries.at(problem.face_boundary[side.members.at(0)]);
@@ -162,7 +162,7 @@ TEST_CASE_METHOD(Inputs, "Entries override key by key, and the input as run does
       CHECK(at(material.scattering, 1) == (i < 2 ? Values{1, 3} : Values{0, 0}));
       CHECK(mean_source(material, 0, 1) == (i < 2 ? Values{2, 2} : Values{0, 0}));
       CHECK(material.radiation_temperature == (i == 0 ? 0.01 : 2));
-      CHECK(problem.heat.view(InPlace{})(i, 1).capacity == 0.3);
+      CHECK(problem.heat.view(InPlace{})(problem.materials[i].heat, 1).capacity == 0.3);
     }
   }
   CHECK(second.text() == first.text());
@@ -229,7 +229,8 @@ TEST_CASE_METHOD(Inputs, "Tables are exact for power laws, and hold their edges"
   CHECK_THAT(at(material.absorption, 99)[1], near(0.02));
   CHECK(at(material.scattering, 0.5) == Values{3, 3});
   CHECK(at(material.scattering, 1.5) == Values{1, 1});
-  CHECK_THAT(problem.heat.view(InPlace{})(0, 3).energy, near(1 + 15.0 / 4 + 8));
+  CHECK_THAT(problem.heat.view(InPlace{})(problem.materials[0].heat, 3).energy,
+             near(1 + 15.0 / 4 + 8));
 }
 
 TEST_CASE_METHOD(Inputs, "A heat capacity may have a unit") {
@@ -237,13 +238,14 @@ TEST_CASE_METHOD(Inputs, "A heat capacity may have a unit") {
   for (char const* text :
        {"1e15 J/m^3/K", "1e9*J/cm³/K", "1e16 erg / cm3 / K", "1.1604518e20 erg/cm3/eV"}) {
     Problem const problem = read({std::string("material.heat_capacity=") + text});
-    CHECK_THAT(problem.heat.view(InPlace{})(0, 1).energy, WithinRel(11604518, 1e-7));
+    CHECK_THAT(problem.heat.view(InPlace{})(problem.materials[0].heat, 1).energy,
+               WithinRel(11604518, 1e-7));
   }
 }
 
 TEST_CASE_METHOD(Inputs, "A narrow latent heat in a formula is not missed") {
   Problem const problem = read({"material.heat_capacity=T > 0.7 && T < 0.700001 ? 1e6 : 0"});
-  CHECK_THAT(problem.heat.view(InPlace{})(0, 1).energy, WithinRel(1, 1e-8));
+  CHECK_THAT(problem.heat.view(InPlace{})(problem.materials[0].heat, 1).energy, WithinRel(1, 1e-8));
 }
 
 TEST_CASE_METHOD(Inputs, "A source is averaged over the step, whatever jumps in it") {

@@ -48,7 +48,7 @@ void fuzz(std::string_view bytes) {
   double const step = problem.time ? problem.time->step : 0;
   std::vector<double> groups(problem.groups());
   for (radiation::Material const& material : problem.materials) {
-    material.absorption->fill(2, groups);
+    material.absorption->fill(2, material.density, groups);
     material.source(0, step, groups);
   }
   for (radiation::Boundary const& boundary : problem.boundaries) boundary.temperature(step);

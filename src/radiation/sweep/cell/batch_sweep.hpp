@@ -32,9 +32,11 @@ struct BatchSweep {
   /// they are thick, and lagged faces get the flux that leaves through them.
   double* sums = nullptr;
 
-  double const* wall_inflow = nullptr;  ///< by open border and group
+  /// By wall and group: for the angles up to `last_plain_angle`, then for each of the beams' own.
+  double const* wall_inflow = nullptr;
+  std::uint32_t last_plain_angle = 0;
 
-  /// The power that leaves through open borders is spread over these, if there are any.
+  /// If there are any, the power that leaves through open walls is added here, by wall and group.
   Span<double> leakage;
 
   double* front = nullptr;  ///< by angle, slot, node and group

@@ -41,9 +41,12 @@ FLUENCE_FUNCTION void let_in(ZoneTask<N> const& zone, std::uint32_t first, std::
     if (zone.sweep().is_driven && lagged != no_cut) {
       flux = Lanes<N>::load(&state.flux[lagged]);
     } else if (zone.sweep().is_driven) {
-      std::size_t const open =
-          zone.side(s).across - state.domain.corner_count - state.domain.closed_count;
-      flux = Lanes<N>::load(zone.sweep().wall_inflow + open * state.groups + zone.group());
+      std::uint32_t const sheet =
+          max(zone.angle(), zone.sweep().last_plain_angle) - zone.sweep().last_plain_angle;
+      std::size_t const walls = state.domain.borders.size - state.domain.first_wall;
+      flux = Lanes<N>::load(zone.sweep().wall_inflow +
+                            (sheet * walls + state.domain.wall_of(zone.side(s))) * state.groups +
+                            zone.group());
     }
     flux.store(zone.on_face(s));
   });
@@ -59,10 +62,10 @@ FLUENCE_FUNCTION void let_out(ZoneTask<N> const& zone, std::uint32_t first, std:
       for (int i = 0; i < N; ++i) exec::add(&sweep.sums[lagged + i], flux[i]);
       return;
     }
-    double sum = 0;
-    for (int i = 0; i < N; ++i) sum += flux[i];
-    std::uint32_t const spread = zone.side(s).across * sweep.state.groups + zone.group();
-    exec::add(&sweep.leakage[spread % sweep.leakage.size], zone.weight() * flow * sum);
+    std::uint32_t const first =
+        sweep.state.domain.wall_of(zone.side(s)) * sweep.state.groups + zone.group();
+    for (int i = 0; i < N; ++i)
+      exec::add(&sweep.leakage[first + i], zone.weight() * flow * flux[i]);
   });
 }
 
@@ -90,11 +93,7 @@ struct GuessInflow {
   Span<Cut const> cuts;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
-    std::uint32_t const lagged = i / state.groups;
-    Span<Border const> const borders = state.domain.lagged_borders();
-    std::uint32_t const at_mirrors = borders.size * state.pairs();
-    std::uint32_t const corner = lagged < at_mirrors ? borders[lagged / state.pairs()].corner
-                                                     : cuts[lagged - at_mirrors].corner;
+    std::uint32_t const corner = state.corner_of_lagged(i / state.groups, cuts);
     state.flux[state.first_lagged() + i] =
         state.flux[corner * state.groups + i % state.groups] / four_pi;
   }
