@@ -194,8 +194,8 @@ void Sweeper::turn_outflow_to_inflow() {
 }
 
 void Sweeper::copy_angle(std::uint32_t angle, AngleArray const& array, AngularFlux::Access access) {
-  AngleCopy const copy{flux_,     is_single(),           sweep_plan_.sweep_plan(),
-                       schedule_, schedule_view_.visits, state_.view()};
+  AngleCopy const copy{flux_, is_single(), sweep_plan_.sweep_plan(), schedule_view_.visits,
+                       state_.view()};
   copy(angle, array, access);
 }
 

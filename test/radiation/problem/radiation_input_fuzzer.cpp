@@ -1,6 +1,5 @@
 // Seeds: test/io/seeds/radiation*.toml test/io/seeds/formula.txt inputs/radiation/*.toml
 
-#include <functional>
 #include <numeric>
 
 #include "radiation/problem/formula.hpp"
@@ -27,8 +26,16 @@ bool has_large_mesh(io::Section const& input) {
   io::Section const mesh = input.section("mesh");
   if (mesh.has("sphere")) return mesh.section("sphere").integer("zones", 1, 1 << 27) > 500;
   if (!mesh.has("box")) return false;
-  std::vector<double> const zones = mesh.section("box").numbers("zones", "");
-  double const count = std::accumulate(zones.begin(), zones.end(), 1.0, std::multiplies());
+  io::Section const box = mesh.section("box");
+  double count = 1;
+  if (box.has("zones")) {
+    for (double const zones : box.numbers("zones", "")) count *= zones;
+  } else {
+    for (char const* axis : {"x", "y", "z"}) {
+      std::vector<double> const blocks = box.section(axis).numbers("zones", "");
+      count *= std::accumulate(blocks.begin(), blocks.end(), 0.0);
+    }
+  }
   return count > 500 && count <= 1 << 27;
 }
 

@@ -62,10 +62,9 @@ FLUENCE_FUNCTION void let_out(ZoneTask<N> const& zone, std::uint32_t first, std:
       for (int i = 0; i < N; ++i) exec::add(&sweep.sums[lagged + i], flux[i]);
       return;
     }
-    std::uint32_t const first =
+    std::uint32_t const wall =
         sweep.state.domain.wall_of(zone.side(s)) * sweep.state.groups + zone.group();
-    for (int i = 0; i < N; ++i)
-      exec::add(&sweep.leakage[first + i], zone.weight() * flow * flux[i]);
+    for (int i = 0; i < N; ++i) exec::add(&sweep.leakage[wall + i], zone.weight() * flow * flux[i]);
   });
 }
 
