@@ -17,6 +17,7 @@ TITLES = {
     "off": "Geant4 alone",
     "sums": "Offload, sums on the GPU",
     "steps": "Offload, returned steps",
+    "argon": "Offload, steps in the argon alone",
     "light": "Speed of light",
 }
 
@@ -62,7 +63,11 @@ def speeds(harness: Harness, alone: Case, *cases: Case) -> Rows:
 
 
 def electrons(harness: Harness) -> Iterator[str]:
-    cases = [*ELECTRON_CASES.values(), Case(ELECTRONS, "light", 1600, 1300)]
+    cases = [
+        *ELECTRON_CASES.values(),
+        Case(ELECTRONS, "argon", 16, 1300),
+        Case(ELECTRONS, "light", 1600, 1300),
+    ]
     yield table("Electrons in TestEM3", speeds(harness, ELECTRON_CASES["off"], *cases))
 
 

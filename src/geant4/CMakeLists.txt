@@ -3,5 +3,6 @@ fluence_module(geant4
           log_replay.cpp observers.cpp offload.cpp offloaded_event.cpp options.cpp
           parallel_worlds.cpp physics_match.cpp processes.cpp shared_offload.cpp solid_converter.cpp
           stacking_order.cpp step_replay.cpp step_writer.cpp touchable_cache.cpp tracking_manager.cpp
+          volume_choice.cpp
   USES fluence_geant4_kernel HIDES fluence_offload)
 add_library(fluence::geant4 ALIAS fluence_geant4)

@@ -6,17 +6,13 @@
 #include <G4Material.hh>
 #include <G4MaterialCutsCouple.hh>
 #include <G4RegionStore.hh>
-#include <G4TransportationManager.hh>
-#include <G4UserLimits.hh>
 #include <G4VSolid.hh>
 
 #include "geant4/convert.hpp"
 #include "geant4/fields.hpp"
 #include "geant4/navigation.hpp"
-#include "geant4/parallel_worlds.hpp"
-#include "geant4/particles.hpp"
-#include "geant4/physics_match.hpp"
 #include "geant4/solid_converter.hpp"
+#include "geant4/volume_choice.hpp"
 #include "transport/gdml/slices.hpp"
 
 namespace fluence::geant4 {
@@ -46,17 +42,6 @@ Material convert_material(G4Material const& source, ContentHash& hash) {
   return material;
 }
 
-bool has_known_elements(G4Material const& material) {
-  return std::ranges::all_of(*material.GetElementVector(), [](G4Element const* element) {
-    return element->GetZasInt() <= max_atomic_number;
-  });
-}
-
-bool has_optical_properties(G4Material const& material) {
-  G4MaterialPropertiesTable const* const table = material.GetMaterialPropertiesTable();
-  return table && (table->GetProperty(kRINDEX) || table->GetProperty(kSCINTILLATIONCOMPONENT1));
-}
-
 Transform transform_of(G4VPhysicalVolume& placed) {
   return to_transform(G4AffineTransform(placed.GetRotation(), placed.GetTranslation()));
 }
@@ -80,15 +65,9 @@ gdml::Slicing slicing_of(G4VPhysicalVolume const& replica) {
 /// a Detector requires.
 class GeometryImporter {
  public:
-  GeometryImporter(Options const& options, ListedProcesses const& processes,
-                   Observers const& observers, PhysicsMatch& physics, Differences& differences,
+  GeometryImporter(Options const& options, VolumeChoice& choice, Differences& differences,
                    ImportedDetector& imported)
-      : options_(options),
-        processes_(processes),
-        observers_(observers),
-        physics_(physics),
-        differences_(differences),
-        imported_(imported) {}
+      : options_(options), choice_(choice), differences_(differences), imported_(imported) {}
 
   void import_world() {
     G4LogicalVolume& world = *imported_.world->GetLogicalVolume();
@@ -121,100 +100,6 @@ class GeometryImporter {
     return reaches_regions_[&logical] = reaches;
   }
 
-  template <class Member>
-  bool any_particle_has(Member member) const {
-    return std::ranges::any_of(
-        processes_, [&](auto const& listed) { return static_cast<bool>(listed.*member); });
-  }
-
-  bool has_special_cuts(G4LogicalVolume const& logical) const {
-    return logical.GetUserLimits() && any_particle_has(&ParticleProcesses::special_cuts);
-  }
-
-  /// Why Geant4 must keep a volume, or an empty string if it can be offloaded.
-  std::string reason_to_keep(Geant4Volume const& g4) const {
-    G4LogicalVolume const& logical = *g4.logical;
-    if (!g4.couple) return "without a material";
-    if (!has_known_elements(*g4.material)) return "with elements beyond californium";
-    if (any_particle_has(&ParticleProcesses::makes_light) && has_optical_properties(*g4.material))
-      return "that make optical photons";
-    if (logical.GetFastSimulationManager()) return "with fast simulation";
-    if (any_particle_has(&ParticleProcesses::has_fast_simulation) &&
-        G4TransportationManager::GetTransportationManager()->GetNoWorlds() > 1) {
-      return "that a parallel world's fast simulation may cover";
-    }
-    G4UserLimits const* const limits = logical.GetUserLimits();
-    if (limits && typeid(*limits) != typeid(G4UserLimits) &&
-        any_particle_has(&ParticleProcesses::step_limiter)) {
-      return "whose step limit is a subclass of G4UserLimits";
-    }
-    if (std::string const& lacking = physics_.in(*g4.couple).mismatch;
-        !lacking.empty() && !options_.physics) {
-      return fmt::format("whose physics has {}, unless /fluence/physics chooses a list", lacking);
-    }
-    return reason_in_field(logical);
-  }
-
-  std::string reason_in_field(G4LogicalVolume const& logical) const {
-    G4Field const* const field = field_in(logical);
-    if (!field) return {};
-    // The replay splits steps along their chords.
-    if (observers_.splits_steps || (observers_.replays && has_special_cuts(logical))) {
-      return "in a field, where a parallel world or a process of the application may end a step";
-    }
-    if (!can_be_mapped(*field)) return fmt::format("in the field {}", class_of(*field));
-    if (options_.field_map) return {};
-    if (has_custom_field_manager(logical)) {
-      return "with a field manager of the application's own class, unless /fluence/field_map is "
-             "set";
-    }
-    if (is_uniform(*field)) return {};
-    return fmt::format("in the field {}, which /fluence/field_map can sample", class_of(*field));
-  }
-
-  Geant4Volume describe(G4LogicalVolume& logical) {
-    Geant4Volume g4{&logical, logical.GetMaterial()};
-    if (!is_in_regions(logical)) return g4;
-    G4Region& region = *logical.GetRegion();
-    g4.couple = region.FindCouple(g4.material);
-    std::string const reason = reason_to_keep(g4);
-    if (!reason.empty()) {
-      differences_.add("Geant4 keeps the volumes " + reason, logical.GetName());
-      return g4;
-    }
-    g4.offloaded = true;
-    g4.sensitive = logical.GetSensitiveDetector() != nullptr;
-    g4.is_watched = region.GetRegionalSteppingAction() || has_special_cuts(logical);
-    PhysicsMatch::Choice const& choice = physics_.in(*g4.couple);
-    g4.list = options_.physics.value_or(choice.list);
-    if (!choice.mismatch.empty()) differences_.add("/fluence/physics leaves out", choice.mismatch);
-    if (G4UserLimits* const limits = logical.GetUserLimits();
-        limits && any_particle_has(&ParticleProcesses::step_limiter)) {
-      double const longest = to_cm(limits->GetMaxAllowedStep(G4Track()));
-      if (longest < std::numeric_limits<float>::max())
-        g4.longest_step = max(longest, 1 * units::nm);
-    }
-    if (field_in(logical) && has_custom_field_manager(logical)) {
-      differences_.add(
-          "With /fluence/field_map, tracks skip the field manager's ConfigureForTrack in",
-          logical.GetName());
-    }
-    return g4;
-  }
-
-  /// Of charged tracks. Geant4 shortens their steps near the boundaries of parallel worlds, which
-  /// the device does not know, so it takes steps that resolve them. In a gas they scatter less.
-  double step_limit_in(Geant4Volume const& g4) const {
-    if (!g4.offloaded) return infinity;
-    double limit =
-        processes_[index_of(Species::electron)].step_limiter ? g4.longest_step : infinity;
-    if (observers_.splits_steps && finest_parallel_ < 1e6) {
-      double const density = g4.material->GetDensity() / (CLHEP::g / CLHEP::cm3);
-      limit = min(limit, max(finest_parallel_ / 4, 0.01 * units::cm) / min(density, 1.0));
-    }
-    return limit;
-  }
-
   Shape shape_of(G4LogicalVolume const& logical, bool varies = false) {
     G4VSolid const& solid = *logical.GetSolid();
     try {
@@ -232,7 +117,9 @@ class GeometryImporter {
     std::tuple const key{&logical, logical.GetMaterial(), sliced ? &shape.solid.body() : nullptr};
     if (auto const known = volumes_.find(key); known != volumes_.end()) return known->second;
 
-    Draft draft{{}, describe(logical)};
+    Draft draft{{},
+                is_in_regions(logical) ? choice_.describe(logical)
+                                       : Geant4Volume{&logical, logical.GetMaterial()}};
     draft.volume.name = logical.GetName();
     draft.volume.where = {"Geant4's geometry"};
     draft.volume.solid = shape.solid;
@@ -308,7 +195,8 @@ class GeometryImporter {
                      to_cm(cuts.GetProductionCut(idxG4ElectronCut)),
                      to_cm(cuts.GetProductionCut(idxG4PositronCut))};
     }
-    RegionPhysics const physics{g4.offloaded ? g4.list : PhysicsList::fast, step_limit_in(g4)};
+    RegionPhysics const physics{g4.offloaded ? g4.list : PhysicsList::fast,
+                                choice_.step_limit_in(g4)};
     imported_.problem.physics.regions.push_back(physics);
     imported_.hash.add(*physics.list, physics.step_limit);
     imported_.hash.add(g4.logical, g4.offloaded, g4.sensitive, g4.is_watched, volume.material,
@@ -327,13 +215,10 @@ class GeometryImporter {
   }
 
   Options const& options_;
-  ListedProcesses const& processes_;
-  Observers const& observers_;
-  PhysicsMatch& physics_;
+  VolumeChoice& choice_;
   Differences& differences_;
   ImportedDetector& imported_;
   std::set<G4Region const*> regions_ = find_regions("regions", options_.regions);
-  double finest_parallel_ = to_cm(finest_parallel_volume(processes_[index_of(Species::electron)]));
   SolidConverter solids_{imported_.hash};
   std::unordered_map<G4LogicalVolume const*, bool> reaches_regions_;
   std::map<std::tuple<G4LogicalVolume*, G4Material*, Solid::Body const*>, std::uint32_t> volumes_;
@@ -366,7 +251,8 @@ ImportedDetector import_detector(Options const& options, ListedProcesses const& 
   PhysicsMatch physics(processes);
   ImportedDetector imported;
   imported.world = tracking_navigator().GetWorldVolume();
-  GeometryImporter importer(options, processes, observers, physics, differences, imported);
+  VolumeChoice choice(options, processes, observers, physics, differences);
+  GeometryImporter importer(options, choice, differences, imported);
   importer.import_world();
   if (std::ranges::none_of(imported.volumes, &Geant4Volume::offloaded)) return {};
 

@@ -85,8 +85,9 @@ void HostTracker::take_steps(G4Track& track, bool may_offload) {
 }
 
 void HostTracker::run_steps(G4Track& track, bool may_offload) {
-  // A tracking action or a trajectory would see the track end and begin again.
-  bool const is_watched = tracking_.GetUserTrackingAction() || trajectory_;
+  // A tracking action, a trajectory or a parallel world would see the track end and begin again.
+  bool const is_watched =
+      tracking_.GetUserTrackingAction() || trajectory_ || plan_.observers.splits_steps;
   may_offload = may_offload && !(is_watched && plan_.offload && plan_.observers.replays);
 
   G4ProcessManager& processes = *track.GetDefinition()->GetProcessManager();

@@ -6,6 +6,7 @@
 #include <G4ParallelWorldProcess.hh>
 #include <G4VEmProcess.hh>
 #include <G4VEnergyLossProcess.hh>
+#include <G4Version.hh>
 
 namespace fluence::geant4::internals {
 
@@ -40,6 +41,11 @@ FLUENCE_ACCESS(DiscreteBiasing, G4EmBiasingManager*, G4VEmProcess, biasManager);
 FLUENCE_ACCESS(LossBiasing, G4EmBiasingManager*, G4VEnergyLossProcess, biasManager);
 FLUENCE_ACCESS(MuonPairs, G4GammaConversionToMuons*, G4GammaGeneralProcess, theConversionMM);
 FLUENCE_ACCESS(World, G4VPhysicalVolume*, G4ParallelWorldProcess, fGhostWorld);
+#if G4VERSION_NUMBER >= 1120
+using Classes = std::map<G4ParticleDefinition const*,
+                         std::pair<G4ClassificationOfNewTrack, G4ExceptionSeverity>>;
+FLUENCE_ACCESS(DefaultClasses, Classes, G4StackManager, defClassPartDef);
+#endif
 #undef FLUENCE_ACCESS
 
 }  // namespace fluence::geant4::internals
@@ -61,6 +67,15 @@ ManagerState ManagerState::of_this_thread() {
           stepping.*member(internals::AtRest{}),
           stepping.*member(internals::AlongStep{}),
           stepping.*member(internals::PostStep{})};
+}
+
+bool has_default_classifications() {
+#if G4VERSION_NUMBER >= 1120
+  G4StackManager const& stacks = *G4EventManager::GetEventManager()->GetStackManager();
+  return !(stacks.*member(internals::DefaultClasses{})).empty();
+#else
+  return false;
+#endif
 }
 
 bool has_biasing_manager(G4VProcess const& process) {

@@ -35,6 +35,9 @@ struct ManagerState {
   int& post_step_secondaries;
 };
 
+/// Whether G4StackManager::SetDefaultClassification has been called for a particle on this thread.
+bool has_default_classifications();
+
 /// Whether an electromagnetic process has forced interactions or biased secondaries.
 bool has_biasing_manager(G4VProcess const& process);
 

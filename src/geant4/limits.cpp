@@ -1,6 +1,5 @@
 #include "geant4/limits.hpp"
 
-#include <G4HadronicProcess.hh>
 #include <G4LogicalVolume.hh>
 
 #include "geant4/particles.hpp"
@@ -11,17 +10,18 @@ namespace {
 using transport::offload::ReactionGrid;
 using transport::offload::VolumeLimits;
 
-/// Appends a process's cross sections in a material to `tables`, and returns where they start.
-std::uint32_t tabulate(G4HadronicProcess& process, transport::Species species,
-                       G4Material const& material, std::vector<float>& tables) {
+/// Appends the total cross sections of some reactions to `tables`, and returns where they start.
+std::uint32_t tabulate(std::vector<G4VProcess*> const& reactions, transport::Species species,
+                       G4MaterialCutsCouple const& couple, std::vector<float>& tables) {
   auto const first = static_cast<std::uint32_t>(tables.size());
   G4DynamicParticle particle(particle_of(species), {0, 0, 1}, 0);
   for (std::uint32_t edge = 0; edge <= ReactionGrid::bins; ++edge) {
     particle.SetKineticEnergy(
         std::min<double>(ReactionGrid::edge(edge), transport::highest_energy));
-    double const per_length =
-        process.GetCrossSectionDataStore()->ComputeCrossSection(&particle, &material);
-    tables.push_back(static_cast<float>(process.CrossSectionFactor() * per_length * CLHEP::cm));
+    double total = 0;
+    for (G4VProcess* const reaction : reactions)
+      total += cross_section_of(*reaction, particle, couple);
+    tables.push_back(static_cast<float>(total * CLHEP::cm));
   }
   return first;
 }
@@ -57,7 +57,7 @@ void add_limits(std::vector<Geant4Volume> const& volumes, Options const& options
               });
   bool any = options.time_cuts.size() + options.energy_cuts.size() + options.roulettes.size() > 0;
 
-  std::map<std::pair<G4Material const*, transport::Species>, std::uint32_t> tabulated;
+  std::map<std::pair<G4MaterialCutsCouple const*, transport::Species>, std::uint32_t> tabulated;
   for (std::size_t i = 0; i < volumes.size(); ++i) {
     if (!volumes[i].offloaded) continue;
     if (processes[index_of(transport::Species::photon)].step_limiter) {
@@ -67,11 +67,11 @@ void add_limits(std::vector<Geant4Volume> const& volumes, Options const& options
     hash.add(limits[i].time_cut, limits[i].photon_step);
     for (transport::Species const species : all_species) {
       VolumeLimits::OfSpecies& own = limits[i].by_species[index_of(species)];
-      if (G4HadronicProcess* const nuclear = processes[index_of(species)].nuclear) {
-        auto const [entry, is_new] = tabulated.try_emplace({volumes[i].material, species});
+      if (auto const& reactions = processes[index_of(species)].reactions; !reactions.empty()) {
+        auto const [entry, is_new] = tabulated.try_emplace({volumes[i].couple, species});
         if (is_new) {
           entry->second =
-              tabulate(*nuclear, species, *volumes[i].material, settings.reaction_tables);
+              tabulate(reactions, species, *volumes[i].couple, settings.reaction_tables);
         }
         own.reactions = entry->second;
         any = true;

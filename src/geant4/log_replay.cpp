@@ -36,8 +36,15 @@ void LogReplay::follow() {
     return discard(next_, end_, current_.birth.available_energy());
   }
 
-  Outcome outcome =
-      !plan_.observers.every_track || start() ? Outcome::as_recorded : Outcome::changed;
+  Outcome outcome = Outcome::as_recorded;
+  if (plan_.observers.every_track) start();
+  if (G4Track const* const track = current_.offloaded.track.get()) {
+    current_.weight = track->GetWeight();
+    if (!StepReplay::is_as_born(*track, current_.birth)) {
+      start();  // which revives a suspended track
+      if (!StepReplay::is_as_born(*track, current_.birth)) outcome = Outcome::changed;
+    }
+  }
   while (outcome == Outcome::as_recorded && next_ < end_) {
     Record const& record = (*log_)[next_++];
     if (record.starts_track()) {
@@ -46,7 +53,7 @@ void LogReplay::follow() {
       outcome = take_step(record);
     } else if (record.kind == Record::Kind::entry ||
                record.fate == transport::Step::Fate::returned) {
-      if (!is_started_) start();
+      start();
       steps_.writer().skip_to(record);
       if (record.kind == Record::Kind::end) hand_back(true);
     }
@@ -56,7 +63,7 @@ void LogReplay::follow() {
 }
 
 Outcome LogReplay::take_step(Record const& record) {
-  if (!is_started_) start();
+  start();
   list_secondaries();
   if (steps_.advance(record) != Outcome::as_recorded) return Outcome::changed;
   while (next_ < end_ && (*log_)[next_].kind == Record::Kind::product)
@@ -65,10 +72,11 @@ Outcome LogReplay::take_step(Record const& record) {
   return steps_.complete();
 }
 
-bool LogReplay::start() {
+void LogReplay::start() {
+  if (is_started_) return;
   if (!current_.offloaded.track) make_track(current_);
   is_started_ = true;
-  return steps_.start(current_.offloaded, current_.birth);
+  steps_.start(current_.offloaded, current_.birth);
 }
 
 void LogReplay::add_secondary(Record const& birth) {
@@ -119,14 +127,12 @@ void LogReplay::finish() {
     steps_.end();
     claim_secondaries();
   }
-  bool const has_stacking_action =
-      plan_.observers.every_track && G4EventManager::GetEventManager()->GetUserStackingAction();
   for (std::size_t i = first_secondary_; i < stack_.size(); ++i) {
     Stacked& secondary = stack_[i];
     if (secondary.is_discarded) continue;
     secondary.id = ++tracker_.state().last_track_id;
     if (secondary.offloaded.track) secondary.offloaded.track->SetTrackID(secondary.id);
-    if (has_stacking_action) classify(secondary);
+    if (plan_.observers.classifies) classify(secondary);
   }
   if (!is_started_) return;
   OffloadedTrack again = tracker_.release(std::move(current_.offloaded.track));

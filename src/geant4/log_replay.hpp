@@ -38,7 +38,7 @@ class LogReplay {
 
   void follow();
   StepReplay::Outcome take_step(Record const& record);
-  bool start();
+  void start();
   void add_secondary(Record const& birth);
   void make_track(Stacked& stacked);
   void list_secondaries();

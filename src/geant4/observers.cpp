@@ -9,8 +9,10 @@
 #include <G4ParallelWorldProcess.hh>
 #include <G4SDChargedFilter.hh>
 #include <G4UnitsTable.hh>
+#include <G4UserLimits.hh>
 #include <algorithm>
 
+#include "geant4/internals.hpp"
 #include "geant4/navigation.hpp"
 
 namespace fluence::geant4 {
@@ -53,6 +55,16 @@ bool only_sums(G4VSensitiveDetector const& detector) {
 
 }  // namespace
 
+bool has_special_cuts(G4LogicalVolume const& volume, ListedProcesses const& processes) {
+  G4UserLimits* const limits = volume.GetUserLimits();
+  auto const cuts = [](ParticleProcesses const& listed) { return listed.special_cuts != nullptr; };
+  if (!limits || std::ranges::none_of(processes, cuts)) return false;
+  if (!is_exactly<G4UserLimits>(*limits)) return true;
+  G4Track const any;
+  return std::min(limits->GetUserMaxTrackLength(any), limits->GetUserMaxTime(any)) < DBL_MAX ||
+         std::max(limits->GetUserMinEkine(any), limits->GetUserMinRange(any)) > 0;
+}
+
 Observers find_observers(Options const& options, ListedProcesses const& processes,
                          Differences& differences) {
   Observers found;
@@ -65,12 +77,13 @@ Observers find_observers(Options const& options, ListedProcesses const& processe
   };
 
   G4EventManager& events = *G4EventManager::GetEventManager();
-  if (events.GetUserStackingAction()) need(&Observers::every_track, "the stacking action");
+  if (events.GetUserStackingAction()) need(&Observers::classifies, "the stacking action");
+  if (has_default_classifications())
+    need(&Observers::classifies, "the stack's default classifications");
   if (events.GetUserTrackingAction()) need(&Observers::every_step, "the tracking action");
   if (events.GetUserSteppingAction()) need(&Observers::every_step, "the stepping action");
   if (events.GetTrackingManager()->GetStoreTrajectory() != 0)
     need(&Observers::every_step, "trajectories");
-  bool has_special_cuts = false;
   for (ParticleProcesses const& listed : processes) {
     for (G4VProcess const* const process : listed.discrete) {
       need(&Observers::splits_steps, "the process " + process->GetProcessName());
@@ -78,7 +91,6 @@ Observers find_observers(Options const& options, ListedProcesses const& processe
     for (G4VProcess const* const process : listed.parallel_worlds) {
       need(&Observers::splits_steps, "the parallel world " + process->GetProcessName());
     }
-    has_special_cuts = has_special_cuts || listed.special_cuts;
   }
 
   for (G4LogicalVolume const* const volume :
@@ -90,12 +102,12 @@ Observers find_observers(Options const& options, ListedProcesses const& processe
     if (volume->GetRegion() && volume->GetRegion()->GetRegionalSteppingAction()) {
       need(&Observers::replays, "the stepping action of " + volume->GetRegion()->GetName());
     }
-    if (has_special_cuts && volume->GetUserLimits()) {
+    if (has_special_cuts(*volume, processes)) {
       need(&Observers::replays, "the user's cuts in " + volume->GetName());
     }
   }
   found.every_step = found.every_step || found.splits_steps;
-  found.every_track = found.every_track || found.every_step;
+  found.every_track = found.classifies || found.every_step;
   return found;
 }
 

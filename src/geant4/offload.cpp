@@ -50,11 +50,11 @@ class StateObserver : public G4VStateDependent {
     if (next == G4State_EventProc) reporting_failure([&] { begin_event(*offload); });
     if (next != G4State_Idle || !G4Threading::IsMasterThread()) return true;
     offload->end_run();
-    G4RunManager& runs = *G4RunManager::GetRunManager();
-    if (!std::exchange(reaches_workers, true) &&
-        runs.GetRunManagerType() == G4RunManager::masterRM) {
-      runs.SetUserInitialization(
-          new WorkerInitialization(shared, runs.GetUserWorkerInitialization()));
+    G4RunManager* const runs = G4RunManager::GetRunManager();
+    if (!std::exchange(reaches_workers, true) && runs &&
+        runs->GetRunManagerType() == G4RunManager::masterRM) {
+      runs->SetUserInitialization(
+          new WorkerInitialization(shared, runs->GetUserWorkerInitialization()));
     }
     return true;
   }

@@ -18,7 +18,10 @@ class PhysicsMatch {
     std::string mismatch;  ///< what no list has, if there is anything
 
     void need(transport::PhysicsList least) { list = std::max(list, least); }
-    void lack(std::string const& what) { mismatch += (mismatch.empty() ? "" : ", ") + what; }
+    void lack(std::string const& what) {
+      if (mismatch.find(what) == std::string::npos)
+        mismatch += (mismatch.empty() ? "" : ", ") + what;
+    }
   };
 
   /// `processes` must outlive it.

@@ -35,7 +35,7 @@ ParticleProcesses::ParticleProcesses(transport::Species species) {
     if (!manager.GetProcessActivation(i)) continue;
     auto* const general = dynamic_cast<G4GammaGeneralProcess*>(process);
     if (!general) {
-      add(process);
+      add(process, manager.GetAlongStepIndex(process) < 0 && manager.GetAtRestIndex(process) < 0);
       continue;
     }
     for (char const* name : {"phot", "compt", "conv", "Rayl"}) add(general->GetEmProcess(name));
@@ -44,7 +44,7 @@ ParticleProcesses::ParticleProcesses(transport::Species species) {
   }
 }
 
-void ParticleProcesses::add(G4VProcess* process) {
+void ParticleProcesses::add(G4VProcess* process, bool is_discrete) {
   if (!process) return;
   constexpr std::array subtypes = subtypes_of(transport::Processes{});
   G4ProcessType const type = process->GetProcessType();
@@ -61,8 +61,10 @@ void ParticleProcesses::add(G4VProcess* process) {
     coulomb_scattering = process;
   } else if (has_models && ours != subtypes.end() && !interactions[ours - subtypes.begin()]) {
     interactions[ours - subtypes.begin()] = process;
-  } else if (is_a<G4HadronicProcess>(process) && !nuclear) {
-    nuclear = static_cast<G4HadronicProcess*>(process);
+  } else if (is_a<G4HadronicProcess>(process) ||
+             (is_a<G4VEnergyLossProcess>(process) && subtype == fPairProdByCharged &&
+              !has_biasing_manager(*process))) {
+    reactions.push_back(process);
   } else if (type == fGeneral && subtype == STEP_LIMITER) {
     step_limiter = process;
   } else if (type == fGeneral && subtype == USER_SPECIAL_CUTS) {
@@ -74,11 +76,19 @@ void ParticleProcesses::add(G4VProcess* process) {
     makes_light = true;
   } else if (type == fParameterisation) {
     has_fast_simulation = true;
-  } else if (process->isAlongStepDoItIsEnabled() || process->isAtRestDoItIsEnabled()) {
-    unknown.push_back(process);
   } else {
-    discrete.push_back(process);
+    (is_discrete ? discrete : unknown).push_back(process);
   }
+}
+
+double cross_section_of(G4VProcess& reaction, G4DynamicParticle const& particle,
+                        G4MaterialCutsCouple const& couple) {
+  if (auto* const nuclear = dynamic_cast<G4HadronicProcess*>(&reaction)) {
+    return nuclear->CrossSectionFactor() * nuclear->GetCrossSectionDataStore()->ComputeCrossSection(
+                                               &particle, couple.GetMaterial());
+  }
+  return static_cast<G4VEnergyLossProcess&>(reaction).GetLambda(particle.GetKineticEnergy(),
+                                                                &couple);
 }
 
 ListedProcesses listed_processes() {

@@ -5,7 +5,8 @@
 
 #include "transport/physics/processes.hpp"
 
-class G4HadronicProcess;
+class G4DynamicParticle;
+class G4MaterialCutsCouple;
 class G4ParallelWorldProcess;
 class G4VProcess;
 
@@ -23,7 +24,8 @@ struct ParticleProcesses {
   G4VProcess* step_limiter = nullptr;
   std::array<G4VProcess*, transport::process_count> interactions{};  ///< by transport::Process
 
-  G4HadronicProcess* nuclear = nullptr;  ///< the device says when, and Geant4 does the reaction
+  /// Nuclear reactions and direct pair production: the device says when, and Geant4 does them.
+  std::vector<G4VProcess*> reactions;
 
   // The replay asks these at each step, as Geant4 would.
   G4VProcess* special_cuts = nullptr;  ///< G4UserSpecialCuts
@@ -40,8 +42,12 @@ struct ParticleProcesses {
   }
 
  private:
-  void add(G4VProcess* process);
+  void add(G4VProcess* process, bool is_discrete = true);
 };
+
+/// Of one of ParticleProcesses::reactions, in 1/mm.
+double cross_section_of(G4VProcess& reaction, G4DynamicParticle const& particle,
+                        G4MaterialCutsCouple const& couple);
 
 /// By transport::Species.
 using ListedProcesses = std::array<ParticleProcesses, transport::species_count>;

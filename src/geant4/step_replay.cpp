@@ -1,14 +1,35 @@
 #include "geant4/step_replay.hpp"
 
-#include <G4HadronicProcess.hh>
+#include <G4VProcess.hh>
+#include <Randomize.hh>
 
 #include "geant4/convert.hpp"
 #include "geant4/navigation.hpp"
 #include "geant4/particles.hpp"
 
 namespace fluence::geant4 {
+namespace {
 
-bool StepReplay::start(OffloadedTrack const& offloaded, Record const& birth) {
+bool is_at(G4Track const& track, transport::offload::Point const& point) {
+  auto const same = [](G4ThreeVector const& theirs, Vec3 ours, double tolerance) {
+    return std::fabs(theirs.x() - ours.x) + std::fabs(theirs.y() - ours.y) +
+               std::fabs(theirs.z() - ours.z) <=
+           tolerance;
+  };
+  // The tolerances are for the change of units, and for normalising.
+  return track.GetKineticEnergy() == point.energy && track.GetGlobalTime() == point.time &&
+         same(track.GetPosition(), CLHEP::cm * point.position, 1 * CLHEP::nm) &&
+         same(track.GetMomentumDirection(), point.direction, 1e-7);
+}
+
+}  // namespace
+
+bool StepReplay::is_as_born(G4Track const& track, Record const& birth) {
+  return track.GetTrackStatus() == fAlive && track.GetDefinition() == particle_of(birth.species) &&
+         is_at(track, birth.point);
+}
+
+void StepReplay::start(OffloadedTrack const& offloaded, Record const& birth) {
   track_ = offloaded.track.get();
   point_ = birth.point;
   writer_.start(*track_, birth.path);
@@ -20,8 +41,6 @@ bool StepReplay::start(OffloadedTrack const& offloaded, Record const& birth) {
     parallel_worlds_.start(*track_, writer_.processes());
     for (G4VProcess* const process : writer_.processes().discrete) process->StartTracking(track_);
   }
-  return !plan_.observers.every_track || (track_->GetTrackStatus() == fAlive &&
-                                          species_of(*track_) == birth.species && is_as_recorded());
 }
 
 void StepReplay::resume(OffloadedTrack& offloaded, Record const& end) {
@@ -141,16 +160,27 @@ StepReplay::Outcome StepReplay::complete() {
   return Outcome::reacted;
 }
 
+/// Chooses among the reactions. Near a threshold none may be open, as the device's table is coarse.
 void StepReplay::react() {
-  G4HadronicProcess& process = *writer_.processes().nuclear;
-  G4ForceCondition condition = NotForced;
-  process.StartTracking(track_);
-  process.PostStepGPIL(*track_, 0, &condition);
-  // This also prepares the choice of an element. Near a threshold, the device's table is too high.
-  G4CrossSectionDataStore& store = *process.GetCrossSectionDataStore();
-  if (store.ComputeCrossSection(track_->GetDynamicParticle(), track_->GetMaterial()) > 0) {
-    writer_.invoke(process);
+  G4VProcess* chosen = nullptr;
+  double total = 0;
+  auto const cross_section = [&](G4VProcess& reaction) {
+    return cross_section_of(reaction, *track_->GetDynamicParticle(), *writer_.cell().couple);
+  };
+  for (G4VProcess* const reaction : writer_.processes().reactions) {
+    double const own = cross_section(*reaction);
+    total += own;
+    if (own > 0 && G4UniformRand() * total <= own) chosen = reaction;
   }
+  if (!chosen) return;
+
+  // These prepare the process, and its choice of an element.
+  G4ForceCondition condition = NotForced;
+  chosen->StartTracking(track_);
+  chosen->PostStepGPIL(*track_, 0, &condition);
+  cross_section(*chosen);
+  tracker_.step().GetPostStepPoint()->SetProcessDefinedStep(chosen);
+  writer_.invoke(*chosen);
 }
 
 StepReplay::Outcome StepReplay::show() {
@@ -164,20 +194,8 @@ StepReplay::Outcome StepReplay::show() {
   tracker_.show_step(is_hit ? cell.detector : nullptr, cell.regional_action);
   if (tracker_.state().is_aborted) track_->SetTrackStatus(fKillTrackAndSecondaries);
   if (status == fStopAndKill) return Outcome::as_recorded;
-  return track_->GetTrackStatus() == status && is_as_recorded() ? Outcome::as_recorded
-                                                                : Outcome::changed;
-}
-
-bool StepReplay::is_as_recorded() const {
-  auto const same = [](G4ThreeVector const& theirs, Vec3 ours, double tolerance) {
-    return std::fabs(theirs.x() - ours.x) + std::fabs(theirs.y() - ours.y) +
-               std::fabs(theirs.z() - ours.z) <=
-           tolerance;
-  };
-  // The tolerances are for the change of units, and for normalising.
-  return track_->GetKineticEnergy() == point_.energy && track_->GetGlobalTime() == point_.time &&
-         same(track_->GetPosition(), CLHEP::cm * point_.position, 1 * CLHEP::nm) &&
-         same(track_->GetMomentumDirection(), point_.direction, 1e-7);
+  return track_->GetTrackStatus() == status && is_at(*track_, point_) ? Outcome::as_recorded
+                                                                      : Outcome::changed;
 }
 
 }  // namespace fluence::geant4

@@ -14,7 +14,7 @@ class StepReplay {
 
   enum class Outcome {
     as_recorded,
-    reacted,  ///< Geant4 has done a nuclear reaction
+    reacted,  ///< Geant4 has done one of ParticleProcesses::reactions
     changed,  ///< by the application's code or processes
   };
 
@@ -24,10 +24,12 @@ class StepReplay {
 
   StepWriter& writer() { return writer_; }
 
-  /// Begins a track, which the device began as `birth`. Returns whether it still is as it was then.
-  bool start(OffloadedTrack const& offloaded, Record const& birth);
+  /// Whether a track is alive, and as the device had it at its birth.
+  static bool is_as_born(G4Track const& track, Record const& birth);
 
-  /// Begins a track that comes back without a log, and does any nuclear reaction.
+  void start(OffloadedTrack const& offloaded, Record const& birth);
+
+  /// Begins a track that comes back without a log, and does any reaction.
   void resume(OffloadedTrack& offloaded, Record const& end);
 
   /// The first half of a step. If that is `as_recorded`, the caller adds the step's secondaries and
@@ -52,7 +54,6 @@ class StepReplay {
   Proposal ask_processes();
   void react();
   Outcome show();
-  bool is_as_recorded() const;
 
   RunPlan const& plan_;
   HostTracker& tracker_;

@@ -1,7 +1,6 @@
 #include "geant4/step_writer.hpp"
 
 #include <G4EmSecondaryParticleType.hh>
-#include <G4HadronicProcess.hh>
 #include <G4ProcessManager.hh>
 #include <G4VParticleChange.hh>
 
@@ -185,7 +184,7 @@ void StepWriter::set_cause(Record const& record) {
     case StepEnd::at_rest:
       return set(fAtRestDoItProc, processes_->of(record.process));
     case StepEnd::reaction:
-      return set(fPostStepDoItProc, processes_->nuclear);
+      return set(fPostStepDoItProc, processes_->reactions.front());
     case StepEnd::scattering:
       return set(fAlongStepDoItProc, processes_->multiple_scattering);
     case StepEnd::energy_cut:

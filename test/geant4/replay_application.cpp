@@ -45,6 +45,7 @@
 #include <G4VModularPhysicsList.hh>
 #include <G4VUserDetectorConstruction.hh>
 #include <G4VUserPrimaryGeneratorAction.hh>
+#include <G4ePairProduction.hh>
 #include <Randomize.hh>
 #include <utility>
 
@@ -222,8 +223,12 @@ class Application {
     manager_->SetUserAction(new EventAction);
     apply("/process/had/verbose 0");
     manager_->Initialize();
-    for (G4ProcessManager* const processes : process_managers())
+    for (G4ProcessManager* const processes : process_managers()) {
       processes->AddDiscreteProcess(absorber_);
+    }
+    auto* const pairs = new G4ePairProduction;
+    pairs->SetCrossSectionBiasingFactor(250, false);  // or it would be too rare to test
+    process_managers()[0]->AddDiscreteProcess(pairs);
 
     for (char const* const name : {"slab", "ball", "pipe"}) {
       for (bool const all : {false, true}) scorers_[{name, all}] = make_scorers(name, all);

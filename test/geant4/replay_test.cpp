@@ -4,6 +4,7 @@
 #include <G4HadronicProcess.hh>
 #include <G4LogicalVolume.hh>
 #include <G4ProcessManager.hh>
+#include <G4RunManager.hh>
 #include <G4TrajectoryContainer.hh>
 #include <G4UserLimits.hh>
 #include <G4VSolid.hh>
@@ -152,6 +153,14 @@ void inspect(G4Step const& step) {
   score("proper time at boundaries", track.GetProperTime());
 }
 
+std::string printed_by(std::function<void()> const& work) {
+  std::ostringstream printed;
+  std::streambuf* const usual = std::cout.rdbuf(printed.rdbuf());
+  work();
+  std::cout.rdbuf(usual);
+  return printed.str();
+}
+
 std::vector<Shot> const into_slab{{"e-", 5}, {"e+", 3, 0, 0.5}, {"gamma", 0.1}};
 
 TEST_CASE("Every scorer, and a detector's own code, sees what it does in Geant4") {
@@ -244,6 +253,16 @@ TEST_CASE("Actions may kill, change and postpone tracks") {
   CHECK_THAT(geant4::differences(), mentions("changes"));
 }
 
+TEST_CASE("An event that is aborted has no more hits") {
+  Study study{3, std::vector<Shot>(5, {"e-", 50, -500})};
+  int hits = 0;
+  study.on_hit = [&](G4Step const&) {
+    score("hits");
+    if (++hits % 30 == 0) G4RunManager::GetRunManager()->AbortEvent();
+  };
+  for (Scores const& event : run(study)) CHECK(event.at("hits") == 30);
+}
+
 TEST_CASE("A scoring mesh sees the offloaded steps") {
   Study study{1500, into_slab};
   study.has_mesh = true;
@@ -296,22 +315,19 @@ TEST_CASE("Photons and electrons have their nuclear reactions") {
   auto& nuclear = dynamic_cast<G4HadronicProcess&>(
       *G4Electron::Definition()->GetProcessManager()->GetProcess("electronNuclear"));
   nuclear.MultiplyCrossSectionBy(3000);
-  study = {400, {{"e-", 1000, -500}}};
+  study = {600, {{"e-", 1000, -500}}};
   study.on_hit = [](G4Step const& step) {
-    if (name_of(step.GetPostStepPoint()->GetProcessDefinedStep()) == "electronNuclear")
-      score("reactions");
+    std::string const cause = name_of(step.GetPostStepPoint()->GetProcessDefinedStep());
+    if (cause == "electronNuclear" || cause == "ePairProd") score(cause);
   };
-  compare(study, 1);
+  compare(study, 2);
   nuclear.MultiplyCrossSectionBy(1);
 }
 
 TEST_CASE("Scorers that only sum get the same from the device's sums") {
   Study study{20, into_slab, Study::Scorers::summing};
-  std::ostringstream printed;
-  std::streambuf* const usual = std::cout.rdbuf(printed.rdbuf());
-  std::vector const sums = run(study);
-  std::cout.rdbuf(usual);
-  CHECK_THAT(printed.str(), mentions("returns sums"));
+  std::vector<Scores> sums;
+  CHECK_THAT(printed_by([&] { sums = run(study); }), mentions("returns sums"));
   study.on_step = [](G4Step const&) {};
   std::vector const steps = run(study);
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -352,6 +368,19 @@ TEST_CASE("The device cuts tracks and plays roulette, by region") {
   CHECK(estimate(run(study, {"roulette Slab e- 0.3 MeV 4"}), "heavy steps").events > 50);
 }
 
+TEST_CASE("The production cuts hold for photons' secondaries if the application says so") {
+  Study study{500, std::vector<Shot>(10, {"gamma", 0.2, -500})};
+  study.on_hit = [](G4Step const& step) {
+    score("deposit of " + name_of(*step.GetTrack()), step.GetTotalEnergyDeposit());
+    score("secondaries", step.GetNumberOfSecondariesInCurrentStep());
+  };
+  command("/process/em/applyCuts true");
+  command("/run/physicsModified");
+  compare(study, 1);
+  command("/process/em/applyCuts false");
+  command("/run/physicsModified");
+}
+
 TEST_CASE("Geant4 keeps the tracks if no list has its physics, unless the user chooses one") {
   Study study{1, into_slab};
   study.on_event_end = [](G4Event const&) { score("tracks", geant4::event_balance().tracks); };
@@ -359,6 +388,11 @@ TEST_CASE("Geant4 keeps the tracks if no list has its physics, unless the user c
   CHECK(run(study)[0].at("tracks") == 0);
   CHECK_THAT(geant4::differences(), mentions("step function"));
   CHECK(run(study, {"physics fast"})[0].at("tracks") >= 3);
+
+  // Stricter steps take the precise list.
+  command("/process/eLoss/StepFunction 0.2 0.1 mm");
+  CHECK_THAT(printed_by([&] { CHECK(run(study)[0].at("tracks") >= 3); }),
+             mentions("its precise physics"));
   command("/process/eLoss/StepFunction 0.2 1 mm");
 }
 

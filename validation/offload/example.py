@@ -37,6 +37,7 @@ MODES = {
     "off": ("--mode=off", "--seed=2"),
     "sums": ("--mode=offload", "--hits=sums"),
     "steps": ("--mode=offload", "--hits=steps"),
+    "argon": ("--mode=offload", "--hits=steps", "--sensitive=absorber"),  # as that file names it
     "light": ("--mode=speed-of-light",),
     "stock": ("--mode=off", "--physics=stock", "--seed=3"),
     "serial": ("--mode=off", "--run-manager=serial"),
