@@ -128,4 +128,15 @@ void Conditions::check_temperatures(std::vector<ZoneMeans> const& zones) const {
   }
 }
 
+void Conditions::check_held_back(double share) const {
+  Problem const& problem = model_.problem;
+  if (!problem.group_settings.extends || share <= problem.convergence.max_uncovered) return;
+  throw InputError(problem.group_settings.where,
+                   fmt::format("the groups end at {:.4g} keV, which holds back {:.0f}% of the "
+                               "heating of photons by Compton scattering",
+                               problem.bounds.back(), 100 * share),
+                   "cover the range to 20 times the matter's temperature, or raise "
+                   "convergence.max_uncovered");
+}
+
 }  // namespace fluence::radiation

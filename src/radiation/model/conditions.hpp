@@ -45,6 +45,9 @@ class Conditions {
   /// Throws InputError if a zone is hotter than its heat capacity allows.
   void check_temperatures(std::vector<ZoneMeans> const& zones) const;
 
+  /// Throws InputError if the top of the groups holds back too large a share of Compton heating.
+  void check_held_back(double share) const;
+
  private:
   Model const& model_;
   State const& state_;

@@ -1,7 +1,5 @@
 #include "radiation/temperature/compton.hpp"
 
-#include <fmt/format.h>
-
 #include "exec/reduce.hpp"
 #include "radiation/temperature/local_solve.hpp"
 
@@ -322,7 +320,7 @@ ComptonScattering::Tables lay_out_compton(Place& place, Problem const& problem,
 
 ComptonScattering::ComptonScattering(State const& state, Problem const& problem,
                                      Domain const& domain)
-    : state_(state), problem_(problem), tables_(lay_out_compton(memory_, problem, domain)) {
+    : state_(state), tables_(lay_out_compton(memory_, problem, domain)) {
   tables_.depth = domain.escape_depth;
   tables_.is_accelerated = problem.convergence.accelerate;
 }
@@ -359,20 +357,12 @@ void ComptonScattering::follow_corners(Span<Cut const> cuts) const {
                FollowCorners{state, tables_.response, cuts});
 }
 
-void ComptonScattering::check_groups() const {
-  if (!problem_.group_settings.extends) return;
+double ComptonScattering::held_back_heating() const {
   StateView const& state = state_.view();
   auto sums = exec::sum<2>("held_back_heating", state.domain.corner_count,
                            SumHeldBackHeating{state, tables_}, state.scratch);
   state_.world().sum(sums);
-  if (sums[0] <= problem_.convergence.max_uncovered * sums[1]) return;
-  throw InputError(
-      problem_.group_settings.where,
-      fmt::format("the groups end at {:.4g} keV, which holds back {:.0f}% of the heating "
-                  "of photons by Compton scattering",
-                  problem_.bounds.back(), 100 * sums[0] / sums[1]),
-      "cover the range to 20 times the matter's temperature, or raise "
-      "convergence.max_uncovered");
+  return sums[1] > 0 ? sums[0] / sums[1] : 0;
 }
 
 }  // namespace fluence::radiation

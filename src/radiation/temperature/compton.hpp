@@ -28,8 +28,8 @@ class ComptonScattering {
   /// Returns whether the change is small enough for stimulated scattering to be linear in it.
   bool smooth_change(Span<Cut const> cuts) const;
 
-  /// Throws InputError if the top of the groups holds back too much of the heating.
-  void check_groups() const;
+  /// The share of the photons' heating that the top of the groups holds back, over all ranks.
+  double held_back_heating() const;
 
   /// The slopes of the exchange, and a corner's equations for the spectrum in factors.
   struct Tables {
@@ -53,7 +53,6 @@ class ComptonScattering {
   void follow_corners(Span<Cut const> cuts) const;
 
   State const& state_;
-  Problem const& problem_;
   exec::Uploader memory_;
   Tables tables_;
 };

@@ -263,7 +263,7 @@ StepRecord Stepper::finish(double next_step) {
         fmt::format("the energy in the mesh is no longer a finite number; {}", check_magnitudes));
   }
   if (step > 0) conditions_.check_temperatures(zones_);
-  if (compton_) compton_->check_groups();
+  if (compton_) conditions_.check_held_back(compton_->held_back_heating());
   totals_ = now;
   return record;
 }
