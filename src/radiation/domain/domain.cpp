@@ -50,7 +50,7 @@ class Builder {
     domain_.first_wall = domain_.borders.size();
     domain_.mirrors = mirror_tables_.build(problem_);
     auto const albedo = [&](Border const& wall) { return problem_.boundaries[wall.kind].albedo; };
-    std::ranges::stable_partition(walls_, [&](Border const& wall) { return albedo(wall) > 0; });
+    std::ranges::stable_sort(walls_, {}, [&](Border const& wall) { return albedo(wall) == 0; });
     for (Border const& border : walls_) {
       if (albedo(border) > 0) domain_.albedos.push_back(albedo(border));
       add_border(border);
