@@ -48,9 +48,11 @@ class Launch:
     build: str = "fluence"  # the option that names it
     ranks: int | None = None  # None leaves the ranks and threads to --launcher
     threads: int = 1
+    network: str = ""  # to emulate, as FLUENCE_NETWORK takes it
 
     def __str__(self) -> str:
-        return f"--{self.build}" + (f" on {self.ranks} x {self.threads}" if self.ranks else "")
+        ranks = f" on {self.ranks} x {self.threads}" if self.ranks else ""
+        return f"--{self.build}{ranks}" + (f" at {self.network}" if self.network else "")
 
 
 DEFAULT_LAUNCH = Launch()
@@ -130,11 +132,12 @@ class Harness:
         profiler: Sequence[str] = (),
         datasets: Sequence[str] = (),
         watch_gpu: bool = False,
+        keep: Path | None = None,
     ) -> Values:
         """Runs `fluence run` now. Its "seconds" are those of solving and writing the result."""
         every = self.all_changes(problem, changes)
         with runner.scratch_folder(self.scratch) as folder:
-            output = folder / "result.h5"
+            output = keep or folder / "result.h5"
             command = self.command(launch, profiler)
             command += runner.run_arguments(problem.path, output, every)
             with watch_gpu_memory() if watch_gpu else nullcontext([np.nan]) as gpu_bytes:
@@ -154,19 +157,22 @@ class Harness:
         return values | usage
 
     def check(
-        self, problem: Problem, *changes: str, launch: Launch, ranks: str = ""
+        self, problem: Problem, *changes: str, launch: Launch, flags: Sequence[str] = ()
     ) -> Measurement:
-        """The "text" that `fluence check` prints, for a list of `ranks` if there is one."""
-        flags = [f"--ranks={ranks}"] if ranks else []
-
-        def make() -> Values:
-            command = [*self.command(launch), "check", str(problem.path), *flags]
-            command += [f"--set={change}" for change in self.all_changes(problem, changes)]
-            text, usage = self.execute(command)
-            return usage | {"text": text, "seconds": usage["wall_seconds"]}
-
+        """A measurement of `check_now`."""
         name = " ".join(["check", problem.title, *changes, *flags])
-        return self.measure(name, make, problem.path, launch)
+        return self.measure(
+            name, lambda: self.check_now(problem, changes, launch, flags), problem.path, launch
+        )
+
+    def check_now(
+        self, problem: Problem, changes: Sequence[str], launch: Launch, flags: Sequence[str]
+    ) -> Values:
+        """The "text" that `fluence check` prints."""
+        command = [*self.command(launch), "check", str(problem.path), *flags]
+        command += [f"--set={change}" for change in self.all_changes(problem, changes)]
+        text, usage = self.execute(command)
+        return usage | {"text": text, "seconds": usage["wall_seconds"]}
 
     def execute(self, command: list[str]) -> tuple[str, Values]:
         """What the command prints, and the time and host memory that it takes."""
@@ -191,7 +197,11 @@ class Harness:
         if launch.ranks is None:
             launcher = list(profiler) or shlex.split(self.options.launcher)
         else:
-            launcher = ["env", f"OMP_NUM_THREADS={launch.threads}"]
+            launcher = [
+                "env",
+                f"OMP_NUM_THREADS={launch.threads}",
+                f"FLUENCE_NETWORK={launch.network}",
+            ]
             if launch.ranks > 1:
                 launcher += [*shlex.split(self.options.mpirun), str(launch.ranks)]
         return [*launcher, str(self.program(launch.build))]

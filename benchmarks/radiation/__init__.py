@@ -15,6 +15,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the machine, by default an H100's").add_argument
     add("--bandwidth", type=positive, default=3017, help="of the GPU's memory, GB/s")
     add("--fp64", type=positive, default=32.3, help="TFLOP/s")
-    add("--bus", type=positive, default=46, help="GB/s each way, when both run")
+    add("--bus", type=positive, help="GB/s each way, when both run; else it is measured")
     sizes = ("GPU", "HOST", "DISK")
     add("--machine", type=positive, nargs=3, metavar=sizes, default=(85.5, 137, 68.7), help="GB")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from benchmarks import bus
 from benchmarks.harness import Harness, require
 from benchmarks.radiation import sphere
 from benchmarks.radiation.speed import rates_of
@@ -59,15 +60,25 @@ def differences(run: SphereRun) -> dict[str, str]:
     }
 
 
-def costs(run: SphereRun, resident: SphereRun, bus: float) -> dict[str, str]:
+def bus_speed(harness: Harness, resident: SphereRun) -> float:
+    """In GB/s each way. A CPU build has no bus, and takes an H100's."""
+    if harness.options.bus or not resident.on_gpu:
+        return float(harness.options.bus or 46)
+    run = harness.measure(
+        "the bus", lambda: {"seconds": 1e9 / bus.bytes_per_second()}, sphere.INPUT
+    )
+    return 1 / run["seconds"]
+
+
+def costs(run: SphereRun, resident: SphereRun, speed: float) -> dict[str, str]:
     """The allowance is a resident step, and the time of the host's part of the flux on the bus."""
     if run["ranks/pinned_flux_bytes"] == 0:
         return {}
-    allowance = resident.step_seconds + 1e-9 * run["ranks/pinned_flux_bytes"] / bus
+    allowance = resident.step_seconds + 1e-9 * run["ranks/pinned_flux_bytes"] / speed
     seconds = {phase: run[f"timings/{phase}"] for phase in PIPELINE}
     share = sum(seconds[each] for each in FILL_AND_DRAIN) / sum(seconds[each] for each in PASS)
     return {
-        f"Allowance: resident + host's flux at {bus:g} GB/s (s)": figure(allowance),
+        f"Allowance: resident + host's flux at {speed:.0f} GB/s (s)": figure(allowance),
         "Step, against the allowance": f"{run.step_seconds / allowance:.2f}",
         "Filling and draining, share of a pass": f"{share:.1%}",
     } | {f"`{phase}`, whole run (s)": f"{time:.3f}" for phase, time in seconds.items()}
@@ -76,6 +87,7 @@ def costs(run: SphereRun, resident: SphereRun, bus: float) -> dict[str, str]:
 def streaming(harness: Harness) -> Iterator[str]:
     resident = require(sphere.run(harness, RESIDENT))
     quarter = quarter_budget(resident)
+    speed = bus_speed(harness, resident)
     ways = {
         "Per step": (*PER_STEP, quarter),
         "Per iteration": (STREAMED, "sweep.streaming=per_iteration", quarter),
@@ -86,9 +98,7 @@ def streaming(harness: Harness) -> Iterator[str]:
     columns = {"Resident": describe(resident)}
     for title, changes in ways.items():
         run = sphere.run_against_resident(harness, *changes)
-        columns[title] = (
-            describe(run) | costs(run, resident, harness.options.bus) | differences(run)
-        )
+        columns[title] = describe(run) | costs(run, resident, speed) | differences(run)
     size = gigabytes(resident["ranks/angular_flux_bytes"] / 4)
     yield table(f"In {size} GB, unless resident", transposed(columns))
 

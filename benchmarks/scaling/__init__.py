@@ -2,10 +2,11 @@
 
 import argparse
 
-from benchmarks.scaling.studies import launchers, memory, projection, radiation, threads, transport
+from benchmarks.scaling.studies import launchers, memory, projection, threads, transport
+from benchmarks.scaling.sweeps import radiation, simulation
 from validation.arguments import program
 
-BENCHMARKS = (transport, radiation, memory, threads, launchers, projection)
+BENCHMARKS = (transport, radiation, memory, threads, launchers, projection, simulation)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

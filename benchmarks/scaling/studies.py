@@ -4,9 +4,8 @@ import statistics
 from collections.abc import Callable, Iterator
 
 from benchmarks.harness import Harness, Launch, require
-from benchmarks.measurement import Measurement
-from benchmarks.scaling.model import Link, Partition, RadiationModel, TransportModel
-from benchmarks.scaling.workloads import SHOWERS, SPHERE, Workload, partitions, tally_bytes
+from benchmarks.scaling.model import Link, TransportModel
+from benchmarks.scaling.workloads import SHOWERS, SPHERE, Workload, tally_bytes
 from benchmarks.tables import megabytes, table
 from validation.markdown import Rows, figure
 
@@ -15,14 +14,7 @@ GPUS = (1, 4, 16, 64, 256, 1024)
 
 # Assumed, not measured. A GPU's latency includes two small kernels, two copies and a wait.
 SHARED_MEMORY = Link(2e-6, 5e9)
-NETWORKS = {"25 GB/s": Link(40e-6, 25e9), "3.1 GB/s": Link(40e-6, 3.1e9)}
-
-
-def busy_share(run: Measurement) -> float:
-    """Of the solve: in steps for transport, and outside the sweep's exchanges for radiation."""
-    if "timings/run" in run.values:
-        return statistics.mean(run.series("timings/run")) / run["timings/solve"]
-    return 1 - statistics.mean(run.series("timings/exchange")) / run["timings/solve"]
+SLOW_NETWORK = Link(40e-6, 3.1e9)
 
 
 def study(
@@ -38,13 +30,14 @@ def study(
             run = work.run(harness, size, Launch("cpu", ranks))
             efficiency = work.rate(run) / (ranks * work.rate(first))
             limit = work.rate_of_copies(harness, each, ranks) / work.rate(alone)
+            working = statistics.mean(run.series("timings/run"))
             rows[f"{kind}, {ranks}"] = {
                 work.counter.split("/")[1].capitalize(): f"{run[work.counter]:,.0f}",
                 "Time (s)": figure(run["timings/solve"]),
                 "Efficiency": f"{efficiency:.0%}",
                 "Of separate runs": f"{limit:.0%}",
                 "Against those": f"{efficiency / limit:.0%}",
-                "Not waiting": f"{busy_share(run):.0%}",
+                "Not waiting": f"{working / run['timings/solve']:.0%}",
                 "Model (s)": figure(model(size, ranks) / limit),
             }
     return table("Ranks", rows)
@@ -58,17 +51,6 @@ def transport(harness: Harness) -> Iterator[str]:
         return model.seconds(harness.scaled(size), ranks, SHARED_MEMORY, tally_bytes(harness, size))
 
     yield study(harness, SHOWERS, whole, each, predict)
-
-
-def radiation(harness: Harness) -> Iterator[str]:
-    whole, each = 8_000, 1_000
-    alone = require(SPHERE.run(harness, each))
-
-    def predict(size: int, ranks: int) -> float:
-        partition = partitions(harness, size, harness.rank_counts())[ranks]
-        return RadiationModel(alone, partition.stages).seconds(ranks, partition, SHARED_MEMORY)
-
-    yield study(harness, SPHERE, whole, each, predict)
 
 
 def memory(harness: Harness) -> Iterator[str]:
@@ -112,32 +94,17 @@ def projection(harness: Harness) -> Iterator[str]:
     few, many = (require(SHOWERS.run(harness, size, ONE_GPU)) for size in (10_000, each))
     showers = TransportModel.of(few, many)
     tallies = tally_bytes(harness, each)
-    small, sphere = (require(SPHERE.run(harness, zones, ONE_GPU)) for zones in (300, each))
-    small_stages = partitions(harness, 300, [1])[1].stages
-    floor = small["timings/sweep"] / small["counters/sweeps"] / small_stages
-    coarse = partitions(harness, 500_000, GPUS)
-
-    def partition(gpus: int) -> Partition:
-        return coarse[gpus].refined(gpus * sphere["counters/zones"] / coarse[1].zones)
-
-    model = RadiationModel(sphere, partition(1).stages, floor)
-    slow = NETWORKS["3.1 GB/s"]
     times: dict[str, Callable[[int], float]] = {
         "Transport, weak: 100,000 showers each": lambda gpus: showers.seconds(
-            each * gpus, gpus, slow, tallies
+            each * gpus, gpus, SLOW_NETWORK, tallies
         ),
         "Transport, strong: 10 million in all": lambda gpus: (
-            gpus * showers.seconds(1e7, gpus, slow, tallies)
+            gpus * showers.seconds(1e7, gpus, SLOW_NETWORK, tallies)
         ),
     }
     costs = {title: [cost(gpus) for gpus in GPUS] for title, cost in times.items()}
-    for name, link in NETWORKS.items():
-        title = f"Radiation, weak: 100,000 zones each, at {name}"
-        costs[title] = [model.seconds(gpus, partition(gpus), link) for gpus in GPUS]
     rows = {
         title: {f"{gpus:,}": f"{row[0] / cost:.0%}" for gpus, cost in zip(GPUS, row, strict=True)}
         for title, row in costs.items()
     }
-    rows["The sweep's stages"] = {f"{gpus:,}": f"{partition(gpus).stages:,.0f}" for gpus in GPUS}
-    rows["Their balance"] = {f"{gpus:,}": f"{partition(gpus).balance:.2f}" for gpus in GPUS}
     yield table("Projected efficiency, by GPUs", rows)

@@ -1,13 +1,11 @@
 """The two problems whose size a scaling study varies."""
 
 import re
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from benchmarks.harness import Harness, Launch, NotMeasuredError, Problem, require
 from benchmarks.measurement import Measurement, Values
-from benchmarks.scaling.model import Partition
 from validation.runner import INPUTS
 
 ONE_CORE = Launch("cpu", ranks=1)
@@ -57,15 +55,6 @@ SPHERE = Workload(
     "mesh.sphere.zones",
     "counters/zones",
 )
-
-
-def partitions(harness: Harness, zones: int, counts: Sequence[int]) -> dict[int, Partition]:
-    """Of the sphere, for each count of ranks."""
-    size, ranks = SPHERE.sized(harness, zones), ",".join(map(str, counts))
-    text = require(harness.check(SPHERE.problem, size, launch=ONE_CORE, ranks=ranks)).values["text"]
-    # The columns: ranks; a rank's zones, shared faces and neighbours; stages; balance.
-    rows = [[float(word) for word in row.split()] for row in re.findall(r"(?m)^[ \d.]+$", text)]
-    return {int(row[0]): Partition(row[1], row[2], row[4], row[5]) for row in rows}
 
 
 def tally_bytes(harness: Harness, showers: int) -> float:

@@ -43,6 +43,7 @@ std::string forecast_scaling(Model const& model, ForecastRequest const& request)
   if (!request.timings.empty()) profile = read_step_profile(request.timings, model, one.dimensions);
   profile.machine.network = request.network.value_or(profile.machine.network);
   double const ideal = step_on_one_rank(model, one, profile);
+  SweepDependencies const dependencies(problem);
   double const coarsening = coarsening_factor(problem.mesh, problem.share);
 
   constexpr char const* columns = "{:>7}{:>11}{:>12}{:>8}{:>8}{:>10}{:>11}{:>8}{:>11}{:>12}\n";
@@ -51,7 +52,7 @@ std::string forecast_scaling(Model const& model, ForecastRequest const& request)
                                  "Messages", "Sweep (s)", "Levels", "Step (s)", "Efficiency");
   for (int const count : request.ranks) {
     SimulatedRanks const ranks(problem, count, request.zones_per_rank, profile.machine);
-    SimulatedSweep const sweep = simulate_sweep(problem, ranks, profile.machine);
+    SimulatedSweep const sweep = simulate_sweep(problem, dependencies, ranks, profile.machine);
     SimulatedAcceleration const rest = simulate_acceleration(problem, ranks, profile, coarsening);
     double const step = profile.sweeps * sweep.seconds + rest.seconds +
                         ranks.most_corners() * problem.groups() * profile.rest;

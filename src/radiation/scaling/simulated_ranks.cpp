@@ -25,7 +25,7 @@ std::vector<ZoneSite> sites_of(Problem const& problem) {
 
 SimulatedRanks::SimulatedRanks(Problem const& problem, int ranks,
                                std::optional<double> zones_per_rank, Machine const& machine)
-    : graph(problem.mesh, problem.share), parts(ranks) {
+    : parts(ranks) {
   parallel::World const& alone = parallel::World::alone();
   std::vector<ZoneSite> const sites = sites_of(problem);
   MeshExtent const extent = extent_of(sites, alone);
@@ -36,18 +36,17 @@ SimulatedRanks::SimulatedRanks(Problem const& problem, int ranks,
       partition(sites, ranks, partition_costs(machine, problem.quadrature.size(), problem.groups()),
                 alone, refinement);
   grid = divided.grid;
-  graph.parts = std::move(divided.owners);
-  graph.delay = std::ceil(graph.delay / refinement);
+  owners = std::move(divided.owners);
 
   for (std::uint32_t zone = 0; zone < sites.size(); ++zone) {
-    Part& part = parts[graph.parts[zone]];
+    Part& part = parts[owners[zone]];
     part.zones.push_back(zone);
     part.corners += sites[zone].corners;
-    for (FaceId face = face_id(zone, 0); face < face_id(zone + 1, 0); ++face) {
-      FaceId const far = graph.beyond[face];
-      if (far == ZoneGraph::exterior || graph.parts[zone_of(far)] == graph.parts[zone]) continue;
-      part.shared.push_back(face);
-      part.neighbours.push_back(graph.parts[zone_of(far)]);
+    for (int face = 0; face < most_faces; ++face) {
+      std::uint32_t const beyond = problem.mesh.zones[zone].neighbours[face];
+      if (beyond == no_zone || owners[beyond] == owners[zone]) continue;
+      part.shared.push_back(face_id(zone, face));
+      part.neighbours.push_back(owners[beyond]);
     }
   }
   double const mean = extent.corners / ranks;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "radiation/mesh/topology.hpp"
 #include "radiation/problem/problem.hpp"
-#include "radiation/sweep/schedule/level_sorter.hpp"
 
 namespace fluence::radiation {
 
@@ -27,7 +27,7 @@ struct SimulatedRanks {
   double most_corners() const;
   double most_shared_faces() const;
 
-  ZoneGraph graph;
+  std::vector<int> owners;  ///< of each zone
   ProcessGrid grid{};
   int dimensions = 3;
   double refinement = 1;

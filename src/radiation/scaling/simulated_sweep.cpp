@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/threads.hpp"
-#include "radiation/sweep/schedule/levels.hpp"
 #include "radiation/sweep/schedule/task_scheduler.hpp"
 
 namespace fluence::radiation {
@@ -14,8 +13,9 @@ std::uint32_t place_among(std::vector<int> const& ranks, int rank) {
 }
 
 /// As a rank's Schedule has them, but with no visits or slots.
-PairLevels levels_in(SimulatedRanks::Part const& part, Mesh const& mesh, ZoneGraph const& graph,
-                     Levels const& hyperplanes, Vec3 direction) {
+PairLevels levels_in(SimulatedRanks::Part const& part, std::vector<int> const& owners,
+                     Mesh const& mesh, ZoneGraph const& graph, Levels const& hyperplanes,
+                     Vec3 direction) {
   std::vector<std::uint32_t> corners(hyperplanes.depth);
   for (std::uint32_t const zone : part.zones) {
     corners[hyperplanes.of_zone[zone]] += corner_count(mesh.zones[zone].shape);
@@ -33,22 +33,21 @@ PairLevels levels_in(SimulatedRanks::Part const& part, Mesh const& mesh, ZoneGra
     double const flow = dot(direction, graph.areas[face]);
     if ((flow > 0 && own < other) || (flow < 0 && own > other)) {
       pair.shared_faces.push_back(
-          {place_among(part.neighbours, graph.parts[beyond]), 0, level_at[own], other});
+          {place_among(part.neighbours, owners[beyond]), 0, level_at[own], other});
     }
   }
   return pair;
 }
 
-std::vector<TaskGraph> build_graphs(Problem const& problem, SimulatedRanks const& ranks) {
-  std::vector<Levels> const pairs =
-      find_levels(ranks.graph, problem.quadrature, parallel::World::alone());
+std::vector<TaskGraph> build_graphs(Problem const& problem, SweepDependencies const& mesh,
+                                    SimulatedRanks const& ranks) {
   std::vector<TaskGraph> graphs;
   graphs.reserve(ranks.parts.size());
   for (SimulatedRanks::Part const& part : ranks.parts) graphs.emplace_back(part.neighbours);
   on_host_threads(graphs.size(), [&](std::size_t rank) {
-    for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
-      graphs[rank].add_pair(levels_in(ranks.parts[rank], problem.mesh, ranks.graph, pairs[pair],
-                                      problem.quadrature[2 * pair].direction));
+    for (std::size_t pair = 0; pair < mesh.pairs.size(); ++pair) {
+      graphs[rank].add_pair(levels_in(ranks.parts[rank], ranks.owners, problem.mesh, mesh.graph,
+                                      mesh.pairs[pair], problem.quadrature[2 * pair].direction));
     }
   });
   return graphs;
@@ -88,9 +87,9 @@ SimulatedSweep run_all(std::vector<TaskGraph> const& graphs, std::uint32_t angle
 
 }  // namespace
 
-SimulatedSweep simulate_sweep(Problem const& problem, SimulatedRanks const& ranks,
-                              Machine const& machine) {
-  std::vector<TaskGraph> const graphs = build_graphs(problem, ranks);
+SimulatedSweep simulate_sweep(Problem const& problem, SweepDependencies const& mesh,
+                              SimulatedRanks const& ranks, Machine const& machine) {
+  std::vector<TaskGraph> const graphs = build_graphs(problem, mesh, ranks);
   TaskCosts costs(machine, problem.groups());
   costs.stage *= ranks.refinement;
   costs.copy *= ranks.faces_per_face();

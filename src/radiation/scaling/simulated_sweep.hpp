@@ -1,6 +1,7 @@
 #pragma once
 
 #include "radiation/scaling/simulated_ranks.hpp"
+#include "radiation/sweep/schedule/levels.hpp"
 
 namespace fluence::radiation {
 
@@ -13,9 +14,19 @@ struct SimulatedSweep {
   std::size_t messages = 0;  ///< that it receives
 };
 
+/// The dependencies of a whole mesh, which are the same on any number of ranks.
+struct SweepDependencies {
+  explicit SweepDependencies(Problem const& problem)
+      : graph(problem.mesh, problem.share),
+        pairs(find_levels(graph, problem.quadrature, parallel::World::alone())) {}
+
+  ZoneGraph graph;
+  std::vector<Levels> pairs;
+};
+
 /// Builds every rank's task graph and orders it as a run would, with all angles and groups in one
 /// batch. On a refined mesh, a task stands for several levels.
-SimulatedSweep simulate_sweep(Problem const& problem, SimulatedRanks const& ranks,
-                              Machine const& machine);
+SimulatedSweep simulate_sweep(Problem const& problem, SweepDependencies const& mesh,
+                              SimulatedRanks const& ranks, Machine const& machine);
 
 }  // namespace fluence::radiation

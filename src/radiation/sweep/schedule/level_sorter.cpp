@@ -28,10 +28,7 @@ unsigned bit_of(FaceId face) { return 1U << face_of(face); }
 }  // namespace
 
 ZoneGraph::ZoneGraph(Mesh const& mesh, Share const& held)
-    : share(held),
-      beyond(most_faces * mesh.zones.size(), exterior),
-      areas(beyond.size()),
-      parts(held.owners) {
+    : share(held), beyond(most_faces * mesh.zones.size(), exterior), areas(beyond.size()) {
   for (std::uint32_t z = 0; z < mesh.zones.size(); ++z) {
     for (int face = 0; face < face_count(mesh.zones[z].shape); ++face) {
       std::uint32_t const other = mesh.zones[z].neighbours[face];
@@ -107,9 +104,8 @@ void LevelSorter::release_ready(std::vector<std::uint32_t>& bordering) {
     if (faces_[zone].borders) bordering.push_back(zone);
     for (FaceId face = face_id(zone, 0); face < face_id(zone + 1, 0); ++face) {
       if ((faces_[zone].feeding & bit_of(face)) == 0) continue;
-      std::uint32_t const next = zone_of(graph_.beyond[face]);
-      std::uint32_t const delay = graph_.parts[next] != graph_.parts[zone] ? graph_.delay : 0;
-      levels_[next] = max(levels_[next], levels_[zone] + 1 + delay);
+      std::uint32_t& next = levels_[zone_of(graph_.beyond[face])];
+      next = max(next, levels_[zone] + 1);
       satisfy(graph_.beyond[face]);
     }
   }

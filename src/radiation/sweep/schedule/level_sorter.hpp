@@ -8,9 +8,6 @@
 
 namespace fluence::radiation {
 
-/// A rank sends and receives between *rounds* of at most this many stages.
-inline constexpr std::uint32_t most_round_stages = 16;
-
 /// How the zones that a rank holds feed each other.
 struct ZoneGraph {
   static constexpr FaceId exterior = ~FaceId{0};
@@ -20,11 +17,6 @@ struct ZoneGraph {
   Share const& share;
   std::vector<FaceId> beyond;  ///< each face, as the zone beyond it numbers it
   std::vector<Vec3> areas;     ///< outward, and exactly opposite on the two sides
-
-  /// Flux that passes from one of these parts of the mesh to another skips `delay` hyperplanes. Two
-  /// ranks that feed each other can then sweep that many without waiting for a reply.
-  std::vector<int> parts;  ///< of each zone: its rank, unless more ranks are being simulated
-  std::uint32_t delay = 0;
 };
 
 /// Puts each of a rank's zones one level after the last of its upwind neighbours, by Kahn's

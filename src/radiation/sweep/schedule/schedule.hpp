@@ -1,7 +1,6 @@
 #pragma once
 
 #include "radiation/domain/domain.hpp"
-#include "radiation/sweep/schedule/level_sorter.hpp"
 #include "radiation/sweep/schedule/schedule_view.hpp"
 
 namespace fluence::radiation {
@@ -21,6 +20,9 @@ struct SharedFace {
   std::uint32_t level = 0;        ///< of the zone on this side
   std::uint32_t other_depth = 0;  ///< of that beyond
 };
+
+/// A rank sends and receives between *rounds* of at most this many stages.
+inline constexpr std::uint32_t most_round_stages = 16;
 
 /// The levels of the first ordinate of a pair. The second takes them backwards.
 struct PairLevels {

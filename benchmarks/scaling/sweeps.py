@@ -1,0 +1,102 @@
+"""The weak scaling of radiation: measured on CPU ranks, and simulated on GPUs."""
+
+import re
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.harness import Harness, Launch, require
+from benchmarks.measurement import Measurement, Values
+from benchmarks.scaling.workloads import ONE_CORE, SPHERE
+from benchmarks.tables import table, transposed
+from validation import runner
+from validation.markdown import Rows, figure
+
+ONE_STEP = replace(SPHERE.problem, changes=("time.end=0.01 ns", "output.xdmf=false"))
+CPU_ZONES = 4_000
+# A core takes some 40 times as long over its zones as an H100 over 100,000, so the first slow
+# network is to it about what 40 us and 25 GB/s are to that. On the second the bandwidth limits.
+CPU_NETWORKS = {"": "as it is", "2e-3,1e8": "2 ms, 100 MB/s", "1e-4,3e7": "0.1 ms, 30 MB/s"}
+
+GPU_ZONES = 100_000
+FULL_GPU_ZONES = 750_000  # whose flux, tables and messages about fill 80 GB
+SIMULATED_ZONES = 250_000  # of the mesh that stands for the whole
+GPUS = (4, 16, 64, 256, 1024)
+
+
+def simulated(text: str) -> dict[int, dict[str, str]]:
+    """The rows that `fluence check --ranks` prints, by ranks and heading."""
+    head, *rows = text[text.index("  Ranks ") :].splitlines()
+    headings = re.split(r" {2,}", head.strip())
+    return {int(row.split()[0]): dict(zip(headings, row.split(), strict=True)) for row in rows}
+
+
+def separate_runs(harness: Harness, ranks: int, networks: list[str]) -> Measurement:
+    """The median of so many one-rank runs at once, and what it predicts for each network."""
+    each, whole = (SPHERE.sized(harness, count * CPU_ZONES) for count in (1, ranks))
+
+    def make() -> Values:
+        with runner.scratch_folder(harness.scratch) as folder, ThreadPoolExecutor(ranks) as pool:
+
+            def solve(path: Path) -> Values:
+                return harness.solve(ONE_STEP, [each], ONE_CORE, keep=path) | {"path": str(path)}
+
+            runs = pool.map(solve, [folder / f"{copy}.h5" for copy in range(ranks)])
+            median = sorted(runs, key=lambda run: run["timings/solve"])[ranks // 2]
+            flags = [f"--ranks={ranks}", f"--timings={median.pop('path')}"]
+
+            def predict(network: str) -> float:
+                emulated = [f"--network={network}"] if network else []
+                text = harness.check_now(ONE_STEP, [whole], ONE_CORE, flags + emulated)["text"]
+                return float(simulated(text)[ranks]["Step (s)"])
+
+            steps = zip(networks, pool.map(predict, networks), strict=True)
+            return median | {f"simulated/{network}": step for network, step in steps}
+
+    return harness.measure(f"{ranks} separate runs {each}", make, ONE_STEP.path, ONE_CORE)
+
+
+def radiation(harness: Harness) -> Iterator[str]:
+    rows: Rows = {}
+    most = harness.options.max_ranks
+    for ranks in sorted({min(4, most), most}, reverse=True):
+        networks = list(CPU_NETWORKS) if ranks == most else ["2e-3,1e8"]
+        alone = require(separate_runs(harness, ranks, networks))
+        whole = SPHERE.sized(harness, ranks * CPU_ZONES)
+        cases = [(network, "pipelined") for network in networks]
+        for network, boundaries in cases + [("", "lagged")] * (ranks == most):
+            changes = whole, f"sweep.rank_boundaries={boundaries}"
+            run = harness.run(ONE_STEP, *changes, launch=Launch("cpu", ranks, network=network))
+            row = rows[f"{ranks}, {boundaries}, {CPU_NETWORKS[network]}"] = {
+                "Sweeps": f"{run['counters/sweeps']:.0f}",
+                "In a separate run": f"{alone['counters/sweeps']:.0f}",
+                "Step (s)": figure(run["timings/solve"]),
+                "Against separate runs": f"{SPHERE.rate(run) / ranks / SPHERE.rate(alone):.0%}",
+            }
+            if boundaries == "pipelined":
+                sweeps = run["counters/sweeps"] / alone["counters/sweeps"]
+                expected = sweeps * alone[f"simulated/{network}"]
+                row["Simulated (s)"] = figure(expected)
+                row["Error"] = f"{expected / run['timings/solve'] - 1:+.0%}"
+    yield table("Ranks, boundaries, network", rows)
+
+
+def simulation(harness: Harness) -> Iterator[str]:
+    mesh = SPHERE.sized(harness, SIMULATED_ZONES)
+    gpus = ",".join(str(count) for count in GPUS if 100 * count < harness.scaled(SIMULATED_ZONES))
+    columns: Rows = {}
+    for zones, network in ((GPU_ZONES, "25e9"), (FULL_GPU_ZONES, "25e9"), (GPU_ZONES, "3.1e9")):
+        flags = f"--ranks={gpus}", f"--zones-per-rank={zones}", f"--network=40e-6,{network}"
+        run = require(harness.check(SPHERE.problem, mesh, launch=ONE_CORE, flags=flags))
+        for count, row in simulated(run.values["text"]).items():
+            column = columns.setdefault(f"{count:,}", {})
+            if not column:
+                column |= {
+                    "Grid": row["Grid"],
+                    "A sweep (ms)": figure(1e3 * float(row["Sweep (s)"])),
+                    "A step (ms)": figure(1e3 * float(row["Step (s)"])),
+                }
+            title = f"Efficiency, {zones:,} zones each at {1e-9 * float(network):g} GB/s"
+            column[title] = f"{float(row['Efficiency'].rstrip('%')):.0f}%"
+    yield table("Simulated, by GPUs", transposed(columns))
