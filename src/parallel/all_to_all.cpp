@@ -1,5 +1,9 @@
 #include "parallel/all_to_all.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include "parallel/ranks.hpp"
 #include "parallel/runtime.hpp"
 
 namespace fluence::parallel {
@@ -31,6 +35,25 @@ std::vector<int> AllToAll::sources() const {
     ranks.insert(ranks.end(), received_[rank], static_cast<int>(rank));
   }
   return ranks;
+}
+
+Numbering number_keys(std::vector<std::uint64_t> keys, World const& world) {
+  std::array end{keys.empty() ? 1.0 : std::ranges::max(keys) + 1.0};
+  world.largest(end);
+  std::vector<int> ranks(keys.size());
+  std::ranges::transform(keys, ranks.begin(), [&](std::uint64_t key) {
+    return std::min(static_cast<int>(key / end[0] * world.size()), world.size() - 1);
+  });
+  AllToAll const exchange(world, ranks);
+  keys = exchange.send(std::move(keys));
+  std::vector<std::uint64_t> distinct = keys;
+  std::ranges::sort(distinct);
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  auto const [first, count] = Ranks(world).exclusive_scan(distinct.size());
+  for (std::uint64_t& key : keys) {
+    key = first + (std::ranges::lower_bound(distinct, key) - distinct.begin());
+  }
+  return {exchange.answer(std::move(keys)), count};
 }
 
 /// MPI's counts are ints, so they count items and not bytes.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <numeric>
 #include <type_traits>
 #include <vector>
@@ -50,6 +51,20 @@ class AllToAll {
   std::vector<int> received_;
   std::vector<int> places_;  ///< of each item, in order of destination
 };
+
+/// The rank to which all send the items that have this key, so that they meet. Keys that are near
+/// each other mostly have the same, so that a rank sends to few others.
+inline int rank_of_key(std::uint64_t key, World const& world) {
+  return static_cast<int>(key / 61 % world.size());
+}
+
+struct Numbering {
+  std::vector<std::uint64_t> numbers;  ///< of each key
+  std::uint64_t count = 0;
+};
+
+/// Numbers the distinct keys of all ranks from 0, in rising order. Collective.
+Numbering number_keys(std::vector<std::uint64_t> keys, World const& world);
 
 /// Items that are gathered for other ranks, one by one.
 template <class T>

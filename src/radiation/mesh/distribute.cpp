@@ -36,7 +36,7 @@ std::vector<NodeUser> other_users(std::vector<ZoneRecord> const& own,
                                   parallel::World const& world) {
   parallel::Outbox<NodeUser> reports;
   for (std::uint32_t const node : nodes_in(own)) {
-    reports.add(static_cast<int>(node / 64 % world.size()), {node, world.rank()});
+    reports.add(parallel::rank_of_key(node, world), {node, world.rank()});
   }
   std::vector<NodeUser> users = std::move(reports).send(world);
   std::sort(users.begin(), users.end());
@@ -88,7 +88,8 @@ std::vector<ZoneRecord> block_of(WholeMesh const& whole, parallel::Ranks ranks) 
 
 ZoneSite site_of(ZoneRecord const& zone) {
   std::uint32_t const corners = corner_count(zone.shape);
-  ZoneSite site{zone.site, zone.points[0], zone.points[0], zone.number, corners};
+  ZoneSite site{zone.site, zone.points[0], zone.points[0], zone.number,
+                zone.origin.is_repeat ? 0 : corners};
   for (Vec3 const point : std::span(zone.points).first(corners)) {
     site.low = {min(site.low.x, point.x), min(site.low.y, point.y), min(site.low.z, point.z)};
     site.high = {max(site.high.x, point.x), max(site.high.y, point.y), max(site.high.z, point.z)};
@@ -96,25 +97,34 @@ ZoneSite site_of(ZoneRecord const& zone) {
   return site;
 }
 
-std::vector<ZoneRecord> distribute(std::vector<ZoneRecord> zones, PartitionCosts const& costs,
-                                   parallel::World const& world) {
-  if (world.size() > 1) {
-    std::vector<ZoneSite> sites(zones.size());
-    std::ranges::transform(zones, sites.begin(), site_of);
-    std::vector<int> const owners = partition(sites, world.size(), costs, world).owners;
-    for (std::size_t i = 0; i < zones.size(); ++i) zones[i].owner = owners[i];
-    zones = parallel::AllToAll(world, owners).send(std::move(zones));
-    std::vector<ZoneRecord> const ghosts = ghosts_for(zones, world);
-    zones.insert(zones.end(), ghosts.begin(), ghosts.end());
-  }
+std::vector<ZoneRecord> send_to_owners(std::vector<ZoneRecord> zones, PartitionCosts const& costs,
+                                       parallel::World const& world) {
+  if (world.size() == 1) return zones;
+  std::vector<ZoneSite> sites(zones.size());
+  std::ranges::transform(zones, sites.begin(), site_of);
+  std::vector<int> const owners = partition(sites, world.size(), costs, world).owners;
+  for (std::size_t i = 0; i < zones.size(); ++i) zones[i].owner = owners[i];
+  return parallel::AllToAll(world, owners).send(std::move(zones));
+}
+
+std::vector<ZoneRecord> with_ghosts(std::vector<ZoneRecord> own, parallel::World const& world) {
+  add_zones(world.size() > 1 ? ghosts_for(own, world) : std::vector<ZoneRecord>{}, own);
+  return own;
+}
+
+void add_zones(std::vector<ZoneRecord> const& more, std::vector<ZoneRecord>& zones) {
+  zones.insert(zones.end(), more.begin(), more.end());
   if (!std::ranges::is_sorted(zones, {}, &ZoneRecord::number)) {
     std::ranges::sort(zones, {}, &ZoneRecord::number);
   }
-  return zones;
+  auto const is_same = [](ZoneRecord const& a, ZoneRecord const& b) {
+    return a.number == b.number;
+  };
+  zones.erase(std::unique(zones.begin(), zones.end(), is_same), zones.end());
 }
 
-std::pair<Mesh, Share> assemble(std::vector<ZoneRecord> const& zones, MeshCounts whole, int rank) {
-  Share share{.rank = rank, .node_numbers = nodes_in(zones), .whole = whole};
+std::pair<Mesh, Share> assemble(std::vector<ZoneRecord> const& zones, int rank) {
+  Share share{.rank = rank, .node_numbers = nodes_in(zones), .whole = {}};
   std::vector<std::uint32_t> const& nodes = share.node_numbers;
   Mesh mesh;
   mesh.nodes.resize(nodes.size());
@@ -126,7 +136,7 @@ std::pair<Mesh, Share> assemble(std::vector<ZoneRecord> const& zones, MeshCounts
     Zone& zone = mesh.zones.emplace_back(Zone{record.shape});
     for (int c = 0; c < corner_count(zone.shape); ++c) {
       std::uint32_t const node = record.nodes[c];
-      zone.nodes[c] = nodes.size() == whole.nodes && nodes.back() + 1 == whole.nodes
+      zone.nodes[c] = nodes.back() + 1 == nodes.size()
                           ? node
                           : std::ranges::lower_bound(nodes, node) - nodes.begin();
       mesh.nodes[zone.nodes[c]] = record.points[c];

@@ -3,89 +3,53 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
-#include "radiation/mesh/connect.hpp"
-#include "radiation/mesh/msh_checks.hpp"
+#include "core/units.hpp"
+#include "parallel/all_to_all.hpp"
+#include "radiation/mesh/msh_contacts.hpp"
 #include "radiation/mesh/repair.hpp"
 
+// Until the end, a node's number is its place in the file.
 namespace fluence::radiation {
 namespace {
 
 using msh::Contents;
 using msh::Element;
 
-/// An entity names its groups once for all of its elements, so a short file can make vast sets.
-void check_memberships(Contents const& contents, msh::Stream const& stream) {
-  double memberships = 0;
+void check_counts(Contents const& contents, msh::Stream const& stream) {
+  std::array<double, 3> sums{1.0 * contents.volumes.size(), 1.0 * contents.surfaces.size()};
   for (int const dimension : {2, 3}) {
     for (Element const& element : dimension == 2 ? contents.surfaces : contents.volumes) {
-      memberships += contents.groups_of(dimension, element).size();
+      sums[2] += contents.groups_of(dimension, element.entity).size();
     }
   }
-  double const elements = contents.surfaces.size() + contents.volumes.size();
-  if (memberships <= max(1e7, 100 * elements)) return;
-  stream.refuse_file(fmt::format("each element is in {:.0f} physical groups on average, and the "
-                                 "limit is 100",
-                                 memberships / elements),
-                     "remove the groups that the input does not name");
-}
-
-void check_counts(Contents const& contents, msh::Stream const& stream) {
-  if (contents.volumes.empty() && !contents.surfaces.empty() &&
-      std::ranges::all_of(contents.nodes, [&](msh::Node const& node) {
-        return node.point.z == contents.nodes[0].point.z;
-      })) {
+  stream.world().sum(sums);
+  auto const [volumes, surfaces, memberships] = sums;
+  auto const is_level = [&](msh::Node const& node) {
+    return node.point.z == contents.nodes[0].point.z;
+  };
+  if (volumes == 0 && surfaces > 0 &&
+      stream.world().all(std::ranges::all_of(contents.nodes, is_level))) {
     stream.refuse_file("the mesh is 2D: it has no 3D elements, and Fluence solves only in 3D",
                        "extrude it by one layer, and make the two new faces reflecting");
   }
-  if (contents.volumes.empty()) {
+  if (volumes == 0) {
     stream.refuse_file("the mesh has no 3D elements",
                        "mesh it with Gmsh's option -3, and if there are physical groups, put the "
                        "volumes in one too");
   }
-  if (contents.volumes.size() > most_zones) {
+  if (volumes > most_zones) {
     stream.refuse_file(fmt::format("the mesh has over {} 3D elements", most_zones),
                        "make it coarser");
   }
-  check_memberships(contents, stream);
+  // An entity names its groups once for all of its elements, so a short file can make vast sets.
+  if (memberships <= max(1e7, 100 * (volumes + surfaces))) return;
+  stream.refuse_file(fmt::format("each element is in {:.0f} physical groups on average, and the "
+                                 "limit is 100",
+                                 memberships / (volumes + surfaces)),
+                     "remove the groups that the input does not name");
 }
-
-/// Gathers the members of the physical groups of one dimension.
-class Groups {
- public:
-  Groups(Contents const& contents, int dimension) : contents_(contents), dimension_(dimension) {}
-
-  void add(Element const& element, std::uint32_t member) {
-    for (std::int64_t const group : contents_.groups_of(dimension_, element)) {
-      members_[group].push_back(member);
-    }
-  }
-
-  /// The groups that have members, in order of number. Those with one name are one set.
-  std::vector<NamedSet> sets() const {
-    std::vector<NamedSet> sets;
-    std::map<std::string, std::size_t> indices;
-    for (auto const& [group, members] : members_) {
-      auto const named = contents_.names.find({dimension_, group});
-      std::string const name =
-          named == contents_.names.end() ? std::to_string(group) : named->second;
-      auto const [entry, is_new] = indices.try_emplace(name, sets.size());
-      if (is_new) sets.push_back({name, {}});
-      std::vector<std::uint32_t>& all = sets[entry->second].members;
-      all.insert(all.end(), members.begin(), members.end());
-    }
-    for (auto& [name, members] : sets) {
-      std::sort(members.begin(), members.end());
-      members.erase(std::unique(members.begin(), members.end()), members.end());
-    }
-    return sets;
-  }
-
- private:
-  Contents const& contents_;
-  int dimension_;
-  std::map<std::int64_t, std::vector<std::uint32_t>> members_;
-};
 
 /// Gives elements that repeat a node the simpler shapes that they have.
 void uncollapse(Contents& contents) {
@@ -101,111 +65,136 @@ void uncollapse(Contents& contents) {
   }
 }
 
-/// For each volume element, the first with the same corners. Versions 1 and 2 repeat an element
-/// for each of its groups, and reverse it for a group that has its volume with a minus sign.
-std::vector<std::uint32_t> find_originals(std::vector<Element> const& elements) {
-  std::vector<std::pair<std::array<std::uint32_t, most_corners>, std::uint32_t>> order;
-  order.reserve(elements.size());
-  for (std::uint32_t k = 0; k < elements.size(); ++k) {
-    auto& nodes = order.emplace_back(elements[k].nodes, k).first;
-    std::fill(nodes.begin() + elements[k].node_count, nodes.end(), no_node);
-    std::sort(nodes.begin(), nodes.end());
+ZoneRecord record_of(Element const& element, std::vector<msh::Node> const& nodes, double unit) {
+  ZoneRecord zone;
+  zone.shape = shape_with_corners(element.node_count);
+  zone.origin = {element.tag, element.position, element.entity, {}, element.is_curved};
+  for (int k = 0; k < element.node_count; ++k) {
+    msh::Node const& node = nodes[element.nodes[k]];
+    zone.nodes[k] = node.place;
+    zone.points[k] = unit * node.point;
+    zone.origin.node_tags[k] = node.tag;
+    zone.site = zone.site + (1.0 / element.node_count) * zone.points[k];
   }
-  std::sort(order.begin(), order.end());
-  std::vector<std::uint32_t> originals(elements.size());
-  for (std::size_t k = 0; k < order.size(); ++k) {
-    bool const repeats = k > 0 && order[k].first == order[k - 1].first;
-    originals[order[k].second] = repeats ? originals[order[k - 1].second] : order[k].second;
-  }
-  return originals;
-}
-
-/// Leaves one volume element for each zone, and returns the regions.
-std::vector<NamedSet> merge_repeats(Contents& contents) {
-  std::vector<Element>& elements = contents.volumes;
-  std::vector const originals = find_originals(elements);
-  std::vector<std::uint32_t> zones(elements.size());
-  std::uint32_t count = 0;
-  Groups regions(contents, 3);
-  for (std::uint32_t k = 0; k < elements.size(); ++k) {
-    bool const is_original = originals[k] == k;
-    zones[k] = is_original ? count++ : zones[originals[k]];
-    regions.add(elements[k], zones[k]);
-    if (is_original) elements[zones[k]] = elements[k];
-  }
-  elements.resize(count);
-  return regions.sets();
-}
-
-/// The mesh's number for each of the file's nodes, or no_node if no zone uses it.
-std::vector<std::uint32_t> number_nodes(Contents const& contents) {
-  std::vector<std::uint32_t> numbers(contents.nodes.size(), no_node);
-  for (Element const& element : contents.volumes) {
-    for (int k = 0; k < element.node_count; ++k) numbers[element.nodes[k]] = 0;
-  }
-  std::uint32_t count = 0;
-  for (std::uint32_t& number : numbers) {
-    if (number != no_node) number = count++;
-  }
-  return numbers;
-}
-
-Zone make_zone(Element const& element, std::vector<std::uint32_t> const& numbers) {
-  Zone zone{shape_with_corners(element.node_count)};
-  for (int k = 0; k < element.node_count; ++k) zone.nodes[k] = numbers[element.nodes[k]];
   return zone;
 }
 
-/// Surface elements that are inside the mesh, or apart from it, bound nothing.
-std::vector<NamedSet> find_boundaries(Mesh const& mesh, Contents const& contents,
-                                      std::vector<std::uint32_t> const& numbers) {
-  FaceIndex const exterior(mesh, exterior_faces(mesh));
-  Groups boundaries(contents, 2);
-  for (Element const& element : contents.surfaces) {
-    FaceNodes nodes{no_node, no_node, no_node, no_node};
-    for (int k = 0; k < element.node_count; ++k) nodes[k] = numbers[element.nodes[k]];
-    if (std::ranges::count(nodes, no_node) != 4 - element.node_count) continue;
-    if (std::optional const face = exterior.find(nodes)) boundaries.add(element, *face);
+/// Makes each element that has the corners of an earlier one a repeat of that. Versions 1 and 2
+/// list an element for each of its groups, and reverse it for a group that has it with a minus
+/// sign.
+std::vector<ZoneRecord> find_repeats(std::vector<ZoneRecord> zones, parallel::World const& world) {
+  std::vector<int> ranks(zones.size());
+  std::ranges::transform(zones, ranks.begin(), [&](ZoneRecord const& zone) {
+    return parallel::rank_of_key(std::ranges::min(zone.corner_nodes()), world);
+  });
+  zones = parallel::AllToAll(world, ranks).send(std::move(zones));
+
+  std::vector<std::tuple<std::array<std::uint32_t, most_corners>, std::uint64_t, std::uint32_t>>
+      order;
+  order.reserve(zones.size());
+  for (std::uint32_t k = 0; k < zones.size(); ++k) {
+    auto& nodes = std::get<0>(order.emplace_back(zones[k].nodes, zones[k].origin.position, k));
+    std::fill(nodes.begin() + corner_count(zones[k].shape), nodes.end(), no_node);
+    std::sort(nodes.begin(), nodes.end());
   }
-  return boundaries.sets();
+  std::sort(order.begin(), order.end());
+  for (std::size_t k = 1; k < order.size(); ++k) {
+    if (std::get<0>(order[k]) != std::get<0>(order[k - 1])) continue;
+    ZoneRecord& repeat = zones[std::get<2>(order[k])];
+    std::int64_t const entity = repeat.origin.entity;
+    repeat = zones[std::get<2>(order[k - 1])];
+    repeat.origin.entity = entity;
+    repeat.origin.is_repeat = true;
+  }
+  return zones;
 }
 
-void warn_of_curves(Mesh& mesh, std::vector<Element> const& elements, msh::Stream const& stream) {
-  auto const first = std::ranges::find_if(elements, &Element::is_curved);
-  if (first == elements.end()) return;
-  mesh.warnings.push_back(fmt::format(
-      "{}: {} of the {} elements have curved edges, as element {} does, and their zones have "
+/// The volume elements as sound zones, numbered in the file's order, and on any ranks.
+std::vector<ZoneRecord> make_zones(Contents& contents, double unit, msh::Stream const& stream) {
+  std::vector<ZoneRecord> zones;
+  zones.reserve(contents.volumes.size());
+  for (Element const& element : contents.volumes)
+    zones.push_back(record_of(element, contents.nodes, unit));
+  contents.volumes = {};
+  zones = find_repeats(std::move(zones), stream.world());
+  stream.check_together([&] {
+    for (ZoneRecord& zone : zones) msh::orient_and_check(zone, stream);
+  });
+  std::vector<std::uint64_t> positions(zones.size());
+  std::ranges::transform(zones, positions.begin(),
+                         [](ZoneRecord const& zone) { return zone.origin.position; });
+  std::vector const numbers = parallel::number_keys(std::move(positions), stream.world()).numbers;
+  for (std::size_t i = 0; i < zones.size(); ++i) zones[i].number = numbers[i];
+  return zones;
+}
+
+/// Counts the whole mesh, and numbers its nodes without gaps.
+Share counted(Share share, Mesh const& mesh, parallel::World const& world) {
+  std::array<double, 2> sums{};
+  for (std::size_t z = 0; z < mesh.zones.size(); ++z) {
+    if (share.owns(z)) sums = {sums[0] + 1, sums[1] + corner_count(mesh.zones[z].shape)};
+  }
+  world.sum(sums);
+  auto const [numbers, nodes] =
+      parallel::number_keys({share.node_numbers.begin(), share.node_numbers.end()}, world);
+  share.node_numbers.assign(numbers.begin(), numbers.end());
+  share.whole = {static_cast<std::uint64_t>(sums[0]), nodes, static_cast<std::uint64_t>(sums[1])};
+  return share;
+}
+
+void warn_of_curves(msh::Piece& held, msh::Stream const& stream) {
+  std::array count{0.0};
+  std::string first;               // the tag of this rank's
+  std::array earliest{-infinity};  // its number, negated
+  for (std::size_t z = 0; z < held.origins.size(); ++z) {
+    if (!held.share.owns(z) || !held.origins[z].is_curved || ++count[0] > 1) continue;
+    first = std::to_string(held.origins[z].tag);
+    earliest = {-1.0 * held.share.zone_numbers[z]};
+  }
+  double const own = earliest[0];
+  stream.world().sum(count);
+  if (count[0] == 0) return;
+  stream.world().largest(earliest);
+  held.mesh.warnings.push_back(fmt::format(
+      "{}: {:.0f} of the {} elements have curved edges, as element {} does, and their zones have "
       "straight ones; make the mesh finer where the shape matters",
-      stream.file(), std::ranges::count_if(elements, &Element::is_curved), elements.size(),
-      first->tag));
+      stream.file(), count[0], held.share.whole.zones,
+      parallel::Ranks(stream.world()).first_text(own == earliest[0] ? first : "")));
 }
 
 }  // namespace
 
-Mesh read_gmsh(std::filesystem::path const& file, double unit) {
-  msh::Stream stream(file);
+std::pair<Mesh, Share> read_gmsh(std::filesystem::path const& file, double unit,
+                                 parallel::World const& world, PartitionCosts const& costs) {
+  msh::Stream stream(file, world);
   Contents contents = msh::read_contents(stream);
   check_counts(contents, stream);
   uncollapse(contents);
 
-  Mesh mesh;
-  mesh.regions = merge_repeats(contents);
-  std::vector const numbers = number_nodes(contents);
-  std::vector<std::uint64_t> node_tags;
-  for (std::size_t node = 0; node < numbers.size(); ++node) {
-    if (numbers[node] == no_node) continue;
-    mesh.nodes.push_back(unit * contents.nodes[node].point);
-    node_tags.push_back(contents.nodes[node].tag);
-  }
-  mesh.zones.reserve(contents.volumes.size());
-  for (Element const& element : contents.volumes) mesh.zones.push_back(make_zone(element, numbers));
+  std::vector<ZoneRecord> zones = send_to_owners(make_zones(contents, unit, stream), costs, world);
+  std::vector<msh::Membership> regions;
+  regions.reserve(zones.size());
+  for (ZoneRecord const& zone : zones) regions.push_back({zone.number, zone.origin.entity});
+  zones = with_ghosts(std::move(zones), world);
+  msh::Piece held(zones, world.rank());
+  stream.check_together([&] { held.connect_checked(stream); });
+  std::vector<msh::Membership> boundaries = find_surfaces(held, contents, world);
+  std::erase_if(boundaries,
+                [&](msh::Membership face) { return contents.groups_of(2, face.entity).empty(); });
 
-  msh::Origin const origin{stream, contents.volumes, node_tags};
-  msh::connect_checked(mesh, origin);
-  mesh.boundaries = find_boundaries(mesh, contents, numbers);
-  msh::join_touching_zones(mesh, origin);
-  warn_of_curves(mesh, contents.volumes, stream);
-  return mesh;
+  Share const unmerged = counted(held.share, held.mesh, world);
+  bool const is_joined = join_touching_zones(zones, held, boundaries, stream);
+  held.share = is_joined ? counted(held.share, held.mesh, world) : unmerged;
+  held.mesh.regions = name_sets(regions, 3, held.share, contents, world);
+  held.mesh.boundaries = name_sets(boundaries, 2, held.share, contents, world);
+  if (is_joined) {
+    held.mesh.warnings.push_back(fmt::format(
+        "{}: elements touch without sharing their nodes, so {} nodes are merged with others at the "
+        "same points, and radiation crosses there",
+        stream.file(), unmerged.whole.nodes - held.share.whole.nodes));
+  }
+  warn_of_curves(held, stream);
+  return {std::move(held.mesh), std::move(held.share)};
 }
 
 }  // namespace fluence::radiation

@@ -1,23 +1,27 @@
 #pragma once
 
-#include "radiation/mesh/msh_contents.hpp"
+#include "radiation/mesh/contact.hpp"
+#include "radiation/mesh/distribute.hpp"
+#include "radiation/mesh/msh_stream.hpp"
 
+/// Each rank checks the zones that it has by itself. These throw InputError in the file's numbers.
 namespace fluence::radiation::msh {
 
-/// Where a mesh came from, so that its faults can be told in the file's own numbers.
-struct Origin {
-  Stream const& stream;
-  std::vector<Element> const& elements;         ///< by zone
-  std::vector<std::uint64_t> const& node_tags;  ///< by node
+/// Reverses a zone if it is inside out, and checks that it is sound.
+void orient_and_check(ZoneRecord& record, Stream const& stream);
+
+/// Some zones as a mesh, with where they came from.
+struct Piece {
+  Piece(std::vector<ZoneRecord> const& records, int rank);
+
+  /// Connects the zones by the nodes that they share, which must make them conforming.
+  void connect_checked(Stream const& stream);
+
+  [[noreturn]] void refuse_contact(Contact contact, Stream const& stream) const;
+
+  Mesh mesh;
+  Share share;
+  std::vector<ZoneOrigin> origins;  ///< by zone
 };
-
-/// Reverses the zones that are inside out, and connects all by the nodes that they share. Throws
-/// InputError unless they are sound and conforming.
-void connect_checked(Mesh& mesh, Origin const& origin);
-
-/// Merges coincident nodes, with a warning, if zones touch without sharing theirs. Throws
-/// InputError if any still touch or overlap, or if a named boundary lies between them, which may be
-/// meant as a wall.
-void join_touching_zones(Mesh& mesh, Origin const& origin);
 
 }  // namespace fluence::radiation::msh

@@ -6,8 +6,10 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "parallel/ranks.hpp"
 #include "radiation/mesh/msh_nodes.hpp"
 #include "radiation/mesh/msh_types.hpp"
+#include "radiation/mesh/topology.hpp"
 
 namespace fluence::radiation::msh {
 namespace {
@@ -20,11 +22,38 @@ std::string_view unquoted(std::string_view text) {
   return text.starts_with('"') && last > 0 ? text.substr(1, last - 1) : text;
 }
 
+/// A run of the items of a section, or of one of its blocks.
+struct Run {
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+
+  bool has(std::uint64_t item) const { return item >= first && item < end; }
+
+  /// What lies in a block of `count` items after the first `before`, counted from its start.
+  Run within(std::uint64_t before, std::uint64_t count) const {
+    return {std::clamp(first, before, before + count) - before,
+            std::clamp(end, before, before + count) - before};
+  }
+};
+
 class Parser {
  public:
   explicit Parser(Stream& stream) : in_(stream) {}
 
   Contents parse() && {
+    in_.check_together([&] { read_sections(); });
+    contents_.nodes =
+        fetch_nodes(std::move(contents_.nodes), {&surface_nodes_, &volume_nodes_}, in_);
+    in_.check_together([&] {
+      NodeIndex const index(contents_.nodes, in_);
+      index.link(contents_.surfaces, surface_nodes_);
+      index.link(contents_.volumes, volume_nodes_);
+    });
+    return std::move(contents_);
+  }
+
+ private:
+  void read_sections() {
     read_format();
     while (std::optional const section = in_.open_section()) {
       if (read_section(*section)) {
@@ -34,13 +63,16 @@ class Parser {
       }
     }
     refuse_lone_partition();
-    NodeIndex const index(contents_.nodes, in_);
-    index.link(contents_.surfaces, surface_nodes_);
-    index.link(contents_.volumes, volume_nodes_);
-    return std::move(contents_);
+    if (nodes_passed_ >= no_node)
+      in_.refuse_file("the mesh has 2^32 nodes or more", "make it coarser");
   }
 
- private:
+  /// The items that this rank keeps, of a section that has so many.
+  Run own_run(std::uint64_t count) const {
+    parallel::Ranks const ranks(in_.world());
+    return {ranks.block_start(count, ranks.rank()), ranks.block_start(count, ranks.rank() + 1)};
+  }
+
   void read_format() {
     std::optional section = in_.open_section();
     while (section && section != "MeshFormat" && !lists_nodes(*section)) {
@@ -111,12 +143,16 @@ class Parser {
     }
   }
 
-  // Versions 1 to 3 list nodes and elements one by one.
+  // Versions 1 to 3 list nodes and elements one by one, in records of no fixed length. So every
+  // rank reads them all, and keeps its own.
 
   void read_listed_nodes(bool parametric) {
-    for (std::uint64_t left = count_line(4); left > 0; --left) {
+    std::uint64_t const count = count_line(4);
+    Run const own = own_run(count);
+    for (std::uint64_t i = 0; i < count; ++i) {
       std::uint64_t const tag = read_tag();
-      contents_.nodes.push_back({tag, read_point(tag)});
+      Node const node{tag, read_point(tag), static_cast<std::uint32_t>(nodes_passed_++)};
+      if (own.has(i)) contents_.nodes.push_back(node);
       if (version_ >= 3) {
         bool const names_entity = in_.integer() != 0;
         std::int64_t const dimension = names_entity ? in_.integer() : 0;
@@ -136,7 +172,9 @@ class Parser {
     std::uint64_t run = 0;
     std::int64_t type_number = 0;
     std::uint64_t labels = 2;
-    for (std::uint64_t left = count_line(2); left > 0; --left) {
+    std::uint64_t const count = count_line(2);
+    Run const own = own_run(count);
+    for (std::uint64_t i = 0; i < count; ++i) {
       while (in_.binary() && run == 0) {
         type_number = in_.integer();
         run = in_.checked_count(in_.integer(), 2);
@@ -158,7 +196,7 @@ class Parser {
       if (element.entity != 0) {
         contents_.groups.try_emplace({type.dimension, element.entity}, 1, element.entity);
       }
-      finish_element(element, type);
+      own.has(i) ? finish_element(element, type) : skip_tags(type.nodes);
     }
   }
 
@@ -188,18 +226,21 @@ class Parser {
   }
 
   void read_elements_3() {
-    for (std::uint64_t left = count_line(4); left > 0; --left) {
+    std::uint64_t const count = count_line(4);
+    Run const own = own_run(count);
+    for (std::uint64_t i = 0; i < count; ++i) {
       Element element = begin_element();
       ElementType const type = find_type(in_.integer(), element);
       element.entity = in_.integer();
       std::int64_t const numbers = in_.integer();
       if (numbers < type.nodes) refuse_node_count(element, type);
-      finish_element(element, type);
+      own.has(i) ? finish_element(element, type) : skip_tags(type.nodes);
       read_partitions(numbers - type.nodes, type);
     }
   }
 
-  // Version 4 lists them in blocks, one for each entity: a point, curve, surface or volume.
+  // Version 4 lists them in blocks, one for each entity: a point, curve, surface or volume. A rank
+  // skips what is not its own.
 
   void read_entities_4(bool partitioned) {
     if (partitioned) {
@@ -238,37 +279,54 @@ class Parser {
   void read_nodes_4() {
     std::vector<Node>& nodes = contents_.nodes;
     read_blocks_4("nodes", [&](std::int64_t dimension, std::int64_t, std::int64_t parametric,
-                               std::uint64_t count) {
+                               std::uint64_t count, Run own) {
       if (parametric != 0 && (parametric != 1 || dimension < 0 || dimension > 3)) {
         in_.refuse(fmt::format("a block of nodes has dimension {} and the parametric flag {}",
                                dimension, parametric),
                    write_again);
       }
+      std::int64_t const extra = parametric != 0 ? dimension : 0;
+      auto const skip_points = [&](std::uint64_t points) {
+        if (version_ < 4.1) skip_tags(points);
+        in_.skip(points * (3 + extra), sizeof(double));
+      };
       std::size_t const first = nodes.size();
-      nodes.resize(first + count);
+      for (std::uint64_t i = own.first; i < own.end; ++i) {
+        nodes.push_back({0, {}, static_cast<std::uint32_t>(nodes_passed_ + i)});
+      }
+      nodes_passed_ += count;
       // Version 4.1 gives all the tags first, and 4.0 gives each with its point.
-      for (std::size_t node = first; version_ >= 4.1 && node < nodes.size(); ++node) {
-        nodes[node].tag = read_tag();
+      if (version_ >= 4.1) {
+        skip_tags(own.first);
+        for (Node& node : std::span(nodes).subspan(first)) node.tag = read_tag();
+        skip_tags(count - own.end);
       }
-      for (std::size_t node = first; node < nodes.size(); ++node) {
-        if (version_ < 4.1) nodes[node].tag = read_tag();
-        nodes[node].point = read_point(nodes[node].tag);
-        if (parametric != 0) skip_reals(dimension);
+      skip_points(own.first);
+      for (Node& node : std::span(nodes).subspan(first)) {
+        if (version_ < 4.1) node.tag = read_tag();
+        node.point = read_point(node.tag);
+        skip_reals(extra);
       }
+      skip_points(count - own.end);
     });
   }
 
   void read_elements_4() {
     read_blocks_4("elements", [&](std::int64_t dimension, std::int64_t entity,
-                                  std::int64_t type_number, std::uint64_t count) {
+                                  std::int64_t type_number, std::uint64_t count, Run own) {
       if (dimension == 3 && count > 0 && partition_of_volume_.contains(entity)) {
         filled_partitions_.insert(partition_of_volume_[entity]);
       }
-      for (; count > 0; --count) {
+      if (count == 0) return;
+      std::optional const known = find_element_type(type_number);
+      ElementType const type = known ? *known : find_type(type_number, begin_element());
+      skip_tags(own.first * (1 + type.nodes));
+      for (std::uint64_t i = own.first; i < own.end; ++i) {
         Element element = begin_element();
         element.entity = entity;
-        finish_element(element, find_type(type_number, element));
+        finish_element(element, type);
       }
+      skip_tags((count - own.end) * (1 + type.nodes));
     });
   }
 
@@ -288,7 +346,7 @@ class Parser {
       if (version_ < 4.1) std::swap(dimension, entity);
       std::int64_t const kind = in_.integer();
       std::uint64_t const count = in_.count(2);
-      read_block(dimension, entity, kind, count);
+      read_block(dimension, entity, kind, count, own_run(declared).within(total, count));
       total += count;
     }
     if (total != declared) {
@@ -317,6 +375,10 @@ class Parser {
 
   void skip_integers(std::uint64_t count) {
     for (; count > 0; --count) in_.integer();
+  }
+
+  void skip_tags(std::uint64_t count) {
+    in_.skip(count, version_ < 4.1 ? sizeof(std::int32_t) : in_.size_bytes());
   }
 
   /// As text they are not parsed: Gmsh rounds the bounds of an empty box past the largest double.
@@ -383,6 +445,7 @@ class Parser {
   Stream& in_;
   double version_ = 1;
   Contents contents_;
+  std::uint64_t nodes_passed_ = 0;  ///< whether kept or not
 
   std::uint64_t partitions_ = 0;  ///< at least so many
   std::map<std::int64_t, std::int64_t> partition_of_volume_;

@@ -13,6 +13,7 @@ namespace fluence::radiation::msh {
 struct Node {
   std::uint64_t tag = 0;
   Vec3 point;
+  std::uint32_t place = 0;  ///< among all of the file's
 };
 
 struct Element {
@@ -28,7 +29,8 @@ struct Element {
 /// A dimension and a tag, which together identify an entity or a physical group.
 using Key = std::pair<std::int64_t, std::int64_t>;
 
-/// What a file says, in its own order.
+/// What a file says, in its own order. Each rank has an equal run of the elements, and the nodes
+/// that they use; one rank alone has all of the nodes.
 struct Contents {
   std::vector<Node> nodes;
   std::vector<Element> surfaces;
@@ -36,12 +38,13 @@ struct Contents {
   std::map<Key, std::vector<std::int64_t>> groups;  ///< the physical groups of each entity
   std::map<Key, std::string> names;                 ///< of physical groups
 
-  std::span<std::int64_t const> groups_of(int dimension, Element const& element) const {
-    auto const entry = groups.find({dimension, element.entity});
+  std::span<std::int64_t const> groups_of(int dimension, std::int64_t entity) const {
+    auto const entry = groups.find({dimension, entity});
     return entry != groups.end() ? entry->second : std::span<std::int64_t const>{};
   }
 };
 
+/// All ranks call this together.
 Contents read_contents(Stream& stream);
 
 }  // namespace fluence::radiation::msh

@@ -14,6 +14,8 @@ class NodeIndex {
   /// element after another: its corners, and then any nodes along its edges.
   void link(std::vector<Element>& elements, std::vector<std::uint64_t> const& tags) const;
 
+  std::optional<std::uint32_t> find(std::uint64_t tag) const;
+
  private:
   std::uint32_t find(std::uint64_t tag, Element const& user) const;
 
@@ -21,5 +23,11 @@ class NodeIndex {
   Stream const& stream_;
   std::vector<std::pair<std::uint64_t, std::uint32_t>> entries_;  ///< tags and indices, sorted
 };
+
+/// Takes the nodes that this rank has read, and returns those that have the tags in some lists, in
+/// the file's order. All ranks call this together. Throws InputError.
+std::vector<Node> fetch_nodes(std::vector<Node> read,
+                              std::initializer_list<std::vector<std::uint64_t> const*> lists,
+                              Stream const& stream);
 
 }  // namespace fluence::radiation::msh

@@ -10,13 +10,10 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "parallel/ranks.hpp"
 
 namespace fluence::radiation::msh {
 namespace {
-
-bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-bool is_comment(std::string_view text) { return text.starts_with('#') || text.starts_with("//"); }
 
 /// The start of what may be any bytes, fit to show in a message.
 std::string excerpt(std::string_view text) {
@@ -31,12 +28,35 @@ bool is_closing(std::string_view text) {
   return text.starts_with("$End") || text.starts_with("$END");
 }
 
+/// One whose whole message came from another rank.
+struct ForwardedError : InputError {
+  explicit ForwardedError(std::string const& message) : InputError({}, "", "") {
+    std::runtime_error::operator=(std::runtime_error(message));
+  }
+};
+
 }  // namespace
 
-Stream::Stream(std::filesystem::path const& file) : file_(file.string()), bytes_(read_file(file)) {
-  // The mark of the byte order, which follows $MeshFormat in a binary file, has zero bytes.
-  if (bytes_.find('\0', bytes_.find("$MeshFormat")) == bytes_.npos) bytes_ = as_utf8(bytes_);
-  if (bytes_.find('\n') == bytes_.npos) std::ranges::replace(bytes_, '\r', '\n');
+Stream::Stream(std::filesystem::path const& file, parallel::World const& world)
+    : world_(world), file_(file.string()) {
+  check_together([&] { source_.emplace(file, world.size() > 1); });
+  source_->index_words(world);
+  bytes_ = source_->bytes();
+}
+
+void Stream::check_together(std::function<void()> const& work) const {
+  if (world_.size() == 1) return work();
+  std::string message;
+  try {
+    work();
+  } catch (InputError const& error) {
+    message = error.what();
+  }
+  double const unread = message.empty() ? -1.0 : 1.0 * (bytes_.size() - last_);
+  std::array most{unread};
+  world_.largest(most);
+  if (most[0] < 0) return;
+  throw ForwardedError(parallel::Ranks(world_).first_text(unread == most[0] ? message : ""));
 }
 
 std::optional<std::string_view> Stream::open_section() {
@@ -119,6 +139,17 @@ std::uint64_t Stream::size() {
 
 double Stream::real() { return binary_ ? decode<double>() : parse<double>("a finite number"); }
 
+void Stream::skip(std::uint64_t numbers, std::size_t binary_bytes_each) {
+  if (binary_) {
+    if (numbers > (bytes_.size() - next_) / binary_bytes_each) refuse_truncated();
+    next_ += numbers * binary_bytes_each;
+    return;
+  }
+  auto const [position, words] = source_->shortcut(next_, numbers);
+  next_ = position;
+  for (std::uint64_t i = 0; i < words; ++i) word();
+}
+
 std::uint64_t Stream::count(std::size_t numbers) {
   return checked_count(static_cast<std::int64_t>(size()), numbers);
 }
@@ -137,12 +168,12 @@ std::string_view Stream::word() {
   while (true) {
     while (next_ < bytes_.size() && is_space(bytes_[next_])) ++next_;
     if (next_ == bytes_.size()) refuse_truncated();
-    if (!is_comment(std::string_view(bytes_).substr(next_))) break;
+    if (!is_comment(bytes_.substr(next_))) break;
     rest_of_line();
   }
   last_ = next_;
   while (next_ < bytes_.size() && !is_space(bytes_[next_])) ++next_;
-  return std::string_view(bytes_).substr(last_, next_ - last_);
+  return bytes_.substr(last_, next_ - last_);
 }
 
 bool Stream::quote_follows() const {
@@ -153,7 +184,7 @@ bool Stream::quote_follows() const {
 std::string_view Stream::rest_of_line() {
   last_ = next_;
   next_ = std::min(bytes_.find('\n', next_), bytes_.size() - 1) + 1;
-  return trim(std::string_view(bytes_).substr(last_, next_ - last_));
+  return trim(bytes_.substr(last_, next_ - last_));
 }
 
 void Stream::refuse(std::string_view cause, std::string_view remedy) const {

@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "radiation/mesh/msh_file.hpp"
 
 namespace fluence::radiation::msh {
 
@@ -12,7 +15,14 @@ namespace fluence::radiation::msh {
 /// missing or malformed throws InputError.
 class Stream {
  public:
-  explicit Stream(std::filesystem::path const& file);
+  /// All ranks open the file together.
+  Stream(std::filesystem::path const& file, parallel::World const& world);
+
+  parallel::World const& world() const { return world_; }
+
+  /// Has each rank do some work by itself. If that throws InputError on any, all throw that of the
+  /// one that has read least far.
+  void check_together(std::function<void()> const& work) const;
 
   /// Moves past the next line "$NAME" and gives the name; none at the end of the file.
   std::optional<std::string_view> open_section();
@@ -28,6 +38,10 @@ class Stream {
   std::int64_t integer();
   std::uint64_t size();
   double real();
+
+  /// Passes over so many numbers of one of those kinds, mostly without reading them.
+  void skip(std::uint64_t numbers, std::size_t binary_bytes_each);
+  std::size_t size_bytes() const { return size_bytes_; }
 
   /// A size that counts things of at least `numbers` numbers each, which the file must have room
   /// for.
@@ -57,8 +71,10 @@ class Stream {
   Number decode();
   [[noreturn]] void refuse_truncated() const;
 
+  parallel::World const& world_;
   std::string file_;
-  std::string bytes_;
+  std::optional<File> source_;
+  std::string_view bytes_;
   std::string section_;
   std::size_t next_ = 0;
   std::size_t last_ = 0;

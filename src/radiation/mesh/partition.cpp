@@ -84,7 +84,8 @@ class Multisection {
     sort_zones(keys_along(sites_, axis, world_));
     std::vector<Cut> cuts = list_cuts(pieces);
     find_keys(cuts);
-    align_with_layers(cuts);
+    round_keys(cuts, 1, infinity);
+    round_keys(cuts, std::uint64_t{1} << 32, leeway_);  // to the side of a layer of zones
     auto cut = cuts.begin();
     for (Entry const& zone : sorted_) {
       while (cut + 1 != cuts.end() && std::pair{cut[1].group, cut[1].key} <= zone.order) ++cut;
@@ -97,17 +98,24 @@ class Multisection {
   std::vector<int> owners() && { return std::move(groups_); }
 
  private:
+  struct Load {
+    double zones = 0;
+    double corners = 0;
+  };
+
   struct Entry {
     std::pair<int, std::uint64_t> order;  ///< its group and key
     std::uint32_t site = 0;
-    double corners_before = 0;
+    Load before = {};
   };
 
   /// The zones of a group from `key` on go to the parts from `first` on.
   struct Cut {
     int group = 0;
     int first = 0;
-    double corners_below = 0;
+    double corners = 0;       ///< that should lie below it
+    double fewest_zones = 0;  ///< below it, so that no part is empty while another has two
+    double most_zones = 0;
     std::uint64_t key = 0;
   };
 
@@ -115,69 +123,82 @@ class Multisection {
     sorted_.clear();
     for (std::uint32_t i = 0; i < keys.size(); ++i) sorted_.push_back({{groups_[i], keys[i]}, i});
     std::ranges::sort(sorted_, {}, &Entry::order);
-    corners_ = 0;
+    total_ = {};
     for (Entry& zone : sorted_) {
-      zone.corners_before = std::exchange(corners_, corners_ + sites_[zone.site].corners);
+      zone.before = total_;
+      total_.zones += sites_[zone.site].corners > 0 ? 1 : 0;
+      total_.corners += sites_[zone.site].corners;
     }
   }
 
-  /// This rank's corners in a group, below a key.
-  double corners_below(int group, std::uint64_t key) const {
-    auto const before = [&](std::uint64_t at) {
-      auto const zone = std::ranges::lower_bound(sorted_, std::pair{group, at}, {}, &Entry::order);
-      return zone == sorted_.end() ? corners_ : zone->corners_before;
+  /// What all ranks have in each cut's group, below the key that a function gives for it.
+  template <class KeyOf>
+  std::vector<Load> loads_below(std::vector<Cut> const& cuts, KeyOf const& key_of) const {
+    auto const before = [&](int group, std::uint64_t key) {
+      auto const zone = std::ranges::lower_bound(sorted_, std::pair{group, key}, {}, &Entry::order);
+      return zone == sorted_.end() ? total_ : zone->before;
     };
-    return before(key) - before(0);
+    std::vector<double> sums;
+    for (Cut const& cut : cuts) {
+      Load const start = before(cut.group, 0);
+      Load const end = before(cut.group, key_of(cut));
+      sums.insert(sums.end(), {end.zones - start.zones, end.corners - start.corners});
+    }
+    world_.sum(sums);
+    std::vector<Load> loads(cuts.size());
+    for (std::size_t i = 0; i < loads.size(); ++i) loads[i] = {sums[2 * i], sums[2 * i + 1]};
+    return loads;
   }
 
   /// With one at the start of each group.
   std::vector<Cut> list_cuts(int pieces) const {
-    std::vector<double> totals;
-    for (std::size_t i = 0; i + 1 < firsts_.size(); ++i) {
-      totals.push_back(corners_below(firsts_[i], UINT64_MAX));
-    }
-    world_.sum(totals);
+    std::vector<Cut> groups(firsts_.size() - 1);
+    for (std::size_t i = 0; i < groups.size(); ++i) groups[i].group = firsts_[i];
+    std::vector<Load> const totals = loads_below(groups, [](Cut const&) { return UINT64_MAX; });
     std::vector<Cut> cuts;
     for (std::size_t i = 0; i < totals.size(); ++i) {
       std::int64_t const parts = firsts_[i + 1] - firsts_[i];
       std::int64_t const count = min<std::int64_t>(pieces, parts);
+      auto const [zones, corners] = totals[i];
       for (std::int64_t piece = 0; piece < count; ++piece) {
         auto const below = static_cast<int>(parts * piece / count);
-        cuts.push_back({firsts_[i], firsts_[i] + below, totals[i] * below / parts});
+        double const fewest = min<double>(below, zones);
+        cuts.push_back({firsts_[i], firsts_[i] + below, corners * below / parts, fewest,
+                        max(zones - (parts - below), fewest)});
       }
     }
     return cuts;
   }
 
-  /// Bit by bit, the highest key that leaves no more than its share below each cut, give or take
-  /// half of the smallest zone.
+  /// Bit by bit, the highest key that leaves no more than its share below each cut.
   void find_keys(std::vector<Cut>& cuts) const {
-    std::vector<double> below(cuts.size());
     for (std::uint64_t bit = std::uint64_t{1} << 62; bit > 0; bit /= 2) {
+      std::vector const below = loads_below(cuts, [&](Cut const& cut) { return cut.key | bit; });
       for (std::size_t i = 0; i < cuts.size(); ++i) {
-        below[i] = corners_below(cuts[i].group, cuts[i].key | bit);
-      }
-      world_.sum(below);
-      for (std::size_t i = 0; i < cuts.size(); ++i) {
-        if (cuts[i].first > cuts[i].group && below[i] < cuts[i].corners_below + 2)
-          cuts[i].key |= bit;
+        Cut& cut = cuts[i];
+        if (cut.first == cut.group || below[i].zones > cut.most_zones) continue;
+        if (below[i].zones <= cut.fewest_zones || below[i].corners <= cut.corners) cut.key |= bit;
       }
     }
   }
 
-  /// Moves each cut through a layer of zones to its nearer side, if that is within the leeway.
-  void align_with_layers(std::vector<Cut>& cuts) const {
-    auto const side = [&](std::size_t i) { return ((cuts[i / 2].key >> 32) + i % 2) << 32; };
-    std::vector<double> below(2 * cuts.size());
-    for (std::size_t i = 0; i < below.size(); ++i)
-      below[i] = corners_below(cuts[i / 2].group, side(i));
-    world_.sum(below);
+  /// Moves each key down or up to a multiple of `step`, whichever is the more even, if that misses
+  /// by no more than this share of a piece.
+  void round_keys(std::vector<Cut>& cuts, std::uint64_t step, double leeway) const {
+    auto const lower = [&](Cut const& cut) { return cut.key / step * step; };
+    std::vector const down = loads_below(cuts, lower);
+    std::vector const up = loads_below(cuts, [&](Cut const& cut) { return lower(cut) + step; });
     for (std::size_t i = 0; i < cuts.size(); ++i) {
-      if (cuts[i].first == cuts[i].group) continue;
-      auto const moved = [&](std::size_t k) { return std::abs(below[k] - cuts[i].corners_below); };
-      std::size_t const nearer = moved(2 * i) < moved(2 * i + 1) ? 2 * i : 2 * i + 1;
-      double const piece = cuts[i].corners_below - cuts[i - 1].corners_below;
-      if (moved(nearer) <= leeway_ * piece) cuts[i].key = side(nearer);
+      Cut& cut = cuts[i];
+      if (cut.first == cut.group) continue;
+      auto const miss = [&](Load load) {
+        bool const is_allowed = load.zones >= cut.fewest_zones && load.zones <= cut.most_zones;
+        return is_allowed ? std::abs(load.corners - cut.corners) : infinity;
+      };
+      double const least = min(miss(down[i]), miss(up[i]));
+      if (least < leeway * (cut.corners - cuts[i - 1].corners)) {
+        cut.key = lower(cut) + (least < miss(down[i]) ? step : 0);
+      }
     }
   }
 
@@ -187,7 +208,7 @@ class Multisection {
   std::vector<int> groups_;  ///< of each site
   std::vector<int> firsts_;  ///< of each group, and the end
   std::vector<Entry> sorted_;
-  double corners_ = 0;
+  Load total_;
 };
 
 }  // namespace

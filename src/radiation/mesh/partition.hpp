@@ -13,8 +13,8 @@ struct ZoneSite {
   Vec3 place;  ///< in any coordinates that keep neighbours near
   Vec3 low;    ///< the corners of the box round it
   Vec3 high;
-  std::uint32_t number = 0;  ///< in the whole mesh
-  std::uint32_t corners = 0;
+  std::uint32_t number = 0;   ///< in the whole mesh
+  std::uint32_t corners = 0;  ///< 0 if it only repeats another site
 };
 
 /// In seconds, for a sweep of all angles and groups. By default only the shared faces count.

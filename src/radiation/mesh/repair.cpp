@@ -28,6 +28,8 @@ std::vector<NodeLoop> open_faces(Zone const& zone) {
   return loops;
 }
 
+}  // namespace
+
 double shortest_edge(Mesh const& mesh) {
   double shortest = std::numeric_limits<double>::infinity();
   for (Zone const& zone : mesh.zones) {
@@ -42,7 +44,6 @@ double shortest_edge(Mesh const& mesh) {
   return shortest;
 }
 
-/// For each node, the one that stands for all at its place.
 std::vector<std::uint32_t> find_coincident(std::vector<Vec3> const& nodes, double tolerance) {
   // Along a direction that no mesh is aligned with, nodes that coincide come out side by side.
   Vec3 const direction = unit(Vec3{1, std::sqrt(2.0), std::cbrt(5.0)});
@@ -64,8 +65,6 @@ std::vector<std::uint32_t> find_coincident(std::vector<Vec3> const& nodes, doubl
   }
   return kept;
 }
-
-}  // namespace
 
 void reverse(Zone& zone) {
   auto& nodes = zone.nodes;
@@ -101,21 +100,6 @@ Zone uncollapsed(Zone const& zone) {
     if (open_faces(simpler) == faces) return simpler;
   } while (std::next_permutation(rest.begin(), rest.end()));
   return zone;
-}
-
-void merge_coincident_nodes(Mesh& mesh) {
-  std::vector const kept = find_coincident(mesh.nodes, 1e-6 * shortest_edge(mesh));
-  std::vector<std::uint32_t> numbers(kept.size());
-  std::uint32_t count = 0;
-  for (std::uint32_t node = 0; node < kept.size(); ++node) {
-    if (kept[node] != node) continue;
-    mesh.nodes[count] = mesh.nodes[node];
-    numbers[node] = count++;
-  }
-  mesh.nodes.resize(count);
-  for (Zone& zone : mesh.zones) {
-    for (int k = 0; k < corner_count(zone.shape); ++k) zone.nodes[k] = numbers[kept[zone.nodes[k]]];
-  }
 }
 
 }  // namespace fluence::radiation

@@ -12,8 +12,9 @@ void reverse(Zone& zone);
 /// one face collapsed to an edge. Any other zone comes back as it is.
 Zone uncollapsed(Zone const& zone);
 
-/// Makes one node of those that are within a millionth of the shortest edge of each other. The
-/// zones must be connected again.
-void merge_coincident_nodes(Mesh& mesh);
+double shortest_edge(Mesh const& mesh);
+
+/// For each node, the one that stands for all that are within `tolerance` of it.
+std::vector<std::uint32_t> find_coincident(std::vector<Vec3> const& nodes, double tolerance);
 
 }  // namespace fluence::radiation

@@ -9,10 +9,11 @@ namespace fluence::radiation {
 
 std::pair<Mesh, Share> take_share(WholeMesh const& whole, parallel::World const& world,
                                   PartitionCosts const& costs) {
-  std::pair held =
-      assemble(distribute(block_of(whole, world), costs, world), whole.counts(), world.rank());
+  std::pair held = assemble(
+      with_ghosts(send_to_owners(block_of(whole, world), costs, world), world), world.rank());
   Mesh& mesh = held.first;
-  Share const& share = held.second;
+  Share& share = held.second;
+  share.whole = whole.counts();
   connect(mesh);
   whole.name_sets(mesh, share.zone_numbers);
   mesh.warnings = whole.warnings();

@@ -150,8 +150,9 @@ std::vector<double> read_listed_bounds(Section const& input) {
 
 }  // namespace
 
-std::unique_ptr<WholeMesh> read_mesh(Section const& input,
-                                     std::vector<std::filesystem::path>& files) {
+std::pair<Mesh, Share> read_mesh(Section const& input, parallel::World const& world,
+                                 PartitionCosts const& costs,
+                                 std::vector<std::filesystem::path>& files) {
   input.allow({"file", "unit", "box", "sphere"});
   constexpr char const* remedy = "give exactly one of mesh.file, mesh.box and mesh.sphere";
   std::vector<std::string> given = input.keys();
@@ -162,10 +163,12 @@ std::unique_ptr<WholeMesh> read_mesh(Section const& input,
   if (input.has("file")) {
     input.set_default("unit", "cm");
     double const unit = input.unit("unit", Dimension::length, "cm");
-    return std::make_unique<StoredMesh>(read_gmsh(files.emplace_back(input.file("file")), unit));
+    return read_gmsh(files.emplace_back(input.file("file")), unit, world, costs);
   }
   if (input.has("unit")) input.refuse("unit", "applies only to a mesh file", "remove it");
-  return input.has("box") ? read_box(input.section("box")) : read_sphere(input.section("sphere"));
+  std::unique_ptr const whole =
+      input.has("box") ? read_box(input.section("box")) : read_sphere(input.section("sphere"));
+  return take_share(*whole, world, costs);
 }
 
 Quadrature read_angles(Section const& input) {

@@ -8,8 +8,9 @@ namespace fluence::radiation {
 inline constexpr std::int64_t most_groups = 10'000;
 
 /// Checks [mesh], and then defines or reads the mesh. Adds any file to `files`.
-std::unique_ptr<WholeMesh> read_mesh(io::Section const& input,
-                                     std::vector<std::filesystem::path>& files);
+std::pair<Mesh, Share> read_mesh(io::Section const& input, parallel::World const& world,
+                                 PartitionCosts const& costs,
+                                 std::vector<std::filesystem::path>& files);
 
 Quadrature read_angles(io::Section const& input);
 

@@ -204,9 +204,10 @@ Problem read_problem(Section const& input, parallel::World const& world) {
   std::vector<BoundaryEntry> const boundaries = read_boundaries(input.section("boundary"), problem);
 
   // The mesh may be large, so it waits until all that can be checked without it has been.
-  std::tie(problem.mesh, problem.share) = take_share(
-      *read_mesh(input.section("mesh"), problem.files), world,
-      partition_costs(problem.sweep.machine, problem.quadrature.size(), problem.groups()));
+  std::tie(problem.mesh, problem.share) =
+      read_mesh(input.section("mesh"), world,
+                partition_costs(problem.sweep.machine, problem.quadrature.size(), problem.groups()),
+                problem.files);
   assign_boundaries(boundaries, input.section("boundary"), !input.section("mesh").has("file"),
                     world, problem);
   assign_materials(materials, world, problem);

@@ -1,8 +1,13 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "radiation/mesh/generate.hpp"
+#include "radiation/mesh/gmsh.hpp"
 #include "radiation/mesh/topology.hpp"
 #include "support/catch.hpp"
+#include "support/files.hpp"
 
 namespace fluence::test {
 namespace {
@@ -65,7 +70,88 @@ void check_part(std::pair<Mesh, Share> const& part, std::pair<Mesh, Share> const
   }
 }
 
+/// As MSH 4.1, with a group of its own for each of some boxes of `n` zones along each edge, whose
+/// lowest corners are given. They share no nodes.
+std::string boxes_text(std::uint32_t n, std::vector<Vec3> const& origins) {
+  Mesh const box = make_box({n, n, n}, {1, 1, 1});
+  std::size_t const count = origins.size();
+  std::string entities = fmt::format("0 0 0 {}\n", count);
+  std::string nodes = fmt::format("{0} {1} 1 {1}\n", count, count * box.nodes.size());
+  std::string elements = fmt::format("{0} {1} 1 {1}\n", count, count * box.zones.size());
+  for (std::size_t i = 0; i < count; ++i) {
+    std::size_t const first = i * box.nodes.size() + 1;
+    entities += fmt::format("{0} 0 0 0 1 1 1 1 {0} 0\n", i + 1);
+    nodes += fmt::format("3 {} 0 {}\n", i + 1, box.nodes.size());
+    for (std::size_t k = 0; k < box.nodes.size(); ++k) nodes += fmt::format("{}\n", first + k);
+    for (Vec3 const node : box.nodes) {
+      Vec3 const point = node + origins[i];
+      nodes += fmt::format("{} {} {}\n", point.x, point.y, point.z);
+    }
+    elements += fmt::format("3 {} 5 {}", i + 1, box.zones.size());
+    for (std::size_t z = 0; z < box.zones.size(); ++z) {
+      elements += fmt::format("\n{}", i * box.zones.size() + z + 1);
+      for (std::uint32_t const node : box.zones[z].nodes)
+        elements += fmt::format(" {}", first + node);
+    }
+    elements += "\n";
+  }
+  return fmt::format(
+      "$MeshFormat\n4.1 0 8\n$EndMeshFormat\n$Entities\n{}$EndEntities\n"
+      "$Nodes\n{}$EndNodes\n$Elements\n{}$EndElements\n",
+      entities, nodes, elements);
+}
+
+/// The ranks together must get the mesh that one gets alone, or its error. Returns that.
+std::string check_file(std::filesystem::path const& file) {
+  CAPTURE(file);
+  std::optional<std::pair<Mesh, Share>> whole;
+  try {
+    whole = read_gmsh(file, 1, parallel::World::alone());
+  } catch (InputError const&) {
+    try {
+      read_gmsh(file, 1, all_ranks());
+    } catch (InputError const& together) {
+      return together.what();
+    }
+    FAIL("only one rank alone refuses it");
+  }
+  check_part(read_gmsh(file, 1, all_ranks()), *whole);
+  return {};
+}
+
 }  // namespace
+
+TEST_CASE("Ranks read every format of Gmsh's in parts") {
+  std::vector<std::filesystem::path> files{source_path("inputs/radiation/ball.msh")};
+  for (auto const& entry :
+       std::filesystem::directory_iterator(source_path("test/radiation/mesh/data"))) {
+    if (entry.path().extension() == ".msh") files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  std::size_t refused = 0;
+  for (auto const& file : files) refused += check_file(file).empty() ? 0 : 1;
+  CHECK(refused <= 3);  // one is 2D, one a lone partition, and one may be in pieces
+}
+
+TEST_CASE("Ranks skip each other's text, and find the faults that lie between them") {
+  Scratch const scratch;
+  auto const fault = [&](std::string const& text) {
+    return check_file(scratch.write("m.msh", text));
+  };
+  std::string const large = boxes_text(20, {{0, 0, 0}});
+  CHECK(fault(large).empty());
+  CHECK(fault(large + "# a remark\n").empty());
+  CHECK_THAT(fault(large.substr(0, large.size() - 9000)),
+             mentions("the file ends inside $Elements"));
+  std::string damaged = large;
+  damaged.replace(damaged.rfind("\n7000 "), 7, "\n7000 x");
+  CHECK_THAT(fault(damaged), mentions("m.msh:25536: expected a count or a tag"));
+
+  // With three ranks, each has one box.
+  CHECK(fault(boxes_text(3, {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}})).empty());
+  CHECK_THAT(fault(boxes_text(3, {{0, 0, 0}, {2, 0, 0}, {3, 0.1, 0}})),
+             mentions("they overlap, or touch"));
+}
 
 TEST_CASE("Ranks hold their own zones and those around them, and together the whole mesh") {
   for (auto const& source :
