@@ -172,6 +172,40 @@ TEST_CASE("The check simulates a step on many ranks") {
   }
 }
 
+TEST_CASE("What fits of the flux stays on the device") {
+  Radiation const program;
+  Settings settings{seven_groups,     larsen_opacity,          R"(boundary={default="vacuum"})",
+                    "angles.order=8", "convergence.history=2", "sweep.batch_angles=4"};
+  Results resident = program.solve(settings);
+  double const flux = largest(resident["ranks/angular_flux_bytes"]);
+  settings.push_back(
+      fmt::format("sweep.gpu_memory={} B", largest(resident["ranks/gpu_peak_bytes"]) - flux / 4));
+  settings.push_back(GENERATE("sweep.streaming=per_step", "sweep.streaming=per_iteration"));
+  Results part = program.solve(settings);
+  check_same(part, resident);
+  CHECK(largest(part["ranks/resident_flux_bytes"]) > flux / 2);
+  CHECK(largest(part["ranks/pinned_flux_bytes"]) > flux / 4);
+  CHECK(largest(part["ranks/resident_flux_bytes"]) + largest(part["ranks/pinned_flux_bytes"]) ==
+        flux);
+}
+
+TEST_CASE("In a tight budget the iterations sweep more angles at once than the streamed pass") {
+  Radiation const program;
+  int const ranks = GENERATE(1, 3);
+  Settings settings{seven_groups, larsen_opacity, "angles.order=8", "convergence.history=2",
+                    R"(boundary={default="vacuum"})"};
+  Results resident = program.solve(settings);
+  settings.insert(settings.end(), {"sweep.mode=streamed", "sweep.batch_angles=20"});
+  double const budget = largest(program.solve(settings, ranks)["ranks/gpu_peak_bytes"]);
+  settings.back() = fmt::format("sweep.gpu_memory={} B", budget);
+  CHECK_THAT(program.run_on(ranks, Radiation::command(settings, "check")).out,
+             mentions("while the flux is not moving"));
+  Results tight = program.solve(settings, ranks);
+  check_same(tight, resident);
+  CHECK(largest(tight["ranks/gpu_peak_bytes"]) <= budget);
+  CHECK(tight["ranks/gpu_peak_bytes"] == tight["ranks/gpu_predicted_bytes"]);
+}
+
 TEST_CASE("A flux beyond the host's budget goes to a file, which does not outlast the run") {
   Radiation const program;
   std::filesystem::create_directory(program.path() / "room");
