@@ -35,6 +35,8 @@ __global__ void __launch_bounds__(most_in_step, 1)
   for (std::uint32_t done = 0; done < end; done += gridDim.x * blockDim.x) {
     if (done > 0 && blockDim.x > group) __syncthreads();
     if (done + first < end) kernel(done + first);
+    // A loop with atomic operations can part a warp's lanes for good. Rejoin only whole warps:
+    // __syncwarp(__activemask()) within the kernel has deadlocked with CUDA 13.
     __syncwarp();
   }
 }

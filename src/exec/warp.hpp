@@ -15,21 +15,6 @@ inline constexpr std::uint32_t widest = 64;
 inline constexpr std::uint32_t widest = 32;
 #endif
 
-/// The lanes that run together where it is made. NVIDIA's compiler lets them drift apart for good
-/// after a loop with atomic operations in it, and each part then runs, and fetches, all later
-/// instructions by itself. `rejoin` waits for them all, so each of them must reach it.
-class ActiveLanes {
- public:
-#ifdef __CUDA_ARCH__
-  __device__ void rejoin() const { __syncwarp(mask_); }
-
- private:
-  unsigned mask_ = __activemask();
-#else
-  FLUENCE_FUNCTION void rejoin() const {}
-#endif
-};
-
 #if defined(__CUDA_ARCH__)
 
 __device__ constexpr std::uint32_t size() { return 32; }

@@ -40,11 +40,9 @@ struct TrackActions : Client {
     ChargedState charged =
         track.actions == 0 ? ChargedState::at_birth(track) : state.slots[slot].charged;
     Rng const rng = next_rng(track);
-    exec::warp::ActiveLanes const lanes;
     Step step = ChargedStep<Known, Kind, typename Client::Bins, Precise>(
                     params, track, charged, rng, Client::bins_for(track))
                     .take();
-    lanes.rejoin();
     if (step.fate == Step::Fate::lost) return end_lost(slot);
     Client::amend_step(slot, track, step);
     if (step.fate == Step::Fate::alive) state.slots[slot].charged = charged;
@@ -192,9 +190,7 @@ struct AdvanceTracks : TrackActions<Client> {
                                          : state.entries(Queue::charged)[index - photons];
 
     for (std::uint32_t steps_left = state.counters->steps_per_launch;;) {
-      exec::warp::ActiveLanes const lanes;
       Queue queue = advance(slot, is_photon);
-      lanes.rejoin();
       if constexpr (Compiled == Scope::all) {
         if (scope == Scope::all && queue < Queue::photons) {
           queue = this->interact_by(Processes{}, static_cast<Process>(queue), slot);

@@ -21,12 +21,9 @@ struct StepScorer {
                         params.source.weight_of(step.primary) * step.weight};
     NamedScorer const named{params.named, params.hierarchy, scorer,
                             step,         event_bins,       params.source.event_of(step.primary)};
-    exec::warp::ActiveLanes const lanes;
     named.score_crossing();
-    lanes.rejoin();
     if (!step.is_photon_flight && step.deposit >= FixedSum::unit / 2)
       score_deposit(named);  // a vacuum's would add nothing
-    lanes.rejoin();
     if (params.named.fluences.size > 0 && (step.is_photon_flight || step.length > 0))
       score_fluences(named);
   }
@@ -34,7 +31,6 @@ struct StepScorer {
  private:
   FLUENCE_FUNCTION void score_deposit(NamedScorer const& named) const {
     ScoredStep const& step = named.step;
-    exec::warp::ActiveLanes const lanes;
     double visible = step.deposit;
     if (params.tallies.quenched) {
       if (double const constant = params.named.birks[step.from_volume]; constant > 0) {
@@ -45,7 +41,6 @@ struct StepScorer {
     }
     named.score_cells_and_events(visible);
     named.score_times(visible);
-    lanes.rejoin();
     if (!params.has_bins()) return;
     if (lies_in_one_bin(step)) return score_bins_at_point(named);
     score_bins_along_path(named);

@@ -29,14 +29,16 @@ struct Track {
   }
 };
 
-/// What a charged track remembers from one step to the next.
-struct alignas(32) ChargedState {
+/// What a charged track remembers from one step to the next. It must have no padding, or nvcc
+/// stores it one byte at a time.
+struct alignas(8) ChargedState {
   UrbanLimits limits;
   float free_paths = 0;      ///< left before its next interaction; zero until they are sampled
   float idle_turn = 0;       ///< radians that it has circled in a field with no loss of energy
   std::int8_t heading = 0;   ///< 1 if it last drifted along the field, and -1 if against it
   std::uint8_t bounces = 0;  ///< how often that has changed while it was idle
   bool on_boundary = false;
+  std::uint8_t unused = 0;
   /// The transport mean free paths of a primary's flights so far. Secondaries are no narrow beam,
   /// and have infinity.
   float scattering = 0;
@@ -48,7 +50,7 @@ struct alignas(32) ChargedState {
   }
 };
 
-static_assert(sizeof(ChargedState) == 32);
+static_assert(sizeof(ChargedState) == 24);
 
 /// A track in memory.
 struct alignas(32) StoredTrack {

@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "exec/hints.hpp"
-#include "exec/warp.hpp"
 #include "transport/solid/transform.hpp"
 #include "transport/tally/mesh_axis.hpp"
 #include "transport/tally/step_part.hpp"
@@ -46,10 +45,8 @@ struct Mesh {
     Line const line{frame.point_in(from), frame.direction_in(to - from)};
     Place place = locate(line.start, line.span, table);
     for (double done = 0; done < 1;) {
-      exec::warp::ActiveLanes const lanes;
       Exit const exit = exit_from(place, line, done, table);
       if (exit.fraction > done) visit(place, StepPart{done, exit.fraction});
-      lanes.rejoin();
       done = max(done, exit.fraction);
       place = exit.next;
     }

@@ -20,7 +20,6 @@ struct NamedScorer {
   std::uint64_t event;
 
   FLUENCE_FUNCTION void score_cells_and_events(double visible) const {
-    exec::warp::ActiveLanes const lanes;
     for (CellTally const& tally : tallies.cells) {
       if (!role(tally, step.from_volume).sensitive) continue;
       std::uint32_t const cell = cell_of(tally);
@@ -29,7 +28,6 @@ struct NamedScorer {
       add_deposit(scorer, tally.block, cell, share, visible);
       if (share > 0) add_to_event(tally.per_event, cell, share * step.deposit);
     }
-    lanes.rejoin();
     for (EventTally const& tally : tallies.events) {
       if (!is_scored(tally)) continue;
       add_deposit(scorer.unweighted(), tally.scattered,
