@@ -84,7 +84,7 @@ struct alignas(32) StagedRecord {
 };
 
 /// What the log needs to know of the track in a slot.
-struct alignas(16) TrackHistory {
+struct TrackHistory {
   std::uint32_t birth = 0;  ///< see StagedRecord
   std::uint32_t records = 0;
   std::uint32_t steps = 0;
@@ -94,6 +94,7 @@ struct alignas(16) TrackHistory {
   Process process = Process::none;
   StepEnd step_end = StepEnd::none;
   bool is_recorded = true;  ///< whether the last step is, so that the host knows where the track is
+  std::uint8_t unused = 0;  ///< with padding in its place, nvcc stores each byte by itself
 };
 
 struct OffloadState {
