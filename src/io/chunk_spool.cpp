@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <future>
 #include <random>
 #include <utility>
 
@@ -50,25 +51,42 @@ void ChunkSpool::File::append(void const* data, std::size_t size) {
   bytes += size;
 }
 
-/// Returns whether it could read them all.
-bool ChunkSpool::File::read_chunks(PutChunk const& put) const {
+/// The chunks in some megabytes from `offset`, which it advances. It stops at a fault, and then
+/// sets `fault` as errno would be.
+std::vector<Chunk> ChunkSpool::File::read_some(std::uint64_t& offset, int& fault) const {
   constexpr std::uint64_t largest = 1 << 24;
-  Chunk chunk;
-  for (std::uint64_t offset = 0; offset < bytes; offset += chunk.bytes.size()) {
+  std::vector<Chunk> chunks;
+  for (std::uint64_t const end = std::min(bytes, offset + largest / 4); offset < end;) {
     ChunkHeader header;
-    if (!move_fully(pread, *descriptor, reinterpret_cast<char*>(&header), sizeof header, offset) ||
-        header.bytes > largest) {
-      return false;
+    bool is_read =
+        move_fully(pread, *descriptor, reinterpret_cast<char*>(&header), sizeof header, offset) &&
+        header.bytes <= largest;
+    Chunk chunk{header.column, header.crc, header.number,
+                std::vector<std::byte>(is_read ? header.bytes : 0)};
+    is_read = is_read && move_fully(pread, *descriptor, chunk.bytes.data(), header.bytes,
+                                    offset + sizeof header);
+    if (!is_read) {
+      fault = errno;
+      break;
     }
-    offset += sizeof header;
-    chunk.column = header.column;
-    chunk.crc = header.crc;
-    chunk.number = header.number;
-    chunk.bytes.resize(header.bytes);
-    if (!move_fully(pread, *descriptor, chunk.bytes.data(), header.bytes, offset)) return false;
-    put(chunk);
+    offset += sizeof header + header.bytes;
+    chunks.push_back(std::move(chunk));
   }
-  return true;
+  return chunks;
+}
+
+/// Returns whether it could read them all. Another thread reads ahead of `put`.
+bool ChunkSpool::File::read_chunks(PutChunk const& put) const {
+  std::uint64_t offset = 0;
+  int fault = 0;
+  for (std::vector<Chunk> chunks = read_some(offset, fault); fault == 0 && !chunks.empty();) {
+    std::future next = std::async(std::launch::async | std::launch::deferred,
+                                  [&] { return read_some(offset, fault); });
+    for (Chunk const& chunk : chunks) put(chunk);
+    chunks = next.get();
+  }
+  errno = fault;
+  return fault == 0;
 }
 
 ChunkSpool::ChunkSpool(std::filesystem::path const& results) : results_(destination_of(results)) {}

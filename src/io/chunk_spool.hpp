@@ -41,6 +41,7 @@ class ChunkSpool {
     std::unique_ptr<OpenFile> descriptor;  ///< so that it can be read even if it loses its name
     std::uint64_t bytes = 0;
 
+    std::vector<Chunk> read_some(std::uint64_t& offset, int& fault) const;
     bool read_chunks(PutChunk const& put) const;
     void append(void const* data, std::size_t size);
   };

@@ -4,6 +4,8 @@
 #include <queue>
 #include <stdexcept>
 
+#include "core/threads.hpp"
+
 namespace fluence::transport {
 namespace {
 
@@ -68,6 +70,20 @@ class RankMerger {
   std::vector<EventDeposit> shared_;
 };
 
+/// Each rank's deposits of some `events`, which are not before `first`.
+std::vector<std::span<EventDeposit const>> deposits_in(
+    EventRange events, std::uint64_t first, std::vector<std::span<EventDeposit const>> ranks) {
+  for (std::span<EventDeposit const>& all : ranks) {
+    auto const start_of = [&](std::uint64_t event) {
+      return std::partition_point(all.begin(), all.end(), [&](EventDeposit const& deposit) {
+        return deposit.event_after(first) < event - first;
+      });
+    };
+    all = {start_of(events.first), start_of(events.first + events.count)};
+  }
+  return ranks;
+}
+
 /// Adds up the deposits in the bin of that at `next`, and moves `next` past them.
 EventDeposit take_total(std::span<EventDeposit const> deposits, std::size_t& next) {
   EventDeposit total = deposits[next];
@@ -85,21 +101,57 @@ EventWriter::EventWriter(std::vector<ListedTally> const& tallies, PulseHeights p
                          std::filesystem::path const& results)
     : pulse_heights_(std::move(pulse_heights)),
       lists_(columns_of(tallies), list_columns, results, "events/") {
-  for (ListedTally const& tally : tallies) {
-    rows_.push_back({listed_bins_, listed_bins_ + tally.bins});
-    listed_bins_ += tally.bins;
-  }
+  for (ListedTally const& tally : tallies) first_bins_.push_back(first_bins_.back() + tally.bins);
+  constexpr std::size_t most_threads = 8;
+  parts_.resize(most_threads, {std::vector<Rows>(tallies.size()), {}});
 }
 
-void EventWriter::add(EventRange events, std::vector<std::span<EventDeposit const>> ranks) {
-  RankMerger merger(events.first, std::move(ranks));
-  for (std::uint64_t i = 0; i < events.count; ++i) {
-    add_event(events.first + i, merger.deposits_of(i));
+void EventWriter::add(EventRange events, std::vector<std::span<EventDeposit const>> const& ranks) {
+  constexpr std::size_t worth_a_thread = 1 << 12;
+  std::size_t deposits = 0;
+  for (auto const& rank : ranks) deposits += rank.size();
+  std::size_t const count = clamp<std::size_t>(deposits / worth_a_thread, 1, parts_.size());
+  on_host_threads(count, [&](std::size_t i) {
+    std::uint64_t const before = events.count * i / count;
+    EventRange const own{events.first + before, events.count * (i + 1) / count - before};
+    RankMerger merger(own.first, deposits_in(own, events.first, ranks));
+    for (std::uint64_t event = 0; event < own.count; ++event) {
+      add_event(merger.deposits_of(event), parts_[i]);
+    }
+  });
+
+  wait();
+  for (Part& part : parts_) {
+    for (EventDeposit const& total : part.pulses) {
+      pulse_heights_.add(events.first + total.event_after(events.first),
+                         total.bin() - first_bins_.back(), total.in_mev());
+    }
+    part.pulses.clear();
+    append(part);
   }
   pulse_heights_.count();
-  wait();
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
-    Rows& rows = rows_[i];
+  spooling_ = std::async(std::launch::async | std::launch::deferred,
+                         [this] { lists_.spool_full_chunks(); });
+}
+
+void EventWriter::add_event(std::span<EventDeposit const> deposits, Part& part) const {
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < part.tallies.size(); ++i) {
+    Rows& rows = part.tallies[i];
+    while (next < deposits.size() && deposits[next].bin() < first_bins_[i + 1]) {
+      EventDeposit const total = take_total(deposits, next);
+      rows.index.push_back(static_cast<std::int32_t>(total.bin() - first_bins_[i]));
+      rows.energies.push_back(total.in_mev());
+    }
+    rows.offsets.push_back(static_cast<std::int64_t>(rows.index.size()));
+  }
+  while (next < deposits.size()) part.pulses.push_back(take_total(deposits, next));
+}
+
+/// Moves its rows to the ends of the lists.
+void EventWriter::append(Part& part) {
+  for (std::size_t i = 0; i < part.tallies.size(); ++i) {
+    Rows& rows = part.tallies[i];
     std::int64_t const earlier = lists_.buffers().columns()[i * list_columns + index_column].rows;
     for (std::int64_t& offset : rows.offsets) offset += earlier;
     auto const move_to = [&](ListColumn column, auto& values) {
@@ -109,24 +161,6 @@ void EventWriter::add(EventRange events, std::vector<std::span<EventDeposit cons
     move_to(offsets_column, rows.offsets);
     move_to(index_column, rows.index);
     move_to(energy_column, rows.energies);
-  }
-  spooling_ = std::async(std::launch::async | std::launch::deferred,
-                         [this] { lists_.spool_full_chunks(); });
-}
-
-void EventWriter::add_event(std::uint64_t event, std::span<EventDeposit const> deposits) {
-  std::size_t next = 0;
-  for (Rows& rows : rows_) {
-    while (next < deposits.size() && deposits[next].bin() < rows.end_bin) {
-      EventDeposit const total = take_total(deposits, next);
-      rows.index.push_back(static_cast<std::int32_t>(total.bin() - rows.first_bin));
-      rows.energies.push_back(total.in_mev());
-    }
-    rows.offsets.push_back(static_cast<std::int64_t>(rows.index.size()));
-  }
-  while (next < deposits.size()) {
-    EventDeposit const total = take_total(deposits, next);
-    pulse_heights_.add(event, total.bin() - listed_bins_, total.in_mev());
   }
 }
 

@@ -28,31 +28,36 @@ class EventWriter {
 
   /// Adds the events that come next. Each rank's deposits are sorted by event and bin. It returns
   /// while other threads still compress and write them.
-  void add(EventRange events, std::vector<std::span<EventDeposit const>> ranks);
+  void add(EventRange events, std::vector<std::span<EventDeposit const>> const& ranks);
 
   /// Waits for those threads, and throws if they failed. It must come before the calls below.
   void wait();
 
-  bool has_lists() const { return !rows_.empty(); }
+  bool has_lists() const { return first_bins_.size() > 1; }
   PulseHeights const& pulse_heights() const { return pulse_heights_; }
 
   io::SpooledLists& lists() { return lists_; }
   io::SpooledLists const& lists() const { return lists_; }
 
  private:
-  /// One tally's rows from the events that are being added.
+  /// One tally's rows from some events.
   struct Rows {
-    std::uint32_t first_bin = 0;
-    std::uint32_t end_bin = 0;
-    std::vector<std::int64_t> offsets = {};
-    std::vector<std::int32_t> index = {};
-    std::vector<double> energies = {};
+    std::vector<std::int64_t> offsets;
+    std::vector<std::int32_t> index;
+    std::vector<double> energies;
   };
 
-  void add_event(std::uint64_t event, std::span<EventDeposit const> deposits);
+  /// What one thread makes of its share of the events that are being added.
+  struct Part {
+    std::vector<Rows> tallies;
+    std::vector<EventDeposit> pulses;  ///< the totals in the cells of the pulse-height spectra
+  };
 
-  std::vector<Rows> rows_;
-  std::uint32_t listed_bins_ = 0;
+  void add_event(std::span<EventDeposit const> deposits, Part& part) const;
+  void append(Part& part);
+
+  std::vector<std::uint32_t> first_bins_{0};  ///< of each tally, and then of those cells
+  std::vector<Part> parts_;                   ///< kept for their memory
   PulseHeights pulse_heights_;
   io::SpooledLists lists_;
   std::future<void> spooling_;  // last, since it uses the others
