@@ -5,10 +5,23 @@ import argparse
 from benchmarks.radiation.counters import roofline
 from benchmarks.radiation.memory import capacity, setup
 from benchmarks.radiation.speed import core, phases, ranks, rates
+from benchmarks.radiation.stiff import stiff
 from benchmarks.radiation.streamed import batches, scaling, streaming
 from validation.arguments import positive
 
-BENCHMARKS = (rates, phases, streaming, batches, scaling, setup, capacity, roofline, ranks, core)
+BENCHMARKS = (
+    rates,
+    phases,
+    stiff,
+    streaming,
+    batches,
+    scaling,
+    setup,
+    capacity,
+    roofline,
+    ranks,
+    core,
+)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -33,13 +33,14 @@ Accelerator::Accelerator(State& state, Domain const& domain, Span<Cut const> cut
       scatters_(state.view().groups),
       device_scatters_(scatters_),
       stiffness_(Stiffness::count * (scatters_.size() + 2)),
-      short_errors_(scatters_.size() > 1 ? domain.corner_count() : 0) {}
+      short_errors_(scatters_.size() > 1 ? domain.corner_count() : 0),
+      all_shares_(short_errors_.size()) {}
 
 std::size_t Accelerator::bytes(parallel::World const& world, Domain const& domain,
                                std::uint32_t groups) {
   return DiffusionSolver::bytes(world, domain) + groups +
          sizeof(double) * Stiffness::count * (groups + 2) +
-         (groups > 1 ? sizeof(ShortError) * domain.corner_count() : 0);
+         (groups > 1 ? (sizeof(ShortError) + sizeof(double)) * domain.corner_count() : 0);
 }
 
 void Accelerator::begin_step(std::vector<double> const& scattering_shares) {
@@ -66,7 +67,11 @@ void Accelerator::correct(bool is_far) {
   constexpr double reduction = 1e-2;  // a correction need not be close
   StateView const& state = state_.view();
   std::uint32_t const corners = state.domain.corner_count;
-  ErrorView error{state, diffusion_.problem(), device_scatters_.span(), short_errors_.span(),
+  ErrorView error{state,
+                  diffusion_.problem(),
+                  device_scatters_.span(),
+                  short_errors_.span(),
+                  all_shares_.span(),
                   extent_};
   exec::clear(stiffness_.span());
   auto const pose = [&](char const* name, std::uint32_t number, auto const& kernel) {

@@ -44,6 +44,7 @@ class Accelerator {
   exec::Array<std::uint8_t> device_scatters_;
   exec::Array<double> stiffness_;         ///< of each group's problem, then of the two grey ones
   exec::Array<ShortError> short_errors_;  ///< by corner, if there are several groups
+  exec::Array<double> all_shares_;        ///< likewise
   bool corrects_short_errors_ = false;    ///< in this step
 };
 

@@ -25,6 +25,7 @@ struct ErrorView {
   DiffusionProblem problem;
   Span<std::uint8_t> scatters;    ///< whether each group has a problem of its own
   Span<ShortError> short_errors;  ///< empty unless they are being corrected
+  Span<double> all_shares;        ///< by corner: the sum of `share` over the groups
   double longest_path = 0;        ///< a bound on the mean free path, so that a void diffuses too
 
   static constexpr double speck = 1e-100;  ///< of absorption, which gives a void a spectrum too
@@ -165,6 +166,7 @@ struct PoseGrey {
       sums.add(error, opacity, spectrum.next());
     GreyProblem const grey(error.state, c, sums);
     error.pose(c, grey.coefficient, grey.removal, largest);
+    if (error.all_shares.size > 0) error.all_shares[c] = sums.shares;
     error.problem.source[c] = grey.source(error, c);
   }
 };
@@ -240,21 +242,18 @@ struct CorrectGrey {
     StateView const& state = error.state;
     Span<Opacity> const opacity = state.opacities_of(c);
     double const temperature = max(state.temperature[c], least_slope_temperature);
-    double shares = 0;
-    PlanckSpectrum spectrum(state.group_cuts, temperature);
-    for (std::uint32_t g = 0; g < state.groups; ++g)
-      shares += error.share(opacity[g], spectrum.next());
 
     double const solution = error.problem.solution[c];
+    double const per_share = state.groups > 1 ? solution / error.all_shares[c] : 0;
     ShortError const short_error =
         error.short_errors.size > 0 ? error.short_errors[c] : ShortError{};
     double absorbed = 0;
     double slope = 0;
-    spectrum = {state.group_cuts, temperature};
+    PlanckSpectrum spectrum(state.group_cuts, temperature);
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       Emission const emission = spectrum.next();
       std::uint32_t const at = c * state.groups + g;
-      double amount = solution * (error.share(opacity[g], emission) / shares);
+      double amount = state.groups > 1 ? per_share * error.share(opacity[g], emission) : solution;
       if (short_error.amplitude != 0) {
         amount += short_error.amplitude *
                   error.short_share(opacity[g], emission, short_error.wavenumber_squared);

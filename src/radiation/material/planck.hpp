@@ -53,16 +53,16 @@ FLUENCE_FUNCTION constexpr double low_coefficient(int n) {
   return bernoulli[n / 2 - 1] / (factorial * (n + 3));
 }
 
-/// Both power series from the term in x^N on, over x^N. As a template, it has its coefficients
-/// worked out by the compiler.
-template <int N>
+/// Both power series from the term in x^N to that in x^Last, over x^N. As a template, it has its
+/// coefficients worked out by the compiler.
+template <int N, int Last>
 FLUENCE_FUNCTION Tail low_series(double x_squared) {
   constexpr double flux = low_coefficient(N);
   constexpr double slope = (1 - N) * flux / 4;  // the term goes as T^(1 - N)
-  if constexpr (N == 2 * low_terms) {
+  if constexpr (N == Last) {
     return {flux, slope};
   } else {
-    Tail const rest = low_series<N + 2>(x_squared);
+    Tail const rest = low_series<N + 2, Last>(x_squared);
     return {multiply_add(x_squared, rest.flux, flux), multiply_add(x_squared, rest.slope, slope)};
   }
 }
@@ -71,7 +71,10 @@ FLUENCE_FUNCTION Tail low_series(double x_squared) {
 FLUENCE_FUNCTION Tail below(double x) {
   double const x_squared = x * x;
   double const scale = normalisation * x * x_squared;
-  Tail const rest = low_series<2>(x_squared);
+  // Each term is about (x / 2 pi)^2 of the one before.
+  Tail const rest = x < 0.25  ? low_series<2, 12>(x_squared)
+                    : x < 0.9 ? low_series<2, 20>(x_squared)
+                              : low_series<2, 2 * low_terms>(x_squared);
   return {scale * (1.0 / 3 - x / 8 + x_squared * rest.flux),
           scale * (1.0 / 12 + x_squared * rest.slope)};
 }

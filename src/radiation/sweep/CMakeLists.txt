@@ -12,11 +12,12 @@ fluence_kernel_sources(fluence_sweep cell/corner_kernels.cpp cell/stage.cpp
 if(FLUENCE_RUNTIME STREQUAL host)
   if(NOT CMAKE_CROSSCOMPILING)
     include(CheckCXXSourceRuns)
-    check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx2\"); }" FLUENCE_HAS_AVX2)
+    check_cxx_source_runs("int main() { return !(__builtin_cpu_supports(\"avx2\") && __builtin_cpu_supports(\"fma\")); }"
+      FLUENCE_HAS_AVX2)
   endif()
   set(FLUENCE_AVX2 auto CACHE STRING
-    "Sweep with AVX2: ON, OFF, or auto, which is where this CPU has it, but not in what is installed")
+    "Sweep with AVX2 and FMA: ON, OFF, or auto, which is where this CPU has it, but not in what is installed")
   if(FLUENCE_AVX2 AND (FLUENCE_HAS_AVX2 OR NOT FLUENCE_AVX2 STREQUAL auto))
-    target_compile_options(fluence_sweep_kernels PRIVATE -mavx2)
+    target_compile_options(fluence_sweep_kernels PRIVATE -mavx2 -mfma)
   endif()
 endif()

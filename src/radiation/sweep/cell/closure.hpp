@@ -26,4 +26,13 @@ FLUENCE_FUNCTION Real excess_flow(double flow, Real const& depth, Real const& st
   return multiply_add(n, streaming, 0.5 * a * d * rise) / multiply_add(depth, d, n + speck);
 }
 
+/// The same over the volume, in fewer operations, for a face with some flow. `streaming` and `rise`
+/// are over the volume too.
+template <class Real>
+FLUENCE_FUNCTION Real excess_per_volume(Real const& t, Real const& streaming, Real const& rise) {
+  Real const n = multiply_add(t, multiply_add(1.82, t, 4.0), 3.0);
+  Real const half_d = multiply_add(t, multiply_add(t, multiply_add(2.0, t, 3.0), 2.0), 1.0);
+  return multiply_add(n, streaming, half_d * rise) / multiply_add(t + t, half_d, n);
+}
+
 }  // namespace fluence::radiation

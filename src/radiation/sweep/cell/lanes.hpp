@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstring>
+#include <cstddef>
 #include <type_traits>
 
 #include "core/math.hpp"
@@ -13,6 +13,11 @@ template <int Width>
 struct Register {
   using Type [[gnu::vector_size(Width * sizeof(double))]] = double;
   static_assert(sizeof(Type) == Width * sizeof(double));
+
+  /// Any `Width` numbers in an array. GCC would do a memcpy by halves of registers.
+  struct [[gnu::packed, gnu::may_alias]] InArray {
+    Type value;
+  };
 };
 template <>
 struct Register<1> {
@@ -74,8 +79,8 @@ class Lanes {
   FLUENCE_FUNCTION static Lanes load(T const* from) {
     if constexpr (N > 1 && std::is_same_v<T, double>) {
       Lanes values;
-      for (int p = 0; p < parts; ++p)
-        std::memcpy(&values.parts_[p], from + std::ptrdiff_t{p} * width, sizeof(Part));
+      auto const* const in = reinterpret_cast<typename Register<width>::InArray const*>(from);
+      for (int p = 0; p < parts; ++p) values.parts_[p] = in[p].value;
       return values;
     } else {
       return of([&](int i) { return from[i]; });
@@ -85,8 +90,8 @@ class Lanes {
   template <class T>
   FLUENCE_FUNCTION void store(T* to) const {
     if constexpr (N > 1 && std::is_same_v<T, double>) {
-      for (int p = 0; p < parts; ++p)
-        std::memcpy(to + std::ptrdiff_t{p} * width, &parts_[p], sizeof(Part));
+      auto* const out = reinterpret_cast<typename Register<width>::InArray*>(to);
+      for (int p = 0; p < parts; ++p) out[p].value = parts_[p];
     } else {
       for (int i = 0; i < N; ++i) to[i] = static_cast<T>((*this)[i]);
     }
@@ -96,8 +101,22 @@ class Lanes {
     if constexpr (N == 1) {
       return fluence::multiply_add(a[0], b[0], c[0]);
     } else {
+#if defined(__FMA__) && !defined(FLUENCE_GPU_COMPILER)
+      if constexpr (width == 4) {
+        Lanes sum;
+        for (int p = 0; p < parts; ++p) {
+          sum.parts_[p] = __builtin_ia32_vfmaddpd256(a.parts_[p], b.parts_[p], c.parts_[p]);
+        }
+        return sum;
+      }
+#endif
       return a * b + c;
     }
+  }
+
+  FLUENCE_FUNCTION friend Lanes operator-(Lanes a) {
+    for (int p = 0; p < parts; ++p) a.parts_[p] = -a.parts_[p];
+    return a;
   }
 
   FLUENCE_FUNCTION friend Lanes operator+(Lanes a, Lanes const& b) {

@@ -4,6 +4,7 @@
 #include "radiation/sweep/cell/boundary_inflow.hpp"
 #include "radiation/sweep/cell/corner_balance.hpp"
 #include "radiation/sweep/cell/hexahedron.hpp"
+#include "radiation/sweep/cell/hexahedron_by_edges.hpp"
 #include "radiation/sweep/cell/prism_pyramid.hpp"
 #include "radiation/sweep/cell/tetrahedron.hpp"
 
@@ -49,21 +50,59 @@ struct SweepStage {
                      first_group + min(block, blocks - 1) * N,
                      range.corners_before + visit.corners_before, MayExtrapolate);
     // The threads of a small team would each have too much to ask for.
-    if (N * team.size() >= 8) zone.prefetch(team.member(), team.size());
+    if (exec::launches_on_gpu && team.size() >= 8) zone.prefetch(team.member(), team.size());
     flows.find(domain, visit, corners, sweep.state.ordinates[zone.angle()].direction, team.member(),
                team.size());
     team.sync();
     if (block >= blocks) return;
     let_in(zone, 0, side_count(corners));
     zone.read_opacity();
-    solve(zone);
+    if constexpr (exec::launches_on_gpu) {
+      solve(zone);
+    } else {
+      solve_on_cpu(zone, flows, min(i + 1, stage.visits * threads - 1));
+    }
     let_out(zone, 0, side_count(corners));
+  }
+
+  /// Meanwhile it fetches, a little at a time, what the `next` item will read.
+  void solve_on_cpu(ZoneTask<N> const& zone, ZoneFlows const& flows, std::uint32_t next) const {
+    WorkItem const item =
+        stage.items != nullptr ? stage.items[next / threads] : WorkItem{next / threads};
+    AngleRange const range = stage.ranges[item.range()];
+    Visit const* const visit = sweep.schedule.visits + range.first_visit + item.place();
+    exec::prefetch(visit + 2);
+    DomainView const& domain = sweep.state.domain;
+    std::uint32_t const corners =
+        min(zone.corners(), domain.corner_count - visit->first_corner);  // a guess
+    ZoneTask<N> const ahead(sweep, *visit, corners, flows, range.angle,
+                            first_group + next % threads * N,
+                            range.corners_before + visit->corners_before, false);
+    auto const fetch = [&](std::uint32_t pause) {
+      asm volatile("");  // as in ZoneTask::prefetch
+      if (pause >= 3) {
+        if (N >= 8) ahead.prefetch(pause - 3, 8);
+      } else if (visit->zone != zone.visit().zone) {
+        for (std::uint32_t s = pause; s < 3 * corners; s += 3) exec::prefetch(&ahead.side(s));
+        exec::prefetch(&domain.corners[visit->first_corner + pause * (corners - 1) / 2]);
+      }
+    };
+    if (zone.corners() != 8 || (zone.visit().plan & Visit::is_cyclic) != 0) {
+      for (std::uint32_t pause = 0; pause < HexahedronByEdges<N, false>::pauses; ++pause)
+        fetch(pause);
+      solve(zone);
+    } else if (sweep.closure == Closure::second_order) {
+      HexahedronByEdges<N, true>::solve(zone, fetch);
+    } else {
+      HexahedronByEdges<N, false>::solve(zone, fetch);
+    }
   }
 
   FLUENCE_FUNCTION void solve(ZoneTask<N> const& zone) const {
     bool const is_second_order =
         Known == Solvers::all ? sweep.closure == Closure::second_order : Known != Solvers::upstream;
-    if (Known != Solvers::tetrahedra && (zone.visit().plan & Visit::is_aligned) != 0) {
+    if (exec::launches_on_gpu && Known != Solvers::tetrahedra &&
+        (zone.visit().plan & Visit::is_aligned) != 0) {
       solve_aligned_hexahedron(zone, is_second_order);
     } else if (!is_second_order || zone.corners() == 8) {
       CornerBalance<N>::solve(zone, is_second_order);

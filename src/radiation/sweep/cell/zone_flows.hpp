@@ -1,5 +1,8 @@
 #pragma once
 
+#include <type_traits>
+
+#include "exec/launch.hpp"
 #include "radiation/domain/view.hpp"
 #include "radiation/mesh/mesh.hpp"
 #include "radiation/sweep/schedule/schedule_view.hpp"
@@ -36,7 +39,9 @@ struct ZoneFlows {
         std::uint32_t const wanted = start + i * members;
         std::uint32_t const s = wanted < sides ? wanted : start;
         std::uint32_t const c = min(s / 3, corners - 1);
-        Side const side = domain.sides[first + s];
+        // A GPU loads a copy in few wide pieces, and a CPU would put one on its stack.
+        std::conditional_t<exec::launches_on_gpu, Side const, Side const&> side =
+            domain.sides[first + s];
         FaceNode const face_node = domain.face_nodes[first + s];
         double const corner_volume = domain.corners[visit.first_corner + c].volume;
         of_side[s] = {flow_through(direction, side.outer), flow_through(direction, side.inner)};

@@ -38,13 +38,14 @@ class ZoneTask {
         first_stored_(corners_before * sweep.batch.groups + group),
         may_extrapolate_(may_extrapolate) {}
 
-  /// Asks for one of `members` threads' share of what the solve will read, so that it comes while
-  /// the flows are being found.
+  /// Asks for one of `members` threads' share of what the solve will read, so that it comes
+  /// during other work.
   FLUENCE_FUNCTION void prefetch(std::uint32_t member, std::uint32_t members) const {
     StateView const& state = sweep_.state;
     StoredFlux const& stored = sweep_.stored;
     auto const fetch = [](double const* values) {
       for (int i = 0; i < N; i += 8) exec::prefetch(values + i);  // a CPU's line
+      if constexpr (N > 1) asm volatile("");  // or GCC drops this, as it seems to do nothing
     };
     exec::prefetch(&domain().zones[visit_.zone]);
     exec::prefetch(&state.opacity[visit_.zone * state.groups + group_]);
@@ -145,6 +146,15 @@ class ZoneTask {
     for (int i = 0; i < Most; ++i) old[i] = stored.source_per_value * old[i];
   }
 
+  /// The same for one corner. The first is null if the sweep has no such source.
+  FLUENCE_FUNCTION double const* isotropic_source(std::uint32_t c) const {
+    return sweep_.is_driven ? row_of(&sweep_.state.work[first_sum()], c, sweep_.state.groups)
+                            : nullptr;
+  }
+  FLUENCE_FUNCTION Real old_source(std::uint32_t c) const {
+    return sweep_.stored.source_per_value != 0 ? sweep_.stored.source_per_value * old_values(c) : 0;
+  }
+
   /// The flux on an outer face, in the front. All of a zone's inflow must be read before any of
   /// its outflow is written. Where nothing flows, this may be read but means nothing.
   FLUENCE_FUNCTION double* on_face(std::uint32_t s) const {
@@ -177,19 +187,21 @@ class ZoneTask {
   }
 
  private:
+  FLUENCE_FUNCTION Real old_values(std::uint32_t c) const {
+    auto const load = [&](auto const* values) {
+      return Real::load(row_of(values + first_stored_, c, sweep_.batch.groups));
+    };
+    void const* const values = sweep_.stored.values;
+    return sweep_.stored.is_single ? load(static_cast<float const*>(values))
+                                   : load(static_cast<double const*>(values));
+  }
+
   /// The flux at the end of the step, from that of its stage.
   FLUENCE_FUNCTION Real extrapolated(std::uint32_t c, Real const& flux) const {
     StoredFlux const& stored = sweep_.stored;
-    auto const old = [&](auto const* values) {
-      return stored.flux_per_value *
-             Real::load(row_of(values + first_stored_, c, sweep_.batch.groups));
-    };
     double const* const lead = stored.extrapolation.lead.data + first_sum();
     Real rise = flux + (1 / four_pi) * Real::load(row_of(lead, c, sweep_.state.groups));
-    if (stored.source_per_value != 0) {
-      rise = rise - (stored.is_single ? old(static_cast<float const*>(stored.values))
-                                      : old(static_cast<double const*>(stored.values)));
-    }
+    if (stored.source_per_value != 0) rise = rise - stored.flux_per_value * old_values(c);
     return flux + stored.extrapolation.ratio * rise;
   }
 
