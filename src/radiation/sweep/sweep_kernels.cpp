@@ -32,6 +32,8 @@ bool sweeps_slices(Domain const& domain, Schedule const& schedule, BatchPlan con
   }
   if (choice != KernelChoice::automatic) return choice == KernelChoice::slices;
 
+  if (plan.streamed) return false;  // its slices are about one stage each
+
   // About how long a stage takes, in microseconds. A GPU runs a hundred or so blocks at once.
   constexpr double with_own_launch = 6;
   std::size_t const rounds = (std::size_t{plan.angles} * plan.groups + 127) / 128;

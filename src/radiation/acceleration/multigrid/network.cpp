@@ -21,6 +21,10 @@ Contraction contract(Network const& network, std::vector<std::uint32_t> const& p
 
   Contraction result{{}, std::vector(network.edges(), nowhere)};
   Network& joined = result.network;
+  joined.first_edge.reserve(count + 1);
+  joined.positions.reserve(count);
+  joined.ends.reserve(network.edges());  // of which only the part that is used takes memory
+  joined.conductances.reserve(network.edges());
   std::vector<std::uint32_t> last_edge_to(with_ghosts, nowhere);
   for (std::uint32_t node = 0; node < count; ++node) {
     Vec3 sum;

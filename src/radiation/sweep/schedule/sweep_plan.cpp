@@ -60,9 +60,9 @@ SweepPlan::SweepPlan(Schedule const& schedule, std::uint32_t groups, BatchPlan c
   for (Stage const& stage : stages) corners += stage.corners;
 
   // Small slices fill and drain a pipeline sooner, but a copy needs some megabytes to reach speed.
-  std::size_t const usual = std::min(
-      slice_bytes(schedule, plan),
-      std::max<std::size_t>(plan.value_bytes * corners * groups / 256, std::size_t{4} << 20));
+  std::size_t usual =
+      std::max<std::size_t>(plan.value_bytes * corners * groups / 256, std::size_t{4} << 20);
+  if (plan.streamed) usual = std::min(usual, slice_bytes(schedule, plan));
   for (std::uint32_t first_group = 0; first_group < groups; first_group += plan.groups) {
     for (std::size_t i = 0; i < stages.size(); ++i) {
       Stage const& stage = stages[i];

@@ -11,7 +11,7 @@ namespace fluence::radiation {
 struct SweepPlan {
   SweepPlan(Schedule const& schedule, std::uint32_t groups, BatchPlan const& plan);
 
-  /// The most that a slice takes.
+  /// The most that a streamed slice takes.
   static std::size_t slice_bytes(Schedule const& schedule, BatchPlan const& plan) {
     return plan.value_bytes * schedule.most.corners * plan.angles * plan.groups;
   }
