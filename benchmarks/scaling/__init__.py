@@ -3,10 +3,10 @@
 import argparse
 
 from benchmarks.scaling.studies import launchers, memory, projection, threads, transport
-from benchmarks.scaling.sweeps import radiation, simulation
+from benchmarks.scaling.sweeps import networks, radiation, simulation
 from validation.arguments import program
 
-BENCHMARKS = (transport, radiation, memory, threads, launchers, projection, simulation)
+BENCHMARKS = (transport, radiation, networks, memory, threads, launchers, projection, simulation)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -15,9 +15,8 @@ from validation.markdown import Rows, figure
 
 ONE_STEP = replace(SPHERE.problem, changes=("time.end=0.01 ns", "output.xdmf=false"))
 CPU_ZONES = 4_000
-# A core takes some 40 times as long over its zones as an H100 over 100,000, so the first slow
-# network is to it about what 40 us and 25 GB/s are to that. On the second the bandwidth limits.
-CPU_NETWORKS = {"": "as it is", "2e-3,1e8": "2 ms, 100 MB/s", "1e-4,3e7": "0.1 ms, 30 MB/s"}
+SLOW_ZONES = 125  # few, so that the slow networks below decide the time
+SLOW_NETWORKS = {"2e-3,1e9": "2 ms, 1 GB/s", "1e-4,1e7": "0.1 ms, 10 MB/s"}
 
 GPU_ZONES = 100_000
 FULL_GPU_ZONES = 750_000  # whose flux, tables and messages about fill 80 GB
@@ -32,9 +31,9 @@ def simulated(text: str) -> dict[int, dict[str, str]]:
     return {int(row.split()[0]): dict(zip(headings, row.split(), strict=True)) for row in rows}
 
 
-def separate_runs(harness: Harness, ranks: int, networks: list[str]) -> Measurement:
+def separate_runs(harness: Harness, ranks: int, zones: int, networks: list[str]) -> Measurement:
     """The median of so many one-rank runs at once, and what it predicts for each network."""
-    each, whole = (SPHERE.sized(harness, count * CPU_ZONES) for count in (1, ranks))
+    each, whole = (SPHERE.sized(harness, count * zones) for count in (1, ranks))
 
     def make() -> Values:
         with runner.scratch_folder(harness.scratch) as folder, ThreadPoolExecutor(ranks) as pool:
@@ -57,29 +56,44 @@ def separate_runs(harness: Harness, ranks: int, networks: list[str]) -> Measurem
     return harness.measure(f"{ranks} separate runs {each}", make, ONE_STEP.path, ONE_CORE)
 
 
+def compare(
+    harness: Harness, alone: Measurement, zones: int, launch: Launch, *changes: str
+) -> dict[str, str]:
+    """One step on the ranks of `launch`, each with so many zones."""
+    ranks = launch.ranks or 1
+    run = harness.run(ONE_STEP, SPHERE.sized(harness, ranks * zones), *changes, launch=launch)
+    row = {
+        "Sweeps": f"{run['counters/sweeps']:.0f}",
+        "In a separate run": f"{alone['counters/sweeps']:.0f}",
+        "Step (s)": figure(run["timings/solve"]),
+        "Against separate runs": f"{SPHERE.rate(run) / ranks / SPHERE.rate(alone):.0%}",
+    }
+    if changes:
+        return row
+    expected = alone[f"simulated/{launch.network}"]
+    error = expected / run["timings/solve"] - 1
+    return row | {"Simulated (s)": figure(expected), "Error": f"{error:+.0%}"}
+
+
 def radiation(harness: Harness) -> Iterator[str]:
+    ranks = harness.options.max_ranks
+    alone = require(separate_runs(harness, ranks, CPU_ZONES, [""]))
+    row = compare(harness, alone, CPU_ZONES, Launch("cpu", ranks))
+    yield table("Ranks", {f"{ranks}, of {harness.scaled(CPU_ZONES):,} zones each": row})
+
+
+def networks(harness: Harness) -> Iterator[str]:
     rows: Rows = {}
     most = harness.options.max_ranks
     for ranks in sorted({min(4, most), most}, reverse=True):
-        networks = list(CPU_NETWORKS) if ranks == most else ["2e-3,1e8"]
-        alone = require(separate_runs(harness, ranks, networks))
-        whole = SPHERE.sized(harness, ranks * CPU_ZONES)
-        cases = [(network, "pipelined") for network in networks]
-        for network, boundaries in cases + [("", "lagged")] * (ranks == most):
-            changes = whole, f"sweep.rank_boundaries={boundaries}"
-            run = harness.run(ONE_STEP, *changes, launch=Launch("cpu", ranks, network=network))
-            row = rows[f"{ranks}, {boundaries}, {CPU_NETWORKS[network]}"] = {
-                "Sweeps": f"{run['counters/sweeps']:.0f}",
-                "In a separate run": f"{alone['counters/sweeps']:.0f}",
-                "Step (s)": figure(run["timings/solve"]),
-                "Against separate runs": f"{SPHERE.rate(run) / ranks / SPHERE.rate(alone):.0%}",
-            }
-            if boundaries == "pipelined":
-                sweeps = run["counters/sweeps"] / alone["counters/sweeps"]
-                expected = sweeps * alone[f"simulated/{network}"]
-                row["Simulated (s)"] = figure(expected)
-                row["Error"] = f"{expected / run['timings/solve'] - 1:+.0%}"
-    yield table("Ranks, boundaries, network", rows)
+        alone = require(separate_runs(harness, ranks, SLOW_ZONES, list(SLOW_NETWORKS)))
+        for network, title in SLOW_NETWORKS.items():
+            launch = Launch("cpu", ranks, network=network)
+            rows[f"{ranks}, {title}"] = compare(harness, alone, SLOW_ZONES, launch)
+            rows[f"{ranks}, {title}, lagged"] = compare(
+                harness, alone, SLOW_ZONES, launch, "sweep.rank_boundaries=lagged"
+            )
+    yield table("Ranks and network", rows)
 
 
 def simulation(harness: Harness) -> Iterator[str]:

@@ -118,6 +118,7 @@ class RadiationJob : public Job {
   bool keeps_checkpoint() const override { return keeps_checkpoint_; }
 
   void solve(io::Checkpointer& checkpointer) override {
+    parallel::start_emulating_collectives();
     while (true) {
       try {
         return run_simulation(checkpointer);

@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <deque>
 #include <string_view>
-#include <thread>
 #include <vector>
 
 #include "parallel/network.hpp"
@@ -119,7 +118,7 @@ void Exchange::finish() {
   }
   for (auto& [time, request] : requests_->arrivals) {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
-    while (node_time() < time) std::this_thread::yield();
+    sleep_until(time);
   }
   requests_->arrivals.clear();
   requests_->sent_arrivals.clear();

@@ -12,6 +12,12 @@
 
 namespace fluence::parallel {
 
+namespace {
+
+bool emulates_collectives = false;
+
+}  // namespace
+
 Network parse_network(std::string const& text, char const* source) {
   std::istringstream words(text);
   Network network;
@@ -47,10 +53,17 @@ double emulated_arrival(std::size_t bytes) {
   return link_free + emulated_network()->latency;
 }
 
+void sleep_until(double time) {
+  constexpr double oversleep = 2e-4;  // the rest is spent awake
+  std::this_thread::sleep_for(std::chrono::duration<double>(time - oversleep - node_time()));
+  while (node_time() < time) std::this_thread::yield();
+}
+
+void start_emulating_collectives() { emulates_collectives = emulated_network().has_value(); }
+
 void emulate_collective(int ranks, std::size_t bytes) {
-  if (!emulated_network()) return;
-  double const end = node_time() + emulated_network()->collective_seconds(ranks, bytes);
-  while (node_time() < end) std::this_thread::yield();
+  if (!emulates_collectives) return;
+  sleep_until(node_time() + emulated_network()->collective_seconds(ranks, bytes));
 }
 
 }  // namespace fluence::parallel

@@ -27,6 +27,10 @@ std::optional<Network> const& emulated_network();
 
 /// Seconds by that clock.
 double node_time();
+void sleep_until(double time);
+
+/// Collectives are held back only after this call, so that a set-up is not.
+void start_emulating_collectives();
 
 /// Queues a message on this rank's emulated link, and returns when it would arrive.
 double emulated_arrival(std::size_t bytes);

@@ -41,8 +41,10 @@ double sweep_seconds(ProcessGrid grid, MeshExtent const& mesh, int parts,
 /// Two parts that share a layer of zones feed each other, and may wait for a message at every
 /// hyperplane. This is the imbalance that it is worth to avoid that, up to 4%.
 double leeway_of(ProcessGrid grid, MeshExtent const& mesh, int parts, PartitionCosts const& costs) {
+  constexpr double most = 0.04;
+  if (costs.is_polled) return most;
   double const waiting = hyperplanes_in_part(grid, mesh) * costs.message;
-  return waiting > 0 ? min(waiting / (mesh.corners / parts * costs.corner), 0.04) : 0;
+  return waiting > 0 ? min(waiting / (mesh.corners / parts * costs.corner), most) : 0;
 }
 
 /// The lowest and highest of some coordinates, over all ranks.

@@ -20,10 +20,11 @@ struct ZoneSite {
 /// In seconds, for a sweep of all angles and groups. By default only the shared faces count.
 struct PartitionCosts {
   double corner = 0;
-  double hyperplane = 0;  ///< the least that one takes
-  double message = 0;     ///< its latency
-  double face_copy = 1;   ///< of a shared face, into messages and out of them
-  double face_wire = 0;   ///< of that on the network
+  double hyperplane = 0;   ///< the least that one takes
+  double message = 0;      ///< its latency
+  double face_copy = 1;    ///< of a shared face, into messages and out of them
+  double face_wire = 0;    ///< of that on the network
+  bool is_polled = false;  ///< whether a message also waits for a hyperplane to be swept
 };
 
 /// How many parts lie along x, y and z. If their product is more than the ranks, some rows are

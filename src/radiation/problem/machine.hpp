@@ -16,13 +16,16 @@ struct Machine {
   double copy_rate = 0;   ///< bytes a second, into a message or out of one
   parallel::Network network;
 
+  /// Whether the host sweeps, so that MPI can move messages on only between stages.
+  bool is_polled = false;
+
   /// An H100, with 200 Gb/s for each.
   static Machine gpu() { return {48e9, 8e-6, 3e-6, 1e12, {40e-6, 25e9}}; }
 
   /// CPU cores that share memory.
   static Machine cpu(int threads) {
     double const launch = threads > 1 ? 3e-6 : 0.3e-6;
-    return {0.07e9 * threads, launch, launch, 3e9, {2e-6, 5e9}};
+    return {0.07e9 * threads, launch, launch, 3e9, {2e-6, 5e9}, true};
   }
 };
 
@@ -35,7 +38,8 @@ inline PartitionCosts partition_costs(Machine const& machine, double angles, std
           .hyperplane = machine.stage,
           .message = machine.network.latency,
           .face_copy = 2 * leaving / machine.copy_rate,
-          .face_wire = leaving / machine.network.bandwidth};
+          .face_wire = leaving / machine.network.bandwidth,
+          .is_polled = machine.is_polled};
 }
 
 }  // namespace fluence::radiation

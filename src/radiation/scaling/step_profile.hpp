@@ -11,7 +11,7 @@ namespace fluence::radiation {
 struct StepProfile {
   Machine machine = Machine::gpu();
   double sweeps = 7.5;
-  double diffusion_iterations = 39;
+  double diffusion_iterations = 32;
 
   /// The seconds of all but the sweeps, for each corner and group.
   double rest = 3.2e-9;

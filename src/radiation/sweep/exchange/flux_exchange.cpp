@@ -1,5 +1,6 @@
 #include "radiation/sweep/exchange/flux_exchange.hpp"
 
+#include <chrono>
 #include <thread>
 
 #include "exec/device.hpp"
@@ -89,7 +90,13 @@ void FluxExchange::begin_round() {
     }
     return round_ >= rounds_sent_ + rounds_ahead;
   };
-  for (poll(); must_wait(); poll()) std::this_thread::yield();
+  // A CPU rank that has waited a while sleeps, as it may share its core with one that it waits for.
+  poll();
+  for (int polls = 0; must_wait(); ++polls) {
+    if (!exec::launches_on_gpu && polls > 50)
+      std::this_thread::sleep_for(std::chrono::microseconds(50));
+    poll();
+  }
   if (!is_direct_ && round.unpacked.count > 0) {
     uploads_.record(uploaded_);
     exec::Stream().wait_for(uploaded_);

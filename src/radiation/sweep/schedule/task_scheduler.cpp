@@ -11,7 +11,8 @@ TaskCosts::TaskCosts(Machine const& machine, std::uint32_t groups)
       launch(machine.launch),
       copy(face_bytes(groups) / machine.copy_rate),
       wire(face_bytes(groups) / machine.network.bandwidth),
-      latency(machine.network.latency) {}
+      latency(machine.network.latency),
+      is_polled(machine.is_polled) {}
 
 std::vector<Granularity> granularities(double work, double levels) {
   std::vector<Granularity> all;
@@ -78,10 +79,16 @@ std::vector<MessageNotice> TaskScheduler::take_turn(double earliest) {
   faces_out_.assign(notices.size(), 0);
   faces_in_ = 0;
   clock_ = start;
+  // CPU cores keep time badly, so a message is left to wait for a round if there is other work.
+  double const early = costs_.is_polled ? start - granularity_.round : start;
+  double const arrived =
+      std::ranges::min(angles_, {}, &Angle::ready).ready <= early ? early : start;
+  double last_stage = 0;
   for (std::uint32_t i = 0; i < costs_.round_stages && clock_ - start < granularity_.round; ++i) {
-    double const work = run_stage(start, notices);
+    double const work = run_stage(arrived, notices);
     if (work == 0) break;
-    clock_ += costs_.stage + work;
+    last_stage = costs_.stage + work;
+    clock_ += last_stage;
   }
   order_.round_ends.push_back(order_.stage_ends.size());
 
@@ -91,17 +98,18 @@ std::vector<MessageNotice> TaskScheduler::take_turn(double earliest) {
   for (std::size_t i = 0; i < notices.size(); ++i) {
     if (faces_out_[i] == 0) continue;
     link_free_ = max(link_free_, clock_) + faces_out_[i] * costs_.wire;
-    notices[i].arrival = static_cast<float>(link_free_ + costs_.latency);
+    double const polled = costs_.is_polled ? clock_ + last_stage : 0;
+    notices[i].arrival = static_cast<float>(max(link_free_ + costs_.latency, polled));
   }
   return notices;
 }
 
-/// Takes the angles whose inflow had come by the `start` of the round. Returns the seconds of work.
-double TaskScheduler::run_stage(double start, std::vector<MessageNotice>& notices) {
+/// Takes the angles whose inflow had come by a time. Returns the seconds of work.
+double TaskScheduler::run_stage(double time, std::vector<MessageNotice>& notices) {
   std::size_t const first = order_.task_angles.size();
   double work = 0;
   for (std::uint32_t const angle : by_priority_) {
-    if (angles_[angle].ready > start) continue;
+    if (angles_[angle].ready > time) continue;
     work += run_task(angle, notices);
     if (work >= granularity_.stage) break;
   }

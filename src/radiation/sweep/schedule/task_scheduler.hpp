@@ -17,6 +17,7 @@ struct TaskCosts {
   double copy;    ///< of a face, likewise
   double wire;    ///< of a face on the network
   double latency;
+  bool is_polled;
   std::uint32_t round_stages = most_round_stages;
 };
 
@@ -63,7 +64,7 @@ class TaskScheduler {
   };
 
   void find_ready(std::uint32_t angle);
-  double run_stage(double start, std::vector<MessageNotice>& notices);
+  double run_stage(double time, std::vector<MessageNotice>& notices);
   double run_task(std::uint32_t angle, std::vector<MessageNotice>& notices);
 
   TaskGraph const& graph_;
