@@ -269,10 +269,12 @@ TEST_CASE("A value that goes bad during a run ends it with one message, and no r
       {{"material.absorption=10 * sqrt(0.31 - T)"}, 2, "nan at T = "},
       {{"material.heat_capacity=0.02 * (0.35 - T)"}, 2, "a zone has reached"},
       {{"material.source=1 / (t - 0.0301)^2"}, 2, "is inf at t = 0.0301 ns"},
-      {{"material.source=1e250", "material.absorption=1e20", "mesh.box.size=1e25 1e25 1e25 cm"},
+      {{"material.source=1e100", "material.absorption=1e20", "mesh.box.size=1e25 1e25 1e25 cm"},
        1,
        "gave numbers that are not finite in sweep 1; use shorter steps, or check the sizes"}};
-  Radiation const program;
+  Radiation program;
+  // The last case does not overflow in a CPU's usual kernel.
+  program.wrap("env FLUENCE_SWEEP_KERNEL=corners");
   for (auto const& [settings, status, message] : cases) {
     Exit const exit = program.run_on(2, Radiation::command(settings));
     INFO(exit.err);
