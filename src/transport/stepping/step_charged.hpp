@@ -97,7 +97,7 @@ class ChargedStep {
     float const mean_flight = start_.transport_mfp / split.deflections;
     float planned = min(min(free_path, range_share * start_.range), step_limit());
     if (split.deflections > row.usual.deflections)
-      planned = min(planned, most_flights / 2 * mean_flight);
+      planned = min(planned, 0.5F * most_flights * mean_flight);
     float const end_energy = energy_ - table_.mean_loss(energy_, start_, planned);
     FlightLengths const lengths(
         mean_flight, start_.transport_mfp / table_.slowing(end_energy).transport_mfp, planned);
