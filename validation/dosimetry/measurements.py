@@ -241,7 +241,7 @@ def ptb_tube(rows: Rows) -> Comparison:
         voltage / 1000,
         (Layer(material, 0.01, radius=0.1),),
         (Score("spectrum", "photons", tuple((edges / 1000).tolist()), "detector"),),
-        2e8,
+        5e7,
         incidence=angle,
         rings=(Ring("detector", 85 + angle, 95 + angle, filters),),
         geant4_cut=2e-5,
