@@ -266,7 +266,7 @@ struct CorrectGrey {
     }
     if (state.step == 0 || slope == 0 || (state.temperature[c] == 0 && state.kept[c] == 1)) return;
 
-    Heat const heat = state.heat(state.material_of(c), temperature);
+    Heat const heat = state.heat(state.heat_law_of(c), temperature);
     double const warming = state.step * absorbed / (heat.capacity + state.step * slope);
     if (std::abs(warming) > 1e-3 * temperature) {
       bend(c, temperature, warming, heat.energy + heat.capacity * warming);
@@ -297,7 +297,7 @@ struct CorrectGrey {
       energy += state.step * lost(g) * (emission.flux + emission.slope * warming);
     }
     PlanckSpectrum bent(state.group_cuts,
-                        solve_temperature(state, state.material_of(c), lost, energy, temperature));
+                        solve_temperature(state, state.heat_law_of(c), lost, energy, temperature));
     linear = {state.group_cuts, temperature};
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       Emission const emission = linear.next();

@@ -58,7 +58,8 @@ FLUENCE_FUNCTION void find_rates(Span<Group const> groups, Span<double const> cu
     rates.down[below] = rates.up[below] / max(ratio(below), 1e-100);
   }
   double gain = 0;
-  for (std::uint32_t g = last; g-- > 0 && mean_gain(g + 1) <= 0;) {
+  for (std::uint32_t g = last; g-- > 0;) {
+    if (mean_gain(g + 1) > 0) break;
     double const loss = gain - mean_gain(g + 1);
     gain = loss * ratio(g);
     if (g >= below) {

@@ -194,6 +194,7 @@ std::pair<Mesh, Share> read_gmsh(std::filesystem::path const& file, double unit,
         stream.file(), unmerged.whole.nodes - held.share.whole.nodes));
   }
   warn_of_curves(held, stream);
+  for (ZoneOrigin const& origin : held.origins) held.mesh.tags.push_back(origin.tag);
   return {std::move(held.mesh), std::move(held.share)};
 }
 

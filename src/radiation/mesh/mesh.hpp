@@ -49,6 +49,7 @@ struct Mesh {
   std::vector<Zone> zones;
   std::vector<NamedSet> regions;      ///< of zones
   std::vector<NamedSet> boundaries;   ///< of exterior faces, each as most_faces * zone + face
+  std::vector<std::uint64_t> tags;    ///< of the zones, if they are elements of a file
   std::vector<std::string> warnings;  ///< of how it differs from the file that it came from
 };
 

@@ -16,12 +16,6 @@ namespace {
 
 constexpr std::string_view save_as_4_1 = "save it with Gmsh's option -format msh41";
 
-/// What is between the first quote and the last, or else the whole.
-std::string_view unquoted(std::string_view text) {
-  std::size_t const last = text.rfind('"');
-  return text.starts_with('"') && last > 0 ? text.substr(1, last - 1) : text;
-}
-
 /// A run of the items of a section, or of one of its blocks.
 struct Run {
   std::uint64_t first = 0;
@@ -87,21 +81,7 @@ class Parser {
       in_.refuse_file("the file does not begin with $MeshFormat, so is not a mesh of Gmsh's",
                       save_as_4_1);
     }
-    version_ = in_.real();
-    if (version_ < 1 || version_ >= 5) {
-      in_.refuse(fmt::format("MSH version {} is not supported, only 1 to 4.1", version_),
-                 save_as_4_1);
-    }
-    std::int64_t const file_type = in_.integer();
-    std::int64_t const data_size = in_.integer();
-    if (file_type == 1 && (data_size == 8 || (data_size == 4 && version_ >= 4.1))) {
-      in_.rest_of_line();
-      in_.begin_binary(data_size);
-    } else if (file_type != 0) {
-      in_.refuse(fmt::format("file type {} with data size {} is unknown", file_type, data_size),
-                 save_as_4_1);
-    }
-    in_.close_section();
+    version_ = read_version(in_);
   }
 
   static bool lists_nodes(std::string_view name) {
@@ -457,6 +437,30 @@ class Parser {
 };
 
 }  // namespace
+
+std::string_view unquoted(std::string_view text) {
+  std::size_t const last = text.rfind('"');
+  return text.starts_with('"') && last > 0 ? text.substr(1, last - 1) : text;
+}
+
+double read_version(Stream& stream) {
+  double const version = stream.real();
+  if (version < 1 || version >= 5) {
+    stream.refuse(fmt::format("MSH version {} is not supported, only 1 to 4.1", version),
+                  save_as_4_1);
+  }
+  std::int64_t const file_type = stream.integer();
+  std::int64_t const data_size = stream.integer();
+  if (file_type == 1 && (data_size == 8 || (data_size == 4 && version >= 4.1))) {
+    stream.rest_of_line();
+    stream.begin_binary(data_size);
+  } else if (file_type != 0) {
+    stream.refuse(fmt::format("file type {} with data size {} is unknown", file_type, data_size),
+                  save_as_4_1);
+  }
+  stream.close_section();
+  return version;
+}
 
 Contents read_contents(Stream& stream) { return Parser(stream).parse(); }
 

@@ -44,6 +44,12 @@ struct Contents {
   }
 };
 
+/// What is between the first quote and the last, or else the whole.
+std::string_view unquoted(std::string_view text);
+
+/// Reads and closes the section $MeshFormat, which is open.
+double read_version(Stream& stream);
+
 /// All ranks call this together.
 Contents read_contents(Stream& stream);
 

@@ -48,7 +48,7 @@ class TopsParser {
  private:
   [[noreturn]] void refuse(std::string_view cause,
                            std::string_view remedy = "save the whole of TOPS's table again") const {
-    int const line = 1 + std::count(text_.data(), rest_.data(), '\n');
+    int const line = 1 + std::count(text_.begin(), text_.end() - rest_.size(), '\n');
     throw InputError({file_, line}, cause, remedy);
   }
 

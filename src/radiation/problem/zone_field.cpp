@@ -6,6 +6,7 @@
 
 #include "io/hdf5_file.hpp"
 #include "radiation/mesh/corners.hpp"
+#include "radiation/mesh/msh_data.hpp"
 #include "radiation/problem/formula_text.hpp"
 #include "radiation/problem/properties.hpp"
 
@@ -117,12 +118,30 @@ std::vector<double> ZoneField::read_hdf5(std::vector<std::uint32_t> const& zones
   return values;
 }
 
+std::vector<double> ZoneField::read_view(std::vector<std::uint32_t> const& zones, Mesh const& mesh,
+                                         parallel::World const& world) const {
+  io::Section const table = input_.section(key_);
+  if (world.all(mesh.tags.empty())) {
+    table.refuse("file", "is not HDF5, and Gmsh's element data is only for a mesh from a file",
+                 "give an HDF5 file, or a formula");
+  }
+  std::optional<std::string> name;
+  if (table.has("field")) name = table.string("field", "name a view, in quotes");
+  std::vector<std::uint64_t> tags(zones.size());
+  std::ranges::transform(zones, tags.begin(), [&](std::uint32_t z) { return mesh.tags[z]; });
+  double const unit = unit_of("");
+  std::vector<double> values = read_element_data(file_, name, tags, world);
+  for (double& value : values) value *= unit;
+  return values;
+}
+
 std::vector<double> ZoneField::values_in(std::vector<std::uint32_t> const& zones,
                                          Problem const& problem,
                                          parallel::World const& world) const {
-  std::vector<double> values = constant_  ? std::vector(zones.size(), *constant_)
-                               : formula_ ? evaluate(zones, problem.mesh)
-                                          : read_hdf5(zones, problem, world);
+  std::vector<double> values = constant_            ? std::vector(zones.size(), *constant_)
+                               : formula_           ? evaluate(zones, problem.mesh)
+                               : io::is_hdf5(file_) ? read_hdf5(zones, problem, world)
+                                                    : read_view(zones, problem.mesh, world);
 
   // The first rank with a bad value tells the others of it.
   std::size_t const bad = std::ranges::find_if_not(

@@ -25,6 +25,8 @@ class ZoneField {
   std::vector<double> evaluate(std::vector<std::uint32_t> const& zones, Mesh const& mesh) const;
   std::vector<double> read_hdf5(std::vector<std::uint32_t> const& zones, Problem const& problem,
                                 parallel::World const& world) const;
+  std::vector<double> read_view(std::vector<std::uint32_t> const& zones, Mesh const& mesh,
+                                parallel::World const& world) const;
   double unit_of(std::string const& stored) const;
 
   io::Section input_;

@@ -98,7 +98,7 @@ struct StateView {
   FLUENCE_FUNCTION HeatLaw const& zone_heat_law(std::uint32_t zone) const {
     return heat_laws[varies_by_zone ? zone : domain.zones[zone].material];
   }
-  FLUENCE_FUNCTION HeatLaw const& material_of(std::uint32_t corner) const {
+  FLUENCE_FUNCTION HeatLaw const& heat_law_of(std::uint32_t corner) const {
     return zone_heat_law(domain.corners[corner].zone);
   }
 };

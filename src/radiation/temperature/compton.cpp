@@ -36,7 +36,7 @@ class ComptonCorner {
     for (std::uint32_t g = 0; g < state_.groups; ++g) slopes[g] = (slopes[g] - gains[g]) / nudge;
 
     Heat const heat =
-        state_.heat(state_.material_of(c_), max(temperature, least_slope_temperature));
+        state_.heat(state_.heat_law_of(c_), max(temperature, least_slope_temperature));
     Emission const emitted = find_reemission(temperature, heat.capacity);
     if (state_.step > 0) {
       // A last Newton step makes the gains match what the matter loses, however stiff they are.
@@ -125,7 +125,7 @@ class ComptonCorner {
   }
 
   FLUENCE_FUNCTION double capacity() const {
-    return state_.heat(state_.material_of(c_), max(state_.temperature[c_], least_slope_temperature))
+    return state_.heat(state_.heat_law_of(c_), max(state_.temperature[c_], least_slope_temperature))
         .capacity;
   }
 
@@ -143,7 +143,7 @@ class ComptonCorner {
     for (double const part : own(state_.flux)) flux += max(part, 0.0);
     double const slope = 4 * thomson_ * flux / kompaneets::electron_energy;
     auto const spent = [&](double temperature) {
-      Heat const heat = state_.heat(state_.material_of(c_), temperature);
+      Heat const heat = state_.heat(state_.heat_law_of(c_), temperature);
       return Heat{heat.energy + state_.step * max(exchange_at(temperature, gains) - recoil, 0.0),
                   heat.capacity + state_.step * slope};
     };

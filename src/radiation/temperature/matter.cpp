@@ -12,7 +12,7 @@ struct UpdateEmission {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
     Cell const zone = state.domain.zones[state.domain.corners[c].zone];
-    HeatLaw const& law = state.material_of(c);
+    HeatLaw const& law = state.heat_law_of(c);
     Span<Opacity> const opacity = state.opacities_of(c);
     Span<double> const flux = state.flux.subspan(c * state.groups, state.groups);
     Span<double> const change = state.change.subspan(c * state.groups, state.groups);
@@ -95,7 +95,7 @@ struct KeepState {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
     state.old_temperature[c] = state.temperature[c];
-    state.old_energy[c] = state.heat(state.material_of(c), state.temperature[c]).energy;
+    state.old_energy[c] = state.heat(state.heat_law_of(c), state.temperature[c]).energy;
   }
 };
 

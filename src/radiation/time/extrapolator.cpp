@@ -25,7 +25,7 @@ struct BlendOldEnergy {
   double ratio;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
-    double const before = state.heat(state.material_of(c), stage_temperature[c]).energy;
+    double const before = state.heat(state.heat_law_of(c), stage_temperature[c]).energy;
     state.old_energy[c] += ratio / (1 + ratio) * (before - state.old_energy[c]);
   }
 };
@@ -43,7 +43,7 @@ struct ExtrapolateMatter {
     deficits[c] = 0;
     if (!exchanges) return;  // its temperature is still that of the start
 
-    HeatLaw const law = state.material_of(c);
+    HeatLaw const law = state.heat_law_of(c);
     double const stage = state.temperature[c];
     double const gained = state.heat(law, stage).energy +
                           min(energy_before_emission(state, c), 0.0) - state.old_energy[c];

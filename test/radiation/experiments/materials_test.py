@@ -1,5 +1,7 @@
 """Densities, tables in density, equations of state and starting fields."""
 
+from pathlib import Path
+
 import h5py
 import numpy as np
 from numpy.testing import assert_allclose
@@ -133,6 +135,26 @@ class StartingFields(Case):
         )
         assert_allclose(found["snapshots/0/temperature"], np.arange(100, 136) / 1e3)
         self.refuses("no dataset 'density'", CUBE, "material.density={file='start.h5'}")
+
+    def test_a_field_comes_from_a_view_of_gmshs(self) -> None:
+        data = Path(__file__).resolve().parents[1] / "mesh/data"
+        problem = "solver = 'radiation'\nangles.order = 2\n[[material]]\nabsorption = 1"
+        mesh = f"mesh.file='{data}/shapes-4.1-text.msh'"
+        views = f"material.temperature={{unit='eV', file='{data}/views-4.1-binary.msh'"
+        both = data / "view-with-mesh.msh"
+        for ranks, *changes in (
+            (1, f"mesh.file='{both}'", f"material.temperature={{unit='eV', file='{both}'}}"),
+            (3, mesh, views + ", field='mass density'}"),
+        ):
+            found = self.solve(problem, *changes, ranks=int(ranks))
+            assert_allclose(1e3 * found["zones/temperature"], 1 + found["zones/centre"] @ [1, 2, 4])
+
+        self.refuses("'mass density', 'velocity'", problem, mesh, views + "}")
+        self.refuses("no view 'Te'", problem, mesh, views + ", field='Te'}")
+        self.refuses("has 3 components", problem, mesh, views + ", field='velocity'}")
+        self.refuses("only for a mesh from a file", CUBE, views + "}")
+        self.write("views.msh", "$ElementData\n0\n0\n3\n0\n1\n1\n1 5\n$EndElementData\n")
+        self.refuses("no value for element", problem, mesh, "material.density={file='views.msh'}")
 
 
 class Faults(Case):

@@ -19,7 +19,7 @@ using namespace radiation;
 namespace {
 
 Mesh one_zone(Shape shape, std::vector<Vec3> const& nodes) {
-  Mesh mesh{nodes, {{shape, {0, 1, 2, 3, 4, 5, 6, 7}}}, {}, {}, {}};
+  Mesh mesh{nodes, {{shape, {0, 1, 2, 3, 4, 5, 6, 7}}}, {}, {}, {}, {}};
   connect(mesh);
   return mesh;
 }

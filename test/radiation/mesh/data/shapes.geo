@@ -9,6 +9,7 @@
 // Gmsh 4.15.2 wrote the others, in the version that each is named for:
 //   1, 3-binary, 3-text (parametric), 4.0-text (parametric, in two partitions),
 //   4.1-order-2 (binary), 2.2-order-2-incomplete
+// Its API wrote view*.msh, for shapes-4.1-text.msh. The last step of "mass density" is 1 + x + 2 y + 4 z.
 Mesh.MeshSizeMin = 2;
 Mesh.MeshSizeMax = 2;
 For i In {0:3}
