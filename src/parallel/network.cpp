@@ -35,11 +35,10 @@ Network parse_network(std::string const& text, char const* source) {
 }
 
 std::optional<Network> const& emulated_network() {
-  constexpr char const* name = "FLUENCE_NETWORK";
-  static char const* const setting = std::getenv(name);
-  static std::optional<Network> const network = setting != nullptr && *setting != 0
-                                                    ? std::optional(parse_network(setting, name))
-                                                    : std::nullopt;
+  static char const* const setting = std::getenv("FLUENCE_NETWORK");
+  static std::optional<Network> const network =
+      setting != nullptr && *setting != 0 ? std::optional(parse_network(setting, "FLUENCE_NETWORK"))
+                                          : std::nullopt;
   return network;
 }
 

@@ -197,7 +197,7 @@ void Stream::refuse_at(std::size_t position, std::string_view cause,
     refuse_file(cause, "this binary file has been given Windows line ends, so copy it as binary");
   }
   if (binary_) refuse_file(cause, remedy);
-  auto const breaks = std::count(bytes_.data(), bytes_.data() + position, '\n');
+  auto const breaks = std::ranges::count(bytes_.substr(0, position), '\n');
   throw InputError({file_, breaks < INT_MAX ? static_cast<int>(breaks + 1) : 0}, cause, remedy);
 }
 
