@@ -25,7 +25,8 @@ using ByRank = std::map<int, std::vector<T>>;
 /// Sends a list, which may be empty, to each of some ranks, and receives one from each.
 template <class T>
 ByRank<T> exchange_lists(ByRank<T> const& lists) {
-  constexpr std::size_t width = sizeof(T) / sizeof(std::uint32_t);
+  constexpr std::size_t word_bytes = sizeof(std::uint32_t);
+  constexpr std::size_t width = sizeof(T) / word_bytes;
   parallel::MessagesByRank messages;
   for (auto const& [rank, list] : lists) {
     std::vector<std::uint32_t>& words = messages[rank];

@@ -78,7 +78,7 @@ MultigridLevel lay_out_finest(Place& place, Vertices const& vertices) {
 
 /// The nodes that a rank may have after others have merged theirs with its own.
 std::size_t merged_nodes(parallel::World const& world, Vertices const& vertices) {
-  return min(world.size(), ranks_merged_at_once) *
+  return min<std::size_t>(world.size(), ranks_merged_at_once) *
          min(largest_merged_part, 2 * vertices.count + 64);
 }
 

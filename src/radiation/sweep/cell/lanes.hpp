@@ -6,6 +6,10 @@
 #include "core/math.hpp"
 #include "exec/hints.hpp"
 
+#if defined(__FMA__) && !defined(FLUENCE_GPU_COMPILER)
+#include <immintrin.h>
+#endif
+
 namespace fluence::radiation {
 
 /// `Width` numbers in one of a CPU's vector registers.
@@ -105,7 +109,7 @@ class Lanes {
       if constexpr (width == 4) {
         Lanes sum;
         for (int p = 0; p < parts; ++p) {
-          sum.parts_[p] = __builtin_ia32_vfmaddpd256(a.parts_[p], b.parts_[p], c.parts_[p]);
+          sum.parts_[p] = _mm256_fmadd_pd(a.parts_[p], b.parts_[p], c.parts_[p]);
         }
         return sum;
       }
