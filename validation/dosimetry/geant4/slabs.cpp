@@ -11,7 +11,9 @@
 #include <G4GDMLParser.hh>
 #include <G4GlobalMagFieldMessenger.hh>
 #include <G4ParticleGun.hh>
+#include <G4ProductionCutsTable.hh>
 #include <G4RandomDirection.hh>
+#include <G4RegionStore.hh>
 #include <G4RunManager.hh>
 #include <G4UImanager.hh>
 #include <G4UserEventAction.hh>
@@ -41,7 +43,12 @@ struct Run {
 
 class Detector : public G4VUserDetectorConstruction {
  public:
-  explicit Detector(std::string const& path) { parser_.Read(path, false); }
+  explicit Detector(std::string const& path) {
+    parser_.Read(path, false);
+    // The job's cuts hold everywhere, as physics.range_cut does, whatever regions the file has.
+    auto* const cuts = G4ProductionCutsTable::GetProductionCutsTable()->GetDefaultProductionCuts();
+    for (G4Region* region : *G4RegionStore::GetInstance()) region->SetProductionCuts(cuts);
+  }
   G4VPhysicalVolume* Construct() override { return parser_.GetWorldVolume(); }
   void ConstructSDandField() override { field_ = std::make_unique<G4GlobalMagFieldMessenger>(); }
 
