@@ -2,16 +2,27 @@
 
 #include "exec/reduce.hpp"
 
-/// Marks a kernel's variable of which a block's threads have one copy between them.
-#ifdef FLUENCE_ON_GPU
-#define FLUENCE_BLOCK_SHARED __shared__
-#else
-#define FLUENCE_BLOCK_SHARED
-#endif
-
 /// Kernels whose threads wait for each other. One such launch can do the work of many small ones
 /// that depend on each other, each of which would take a GPU some microseconds to start.
 namespace fluence::exec {
+
+/// An array of which a block's threads have one copy between them. A kernel may have only one of
+/// each type and size.
+template <class T, std::uint32_t Size>
+class BlockShared {
+ public:
+#ifdef FLUENCE_ON_GPU
+  FLUENCE_FUNCTION T& operator[](std::uint32_t index) {
+    __shared__ T items[Size];
+    return items[index];
+  }
+#else
+  FLUENCE_FUNCTION T& operator[](std::uint32_t index) { return items_[index]; }
+
+ private:
+  T items_[Size];
+#endif
+};
 
 /// The threads of one item of `launch_blocks`: a GPU's thread block, or one thread of a CPU.
 class Block {

@@ -15,7 +15,7 @@ struct SweepStageByCorner {
   StageView stage;
 
   FLUENCE_FUNCTION void operator()(exec::Block const& block) const {
-    FLUENCE_BLOCK_SHARED ZoneFlows all_flows[zones];
+    exec::BlockShared<ZoneFlows, zones> all_flows;
     std::uint32_t const team = block.thread() / Solver::threads;
     std::uint32_t const groups = sweep.batch.groups;
     std::uint32_t const wanted = block.index() * zones + team;
@@ -50,7 +50,7 @@ struct SweepSliceByCorner {
   SliceView slice;
 
   FLUENCE_FUNCTION void operator()(exec::Block const& block) const {
-    FLUENCE_BLOCK_SHARED ZoneFlows all_flows[zones];
+    exec::BlockShared<ZoneFlows, zones> all_flows;
     std::uint32_t const team = block.thread() / Solver::threads;
     std::uint32_t const angle = block.index() / sweep.batch.groups;
     std::uint32_t const group = block.index() % sweep.batch.groups;
