@@ -43,6 +43,14 @@ void create_groups(hid_t file, std::string const& path, hid_t links) {
   }
 }
 
+/// The filters are those that io/columns.hpp applies to its chunks.
+void compress_in_chunks(hid_t layout, int dimensions, hsize_t chunk_width) {
+  std::array<hsize_t, 2> const chunk{chunk_rows, chunk_width};
+  check(H5Pset_chunk(layout, dimensions, chunk.data()));
+  check(H5Pset_shuffle(layout));
+  check(H5Pset_deflate(layout, 1));  // which also keeps a checksum
+}
+
 void create_with_layout(hid_t file, std::string const& path, hid_t type,
                         std::vector<std::uint64_t> const& shape, hid_t layout, void const* values,
                         char const* units, bool is_extendible = false) {
@@ -109,10 +117,7 @@ void create_dataset(hid_t file, std::string const& path, hid_t type,
 void create_compressed(hid_t file, std::string const& path, std::uint64_t rows, std::uint64_t words,
                        void const* values) {
   Handle const layout(H5Pcreate(H5P_DATASET_CREATE));
-  std::array<hsize_t, 2> const chunk{chunk_rows, 1};
-  check(H5Pset_chunk(layout, chunk.size(), chunk.data()));
-  check(H5Pset_shuffle(layout));
-  check(H5Pset_deflate(layout, 1));  // which also keeps a checksum
+  compress_in_chunks(layout, 2, 1);
   create_with_layout(file, path, H5T_NATIVE_UINT64, {rows, words}, layout, nullptr, "1", true);
   Handle const dataset(check(H5Dopen2(file, path.c_str(), H5P_DEFAULT)));
   std::span const table(static_cast<std::byte const*>(values),
@@ -127,11 +132,8 @@ void create_compressed(hid_t file, std::string const& path, std::uint64_t rows, 
 void create_column(hid_t file, Column const& column) {
   std::vector<std::uint64_t> shape{column.rows};
   if (column.width > 1) shape.push_back(column.width);
-  std::array<hsize_t, 2> const chunk{chunk_rows, column.width};
   Handle const layout(H5Pcreate(H5P_DATASET_CREATE));
-  check(H5Pset_chunk(layout, static_cast<int>(shape.size()), chunk.data()));
-  check(H5Pset_shuffle(layout));
-  check(H5Pset_deflate(layout, 1));
+  compress_in_chunks(layout, static_cast<int>(shape.size()), column.width);
   create_with_layout(file, column.path, ElementType(column.element), shape, layout, nullptr,
                      column.units.c_str(), true);
 }
