@@ -149,7 +149,9 @@ struct Client : PoolView {
 
   /// `balance` counts an overflow.
   FLUENCE_FUNCTION static void add(EventEnergyBalance& balance, FixedSum& sum, double value) {
-    add_to_sum({&sum, 1}, 0, value, [&] { exec::fetch_add(&balance.overflows, std::uint64_t{1}); });
+    if (!PendingAddition(sum, value, false).finish()) {
+      exec::fetch_add(&balance.overflows, std::uint64_t{1});
+    }
   }
 };
 

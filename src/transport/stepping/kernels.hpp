@@ -71,8 +71,7 @@ struct TrackActions : Client {
       state.slots[slot].store(track);
     }
     Step const step{.fate = Type::absorbs ? Step::Fate::stopped : Step::Fate::alive,
-                    .deposit = products.deposited(),
-                    .is_interaction = true};
+                    .deposit = products.deposited()};
     Client::template on_step<false>({slot, before, track, step, extras, extras.time, track.cause});
     if (queue == Queue::vacant) {
       Client::on_end(slot, track, extras, step.fate);

@@ -80,7 +80,8 @@ struct RunClient : RunView {
   template <bool Curved>
   FLUENCE_FUNCTION void on_step(FinishedStep const& finished) const {
     auto const& [slot, before, after, step, extras, end_time, interaction] = finished;
-    if (step.is_interaction && step.deposit == 0) return;
+    bool const is_interaction = interaction != Process::none;
+    if (is_interaction && step.deposit == 0) return;
     Scorer const scorer = scorer_for(after.primary, extras.weight);
     scorer.add_pair(TallyLayout::deposit(before.nav.volume), step.deposit, step.length);
     if constexpr (Options) {
@@ -89,7 +90,7 @@ struct RunClient : RunView {
            before.particle.direction, step.deposit, step.length, after.particle.energy, extras.time,
            end_time, extras.weight, after.primary, before.nav.volume, after.nav.volume,
            after.particle.species, step.is_photon_flight, after.particle.direction,
-           step.is_interaction});
+           is_interaction});
     }
   }
 

@@ -31,8 +31,7 @@ struct Step {
   Process process = Process::none;  ///< the interaction that is now due
   double length = 0;                ///< the true path of a charged track
   double deposit = 0;
-  bool is_photon_flight = false;  ///< these two are constants in each kernel
-  bool is_interaction = false;
+  bool is_photon_flight = false;  ///< unlike the species, a constant in each kernel
   Limit limit = Limit::loss;
   Vec3 flight_end = {};  ///< exactly on any boundary, beyond which the track is then pushed
 };

@@ -44,13 +44,6 @@ class PendingAddition {
   bool is_valid_;
 };
 
-/// One such addition, which calls `overflow` if it fails.
-template <class Overflow>
-FLUENCE_FUNCTION void add_to_sum(Span<FixedSum> const& sums, std::uint32_t place, double value,
-                                 Overflow overflow) {
-  if (!PendingAddition(sums[place], value, false).finish()) overflow();
-}
-
 /// Adds to the tallies, from a kernel, on behalf of one trial. What it adds is multiplied by the
 /// trial's weight.
 class Scorer {
