@@ -6,6 +6,8 @@
 
 #include "core/host_memory.hpp"
 #include "exec/device.hpp"
+#include "exec/device_choice.hpp"
+#include "parallel/node.hpp"
 #include "radiation/acceleration/accelerator.hpp"
 #include "radiation/acceleration/anderson.hpp"
 #include "radiation/model/conditions.hpp"
@@ -264,6 +266,13 @@ void plan_host(Model const& model, Planner const& planner, std::size_t free, Mem
 }
 
 }  // namespace
+
+MemoryLimits machine_limits(Model const& model, parallel::World const& world,
+                            std::size_t free_host_bytes) {
+  std::size_t const host = free_host_bytes - std::min(free_host_bytes, model.host_bytes);
+  if (!exec::is_gpu()) return {host, host};
+  return {exec::memory_share(ranks_sharing(world, exec::device_identity())), host};
+}
 
 MemoryPlan plan_memory(Model const& model, parallel::World const& world, MemoryLimits limits) {
   SweepSettings const& settings = model.problem.sweep;

@@ -25,6 +25,11 @@ struct MemoryLimits {
   std::size_t host = std::size_t{1} << 60;
 };
 
+/// Finds those. The node's other ranks may have begun to allocate, so `free_host_bytes` is this
+/// rank's share from before the model was built. All ranks call this together.
+MemoryLimits machine_limits(Model const& model, parallel::World const& world,
+                            std::size_t free_host_bytes);
+
 /// Fits a rank's problem into its budgets, and allocates nothing. All ranks call this together, and
 /// any throws only once none waits for it: InputError if it cannot fit the input's budgets, and
 /// std::runtime_error if it cannot fit the machine.

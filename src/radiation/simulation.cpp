@@ -9,14 +9,6 @@
 #include "radiation/diagnostics/emitters.hpp"
 
 namespace fluence::radiation {
-namespace {
-
-char const* remedy_for(Stepper::Attempt const& failed) {
-  return failed.is_finite() ? "raise convergence.max_sweeps or convergence.tolerance"
-                            : check_magnitudes;
-}
-
-}  // namespace
 
 Simulation::Simulation(parallel::World const& world, Model const& model, MemoryPlan const& plan,
                        exec::Profile& profile)
@@ -28,9 +20,8 @@ Simulation::Simulation(parallel::World const& world, Model const& model, MemoryP
       coverage_(model.problem, model.domain, world),
       recorder_(world, model),
       heating_(model.problem.output.heating ? model.domain.zone_count() : 0) {
-  if (model.problem.time) controller_.emplace(*model.problem.time, model.problem.output.snapshots);
-  if (controller_ && model.problem.time->controls_error())
-    estimator_.emplace(world, model, stepper_);
+  if (model.problem.time)
+    integrator_.emplace(world, model, stepper_, model.problem.output.snapshots);
   profile.reserve_events();
 }
 
@@ -54,23 +45,27 @@ Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {
   print_notes();
   if (!is_restored_) {
     stepper_.start();
-    if (estimator_) estimator_->start();
+    if (controls_error()) integrator_->estimator->start();
     results_.initial_material_energy = stepper_.totals().material_energy;
     results_.initial_radiation_energy = stepper_.totals().radiation_energy;
   }
   step_began_ = std::chrono::steady_clock::now();
   auto const pause = [&] {
-    bool const is_wanted = saves_for_extension_ && controller_ && controller_->depends_on_end();
+    bool const is_wanted = saves_for_extension_ && integrator_ && controller().depends_on_end();
     std::optional<InputError> const gap = find_gap();
     if (checkpointer.due() == io::Due::no && !is_wanted && !gap) return;
     if (is_wanted) saves_for_extension_ = false;
     checkpointer.write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
     if (gap) throw InputError(*gap);
   };
-  controller_ ? run_in_time(progress, pause) : solve_steady(pause);
+  integrator_ ? run_in_time(progress, pause) : solve_steady(pause);
   if (std::optional<InputError> const gap = find_gap()) throw InputError(*gap);
 
   results_.last = take_snapshot(results_.history.back().time);
+  if (integrator_) {
+    results_.retries = integrator_->retries;
+    results_.rejections = integrator_->rejections;
+  }
   results_.series = recorder_.series();
   survey_mesh();
   results_.diffusion_iterations = stepper_.diffusion_iterations();
@@ -81,80 +76,37 @@ Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {
 void Simulation::solve_steady(Pause const& pause) {
   Stepper::Attempt const solve = stepper_.converge(0, 0, pause);
   if (!solve.converged) {
-    throw parallel::SharedFailure(
-        fmt::format("the steady solve {}; {}", describe_failure(solve), remedy_for(solve)));
+    throw parallel::SharedFailure(fmt::format("the steady solve {}; {}",
+                                              describe_failure(solve, model_.problem.convergence),
+                                              remedy_for(solve)));
   }
   record(stepper_.finish(0));
   if (model_.problem.output.heating) heating_ = steady_heating(model_, stepper_);
 }
 
 void Simulation::run_in_time(Progress* progress, Pause const& pause) {
-  Problem const& problem = model_.problem;
-  std::vector<double> const& snapshots = problem.output.snapshots;
-  StepController const& controller = *controller_;
+  std::vector<double> const& snapshots = model_.problem.output.snapshots;
+  StepController const& controller = integrator_->controller;
   while (true) {
     if (results_.snapshots.size() < snapshots.size() &&
         snapshots[results_.snapshots.size()] <= controller.now()) {
       results_.snapshots.push_back(take_snapshot(controller.now()));
     }
     if (controller.has_ended()) return;
-    if (controller.next() <= controller.now()) {
-      throw parallel::SharedFailure(fmt::format(
-          "at {:g} ns the time step has shrunk to nothing; raise {}", controller.now(),
-          problem.time->adapts && !estimator_ ? "time.max_change" : "convergence.max_sweeps"));
-    }
     try_step(pause);
     if (progress != nullptr && progress->is_due()) progress->show(fraction_done());
   }
 }
 
-/// Takes the controller's next step, or else leaves the controller with a shorter one.
 void Simulation::try_step(Pause const& pause) {
-  TimeControl const& time = *model_.problem.time;
-  StepController& controller = *controller_;
-  Interval const step{controller.now(), controller.next()};
-  expect_next_step();
-  Stepper::Attempt const attempt = stepper_.converge(step.start, step.end, pause);
-  if (!attempt.converged) return retry(attempt);
-
-  std::vector<ZoneMeans> after;
-  if (estimator_ || time.adapts) after = stepper_.preview();
-  StepError error;
-  if (estimator_) {
-    error = estimator_->estimate(step, after);
-    if (controller.rejects(error)) {
-      ++results_.rejections;
-      return stepper_.reject();
-    }
-    estimator_->accept(step.end - step.start, controller.is_at_sliver(), after);
-  }
-  failures_ = 0;
-  controller.advance(time.adapts && time.max_change < infinity ? largest_change(after) : 0, error);
-  if (!controller.has_ended()) expect_next_step();
   std::vector<ZoneMeans> before;
   if (!heating_.empty()) before = stepper_.zones();
-  record(stepper_.finish(controller.has_ended() ? 0 : controller.next() - controller.now()));
+  std::optional<StepRecord> const step = integrator_->try_step(pause);
+  if (!step) return;
+  record(*step);
   for (std::size_t z = 0; z < before.size(); ++z) {
-    heating_[z] =
-        (stepper_.zones()[z].material_energy - before[z].material_energy) / (step.end - step.start);
+    heating_[z] = (stepper_.zones()[z].material_energy - before[z].material_energy) / step->step;
   }
-}
-
-void Simulation::expect_next_step() {
-  if (estimator_) stepper_.expect(estimator_->predict(controller_->next() - controller_->now()));
-}
-
-void Simulation::retry(Stepper::Attempt const& failed) {
-  std::string const failure =
-      fmt::format("the step of {:g} ns from {:g} ns {}", controller_->next() - controller_->now(),
-                  controller_->now(), describe_failure(failed));
-  if (++failures_ > model_.problem.convergence.retries) {
-    throw parallel::SharedFailure(
-        fmt::format("{}; use shorter steps, or {}", failure, remedy_for(failed)));
-  }
-  if (world_.is_root()) fmt::print(stderr, "fluence: warning: {}; trying half of it\n", failure);
-  ++results_.retries;
-  controller_->halve();
 }
 
 double Simulation::step_seconds() const {
@@ -167,51 +119,16 @@ void Simulation::record(StepRecord step) {
   add_coverage(step.step);
   step.seconds = step_seconds();
   step.iterations = stepper_.sweeps() - std::exchange(results_.sweeps, stepper_.sweeps());
-  step.time = controller_ ? controller_->now() : 0;
+  step.time = integrator_ ? controller().now() : 0;
   ++results_.steps;
   recorder_.add_step(results_.history.size(), step, stepper_);
   row_ = joined(row_, step);
-  if (!controller_ || controller_->has_ended_row()) {
+  if (!integrator_ || controller().has_ended_row()) {
     results_.history.push_back(std::exchange(row_, {}));
     recorder_.end_row(stepper_.zones());
   }
   step_began_ = std::chrono::steady_clock::now();
   earlier_seconds_ = 0;
-}
-
-std::string Simulation::describe_failure(Stepper::Attempt const& attempt) const {
-  if (!attempt.is_finite()) {
-    return fmt::format("gave numbers that are not finite in sweep {}", attempt.sweeps);
-  }
-  return fmt::format(
-      "did not converge in {} sweeps: its error was about {:.2g} and its energy error {:.2g}, "
-      "against a tolerance of {:g}",
-      attempt.sweeps, attempt.change, attempt.imbalance, model_.problem.convergence.tolerance);
-}
-
-/// The largest change in a zone's temperature, or in that of its radiation. A zone counts as no
-/// colder than half the hottest, or else a front would shrink the steps without end.
-double Simulation::largest_change(std::vector<ZoneMeans> const& after) const {
-  auto const temperatures = [](ZoneMeans const& zone) {
-    return std::array{zone.temperature,
-                      std::pow(max(zone.radiation_energy, 0.0) / radiation_constant, 0.25)};
-  };
-  std::array<double, 1> hottest{};
-  for (ZoneMeans const& zone : after) {
-    for (double const temperature : temperatures(zone)) hottest[0] = max(hottest[0], temperature);
-  }
-  world_.largest(hottest);
-
-  std::array<double, 1> change{};
-  for (std::size_t z = 0; z < after.size() && hottest[0] > 0; ++z) {
-    auto const old = temperatures(stepper_.zones()[z]);
-    auto const now = temperatures(after[z]);
-    for (std::size_t i = 0; i < now.size(); ++i) {
-      change[0] = max(change[0], std::abs(now[i] - old[i]) / max(now[i], 0.5 * hottest[0]));
-    }
-  }
-  world_.largest(change);
-  return change[0];
 }
 
 Fields Simulation::take_snapshot(double time) {

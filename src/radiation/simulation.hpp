@@ -7,9 +7,7 @@
 #include "radiation/coverage/coverage.hpp"
 #include "radiation/diagnostics/recorder.hpp"
 #include "radiation/memory_plan.hpp"
-#include "radiation/time/step_controller.hpp"
-#include "radiation/time/step_error.hpp"
-#include "radiation/time/stepper.hpp"
+#include "radiation/time/integrator.hpp"
 
 namespace fluence::radiation {
 
@@ -30,7 +28,7 @@ class Simulation {
 
   /// The share of a time-dependent run that is done.
   double fraction_done() const {
-    return controller_ ? controller_->now() / model_.problem.time->end : 0;
+    return integrator_ ? controller().now() / model_.problem.time->end : 0;
   }
   std::size_t steps_done() const { return results_.steps; }
   int sweeps_of_attempt() const { return stepper_.sweeps_of_attempt(); }
@@ -44,6 +42,8 @@ class Simulation {
  private:
   using Pause = std::function<void()>;
 
+  StepController const& controller() const { return integrator_->controller; }
+  bool controls_error() const { return integrator_ && integrator_->estimator; }
   void declare_phases() const;
   void print_notes() const;
   void save(io::CheckpointWriter& checkpoint);
@@ -51,13 +51,9 @@ class Simulation {
   void solve_steady(Pause const& pause);
   void run_in_time(Progress* progress, Pause const& pause);
   void try_step(Pause const& pause);
-  void expect_next_step();
-  void retry(Stepper::Attempt const& failed);
   void record(StepRecord step);
   void add_coverage(double step);
   std::optional<InputError> find_gap();
-  std::string describe_failure(Stepper::Attempt const& attempt) const;
-  double largest_change(std::vector<ZoneMeans> const& after) const;
   Fields take_snapshot(double time);
   void survey_mesh();
   std::vector<RankRecord> gather_ranks() const;
@@ -71,8 +67,7 @@ class Simulation {
   Coverage coverage_;
   Recorder recorder_;
   std::vector<double> heating_;               ///< of each zone in the last step, if that is wanted
-  std::optional<StepController> controller_;  ///< none in a steady solve
-  std::optional<ErrorEstimator> estimator_;   ///< nor with "euler" steps
+  std::optional<TimeIntegrator> integrator_;  ///< none in a steady solve
   StepRecord row_;                            ///< the steps since the last row of the history
   Results results_;                           ///< so far
   std::optional<Shortfall> shortfall_;
@@ -80,8 +75,7 @@ class Simulation {
   bool stops_at_gaps_ = true;  ///< unless the run began in a release that did not
   bool has_warned_of_gap_ = false;
   bool saves_for_extension_ = false;
-  int failures_ = 0;            ///< of the attempts at this step
-  double earlier_seconds_ = 0;  ///< that it took before a restart
+  double earlier_seconds_ = 0;  ///< that this step took before a restart
   std::chrono::steady_clock::time_point step_began_;
 };
 

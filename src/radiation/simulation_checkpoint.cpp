@@ -68,11 +68,18 @@ std::vector<Fields> restore_snapshots(ArchiveReader const& archive, Model const&
 }  // namespace
 
 void Simulation::save(io::CheckpointWriter& checkpoint) {
-  checkpoint.write_value(
-      "progress",
-      RunProgress{controller_ ? controller_->read() : StepController::Reading{}, failures_,
-                  step_seconds(), results_.initial_material_energy,
-                  results_.initial_radiation_energy, results_.sweeps, results_.retries});
+  RunProgress progress{{},
+                       0,
+                       step_seconds(),
+                       results_.initial_material_energy,
+                       results_.initial_radiation_energy,
+                       results_.sweeps};
+  if (integrator_) {
+    progress.clock = controller().read();
+    progress.failures = integrator_->failures;
+    progress.retries = integrator_->retries;
+  }
+  checkpoint.write_value("progress", progress);
   checkpoint.write("history", results_.history);
   ArchiveWriter const archive(checkpoint, world_, model_.problem, model_.domain,
                               model_.schedule.cuts);
@@ -80,9 +87,10 @@ void Simulation::save(io::CheckpointWriter& checkpoint) {
   stepper_.save(archive);
   recorder_.save(checkpoint);
   if (stops_at_gaps_) coverage_.save(checkpoint);
-  if (!estimator_) return;
-  checkpoint.write_value("error/progress", RowProgress{row_, results_.steps, results_.rejections});
-  estimator_->save(archive);
+  if (!controls_error()) return;
+  checkpoint.write_value("error/progress",
+                         RowProgress{row_, results_.steps, integrator_->rejections});
+  integrator_->estimator->save(archive);
 }
 
 void Simulation::check_snapshots(io::CheckpointReader const& checkpoint, double now) const {
@@ -100,12 +108,14 @@ void Simulation::check_snapshots(io::CheckpointReader const& checkpoint, double 
 void Simulation::restore(io::CheckpointReader const& checkpoint) {
   auto const saved = checkpoint.read_value<RunProgress>("progress");
   check_snapshots(checkpoint, saved.clock.now);
-  failures_ = saved.failures;
+  if (integrator_) {
+    integrator_->failures = saved.failures;
+    integrator_->retries = saved.retries;
+  }
   earlier_seconds_ = saved.step_seconds;
   results_.initial_material_energy = saved.initial_material_energy;
   results_.initial_radiation_energy = saved.initial_radiation_energy;
   results_.sweeps = saved.recorded_sweeps;
-  results_.retries = saved.retries;
   results_.history = checkpoint.read<StepRecord>("history");
   ArchiveReader const archive(checkpoint, model_.problem, model_.domain, model_.schedule.cuts);
   results_.snapshots = restore_snapshots(archive, model_);
@@ -113,18 +123,19 @@ void Simulation::restore(io::CheckpointReader const& checkpoint) {
   stops_at_gaps_ = Coverage::is_in(checkpoint);
   if (stops_at_gaps_) coverage_.restore(checkpoint);
   results_.steps = results_.history.size();
-  if (estimator_) {
+  if (controls_error()) {
     auto const progress = checkpoint.read_value<RowProgress>("error/progress");
     row_ = progress.row;
     results_.steps = progress.steps;
-    results_.rejections = progress.rejections;
-    estimator_->restore(archive);
+    integrator_->rejections = progress.rejections;
+    integrator_->estimator->restore(archive);
   }
   std::size_t const rows = results_.history.size();
   recorder_.restore(checkpoint, rows, row_.step > 0 ? rows + 1 : rows);
   // An earlier end may have shortened the first step, whose length the input gives afresh.
-  if (controller_ && (saved.clock.now > 0 || saved.failures > 0 || results_.rejections > 0)) {
-    controller_->set(saved.clock, results_.history.empty() ? 0 : results_.history.back().time);
+  if (integrator_ && (saved.clock.now > 0 || saved.failures > 0 || integrator_->rejections > 0)) {
+    integrator_->controller.set(saved.clock,
+                                results_.history.empty() ? 0 : results_.history.back().time);
   }
   is_restored_ = true;
 }

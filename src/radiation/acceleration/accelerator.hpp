@@ -33,6 +33,9 @@ class Accelerator {
   /// and the other ranks.
   double contrast() const;
 
+  /// After the state has taken up a domain whose nodes have moved.
+  void follow_nodes(Domain const& domain) { diffusion_.follow_nodes(domain); }
+
   std::uint64_t iterations() const { return diffusion_.iterations(); }
 
  private:

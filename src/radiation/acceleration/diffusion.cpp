@@ -42,8 +42,8 @@ DiffusionSolver::Arrays lay_out(Place& place, Domain const& domain, double exten
       .inverse_diagonal = place.template zeros<float>(corners),
       .progress = place.template zeros<DiffusionSolver::Progress>(1).data,
       .vertex_of = place(domain.vertices.of_corner),
-      .positions = place(domain.vertices.positions),
-      .ghost_volumes = place(domain.vertices.ghost_volumes),
+      .positions = place.template zeros<Vec3>(domain.vertices.positions.size()),
+      .ghost_volumes = place.zeros(domain.vertices.ghost_volumes.size()),
   };
 }
 
@@ -55,7 +55,13 @@ DiffusionSolver::DiffusionSolver(State& state, Domain const& domain, double exte
       arrays_(lay_out(memory_, domain, extent)),
       halo_(domain.neighbours, 1) {
   arrays_.vertices = multigrid_.finest();
-  DomainView const& mesh = state.view().domain;
+  follow_nodes(domain);
+}
+
+void DiffusionSolver::follow_nodes(Domain const& domain) {
+  exec::upload(arrays_.positions, domain.vertices.positions);
+  exec::upload(arrays_.ghost_volumes, domain.vertices.ghost_volumes);
+  DomainView const& mesh = state_.view().domain;
   exec::launch("link_corners", mesh.corner_count, LinkCorners{mesh, arrays_.matrix});
 }
 

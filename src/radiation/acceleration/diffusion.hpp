@@ -17,6 +17,9 @@ class DiffusionSolver {
   /// What the constructor allocates on the device.
   static std::size_t bytes(parallel::World const& world, Domain const& domain);
 
+  /// Takes the areas, volumes and positions of a domain, which the state has too.
+  void follow_nodes(Domain const& domain);
+
   /// For a kernel to fill.
   DiffusionProblem const& problem() const { return arrays_.matrix.problem; }
 
@@ -51,8 +54,8 @@ class DiffusionSolver {
     Progress* progress = nullptr;
 
     Span<std::uint32_t const> vertex_of;  ///< each corner
-    Span<Vec3 const> positions;           ///< of the vertices
-    Span<double const> ghost_volumes;
+    Span<Vec3> positions;                 ///< of the vertices
+    Span<double> ghost_volumes;
     MultigridLevel vertices = {};
 
     double per_area = 1 / matrix.unit_area;

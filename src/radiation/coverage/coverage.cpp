@@ -123,7 +123,7 @@ std::optional<Shortfall> Coverage::shortfall(bool is_ending, double margin) cons
   if (is_complete_) return {};
   // Until the end, the rest of the run is taken to be like the last step.
   double const collided =
-      totals_.collided + (problem_.time->end - totals_.time) * totals_.collision_rate;
+      totals_.collided + max(problem_.time->end - totals_.time, 0.0) * totals_.collision_rate;
   double const gained = is_ending ? totals_.gained : max(totals_.gained, totals_.held);
   Shortfall worst;
   double total = 0;

@@ -9,6 +9,11 @@ namespace fluence::radiation {
 inline constexpr double light_speed = 29.9792458;      ///< cm/ns
 inline constexpr double radiation_constant = 0.01372;  ///< GJ/cm^3/keV^4
 
+/// The temperature of black-body radiation with this energy density, or 0 if that is negative.
+FLUENCE_FUNCTION double radiation_temperature(double energy) {
+  return std::sqrt(std::sqrt(max(energy, 0.0) / radiation_constant));
+}
+
 /// A group's share of the black-body scalar flux c a T^4.
 struct Emission {
   double flux = 0;   ///< GJ/cm^2/ns

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "radiation/state/vectors.hpp"
+
 namespace fluence::radiation {
 namespace {
 
@@ -38,19 +40,21 @@ std::vector<double> incoming_flux(Problem const& problem, Interval step) {
 }
 
 Conditions::Conditions(Model const& model, State const& state)
-    : model_(model),
-      state_(state),
-      opacities_(model),
-      volumes_(model.problem.materials.size()),
-      exposures_(model.problem.boundaries.size()) {
-  Domain const& domain = model.domain;
+    : model_(model), state_(state), opacities_(model) {
+  measure_mesh();
+}
+
+void Conditions::measure_mesh() {
+  Domain const& domain = model_.domain;
+  volumes_.assign(model_.problem.materials.size(), 0);
+  exposures_.assign(model_.problem.boundaries.size(), 0);
   for (std::uint32_t c = 0; c < domain.corner_count(); ++c) {
     volumes_[domain.zones[domain.corners[c].zone].material] += domain.corners[c].volume;
   }
   for (std::size_t i = domain.first_wall; i < domain.borders.size(); ++i) {
     Border const& wall = domain.borders[i];
     exposures_[wall.kind] +=
-        pi * model.problem.boundaries[wall.kind].exposure(domain.sides[wall.side].outer);
+        pi * model_.problem.boundaries[wall.kind].exposure(domain.sides[wall.side].outer);
   }
 }
 
@@ -71,7 +75,7 @@ Conditions::Power Conditions::set_drive(double start, double end, bool is_first)
   StateView const& state = state_.view();
   std::size_t const groups = state.groups;
   std::vector<double> const cuts = group_cuts(problem);
-  std::array<double, 2> power{};
+  std::array<double, 2> power{zone_source_power(state), 0};
 
   std::vector<double> sources(state.source.size);
   for (std::size_t m = 0; m < problem.materials.size(); ++m) {

@@ -20,6 +20,10 @@ class Conditions {
   void set_opacities(StateView const& state, Span<ZoneMeans> zones) const;
 
   Opacities const& opacities() const { return opacities_; }
+  Opacities& opacities() { return opacities_; }
+
+  /// Finds the materials' volumes and the walls' areas. It must follow any move of the nodes.
+  void measure_mesh();
 
   /// The largest share that scattering has in each group's present opacity, on any rank.
   std::vector<double> scattering_shares() const;

@@ -62,7 +62,6 @@ struct FindPeaks {
   }
 };
 
-/// Leaves them at the start of `work`.
 struct AverageSpectra {
   StateView state;
 
@@ -204,10 +203,10 @@ double Monitor::measure_emission() {
   return emission_ = sums[0];
 }
 
-std::vector<double> Monitor::spectra() const {
+Span<double> Monitor::spectra() const {
   StateView const& state = state_.view();
   exec::launch("spectra", state.opacity.size, AverageSpectra{state});
-  return exec::download(state.work.subspan(0, state.opacity.size));
+  return state.work.subspan(0, state.opacity.size);
 }
 
 void Monitor::measure_sweep() {

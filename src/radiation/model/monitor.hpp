@@ -63,8 +63,8 @@ class Monitor {
 
   Energies const& peaks() const { return peaks_; }
 
-  /// Each zone's radiation energy in each group.
-  std::vector<double> spectra() const;
+  /// Each zone's radiation energy in each group, at the start of the state's `work`.
+  Span<double> spectra() const;
 
   /// These measure an iteration, in this order. On one rank, only the last waits for the device.
   /// The first is a survey too, and leaves each corner's change of inflow in `work`, in GJ/ns.

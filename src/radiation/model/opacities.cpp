@@ -21,8 +21,12 @@ FLUENCE_FUNCTION Opacity opacity_in(StateView const& state, MaterialsView const&
   Cell const zone = state.domain.zones[z];
   MaterialView const& material = materials.materials[zone.material];
   MatterState const& matter = materials.state_of(z, zone);
-  Opacity opacity{material.absorption(group, temperature, matter.density),
-                  material.scattering(group, temperature, matter.density)};
+  auto const value = [&](Span<double> given, OpacityView const& law) {
+    return given.size > 0 ? given[z * state.groups + group]
+                          : law(group, temperature, matter.density);
+  };
+  Opacity opacity{value(materials.given.absorption, material.absorption),
+                  value(materials.given.scattering, material.scattering)};
   if (is_good(opacity)) {
     opacity.absorption = min(opacity.absorption, opaque * (1 / zone.width + state.time_opacity));
     // Any scattering that was given has Thomson's in it.
@@ -131,7 +135,7 @@ MaterialsView place_materials(Place& place, Model const& model) {
     materials.push_back({view_of(*material.absorption), view_of(*material.scattering), material,
                          material.absorption_is_total});
   }
-  return {place(materials), place(model.domain.own(problem.zone_states))};
+  return {place(materials), {}};
 }
 
 bool predicts_opacities(Problem const& problem) {
@@ -148,11 +152,18 @@ std::size_t share_count(Model const& model) {
 Opacities::Opacities(Model const& model)
     : model_(model),
       materials_(place_materials(memory_, model)),
-      shares_(memory_.zeros(share_count(model))) {}
+      shares_(memory_.zeros(share_count(model))) {
+  upload_states();
+}
+
+void Opacities::upload_states() {
+  materials_.zone_states = state_memory_.rewind()(model_.domain.own(model_.problem.zone_states));
+}
 
 std::size_t Opacities::bytes(Model const& model) {
   exec::Measurer measurer;
   place_materials(measurer, model);
+  measurer(model.domain.own(model.problem.zone_states));
   measurer.zeros(share_count(model));
   return measurer.bytes;
 }

@@ -14,10 +14,18 @@ struct MaterialView {
   bool absorption_is_total = false;
 };
 
+/// What a host code has given, by zone and group, on the device. An array is empty until it has.
+struct GivenProperties {
+  Span<double> absorption;
+  Span<double> scattering;
+  Span<double> source;
+};
+
 /// All the materials, likewise.
 struct MaterialsView {
   Span<MaterialView const> materials;
   Span<MatterState const> zone_states;  ///< none unless they vary by zone
+  GivenProperties given = {};
 
   /// A steady solve keeps to the temperature that this has.
   FLUENCE_FUNCTION MatterState const& state_of(std::uint32_t z, Cell const& zone) const {
@@ -38,6 +46,12 @@ class Opacities {
   /// at `temperature`.
   void set(StateView const& state, Span<ZoneMeans> zones) const;
 
+  /// Between steps: has these opacities take the place of the materials'.
+  void give(GivenProperties const& given) { materials_.given = given; }
+
+  /// Takes up a change to the problem's `zone_states`.
+  void upload_states();
+
   /// GJ, on this rank.
   struct Mismatch {
     double exchanged = 0;   ///< that the corners' matter has gained or lost in the step
@@ -55,6 +69,7 @@ class Opacities {
 
   Model const& model_;
   exec::Uploader memory_;
+  Reuploader state_memory_;
   MaterialsView materials_;
   Span<double> shares_;  ///< for each block of zones, and group
 };

@@ -21,11 +21,6 @@ struct Fields {
   std::vector<double> heating = {};  ///< GJ/cm^3/ns
 };
 
-/// That of a black body with this energy density.
-inline double radiation_temperature(double energy) {
-  return std::sqrt(std::sqrt(max(energy, 0.0) / radiation_constant));
-}
-
 /// A dataset that gains rows as the run goes.
 struct Series {
   std::string path;

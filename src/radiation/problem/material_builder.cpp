@@ -173,16 +173,8 @@ class MaterialBuilder {
       input.refuse(key, "depends on the density, and there is none",
                    "give one, as in density = \"2.7 g/cm^3\"");
     }
-    if (densities.empty() || material.density == 0) return;
-    constexpr double rounding = 1.001;  // of a table's digits, and of atomic weights
-    bool const is_low = material.lowest.density * rounding < densities.front();
-    if (!is_low && material.density <= densities.back() * rounding) return;
-    input.refuse(key,
-                 fmt::format("covers only densities from {:.4g} to {:.4g} g/cm^3, and a zone has "
-                             "{:.4g} g/cm^3",
-                             densities.front(), densities.back(),
-                             is_low ? material.lowest.density : material.density),
-                 "give a table that covers it");
+    check_density(material.lowest.density, densities, input, key);
+    check_density(material.density, densities, input, key);
   }
 
   void set_opacities(Recipe const& recipe, Material& material) {
@@ -235,6 +227,9 @@ class MaterialBuilder {
     HeatCapacity const* const capacity = heat_capacity_of(recipe);
     if (capacity && (capacity->is_per_mass || capacity->uses_density)) {
       require_density(recipe, material, capacity->input, capacity->key, capacity->densities);
+      std::shared_ptr<HeatCapacity const>& kept = capacities_[capacity];
+      if (!kept) kept = std::make_shared<HeatCapacity const>(*capacity);
+      material.heat_capacity = kept;
     }
     material.heat = heat_.exact(capacity, material.density);
     material.heat_capacity_at =
@@ -268,11 +263,24 @@ class MaterialBuilder {
   Problem& problem_;
   std::shared_ptr<OpacityLaw const> zero_;  ///< stands for an opacity that no entry gives
   HeatLawBuilder heat_;
+  std::map<HeatCapacity const*, std::shared_ptr<HeatCapacity const>> capacities_;
   std::map<std::pair<MaterialEntry const*, MaterialKey::Index>, std::shared_ptr<OpacityLaw const>>
       laws_of_files_;
 };
 
 }  // namespace
+
+void check_density(double density, std::vector<double> const& densities, io::Section const& input,
+                   std::string const& key) {
+  constexpr double rounding = 1.001;  // of a table's digits, and of atomic weights
+  if (densities.empty() || density == 0) return;
+  if (density * rounding >= densities.front() && density <= densities.back() * rounding) return;
+  input.refuse(key,
+               fmt::format("covers only densities from {:.4g} to {:.4g} g/cm^3, and a zone has "
+                           "{:.4g} g/cm^3",
+                           densities.front(), densities.back(), density),
+               "give a table that covers it");
+}
 
 void build_materials(std::vector<Recipe> const& recipes, parallel::World const& world,
                      Problem& problem) {

@@ -9,4 +9,8 @@ namespace fluence::radiation {
 void build_materials(std::vector<Recipe> const& recipes, parallel::World const& world,
                      Problem& problem);
 
+/// Refuses a `key` whose table has these `densities`, if they do not cover one that a zone has.
+void check_density(double density, std::vector<double> const& densities, io::Section const& input,
+                   std::string const& key);
+
 }  // namespace fluence::radiation

@@ -56,7 +56,7 @@ TimeControl read_time(Section const& input) {
     time.step = std::min(read_duration(input, "initial_step"), time.max_step);
     time.max_change = time.controls_error() && !input.has("max_change")
                           ? infinity
-                          : input.number("max_change", 1e-6, 10, 0.1);
+                          : input.number("max_change", 1e-6, 10, default_max_change);
     return time;
   }
   constexpr char const* remedy = "give step for fixed steps, or initial_step for adaptive ones";
@@ -190,7 +190,8 @@ std::string as_group_name(std::string name) {
   return name.empty() || name == "." ? "_" : name;
 }
 
-Problem read_problem(Section const& input, parallel::World const& world) {
+Problem read_problem(Section const& input, parallel::World const& world,
+                     MeshMaker const& make_mesh) {
   input.allow({"solver", "mesh", "angles", "groups", "material", "boundary", "time", "convergence",
                "sweep", "output", "probe", "detector", "checkpoint"});
   Problem problem;
@@ -205,11 +206,13 @@ Problem read_problem(Section const& input, parallel::World const& world) {
 
   // The mesh may be large, so it waits until all that can be checked without it has been.
   std::tie(problem.mesh, problem.share) =
-      read_mesh(input.section("mesh"), world,
-                partition_costs(problem.sweep.machine, problem.quadrature.size(), problem.groups()),
-                problem.files);
-  assign_boundaries(boundaries, input.section("boundary"), !input.section("mesh").has("file"),
-                    world, problem);
+      make_mesh ? make_mesh()
+                : read_mesh(input.section("mesh"), world,
+                            partition_costs(problem.sweep.machine, problem.quadrature.size(),
+                                            problem.groups()),
+                            problem.files);
+  assign_boundaries(boundaries, input.section("boundary"),
+                    !make_mesh && !input.section("mesh").has("file"), world, problem);
   assign_materials(materials, world, problem);
   read_instruments(input, world, problem);
   fit_quadrature(problem, world);

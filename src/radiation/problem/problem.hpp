@@ -22,6 +22,7 @@ namespace fluence::radiation {
 
 class OpacityLaw;
 class Table;
+struct HeatCapacity;
 
 /// Fills in each group's mean between two times; if they are equal, its value at that time.
 using Source = std::function<void(double start, double end, std::span<double> groups)>;
@@ -41,6 +42,7 @@ struct Material : MatterState {
   Source source;  ///< GJ/cm^3/ns
 
   HeatLaw heat;
+  std::shared_ptr<HeatCapacity const> heat_capacity;  ///< if it has one that depends on the density
   Location heat_capacity_at;
   std::shared_ptr<Table const> heat_table;  ///< if that is how the heat capacity was given
 };
@@ -77,6 +79,8 @@ struct Probe {
 /// Whether steps are divided to control their error, or are taken as given.
 enum class TimeMethod { automatic, euler };
 
+inline constexpr double default_max_change = 0.1;
+
 struct TimeControl {
   double end = 0;
   double step = 0;  ///< the time between rows of the history, or the first step if they adapt
@@ -86,6 +90,8 @@ struct TimeControl {
   TimeMethod method = TimeMethod::automatic;
   double tolerance = 0;
   std::vector<double> stops = {};  ///< ascending times at which sources and walls end a step
+  bool has_drives =
+      false;  ///< whether any of those varies in time, and so is known only to the end
 
   bool controls_error() const { return method == TimeMethod::automatic; }
 };
@@ -191,8 +197,12 @@ struct Problem {
 /// A name as that of a group of the results, which has no slash and is not a dot or empty.
 std::string as_group_name(std::string name);
 
+/// Gives the mesh that a rank holds, in place of the input's [mesh].
+using MeshMaker = std::function<std::pair<Mesh, Share>()>;
+
 /// Gives one rank's view of a problem; all the ranks call it together. Throws InputError.
 Problem read_problem(io::Section const& input,
-                     parallel::World const& world = parallel::World::alone());
+                     parallel::World const& world = parallel::World::alone(),
+                     MeshMaker const& make_mesh = {});
 
 }  // namespace fluence::radiation

@@ -99,11 +99,12 @@ double mean_of(std::function<double(double)> const& function, Interval interval,
   }
 }
 
-Interval span_of(Problem const& problem, io::Section const& input, std::string const& key) {
+Interval span_of(Problem& problem, io::Section const& input, std::string const& key) {
   if (!problem.time) {
     input.refuse(key, "depends on time, but the problem is steady",
                  "add a [time] table, or make it constant");
   }
+  problem.time->has_drives = true;
   return {0, problem.time->end};
 }
 

@@ -36,6 +36,6 @@ class Waveform {
 };
 
 /// The times that a key which depends on t must cover. A steady problem has none, and refuses it.
-Interval span_of(Problem const& problem, io::Section const& input, std::string const& key);
+Interval span_of(Problem& problem, io::Section const& input, std::string const& key);
 
 }  // namespace fluence::radiation

@@ -14,21 +14,21 @@ std::vector<HeatLaw> heat_laws_of(Problem const& problem, Domain const& domain) 
   return laws;
 }
 
-/// `place` is an exec::Uploader, or an exec::Measurer.
+/// All but the domain and the heat capacities. `place` is an exec::Uploader, or an exec::Measurer.
 template <class Place>
 StateView lay_out(Place& place, Problem const& problem, Domain const& domain, std::size_t cuts) {
   std::size_t const groups = problem.groups();
   std::size_t const corners = domain.corner_count();
   return {
-      .domain = domain.view(place),
+      .domain = {},
       .ordinates = place(problem.quadrature),
       .group_cuts = place(group_cuts(problem)),
-      .heat = problem.heat.view(place),
-      .heat_laws = place(heat_laws_of(problem, domain)),
-      .varies_by_zone = problem.varies_by_zone,
+      .heat = {},
+      .heat_laws = {},
       .groups = problem.groups(),
       .opacity = place.template zeros<Opacity>(domain.zone_count() * groups),
       .source = place.zeros(problem.materials.size() * groups),
+      .zone_source = {},
       .incoming = place.zeros(problem.boundaries.size() * groups),
       .old_energy = place.zeros(corners),
       .old_temperature = place.zeros(corners),
@@ -66,11 +66,27 @@ State::State(parallel::World const& world, Problem const& problem, Domain const&
     : world_(world),
       view_(lay_out(memory_, problem, domain, cuts)),
       shared_corners_(memory_(shared_corners(domain))),
-      halo_(domain.neighbours, problem.groups()) {}
+      halo_(domain.neighbours, problem.groups()) {
+  upload_domain(domain);
+  upload_heat(problem, domain);
+}
+
+void State::upload_domain(Domain const& domain) {
+  view_.domain = domain.view(domain_memory_.rewind());
+}
+
+void State::upload_heat(Problem const& problem, Domain const& domain) {
+  view_.heat = problem.heat.view(heat_memory_.rewind());
+  view_.heat_laws = heat_memory_(heat_laws_of(problem, domain));
+  view_.varies_by_zone = problem.varies_by_zone;
+}
 
 std::size_t State::bytes(Problem const& problem, Domain const& domain, std::size_t cuts) {
   exec::Measurer measurer;
   lay_out(measurer, problem, domain, cuts);
+  domain.view(measurer);
+  problem.heat.view(measurer);
+  measurer(heat_laws_of(problem, domain));
   measurer(shared_corners(domain));
   return measurer.bytes + Halo::bytes(domain.neighbours, problem.groups());
 }

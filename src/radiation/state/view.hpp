@@ -26,12 +26,13 @@ struct StateView {
   std::uint32_t groups = 0;
 
   // Fixed during a step.
-  double step = 0;          ///< ns; 0 in a steady solve
-  double time_opacity = 0;  ///< 1 / (c step), or 0
-  Span<Opacity> opacity;    ///< by zone
-  Span<double> source;      ///< by material
-  Span<double> incoming;    ///< the flux that each boundary condition lets in, over pi
-  Span<double> old_energy;  ///< of each corner's matter
+  double step = 0;           ///< ns; 0 in a steady solve
+  double time_opacity = 0;   ///< 1 / (c step), or 0
+  Span<Opacity> opacity;     ///< by zone
+  Span<double> source;       ///< by material
+  Span<double> zone_source;  ///< that a host code adds to it, by zone; or none
+  Span<double> incoming;     ///< the flux that each boundary condition lets in, over pi
+  Span<double> old_energy;   ///< of each corner's matter
   Span<double> old_temperature;
 
   /// What the iteration solves for: each corner's scalar flux, then each lagged face's inflow. A

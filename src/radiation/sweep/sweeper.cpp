@@ -193,10 +193,12 @@ void Sweeper::turn_outflow_to_inflow() {
   add_scaled("inflow", state.lagged_of(state.change), state.lagged_of(state.flux), -1);
 }
 
+AngleCopy Sweeper::stored_flux() {
+  return {flux_, is_single(), sweep_plan_.sweep_plan(), schedule_view_.visits, state_.view()};
+}
+
 void Sweeper::copy_angle(std::uint32_t angle, AngleArray const& array, AngularFlux::Access access) {
-  AngleCopy const copy{flux_, is_single(), sweep_plan_.sweep_plan(), schedule_view_.visits,
-                       state_.view()};
-  copy(angle, array, access);
+  stored_flux()(angle, array, access);
 }
 
 void Sweeper::store_isotropic(double typical) {

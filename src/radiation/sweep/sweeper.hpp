@@ -2,10 +2,11 @@
 
 #include "radiation/state/archive.hpp"
 #include "radiation/state/state.hpp"
+#include "radiation/state/state_copy.hpp"
 #include "radiation/sweep/device_sweep_plan.hpp"
 #include "radiation/sweep/exchange/boundary_flux.hpp"
 #include "radiation/sweep/exchange/shared_cuts.hpp"
-#include "radiation/sweep/storage/angle_copy.hpp"
+#include "radiation/sweep/storage/stored_zones.hpp"
 
 namespace fluence::radiation {
 
@@ -73,6 +74,17 @@ class Sweeper {
   void save(ArchiveWriter const& archive);
   void restore(ArchiveReader const& archive);
 
+  // For a host code, between steps. See the Stepper's calls of like names.
+
+  /// After the same change to the scalar flux. `typical` is as for `sweep_last`.
+  void change_stored(FluxChange const& change, double typical);
+  void sum_moments(Span<FluxMoments> moments);
+  void follow_nodes(Problem const& problem, Domain const& domain);
+  void transfer(StateCopy& copy);
+
+  /// After any change to what the step before has looked ahead to.
+  void forget_carried() { carried_step_ = 0; }
+
  private:
   BatchSweep driven_sweep(bool reads) const;
   BatchSweep carrying_sweep(StateView const& state);
@@ -80,6 +92,8 @@ class Sweeper {
   void turn_outflow_to_inflow();
   bool is_single() const { return plan_.value_bytes == sizeof(float); }
   void choose_unit(double typical);
+  AngleCopy stored_flux();
+  StoredZones const& stored_zones();
   void copy_angle(std::uint32_t angle, AngleArray const& array, AngularFlux::Access access);
 
   State& state_;
@@ -99,9 +113,10 @@ class Sweeper {
   DeviceSweepPlan sweep_plan_;
   std::optional<DeviceSweepPlan> wide_plan_;
   AngularFlux flux_;
-  double typical_ = 0;       ///< of the stored flux
-  double stored_unit_ = 0;   ///< the flux that a stored 1 stands for
-  double carried_step_ = 0;  ///< the length of step that `carried_` is for
+  std::optional<StoredZones> stored_zones_;  ///< once a host code has needed it
+  double typical_ = 0;                       ///< of the stored flux
+  double stored_unit_ = 0;                   ///< the flux that a stored 1 stands for
+  double carried_step_ = 0;                  ///< the length of step that `carried_` is for
   std::uint64_t sweeps_ = 0;
   std::uint64_t earlier_passes_ = 0;  ///< that were streamed before a restart
 };

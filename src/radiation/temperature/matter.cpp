@@ -60,6 +60,9 @@ struct UpdateEmission {
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       double const total = state.total(opacity[g]);
       double source = state.source[zone.material * state.groups + g];
+      if (state.zone_source.size > 0) {
+        source += state.zone_source[state.domain.corners[c].zone * state.groups + g];
+      }
       if (source_per_lead != 0) source += source_per_lead * lead[c * state.groups + g];
       if (state.compton.size > 0) source += state.compton[c * state.groups + g];
       double const surplus = (change[g] + work[g] * last_step) + source;

@@ -154,4 +154,17 @@ void Extrapolator::restore(ArchiveReader const& archive) {
   archive.read("stage/lead", Per::corner, state.groups, lead_.data());
 }
 
+void Extrapolator::transfer(StateCopy& copy) {
+  if (!is_used_) return;
+  StateView const& state = state_.view();
+  if (!copy.is_saving()) {
+    exec::Stream().copy(stage_flux_.data(), state.flux.data, state.flux.size);
+    exec::clear(lead_.span());
+  }
+  copy.transfer(&step_before_);
+  copy.transfer(stage_temperature_.data(), stage_temperature_.size());
+  copy.transfer(stage_flux_.data(), state.first_lagged());
+  copy.transfer(lead_.data(), state.first_lagged());
+}
+
 }  // namespace fluence::radiation

@@ -2,6 +2,7 @@
 
 #include "radiation/state/archive.hpp"
 #include "radiation/state/state.hpp"
+#include "radiation/state/state_copy.hpp"
 
 namespace fluence::radiation {
 
@@ -51,9 +52,15 @@ class Extrapolator {
   /// Between steps, with Sweeper::scale_stored.
   void scale_flux(double factor) const;
 
+  /// After a jump in the state, which leaves no trend to follow.
+  void forget_trend() { step_before_ = 0; }
+
   /// `restore` must follow that of the state's flux.
   void save(ArchiveWriter const& archive) const;
   void restore(ArchiveReader const& archive);
+
+  /// Likewise, for a copy in memory.
+  void transfer(StateCopy& copy);
 
  private:
   double ratio_for(double step, double before) const;

@@ -33,14 +33,43 @@ double rounded_step(double step) { return std::exp2(std::round(8 * std::log2(ste
 
 }  // namespace
 
+double adapted_step(double taken, double change, double max_change) {
+  return taken *
+         std::clamp(change > 0 ? max_change / change : infinity, fastest_decline, fastest_growth);
+}
+
 StepController::StepController(TimeControl control, std::vector<double> snapshots)
-    : control_(std::move(control)), snapshots_(std::move(snapshots)), step_(control_.step) {
+    : control_(std::move(control)),
+      snapshots_(std::move(snapshots)),
+      step_(control_.step),
+      longest_step_(control_.adapts ? control_.max_step : infinity) {
   snapshots_.push_back(control_.end);
   if (control_.controls_error()) step_ = brief_step();
 }
 
+double StepController::open_row(double length, bool repeats) {
+  double const end = now_ + length;
+  double const rounding = std::min(1e-12 * end, slack * length);  // of a sum of many steps
+  auto const stop = std::ranges::lower_bound(control_.stops, end - rounding);
+  bool const is_at_stop = stop != control_.stops.end() && *stop <= end + rounding;
+  control_.end = is_at_stop ? *stop : end;
+  control_.adapts = false;
+  control_.step = control_.max_step = length;
+  repeats_row_ = repeats;
+  row_start_ = now_;
+  bool const is_first = !std::exchange(has_open_rows_, true);
+  if (control_.controls_error()) {
+    control_.max_step = std::min(length, longest_step_);
+    if (is_first) step_ = brief_step();
+  } else {
+    step_ = length;
+  }
+  return control_.end;
+}
+
 /// With `time.step`, rows end on its multiples, whatever snapshots and retries come between.
 double StepController::row_end() const {
+  if (has_open_rows_) return control_.end;
   double const snapshot = *std::upper_bound(snapshots_.begin(), snapshots_.end(), now_);
   if (control_.adapts) return snapshot;
   double const multiple = (std::floor(row_start_ / control_.step + slack) + 1) * control_.step;
@@ -112,6 +141,7 @@ void StepController::advance(double change, StepError error) {
   }
   if (control_.adapts || !control_.controls_error() || end == row_end()) row_start_ = end;
   now_ = end;
+  if (repeats_row_ && has_ended()) open_row(control_.step, true);
 }
 
 }  // namespace fluence::radiation

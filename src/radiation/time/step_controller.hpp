@@ -17,6 +17,10 @@ struct StepError {
   double if_brief = 0;
 };
 
+/// The "euler" step to follow one in which a zone changed by this fraction, so that it changes by
+/// about `max_change`.
+double adapted_step(double taken, double change, double max_change);
+
 /// Chooses the time steps, and where the rows of the history end.
 class StepController {
  public:
@@ -45,6 +49,13 @@ class StepController {
   /// Takes that step, in which some zone changed by this fraction.
   void advance(double change, StepError error = {});
 
+  /// For a host code, which chooses the rows itself: begins one of this length, and returns its
+  /// end. If it `repeats`, another like it is taken to follow, until the next call.
+  double open_row(double length, bool repeats);
+
+  /// The length of step that the error allows, whatever the rows.
+  double wanted_step() const { return step_; }
+
   /// Makes the next step half as long.
   void halve() { step_ = 0.5 * (next() - now_); }
 
@@ -72,6 +83,11 @@ class StepController {
   double now_ = 0;
   double row_start_ = 0;
   double step_;  ///< the length wanted, before `max_step`: a later end may raise that
+
+  // For `open_row`. The end is then that of the row.
+  double longest_step_;
+  bool has_open_rows_ = false;
+  bool repeats_row_ = false;
 };
 
 }  // namespace fluence::radiation

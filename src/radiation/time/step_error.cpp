@@ -70,7 +70,8 @@ void ErrorEstimator::survey_drive() {
 /// The foot of a pulse grows by many powers of ten before it matters. Until it has a tenth of the
 /// pulse's strength, the energy that it has brought counts as if it had that.
 double ErrorEstimator::faint_energy(double time, double held) const {
-  Piece const& piece = *std::ranges::lower_bound(pieces_, time, {}, &Piece::end);
+  Piece const& piece =
+      *std::ranges::lower_bound(pieces_, min(time, pieces_.back().end), {}, &Piece::end);
   return max(0.1 * piece.faintness - 1, 0.0) * min(held, piece.energy);
 }
 
@@ -152,6 +153,17 @@ void ErrorEstimator::accept(double step, bool is_sliver, std::vector<ZoneMeans> 
     trend.radiation_rate = (now.radiation_energy - old.radiation_energy) / step;
     trend.matter_rate = (now.material_energy - old.material_energy) / step;
     trend.equilibrium_rate = (equilibrium_energy(now) - equilibrium_energy(old)) / step;
+  }
+}
+
+void ErrorEstimator::follow_changes(std::vector<ZoneMeans> const& before) {
+  for (std::size_t z = 0; z < before.size(); ++z) {
+    ZoneMeans& last = trends_[z].last;
+    double const moved = last.radiation_energy - before[z].radiation_energy;  // by the limiter
+    last = stepper_.zones()[z];
+    bool const has_dimmed = last.radiation_energy < before[z].radiation_energy;
+    last.radiation_energy +=
+        moved * (has_dimmed ? last.radiation_energy / before[z].radiation_energy : 1);
   }
 }
 

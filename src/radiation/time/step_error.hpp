@@ -30,6 +30,11 @@ class ErrorEstimator {
   /// Takes that step. A sliver before a stop has too little change in it to give rates.
   void accept(double step, bool is_sliver, std::vector<ZoneMeans> const& after);
 
+  /// Between steps: takes in a host code's changes to the stepper's zones, which were `before`, as
+  /// no error of the next step.
+  void follow_changes(std::vector<ZoneMeans> const& before);
+  void follow_nodes(Domain const& domain) { volumes_ = domain.zone_volumes(); }
+
  private:
   /// A zone as `accept` last saw it, and its rates of change. That is before the positivity limiter
   /// moves its radiation, as the next step also starts from the sweep's own flux.

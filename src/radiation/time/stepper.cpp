@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "radiation/model/shared_fault.hpp"
 #include "radiation/state/vectors.hpp"
 #include "radiation/temperature/matter.hpp"
 
@@ -113,7 +114,7 @@ void Stepper::reject() { restore_matter(state_.view()); }
 
 void Stepper::set_opacities(StateView const& state) {
   if (!expected_.empty()) exec::upload(monitor_.means(), expected_);
-  conditions_.set_opacities(state, monitor_.means());
+  check_together(state_.world(), [&] { conditions_.set_opacities(state, monitor_.means()); });
 }
 
 void Stepper::begin(double start, double end) {
@@ -262,14 +263,16 @@ StepRecord Stepper::finish(double next_step) {
     throw parallel::SharedFailure(
         fmt::format("the energy in the mesh is no longer a finite number; {}", check_magnitudes));
   }
-  if (step > 0) conditions_.check_temperatures(zones_);
+  if (step > 0) check_together(state_.world(), [&] { conditions_.check_temperatures(zones_); });
   if (compton_) conditions_.check_held_back(compton_->held_back_heating());
   totals_ = now;
   return record;
 }
 
 std::vector<Opacity> Stepper::present_opacities() {
-  conditions_.set_opacities(state_.view(), monitor_.means());
+  StateView state = state_.view();
+  if (model_.problem.time && state.step == 0) state.set_step(model_.problem.time->step);
+  conditions_.set_opacities(state, monitor_.means());
   return exec::download(state_.view().opacity);
 }
 

@@ -72,6 +72,40 @@ class Stepper {
   std::vector<Opacity> present_opacities();
   std::vector<double> radiative_flux();
 
+  // For a host code, between steps. A `survey` must follow its changes, and precede the next step.
+
+  /// Finds the zones' means and the totals afresh, and returns the means that it had.
+  std::vector<ZoneMeans> survey();
+
+  /// Has the next step start afresh, after a jump in the temperatures or the radiation.
+  void forget_trend() { extrapolator_.forget_trend(); }
+
+  /// The arrays must last until they are replaced.
+  void give(GivenProperties const& given);
+
+  /// Take up the problem's new densities and heat capacities, or the domain's new shape. That must
+  /// have the same borders, and suit the same schedule.
+  void follow_matter();
+  void follow_nodes();
+
+  void change_flux(FluxChange const& change);
+
+  /// Until it has, the radiation is isotropic.
+  bool has_stored_flux() const { return sweeper_.has_stored(); }
+
+  /// Of that flux, for each zone of this rank. The opacities are those of the last step.
+  void sum_moments(Span<FluxMoments> moments) { sweeper_.sum_moments(moments); }
+
+  /// Saves or restores the matter and the radiation, in an order that no schedule or plan changes.
+  /// It takes at most `copied_arrays` besides one for each angle.
+  void transfer(StateCopy& copy);
+  static constexpr std::size_t copied_arrays = 9;
+
+  /// After `converge` has thrown, and the temperatures and the scalar flux have been put back.
+  void abandon_attempt();
+
+  Span<ZoneMeans> device_zones() const { return monitor_.means(); }
+  Span<double> device_spectra() const { return monitor_.spectra(); }
   StateView const& state() const { return state_.view(); }
   std::uint64_t sweeps() const { return sweeper_.sweeps(); }
   int sweeps_of_attempt() const { return attempt_.sweeps; }
@@ -81,7 +115,7 @@ class Stepper {
   Conditions::Power const& power() const { return power_; }
   Totals const& totals() const { return totals_; }
   std::vector<ZoneMeans> const& zones() const { return zones_; }
-  std::vector<double> spectra() const { return monitor_.spectra(); }
+  std::vector<double> spectra() const { return exec::download(monitor_.spectra()); }
   std::uint64_t diffusion_iterations() const {
     return earlier_iterations_ + (accelerator_ ? accelerator_->iterations() : 0);
   }

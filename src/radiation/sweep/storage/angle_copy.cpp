@@ -7,22 +7,6 @@
 
 namespace fluence::radiation {
 
-struct FluxNumbers {
-  void* values;
-  bool is_single;
-
-  FLUENCE_FUNCTION double get(std::size_t i) const {
-    return is_single ? static_cast<float*>(values)[i] : static_cast<double*>(values)[i];
-  }
-  FLUENCE_FUNCTION void set(std::size_t i, double value) const {
-    if (is_single) {
-      static_cast<float*>(values)[i] = static_cast<float>(value);
-    } else {
-      static_cast<double*>(values)[i] = value;
-    }
-  }
-};
-
 /// For each visit of one angle's level, and each group of a batch.
 struct CopyLevel {
   Visit const* visits;

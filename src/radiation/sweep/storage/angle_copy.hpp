@@ -5,6 +5,23 @@
 
 namespace fluence::radiation {
 
+/// Values of the angular flux, in either precision.
+struct FluxNumbers {
+  void* values;
+  bool is_single;
+
+  FLUENCE_FUNCTION double get(std::size_t i) const {
+    return is_single ? static_cast<float*>(values)[i] : static_cast<double*>(values)[i];
+  }
+  FLUENCE_FUNCTION void set(std::size_t i, double value) const {
+    if (is_single) {
+      static_cast<float*>(values)[i] = static_cast<float>(value);
+    } else {
+      static_cast<double*>(values)[i] = value;
+    }
+  }
+};
+
 /// One angle's flux in device memory, by corner and group: an order that no plan changes.
 struct AngleArray {
   void* values = nullptr;

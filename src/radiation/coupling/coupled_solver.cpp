@@ -1,0 +1,341 @@
+#include "radiation/coupling/coupled_solver.hpp"
+
+#include <fmt/format.h>
+
+#include "core/host_memory.hpp"
+#include "exec/device.hpp"
+#include "radiation/coupling/zone_kernels.hpp"
+#include "radiation/coverage/extension.hpp"
+#include "radiation/model/shared_fault.hpp"
+#include "radiation/model/size_limits.hpp"
+
+namespace fluence::radiation {
+
+CoupledSolver::CoupledSolver(io::Section const& input, LocalMesh const* zones,
+                             SolverOptions options, parallel::World const& world)
+    : world_(world),
+      options_(options),
+      free_host_bytes_(available_host_bytes() / world.local_size()),
+      problem_(read(input, zones)),
+      model_(problem_, world),
+      node_exchange_(problem_.mesh, problem_.share, node_places_, world),
+      matter_(problem_, model_.domain),
+      euler_step_(problem_.time->step) {
+  if (extend_groups(problem_, model_.domain, world)) {
+    check_sizes(problem_, world);
+    check_together(world, [&] { check_sizes(problem_, model_.domain, model_.schedule); });
+  }
+  if (std::optional<InputError> const gap = foresee_gap(problem_, model_.domain, world)) {
+    throw InputError(*gap);
+  }
+  check_together(world, [&] { allocate(); });
+  limits_ = machine_limits(model_, world, free_host_bytes_);
+  build_stepper();
+  profile_.reserve_events();
+  stepper_->start();
+  integrator_.emplace(world, model_, *stepper_, std::vector<double>{});
+  if (integrator_->estimator) integrator_->estimator->start();
+  coverage_.emplace(problem_, model_.domain, world);
+}
+
+Problem CoupledSolver::read(io::Section const& input, LocalMesh const* zones) {
+  if (!input.has("time")) {
+    throw InputError(input.where("time"), "the problem is steady, and a Solver takes time steps",
+                     "give it a [time] table, or solve it with run");
+  }
+  if (zones == nullptr) {
+    Problem problem = read_problem(input, world_);
+    local_mesh_ = own_part(problem.mesh, problem.share, node_places_);
+    return problem;
+  }
+  if (!input.section("mesh").keys().empty()) {
+    input.refuse("mesh", "comes with the caller's own zones", "give one of them");
+  }
+  local_mesh_ = *zones;
+  return read_problem(input, world_, [&] { return join_meshes(*zones, world_, node_places_); });
+}
+
+void CoupledSolver::allocate() {
+  std::size_t const zones = zone_count();
+  std::size_t const corners = model_.domain.corner_count();
+  std::size_t const groups = problem_.groups();
+  input_ = exec::Array<double>(zones * groups);
+  output_ = exec::Array<double>(zones * max(groups, width(Field::pressure)));
+  changes_ = exec::Array<double>(max(corners, 2 * zones * groups));
+  moments_ = exec::Array<FluxMoments>(zones);
+  energy_given_ = exec::Array<double>(zones);
+  momentum_given_ = exec::Array<double>(options_.sums_momentum ? 3 * zones : 0);
+  forces_ = exec::Array<double>(momentum_given_.size());
+  start_state_ = exec::Array<double>(corners * (1 + groups));
+}
+
+void CoupledSolver::build_stepper() {
+  check_together(world_, [&] { plan_ = plan_memory(model_, world_, limits_); });
+  check_together(world_,
+                 [&] { stepper_.emplace(world_, model_, plan_.batches, plan_.history, profile_); });
+  give_arrays();
+}
+
+void CoupledSolver::check_step(double length) const {
+  check_sound();
+  std::array range{length, -length};
+  if (!(length >= 1e-30 && length <= 1e30)) range = {infinity, infinity};
+  world_.largest(range);
+  if (range[0] != -range[1]) {
+    bool const is_valid = range[0] < infinity;
+    throw InputError(
+        {"step"},
+        is_valid ? fmt::format("the ranks ask for steps from {} to {} ns", -range[1], range[0])
+                 : fmt::format("the length is {:g} ns", length),
+        "give every rank the same, from 1e-30 to 1e30 ns");
+  }
+  if (time() + length == time()) {
+    throw InputError({"step"},
+                     fmt::format("{:g} ns is lost in the rounding of {:g} ns", length, time()),
+                     "take a longer step");
+  }
+  TimeControl const& control = *problem_.time;
+  if (control.has_drives && time() + length > control.end * (1 + 1e-9)) {
+    throw InputError({"step"},
+                     fmt::format("it would end at {:g} ns, and the problem's sources and walls are "
+                                 "known only until time.end, {:g} ns",
+                                 time() + length, control.end),
+                     "raise time.end");
+  }
+}
+
+StepReport CoupledSolver::step(double length, std::function<void()> const& pause) {
+  check_step(length);
+  // A streamed flux looks ahead to a like step, unless the host seems likely to spoil that.
+  double const end = integrator_->controller.open_row(length, !std::exchange(was_changed_, false));
+  integrator_->failures = 0;
+  std::vector<ZoneMeans> before;
+  if (!integrator_->estimator) before = stepper_->zones();
+  pick_means(stepper_->device_zones(), ZoneMean::material_energy, energy_given_.span());
+  exec::clear(momentum_given_.span());
+
+  std::uint64_t const earlier_sweeps = stepper_->sweeps();
+  std::uint64_t substeps = 0;
+  StepRecord row;
+  try {
+    while (time() < end) {
+      StepRecord const substep = take_substep(pause);
+      ++substeps;
+      row = joined(row, substep);
+      if (options_.sums_momentum) add_momentum(substep.step);
+      add_coverage(substep.step);
+    }
+  } catch (...) {
+    find_energy_gained(stepper_->state(), stepper_->device_zones(), energy_given_.span());
+    throw;
+  }
+  find_energy_gained(stepper_->state(), stepper_->device_zones(), energy_given_.span());
+  if (!integrator_->estimator) {
+    euler_step_ =
+        adapted_step(length, largest_change(before, stepper_->zones(), world_),
+                     problem_.time->adapts ? problem_.time->max_change : default_max_change);
+  }
+  return {substeps,
+          stepper_->sweeps() - earlier_sweeps,
+          row.material_energy,
+          row.radiation_energy,
+          row.source_energy,
+          row.inflow_energy,
+          row.outflow_energy,
+          row.energy_error};
+}
+
+/// One that fails before its last sweep leaves the state as it was.
+StepRecord CoupledSolver::take_substep(std::function<void()> const& pause) {
+  StateView const& state = stepper_->state();
+  double* const temperature = start_state_.data();
+  double* const flux = temperature + state.temperature.size;
+  exec::Stream const stream;
+  stream.copy(temperature, state.temperature.data, state.temperature.size);
+  stream.copy(flux, state.flux.data, state.first_lagged());
+  has_moments_ = false;
+  double const start = time();
+  try {
+    while (true) {
+      if (std::optional<StepRecord> const taken = integrator_->try_step(pause)) return *taken;
+    }
+  } catch (...) {
+    is_sound_ = time() == start;  // or else the angular flux may have been replaced
+    if (!is_sound_) throw;
+    stream.copy(state.temperature.data, temperature, state.temperature.size);
+    stream.copy(state.flux.data, flux, state.first_lagged());
+    stepper_->abandon_attempt();
+    stepper_->survey();
+    throw;
+  }
+}
+
+/// The flows of a step are those of its stage, which lies between its start and its end.
+void CoupledSolver::add_momentum(double step) {
+  double const solved = stepper_->state().step;
+  add_impulses(moments(), step - solved, solved, forces_.span(), momentum_given_.span());
+}
+
+/// The host answers for the range of any opacities that it gives.
+void CoupledSolver::add_coverage(double step) {
+  if (coverage_->is_complete() || given_.absorption) return;
+  std::vector<ZoneMeans> const& zones = stepper_->zones();
+  for (std::uint32_t z = 0; z < zones.size(); ++z) {
+    coverage_->add_zone(z, zones[z].temperature, zones[z].opacity_temperature,
+                        zones[z].radiation_energy);
+  }
+  coverage_->end_step(time(), step);
+  bool const has_ended = time() >= problem_.time->end * (1 - 1e-9);
+  if (std::optional<Shortfall> const gap = coverage_->shortfall(has_ended, has_ended ? 2 : 1)) {
+    throw coverage_->fault(*gap);
+  }
+}
+
+double CoupledSolver::suggested_step() const {
+  TimeControl const& control = *problem_.time;
+  double const step = integrator_->estimator ? integrator_->controller.wanted_step() : euler_step_;
+  return control.adapts ? min(step, control.max_step) : step;
+}
+
+void CoupledSolver::set_time(double time) {
+  check_sound();
+  check_together(world_, [&] {
+    if (time >= 0 && time <= 1e30) return;
+    throw InputError({"time"}, fmt::format("it is {:g} ns", time), "keep it from 0 to 1e30 ns");
+  });
+  std::array range{time, -time};
+  world_.largest(range);
+  if (range[0] != -range[1]) throw InputError({"time"}, "the ranks differ", "give all the same");
+  StepController& controller = integrator_->controller;
+  controller.set({time, controller.wanted_step()}, time);
+}
+
+void CoupledSolver::move_nodes(std::span<double const> coordinates) {
+  check_sound();
+  check_together(world_,
+                 [&] { check_size("the nodes", coordinates.size(), local_mesh_.nodes.size()); });
+  std::vector<double> given(coordinates.size());
+  exec::copy_bytes(given.data(), coordinates.data(), coordinates.size_bytes());
+  if (world_.all(given == local_mesh_.nodes)) return;
+
+  std::vector<Vec3> nodes = node_exchange_.gather(given);
+  nodes.swap(problem_.mesh.nodes);
+  std::optional<Domain> moved;
+  try {
+    check_together(world_, [&] {
+      std::optional<std::uint32_t> const zone = first_inverted_zone(problem_.mesh, problem_.share);
+      if (!zone) return;
+      throw InputError({named_on_rank("the nodes", world_)},
+                       fmt::format("zone {} would have a corner that is flat or inside out", *zone),
+                       "move them less far");
+    });
+    moved.emplace(problem_, world_);
+    if (problem_.beam_ordinates > 0 && !world_.all(!moved->mirrors.interpolates)) {
+      throw InputError({"the nodes"}, "a mirror would turn so that a beam has no image in it",
+                       "keep the mirrors' directions");
+    }
+  } catch (...) {
+    nodes.swap(problem_.mesh.nodes);
+    throw;
+  }
+  local_mesh_.nodes = std::move(given);
+
+  std::vector<double> compressions(moved->corner_count());
+  for (std::size_t c = 0; c < compressions.size(); ++c) {
+    compressions[c] = model_.domain.corners[c].volume / moved->corners[c].volume;
+  }
+  follow_nodes(std::move(*moved), true);
+  FluxChange const change{.corner_factors = changes_.span().subspan(0, compressions.size())};
+  exec::upload(change.corner_factors, compressions);
+  change_flux(change);
+  stepper_->forget_trend();
+  take_changes();
+}
+
+/// The angular flux is stored in the order of the sweep, so a new schedule needs a new Stepper.
+void CoupledSolver::follow_nodes(Domain moved, bool keeps_state) {
+  if (stepper_ && world_.all(sweeps_alike(model_.domain, moved, problem_.quadrature))) {
+    keep_vertices(model_.domain, moved, problem_.mesh);
+    model_.domain = std::move(moved);
+    stepper_->follow_nodes();
+  } else {
+    is_sound_ = false;
+    std::optional<StateCopy> copy;
+    if (keeps_state) {
+      check_together(world_, [&] { stepper_->transfer(make_copy(copy).saving()); });
+    }
+    stepper_.reset();
+    model_.domain = std::move(moved);
+    model_.schedule = Schedule(problem_, model_.domain, world_);
+    check_together(world_, [&] { check_sizes(problem_, model_.domain, model_.schedule); });
+    try {
+      build_stepper();
+    } catch (...) {
+      stepper_.reset();  // on all ranks alike
+      throw;
+    }
+    if (copy) check_together(world_, [&] { stepper_->transfer(copy->restoring()); });
+    ++schedule_rebuilds_;
+    is_sound_ = keeps_state;
+  }
+  if (integrator_->estimator) integrator_->estimator->follow_nodes(model_.domain);
+}
+
+/// It goes as near to the device as there is room for two, since a move may need one besides that
+/// which `save` keeps.
+StateCopy& CoupledSolver::make_copy(std::optional<StateCopy>& copy) const {
+  std::size_t const bytes =
+      plan_.flux_bytes + sizeof(double) * (3 * start_state_.size() + 11 * zone_count());
+  SweepSettings const& settings = problem_.sweep;
+  std::size_t const device = min(limits_.device, settings.gpu_memory.value_or(limits_.device));
+  bool const fits_device = exec::is_gpu() && !plan_.batches.streamed &&
+                           plan_.device_bytes + 2 * bytes + exec::driver_memory().device <= device;
+  bool const fits_host = plan_.host_bytes + 2 * bytes <=
+                         min(model_.host_bytes + limits_.host, settings.host_memory.value_or(~0UL));
+  using Place = StateCopy::Place;
+  return copy.emplace(fits_device ? Place::device
+                      : fits_host ? Place::host
+                                  : Place::file,
+                      problem_.quadrature.size() + Stepper::copied_arrays + 3, bytes,
+                      settings.scratch);
+}
+
+void CoupledSolver::transfer(StateCopy& copy) {
+  stepper_->transfer(copy);
+  for (exec::Array<double> const* const array : {&energy_given_, &momentum_given_, &forces_}) {
+    copy.transfer(array->data(), array->size());
+  }
+}
+
+void CoupledSolver::save() {
+  check_sound();
+  saved_.reset();
+  check_together(world_, [&] { transfer((copy_ ? *copy_ : make_copy(copy_)).saving()); });
+  saved_.emplace(Saved{*integrator_, *coverage_, matter_.matter(), given_, local_mesh_.nodes,
+                       problem_.mesh.nodes, euler_step_});
+}
+
+void CoupledSolver::undo() {
+  if (!saved_) {
+    throw InputError({"undo"}, "there is no state to go back to", "call save before the step");
+  }
+  is_sound_ = false;
+  matter_.set(saved_->matter);
+  given_ = saved_->given;
+  if (!world_.all(stepper_ && local_mesh_.nodes == saved_->coordinates)) {
+    local_mesh_.nodes = saved_->coordinates;
+    problem_.mesh.nodes = saved_->nodes;
+    follow_nodes(Domain(problem_, world_), false);
+  }
+  give_arrays();
+  stepper_->follow_matter();
+  check_together(world_, [&] { transfer(copy_->restoring()); });
+  stepper_->survey();
+  integrator_.emplace(saved_->integrator);
+  coverage_.emplace(saved_->coverage);
+  euler_step_ = saved_->euler_step;
+  has_moments_ = false;
+  is_sound_ = true;
+}
+
+}  // namespace fluence::radiation
