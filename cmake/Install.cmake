@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack give: the program, a library with one header and its CMake
+# What `cmake --install` and CPack give: the program, the library with its headers and its CMake
 # package, the example inputs, the job scripts and the manual.
 
 include(CMakePackageConfigHelpers)
@@ -51,19 +51,19 @@ if(kokkos_is_fixed)
     "built with -DCMAKE_POSITION_INDEPENDENT_CODE=ON")
 else()
   # Being shared, it hides its dependencies: a project that links it need not find them, or use nvcc.
-  add_library(fluence_library SHARED $<TARGET_OBJECTS:fluence_app>)
-  fluence_installable(fluence_library)
-  target_link_options(fluence_library PRIVATE LINKER:--exclude-libs,ALL
+  add_library(fluence_shared SHARED $<TARGET_OBJECTS:fluence_app> $<TARGET_OBJECTS:fluence_library>)
+  fluence_installable(fluence_shared)
+  target_link_options(fluence_shared PRIVATE LINKER:--exclude-libs,ALL
     INTERFACE LINKER:--allow-shlib-undefined)
-  target_link_libraries(fluence_library INTERFACE ${FLUENCE_CONDA_RUNTIME})
-  target_compile_features(fluence_library INTERFACE cxx_std_20)
-  set_target_properties(fluence_library PROPERTIES EXPORT_NAME fluence
+  target_link_libraries(fluence_shared INTERFACE ${FLUENCE_CONDA_RUNTIME})
+  target_compile_features(fluence_shared INTERFACE cxx_std_20)
+  set_target_properties(fluence_shared PROPERTIES EXPORT_NAME fluence
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
   set(headers ${CMAKE_INSTALL_INCLUDEDIR}/fluence)
   set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Fluence)
-  install(TARGETS fluence_library EXPORT Fluence INCLUDES DESTINATION ${headers})
-  install(FILES src/app/fluence.hpp DESTINATION ${headers}/app)
+  install(TARGETS fluence_shared EXPORT Fluence INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${headers})
+  install(DIRECTORY include/fluence/ DESTINATION ${headers})
 
   if(TARGET fluence_geant4)
     # It brings no Geant4 with it: the application has found its own, which must be the same.

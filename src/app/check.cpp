@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
-#include <tuple>
 
-#include "app/failure.hpp"
 #include "app/inspect.hpp"
-#include "app/job.hpp"
+#include "app/report.hpp"
+#include "library/validate.hpp"
 #include "transport/geometry/geometry.hpp"
 #include "transport/tally/logical_volumes.hpp"
 
@@ -31,43 +29,20 @@ void check_detector(RunRequest const& request, CheckOptions const& options) {
   flush_output();
 }
 
-int check_on(parallel::World const& world, RunRequest const& request, CheckOptions const& options) {
-  if (is_gdml(request.input)) {
-    return attempt_together(world, [&] {
-      if (world.is_root()) check_detector(request, options);
-    });
+void check_problem(Call const& call, RunRequest const& request, CheckOptions const& options) {
+  if (!options.ranks.empty() && (call.world().size() > 1 || std::ranges::min(options.ranks) < 1)) {
+    throw BadInput(
+        "--ranks: this takes counts from 1, and works on one rank; leave out mpirun, and write "
+        "them as in --ranks 4,16,64");
   }
-
-  std::optional<Task> task;
-  std::string sizes;
-  std::size_t bytes = 0;
-  auto const read = [&] {
-    if (!options.ranks.empty() && (world.size() > 1 || std::ranges::min(options.ranks) < 1)) {
-      throw InputError({"--ranks"}, "this takes counts from 1, and works on one rank",
-                       "leave out mpirun, and write them as in --ranks 4,16,64");
-    }
-    task.emplace(request, world);
-  };
-  if (int const status = attempt_together(world, read)) {
-    return status;
-  }
-  auto const measure = [&] {
-    task->job->check_start();
-    std::tie(sizes, bytes) = task->job->describe_sizes();
-  };
-  if (int const status = attempt_together(world, measure)) return status;
-
-  // The rank that needs most speaks for all.
-  std::vector<double> const needs = world.gather(bytes);
-  bool const speaks = std::max_element(needs.begin(), needs.end()) - needs.begin() == world.rank();
-  return attempt_together(world, [&] {
-    if (!speaks) return;
-    fmt::print("{} is valid: {}\n{}", request.input.string(), task->job->describe(), sizes);
-    if (options.graph) fmt::print("{}", task->job->describe_step());
-    if (!options.ranks.empty()) {
-      fmt::print("{}", task->job->describe_sharing(options));
-    }
-    if (auto const* const detector = task->job->detector()) check_overlaps(*detector, options);
+  ValidProblem const valid = read_and_measure(call, read_request(call, request));
+  call.together([&] {
+    if (!valid.speaks) return;
+    Job const& job = *valid.task->job;
+    fmt::print("{}", valid.sizes);
+    if (options.graph) fmt::print("{}", job.describe_step());
+    if (!options.ranks.empty()) fmt::print("{}", job.describe_sharing(options));
+    if (auto const* const detector = job.detector()) check_overlaps(*detector, options);
     flush_output();
   });
 }
@@ -75,8 +50,17 @@ int check_on(parallel::World const& world, RunRequest const& request, CheckOptio
 }  // namespace
 
 int check(RunRequest const& request, CheckOptions const& options) {
-  return with_world(
-      [&](parallel::World const& world) { return check_on(world, request, options); });
+  return run_on_all_ranks(printing(), [&](Context const& context) {
+    Call const call(context);
+    if (is_gdml(request.input)) {
+      call.together([&] {
+        if (call.world().is_root()) check_detector(request, options);
+      });
+    } else {
+      check_problem(call, request, options);
+    }
+    return exit_done;
+  });
 }
 
 }  // namespace fluence

@@ -2,19 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "core/log.hpp"
 #include "io/quantity.hpp"
 #include "transport/gdml/gdml.hpp"
 #include "transport/geometry/overlaps.hpp"
 
 namespace fluence {
 
-void print_warnings(std::vector<std::string> const& warnings) {
-  for (std::string const& warning : warnings) fmt::print(stderr, "fluence: warning: {}\n", warning);
-}
-
 transport::Detector load_detector(std::filesystem::path const& file) {
   transport::Detector detector = transport::read_gdml(file);
-  print_warnings(detector.warnings);
+  log_warnings(detector.warnings);
   return detector;
 }
 

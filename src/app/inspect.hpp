@@ -1,12 +1,10 @@
 #pragma once
 
-#include "app/fluence.hpp"
+#include "fluence/app/fluence.hpp"
 #include "transport/geometry/detector.hpp"
 
 /// What the commands that look at a detector share.
 namespace fluence {
-
-void print_warnings(std::vector<std::string> const& warnings);
 
 /// Reads a GDML file, and prints its warnings.
 transport::Detector load_detector(std::filesystem::path const& file);

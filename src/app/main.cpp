@@ -1,6 +1,6 @@
 #include <CLI/CLI.hpp>
 
-#include "app/failure.hpp"
+#include "app/report.hpp"
 #include "core/error.hpp"
 #include "exec/shut_down.hpp"
 
@@ -153,9 +153,9 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   int status = fluence::exit_done;
-  fluence::Failure const failure = fluence::attempt([&] { status = dispatch(argc, argv); });
+  int const failure = fluence::run_alone([&] { status = dispatch(argc, argv); });
   // Now, while the GPU's runtime is still there for them.
   fluence::exec::shut_down();
   fluence::parallel::shut_down();
-  return failure.status != fluence::exit_done ? failure.report() : status;
+  return failure != fluence::exit_done ? failure : status;
 }

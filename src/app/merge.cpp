@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "app/failure.hpp"
-#include "app/identity.hpp"
-#include "app/merged_provenance.hpp"
+#include "app/report.hpp"
 #include "core/error.hpp"
 #include "io/output_claim.hpp"
 #include "io/output_path.hpp"
+#include "library/identity.hpp"
+#include "library/merged_provenance.hpp"
 #include "transport/merge/event_lists.hpp"
 #include "transport/phase_space_files.hpp"
 
@@ -58,8 +58,8 @@ class MergeCheck {
     for (std::int64_t const seed : seeds_of(result)) admit_seed(seed, result.path());
     std::string const commit = result.text_attribute("commit");
     if (commit != commit_ && other_commits_.insert(commit).second) {
-      warn(fmt::format("commit {} wrote {}, and commit {} wrote {}", commit_, first_, commit,
-                       result.path()));
+      log_warning(fmt::format("commit {} wrote {}, and commit {} wrote {}", commit_, first_, commit,
+                              result.path()));
     }
   }
 
@@ -153,7 +153,7 @@ void merge_files(std::vector<fs::path> const& results, fs::path const& output) {
 }  // namespace
 
 int merge(std::vector<fs::path> const& results, fs::path const& output) {
-  return attempt([&] { merge_files(results, output); }).report();
+  return run_alone([&] { merge_files(results, output); });
 }
 
 }  // namespace fluence

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/failure.hpp"
 #include "app/inspect.hpp"
+#include "app/report.hpp"
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
 
@@ -60,7 +60,7 @@ void write_slice(SliceRequest const& request) {
 }  // namespace
 
 int slice(SliceRequest const& request) {
-  return attempt([&] { write_slice(request); }).report();
+  return run_alone([&] { write_slice(request); });
 }
 
 }  // namespace fluence

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/failure.hpp"
 #include "app/inspect.hpp"
+#include "app/report.hpp"
 #include "io/csv.hpp"
 #include "transport/geometry/geometry.hpp"
 
@@ -56,7 +56,7 @@ void print_segments(std::filesystem::path const& geometry_file,
 }  // namespace
 
 int trace(std::filesystem::path const& geometry, std::filesystem::path const& rays) {
-  return attempt([&] { print_segments(geometry, rays); }).report();
+  return run_alone([&] { print_segments(geometry, rays); });
 }
 
 }  // namespace fluence

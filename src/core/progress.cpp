@@ -1,10 +1,12 @@
 #include "core/progress.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
+
+#include "core/log.hpp"
 
 namespace fluence {
 namespace {
@@ -32,28 +34,28 @@ std::string progress_text(double fraction, double seconds, double total, std::st
       done > 0 ? duration_text(seconds * (1 - fraction) / done) : "? s");
 }
 
-Progress::Progress(std::FILE* stream, bool plain, double total, std::string unit)
-    : stream_(stream),
-      total_(total),
-      unit_(std::move(unit)),
-      terminal_(!plain && isatty(fileno(stream)) != 0),
-      next_(terminal_ ? redraw_seconds : first_line_seconds) {}
+Progress::Progress(double total, std::string unit) : total_(total), unit_(std::move(unit)) {
+  next_ = current_log().is_sparse ? first_line_seconds : redraw_seconds;
+  if (!current_log().progress) next_ = std::numeric_limits<double>::infinity();
+}
 
 double Progress::elapsed() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-void Progress::show(double fraction) {
-  double const now = elapsed();
-  std::string const text = progress_text(fraction, now, total_, unit_, first_);
-  std::fputs((terminal_ ? "\r" + text + "\x1b[K" : text + "\n").c_str(), stream_);
-  std::fflush(stream_);
-  next_ = now + (terminal_ ? redraw_seconds : std::min(now, most_line_seconds));
+void Progress::report(double fraction, bool is_last) const {
+  if (!current_log().progress) return;
+  current_log().progress(fraction, progress_text(fraction, elapsed(), total_, unit_, first_),
+                         is_last);
 }
 
-void Progress::finish() {
-  show(1);
-  if (terminal_) std::fputc('\n', stream_);
+void Progress::show(double fraction) {
+  if (!current_log().progress) return;
+  report(fraction, false);
+  double const now = elapsed();
+  next_ = now + (current_log().is_sparse ? std::min(now, most_line_seconds) : redraw_seconds);
 }
+
+void Progress::finish() const { report(1, true); }
 
 }  // namespace fluence

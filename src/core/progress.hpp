@@ -1,17 +1,15 @@
 #pragma once
 
 #include <chrono>
-#include <cstdio>
 #include <string>
 
 namespace fluence {
 
-/// Shows how far a run has got, its rate and the time left: on a terminal as one line that is
-/// redrawn, and otherwise as plain lines at growing intervals.
+/// Tells the current log how far a run has got, its rate and the time left.
 class Progress {
  public:
-  /// The whole run is `total` of `unit`. With `plain`, a terminal gets plain lines too.
-  Progress(std::FILE* stream, bool plain, double total, std::string unit);
+  /// The whole run is `total` of `unit`.
+  Progress(double total, std::string unit);
 
   /// For a restart, with this much done already. The rate is that of the rest.
   void resume_at(double fraction) { first_ = fraction; }
@@ -21,18 +19,17 @@ class Progress {
 
   void show(double fraction);
 
-  /// Shows the run as complete, and ends the line.
-  void finish();
+  /// Shows the run as complete.
+  void finish() const;
 
  private:
   double elapsed() const;
+  void report(double fraction, bool is_last) const;
 
-  std::FILE* stream_;
   double total_;
   std::string unit_;
-  bool terminal_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  double next_;
+  double next_ = 0;
   double first_ = 0;
 };
 

@@ -7,7 +7,6 @@
 #include <regex>
 
 #include "core/text.hpp"
-#include "core/text_file.hpp"
 #include "io/toml_text.hpp"
 #include "io/toml_writer.hpp"
 
@@ -15,7 +14,7 @@ namespace fluence::io {
 namespace {
 
 constexpr std::string_view option_name = "--set";
-constexpr std::uint64_t largest_input = 8 << 20;  // bytes
+constexpr std::string_view next_entry = "+";
 
 /// The index that a key such as "0" stands for.
 std::optional<std::size_t> index_from(std::string_view key) {
@@ -83,10 +82,25 @@ bool has_parts(toml::node const* node) {
   return node != nullptr && (node->is_table() || node->is_array());
 }
 
+/// Makes a key that is missing, or is a lone table, into a list of tables.
+void make_list(toml::table& table, std::string const& key) {
+  if (table.contains(key) && !table[key].is_table()) return;
+  toml::array list;
+  if (toml::table* const lone = table.get_as<toml::table>(key)) list.push_back(std::move(*lone));
+  table.insert_or_assign(key, std::move(list));
+}
+
+bool adds_entry(toml::table& change) {
+  toml::table* const rest = rest_of_key(change.begin()->second);
+  return change.contains(next_entry) || (rest != nullptr && adds_entry(*rest));
+}
+
 void merge_into_table(toml::table& change, toml::table& table, Location const& origin) {
   std::string const key(change.begin()->first.str());
   toml::node& value = *change.get(key);
   if (toml::table* const rest = rest_of_key(value)) {
+    if (rest->contains(next_entry)) make_list(table, key);
+    if (adds_entry(*rest)) table.emplace<toml::table>(key);
     if (has_parts(table.get(key))) return merge(*rest, *table.get(key), origin);
     // A lone [material] is entry 0, as if it were [[material]].
     if (index_from(key) == 0 && !table.contains(key)) return merge(*rest, table, origin);
@@ -94,11 +108,11 @@ void merge_into_table(toml::table& change, toml::table& table, Location const& o
   value.visit([&](auto& given) { table.insert_or_assign(key, std::move(given)); });
 }
 
-/// The index one past the end adds an entry.
+/// The index one past the end, or "+", adds an entry.
 void merge_into_list(toml::table& change, toml::array& list, Location const& origin) {
   std::string const key(change.begin()->first.str());
   toml::node& value = *change.get(key);
-  std::optional const index = index_from(key);
+  std::optional const index = key == next_entry ? list.size() : index_from(key);
   if (!index && !list.is_array_of_tables()) {
     throw InputError(origin, fmt::format("'{}' is looked for in a list, which has no keys", key),
                      "set the whole value");
@@ -122,8 +136,9 @@ void merge(toml::table& change, toml::node& target, Location const& origin) {
 
 }  // namespace
 
-Document::Document(std::filesystem::path path, std::vector<std::string> const& overrides)
-    : file(std::move(path)), root(parse_toml(read_text(file, largest_input), file.string())) {
+Document::Document(std::string_view text, std::filesystem::path path,
+                   std::vector<std::string> const& overrides)
+    : file(std::move(path)), root(parse_toml(text, file.string())) {
   for (std::string const& assignment : overrides) {
     std::string const origin = fmt::format("{} {}", option_name, assignment);
     toml::table change = parse_override(assignment, origin);

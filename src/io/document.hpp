@@ -12,7 +12,8 @@ namespace fluence::io {
 
 /// A parsed TOML file with the command line's overrides applied. Section is its public face.
 struct Document {
-  Document(std::filesystem::path path, std::vector<std::string> const& overrides);
+  Document(std::string_view text, std::filesystem::path path,
+           std::vector<std::string> const& overrides);
 
   /// The table that a run of keys leads to, which must exist. In an array, the key is an index.
   toml::table& table_at(std::vector<std::string> const& path);

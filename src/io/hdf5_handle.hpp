@@ -32,6 +32,9 @@ struct FileAccess : Handle {
   }
 };
 
+/// HDF5 wants a name for a file in memory, and looks for it on the disk. None can have this one.
+inline constexpr char const* name_in_memory = "/dev/null/fluence";
+
 /// Comes before any other use of the library.
 inline void start_hdf5() {
   H5dont_atexit();  // it would try again, and crash, to close a file that filled the disk

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "core/text.hpp"
+#include "core/text_file.hpp"
 #include "io/document.hpp"
 #include "io/toml_writer.hpp"
 
@@ -80,7 +81,22 @@ std::vector<std::string> extended(std::vector<std::string> path, std::string_vie
 
 Section Section::load(std::filesystem::path const& file,
                       std::vector<std::string> const& overrides) {
-  return {std::make_shared<Document>(file, overrides), {}, ""};
+  return parse(read(file), file, overrides);
+}
+
+std::string Section::read(std::filesystem::path const& file) {
+  constexpr std::uint64_t largest_input = 8 << 20;  // bytes
+  return read_text(file, largest_input);
+}
+
+Section Section::parse(std::string_view text, std::filesystem::path const& file,
+                       std::vector<std::string> const& overrides) {
+  return {std::make_shared<Document>(text, file, overrides), {}, ""};
+}
+
+void Section::copy_from(Section const& other, std::string_view key) const {
+  toml::node const* const value = other.document_->table_at(other.path_).get(key);
+  if (value != nullptr) document_->table_at(path_).insert_or_assign(key, *value);
 }
 
 std::string Section::text() const { return write_toml(document_->root); }

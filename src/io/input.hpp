@@ -28,6 +28,14 @@ class Section {
   /// Reads a file, and applies `overrides` of the form section.key=value.
   static Section load(std::filesystem::path const& file, std::vector<std::string> const& overrides);
 
+  /// The two halves of that. Relative paths start beside `file`, which need not exist.
+  static std::string read(std::filesystem::path const& file);
+  static Section parse(std::string_view text, std::filesystem::path const& file,
+                       std::vector<std::string> const& overrides);
+
+  /// Gives a key the value that it has in another input, if it has one.
+  void copy_from(Section const& other, std::string_view key) const;
+
   /// The whole input.
   std::string text() const;
 

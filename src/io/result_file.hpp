@@ -24,6 +24,8 @@ class ResultFile {
   ResultFile(parallel::Ranks ranks, std::filesystem::path const& path)
       : file_(ranks, path, "the results " + path.string()) {}
 
+  ResultFile(parallel::Ranks ranks, InMemory memory) : file_(ranks, memory, "the results") {}
+
   /// For this process alone.
   explicit ResultFile(std::filesystem::path const& path) : ResultFile({}, path) {}
 
@@ -70,6 +72,7 @@ class ResultFile {
                      std::function<void(PutChunk const&)> const& fill);
 
   void commit() { file_.commit(); }
+  std::vector<std::byte> share_image() { return file_.share_image(); }
 
  private:
   void write_compressed(std::string const& path, std::size_t rows, std::size_t words,

@@ -35,6 +35,22 @@ bool read_all(hid_t dataset, std::vector<std::string>& texts) {
   return true;
 }
 
+/// Has HDF5 read an image where it lies. By default it makes several copies.
+void lend_image(hid_t access, std::span<std::byte const> image) {
+  using Operation = H5FD_file_image_op_t;
+  void* const bytes = const_cast<std::byte*>(image.data());
+  H5FD_file_image_callbacks_t callbacks{};
+  callbacks.image_malloc = [](std::size_t, Operation, void* lent) { return lent; };
+  callbacks.image_memcpy = [](void* to, void const*, std::size_t, Operation, void*) { return to; };
+  callbacks.image_free = [](void*, Operation, void*) { return herr_t{0}; };
+  callbacks.udata_copy = [](void* lent) { return lent; };
+  callbacks.udata_free = [](void*) { return herr_t{0}; };
+  callbacks.udata = bytes;
+  check(H5Pset_fapl_core(access, image.size(), false));
+  check(H5Pset_file_image_callbacks(access, &callbacks));
+  check(H5Pset_file_image(access, bytes, image.size()));
+}
+
 struct DatasetWriter {
   ResultFile& file;
   std::string const& path;
@@ -79,20 +95,33 @@ void write_datasets(ResultFile& file, Datasets const& datasets) {
   }
 }
 
-ResultReader::ResultReader(std::filesystem::path const& path) : path_(path.string()) {
+ResultReader::ResultReader(std::filesystem::path const& path, Listing listing)
+    : path_(path.string()) {
   start_hdf5();
   errno = EISDIR;
   if (std::filesystem::is_directory(path) || !std::ifstream(path)) {
     throw InputError({path_}, "cannot read this: " + last_fault(), name_a_result);
   }
   file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, FileAccess());
+  read_structure(listing);
+}
+
+ResultReader::ResultReader(std::span<std::byte const> image) : path_("the result") {
+  start_hdf5();
+  FileAccess const access;
+  lend_image(access, image);
+  file_ = H5Fopen(name_in_memory, H5F_ACC_RDONLY, access);
+  read_structure(Listing::on_demand);
+}
+
+void ResultReader::read_structure(Listing listing) {
   if (file_ < 0) {
     throw InputError({path_}, "this is not an HDF5 file, or it is damaged or truncated",
                      name_a_result);
   }
   try {
     check_format();
-    list_datasets();
+    if (listing == Listing::at_once) names();
   } catch (...) {
     H5Fclose(file_);
     throw;
@@ -112,7 +141,14 @@ void ResultReader::check_format() const {
                    "use the release that wrote it");
 }
 
-void ResultReader::list_datasets() {
+bool ResultReader::has(std::string const& name) const {
+  if (!names_.empty()) return names_.contains(name);
+  Handle const object(H5Oopen(file_, name.c_str(), H5P_DEFAULT));
+  return object >= 0 && H5Iget_type(object) == H5I_DATASET;
+}
+
+std::set<std::string> const& ResultReader::names() const {
+  if (!names_.empty()) return names_;
   auto const collect = [](hid_t root, char const* name, H5L_info_t const* /*link*/,
                           void* names) -> herr_t {
     Handle const object(H5Oopen(root, name, H5P_DEFAULT));
@@ -124,6 +160,7 @@ void ResultReader::list_datasets() {
   };
   require(H5Lvisit(file_, H5_INDEX_NAME, H5_ITER_INC, collect, &names_) >= 0, "list of datasets",
           "cannot be read");
+  return names_;
 }
 
 void ResultReader::require(bool condition, std::string const& name, char const* fault) const {

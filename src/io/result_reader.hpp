@@ -50,8 +50,15 @@ void write_datasets(ResultFile& file, Datasets const& datasets);
 /// is not of the type or shape asked for, throws InputError.
 class ResultReader {
  public:
+  /// Listing the datasets finds damage early, but takes far longer than reading a small one.
+  enum class Listing { at_once, on_demand };
+
   /// Throws InputError unless the file is a result, in a format that this release knows.
-  explicit ResultReader(std::filesystem::path const& path);
+  explicit ResultReader(std::filesystem::path const& path, Listing listing = Listing::at_once);
+
+  /// The bytes of such a file, which must outlive it. They are listed on demand.
+  explicit ResultReader(std::span<std::byte const> image);
+
   ~ResultReader();
   ResultReader(ResultReader const&) = delete;
   ResultReader& operator=(ResultReader const&) = delete;
@@ -64,8 +71,8 @@ class ResultReader {
   std::int64_t integer_attribute(char const* name) const;
 
   /// The paths of all its datasets.
-  std::set<std::string> const& names() const { return names_; }
-  bool has(std::string const& name) const { return names_.contains(name); }
+  std::set<std::string> const& names() const;
+  bool has(std::string const& name) const;
 
   Dataset read(std::string const& name) const;
 
@@ -107,15 +114,15 @@ class ResultReader {
   void require(bool condition, std::string const& name, char const* fault) const;
 
  private:
+  void read_structure(Listing listing);
   void check_format() const;
-  void list_datasets();
   std::vector<std::size_t> shape_of(std::string const& name) const;
   std::size_t rows_of_words(std::string const& name, std::size_t row_bytes) const;
   void fill_words(std::string const& name, void* rows) const;
 
   std::string path_;
   std::int64_t file_ = -1;
-  std::set<std::string> names_;
+  mutable std::set<std::string> names_;  ///< empty until they are listed
 };
 
 }  // namespace fluence::io

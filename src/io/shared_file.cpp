@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "io/hdf5_objects.hpp"
+#include "parallel/communicator.hpp"
 
 #ifdef H5_HAVE_PARALLEL
 #include "parallel/runtime.hpp"
@@ -88,6 +89,18 @@ SharedFile::SharedFile(parallel::Ranks ranks, std::filesystem::path const& path,
   share_failure();
   temporary_ = ranks_.first_text(temporary_);
   is_direct_ = ranks_.size() > 1 && ranks_.exclusive_scan(!can_use_mpi_io(temporary_)).total == 0;
+}
+
+SharedFile::SharedFile(parallel::Ranks ranks, InMemory /*unused*/, std::string what)
+    : ranks_(ranks), what_(std::move(what)) {
+  start_hdf5();
+  on_root([&](hid_t /*none*/) {
+    constexpr std::size_t increment = 1 << 20;
+    FileAccess const access;
+    check(H5Pset_fapl_core(access, increment, false));
+    file_ = check(H5Fcreate(name_in_memory, H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  });
+  share_failure();
 }
 
 SharedFile::~SharedFile() {
@@ -235,6 +248,21 @@ void SharedFile::commit(std::function<void()> const& last) {
     target_->commit();
   });
   share_failure();
+}
+
+std::vector<std::byte> SharedFile::share_image() {
+  std::vector<std::byte> image;
+  on_root([&](hid_t file) {
+    check(H5Fflush(file, H5F_SCOPE_LOCAL));
+    image.resize(check(H5Fget_file_image(file, nullptr, 0)));
+    check(H5Fget_file_image(file, image.data(), image.size()));
+  });
+  close();
+  std::uint64_t const bytes = ranks_.gather(image.size())[0];
+  attempt([&] { image.resize(bytes); });
+  share_failure();
+  if (ranks_.size() > 1) parallel::broadcast(image);
+  return image;
 }
 
 }  // namespace fluence::io

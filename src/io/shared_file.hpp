@@ -14,6 +14,9 @@ namespace fluence::io {
 /// crashes on any that filled the disk.
 void start_before_mpi();
 
+/// In place of a path, for a file that stays in memory.
+struct InMemory {};
+
 /// An HDF5 file that ranks write together, and that appears only on `commit`.
 ///
 /// The root alone makes its structure and writes what is small. Large datasets are filled by every
@@ -26,6 +29,7 @@ class SharedFile {
   /// On all ranks. `what` names the file in messages. HDF5 leaves the first `preamble` bytes alone.
   SharedFile(parallel::Ranks ranks, std::filesystem::path const& path, std::string what,
              std::size_t preamble = 0);
+  SharedFile(parallel::Ranks ranks, InMemory /*unused*/, std::string what);
   ~SharedFile();
   SharedFile(SharedFile const&) = delete;
   SharedFile& operator=(SharedFile const&) = delete;
@@ -48,6 +52,9 @@ class SharedFile {
 
   /// On all ranks. `last` is called on the root, once HDF5 has closed the temporary file.
   void commit(std::function<void()> const& last = [] {});
+
+  /// On all ranks, in place of `commit` for a file in memory. All get its bytes.
+  std::vector<std::byte> share_image();
 
  private:
   /// A dataset that is being filled.

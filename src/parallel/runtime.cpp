@@ -1,18 +1,20 @@
 #include "parallel/runtime.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <limits>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
+#include "parallel/communicator.hpp"
 #include "parallel/world.hpp"
 
 namespace fluence::parallel {
 namespace {
 
 bool owns_mpi = false;
-MPI_Comm for_work = MPI_COMM_NULL;
-MPI_Comm for_failures = MPI_COMM_NULL;
+Communicator const* scoped = nullptr;
 
 bool has_ended() {
   int ended = 0;
@@ -20,33 +22,75 @@ bool has_ended() {
   return ended != 0;
 }
 
-}  // namespace
-
-void start_mpi() {
-  if (has_ended())
+void initialise_mpi() {
+  if (has_ended()) {
     throw std::runtime_error("MPI has ended in this process, and cannot start again");
-  if (for_work != MPI_COMM_NULL) return;
+  }
   int started = 0;
   MPI_Initialized(&started);
-  owns_mpi = started == 0;
-  if (owns_mpi) {
-    int provided = 0;  // CUDA and OpenMP have threads of their own, which never call MPI
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
-    std::atexit(shut_down);
+  if (started != 0) return;
+  int provided = 0;  // CUDA and OpenMP have threads of their own, which never call MPI
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  owns_mpi = true;
+  std::atexit(shut_down);
+}
+
+Communicator const& current_communicator() {
+  if (scoped != nullptr) return *scoped;
+  static Communicator const all(std::nullopt);
+  return all;
+}
+
+}  // namespace
+
+Communicator::Communicator(std::optional<int> handle) {
+  initialise_mpi();
+  MPI_Comm const given = handle ? MPI_Comm_f2c(*handle) : MPI_COMM_WORLD;
+  // Open MPI gives a null pointer for a handle that it does not know.
+  if (given == MPI_COMM_NULL || given == MPI_Comm()) {
+    throw std::invalid_argument("the communicator is null, or has been freed");
   }
-  for (MPI_Comm* const copy : {&for_work, &for_failures}) {
-    MPI_Comm_dup(MPI_COMM_WORLD, copy);
-    MPI_Comm_set_errhandler(*copy, MPI_ERRORS_ARE_FATAL);
+  for (int* const kept : {&for_work_, &for_failures_}) {
+    MPI_Comm copy = MPI_COMM_NULL;
+    MPI_Comm_dup(given, &copy);
+    MPI_Comm_set_errhandler(copy, MPI_ERRORS_ARE_FATAL);
+    *kept = MPI_Comm_c2f(copy);
   }
+}
+
+Communicator::~Communicator() {
+  if (has_ended()) return;
+  for (int const kept : {for_work_, for_failures_}) {
+    MPI_Comm copy = MPI_Comm_f2c(kept);
+    MPI_Comm_free(&copy);
+  }
+}
+
+Communicator::Scope::Scope(Communicator const& communicator)
+    : outer_(std::exchange(scoped, &communicator)) {}
+
+Communicator::Scope::~Scope() { scoped = outer_; }
+
+void broadcast(std::span<std::byte> bytes) {
+  constexpr std::size_t chunk = 1 << 30;  // MPI counts in int
+  for (std::size_t first = 0; first < bytes.size(); first += chunk) {
+    MPI_Bcast(&bytes[first], mpi_count(std::min(chunk, bytes.size() - first)), MPI_BYTE, 0,
+              all_ranks());
+  }
+}
+
+void start_mpi() {
+  initialise_mpi();
+  current_communicator();
 }
 
 void shut_down() {
   if (owns_mpi && !has_ended()) MPI_Finalize();
 }
 
-MPI_Comm all_ranks() { return for_work; }
+MPI_Comm all_ranks() { return MPI_Comm_f2c(current_communicator().for_work()); }
 
-MPI_Comm failure_communicator() { return for_failures; }
+MPI_Comm failure_communicator() { return MPI_Comm_f2c(current_communicator().for_failures()); }
 
 int mpi_count(std::size_t count) {
   if (count <= std::numeric_limits<int>::max()) return static_cast<int>(count);

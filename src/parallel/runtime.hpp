@@ -11,9 +11,9 @@ namespace fluence::parallel {
 /// so until `shut_down` or the end of the process.
 void start_mpi();
 
-/// Duplicates of MPI_COMM_WORLD, so that the caller's messages never match ours. Errors on them are
-/// fatal, so return codes need no check. The second is only for reporting failures, which may
-/// happen while other ranks wait in a call on the first.
+/// Those of the Communicator in scope. Errors on them are fatal, so return codes need no check. The
+/// second is only for reporting failures, which may happen while other ranks wait in a call on the
+/// first.
 MPI_Comm all_ranks();
 MPI_Comm failure_communicator();
 

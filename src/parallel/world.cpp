@@ -34,7 +34,7 @@ bool lower_rank_fails_too(int rank, int size) {
 
 }  // namespace
 
-World::World() : relayed_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
+World::World() {
   start_mpi();
   MPI_Comm_rank(all_ranks(), &rank_);
   MPI_Comm_size(all_ranks(), &size_);

@@ -35,10 +35,6 @@ class World {
 
   int local_size() const { return local_size_; }
 
-  /// Whether Open MPI's mpirun forwards the output. It then looks like a terminal even if it goes
-  /// to a file.
-  bool is_relayed() const { return relayed_; }
-
   /// Every rank's value, in rank order, on every rank.
   std::vector<double> gather(double value) const;
 
@@ -67,7 +63,6 @@ class World {
  private:
   explicit World(std::nullptr_t) {}
 
-  bool relayed_ = false;
   int rank_ = 0;
   int size_ = 1;
   int local_rank_ = 0;

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/host_memory.hpp"
+#include "core/log.hpp"
 #include "radiation/diagnostics/emitters.hpp"
 
 namespace fluence::radiation {
@@ -37,7 +38,7 @@ void Simulation::declare_phases() const {
 
 void Simulation::print_notes() const {
   std::string const mirrors = describe_mirrors(model_, world_);
-  if (world_.is_root()) fmt::print("{}{}", mirrors, describe_overrun(model_, plan_));
+  if (world_.is_root()) log_note(mirrors + describe_overrun(model_, plan_));
 }
 
 Results Simulation::run(Progress* progress, io::Checkpointer& checkpointer) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/log.hpp"
 #include "radiation/simulation.hpp"
 
 namespace fluence::radiation {
@@ -31,7 +32,7 @@ std::optional<InputError> Simulation::find_gap() {
   }
   has_warned_of_gap_ = true;
   if (world_.is_root()) {
-    fmt::print(stderr, "fluence: warning: the run goes on as it began, but {}\n", gap.what());
+    log_warning(fmt::format("the run goes on as it began, but {}", gap.what()));
   }
   return {};
 }

@@ -86,12 +86,24 @@ void apply_input_regions(io::Section const& input, Detector& detector) {
   }
 }
 
+std::vector<gdml::ConstantChange> read_constants(io::Section const& geometry) {
+  if (!geometry.has("constants")) return {};
+  io::Section const constants = geometry.section("constants");
+  char const* const remedy = R"(write a number, or text such as "2.5 mm")";
+  std::vector<gdml::ConstantChange> changes;
+  for (std::string const& name : constants.keys()) {
+    if (constants.kind(name) == io::Kind::list) constants.refuse(name, "is a list", remedy);
+    changes.push_back({name, constants.texts(name, remedy)[0], constants.where(name)});
+  }
+  return changes;
+}
+
 }  // namespace
 
 Detector read_detector(io::Section const& input) {
   io::Section const geometry = input.section("geometry");
-  geometry.allow({"file"});
-  Detector detector = read_gdml(geometry.file("file"));
+  geometry.allow({"file", "constants"});
+  Detector detector = read_gdml(geometry.file("file"), {}, read_constants(geometry));
   for (Volume const& volume : detector.volumes) {
     if (!volume.material) {
       throw InputError(volume.where, fmt::format("volume '{}' has no material", volume.name),

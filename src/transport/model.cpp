@@ -13,10 +13,8 @@ Model::Model(Problem const& problem)
       geometry_(problem.detector),
       choice_(choose_physics(problem, geometry_)),
       physics_(choice_.most),
-      layout_(make_tally_layout(problem.detector.volumes.size(), problem.scoring,
-                                problem.trials().count, !problem.tallies.birks.empty(),
-                                !problem.importances.volumes.empty())),
-      named_(problem.tallies, problem.detector, geometry_.view(), layout_, problem.event_range()) {
+      layout_(lay_out_tallies()),
+      named_(name_tallies()) {
   // No process here has a threshold for making positrons, so their cut does not part media.
   std::map<std::pair<std::uint32_t, MediumSettings>, std::uint32_t> media;
   for (std::size_t index = 0; index < choice_.volumes.size(); ++index) {
@@ -36,6 +34,21 @@ Model::Model(Problem const& problem)
     }
     volume_media_.push_back(entry->second);
   }
+}
+
+TallyLayout Model::lay_out_tallies() const {
+  return make_tally_layout(problem_.detector.volumes.size(), problem_.scoring,
+                           problem_.trials().count, !problem_.tallies.birks.empty(),
+                           !problem_.importances.volumes.empty());
+}
+
+NamedTallies Model::name_tallies() const {
+  return {problem_.tallies, problem_.detector, geometry_.view(), layout_, problem_.event_range()};
+}
+
+void Model::count_primaries() {
+  layout_ = lay_out_tallies();
+  named_ = name_tallies();
 }
 
 std::vector<std::vector<double>> const& Model::voxel_masses() const {

@@ -16,6 +16,9 @@ class Model {
   /// `problem` must outlive it. Throws InputError.
   explicit Model(Problem const& problem);
 
+  /// Follows a change of the problem's primaries, which size the tallies. The physics stays.
+  void count_primaries();
+
   template <class Place = InPlace>
   Params view(Place&& place = {}) const {
     return {geometry_.view(place),
@@ -43,6 +46,8 @@ class Model {
   std::vector<std::vector<double>> const& voxel_masses() const;
 
  private:
+  TallyLayout lay_out_tallies() const;
+  NamedTallies name_tallies() const;
   NavigationState source_nav() const;
 
   Problem const& problem_;

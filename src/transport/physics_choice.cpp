@@ -12,8 +12,7 @@
 namespace fluence::transport {
 namespace {
 
-/// Below this energy of the primaries, or this size, a result depends on single tracks and atoms.
-constexpr double shower_energy = 100 * units::mev;
+/// Below this size, a result depends on single tracks and atoms.
 constexpr double thin_layer = 0.5 * units::mm;
 
 /// A layer at least this thick has the default cut, and a thinner one at most a quarter of its
@@ -23,20 +22,6 @@ constexpr double thick_layer = 2 * units::mm;
 /// Lengths and energies are rounded down to powers of two, so that many volumes share a medium.
 double rounded_down(double value) {
   return value < infinity ? std::exp2(std::floor(std::log2(value))) : value;
-}
-
-/// The energy of the softest source: a beam's mean, or the greatest in the first event of the
-/// files. No later event may count, since a run that is longer must have the same physics.
-double primary_energy(Sources const& sources) {
-  double least = infinity;
-  for (Beam const& beam : sources.beams) least = min(least, beam.particle.energy);
-  EventList const& events = sources.events;
-  double greatest = 0;
-  for (std::size_t i = 0; i < events.primaries.size(); ++i) {
-    if (greatest > 0 && events.primary_events[i] != events.primary_events[i - 1]) break;
-    greatest = max(greatest, events.primaries[i].particle.energy);
-  }
-  return greatest > 0 ? min(least, greatest) : least;
 }
 
 /// The narrowest bin of the meshes and profiles.
@@ -99,6 +84,18 @@ std::string explain(Problem const& problem, double energy, double bin, std::size
 }
 
 }  // namespace
+
+double primary_energy(Sources const& sources) {
+  double least = infinity;
+  for (Beam const& beam : sources.beams) least = min(least, beam.particle.energy);
+  EventList const& events = sources.events;
+  double greatest = 0;
+  for (std::size_t i = 0; i < events.primaries.size(); ++i) {
+    if (greatest > 0 && events.primary_events[i] != events.primary_events[i - 1]) break;
+    greatest = max(greatest, events.primaries[i].particle.energy);
+  }
+  return greatest > 0 ? min(least, greatest) : least;
+}
 
 PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry) {
   Detector const& detector = problem.detector;

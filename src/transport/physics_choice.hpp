@@ -22,4 +22,11 @@ struct PhysicsChoice {
 
 PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry);
 
+/// Below this energy of the primaries, a result depends on single tracks and atoms.
+inline constexpr double shower_energy = 100 * units::mev;
+
+/// The energy of the softest source: a beam's mean, or the greatest in the first event of the
+/// files. No later event may count, since a run that is longer must have the same physics.
+double primary_energy(Sources const& sources);
+
 }  // namespace fluence::transport

@@ -21,6 +21,13 @@ void read_physics(Section const& physics, Problem& problem) {
 
 }  // namespace
 
+std::vector<std::filesystem::path> Problem::files() const {
+  std::vector all = detector.files;
+  all.insert(all.end(), field.files.begin(), field.files.end());
+  all.insert(all.end(), sources.files.begin(), sources.files.end());
+  return all;
+}
+
 PrimaryRange Problem::primary_range() const {
   return replay ? PrimaryRange{*replay, *replay + 1} : PrimaryRange{0, primaries};
 }
@@ -52,9 +59,7 @@ Problem read_problem(Section const& input) {
                "tallies", "stepping", "checkpoint"});
   Problem problem;
   read_physics(input.section("physics"), problem);
-  Section const run = input.section("run");
-  run.allow({"events", "primaries_per_event", "seed", "replay"});
-  problem.seed = run.integer("seed", 0, std::numeric_limits<std::int64_t>::max(), 1);
+  input.section("run").allow({"events", "primaries_per_event", "seed", "replay"});
 
   problem.detector = read_detector(input);
   problem.physics = read_physics_settings(input, problem.detector);
@@ -67,6 +72,17 @@ Problem read_problem(Section const& input) {
         read_tallies(input.section("tallies"), problem.detector);
   }
   problem.importances = read_importances(input, problem.detector, problem.tallies);
+  read_primaries(input, problem);
+  return problem;
+}
+
+std::uint64_t read_seed(Section const& input) {
+  return input.section("run").integer("seed", 0, std::numeric_limits<std::int64_t>::max(), 1);
+}
+
+void read_primaries(Section const& input, Problem& problem) {
+  Section const run = input.section("run");
+  problem.seed = read_seed(input);
   std::tie(problem.sources, problem.primaries) = read_sources(input, problem.detector);
   if (problem.sources.has_weights) {
     refuse_analogue_tallies(problem.tallies, "the source's particles have different weights");
@@ -75,7 +91,6 @@ Problem read_problem(Section const& input) {
     problem.replay = run.integer("replay", 0, problem.primaries - 1);
     problem.sources.events.relative_weights.clear();  // one primary is its own mean
   }
-  return problem;
 }
 
 }  // namespace fluence::transport

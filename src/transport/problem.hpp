@@ -34,6 +34,9 @@ struct Problem {
   TallyRequests tallies;
   SteppingOptions stepping;
 
+  /// Those that were read for it.
+  std::vector<std::filesystem::path> files() const;
+
   /// These three give what is to be transported.
   PrimaryRange primary_range() const;
   EventRange event_range() const;
@@ -46,5 +49,9 @@ struct Problem {
 
 /// Reads an input and the detector that it names. Throws InputError.
 Problem read_problem(io::Section const& input);
+
+/// The parts of that which read [source] and [run], and may do so again for the same detector.
+void read_primaries(io::Section const& input, Problem& problem);
+std::uint64_t read_seed(io::Section const& input);
 
 }  // namespace fluence::transport

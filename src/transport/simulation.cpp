@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "transport/events/primary_lists.hpp"
+#include "transport/output.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -42,9 +43,9 @@ Simulation::Simulation(parallel::World const& world, Model const& model, exec::P
   pool_.push_back(problem_.primary_range());
 }
 
-Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
-  double const fraction = fraction_done();
-  if (progress != nullptr) progress->resume_at(fraction);
+Results Simulation::run(io::Checkpointer* checkpointer) {
+  Progress progress(problem_.counted_primaries(problem_.primary_range().size()), "primaries");
+  progress.resume_at(fraction_done());
   while (transport(checkpointer, progress)) {
     checkpointer->write([&](io::CheckpointWriter& checkpoint) { save(checkpoint); });
   }
@@ -57,11 +58,12 @@ Results Simulation::run(io::Checkpointer* checkpointer, Progress* progress) {
   for (Status const& rank : allgather_.values()) {
     results.rank_primaries.push_back(rank.workload.started);
   }
+  progress.finish();
   return results;
 }
 
 /// Goes on to the end, or until a checkpoint is due, and says whether one is.
-bool Simulation::transport(io::Checkpointer const* checkpointer, Progress* progress) {
+bool Simulation::transport(io::Checkpointer const* checkpointer, Progress& progress) {
   std::vector<Status> const& statuses = allgather_.values();
   while (true) {
     step_through_round(checkpointer, progress);
@@ -70,15 +72,14 @@ bool Simulation::transport(io::Checkpointer const* checkpointer, Progress* progr
     if (events_) collect_events();
     take_primaries();
     if (std::ranges::any_of(statuses, &Status::wants_progress)) {
-      double const fraction = fraction_done();
-      if (progress != nullptr) progress->show(fraction);
+      progress.show(fraction_done());
     }
     if (std::ranges::any_of(statuses, &Status::wants_checkpoint)) return true;
   }
 }
 
 void Simulation::step_through_round(io::Checkpointer const* checkpointer,
-                                    Progress const* progress) {
+                                    Progress const& progress) {
   do {
     if (stepper_.has_work()) {
       exec::HostRange const range(profile_, "run");
@@ -88,7 +89,7 @@ void Simulation::step_through_round(io::Checkpointer const* checkpointer,
     }
     allgather_.start({workload(), events_ ? events_->status(stepper_, pool_) : EventStatus{},
                       checkpointer != nullptr && checkpointer->due_here() != io::Due::no,
-                      progress != nullptr && progress->is_due()});
+                      progress.is_due()});
     if (!stepper_.has_work()) return allgather_.wait();
   } while (!allgather_.test());
 }
@@ -174,7 +175,11 @@ void Simulation::extend(io::ResultReader const* result, std::uint64_t events) {
   if (world_.is_root()) resume(read_totals(*result, model_, events));
 }
 
-void Simulation::write_events(io::ResultFile& file) const {
+void Simulation::write(io::ResultFile& file, Results const& results, bool keeps_sums) const {
+  if (!world_.is_root()) return;
+  results.verify();
+  write_results(file, model_, results);
+  if (keeps_sums) store_totals(file, model_, results);
   if (!events_) return;
   events_->write(file);
   if (!events_->lists_deposits()) return;

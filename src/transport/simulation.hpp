@@ -26,10 +26,11 @@ class Simulation {
   void extend(io::ResultReader const* result, std::uint64_t events);
 
   /// On all ranks together. The root's results are those of the whole problem.
-  Results run(io::Checkpointer* checkpointer = nullptr, Progress* progress = nullptr);
+  Results run(io::Checkpointer* checkpointer = nullptr);
 
-  /// On the root, after `run`: each event's deposits and primaries, if a tally asks for them.
-  void write_events(io::ResultFile& file) const;
+  /// Writes the root's `results`, each event's deposits and primaries if a tally asks for them, and
+  /// perhaps the sums that can extend the run.
+  void write(io::ResultFile& file, Results const& results, bool keeps_sums) const;
 
   /// On the root, once no checkpoint needs them: removes this process's files of events, and
   /// perhaps those of the runs that it continued.
@@ -49,8 +50,8 @@ class Simulation {
     bool wants_progress = false;
   };
 
-  bool transport(io::Checkpointer const* checkpointer, Progress* progress);
-  void step_through_round(io::Checkpointer const* checkpointer, Progress const* progress);
+  bool transport(io::Checkpointer const* checkpointer, Progress& progress);
+  void step_through_round(io::Checkpointer const* checkpointer, Progress const& progress);
   Workload workload() const;
   void collect_events();
   void take_primaries();

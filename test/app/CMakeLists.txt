@@ -34,11 +34,9 @@ fluence_test(per_event SOURCES per_event_test.cpp phase_space_test.cpp pulse_hei
 add_dependencies(test_per_event fluence_test_cues)
 target_compile_definitions(test_per_event PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluence_test_cues>")
 
-fluence_test(library SOURCES library_test.cpp USES fluence::fluence)
-
-set_tests_properties(app app.faults library PROPERTIES ENVIRONMENT "${allow_anywhere}")
+set_tests_properties(app app.faults PROPERTIES ENVIRONMENT "${allow_anywhere}")
 # Their many runs are short, so Open MPI is spared its search for networks and its daemon.
 set_tests_properties(merge per_event radiation restart restart.faults PROPERTIES ENVIRONMENT
   "${allow_anywhere};OMPI_MCA_pml=ob1;OMPI_MCA_ess_singleton_isolated=1")
-own_mpi_folder(app app.faults library merge per_event radiation restart restart.faults)
+own_mpi_folder(app app.faults merge per_event radiation restart restart.faults)
 set_tests_properties(app merge per_event radiation restart PROPERTIES LABELS long)

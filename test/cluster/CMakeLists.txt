@@ -9,5 +9,5 @@ own_mpi_folder(jobs side_by_side)
 if(FLUENCE_INSTALL)
   add_test(NAME install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
     -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}"
-    -DHAS_LIBRARY=$<TARGET_EXISTS:fluence_library> -P ${CMAKE_CURRENT_SOURCE_DIR}/install_test.cmake)
+    -DHAS_LIBRARY=$<TARGET_EXISTS:fluence_shared> -P ${CMAKE_CURRENT_SOURCE_DIR}/install_test.cmake)
 endif()

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "core/log.hpp"
+
 namespace fluence::radiation {
 
 TimeIntegrator::TimeIntegrator(parallel::World const& world, Model const& model, Stepper& stepper,
@@ -62,7 +64,7 @@ void TimeIntegrator::retry(Stepper::Attempt const& failed) {
     throw parallel::SharedFailure(
         fmt::format("{}; use shorter steps, or {}", failure, remedy_for(failed)));
   }
-  if (world_.is_root()) fmt::print(stderr, "fluence: warning: {}; trying half of it\n", failure);
+  if (world_.is_root()) log_warning(failure + "; trying half of it");
   ++retries;
   controller.halve();
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "core/text.hpp"
@@ -52,6 +53,26 @@ std::int32_t whole(Node const& node, std::string_view what, double value) {
   return static_cast<std::int32_t>(nearest);
 }
 
+/// Text such as "2.5 mm", "2.5mm" or "2.5*mm".
+std::optional<std::pair<double, Unit>> number_with_unit(std::string_view text) {
+  for (std::size_t split = text.size(); split-- > 1;) {
+    std::string_view name = trim(text.substr(split));
+    if (name.starts_with('*')) name = trim(name.substr(1));
+    std::optional const unit = find_unit(name);
+    std::optional const value = unit ? parse_number(trim(text.substr(0, split))) : std::nullopt;
+    if (value) return std::pair(*value, *unit);
+  }
+  return {};
+}
+
+/// The size of a <quantity>'s unit may be a compound, such as MeV/cm.
+template <class Evaluate>
+Unit unit_of_quantity(Node const& node, Evaluate evaluate) {
+  std::string_view const name = node.find("unit").value_or("1");
+  std::optional const unit = find_unit(name);
+  return unit ? *unit : Unit{evaluate(name), std::nullopt};
+}
+
 }  // namespace
 
 Words const& Defines::tags() {
@@ -71,7 +92,9 @@ void Defines::read(Node const& node) {
     matrices_.read(node, [&](std::string_view text) { return evaluate(node, text); });
   } else {
     scalars_.define(node, [&] {
-      Scalar scalar = read_scalar(node);
+      auto const change =
+          std::ranges::find(changes_, node.find("name").value_or(""), &ConstantChange::name);
+      Scalar scalar = change == changes_.end() ? read_scalar(node) : read_changed(node, *change);
       std::optional const built_in = find_built_in(node.find("name").value_or(""));
       if (!built_in) return scalar;
       // As in ROOT, a file's own rounded pi leaves the exact one in place.
@@ -92,10 +115,54 @@ Defines::Scalar Defines::read_scalar(Node const& node) const {
   }
 
   node.allow_attributes({"name", "type", "value", "unit"});
-  std::string_view const unit_name = node.find("unit").value_or("1");
-  std::optional<Unit> unit = find_unit(unit_name);
-  if (!unit) unit = Unit{evaluate(node, unit_name), std::nullopt};  // a compound, such as MeV/cm
-  return {times_unit(node, number(node, "value"), unit->size), unit->dimension};
+  Unit const unit = unit_of_quantity(node, [&](auto text) { return evaluate(node, text); });
+  return {times_unit(node, number(node, "value"), unit.size), unit.dimension};
+}
+
+Defines::Scalar Defines::read_changed(Node const& node, ConstantChange const& change) const {
+  auto const refuse = [&](std::string_view cause, std::string_view remedy) {
+    throw InputError(
+        change.where,
+        fmt::format("geometry.constants.{} = \"{}\" {}", change.name, change.value, cause), remedy);
+  };
+  Unit own;
+  if (node.tag() == "quantity") {
+    own = unit_of_quantity(node, [&](auto text) { return evaluate(node, text); });
+  }
+  if (std::optional const measured = number_with_unit(change.value)) {
+    auto const [value, unit] = *measured;
+    if (own.dimension && unit.dimension != own.dimension) {
+      refuse(fmt::format("does not have a unit of {}", name_of(*own.dimension)),
+             fmt::format("use one such as '{}'", default_unit(*own.dimension)));
+    }
+    // A bare number takes the unit of each element that uses it, which need not be CLHEP's.
+    if (!node.find("unit") && parse_number(trim(node.find("value").value_or(node.text())))) {
+      refuse(fmt::format("has a unit, where {} has a bare number", describe(node.where())),
+             "give a bare number too, in the unit of the elements that use it");
+    }
+    return {times_unit(node, value, unit.size), own.dimension};
+  }
+  double value = 0;
+  try {
+    value = evaluator_.evaluate(change.value, [&](auto name) { return value_of(node, name); });
+  } catch (std::exception const& fault) {
+    refuse(fmt::format("cannot be evaluated ({})", fault.what()),
+           "write a number, perhaps with a unit, or an expression");
+  }
+  return {times_unit(node, value, own.size), own.dimension};
+}
+
+void Defines::check_changes() const {
+  Names const& names = scalars_.names();
+  for (ConstantChange const& change : changes_) {
+    std::optional const found = names.find_in_any_file(change.name);
+    if (!found) {
+      throw InputError(change.where, fmt::format("the GDML defines no constant '{}'", change.name),
+                       suggest(change.name, names.list(),
+                               "name a <constant>, <quantity>, <variable> or <expression>"));
+    }
+    scalars_.at(*found);
+  }
 }
 
 double Defines::value_of(Node const& user, std::string_view name) const {

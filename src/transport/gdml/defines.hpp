@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/vec3.hpp"
+#include "transport/gdml/constant_change.hpp"
 #include "transport/gdml/expression.hpp"
 #include "transport/gdml/matrix.hpp"
 #include "transport/gdml/unit_system.hpp"
@@ -11,10 +12,15 @@ namespace fluence::transport::gdml {
 /// them. A value with a dimension is returned in Fluence's units.
 class Defines {
  public:
+  explicit Defines(std::vector<ConstantChange> changes = {}) : changes_(std::move(changes)) {}
+
   static Words const& tags();
 
   /// Reads an element that has one of those tags.
   void read(Node const& node);
+
+  /// Once all is read: throws InputError for a change that names nothing, or cannot be made.
+  void check_changes() const;
 
   /// The value of an expression in an attribute. As in Geant4, one that is empty or absent is 0.
   double number(Node const& node, char const* attribute) const;
@@ -65,7 +71,9 @@ class Defines {
   std::string suffixes(Node const& node, std::string_view indices) const;
   Vec3 read_vector(Node const& node, Dimension dimension) const;
   Scalar read_scalar(Node const& node) const;
+  Scalar read_changed(Node const& node, ConstantChange const& change) const;
 
+  std::vector<ConstantChange> changes_;
   mutable Evaluator evaluator_;
   Catalogue<Scalar> scalars_{"name", Names::Rule::local};
   Matrices matrices_;

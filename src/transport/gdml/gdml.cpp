@@ -63,11 +63,12 @@ bool is_one_of(Words const& tags, Node const& node) {
 /// Reads a main file, and each of its modules once.
 class Reader {
  public:
-  Reader(std::filesystem::path path, Limits const& limits)
-      : main_(std::move(path)), limits_(limits) {}
+  Reader(std::filesystem::path path, Limits const& limits, std::vector<ConstantChange> changes)
+      : main_(std::move(path)), limits_(limits), defines_(std::move(changes)) {}
 
   Detector read() {
     Node const reference = find_world(read_file_once(main_).root());
+    defines_.check_changes();
     std::uint32_t const world = volume_named(reference, reference, "ref");
     std::vector<Definition> definitions = structure_.finish(world);
     // ROOT allows an assembly as the world. It becomes a vacuum, sized once its parts are placed.
@@ -204,8 +205,9 @@ class Reader {
 }  // namespace
 }  // namespace gdml
 
-Detector read_gdml(std::filesystem::path const& path, gdml::Limits const& limits) {
-  return gdml::Reader(path, limits).read();
+Detector read_gdml(std::filesystem::path const& path, gdml::Limits const& limits,
+                   std::vector<gdml::ConstantChange> const& changes) {
+  return gdml::Reader(path, limits, changes).read();
 }
 
 }  // namespace fluence::transport
