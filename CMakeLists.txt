@@ -35,6 +35,8 @@ if(PROJECT_IS_TOP_LEVEL AND TARGET fluence::geant4)
   add_subdirectory(examples/geant4)
 endif()
 
+include(cmake/Python.cmake)
+
 if(FLUENCE_INSTALL)
   include(cmake/Install.cmake)
 endif()

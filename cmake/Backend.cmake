@@ -98,6 +98,15 @@ elseif(FLUENCE_RUNTIME STREQUAL hip)
 endif()
 message(STATUS "Fluence: ${FLUENCE_LAUNCHER} launcher, ${FLUENCE_RUNTIME} runtime")
 
+# By default Kokkos builds an archive that cannot go into a shared library.
+set(FLUENCE_KOKKOS_IS_FIXED FALSE)
+if(FLUENCE_LAUNCHER STREQUAL kokkos AND TARGET Kokkos::kokkoscore)
+  get_target_property(kokkos Kokkos::kokkoscore LOCATION)
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -shared -o ${PROJECT_BINARY_DIR}/CMakeFiles/kokkos.so
+    -Wl,--whole-archive ${kokkos} -Wl,--no-whole-archive,--exclude-libs,ALL
+    RESULT_VARIABLE FLUENCE_KOKKOS_IS_FIXED OUTPUT_QUIET ERROR_QUIET)
+endif()
+
 # Everything a source that launches kernels needs. Fused multiply-adds are off, as on the host, so
 # that an expression rounds alike in whichever kernel it stands. Single precision takes the
 # hardware's quick division and root, which are good to two units in the last place.

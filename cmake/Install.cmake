@@ -37,16 +37,7 @@ install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${manual})
 install(FILES data/README.md DESTINATION ${manual}/data)
 install(FILES validation/README.md DESTINATION ${manual}/validation)
 
-# By default Kokkos builds an archive that cannot go into a shared library.
-set(kokkos_is_fixed FALSE)
-if(FLUENCE_LAUNCHER STREQUAL kokkos AND TARGET Kokkos::kokkoscore)
-  get_target_property(kokkos Kokkos::kokkoscore LOCATION)
-  execute_process(COMMAND ${CMAKE_C_COMPILER} -shared -o ${PROJECT_BINARY_DIR}/CMakeFiles/kokkos.so
-    -Wl,--whole-archive ${kokkos} -Wl,--no-whole-archive,--exclude-libs,ALL
-    RESULT_VARIABLE kokkos_is_fixed OUTPUT_QUIET ERROR_QUIET)
-endif()
-
-if(kokkos_is_fixed)
+if(FLUENCE_KOKKOS_IS_FIXED)
   message(WARNING "Fluence's program will be installed without its library, which needs a Kokkos "
     "built with -DCMAKE_POSITION_INDEPENDENT_CODE=ON")
 else()

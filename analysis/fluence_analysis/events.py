@@ -8,7 +8,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from fluence_analysis.result import Array, NoDataError, open_result
+from fluence_analysis.result import Array, NoDataError, Result, open_result
 
 PRIMARIES = "source/primaries"
 
@@ -48,9 +48,10 @@ class Events:
     `tally` is its name, or "cells/NAME" or "meshes/NAME". It may be left out if there is only one.
     """
 
-    def __init__(self, path: str | os.PathLike[str], tally: str | None = None) -> None:
-        self.path = Path(path)
-        with open_result(self.path) as file:
+    def __init__(self, path: str | os.PathLike[str] | Result, tally: str | None = None) -> None:
+        self.path = path.path if isinstance(path, Result) else Path(path)
+        self.image = path.image if isinstance(path, Result) else None
+        with open_result(self.path, self.image) as file:
             self.group = f"tallies/{choose_tally(self.path, file, tally)}"
             self.shape: tuple[int, ...] = file[f"{self.group}/energy_deposit"].shape
             self.count = len(file[f"{self.group}/events/offsets"]) - 1
@@ -65,7 +66,7 @@ class Events:
             chosen = range(chosen, chosen + 1)
         if chosen.step != 1:
             raise ValueError("a slice of events takes no step")
-        with open_result(self.path) as file:
+        with open_result(self.path, self.image) as file:
             lists = read_lists(file[f"{self.group}/events"], chosen)
             primaries = read_lists(file[PRIMARIES], chosen)
             return EventBatch(

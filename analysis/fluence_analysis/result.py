@@ -1,7 +1,10 @@
 """Loads a result file into NumPy arrays with units."""
 
+import io
 import os
 import re
+import secrets
+import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -48,6 +51,7 @@ class Result:
     datasets: dict[str, Quantity]
     # The shapes and units of the lists of events, which are read only when they are asked for.
     event_lists: dict[str, tuple[tuple[int, ...], str]] = field(default_factory=dict)
+    image: bytes | None = None  # the file's contents, if it is in memory; `path` is then a label
 
     @property
     def solver(self) -> str:
@@ -66,8 +70,27 @@ class Result:
         name = name.lstrip("/")
         if name in self.datasets:
             return self.datasets[name]
-        with open_result(self.path) as file:
+        with open_result(self.path, self.image) as file:
             return Quantity(file[name][()], self.event_lists[name][1])
+
+    def __repr__(self) -> str:
+        return f"<{self.solver} result {self.path}, with {len(self.datasets)} datasets>"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the HDF5 file, which appears whole or not at all."""
+        target = Path(path).resolve()
+        part = target.with_name(f"{target.name}.{secrets.token_hex(4)}.part")
+        try:
+            with (
+                self.path.open("rb") if self.image is None else io.BytesIO(self.image) as source,
+                part.open("xb") as copy,
+            ):
+                shutil.copyfileobj(source, copy)
+                copy.flush()
+                os.fsync(copy.fileno())
+            part.replace(target)
+        finally:
+            part.unlink(missing_ok=True)
 
     def children(self, group: str) -> list[str]:
         """The names of the groups and datasets directly in a group."""
@@ -118,20 +141,29 @@ class Result:
 
 def load(path: str | os.PathLike[str], only: Collection[str] | None = None) -> Result:
     """Reads a result of either solver; with `only`, just those of its top-level entries."""
-    path = Path(path)
-    with open_result(path) as file:
-        result = Result(path, dict(file.attrs), {})
+    return read_result(Path(path), None, only)
+
+
+def from_image(image: bytes) -> Result:
+    """The same from the bytes of such a file."""
+    return read_result(Path("result"), image, None)
+
+
+def read_result(path: Path, image: bytes | None, only: Collection[str] | None) -> Result:
+    with open_result(path, image) as file:
+        result = Result(path, dict(file.attrs), {}, image=image)
         read_datasets(file, only, result)
     attach_errors(result)
     return result
 
 
 @contextmanager
-def open_result(path: Path) -> Iterator[h5py.File]:
+def open_result(path: Path, image: bytes | None = None) -> Iterator[h5py.File]:
     """Faults in reading it raise AnalysisError."""
     try:
-        check_readable(path)
-        with h5py.File(path, "r") as file:
+        if image is None:
+            check_readable(path)
+        with h5py.File(path if image is None else io.BytesIO(image), "r") as file:
             check_format(path, dict(file.attrs))
             yield file
     except READ_FAULTS as fault:

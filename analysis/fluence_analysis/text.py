@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Table:
     title: str
     header: tuple[str, ...]
     rows: list[tuple[str, ...]]
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         lines = [[printable(cell) for cell in row] for row in (self.header, *self.rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         body = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

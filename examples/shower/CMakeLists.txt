@@ -21,3 +21,6 @@ endif()
 
 add_executable(shower main.cpp)
 target_link_libraries(shower PRIVATE fluence::fluence)
+
+add_executable(both_solvers both_solvers.cpp)
+target_link_libraries(both_solvers PRIVATE fluence::fluence)

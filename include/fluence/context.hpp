@@ -38,8 +38,8 @@ ContextOptions printing();
 /// one. All of its ranks make each call that takes a Context or uses a solver, in the same order.
 class Context {
  public:
-  /// Starts MPI unless the caller has, with MPI_THREAD_FUNNELED or more. Messages go through a
-  /// duplicate of the communicator, so they never meet the caller's.
+  /// Starts MPI unless the caller has, which then needs MPI_THREAD_FUNNELED or more. Messages go
+  /// through a duplicate of the communicator, so they never meet the caller's.
   explicit Context(ContextOptions options = {});
 
   int rank() const;

@@ -22,3 +22,7 @@ endforeach()
 set_source_files_properties(build.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}
   COMPILE_DEFINITIONS "FLUENCE_VERSION=\"${PROJECT_VERSION}\";FLUENCE_COMPILER=\"${compiler}\"")
+
+# Only Python's plots need it, and with it the offload's kernels.
+fluence_module(shower_picture SOURCES shower_picture.cpp USES fluence_library HIDES fluence_offload)
+set_target_properties(fluence_shower_picture PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "exec/host_thread.hpp"
 #include "library/context_state.hpp"
 #include "library/failure.hpp"
 #include "parallel/ranks.hpp"
@@ -31,11 +32,14 @@ std::shared_ptr<exec::Device> shared_device(int local_rank) {
   static std::weak_ptr<exec::Device> held;
   std::shared_ptr<exec::Device> device = held.lock();
   if (!device) held = device = std::make_shared<exec::Device>(local_rank);
+  exec::adopt_device();
   return device;
 }
 
 Call::Call(Context const& context)
-    : state_(context.state_), ranks_(state_->communicator), log_(state_->log) {}
+    : state_(context.state_), ranks_(state_->communicator), log_(state_->log) {
+  if (state_->device) exec::adopt_device();  // this may be another thread
+}
 
 parallel::World const& Call::world() const { return *state_->world; }
 

@@ -26,7 +26,10 @@ Context::Context(ContextOptions options) {
     // MPI ties its network and buffers to the GPU that is current when it starts.
     if (std::optional const rank = parallel::local_rank_before_mpi()) exec::choose_device(*rank);
     io::start_before_mpi();
-    state_ = std::make_shared<State>(std::move(options));
+    state_.reset(new State(std::move(options)), [](State* state) {
+      std::unique_lock const last = lock_library();
+      delete state;
+    });
   }).raise();
 }
 

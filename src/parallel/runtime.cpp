@@ -29,8 +29,8 @@ void initialise_mpi() {
   int started = 0;
   MPI_Initialized(&started);
   if (started != 0) return;
-  int provided = 0;  // CUDA and OpenMP have threads of their own, which never call MPI
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  int provided = 0;  // any of the caller's threads may call the library, but one at a time
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
   owns_mpi = true;
   std::atexit(shut_down);
 }

@@ -162,7 +162,7 @@ class Keys(Case):
             for page in PAGES
             for code in spans(read(page)) + blocks(read(page), "sh", "toml")
             for name in dotted.findall(code)
-            if re.sub(r"\.\d+", "", name) not in full_names()
+            if re.sub(r"\.\d+|(?<=^geometry.constants)\.\w+", "", name) not in full_names()
             and not re.search(r"\.(cpp|hpp|csv|h5|md|msh|ncu|png|py|sbatch|toml)$", name)
         )
         self.none(unknown, "The code does not read these keys")

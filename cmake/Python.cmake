@@ -1,0 +1,40 @@
+# Chooses the Python for the extension and the tests. Sets FLUENCE_TEST_PYTHON if one has h5py.
+
+# The first Python on PATH may not be the one that has the system's packages, so each is tried.
+set(FLUENCE_TEST_PYTHON)
+if(NOT SKBUILD)
+  find_program(FLUENCE_FIRST_PYTHON python3)
+  foreach(candidate ${Python_EXECUTABLE} ${Python3_EXECUTABLE} ${FLUENCE_FIRST_PYTHON} /usr/bin/python3)
+    execute_process(COMMAND ${candidate} -c "import h5py, sys; assert sys.version_info >= (3, 10)"
+      RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+    if(NOT FLUENCE_TEST_PYTHON AND NOT missing)
+      set(FLUENCE_TEST_PYTHON ${candidate})
+    endif()
+  endforeach()
+  if(FLUENCE_TEST_PYTHON AND NOT Python_EXECUTABLE)
+    set(Python_EXECUTABLE ${FLUENCE_TEST_PYTHON})
+  endif()
+endif()
+
+set(FLUENCE_PYTHON auto CACHE STRING "Build the Python package: ON, OFF, or auto, if pybind11 is found")
+set(need REQUIRED)
+if(FLUENCE_PYTHON STREQUAL auto)
+  # A sanitized library cannot be loaded into a Python that is not.
+  if(NOT PROJECT_IS_TOP_LEVEL OR FLUENCE_SANITIZE OR FLUENCE_FUZZ OR FLUENCE_KOKKOS_IS_FIXED)
+    return()
+  endif()
+  set(need QUIET)
+elseif(NOT FLUENCE_PYTHON)
+  return()
+elseif(FLUENCE_KOKKOS_IS_FIXED)
+  message(FATAL_ERROR "The Python package needs a Kokkos built with -DCMAKE_POSITION_INDEPENDENT_CODE=ON")
+endif()
+
+find_package(Python 3.10 ${need} COMPONENTS Interpreter Development.Module)
+if(Python_FOUND)
+  find_package(pybind11 2.9 CONFIG ${need})
+endif()
+if(pybind11_FOUND)
+  message(STATUS "Fluence: Python package for ${Python_EXECUTABLE}")
+  add_subdirectory(python)
+endif()
