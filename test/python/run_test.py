@@ -79,7 +79,7 @@ class Runs(Case):
         self.assertRaises(ZeroDivisionError, fluence.run, RADIATION, progress=lambda done: done / 0)
 
     def test_another_thread_can_press_ctrl_c(self) -> None:
-        solver = fluence.transport.Solver(TRANSPORT, FAST)
+        solver = fluence.transport.Solver(TRANSPORT, FAST | {"tallies": {}})
         self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()

@@ -41,7 +41,7 @@ class Scans(Case):
 
         for attempt in range(2):
             with self.assertRaises(KeyboardInterrupt), self.assertLogs("fluence") as log:
-                points = [{"run.events": 1e9}]
+                points = [{"run.events": 1e9, "tallies": {}}]
                 fluence.scan(TRANSPORT, points, FAST, folder=self.folder, progress=stop)
             self.assertEqual("Continuing from" in "".join(log.output), attempt == 1)
 
