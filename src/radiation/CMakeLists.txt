@@ -12,7 +12,7 @@ add_subdirectory(acceleration)
 
 fluence_module(radiation
   SOURCES diagnostics/boundary_flows.cpp diagnostics/emitters.cpp diagnostics/ray_segments.cpp
-          diagnostics/ray_tracer.cpp diagnostics/recorder.cpp
+          diagnostics/ray_tracer.cpp diagnostics/recorder.cpp diagnostics/reduced_rays.cpp
           memory_plan.cpp memory_plan_text.cpp model/conditions.cpp model/model.cpp
           model/shared_fault.cpp model/size_limits.cpp scaling/forecast.cpp
           scaling/simulated_acceleration.cpp scaling/simulated_ranks.cpp

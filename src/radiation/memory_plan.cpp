@@ -35,7 +35,8 @@ class Planner {
         fixed_bytes_(State::bytes(problem_, model.domain, model.schedule.cuts.size()) +
                      Sweeper::table_bytes(model.schedule) +
                      BoundaryFlux::bytes(problem_, model.domain) + Monitor::bytes(model.domain) +
-                     Conditions::bytes(model) + PositivityLimiter::bytes(model.domain)) {
+                     Conditions::bytes(model) +
+                     PositivityLimiter::bytes(model.domain, problem_.groups())) {
     if (problem_.has_compton()) fixed_bytes_ += ComptonScattering::bytes(problem_, model.domain);
     if (problem_.convergence.accelerate) {
       fixed_bytes_ += Accelerator::bytes(world, model.domain, problem_.groups());
@@ -287,6 +288,11 @@ MemoryPlan plan_memory(Model const& model, parallel::World const& world, MemoryL
   budget = std::min(budget, limits.device - limits.device / 50);
   MemoryPlan plan = planner.fit(budget);
   BatchPlan& batches = plan.batches;
+  if (is_curvilinear(model.problem.mesh.geometry) &&
+      batches.angles < model.problem.quadrature.size()) {
+    throw InputError(settings.where, "a stage of the sweep is too large with all angles and groups",
+                     "set sweep.batch_groups to a part of the groups");
+  }
   auto const order_tasks = [&](std::uint32_t angles) {
     return plan_pipeline(model.schedule, settings.machine, angles, batches.groups, world);
   };

@@ -164,7 +164,7 @@ void Simulation::survey_mesh() {
   }
   world_.sum(prisms);
   results_.prisms = prisms[0];
-  results_.unknowns = problem.share.whole.corners * problem.quadrature.size() * problem.groups();
+  results_.unknowns = problem.share.whole.corners * problem.angles() * problem.groups();
 }
 
 std::vector<RankRecord> Simulation::gather_ranks() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "radiation/diagnostics/reduced_rays.hpp"
 #include "radiation/mesh/topology.hpp"
 
 namespace fluence::radiation {
@@ -64,26 +65,27 @@ class ProjectedZone {
   Vec3 high_{-infinity, -infinity};
 };
 
-/// Rays pass through the whole numbers. They are a little off the pixels' centres, which often lie
-/// in the planes of a mesh's faces.
+/// Where a ray lies in its pixel. It is a little off the centre, which is often in the plane of a
+/// mesh's faces.
+constexpr double in_column = 0.500000618034;
+constexpr double in_row = 0.500000271828;
+
+/// Rays pass through the whole numbers.
 std::vector<Vec3> project(Detector const& detector, Isometry const& copy, Mesh const& mesh) {
   std::vector<Vec3> nodes;
   nodes.reserve(mesh.nodes.size());
   for (Vec3 const node : mesh.nodes) {
     Vec3 const point = copy(node);
     nodes.push_back(
-        {(dot(point, detector.right) - detector.columns.start) / detector.columns.width -
-             0.500000618034,
-         (dot(point, detector.up) - detector.rows.start) / detector.rows.width - 0.500000271828,
+        {(dot(point, detector.right) - detector.columns.start) / detector.columns.width - in_column,
+         (dot(point, detector.up) - detector.rows.start) / detector.rows.width - in_row,
          dot(point, detector.direction)});
   }
   return nodes;
 }
 
-}  // namespace
-
-std::vector<RaySegment> find_segments(Detector const& detector, Model const& model,
-                                      std::uint32_t first_row, std::uint32_t end_row) {
+std::vector<RaySegment> cross_solids(Detector const& detector, Model const& model,
+                                     std::uint32_t first_row, std::uint32_t end_row) {
   Mesh const& mesh = model.problem.mesh;
   auto const next_whole = [](double place, std::uint32_t low, std::uint32_t high) {
     return static_cast<std::uint32_t>(clamp<double>(std::ceil(place), low, high));
@@ -104,6 +106,34 @@ std::vector<RaySegment> find_segments(Detector const& detector, Model const& mod
       }
     }
   }
+  return segments;
+}
+
+std::vector<RaySegment> cross_reduced_zones(Detector const& detector, Model const& model,
+                                            std::uint32_t first_row, std::uint32_t end_row) {
+  ReducedRays const rays(model);
+  std::vector<RaySegment> segments;
+  for (std::uint32_t pixel = first_row * detector.columns.count;
+       pixel < end_row * detector.columns.count; ++pixel) {
+    std::uint32_t const row = pixel / detector.columns.count;
+    std::uint32_t const column = pixel % detector.columns.count;
+    Vec3 const point =
+        (detector.columns.start + (column + in_column) * detector.columns.width) * detector.right +
+        (detector.rows.start + (row + in_row) * detector.rows.width) * detector.up;
+    // The copies are a group, so their inverses are the same set.
+    for (Isometry const& copy : detector.copies)
+      rays.cross(pixel, copy(point), copy.turned(detector.direction), segments);
+  }
+  return segments;
+}
+
+}  // namespace
+
+std::vector<RaySegment> find_segments(Detector const& detector, Model const& model,
+                                      std::uint32_t first_row, std::uint32_t end_row) {
+  auto const find =
+      model.problem.mesh.geometry == Geometry::xyz ? cross_solids : cross_reduced_zones;
+  std::vector<RaySegment> segments = find(detector, model, first_row, end_row);
   std::ranges::sort(segments, {}, [](RaySegment const& segment) {
     return std::pair{segment.pixel, segment.entry.depth + segment.exit.depth};
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "radiation/domain/reduced_zones.hpp"
 #include "radiation/domain/symmetry.hpp"
 #include "radiation/mesh/topology.hpp"
 
@@ -58,6 +59,9 @@ class Builder {
           half_range_ratio(problem_.quadrature, unit(domain_.sides[border.side].outer)));
     }
     domain_.closed_count = domain_.first_wall + domain_.albedos.size();
+    if (problem_.mesh.geometry != Geometry::xyz) {
+      domain_.reduced_zones = find_reduced_zones(problem_.mesh, domain_, invariant_);
+    }
     domain_.vertices = find_vertices(problem_.mesh, problem_.share, domain_.view(InPlace{}),
                                      domain_.mesh_zones, ghosts);
   }
@@ -106,6 +110,10 @@ class Builder {
         add_side(z, c, corner.sides[k], corner.volume);
         surface += domain_.sides.back().area();
       }
+      for (int k = corner.degree; k < 3; ++k) {
+        domain_.sides.push_back({{}, {}, 0, first_corner_[z] + c, first_corner_[z] + c});
+        domain_.face_nodes.push_back(domain_.face_nodes.back());
+      }
     }
     domain_.zones.push_back({surface > 0 ? geometry.volume / surface : std::cbrt(geometry.volume),
                              first_corner_[z], problem_.zone_material[z]});
@@ -131,6 +139,7 @@ class Builder {
     // flat.
     side.gradient_weight = volume / min(dot(from.outer, edge), -volume);
 
+    if (is_on_axis(problem_.mesh, face_id(z, from.face))) return;
     std::uint32_t const other = problem_.mesh.zones[z].neighbours[from.face];
     if (other == no_zone) {
       border.kind = problem_.face_boundary[std::size_t{most_faces} * z + from.face];

@@ -19,7 +19,7 @@ struct Domain {
   DomainView view(Place&& place) const {
     return {zone_count(),      corner_count(), shared_count,   first_wall,
             closed_count,      place(zones),   place(corners), place(sides),
-            place(face_nodes), place(borders), place(albedos)};
+            place(face_nodes), place(borders), place(albedos), place(reduced_zones)};
   }
 
   /// Picks the values of its zones from those of the problem's mesh. None give none.
@@ -51,6 +51,7 @@ struct Domain {
   std::vector<Corner> corners;
   std::vector<Side> sides;
   std::vector<FaceNode> face_nodes;
+  std::vector<ReducedZone> reduced_zones;
   std::vector<std::uint32_t> mesh_zones;  ///< each zone's place in the problem's mesh
 
   std::vector<Border> borders;

@@ -38,13 +38,16 @@ bool faces_along(CornerGeometry::Side const& side, Vec3 axis) {
 std::vector<Vec3> invariant_axes(Problem const& problem, parallel::World const& world) {
   Share const& share = problem.share;
   std::vector<Vec3> axes;
-  for (int k = 0; k < 3; ++k) {  // the sides of the mesh's first corner, which is never an apex
+  Geometry const geometry = problem.mesh.geometry;
+  // The sides of the mesh's first corner, which is never an apex.
+  for (int k = 0; k < dimensions_of(geometry); ++k) {
     std::array<double, 3> normal{};
     if (share.owns_number(0)) {
       Vec3 const area = geometry_of(problem.mesh, problem.mesh.zones[0]).corners[0].sides[k].outer;
       normal = {area.x, area.y, area.z};
     }
     world.sum(normal);
+    if (is_curvilinear(geometry) && (normal[0] != 0 || normal[1] == 0)) continue;
     Vec3 const axis = unit({normal[0], normal[1], normal[2]});
     bool holds = true;
     for (std::size_t zone = 0; holds && zone < share.owners.size(); ++zone) {

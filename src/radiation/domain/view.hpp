@@ -4,12 +4,14 @@
 
 #include "core/span.hpp"
 #include "core/vec3.hpp"
+#include "radiation/domain/reduced_zone.hpp"
 
 /// One rank's part of the mesh, as kernels see it. All numbers are local to the rank.
 namespace fluence::radiation {
 
 /// An outer face of a corner and the inner face opposite it; see CornerGeometry. In a hexahedron,
-/// side k of every corner faces along the zone's own axis k.
+/// side k of every corner faces along the zone's own axis k. A corner has at least three: those
+/// that a reduced geometry lacks have no area.
 struct alignas(16) Side {
   Vec3 outer;
   Vec3 inner;
@@ -88,7 +90,8 @@ struct DomainView {
   Span<Side const> sides;
   Span<FaceNode const> face_nodes;  ///< of each side
   Span<Border const> borders;
-  Span<double const> albedos;  ///< of the walls that have one
+  Span<double const> albedos;             ///< of the walls that have one
+  Span<ReducedZone const> reduced_zones;  ///< none in 3D
 
   /// This spares a load unless there is a pyramid's apex.
   FLUENCE_FUNCTION std::uint32_t first_side(std::uint32_t corner) const {

@@ -41,6 +41,8 @@ FaceNodes sorted(FaceNodes nodes) {
 
 /// Compares two faces of the same nodes. Those of neighbours run in opposite directions.
 std::optional<Clash::Kind> compare_windings(FaceNodes const& a, FaceNodes const& b) {
+  if (a[1] == no_node) return {};
+  if (a[2] == no_node) return a[0] == b[0] ? std::optional(Clash::Kind::same_side) : std::nullopt;
   std::size_t const count = a[3] == no_node ? 3 : 4;
   std::size_t const start = std::ranges::find(b, a[0]) - b.begin();
   bool same = true;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "radiation/mesh/reduced_corners.hpp"
 #include "radiation/mesh/topology.hpp"
 
 namespace fluence::radiation {
@@ -117,6 +118,7 @@ Vec3 centroid(Shape shape, LocalPoints const& local) {
 }  // namespace
 
 ZoneGeometry geometry_of(Mesh const& mesh, Zone const& zone) {
+  if (mesh.geometry != Geometry::xyz) return reduced_geometry_of(mesh, zone);
   int const corners = corner_count(zone.shape);
   Points nodes;
   for (int corner = 0; corner < corners; ++corner) nodes[corner] = mesh.nodes[zone.nodes[corner]];

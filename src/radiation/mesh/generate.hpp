@@ -25,9 +25,11 @@ struct BoxAxis {
   }
 };
 
-/// Hexahedra with x varying fastest. The boundaries are x-, x+, ... z+. Throws
-/// std::invalid_argument unless there are 1 to most_zones zones, all of positive width.
-std::unique_ptr<WholeMesh> define_block_box(std::array<BoxAxis, 3> const& axes);
+/// Hexahedra, quadrilaterals or segments with the first axis varying fastest. The axes that the
+/// geometry lacks are ignored. The boundaries are x-, x+ and so on, but there is no r- at r = 0.
+/// Throws std::invalid_argument unless there are 1 to most_zones zones, all of positive width.
+std::unique_ptr<WholeMesh> define_block_box(std::array<BoxAxis, 3> const& axes,
+                                            Geometry geometry = Geometry::xyz);
 
 /// The same with one block along each axis, from the origin to `size`.
 std::unique_ptr<WholeMesh> define_box(std::array<std::uint32_t, 3> zones, Vec3 size, Vec3 grading);

@@ -8,6 +8,7 @@
 #include "core/units.hpp"
 #include "parallel/all_to_all.hpp"
 #include "radiation/mesh/msh_contacts.hpp"
+#include "radiation/mesh/msh_planar.hpp"
 #include "radiation/mesh/repair.hpp"
 
 // Until the end, a node's number is its place in the file.
@@ -26,18 +27,11 @@ void check_counts(Contents const& contents, msh::Stream const& stream) {
   }
   stream.world().sum(sums);
   auto const [volumes, surfaces, memberships] = sums;
-  auto const is_level = [&](msh::Node const& node) {
-    return node.point.z == contents.nodes[0].point.z;
-  };
-  if (volumes == 0 && surfaces > 0 &&
-      stream.world().all(std::ranges::all_of(contents.nodes, is_level))) {
-    stream.refuse_file("the mesh is 2D: it has no 3D elements, and Fluence solves only in 3D",
-                       "extrude it by one layer, and make the two new faces reflecting");
-  }
   if (volumes == 0) {
-    stream.refuse_file("the mesh has no 3D elements",
-                       "mesh it with Gmsh's option -3, and if there are physical groups, put the "
-                       "volumes in one too");
+    stream.refuse_file(
+        "the mesh has no 3D elements, and is not a 2D mesh in a plane of one z",
+        "mesh it with Gmsh's option -3 or -2, and if there are physical groups, put the "
+        "volumes or surfaces in one too");
   }
   if (volumes > most_zones) {
     stream.refuse_file(fmt::format("the mesh has over {} 3D elements", most_zones),
@@ -49,6 +43,15 @@ void check_counts(Contents const& contents, msh::Stream const& stream) {
                                  "limit is 100",
                                  memberships / (volumes + surfaces)),
                      "remove the groups that the input does not name");
+}
+
+void check_geometry(Geometry asked, Geometry found, msh::Stream const& stream) {
+  if (dimensions_of(asked) == dimensions_of(found)) return;
+  stream.refuse_file(fmt::format("the mesh is {}D, and mesh.geometry is \"{}\"",
+                                 dimensions_of(found), name_of(asked)),
+                     found == Geometry::xyz
+                         ? "remove that key, or give a mesh of triangles and quadrilaterals"
+                         : R"(use "xy" or "rz")");
 }
 
 /// Gives elements that repeat a node the simpler shapes that they have.
@@ -165,11 +168,15 @@ void warn_of_curves(msh::Piece& held, msh::Stream const& stream) {
 }  // namespace
 
 std::pair<Mesh, Share> read_gmsh(std::filesystem::path const& file, double unit,
-                                 parallel::World const& world, PartitionCosts const& costs) {
+                                 parallel::World const& world, PartitionCosts const& costs,
+                                 std::optional<Geometry> geometry) {
   msh::Stream stream(file, world);
   Contents contents = msh::read_contents(stream);
-  check_counts(contents, stream);
   uncollapse(contents);
+  Geometry const found = msh::is_planar(contents, world) ? Geometry::xy : Geometry::xyz;
+  if (found == Geometry::xy) msh::extrude(contents, geometry.value_or(found), stream);
+  check_counts(contents, stream);
+  check_geometry(geometry.value_or(found), found, stream);
 
   std::vector<ZoneRecord> zones = send_to_owners(make_zones(contents, unit, stream), costs, world);
   std::vector<msh::Membership> regions;
@@ -191,10 +198,16 @@ std::pair<Mesh, Share> read_gmsh(std::filesystem::path const& file, double unit,
     held.mesh.warnings.push_back(fmt::format(
         "{}: elements touch without sharing their nodes, so {} nodes are merged with others at the "
         "same points, and radiation crosses there",
-        stream.file(), unmerged.whole.nodes - held.share.whole.nodes));
+        stream.file(),
+        (unmerged.whole.nodes - held.share.whole.nodes) / (found == Geometry::xy ? 2 : 1)));
   }
   warn_of_curves(held, stream);
   for (ZoneOrigin const& origin : held.origins) held.mesh.tags.push_back(origin.tag);
+  if (found == Geometry::xy) {
+    msh::flatten(held.mesh, held.share);
+    held.share = counted(held.share, held.mesh, world);
+  }
+  held.mesh.geometry = geometry.value_or(found);
   return {std::move(held.mesh), std::move(held.share)};
 }
 

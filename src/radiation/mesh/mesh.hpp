@@ -6,10 +6,20 @@
 #include <vector>
 
 #include "core/vec3.hpp"
+#include "radiation/mesh/geometry.hpp"
 
 namespace fluence::radiation {
 
-enum class Shape : std::uint8_t { tetrahedron, pyramid, prism, hexahedron };
+/// The last three are of reduced geometries. A polygon's corners run anticlockwise.
+enum class Shape : std::uint8_t {
+  tetrahedron,
+  pyramid,
+  prism,
+  hexahedron,
+  triangle,
+  quadrilateral,
+  segment
+};
 
 inline constexpr int most_corners = 8;
 inline constexpr int most_faces = 6;
@@ -19,14 +29,14 @@ inline constexpr std::uint32_t no_zone = ~std::uint32_t{0};
 inline constexpr std::uint32_t most_zones = 250'000'000;
 
 constexpr int corner_count(Shape shape) {
-  return std::array{4, 5, 6, 8}[static_cast<std::size_t>(shape)];
+  return std::array{4, 5, 6, 8, 3, 4, 2}[static_cast<std::size_t>(shape)];
 }
 
 constexpr int face_count(Shape shape) {
-  return std::array{4, 5, 5, 6}[static_cast<std::size_t>(shape)];
+  return std::array{4, 5, 5, 6, 3, 4, 2}[static_cast<std::size_t>(shape)];
 }
 
-/// There must be one.
+/// The solid with so many. There must be one.
 constexpr Shape shape_with_corners(int corners) {
   return corners == 8 ? Shape::hexahedron : static_cast<Shape>(corners - 4);
 }
@@ -51,6 +61,7 @@ struct Mesh {
   std::vector<NamedSet> boundaries;   ///< of exterior faces, each as most_faces * zone + face
   std::vector<std::uint64_t> tags;    ///< of the zones, if they are elements of a file
   std::vector<std::string> warnings;  ///< of how it differs from the file that it came from
+  Geometry geometry = Geometry::xyz;
 };
 
 inline std::uint64_t corners_in(Mesh const& mesh) {

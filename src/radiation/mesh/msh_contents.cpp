@@ -36,12 +36,17 @@ class Parser {
 
   Contents parse() && {
     in_.check_together([&] { read_sections(); });
-    contents_.nodes =
-        fetch_nodes(std::move(contents_.nodes), {&surface_nodes_, &volume_nodes_}, in_);
+    if (highest_dimension_ == 3) {
+      contents_.curves = {};
+      node_tags_[1] = {};
+    }
+    contents_.nodes = fetch_nodes(std::move(contents_.nodes),
+                                  {&node_tags_[1], &node_tags_[2], &node_tags_[3]}, in_);
     in_.check_together([&] {
       NodeIndex const index(contents_.nodes, in_);
-      index.link(contents_.surfaces, surface_nodes_);
-      index.link(contents_.volumes, volume_nodes_);
+      for (int const dimension : {1, 2, 3}) {
+        index.link(elements_of(dimension), dimension, node_tags_[dimension]);
+      }
     });
     return std::move(contents_);
   }
@@ -116,7 +121,7 @@ class Parser {
       bool const has_dimension = !in_.quote_follows();
       std::int64_t const group = group_number(has_dimension ? in_.text_integer() : first);
       std::string_view const name = unquoted(in_.rest_of_line());
-      for (int const dimension : {2, 3}) {
+      for (int const dimension : {1, 2, 3}) {
         if (name.empty() || (has_dimension && dimension != first)) continue;
         contents_.names.try_emplace({dimension, group}, as_utf8(name));
       }
@@ -184,7 +189,7 @@ class Parser {
   void read_partitions(std::uint64_t labels, ElementType type) {
     for (std::uint64_t i = 0; i < labels; ++i) {
       std::int64_t const label = group_number(in_.integer());
-      if (i == 1 && type.dimension == 3) filled_partitions_.insert(label);
+      if (i == 1) filled_partitions_[type.dimension].insert(label);
       if (i >= 1) partitions_ = max<std::uint64_t>(partitions_, label);
     }
   }
@@ -244,7 +249,7 @@ class Parser {
       skip_integers(1);  // the parent
       for (std::uint64_t left = in_.checked_count(read_tag(), 1); left > 0; --left) {
         std::int64_t const partition = in_.integer();
-        if (dimension == 3) partition_of_volume_[tag] = partition;
+        partition_of_[{dimension, tag}] = partition;
       }
     }
     skip_reals(dimension == 0 && version_ >= 4.1 ? 3 : 6);  // the bounding box
@@ -294,12 +299,13 @@ class Parser {
   void read_elements_4() {
     read_blocks_4("elements", [&](std::int64_t dimension, std::int64_t entity,
                                   std::int64_t type_number, std::uint64_t count, Run own) {
-      if (dimension == 3 && count > 0 && partition_of_volume_.contains(entity)) {
-        filled_partitions_.insert(partition_of_volume_[entity]);
-      }
       if (count == 0) return;
-      std::optional const known = find_element_type(type_number);
-      ElementType const type = known ? *known : find_type(type_number, begin_element());
+      ElementType const type =
+          find_type(type_number, find_element_type(type_number) ? Element{} : begin_element());
+      if (auto const partition = partition_of_.find({dimension, entity});
+          partition != partition_of_.end()) {
+        filled_partitions_[type.dimension].insert(partition->second);
+      }
       skip_tags(own.first * (1 + type.nodes));
       for (std::uint64_t i = own.first; i < own.end; ++i) {
         Element element = begin_element();
@@ -340,10 +346,10 @@ class Parser {
 
   /// Its cut would pass for an outer surface.
   void refuse_lone_partition() const {
-    if (partitions_ < 2 || filled_partitions_.size() != 1) return;
-    in_.refuse_file(
-        fmt::format("the file holds only partition {} of a mesh", *filled_partitions_.begin()),
-        "save the whole mesh as one file, without Gmsh's option -part_split");
+    std::set<std::int64_t> const& filled = filled_partitions_[highest_dimension_];
+    if (partitions_ < 2 || filled.size() != 1) return;
+    in_.refuse_file(fmt::format("the file holds only partition {} of a mesh", *filled.begin()),
+                    "save the whole mesh as one file, without Gmsh's option -part_split");
   }
 
   /// A count that has a line of text to itself, even in a binary file.
@@ -389,8 +395,11 @@ class Parser {
     return point;
   }
 
-  ElementType find_type(std::int64_t number, Element const& element) const {
-    if (std::optional const type = find_element_type(number)) return *type;
+  ElementType find_type(std::int64_t number, Element const& element) {
+    if (std::optional const type = find_element_type(number)) {
+      highest_dimension_ = max(highest_dimension_, type->dimension);
+      return *type;
+    }
     in_.refuse(fmt::format("element {} has type {}, which is no shape that Fluence has",
                            element.tag, number),
                "mesh with tetrahedra, pyramids, prisms and hexahedra, of any order");
@@ -404,20 +413,23 @@ class Parser {
 
   Element begin_element() { return {.tag = read_tag(), .position = in_.position()}; }
 
-  /// Reads its nodes, and keeps the corners of surfaces and the corners and edges of volumes.
+  std::vector<Element>& elements_of(int dimension) {
+    return dimension == 1   ? contents_.curves
+           : dimension == 2 ? contents_.surfaces
+                            : contents_.volumes;
+  }
+
+  /// Reads its nodes, and keeps those at its corners and along its edges, unless it is a point.
   void finish_element(Element& element, ElementType type) {
     element.node_count = type.corners;
+    element.order = type.order;
     int kept = 0;
-    if (type.dimension == 2) {
-      kept = type.corners;
-      contents_.surfaces.push_back(element);
-    } else if (type.dimension == 3) {
-      element.order = type.order;
-      kept =
-          type.corners + (type.order - 1) * static_cast<int>(edges_of_solid(type.corners).size());
-      contents_.volumes.push_back(element);
+    if (type.dimension > 0) {
+      kept = type.corners +
+             (type.order - 1) * static_cast<int>(edges_of(type.dimension, type.corners).size());
+      elements_of(type.dimension).push_back(element);
     }
-    std::vector<std::uint64_t>& tags = type.dimension == 2 ? surface_nodes_ : volume_nodes_;
+    std::vector<std::uint64_t>& tags = node_tags_[type.dimension];
     for (int k = 0; k < kept; ++k) tags.push_back(read_tag());
     for (int k = kept; k < type.nodes; ++k) read_tag();
   }
@@ -425,15 +437,16 @@ class Parser {
   Stream& in_;
   double version_ = 1;
   Contents contents_;
+  int highest_dimension_ = 0;       ///< of any rank's elements
   std::uint64_t nodes_passed_ = 0;  ///< whether kept or not
 
-  std::uint64_t partitions_ = 0;  ///< at least so many
-  std::map<std::int64_t, std::int64_t> partition_of_volume_;
-  std::set<std::int64_t> filled_partitions_;  ///< those that have 3D elements here
+  std::uint64_t partitions_ = 0;                             ///< at least so many
+  std::map<Key, std::int64_t> partition_of_;                 ///< each entity
+  std::array<std::set<std::int64_t>, 4> filled_partitions_;  ///< with elements of each dimension
 
-  // The tags of the elements' nodes. Sections may repeat, so these are looked up only at the end.
-  std::vector<std::uint64_t> surface_nodes_;
-  std::vector<std::uint64_t> volume_nodes_;
+  /// Those of the elements of each dimension. Sections may repeat, so they are looked up only at
+  /// the end.
+  std::array<std::vector<std::uint64_t>, 4> node_tags_;
 };
 
 }  // namespace

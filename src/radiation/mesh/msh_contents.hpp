@@ -22,7 +22,7 @@ struct Element {
   std::int64_t entity = 0;   ///< in MSH 1 and 2 the physical group stands in for this
   int node_count = 0;        ///< of corners, which with the dimension tells the shape
   std::uint8_t order = 1;
-  bool is_curved = false;                           ///< whether an edge of a 3D element is
+  bool is_curved = false;                           ///< whether an edge of a surface or a volume is
   std::array<std::uint32_t, most_corners> nodes{};  ///< indices into Contents::nodes
 };
 
@@ -33,6 +33,7 @@ using Key = std::pair<std::int64_t, std::int64_t>;
 /// that they use; one rank alone has all of the nodes.
 struct Contents {
   std::vector<Node> nodes;
+  std::vector<Element> curves;  ///< only if the file has no volumes
   std::vector<Element> surfaces;
   std::vector<Element> volumes;
   std::map<Key, std::vector<std::int64_t>> groups;  ///< the physical groups of each entity

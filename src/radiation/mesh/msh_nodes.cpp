@@ -28,12 +28,13 @@ NodeIndex::NodeIndex(std::vector<Node> const& nodes, Stream const& stream)
   entries_.erase(std::unique(entries_.begin(), entries_.end(), is_repeat), entries_.end());
 }
 
-void NodeIndex::link(std::vector<Element>& elements, std::vector<std::uint64_t> const& tags) const {
+void NodeIndex::link(std::vector<Element>& elements, int dimension,
+                     std::vector<std::uint64_t> const& tags) const {
   auto tag = tags.begin();
   for (Element& element : elements) {
     for (int k = 0; k < element.node_count; ++k) element.nodes[k] = find(*tag++, element);
     if (element.order == 1) continue;
-    for (auto const [from, to] : edges_of_solid(element.node_count)) {
+    for (auto const [from, to] : edges_of(dimension, element.node_count)) {
       Vec3 const start = nodes_[element.nodes[from]].point;
       Vec3 const chord = nodes_[element.nodes[to]].point - start;
       for (int k = 1; k < element.order; ++k) {

@@ -12,7 +12,8 @@ class NodeIndex {
 
   /// Gives the elements their corners, and finds which are curved. The tags are those of one
   /// element after another: its corners, and then any nodes along its edges.
-  void link(std::vector<Element>& elements, std::vector<std::uint64_t> const& tags) const;
+  void link(std::vector<Element>& elements, int dimension,
+            std::vector<std::uint64_t> const& tags) const;
 
   std::optional<std::uint32_t> find(std::uint64_t tag) const;
 

@@ -33,6 +33,9 @@ constexpr TypeFamily type_families[]{
     {0, 1, 0, [](int) { return 1; }, {15}, {}}};
 
 using Edge = std::array<int, 2>;
+constexpr Edge line_edges[]{{0, 1}};
+constexpr Edge triangle_edges[]{{0, 1}, {1, 2}, {2, 0}};
+constexpr Edge quadrilateral_edges[]{{0, 1}, {1, 2}, {2, 3}, {3, 0}};
 constexpr Edge tetrahedron_edges[]{{0, 1}, {1, 2}, {2, 0}, {3, 0}, {3, 2}, {3, 1}};
 constexpr Edge pyramid_edges[]{{0, 1}, {0, 3}, {0, 4}, {1, 2}, {1, 4}, {2, 3}, {2, 4}, {3, 4}};
 constexpr Edge prism_edges[]{{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 4}, {2, 5}, {3, 4}, {3, 5}, {4, 5}};
@@ -58,7 +61,10 @@ std::optional<ElementType> find_element_type(std::int64_t number) {
   return {};
 }
 
-std::span<std::array<int, 2> const> edges_of_solid(int corners) {
+std::span<std::array<int, 2> const> edges_of(int dimension, int corners) {
+  if (corners == 2) return line_edges;
+  if (corners == 3) return triangle_edges;
+  if (dimension == 2) return quadrilateral_edges;
   if (corners == 4) return tetrahedron_edges;
   if (corners == 5) return pyramid_edges;
   if (corners == 6) return prism_edges;

@@ -20,7 +20,7 @@ struct ElementType {
 /// gives this number.
 std::optional<ElementType> find_element_type(std::int64_t number);
 
-/// The corners at the ends of each edge of a 3D element, in the order of the edges' nodes.
-std::span<std::array<int, 2> const> edges_of_solid(int corners);
+/// The corners at the ends of each edge of an element, in the order of the edges' nodes.
+std::span<std::array<int, 2> const> edges_of(int dimension, int corners);
 
 }  // namespace fluence::radiation::msh

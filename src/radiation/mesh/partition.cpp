@@ -221,6 +221,7 @@ MeshExtent extent_of(std::span<ZoneSite const> sites, parallel::World const& wor
   for (std::size_t i = 0; i < 3; ++i) {
     auto const axis = axes_in_order[i];
     auto const [low, high] = range_of(sites, &ZoneSite::low, &ZoneSite::high, axis, world);
+    if (high == low) continue;  // an axis that a reduced geometry lacks
     for (ZoneSite const& site : sites) sums[i] += (site.high.*axis - site.low.*axis) / (high - low);
   }
   sums[3] = sites.size();

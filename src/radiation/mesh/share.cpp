@@ -14,6 +14,7 @@ std::pair<Mesh, Share> take_share(WholeMesh const& whole, parallel::World const&
   Mesh& mesh = held.first;
   Share& share = held.second;
   share.whole = whole.counts();
+  mesh.geometry = whole.geometry();
   connect(mesh);
   whole.name_sets(mesh, share.zone_numbers);
   mesh.warnings = whole.warnings();

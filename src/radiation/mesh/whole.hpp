@@ -16,6 +16,7 @@ class WholeMesh {
   virtual ~WholeMesh() = default;
 
   virtual MeshCounts counts() const = 0;
+  virtual Geometry geometry() const { return Geometry::xyz; }
 
   /// Its neighbours mean nothing.
   virtual Zone zone(std::uint32_t number) const = 0;
@@ -38,6 +39,7 @@ class StoredMesh : public WholeMesh {
   MeshCounts counts() const override {
     return {mesh_.zones.size(), mesh_.nodes.size(), corners_in(mesh_)};
   }
+  Geometry geometry() const override { return mesh_.geometry; }
   Zone zone(std::uint32_t number) const override { return mesh_.zones[number]; }
   Vec3 node(std::uint32_t number) const override { return mesh_.nodes[number]; }
   Vec3 site(std::uint32_t zone) const override;

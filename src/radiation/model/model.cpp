@@ -16,7 +16,7 @@ bool has_open_face(Problem const& problem) {
     if (!problem.share.owns(z)) continue;
     Zone const& zone = problem.mesh.zones[z];
     for (int face = 0; face < face_count(zone.shape); ++face) {
-      if (zone.neighbours[face] != no_zone) continue;
+      if (!problem.is_boundary(z, face)) continue;
       Boundary const& boundary = problem.boundaries[problem.face_boundary[most_faces * z + face]];
       if (!boundary.reflects && boundary.albedo < 1) return true;
     }
@@ -80,7 +80,7 @@ std::string describe_mirrors(Model const& model, parallel::World const& world) {
         "Note: to fit the mirrors, {} angles about the axis ({:g}, {:g}, {:g}) "
         "replace the {} about z\n",
         problem.quadrature.size() - problem.beam_ordinates, shown(x), shown(y), shown(z),
-        problem.unfitted_quadrature.size());
+        problem.unfitted_quadrature.size() / (problem.mesh.geometry == Geometry::xy ? 2 : 1));
   }
   if (!world.all(!model.domain.mirrors.interpolates)) {
     text += "Note: some mirrors interpolate between angles; more angles make them sharper\n";

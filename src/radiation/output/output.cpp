@@ -137,7 +137,7 @@ void write_counters(io::ResultFile& file, Problem const& problem, Results const&
   };
   write("zones", problem.share.whole.zones);
   write("corners", problem.share.whole.corners);
-  write("angles", problem.quadrature.size());
+  write("angles", problem.angles());
   write("groups", problem.groups());
   write("unknowns", results.unknowns);
   write("sweeps", results.sweeps);
@@ -172,6 +172,7 @@ void write_topology(io::ResultFile& file, Problem const& problem, parallel::Bloc
   for (NumberedZone const& zone : block) {
     XdmfCell const cell = xdmf_cell(zone.shape);
     topology.push_back(cell.type);
+    if (zone.shape == Shape::segment) topology.push_back(cell.nodes);
     for (int i = 0; i < cell.nodes; ++i) topology.push_back(zone.nodes[cell.order[i]]);
   }
   file.write_by_rank("/mesh/topology", topology, {}, "1");

@@ -112,9 +112,14 @@ std::string energy_balance(Results const& results, bool steady) {
 }  // namespace
 
 std::string describe(Problem const& problem) {
-  return fmt::format("{}, {}, {}, {}", counted(problem.share.whole.zones, "zone"),
+  Geometry const geometry = problem.mesh.geometry;
+  return fmt::format("{}{}, {}, {}, {}", counted(problem.share.whole.zones, "zone"),
+                     geometry == Geometry::xyz
+                         ? ""
+                         : fmt::format(" in {} geometry{}", name_of(geometry),
+                                       geometry == Geometry::xy ? ", 1 cm deep" : ""),
                      problem.bounds.empty() ? "grey" : counted(problem.groups(), "group"),
-                     counted(problem.quadrature.size(), "angle"), steps_text(problem.time));
+                     counted(problem.angles(), "angle"), steps_text(problem.time));
 }
 
 std::string summarise(Problem const& problem, Results const& results, double sweep_seconds) {

@@ -10,9 +10,11 @@
 namespace fluence::radiation {
 namespace {
 
-/// Each zone has its type and its corners, and a prism has two of those twice.
+/// Each zone has its type and its corners, and a prism has two of those twice. A segment has
+/// their count too.
 std::size_t xdmf_topology_size(Problem const& problem, Results const& results) {
-  return problem.share.whole.zones + problem.share.whole.corners + 2 * results.prisms;
+  std::size_t const leading = problem.mesh.geometry == Geometry::spherical ? 2 : 1;
+  return leading * problem.share.whole.zones + problem.share.whole.corners + 2 * results.prisms;
 }
 
 /// Describes the mesh and its fields at one time.
@@ -78,10 +80,13 @@ class XdmfGrids {
 }  // namespace
 
 XdmfCell xdmf_cell(Shape shape) {
-  constexpr std::array<XdmfCell, 4> cells{{{6, 4, {0, 1, 2, 3}},
+  constexpr std::array<XdmfCell, 7> cells{{{6, 4, {0, 1, 2, 3}},
                                            {7, 5, {0, 1, 2, 3, 4}},
                                            {9, 8, {0, 1, 2, 2, 3, 4, 5, 5}},
-                                           {9, 8, {0, 1, 2, 3, 4, 5, 6, 7}}}};
+                                           {9, 8, {0, 1, 2, 3, 4, 5, 6, 7}},
+                                           {4, 3, {0, 1, 2}},
+                                           {5, 4, {0, 1, 2, 3}},
+                                           {2, 2, {0, 1}}}};
   return cells.at(static_cast<std::size_t>(shape));
 }
 

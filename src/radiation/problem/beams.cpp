@@ -13,8 +13,7 @@ bool enters(Problem const& problem, std::size_t boundary) {
   for (std::uint32_t z = 0; z < problem.mesh.zones.size(); ++z) {
     Zone const& zone = problem.mesh.zones[z];
     auto const has_it = [&](int face) {
-      return zone.neighbours[face] == no_zone &&
-             problem.face_boundary[face_id(z, face)] == boundary;
+      return problem.is_boundary(z, face) && problem.face_boundary[face_id(z, face)] == boundary;
     };
     for (int face = 0; face < face_count(zone.shape) && problem.share.owns(z); ++face) {
       if (!has_it(face)) continue;
@@ -44,6 +43,14 @@ void add_beam_ordinates(std::vector<BoundaryEntry> const& entries, io::Section c
     Boundary& boundary = problem.boundaries[b];
     if (!boundary.direction) continue;
     io::Section const entry = input.section(entries[b].name);
+    Geometry const geometry = problem.mesh.geometry;
+    if (geometry == Geometry::spherical)
+      entry.refuse("direction", "has no spherical symmetry", "remove it");
+    if (geometry == Geometry::rz && (boundary.direction->x != 0 || boundary.direction->y != 0)) {
+      entry.refuse("direction", "is not along the axis, as a beam in RZ must be",
+                   "write [0, 0, 1] or [0, 0, -1]");
+    }
+    boundary.direction = in_mesh_axes(*boundary.direction, geometry);
     if (world.all(!enters(problem, b))) {
       entry.refuse("direction", "enters the mesh through none of this boundary's faces",
                    "give the direction in which the light travels");
@@ -71,6 +78,8 @@ void add_beam_ordinates(std::vector<BoundaryEntry> const& entries, io::Section c
   double const left = 1 - beams.size() * beams[0].weight / (4 * pi);
   for (Ordinate& ordinate : problem.quadrature) ordinate.weight *= left;
   problem.quadrature.insert(problem.quadrature.end(), beams.begin(), beams.end());
+  if (problem.mesh.geometry != Geometry::xyz)
+    problem.angular_terms.resize(problem.quadrature.size());
 }
 
 }  // namespace fluence::radiation

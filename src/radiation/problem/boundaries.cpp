@@ -134,7 +134,9 @@ void assign_boundaries(std::vector<BoundaryEntry> const& entries, Section const&
   for (std::size_t index = 1; index < entries.size(); ++index) {
     BoundaryEntry const& entry = entries[index];
     // The boundaries of a mesh that Fluence makes have Fluence's own words for names.
-    std::string const name = is_generated ? lower_case(entry.name) : entry.name;
+    bool const is_listed =
+        std::ranges::count(problem.mesh.boundaries, entry.name, &NamedSet::name) > 0;
+    std::string const name = is_generated && !is_listed ? lower_case(entry.name) : entry.name;
     NamedSet const& faces =
         find_set(problem.mesh.boundaries, name, "boundaries", "default", input, entry.name);
     if (world.all(faces.members.empty())) {

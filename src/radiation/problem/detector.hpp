@@ -15,7 +15,7 @@ struct PixelAxis {
   std::uint32_t count = 0;
 };
 
-/// A [[detector]]: it is far away, and so sees parallel rays.
+/// A [[detector]]: it is far away, and so sees parallel rays. Its vectors are in the mesh's axes.
 struct Detector {
   std::string name;
   Vec3 direction;  ///< of the light, towards the detector

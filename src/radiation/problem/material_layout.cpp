@@ -6,6 +6,7 @@
 #include <map>
 
 #include "radiation/mesh/corners.hpp"
+#include "radiation/problem/regions.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -32,7 +33,8 @@ Layout lay_out(std::vector<MaterialEntry> const& entries, Mesh const& mesh,
   std::vector<double> sizes{static_cast<double>(mesh.zones.size())};  // of the layers, on this rank
   ZoneFinder finder(mesh);
   for (MaterialEntry const& entry : entries) {
-    std::vector<std::uint32_t> const zones = finder.zones_in(entry.region, entry.input);
+    std::vector<std::uint32_t> const zones =
+        finder.zones_in(read_region(entry.input, mesh.geometry), entry.input);
     std::vector<double> covered(sizes.size());
     std::vector<double> left = sizes;
     for (std::uint32_t const zone : zones) {

@@ -28,7 +28,7 @@ MaterialEntry read_entry(Section const& input, Problem& problem) {
   input.allow({"region", "name", "density", "absorption", "scattering", "opacity", "heat_capacity",
                "internal_energy", "temperature", "radiation_temperature", "source", "source_window",
                "compton", "electron_density"});
-  MaterialEntry entry{input, read_region(input)};
+  MaterialEntry entry{input};
   for (std::size_t key = 0; key < Key::count; ++key) entry.gives[key] = input.has(Key::names[key]);
   auto const opacity = [&](char const* key) {
     return std::make_shared<OpacityLaw const>(read_opacity(input, key, problem));

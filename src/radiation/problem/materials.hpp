@@ -3,7 +3,6 @@
 #include "radiation/problem/heat_capacity.hpp"
 #include "radiation/problem/opacity_file.hpp"
 #include "radiation/problem/properties.hpp"
-#include "radiation/problem/regions.hpp"
 #include "radiation/problem/zone_field.hpp"
 
 namespace fluence::radiation {
@@ -35,7 +34,6 @@ struct MaterialKey {
 /// One [[material]]. What it leaves out comes from the earlier entries that cover the same zones.
 struct MaterialEntry {
   io::Section input;
-  Region region;
   std::array<bool, MaterialKey::count> gives{};
   std::string name = {};
   std::shared_ptr<OpacityLaw const> absorption = {};

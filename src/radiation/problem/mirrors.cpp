@@ -76,7 +76,7 @@ void for_exterior_faces(Problem const& problem, Visitor const& visit) {
   for (std::uint32_t z = 0; z < problem.mesh.zones.size(); ++z) {
     Zone const& zone = problem.mesh.zones[z];
     for (int face = 0; face < face_count(zone.shape) && problem.share.owns(z); ++face) {
-      if (zone.neighbours[face] == no_zone) visit(face_id(z, face), problem.reflects(z, face));
+      if (problem.is_boundary(z, face)) visit(face_id(z, face), problem.reflects(z, face));
     }
   }
 }
@@ -144,6 +144,7 @@ bool are_symmetries(std::vector<Plane> const& planes, Problem const& problem,
 }
 
 void fit_quadrature(Problem& problem, parallel::World const& world) {
+  if (is_curvilinear(problem.mesh.geometry)) return;  // whose axes are fixed
   MirrorFit fit = fit_to_mirrors(problem.quadrature, all_mirrors(problem, world));
   if (world.all(!fit.is_needed)) return;
 

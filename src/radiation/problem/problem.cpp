@@ -13,6 +13,7 @@
 #include "radiation/problem/materials.hpp"
 #include "radiation/problem/mirrors.hpp"
 #include "radiation/problem/phase_space.hpp"
+#include "radiation/problem/regions.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -126,6 +127,9 @@ SweepSettings read_sweep(Section const& input, Problem const& problem) {
   sweep.closure = input.choice<Closure>("closure", {{"auto", Closure::second_order},
                                                     {"upstream", Closure::upstream},
                                                     {"second_order", Closure::second_order}});
+  if (sweep.closure == Closure::upstream && problem.mesh.geometry != Geometry::xyz) {
+    input.refuse("closure", "is only for 3D meshes", "remove it");
+  }
   sweep.mode = input.choice<Residency>("mode", {{"auto", Residency::automatic},
                                                 {"resident", Residency::resident},
                                                 {"streamed", Residency::streamed}});
@@ -150,6 +154,13 @@ SweepSettings read_sweep(Section const& input, Problem const& problem) {
     return std::min(*count, all);
   };
   sweep.batch_angles = batch("batch_angles", problem.quadrature.size());
+  if (is_curvilinear(problem.mesh.geometry)) {
+    if (sweep.batch_angles.value_or(problem.quadrature.size()) < problem.quadrature.size()) {
+      input.refuse("batch_angles", "parts angles that feed each other in this geometry",
+                   "remove it; sweep.batch_groups makes batches smaller");
+    }
+    sweep.batch_angles = problem.quadrature.size();
+  }
   sweep.batch_groups = batch("batch_groups", problem.groups());
   return sweep;
 }
@@ -195,7 +206,7 @@ Problem read_problem(Section const& input, parallel::World const& world,
   input.allow({"solver", "mesh", "angles", "groups", "material", "boundary", "time", "convergence",
                "sweep", "output", "probe", "detector", "checkpoint"});
   Problem problem;
-  problem.quadrature = read_angles(input.section("angles"));
+  problem.quadrature = read_angles(input.section("angles"), read_geometry(input.section("mesh")));
   if (input.has("groups")) read_groups(input.section("groups"), problem);
   if (input.has("time")) problem.time = read_time(input.section("time"));
   problem.convergence = read_convergence(input.section("convergence"), problem.time);
@@ -211,11 +222,14 @@ Problem read_problem(Section const& input, parallel::World const& world,
                             partition_costs(problem.sweep.machine, problem.quadrature.size(),
                                             problem.groups()),
                             problem.files);
+  if (!make_mesh) input.section("mesh").set_default("geometry", name_of(problem.mesh.geometry));
+  add_boxed_boundaries(input.section("mesh"), world, problem);
   assign_boundaries(boundaries, input.section("boundary"),
                     !make_mesh && !input.section("mesh").has("file"), world, problem);
   assign_materials(materials, world, problem);
   read_instruments(input, world, problem);
   fit_quadrature(problem, world);
+  fold_angles(input.section("angles"), problem);
   add_beam_ordinates(boundaries, input.section("boundary"), world, problem);
   problem.sweep = read_sweep(input.section("sweep"), problem);  // there may be more angles to batch
   return problem;

@@ -11,9 +11,11 @@
 #include "radiation/material/heat.hpp"
 #include "radiation/material/matter_state.hpp"
 #include "radiation/mesh/share.hpp"
+#include "radiation/mesh/topology.hpp"
 #include "radiation/problem/closure.hpp"
 #include "radiation/problem/detector.hpp"
 #include "radiation/problem/machine.hpp"
+#include "radiation/quadrature/angular_term.hpp"
 #include "radiation/quadrature/quadrature.hpp"
 
 /// A checked description of a problem, in cm, ns, keV and GJ. Its functions throw InputError, with
@@ -142,10 +144,11 @@ struct Problem {
   Mesh mesh;  ///< only the part that this rank holds
   Share share;
   Quadrature quadrature;
-  std::uint32_t beam_ordinates = 0;  ///< how many of its last are for beams and their images
-  Quadrature unfitted_quadrature;    ///< the input's, if the mirrors needed another; else empty
-  Vec3 polar_axis{0, 0, 1};          ///< about which the ordinates lie in rings
-  std::vector<double> bounds;        ///< of the groups, as listed; empty if grey
+  std::vector<AngularTerm> angular_terms;  ///< of each ordinate, in a reduced geometry
+  std::uint32_t beam_ordinates = 0;        ///< how many of its last are for beams and their images
+  Quadrature unfitted_quadrature;  ///< the input's, if the mirrors needed another; else empty
+  Vec3 polar_axis{0, 0, 1};        ///< about which the ordinates lie in rings
+  std::vector<double> bounds;      ///< of the groups, as listed; empty if grey
 
   GroupSettings group_settings;
 
@@ -174,6 +177,11 @@ struct Problem {
 
   std::uint32_t groups() const { return bounds.empty() ? 1 : bounds.size() - 1; }
 
+  /// The ordinates, less the starting and finishing directions.
+  std::uint32_t angles() const {
+    return std::ranges::count_if(quadrature, [](Ordinate const& of) { return of.weight > 0; });
+  }
+
   /// The numbers that a boundary's flow is kept in: one for each group, or just their sum.
   std::uint32_t flow_width() const { return output.boundary_spectra ? groups() : 1; }
 
@@ -188,9 +196,13 @@ struct Problem {
     return varies_by_zone ? zone_heat[zone] : materials[zone_material[zone]].heat;
   }
 
+  /// Whether a face is on the surface of the body, and so has a boundary condition.
+  bool is_boundary(std::size_t zone, int face) const {
+    return mesh.zones[zone].neighbours[face] == no_zone && !is_on_axis(mesh, face_id(zone, face));
+  }
+
   bool reflects(std::size_t zone, int face) const {
-    return mesh.zones[zone].neighbours[face] == no_zone &&
-           boundaries[face_boundary[most_faces * zone + face]].reflects;
+    return is_boundary(zone, face) && boundaries[face_boundary[most_faces * zone + face]].reflects;
   }
 };
 

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "radiation/mesh/connect.hpp"
 #include "radiation/mesh/corners.hpp"
+#include "radiation/problem/phase_space.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -24,7 +26,16 @@ bool holds(Region::Round const& round, Vec3 point, double rounding) {
   return norm(offset) >= round.inner_radius - rounding && norm(offset) <= round.radius + rounding;
 }
 
-Region::Round read_round(io::Section const& shape) {
+Region::Round read_round(io::Section const& shape, Geometry geometry) {
+  auto const point = [&](char const* key) {
+    Vec3 const given = read_point(shape, key, geometry);
+    if (geometry == Geometry::rz && given.z != 0)
+      shape.refuse(key, "is not in the plane of r and z", R"(write "r z cm")");
+    if (geometry == Geometry::spherical && norm(given) > 0) {
+      shape.refuse(key, "is off the centre of a sphere", "give only radius and inner_radius");
+    }
+    return given;
+  };
   constexpr auto length = io::Dimension::length;
   Region::Round round{{}, {}, 0, shape.quantity("radius", length, "cm")};
   if (shape.has("inner_radius")) round.inner_radius = shape.quantity("inner_radius", length, "cm");
@@ -34,24 +45,42 @@ Region::Round read_round(io::Section const& shape) {
     shape.refuse("radius", "leaves no room", "make it positive, and larger than any inner_radius");
   }
   if (!shape.has("from") && !shape.has("to")) {
-    if (shape.has("centre")) round.start = shape.vector("centre", length, "cm");
+    if (shape.has("centre")) round.start = point("centre");
     return round;
   }
   if (shape.has("centre")) {
     shape.refuse("centre", "comes with a cylinder's ends",
                  "give centre for a sphere, or from and to");
   }
-  round.start = shape.vector("from", length, "cm");
-  round.end = shape.vector("to", length, "cm");
+  round.start = point("from");
+  round.end = point("to");
   if (!(norm(*round.end - round.start) > 0)) {
     shape.refuse("to", "is the same point as from", "give the two ends of the cylinder's axis");
   }
   return round;
 }
 
+Region::Box read_corners(io::Section const& shape, Geometry geometry) {
+  Region::Box const box{read_point(shape, "min", geometry), read_point(shape, "max", geometry)};
+  if (!is_below(box.min, box.max)) {
+    shape.refuse("max", "is below min along an axis", "give the box's highest x, y and z");
+  }
+  return box;
+}
+
+/// A box with no thickness holds the faces that lie in its plane, but for rounding.
+bool holds(Region::Box const& box, Mesh const& mesh, FaceId face) {
+  FaceNodes const nodes = face_nodes(mesh, face);
+  int const count = face_corners(mesh.zones[zone_of(face)].shape, face_of(face)).count;
+  Vec3 centre;
+  for (int k = 0; k < count; ++k) centre = centre + (1.0 / count) * mesh.nodes[nodes[k]];
+  Vec3 const rounding = 1e-12 * (norm(centre) + norm(mesh.nodes[nodes[0]])) * Vec3{1, 1, 1};
+  return is_below(box.min, centre + rounding) && is_below(centre - rounding, box.max);
+}
+
 }  // namespace
 
-Region read_region(io::Section const& entry) {
+Region read_region(io::Section const& entry, Geometry geometry) {
   entry.set_default("region", "all");
   if (entry.kind("region") != io::Kind::table) {
     constexpr char const* remedy =
@@ -61,17 +90,36 @@ Region read_region(io::Section const& entry) {
   }
   io::Section const shape = entry.section("region");
   shape.allow({"min", "max", "centre", "from", "to", "radius", "inner_radius"});
-  if (!shape.has("min") && !shape.has("max")) return {{}, {}, read_round(shape)};
+  if (!shape.has("min") && !shape.has("max")) return {{}, {}, read_round(shape, geometry)};
   for (std::string const& key : shape.keys()) {
     if (key == "min" || key == "max") continue;
     shape.refuse(key, "comes with a box's corners", "give one shape in each entry");
   }
-  Region::Box const box{shape.vector("min", io::Dimension::length, "cm"),
-                        shape.vector("max", io::Dimension::length, "cm")};
-  if (!is_below(box.min, box.max)) {
-    shape.refuse("max", "is below min along an axis", "give the box's highest x, y and z");
+  return {{}, read_corners(shape, geometry)};
+}
+
+void add_boxed_boundaries(io::Section const& mesh_input, parallel::World const& world,
+                          Problem& problem) {
+  if (!mesh_input.has("boundaries")) return;
+  io::Section const input = mesh_input.section("boundaries");
+  Mesh& mesh = problem.mesh;
+  std::vector<FaceId> const exterior = exterior_faces(mesh);
+  for (std::string const& name : input.keys()) {
+    if (name == "default" || std::ranges::count(mesh.boundaries, name, &NamedSet::name) > 0) {
+      input.refuse(name, "is already the name of a boundary", "choose another");
+    }
+    input.section(name).allow({"min", "max"});
+    Region::Box const box = read_corners(input.section(name), mesh.geometry);
+    NamedSet& set = mesh.boundaries.emplace_back(NamedSet{name, {}});
+    for (FaceId const face : exterior) {
+      if (problem.share.owns(zone_of(face)) && !is_on_axis(mesh, face) && holds(box, mesh, face))
+        set.members.push_back(face);
+    }
+    if (world.all(set.members.empty())) {
+      input.refuse(name, "holds the centre of no face on the outside of the mesh",
+                   "move or widen it");
+    }
   }
-  return {{}, box};
 }
 
 std::vector<std::uint32_t> ZoneFinder::zones_in(Region const& region, io::Section const& entry) {

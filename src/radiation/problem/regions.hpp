@@ -24,7 +24,12 @@ struct Region {
   std::optional<Round> round = {};
 };
 
-Region read_region(io::Section const& entry);
+Region read_region(io::Section const& entry, Geometry geometry);
+
+/// Adds to the mesh each boundary of `mesh.boundaries`: the exterior faces with their centres in a
+/// box.
+void add_boxed_boundaries(io::Section const& mesh_input, parallel::World const& world,
+                          Problem& problem);
 
 class ZoneFinder {
  public:

@@ -20,10 +20,11 @@ constexpr char const* field_forms =
 bool lie_at(std::vector<double> const& centres, std::vector<std::uint32_t> const& zones,
             Problem const& problem) {
   return std::ranges::all_of(zones, [&](std::uint32_t z) {
-    ZoneGeometry const geometry = geometry_of(problem.mesh, problem.mesh.zones[z]);
+    Zone const& zone = problem.mesh.zones[z];
+    Vec3 const centre = geometry_of(problem.mesh, zone).centre;
     double const* const stored = &centres[std::size_t{3} * problem.share.zone_numbers[z]];
-    return norm(geometry.centre - Vec3{stored[0], stored[1], stored[2]}) <=
-           1e-3 * std::cbrt(geometry.volume) + 1e-6 * norm(geometry.centre);
+    return norm(centre - Vec3{stored[0], stored[1], stored[2]}) <=
+           1e-3 * norm(problem.mesh.nodes[zone.nodes[0]] - centre) + 1e-6 * norm(centre);
   });
 }
 
@@ -69,7 +70,10 @@ std::vector<double> ZoneField::evaluate(std::vector<std::uint32_t> const& zones,
   values.reserve(zones.size());
   for (std::uint32_t const z : zones) {
     Vec3 const centre = geometry_of(mesh, mesh.zones[z]).centre;
-    values.push_back((*formula_)(centre.x, std::array{centre.y, centre.z, norm(centre)}));
+    std::array const others = mesh.geometry == Geometry::rz
+                                  ? std::array{centre.y, centre.y, centre.x}
+                                  : std::array{centre.y, centre.z, norm(centre)};
+    values.push_back((*formula_)(centre.x, others));
   }
   return values;
 }

@@ -1,2 +1,2 @@
-fluence_module(quadrature SOURCES interpolation.cpp mirror_fit.cpp quadrature.cpp
+fluence_module(quadrature SOURCES folding.cpp interpolation.cpp mirror_fit.cpp quadrature.cpp
   USES fluence_core)

@@ -149,7 +149,7 @@ Interpolation reflection(Quadrature const& quadrature, Vec3 normal, Vec3 polar_a
     Vec3 const arriving = quadrature[cosine > 0 ? i : i + 1].direction;
     double const power = quadrature[i].weight * std::abs(cosine);
     images.push_back({stretched(arriving - 2 * std::abs(cosine) * normal), power});
-    leaving.push_back({stretched(-arriving), power});
+    leaving.push_back({stretched(quadrature[cosine > 0 ? i + 1 : i].direction), power});
   }
   return Transportation(std::move(images), leaving).shares();
 }

@@ -14,6 +14,8 @@ struct Ordinate {
 
 /// Ordinates with positive weights that sum to 4 pi. They come
 /// in pairs: direction 2p + 1 is the exact negative of direction 2p, and has the same weight.
+/// In a reduced geometry that is so only along the mesh's axes, and some weights may be 0; see
+/// folding.hpp.
 using Quadrature = std::vector<Ordinate>;
 
 /// Radians. The rounding of a mesh's coordinates may leave this much between faces of one plane.

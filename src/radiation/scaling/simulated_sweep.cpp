@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/threads.hpp"
+#include "radiation/sweep/schedule/angle_order.hpp"
 #include "radiation/sweep/schedule/task_scheduler.hpp"
 
 namespace fluence::radiation {
@@ -45,10 +46,13 @@ std::vector<TaskGraph> build_graphs(Problem const& problem, SweepDependencies co
   graphs.reserve(ranks.parts.size());
   for (SimulatedRanks::Part const& part : ranks.parts) graphs.emplace_back(part.neighbours);
   on_host_threads(graphs.size(), [&](std::size_t rank) {
-    for (std::size_t pair = 0; pair < mesh.pairs.size(); ++pair) {
-      graphs[rank].add_pair(levels_in(ranks.parts[rank], ranks.owners, problem.mesh, mesh.graph,
-                                      mesh.pairs[pair], problem.quadrature[2 * pair].direction));
+    std::vector<PairLevels> pairs(mesh.pairs.size());
+    for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
+      pairs[pair] = levels_in(ranks.parts[rank], ranks.owners, problem.mesh, mesh.graph,
+                              mesh.pairs[pair], problem.quadrature[2 * pair].direction);
     }
+    link_angles(problem.angular_terms, mesh.pairs, ranks.parts[rank].zones, pairs);
+    for (PairLevels const& pair : pairs) graphs[rank].add_pair(pair);
   });
   return graphs;
 }

@@ -1,11 +1,12 @@
 fluence_module(sweep
-  SOURCES device_sweep_plan.cpp exchange/message_plan.cpp schedule/corner_order.cpp
+  SOURCES device_sweep_plan.cpp exchange/message_plan.cpp schedule/angle_order.cpp
+          schedule/corner_order.cpp
           schedule/level_sorter.cpp schedule/levels.cpp schedule/pair_schedule.cpp
           schedule/pipeline.cpp schedule/schedule.cpp schedule/sweep_plan.cpp
           schedule/task_graph.cpp schedule/task_scheduler.cpp storage/angular_flux.cpp
           storage/spill.cpp sweep_kernels.cpp sweeper_changes.cpp
   USES fluence_state)
-fluence_kernel_sources(fluence_sweep cell/corner_kernels.cpp cell/stage.cpp
+fluence_kernel_sources(fluence_sweep cell/corner_kernels.cpp cell/reduced_stage.cpp cell/stage.cpp
   exchange/boundary_flux.cpp exchange/flux_exchange.cpp radiative_flux.cpp
   storage/angle_copy.cpp storage/stored_zones.cpp sweeper.cpp)
 

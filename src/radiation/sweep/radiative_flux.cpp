@@ -9,6 +9,7 @@ struct AddToZoneVectors {
   void const* values;
   bool is_single;
   Vec3 factor;
+  std::uint32_t dimensions;
   Span<double> vectors;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t z) const {
@@ -24,31 +25,41 @@ struct AddToZoneVectors {
       volume += state.domain.corners[c].volume;
       sum += state.domain.corners[c].volume * all;
     }
-    vectors[3 * z] += factor.x * sum / volume;
-    vectors[3 * z + 1] += factor.y * sum / volume;
-    vectors[3 * z + 2] += factor.z * sum / volume;
+    vectors[dimensions * z] += factor.x * sum / volume;
+    if (dimensions > 1) vectors[dimensions * z + 1] += factor.y * sum / volume;
+    if (dimensions > 2) vectors[dimensions * z + 2] += factor.z * sum / volume;
   }
 };
 
-std::vector<double> Sweeper::radiative_flux(Quadrature const& quadrature) {
+std::vector<double> Sweeper::radiative_flux(Quadrature const& quadrature,
+                                            std::uint32_t dimensions) {
   StateView const& state = state_.view();
-  // Each step sets the old energies afresh, and a zone has at least four corners.
-  Span<double> const vectors = state.old_energy.subspan(0, 3 * state.domain.zone_count);
+  // Each step sets the old energies afresh, and a zone has more corners than dimensions.
+  Span<double> const vectors = state.old_energy.subspan(0, dimensions * state.domain.zone_count);
   exec::clear(vectors);
   auto const add_change = [&](Vec3 factor) {
-    exec::launch("radiative_flux", state.domain.zone_count,
-                 AddToZoneVectors{state, state.change.data, is_single(), factor, vectors});
+    exec::launch(
+        "radiative_flux", state.domain.zone_count,
+        AddToZoneVectors{state, state.change.data, is_single(), factor, dimensions, vectors});
+  };
+  auto const download = [&] {
+    std::vector<double> const found = exec::download(vectors);
+    std::vector<double> all(std::size_t{3} * state.domain.zone_count);
+    for (std::size_t i = 0; i < found.size(); ++i)
+      all[i / dimensions * 3 + i % dimensions] = found[i];
+    return all;
   };
   if (plan_.value_bytes > 0) {
     for (std::uint32_t angle = 0; angle < quadrature.size() && has_stored(); ++angle) {
       copy_angle(angle, {state.change.data, is_single()}, {.reads = true});
       add_change(stored_unit_ * quadrature[angle].weight * quadrature[angle].direction);
     }
-    return exec::download(vectors);
+    return download();
   }
 
   // With no stored flux, a sweep whose weights have a cosine in them sums one component.
-  for (Vec3 const axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+  constexpr std::array axes{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}};
+  for (Vec3 const axis : std::span(axes).first(dimensions)) {
     Quadrature weighted = quadrature;
     for (Ordinate& ordinate : weighted) ordinate.weight *= dot(ordinate.direction, axis);
     exec::Uploader memory;
@@ -58,7 +69,7 @@ std::vector<double> Sweeper::radiative_flux(Quadrature const& quadrature) {
     pass({sweep});
     add_change(axis);
   }
-  return exec::download(vectors);
+  return download();
 }
 
 }  // namespace fluence::radiation

@@ -105,7 +105,9 @@ void SweepKernels::sweep_slice(BatchSweep const& sweep, SweepPlan::Slice const& 
 }
 
 void SweepKernels::sweep_stage(BatchSweep const& sweep, StageView const& stage) const {
-  if (std::size_t{stage.visits} * sweep.batch.groups <= most_tasks_by_corner_) {
+  if (sweep.state.domain.reduced_zones.size > 0) {
+    sweep_reduced_stage(sweep, stage);
+  } else if (std::size_t{stage.visits} * sweep.batch.groups <= most_tasks_by_corner_) {
     sweep_stage_by_corner(sweep, stage);
   } else {
     radiation::sweep_stage(sweep, stage);

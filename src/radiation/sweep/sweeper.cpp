@@ -13,8 +13,8 @@ namespace {
 /// In whole cache lines, so that what follows it starts on one.
 std::size_t front_size(Schedule const& schedule, BatchPlan const& plan) {
   constexpr std::size_t line = 16;
-  std::size_t const size =
-      std::size_t{plan.angles} * schedule.most.slots * FaceNode::per_face * plan.groups;
+  std::size_t const faces = std::size_t{plan.angles} * schedule.most.slots * FaceNode::per_face;
+  std::size_t const size = (faces + schedule.half_angle_corners) * plan.groups;
   return (size + line - 1) / line * line;
 }
 

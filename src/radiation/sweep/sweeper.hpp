@@ -68,7 +68,7 @@ class Sweeper {
 
   /// Between steps: each zone's mean of the first moment of the angular flux, summed over groups,
   /// as x, y and z. It uses up the state's `change`. A steady solve needs its source in `work`.
-  std::vector<double> radiative_flux(Quadrature const& quadrature);
+  std::vector<double> radiative_flux(Quadrature const& quadrature, std::uint32_t dimensions);
 
   /// The stored flux and the counters, between sweeps. Both use up the state's `change`.
   void save(ArchiveWriter const& archive);

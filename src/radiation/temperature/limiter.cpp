@@ -123,8 +123,14 @@ struct DimRadiation {
 
 namespace {
 
-std::size_t limiter_room(std::size_t zones, std::size_t corners_and_ghosts) {
-  return 3 * zones + corners_and_ghosts;
+std::size_t matter_room(DomainView const& domain) {
+  return std::size_t{3} * domain.zone_count + domain.with_ghosts();
+}
+
+/// Radiation needs three numbers for each zone and group. It takes them from the state's `change`,
+/// which in a sphere has only two.
+std::size_t radiation_room(DomainView const& domain, std::size_t groups) {
+  return domain.corner_count < 3 * domain.zone_count ? domain.zone_count * groups : 0;
 }
 
 double radiation_energy(State const& state) {
@@ -166,11 +172,12 @@ double redistribute_radiation(State& state, ZoneAmounts const& amounts, Conserve
 
 PositivityLimiter::PositivityLimiter(State& state)
     : state_(state),
-      room_(limiter_room(state.view().domain.zone_count, state.view().domain.with_ghosts())) {}
+      room_(matter_room(state.view().domain) +
+            radiation_room(state.view().domain, state.view().groups)) {}
 
-std::size_t PositivityLimiter::bytes(Domain const& domain) {
-  return sizeof(double) *
-         limiter_room(domain.zone_count(), domain.corner_count() + domain.shared_count);
+std::size_t PositivityLimiter::bytes(Domain const& domain, std::size_t groups) {
+  DomainView const view = domain.view(InPlace{});
+  return sizeof(double) * (matter_room(view) + radiation_room(view, groups));
 }
 
 ZoneAmounts PositivityLimiter::matter() const {
@@ -182,8 +189,11 @@ ZoneAmounts PositivityLimiter::matter() const {
 ZoneAmounts PositivityLimiter::radiation() const {
   StateView const& state = state_.view();
   std::size_t const count = state.opacity.size;
-  double* const room = state.change.data;  // a zone has at least four corners
-  return {state.groups, room, room + count, room + 2 * count, state.work.data};
+  double* const room = state.change.data;
+  double* const third = radiation_room(state.domain, state.groups) > 0
+                            ? room_.data() + matter_room(state.domain)
+                            : room + 2 * count;
+  return {state.groups, room, room + count, third, state.work.data};
 }
 
 SignedSums PositivityLimiter::measure_matter() const {

@@ -13,7 +13,7 @@ class PositivityLimiter {
   explicit PositivityLimiter(State& state);
 
   /// What the constructor allocates on the device.
-  static std::size_t bytes(Domain const& domain);
+  static std::size_t bytes(Domain const& domain, std::size_t groups);
 
   /// Once after `update_emission`, which leaves a corner in deficit at T = 0: cools the matter
   /// around by as much. The sweep's source stays as it is. `deficits` are in GJ/cm^3; if there are

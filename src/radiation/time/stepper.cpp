@@ -278,7 +278,8 @@ std::vector<Opacity> Stepper::present_opacities() {
 
 std::vector<double> Stepper::radiative_flux() {
   if (!model_.problem.time) update_source();
-  return sweeper_.radiative_flux(model_.problem.quadrature);
+  return sweeper_.radiative_flux(model_.problem.quadrature,
+                                 dimensions_of(model_.problem.mesh.geometry));
 }
 
 }  // namespace fluence::radiation

@@ -237,9 +237,7 @@ TEST_CASE("The last section need not be closed, if its last line is whole") {
   check_refused(open.substr(0, open.size() - 1), "the file ends inside $Elements");
 }
 
-TEST_CASE("A 2D mesh is refused as one") {
-  CHECK_THROWS_WITH(read_data("planar"), mentions("planar.msh: the mesh is 2D"));
-}
+TEST_CASE("A 2D mesh is xy") { CHECK(read_data("planar").geometry == Geometry::xy); }
 
 TEST_CASE("The example ball is a unit sphere") {
   Mesh const mesh = read_gmsh(source_path("inputs/radiation/ball.msh"));

@@ -44,9 +44,12 @@ void require_sound(Mesh const& mesh) {
 /// A mesh that is accepted is sound, and so is a rank's share of it.
 void fuzz(std::string_view bytes) {
   static Scratch const scratch;
-  Mesh const mesh = read_gmsh(scratch.write("m.msh", bytes));
+  std::filesystem::path const file = scratch.write("m.msh", bytes);
+  Mesh const mesh = read_gmsh(file);
   require_sound(mesh);
   require_sound(take_share(StoredMesh(mesh)).first);
+  if (mesh.geometry != Geometry::xy) return;
+  require_sound(read_gmsh(file, 1, parallel::World::alone(), {}, Geometry::rz).first);
 }
 
 }  // namespace fluence::test

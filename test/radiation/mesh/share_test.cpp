@@ -130,7 +130,7 @@ TEST_CASE("Ranks read every format of Gmsh's in parts") {
   std::ranges::sort(files);
   std::size_t refused = 0;
   for (auto const& file : files) refused += check_file(file).empty() ? 0 : 1;
-  CHECK(refused <= 3);  // one is 2D, one a lone partition, and one may be in pieces
+  CHECK(refused <= 2);  // one is a lone partition, and one may be in pieces
 }
 
 TEST_CASE("Ranks skip each other's text, and find the faults that lie between them") {

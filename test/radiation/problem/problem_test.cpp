@@ -340,7 +340,7 @@ TEST_CASE_METHOD(Inputs, "Bad input is refused with its cause") {
       {"mesh.box.zones=[4294967296,4294967296,1]", "too many zones"},
       {"mesh.box.size=1 1 cm", "wrong number of values"},
       {"mesh.box.size=1 1 1e30 cm", "is out of range"},
-      {"mesh.box.grading=[1,-2,1]", "is not three ratios"},
+      {"mesh.box.grading=[1,-2,1]", "is not a ratio in range"},
       {"mesh={sphere={zones=9,radius='0 cm'}}", "is not positive"},
       {"angles.order=7", "is odd"},
       {"angles.polar=2", "angles.azimuthal is missing"},

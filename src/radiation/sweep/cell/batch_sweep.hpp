@@ -39,7 +39,8 @@ struct BatchSweep {
   /// If there are any, the power that leaves through open walls is added here, by wall and group.
   Span<double> leakage;
 
-  double* front = nullptr;  ///< by angle, slot, node and group
+  /// By angle, slot, node and group. Then come any half-angle fluxes, by ring, corner and group.
+  double* front = nullptr;
   std::uint32_t slots = 0;  ///< for each angle
 
   Batch batch;

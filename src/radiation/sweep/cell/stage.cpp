@@ -6,6 +6,7 @@
 #include "radiation/sweep/cell/hexahedron.hpp"
 #include "radiation/sweep/cell/hexahedron_by_edges.hpp"
 #include "radiation/sweep/cell/prism_pyramid.hpp"
+#include "radiation/sweep/cell/sweep_zones.hpp"
 #include "radiation/sweep/cell/tetrahedron.hpp"
 
 namespace fluence::radiation {
@@ -113,27 +114,6 @@ struct SweepStage {
     } else {
       PrismOrPyramid<6, N>::solve(zone);
     }
-  }
-};
-
-/// Atomic sums would take a CPU longer than the solves, so one thread makes all of a stage's visits
-/// to a zone. They stand together, and the first does the work of the rest.
-template <class Stage>
-struct SweepZones {
-  Stage solve;
-
-  void operator()(std::uint32_t first) const {
-    std::uint32_t const zone = zone_of(first);
-    if (first > 0 && zone_of(first - 1) == zone) return;
-    for (std::uint32_t i = first; i < solve.stage.visits && zone_of(i) == zone; ++i) {
-      for (std::uint32_t block = 0; block < solve.blocks; ++block) solve(i * solve.blocks + block);
-    }
-  }
-
-  std::uint32_t zone_of(std::uint32_t i) const {
-    WorkItem const item = solve.stage.items != nullptr ? solve.stage.items[i] : WorkItem{i};
-    return solve.sweep.schedule.visits[solve.stage.ranges[item.range()].first_visit + item.place()]
-        .zone;
   }
 };
 

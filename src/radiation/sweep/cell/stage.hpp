@@ -14,4 +14,7 @@ struct StageView {
 /// Queues the solves of a stage's zones.
 void sweep_stage(BatchSweep const& sweep, StageView const& stage);
 
+/// The same for polygons and shells.
+void sweep_reduced_stage(BatchSweep const& sweep, StageView const& stage);
+
 }  // namespace fluence::radiation

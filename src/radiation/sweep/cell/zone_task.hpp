@@ -16,15 +16,15 @@ FLUENCE_FUNCTION T* row_of(T* first, std::uint32_t row, std::uint32_t width) {
 }
 
 /// One zone, for one angle and N groups: all that its solve reads and writes. Corners `c` and sides
-/// `s` count from the zone's first.
-template <int N>
+/// `s` count from the zone's first. `Flows` is what the solver knows of the zone's shape.
+template <int N, class Flows = ZoneFlows>
 class ZoneTask {
  public:
   using Real = Lanes<N>;
 
   /// `angle` and `group` count from the batch's first, and `corners_before` within the stage.
   FLUENCE_FUNCTION ZoneTask(BatchSweep const& sweep, Visit const& visit, std::uint32_t corners,
-                            ZoneFlows const& flows, std::uint32_t angle, std::uint32_t group,
+                            Flows const& flows, std::uint32_t angle, std::uint32_t group,
                             std::size_t corners_before, bool may_extrapolate)
       : sweep_(sweep),
         visit_(visit),
@@ -157,13 +157,19 @@ class ZoneTask {
 
   /// The flux on an outer face, in the front. All of a zone's inflow must be read before any of
   /// its outflow is written. Where nothing flows, this may be read but means nothing.
-  FLUENCE_FUNCTION double* on_face(std::uint32_t s) const {
-    return row_of(front_, flows_.in_front[s], sweep_.batch.groups);
+  FLUENCE_FUNCTION double* on_face(std::uint32_t s) const { return in_front(flows_.in_front[s]); }
+  FLUENCE_FUNCTION double* in_front(std::uint32_t place) const {
+    return row_of(front_, place, sweep_.batch.groups);
   }
   FLUENCE_FUNCTION Real upwind_flux(std::uint32_t s) const { return Real::load(on_face(s)); }
 
   /// The fresh flux may take the place of the old, so all of the zone's must have been read.
   FLUENCE_FUNCTION void store(std::uint32_t c, Real const& flux, Real const& rest) const {
+    add_to_sum(c, rest);
+    keep(c, flux);
+  }
+
+  FLUENCE_FUNCTION void add_to_sum(std::uint32_t c, Real const& rest) const {
     double* const sums = row_of(sweep_.sums + first_sum(), c, sweep_.state.groups);
     Real const weighted = weight_ * rest;
     if constexpr (exec::launches_on_gpu) {
@@ -171,7 +177,9 @@ class ZoneTask {
     } else {  // no other thread has this zone
       (Real::load(sums) + weighted).store(sums);
     }
+  }
 
+  FLUENCE_FUNCTION void keep(std::uint32_t c, Real const& flux) const {
     StoredFlux const& stored = sweep_.stored;
     if (stored.value_per_flux == 0) return;
     auto const at = [&](auto* values) {
@@ -212,7 +220,7 @@ class ZoneTask {
   BatchSweep const& sweep_;
   Visit visit_;
   std::uint32_t corners_;
-  ZoneFlows const& flows_;
+  Flows const& flows_;
   std::uint32_t angle_;
   std::uint32_t group_;
   double weight_;

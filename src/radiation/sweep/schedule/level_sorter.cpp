@@ -17,12 +17,6 @@ FaceId find_beyond(Mesh const& mesh, FaceId id, std::uint32_t other) {
   return ZoneGraph::exterior;
 }
 
-/// Twice the area, from the diagonals.
-Vec3 area_of(Mesh const& mesh, FaceId id) {
-  auto const [a, b, c, d] = face_nodes(mesh, id);
-  return cross(mesh.nodes[c] - mesh.nodes[a], mesh.nodes[d == no_node ? a : d] - mesh.nodes[b]);
-}
-
 unsigned bit_of(FaceId face) { return 1U << face_of(face); }
 
 }  // namespace
@@ -37,7 +31,7 @@ ZoneGraph::ZoneGraph(Mesh const& mesh, Share const& held)
       FaceId const far = find_beyond(mesh, near, other);
       beyond[near] = far;
       beyond[far] = near;
-      areas[near] = area_of(mesh, near);
+      areas[near] = face_area(mesh, near);
       areas[far] = -areas[near];
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/threads.hpp"
+#include "radiation/sweep/schedule/angle_order.hpp"
 #include "radiation/sweep/schedule/pair_schedule.hpp"
 
 namespace fluence::radiation {
@@ -48,7 +49,9 @@ Schedule::Extremes largest_of(Schedule::Extremes own, parallel::World const& wor
 }  // namespace
 
 Schedule::Schedule(Problem const& problem, Domain const& domain, parallel::World const& world)
-    : pairs(problem.quadrature.size() / 2), visits(pairs.size() * domain.zone_count()) {
+    : pairs(problem.quadrature.size() / 2),
+      visits(pairs.size() * domain.zone_count()),
+      angular_terms(problem.angular_terms) {
   DomainView const mesh = domain.view(InPlace{});
   for (parallel::Neighbour const& neighbour : domain.neighbours)
     neighbours.push_back(neighbour.rank);
@@ -56,6 +59,7 @@ Schedule::Schedule(Problem const& problem, Domain const& domain, parallel::World
   std::vector<Levels> levels = graph.lags_ranks
                                    ? find_own_levels(graph.zones, problem.quadrature)
                                    : find_levels(graph.zones, problem.quadrature, world);
+  std::vector const hyperplanes = angular_terms.empty() ? std::vector<Levels>{} : levels;
   std::vector<PairSchedule> found(pairs.size());
   on_host_threads(pairs.size(), [&](std::size_t pair) {
     found[pair] =
@@ -71,6 +75,9 @@ Schedule::Schedule(Problem const& problem, Domain const& domain, parallel::World
             max(most.corners, its.corners), max(most.shared_faces, its.shared_faces),
             max(most.slots, its.slots)};
   }
+  link_angles(angular_terms, hyperplanes, domain.mesh_zones, pairs);
+  for (AngularTerm const& term : angular_terms)
+    half_angle_corners += term.finishes ? mesh.corner_count : 0;
   most_anywhere = largest_of(most, world);
   find_partners(mesh, *this);
   list_shared_cuts(domain, *this);

@@ -24,11 +24,21 @@ struct SharedFace {
 /// A rank sends and receives between *rounds* of at most this many stages.
 inline constexpr std::uint32_t most_round_stages = 16;
 
+/// The ordinate whose half-angle flux another needs; see AngularTerm.
+struct PreviousAngle {
+  std::uint32_t ordinate = 0;
+
+  /// For each of the other's levels in turn, how many of its own it must have swept. Empty if there
+  /// is no such ordinate.
+  std::vector<std::uint32_t> needed;
+};
+
 /// The levels of the first ordinate of a pair. The second takes them backwards.
 struct PairLevels {
   std::vector<Level> levels;             ///< none is empty
   std::vector<SharedFace> shared_faces;  ///< by neighbour, in an order that both ranks agree on
   std::uint32_t depth = 0;               ///< the hyperplanes of the whole mesh
+  std::array<PreviousAngle, 2> previous = {};  ///< for each of the two ordinates
 
   /// The place of a level in an ordinate's own order, or the reverse.
   std::uint32_t turn(std::uint32_t angle, std::uint32_t level) const {
@@ -62,7 +72,7 @@ struct Schedule {
 
   template <class Place>
   ScheduleView view(Place&& place) const {
-    return {place(visits).data, place(cuts), place(first_cut)};
+    return {place(visits).data, place(cuts), place(first_cut), place(angular_terms).data};
   }
 
   std::vector<int> neighbours;  ///< the ranks of Domain::neighbours
@@ -70,6 +80,8 @@ struct Schedule {
   std::vector<Visit> visits;
   std::vector<Cut> cuts;
   std::vector<std::uint32_t> first_cut{0};
+  std::vector<AngularTerm> angular_terms;
+  std::size_t half_angle_corners = 0;  ///< the domain's, once for each ring of ordinates
 
   /// The cuts whose partners are on other ranks: that rank and the cut's number. Two ranks list
   /// those that they share in the same order.

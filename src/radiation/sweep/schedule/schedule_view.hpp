@@ -5,6 +5,7 @@
 #include "core/span.hpp"
 #include "core/vec3.hpp"
 #include "radiation/domain/view.hpp"
+#include "radiation/quadrature/angular_term.hpp"
 
 namespace fluence::radiation {
 
@@ -70,9 +71,10 @@ struct WorkItem {
 };
 
 struct ScheduleView {
-  Visit const* visits = nullptr;        ///< every zone, for each pair
-  Span<Cut const> cuts;                 ///< by pair, then by side
-  Span<std::uint32_t const> first_cut;  ///< of each pair
+  Visit const* visits = nullptr;               ///< every zone, for each pair
+  Span<Cut const> cuts;                        ///< by pair, then by side
+  Span<std::uint32_t const> first_cut;         ///< of each pair
+  AngularTerm const* angular_terms = nullptr;  ///< of each ordinate, in a reduced geometry
 
   FLUENCE_FUNCTION std::uint32_t find_cut(std::uint32_t pair, std::uint32_t side) const {
     std::uint32_t low = first_cut[pair];

@@ -4,6 +4,7 @@
 
 #include "core/threads.hpp"
 #include "exec/device.hpp"
+#include "radiation/sweep/schedule/angle_order.hpp"
 
 namespace fluence::radiation {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 /// For a rank that waits for no other: each stage has the next level of every angle, or an empty
 /// one once it has no more.
 TaskOrder level_by_level(Schedule const& schedule, std::uint32_t first, std::uint32_t angles) {
+  if (schedule.half_angle_corners > 0) return order_linked_angles(schedule.pairs);
   TaskOrder order{first, angles};
   for (std::uint32_t level = 0; level < schedule.most.levels; ++level) {
     for (std::uint32_t angle = 0; angle < angles; ++angle) order.task_angles.push_back(angle);

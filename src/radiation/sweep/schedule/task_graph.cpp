@@ -7,7 +7,7 @@ namespace fluence::radiation {
 
 void TaskGraph::add_pair(PairLevels const& pair) {
   Pair& added = pairs_.emplace_back();
-  added.own = {pair.levels, {}, pair.depth};
+  added.own = {pair.levels, {}, pair.depth, pair.previous};
   added.first_link.resize(pair.levels.size() + 1);
   std::vector<SharedFace> faces = pair.shared_faces;
   auto const key = [](SharedFace const& face) { return std::pair{face.level, face.neighbour}; };

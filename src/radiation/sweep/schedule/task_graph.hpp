@@ -8,7 +8,8 @@
 namespace fluence::radiation {
 
 /// A rank's part of the graph of a sweep. A *task* is one level of one angle, for a set of groups.
-/// It follows the angle's level before, and the tasks of other ranks that it has inflow from.
+/// It follows the angle's level before, and the tasks of other ranks that it has inflow from. It
+/// may also follow a task of a PreviousAngle.
 class TaskGraph {
  public:
   /// What a level shares with one neighbour, for the first ordinate of its pair and the second.
@@ -32,6 +33,10 @@ class TaskGraph {
     return pairs_[angle / 2].own.levels.size();
   }
   Task task(std::uint32_t angle, std::uint32_t turn) const;
+
+  PreviousAngle const& previous(std::uint32_t angle) const {
+    return pairs_[angle / 2].own.previous[angle % 2];
+  }
 
   /// The hyperplanes that come after this rank's last.
   std::uint32_t depth_downwind(std::uint32_t angle) const;

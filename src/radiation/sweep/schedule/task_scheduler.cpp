@@ -50,6 +50,8 @@ void TaskScheduler::find_ready(std::uint32_t angle) {
   std::uint32_t const ordinate = order_.first_angle + angle;
   ready = infinity;
   if (done == graph_.task_count(ordinate)) return;
+  auto const& [before, needed] = graph_.previous(ordinate);
+  if (!needed.empty() && angles_[before - order_.first_angle].done < needed[done]) return;
   double last = 0;
   for (TaskGraph::Link const& link : graph_.task(ordinate, done).links) {
     if (link.needed[ordinate % 2] == 0) continue;
@@ -114,6 +116,10 @@ double TaskScheduler::run_stage(double time, std::vector<MessageNotice>& notices
     if (work >= granularity_.stage) break;
   }
   if (work == 0) return 0;
+  for (std::uint32_t angle = 0; angle < angles_.size(); ++angle) {
+    bool const follows = !graph_.previous(order_.first_angle + angle).needed.empty();
+    if (follows && angles_[angle].ready == infinity) find_ready(angle);
+  }
   std::sort(order_.task_angles.begin() + first, order_.task_angles.end());
   order_.stage_ends.push_back(order_.task_angles.size());
   return work;
