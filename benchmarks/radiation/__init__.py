@@ -3,6 +3,7 @@
 import argparse
 
 from benchmarks.radiation.counters import roofline
+from benchmarks.radiation.host import host
 from benchmarks.radiation.memory import capacity, setup
 from benchmarks.radiation.speed import core, phases, ranks, rates
 from benchmarks.radiation.stiff import stiff
@@ -21,10 +22,12 @@ BENCHMARKS = (
     roofline,
     ranks,
     core,
+    host,
 )
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host-driver", default="build/bin/host_driver", help="for `host`")
     add = parser.add_argument_group("the machine, by default an H100's").add_argument
     add("--bandwidth", type=positive, default=3017, help="of the GPU's memory, GB/s")
     add("--fp64", type=positive, default=32.3, help="TFLOP/s")

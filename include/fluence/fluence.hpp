@@ -5,6 +5,7 @@
 #include "context.hpp"
 #include "error.hpp"
 #include "problem.hpp"
+#include "radiation.hpp"
 #include "result.hpp"
 #include "run.hpp"
 #include "transport.hpp"

@@ -2,9 +2,9 @@ fluence_module(library
   SOURCES build.cpp call.cpp checkpoints.cpp context.cpp failure.cpp identity.cpp
     merged_provenance.cpp output_files.cpp printing.cpp problem.cpp provenance.cpp restart.cpp
     result.cpp result_in_memory.cpp run.cpp timings.cpp validate.cpp
-    radiation_job.cpp
+    radiation_job.cpp radiation_solver.cpp
     transport_job.cpp transport_solver.cpp
-  USES fluence_radiation fluence_transport)
+  USES fluence_coupling fluence_transport)
 target_include_directories(fluence_library PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 # The commit is looked up at every build, and a new one recompiles build.cpp alone.

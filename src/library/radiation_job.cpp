@@ -90,12 +90,9 @@ class RadiationJob : public Job {
   }
 
   void prepare(exec::Profile& profile) override {
-    // The node's other ranks may have begun to allocate, so the host's share is from before.
-    std::size_t const host = free_host_bytes_ - std::min(free_host_bytes_, model_.host_bytes);
-    std::size_t const device =
-        exec::is_gpu() ? exec::memory_share(ranks_sharing(world_, exec::device_identity())) : host;
+    radiation::MemoryLimits const limits = machine_limits(model_, world_, free_host_bytes_);
     profile_ = &profile;
-    simulation_.emplace(world_, model_, plan_memory(model_, world_, {device, host}), profile);
+    simulation_.emplace(world_, model_, plan_memory(model_, world_, limits), profile);
     if (keeps_checkpoint_) simulation_->save_for_extension();
   }
 

@@ -103,6 +103,12 @@ class Radiation(Case):
         self.assertTrue(0 < number(differences["Resident, single"]) < 1e-5)
         self.assertEqual(list(ranks), ["1", "2"])
 
+    def test_a_host_takes_the_sweeps_of_a_run(self) -> None:
+        driver = f"--host-driver={Path(OPTIONS.fluence).with_name('host_driver')}"
+        (rows,) = self.tables("radiation", *SMALL_SPHERE, "--only=host", driver).values()
+        alone, driven = map(int, rows["Their sweeps"]["Resident"].split(" and "))
+        self.assertAlmostEqual(driven, alone, delta=4)
+
 
 class Scaling(Case):
     def test_strong_keeps_the_size_and_weak_multiplies_it(self) -> None:

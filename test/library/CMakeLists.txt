@@ -1,6 +1,6 @@
 add_test_program(library
-  SOURCES commands_test.cpp problem_test.cpp run_test.cpp transport_test.cpp
-  USES fluence::fluence fluence_test_program MPI::MPI_C)
+  SOURCES commands_test.cpp problem_test.cpp radiation_test.cpp run_test.cpp transport_test.cpp
+  USES fluence::fluence fluence_exec fluence_test_program MPI::MPI_C)
 add_test(NAME library COMMAND test_library "~[ranks]")
 add_test(NAME library.ranks
   COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:test_library> "[ranks]")

@@ -24,3 +24,14 @@ add_python_test(validation.limits ${CMAKE_CURRENT_SOURCE_DIR}/limits_test.py)
 add_python_test(validation.dosimetry ${CMAKE_CURRENT_SOURCE_DIR}/dosimetry_test.py)
 set_tests_properties(validation.limits validation.dosimetry PROPERTIES LABELS long
   ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/hydro hydro)
+fluence_configure(hydro)
+add_test(NAME benchmark.radiative-shocks
+  COMMAND ${python} -B -m validation.hydro --quick --hydro=$<TARGET_FILE:hydro>)
+set_tests_properties(benchmark.radiative-shocks PROPERTIES LABELS long
+  ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
+own_mpi_folder(benchmark.radiative-shocks)
+if(NOT python)
+  set_tests_properties(benchmark.radiative-shocks PROPERTIES DISABLED ON)
+endif()

@@ -56,9 +56,9 @@ void CoupledSolver::check_sound() const {
       "another");
 }
 
-void CoupledSolver::check_size(char const* name, std::size_t given, std::size_t wanted) const {
+void CoupledSolver::check_size(std::string const& name, std::size_t given, std::size_t wanted) {
   if (given == wanted) return;
-  throw InputError({named_on_rank(name, world_)}, fmt::format("the array has {} numbers", given),
+  throw InputError({name}, fmt::format("the array has {} numbers", given),
                    fmt::format("give one of {}", wanted));
 }
 
@@ -151,7 +151,7 @@ void CoupledSolver::set(Field field, std::span<double const> values) {
   Span<double> const wanted = input_.span().subspan(0, zone_count() * width(field));
   ZoneMatter matter;
   check_together(world_, [&] {
-    check_size(facts.name, values.size(), wanted.size);
+    check_size(named_on_rank(facts.name, world_), values.size(), wanted.size);
     exec::copy_bytes(wanted.data, values.data(), values.size_bytes());
     if (auto const bad = first_out_of_range(stepper_->state(), wanted, facts.highest)) {
       throw InputError({named_on_rank(facts.name, world_)},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/host_memory.hpp"
+#include "core/log.hpp"
 #include "exec/device.hpp"
 #include "radiation/coupling/zone_kernels.hpp"
 #include "radiation/coverage/extension.hpp"
@@ -28,6 +29,7 @@ CoupledSolver::CoupledSolver(io::Section const& input, LocalMesh const* zones,
   if (std::optional<InputError> const gap = foresee_gap(problem_, model_.domain, world)) {
     throw InputError(*gap);
   }
+  log_warnings(problem_.mesh.warnings);
   check_together(world, [&] { allocate(); });
   limits_ = machine_limits(model_, world, free_host_bytes_);
   build_stepper();
@@ -212,8 +214,9 @@ void CoupledSolver::set_time(double time) {
 
 void CoupledSolver::move_nodes(std::span<double const> coordinates) {
   check_sound();
-  check_together(world_,
-                 [&] { check_size("the nodes", coordinates.size(), local_mesh_.nodes.size()); });
+  check_together(world_, [&] {
+    check_size(named_on_rank("the nodes", world_), coordinates.size(), local_mesh_.nodes.size());
+  });
   std::vector<double> given(coordinates.size());
   exec::copy_bytes(given.data(), coordinates.data(), coordinates.size_bytes());
   if (world_.all(given == local_mesh_.nodes)) return;

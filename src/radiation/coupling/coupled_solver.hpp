@@ -75,7 +75,7 @@ class CoupledSolver {
 
   // The fields.
   void check_sound() const;
-  void check_size(char const* name, std::size_t given, std::size_t wanted) const;
+  static void check_size(std::string const& name, std::size_t given, std::size_t wanted);
   Span<double> on_device(Field field);
   std::vector<double> on_host(Field field);
   Span<FluxMoments> moments();

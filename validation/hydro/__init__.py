@@ -1,0 +1,1 @@
+"""Compares the hydrodynamics example with semi-analytic radiative shocks."""
