@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from fluence_analysis import curves
@@ -16,7 +17,7 @@ from fluence_analysis.diagnostics import MOST_CURVES
 from fluence_analysis.drawing import plain
 from fluence_analysis.lines import draw_curve, draw_panel, label_x, label_y
 from fluence_analysis.result import AnalysisError, Array, Result
-from fluence_analysis.text import with_units, words
+from fluence_analysis.text import words
 
 GEV = 1000  # MeV
 
@@ -179,7 +180,7 @@ def resolution(
     series = results if isinstance(results, Mapping) else {"": results}
     fits = {label: fit_resolution(each, tally) for label, each in series.items()}
     figure, axes = figure_for(axes)
-    labels = "Energy resolution", "energy (GeV)", with_units("rms / mean", "%")
+    labels = "Energy resolution", "energy (GeV)", "rms / mean (%)"
     for i, (label, fit) in enumerate(fits.items()):
         points = Curve("", *labels, fit.energy, 100 * fit.resolution, 100 * fit.error, log_x=True)
         draw_curve(axes, points, f"C{i}", "")
@@ -188,6 +189,9 @@ def resolution(
         axes.plot(energies, 100 * fit(energies), color=f"C{i}", label=text)
         label_x(axes, points)
         label_y(axes, [points])
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter(NullFormatter())
     axes.set_ylim(bottom=0)
     axes.legend()
     return figure

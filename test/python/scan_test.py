@@ -45,11 +45,11 @@ class Scans(Case):
                 fluence.scan(TRANSPORT, points, FAST, folder=self.folder, progress=stop)
             self.assertEqual("Continuing from" in "".join(log.output), attempt == 1)
 
-    def test_the_calorimeter_tutorial_meets_wigmans_formula(self) -> None:
+    def test_the_calorimeter_tutorial_agrees_with_geant4(self) -> None:
         output = self.follow("tutorial-calorimeter.md", "resolution.py")
         found = [float(term) for term in re.findall(r"gives ([\d.]+)% / √E", output)]
-        for lead, term in zip((0.2, 0.5), found, strict=True):
-            gap, plate = 0.4 * 2.105, lead * 12.74  # MeV at the minimum of ionisation, from the PDG
-            expected = 2.7 * (4 * (gap + plate) / gap) ** 0.5
-            self.assertAlmostEqual(term / expected, 1, delta=0.2)  # the formula's own scatter
+        # Geant4 11.4.2 with FTFP_BERT, from 1500 electrons of 250 MeV in each of the two detectors.
+        for expected, term in zip((7.46, 13.52), found, strict=True):
+            error = (1 / (2 * 800) + 1 / (2 * 1500)) ** 0.5  # of an rms, in both samples
+            self.assertAlmostEqual(term / expected, 1, delta=4 * error)
         self.assertEqual(len(list(self.folder.glob("*.png"))), 2)
