@@ -19,7 +19,9 @@ VARIANTS = {
 BETWEEN_SWEEPS = ("temperature", "acceleration", "convergence")
 PHASES = ("sweep", *BETWEEN_SWEEPS, "opacity", "exchange")
 CPU_ZONES = 8000
-UMT_CORE = 0.061  # G unknowns/s in whole steps, at 32 angles and 16 groups, on Sapphire Rapids
+# UMT's published problems on a Sapphire Rapids core: the polar and azimuthal angles of an octant,
+# the groups, and its G unknowns/s in whole steps. Then the zones that they have here.
+UMT_PROBLEMS = ((2, 16, 0.061, CPU_ZONES), (3, 128, 0.125, CPU_ZONES // 8))
 
 
 def rates_of(run: SphereRun) -> dict[str, str]:
@@ -75,7 +77,13 @@ def ranks(harness: Harness) -> Iterator[str]:
 
 
 def core(harness: Harness) -> Iterator[str]:
-    run = on_ranks(harness, 1)
-    ours = rates_of(run) | {"Against UMT": f"{run.step_rate / UMT_CORE:.2f}"}
-    theirs = {"Whole steps (G unknowns/s)": str(UMT_CORE)}
-    yield table("One core", {"Fluence": ours, "UMT, as published": theirs})
+    rows: Rows = {}
+    for count, groups, theirs, zones in UMT_PROBLEMS:
+        changes = f"angles={{polar={count},azimuthal={count}}}", f"groups.count={groups}"
+        size = sphere.zones(harness, zones)
+        run = sphere.run(harness, RESIDENT, size, *changes, launch=Launch("cpu", 1))
+        rows[f"{8 * count**2} x {groups}"] = rates_of(run) | {
+            "UMT's whole steps": str(theirs),
+            "Against UMT": f"{run.step_rate / theirs:.2f}",
+        }
+    yield table("Angles x groups", rows)

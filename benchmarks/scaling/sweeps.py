@@ -31,9 +31,17 @@ def simulated(text: str) -> dict[int, dict[str, str]]:
     return {int(row.split()[0]): dict(zip(headings, row.split(), strict=True)) for row in rows}
 
 
-def separate_runs(harness: Harness, ranks: int, zones: int, networks: list[str]) -> Measurement:
-    """The median of so many one-rank runs at once, and what it predicts for each network."""
-    each, whole = (SPHERE.sized(harness, count * zones) for count in (1, ranks))
+def predict(harness: Harness, timings: Path, ranks: int, mesh: str, network: str = "") -> float:
+    """The seconds of a step, by the simulation."""
+    flags = [f"--ranks={ranks}", f"--timings={timings}"]
+    flags += [f"--network={network}"] if network else []
+    text = harness.check_now(ONE_STEP, [mesh], ONE_CORE, flags)["text"]
+    return float(simulated(text)[ranks]["Step (s)"])
+
+
+def separate_runs(harness: Harness, ranks: int) -> Measurement:
+    """The median of so many one-rank runs at once, and what it predicts for as many ranks."""
+    each, whole = (SPHERE.sized(harness, count * CPU_ZONES) for count in (1, ranks))
 
     def make() -> Values:
         with runner.scratch_folder(harness.scratch) as folder, ThreadPoolExecutor(ranks) as pool:
@@ -43,56 +51,65 @@ def separate_runs(harness: Harness, ranks: int, zones: int, networks: list[str])
 
             runs = pool.map(solve, [folder / f"{copy}.h5" for copy in range(ranks)])
             median = sorted(runs, key=lambda run: run["timings/solve"])[ranks // 2]
-            flags = [f"--ranks={ranks}", f"--timings={median.pop('path')}"]
-
-            def predict(network: str) -> float:
-                emulated = [f"--network={network}"] if network else []
-                text = harness.check_now(ONE_STEP, [whole], ONE_CORE, flags + emulated)["text"]
-                return float(simulated(text)[ranks]["Step (s)"])
-
-            steps = zip(networks, pool.map(predict, networks), strict=True)
-            return median | {f"simulated/{network}": step for network, step in steps}
+            step = predict(harness, Path(median.pop("path")), ranks, whole)
+            return median | {"simulated": step}
 
     return harness.measure(f"{ranks} separate runs {each}", make, ONE_STEP.path, ONE_CORE)
 
 
-def compare(
-    harness: Harness, alone: Measurement, zones: int, launch: Launch, *changes: str
-) -> dict[str, str]:
-    """One step on the ranks of `launch`, each with so many zones."""
-    ranks = launch.ranks or 1
-    run = harness.run(ONE_STEP, SPHERE.sized(harness, ranks * zones), *changes, launch=launch)
+def against_simulation(seconds: float, expected: float) -> dict[str, str]:
+    return {"Simulated (s)": figure(expected), "Error": f"{expected / seconds - 1:+.0%}"}
+
+
+def radiation(harness: Harness) -> Iterator[str]:
+    ranks = harness.options.max_ranks
+    alone = require(separate_runs(harness, ranks))
+    mesh = SPHERE.sized(harness, ranks * CPU_ZONES)
+    run = harness.run(ONE_STEP, mesh, launch=Launch("cpu", ranks))
     row = {
         "Sweeps": f"{run['counters/sweeps']:.0f}",
         "In a separate run": f"{alone['counters/sweeps']:.0f}",
         "Step (s)": figure(run["timings/solve"]),
         "Against separate runs": f"{SPHERE.rate(run) / ranks / SPHERE.rate(alone):.0%}",
-    }
-    if changes:
-        return row
-    expected = alone[f"simulated/{launch.network}"]
-    error = expected / run["timings/solve"] - 1
-    return row | {"Simulated (s)": figure(expected), "Error": f"{error:+.0%}"}
-
-
-def radiation(harness: Harness) -> Iterator[str]:
-    ranks = harness.options.max_ranks
-    alone = require(separate_runs(harness, ranks, CPU_ZONES, [""]))
-    row = compare(harness, alone, CPU_ZONES, Launch("cpu", ranks))
+    } | against_simulation(run["timings/solve"], alone["simulated"])
     yield table("Ranks", {f"{ranks}, of {harness.scaled(CPU_ZONES):,} zones each": row})
 
 
+def predictions(harness: Harness, ranks: int, mesh: str) -> Measurement:
+    """Of a step on each slow network, from a run of the same problem on one rank."""
+
+    def make() -> Values:
+        with runner.scratch_folder(harness.scratch) as folder:
+            path = folder / "one.h5"
+            return harness.solve(SPHERE.problem, [mesh], ONE_CORE, keep=path) | {
+                f"simulated/{network}": predict(harness, path, ranks, mesh, network)
+                for network in SLOW_NETWORKS
+            }
+
+    return harness.measure(f"predictions for {ranks} ranks {mesh}", make, ONE_STEP.path, ONE_CORE)
+
+
 def networks(harness: Harness) -> Iterator[str]:
+    """The second of two steps counts, since the first also chooses the multigrid's levels."""
     rows: Rows = {}
     most = harness.options.max_ranks
     for ranks in sorted({min(4, most), most}, reverse=True):
-        alone = require(separate_runs(harness, ranks, SLOW_ZONES, list(SLOW_NETWORKS)))
+        mesh = SPHERE.sized(harness, ranks * SLOW_ZONES)
+        expected = require(predictions(harness, ranks, mesh))
         for network, title in SLOW_NETWORKS.items():
             launch = Launch("cpu", ranks, network=network)
-            rows[f"{ranks}, {title}"] = compare(harness, alone, SLOW_ZONES, launch)
-            rows[f"{ranks}, {title}, lagged"] = compare(
-                harness, alone, SLOW_ZONES, launch, "sweep.rank_boundaries=lagged"
+            run, lagged = (
+                require(harness.run(SPHERE.problem, mesh, *changes, launch=launch))
+                for changes in ((), ("sweep.rank_boundaries=lagged",))
             )
+            seconds = run.series("history/seconds")[-1]
+            rows[f"{ranks}, {title}"] = {
+                "Sweeps": f"{run.series('history/iterations')[-1]:.0f}",
+                "Step (s)": figure(seconds),
+                **against_simulation(seconds, expected[f"simulated/{network}"]),
+                "Lagged: sweeps": f"{lagged.series('history/iterations')[-1]:.0f}",
+                "Lagged: step (s)": figure(lagged.series("history/seconds")[-1]),
+            }
     yield table("Ranks and network", rows)
 
 

@@ -32,7 +32,7 @@ default = "reflecting"
 
 TEST_CASE_METHOD(Layers,
                  "Diffusion iterations hardly grow with the zones, their shape or the ranks") {
-  CHECK(iterations("10000,1,1") < 1.5 * iterations("1000,1,1"));
+  CHECK(iterations("3000,1,1") < 1.5 * iterations("300,1,1"));
   double const plane = iterations("20,20,1");
   CHECK(iterations("60,60,1") < 1.5 * plane);
   CHECK(iterations("40,40,1", "1,1000,1") < 2 * plane);
@@ -56,7 +56,7 @@ TEST_CASE("Stiff steps take few sweeps") {
            R"(boundary."z+"="reflecting")",
            R"(material=[{absorption=200, heat_capacity=0.1, temperature="0.05 keV"},)"
            R"({absorption=0.2, heat_capacity=0.001, region={min="0 0.4 0 cm", max="1 0.6 1 cm"}}])"}) <=
-      30);
+      22);
 }
 
 }  // namespace

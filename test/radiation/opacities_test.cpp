@@ -207,7 +207,8 @@ TEST_CASE("Random opacities of every form have their values in each zone and gro
         Opacity const found = opacities[z * rod_energies.size() + g];
         if (!WithinRel(absorbing, 1e-12).match(found.absorption)) ++wrong;
         if (!WithinRel(scattered, 1e-12).match(found.scattering)) ++wrong;
-        share = std::max(share, scattered / (absorbing + scattered + time_opacity));
+        constexpr double escape = (4 * 150.0 + 2) / (4 * 150);  // the area over four volumes
+        share = std::max(share, scattered / (absorbing + scattered + time_opacity + escape));
       }
       REQUIRE(wrong == 0);
       REQUIRE_THAT(shares[g], WithinRel(share, 1e-12));

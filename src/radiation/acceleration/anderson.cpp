@@ -131,6 +131,9 @@ void AndersonMixer::forget_what_misleads(double norm, bool is_far) {
   // steps were too unlike this one.
   if (!(norm < 0.2 * uncancelled_)) remembered_ = min(remembered_, of_this_step_);
 
+  // While a heat front advances, only the last iteration was near enough to say much of this one.
+  if (is_far && state_.view().step > 0) remembered_ = min(remembered_, 1);
+
   // A change that grows shows that the past misleads. Near the solution the problem is linear, and
   // a few iterations must be kept even so, as they are what tames an error that the rest amplifies.
   if (!(norm < 1.2 * last_norm_) && (is_far || remembered_ >= min(depth_, 4))) restart();

@@ -34,10 +34,15 @@ struct ErrorView {
     return 1 / max(state.total(of), 1 / longest_path);
   }
 
+  /// Of a group's black-body flux, over that of all groups.
+  FLUENCE_FUNCTION double slope(std::uint32_t c, std::uint32_t g) const {
+    return state.groups > 1 ? state.slope_shares[c * state.groups + g] : 1;
+  }
+
   /// A group's share in the error that decays slowest, up to a factor: it is emitted like the slope
   /// of the emission, and lasts until it is absorbed.
-  FLUENCE_FUNCTION double share(Opacity of, Emission emission) const {
-    return emission.slope * (of.absorption + speck) / (of.absorption + state.time_opacity + speck);
+  FLUENCE_FUNCTION double share(Opacity of, double slope) const {
+    return slope * (of.absorption + speck) / (of.absorption + state.time_opacity + speck);
   }
 
   /// The rate, as an opacity, at which a group leaves an error of this wavenumber unabsorbed.
@@ -46,10 +51,9 @@ struct ErrorView {
   }
 
   /// Its share in such an error.
-  FLUENCE_FUNCTION double short_share(Opacity of, Emission emission,
-                                      double wavenumber_squared) const {
+  FLUENCE_FUNCTION double short_share(Opacity of, double slope, double wavenumber_squared) const {
     double const absorption = of.absorption + speck;
-    return emission.slope * absorption / (absorption + escape(of, wavenumber_squared));
+    return slope * absorption / (absorption + escape(of, wavenumber_squared));
   }
 
   /// Poses all but the source. Keeps the Stiffness in `largest`.
@@ -111,8 +115,8 @@ struct GreyProblem {
     double path = 0;
     double absorption = 0;
 
-    FLUENCE_FUNCTION void add(ErrorView const& error, Opacity opacity, Emission emission) {
-      double const share = error.share(opacity, emission);
+    FLUENCE_FUNCTION void add(ErrorView const& error, Opacity opacity, double slope) {
+      double const share = error.share(opacity, slope);
       shares += share;
       path += share * error.mean_free_path(opacity);
       absorption += share * opacity.absorption;
@@ -152,18 +156,13 @@ struct GreyProblem {
   }
 };
 
-FLUENCE_FUNCTION PlanckSpectrum spectrum_for_slopes(StateView const& state, std::uint32_t c) {
-  return {state.group_cuts, max(state.temperature[c], least_slope_temperature)};
-}
-
 struct PoseGrey {
   ErrorView error;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t c, double* largest) const {
     GreyProblem::Sums sums;
-    PlanckSpectrum spectrum = spectrum_for_slopes(error.state, c);
-    for (Opacity const opacity : error.state.opacities_of(c))
-      sums.add(error, opacity, spectrum.next());
+    Span<Opacity> const opacity = error.state.opacities_of(c);
+    for (std::uint32_t g = 0; g < opacity.size; ++g) sums.add(error, opacity[g], error.slope(c, g));
     GreyProblem const grey(error.state, c, sums);
     error.pose(c, grey.coefficient, grey.removal, largest);
     if (error.all_shares.size > 0) error.all_shares[c] = sums.shares;
@@ -182,28 +181,25 @@ struct PoseShortGrey {
   FLUENCE_FUNCTION void operator()(std::uint32_t c, double* largest) const {
     StateView const& state = error.state;
     GreyProblem::Sums sums;
-    double slopes = 0;
+    Span<Opacity> const opacities = state.opacities_of(c);
     double emitted = 0;
-    PlanckSpectrum spectrum = spectrum_for_slopes(state, c);
-    for (Opacity const opacity : state.opacities_of(c)) {
-      Emission const emission = spectrum.next();
-      sums.add(error, opacity, emission);
-      slopes += emission.slope;
-      emitted += emission.slope * (opacity.absorption + ErrorView::speck);
+    for (std::uint32_t g = 0; g < state.groups; ++g) {
+      sums.add(error, opacities[g], error.slope(c, g));
+      emitted += error.slope(c, g) * (opacities[g].absorption + ErrorView::speck);
     }
     GreyProblem const grey(state, c, sums);
 
     // By Fourier analysis, the grey problem misses most near twice the mean absorption, if the
     // zones can hold so short an error.
     double const width = state.domain.zones[state.domain.corners[c].zone].width;
-    double const k2 = square(min(2 * emitted / slopes + 1 / error.longest_path, 0.4 / width));
+    double const k2 = square(min(2 * emitted + 1 / error.longest_path, 0.4 / width));
     double shares = 0;
     double absorbed = 0;
     double escaped = 0;
     double path = 0;
-    spectrum = spectrum_for_slopes(state, c);
-    for (Opacity const opacity : state.opacities_of(c)) {
-      double const share = error.short_share(opacity, spectrum.next(), k2);
+    for (std::uint32_t g = 0; g < state.groups; ++g) {
+      Opacity const opacity = opacities[g];
+      double const share = error.short_share(opacity, error.slope(c, g), k2);
       double const absorption = opacity.absorption + ErrorView::speck;
       double const escape = error.escape(opacity, k2);
       shares += share;
@@ -249,23 +245,23 @@ struct CorrectGrey {
         error.short_errors.size > 0 ? error.short_errors[c] : ShortError{};
     double absorbed = 0;
     double slope = 0;
-    PlanckSpectrum spectrum(state.group_cuts, temperature);
     for (std::uint32_t g = 0; g < state.groups; ++g) {
-      Emission const emission = spectrum.next();
+      double const own_slope = error.slope(c, g);
       std::uint32_t const at = c * state.groups + g;
-      double amount = state.groups > 1 ? per_share * error.share(opacity[g], emission) : solution;
+      double amount = state.groups > 1 ? per_share * error.share(opacity[g], own_slope) : solution;
       if (short_error.amplitude != 0) {
         amount += short_error.amplitude *
-                  error.short_share(opacity[g], emission, short_error.wavenumber_squared);
+                  error.short_share(opacity[g], own_slope, short_error.wavenumber_squared);
       }
       double const change = state.change[at] + amount;
       absorbed += opacity[g].absorption * change;
-      slope += opacity[g].absorption * emission.slope;
+      slope += opacity[g].absorption * own_slope;
       state.work[at] = error.scatters[g] != 0 ? state.work[at] + amount : amount;
       state.change[at] = change;
     }
     if (state.step == 0 || slope == 0 || (state.temperature[c] == 0 && state.kept[c] == 1)) return;
 
+    slope *= PlanckSpectrum({}, temperature).whole().slope;
     Heat const heat = state.heat(state.heat_law_of(c), temperature);
     double const warming = state.step * absorbed / (heat.capacity + state.step * slope);
     if (std::abs(warming) > 1e-3 * temperature) {

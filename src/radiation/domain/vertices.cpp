@@ -4,6 +4,8 @@
 #include <numeric>
 #include <set>
 
+#include "core/threads.hpp"
+
 namespace fluence::radiation {
 namespace {
 
@@ -59,11 +61,11 @@ class VertexFinder {
       while (parents[c] != c) c = parents[c] = parents[parents[c]];
       return c;
     };
+    std::vector<double> largest(domain_.corner_count);
     for (std::uint32_t c = 0; c < domain_.corner_count; ++c) {
-      double const largest = largest_face(domain_.sides_of(c));
+      largest[c] = largest_face(domain_.sides_of(c));
       for (Side const& side : domain_.sides_of(c)) {
-        if (side.across >= c || !joins(side, largest, largest_face(domain_.sides_of(side.across))))
-          continue;
+        if (side.across >= c || !joins(side, largest[c], largest[side.across])) continue;
         std::uint32_t const a = root(c);
         std::uint32_t const b = root(side.across);
         parents[max(a, b)] = min(a, b);
@@ -75,16 +77,15 @@ class VertexFinder {
     }
   }
 
-  void add_ends(std::uint32_t c) {
+  void add_ends(std::uint32_t c, std::vector<std::uint32_t>& ends) const {
     std::vector<std::uint32_t> const& of_corner = vertices_.of_corner;
     for (Side const& side : domain_.sides_of(c)) {
-      if (dot(side.inner, side.inner) > 0) vertices_.ends.push_back(of_corner[side.mate]);
+      if (dot(side.inner, side.inner) > 0) ends.push_back(of_corner[side.mate]);
       if (side.across < domain_.corner_count) {
-        if (of_corner[side.across] != of_corner[c])
-          vertices_.ends.push_back(of_corner[side.across]);
+        if (of_corner[side.across] != of_corner[c]) ends.push_back(of_corner[side.across]);
       } else if (std::uint32_t const border = side.across - domain_.corner_count;
                  border < domain_.shared_count && vertices_.is_joined[border] == 0) {
-        vertices_.ends.push_back(vertices_.count + border);
+        ends.push_back(vertices_.count + border);
       }
     }
   }
@@ -97,16 +98,25 @@ class VertexFinder {
     for (std::uint32_t c = 0; c < domain_.corner_count; ++c) {
       corners[first[vertices_.of_corner[c] + 1]++] = c;
     }
-    std::vector<std::uint32_t>& ends = vertices_.ends;
-    vertices_.first_edge = {0};
-    for (std::uint32_t vertex = 0; vertex < vertices_.count; ++vertex) {
-      for (std::uint32_t i = first[vertex]; i < first[vertex + 1]; ++i) add_ends(corners[i]);
-      auto const own = ends.begin() + vertices_.first_edge.back();
-      std::sort(own, ends.end());
-      ends.erase(std::unique(own, ends.end()), ends.end());
-      vertices_.first_edge.push_back(ends.size());
-    }
-    ends.shrink_to_fit();
+    constexpr std::size_t run = 1024;  // of vertices, for a thread
+    std::vector<std::vector<std::uint32_t>> runs((vertices_.count + run - 1) / run);
+    std::vector<std::uint32_t>& first_edge = vertices_.first_edge;
+    first_edge.assign(vertices_.count + 1, 0);
+    on_host_threads(runs.size(), [&](std::size_t r) {
+      std::vector<std::uint32_t> ends;
+      for (std::size_t v = r * run; v < min<std::size_t>((r + 1) * run, vertices_.count); ++v) {
+        ends.clear();
+        for (std::uint32_t i = first[v]; i < first[v + 1]; ++i) add_ends(corners[i], ends);
+        std::sort(ends.begin(), ends.end());
+        ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
+        first_edge[v + 1] = ends.size();
+        runs[r].insert(runs[r].end(), ends.begin(), ends.end());
+      }
+    });
+    std::partial_sum(first_edge.begin(), first_edge.end(), first_edge.begin());
+    vertices_.ends.reserve(first_edge.back());
+    for (auto const& ends : runs)
+      vertices_.ends.insert(vertices_.ends.end(), ends.begin(), ends.end());
   }
 
   void find_peers(Share const& share) {

@@ -137,6 +137,9 @@ class PlanckSpectrum {
     return {whole_.flux * share.flux, whole_.slope * share.slope};
   }
 
+  /// Of all groups together.
+  FLUENCE_FUNCTION Emission whole() const { return whole_; }
+
  private:
   Span<double const> cuts_;
   double coldness_;  ///< 1 / T

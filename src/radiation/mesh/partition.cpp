@@ -17,8 +17,8 @@ double hyperplanes_in_part(ProcessGrid grid, MeshExtent const& mesh) {
 /// The ranks in the middle of the grid wait for the first flux to reach them, and those outside for
 /// the last to come back. Stages that have
 /// `w` of work, and take `s` more, then cost `work s / w + waited (w + s)`, which is least as
-/// below. The time on the wire counts in full, as faces leave in bursts. The work itself is left
-/// out.
+/// below. The work hides about half of the time on the wire, as faces leave in bursts. The work
+/// itself is left out.
 double sweep_seconds(ProcessGrid grid, MeshExtent const& mesh, int parts,
                      PartitionCosts const& costs) {
   double const zones = mesh.zones[0] * mesh.zones[1] * mesh.zones[2] / parts;
@@ -35,7 +35,7 @@ double sweep_seconds(ProcessGrid grid, MeshExtent const& mesh, int parts,
   double const work = mesh.corners / parts * costs.corner;
   double const launches = waited * costs.hyperplane;
   return launches + 2 * std::sqrt(work * launches) + messages * costs.message +
-         faces * (costs.face_copy + costs.face_wire);
+         faces * (costs.face_copy + costs.face_wire / 2);
 }
 
 /// Two parts that share a layer of zones feed each other, and may wait for a message at every

@@ -104,6 +104,7 @@ struct FindScatteringShares {
 
   StateView state;
   Span<double> shares;
+  double escape_rate;  ///< one over the mean chord of the mesh
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
     std::uint32_t const first = i / state.groups * block;
@@ -111,7 +112,8 @@ struct FindScatteringShares {
     double share = 0;
     for (std::uint32_t z = first; z < end; ++z) {
       Opacity const opacity = state.opacity[z * state.groups + i % state.groups];
-      if (opacity.scattering > 0) share = max(share, opacity.scattering / state.total(opacity));
+      if (opacity.scattering == 0) continue;
+      share = max(share, opacity.scattering / (state.total(opacity) + escape_rate));
     }
     shares[i] = share;
   }
@@ -200,7 +202,8 @@ void Opacities::check(StateView const& state, Span<ZoneMeans> zones, std::uint32
 }
 
 std::vector<double> Opacities::scattering_shares(StateView const& state) const {
-  exec::launch("scattering shares", shares_.size, FindScatteringShares{state, shares_});
+  exec::launch("scattering shares", shares_.size,
+               FindScatteringShares{state, shares_, 1 / (2 * model_.domain.escape_depth)});
   std::vector<double> const blocks = exec::download(shares_);
   std::vector<double> shares(state.groups);
   for (std::size_t i = 0; i < blocks.size(); ++i) {

@@ -61,7 +61,8 @@ class Opacities {
   /// Compares `state.opacity` with the opacities of these zones, at the end of the step.
   Mismatch mismatch(StateView const& state, Span<ZoneMeans> zones) const;
 
-  /// The largest share that scattering has in each group of `state.opacity`.
+  /// The largest share that scattering has in each group of `state.opacity`, where
+  /// escape from the mesh counts as an opacity too.
   std::vector<double> scattering_shares(StateView const& state) const;
 
  private:

@@ -37,9 +37,12 @@ struct HierarchyCosts {
 HierarchyCosts hierarchy_costs(Machine const& machine, int ranks, double nodes, double surface,
                                double coarsening, int dimensions) {
   HierarchyCosts costs;
-  auto const hand_over = [&](double moved) {
+  int const at_once = ranks_merged_at_once(!machine.is_polled);
+  // The solution comes back to all of the `senders` through one rank's link.
+  auto const hand_over = [&](double moved, int senders) {
     ++costs.levels;
-    costs.cycle += 2 * (exchange_seconds(machine, moved) + machine.launch);
+    costs.cycle += exchange_seconds(machine, moved) + exchange_seconds(machine, senders * moved) +
+                   2 * machine.launch;
     costs.matrices +=
         exchange_seconds(machine, moved) + exchange_seconds(machine, 2 * dimensions * moved);
   };
@@ -47,14 +50,14 @@ HierarchyCosts hierarchy_costs(Machine const& machine, int ranks, double nodes, 
     nodes *= factor;
     surface *= std::pow(factor, 1 - 1.0 / dimensions);
   };
-  hand_over(surface / 2);  // the shared vertices go to their owners
+  hand_over(surface / 2, 1);  // the shared vertices go to their owners
   bool may_merge = true;
   for (int holders = ranks; holders > 1;) {
     may_merge = may_merge && nodes <= largest_merged_part;
     if (may_merge) {
-      hand_over(nodes);
-      scale(min(holders, ranks_merged_at_once));
-      holders = (holders + ranks_merged_at_once - 1) / ranks_merged_at_once;
+      hand_over(nodes, min(holders, at_once) - 1);
+      scale(min(holders, at_once));
+      holders = (holders + at_once - 1) / at_once;
     } else {
       ++costs.levels;
       costs.cycle +=
@@ -80,7 +83,7 @@ SimulatedAcceleration simulate_acceleration(Problem const& problem, SimulatedRan
   Machine const& machine = profile.machine;
   double const reduction = machine.network.collective_seconds(count);
   constexpr double reductions_in_iteration = 4;  // Stepper::iterate's measures, and Anderson mixing
-  constexpr double reductions_in_step = 14;      // the totals, the limiter and the choice of a step
+  constexpr double reductions_in_step = 20;      // the totals, the limiter and the last tests
   double const iterations = profile.sweeps - 1;
   double const measures = (reductions_in_iteration * iterations + reductions_in_step) * reduction;
   if (!problem.convergence.accelerate) return {measures};

@@ -37,6 +37,8 @@ StateView lay_out(Place& place, Problem const& problem, Domain const& domain, st
       .work = place.zeros((corners + domain.shared_count) * groups),
       .temperature = place.zeros(corners),
       .kept = place.zeros(corners),
+      .slope_shares = place.template zeros<float>(
+          groups > 1 && problem.convergence.accelerate ? corners * groups : 0),
       .compton = place.zeros(problem.has_compton() ? corners * groups : 0),
       .scratch = place.zeros(scratch_size),
   };

@@ -46,6 +46,10 @@ struct StateView {
   Span<double> temperature;  ///< by corner
   Span<double> kept;  ///< the share of newly absorbed energy that a corner does not emit again
 
+  /// Each group's share in the slope of a corner's black-body flux. It is for the acceleration, and
+  /// is empty without that or with one group.
+  Span<float> slope_shares;
+
   /// The power that Compton scattering gives to each corner and group; empty if there is none.
   Span<double> compton;
 

@@ -34,6 +34,7 @@ void DeviceSweepPlan::sweep(SweepPlan::Slice const& slice, std::byte* values,
   FluxExchange::Fronts fronts;
   for (BatchSweep const& each : sweeps) fronts.of_sweep.at(fronts.count++) = each.front;
   std::size_t offset = 0;
+  bool follows_another = false;
   for (std::size_t i = slice.first_stage; i < slice.end_stage; ++i) {
     SweepPlan::Stage const& stage = sweep_plan_.stages[i];
     WorkItem const* const items = items_.size() > 0 ? items_.data() + stage.first_item : nullptr;
@@ -41,8 +42,11 @@ void DeviceSweepPlan::sweep(SweepPlan::Slice const& slice, std::byte* values,
     for (BatchSweep each : sweeps) {
       each.batch = slice.batch;
       each.stored.values = values != nullptr ? values + offset : nullptr;
-      kernels_.sweep_stage(each, {ranges_.data() + stage.first_range, items, stage.visits});
+      kernels_.sweep_stage(
+          each, {ranges_.data() + stage.first_range, items, stage.visits, follows_another});
     }
+    // A second sweep reads the flux that the first has just stored.
+    follows_another = follows_another || (stage.visits > 0 && sweeps.size() == 1);
     exchange_.after_stage(stage.number);
     offset += value_bytes_ * stage.corners * slice.batch.groups;
   }

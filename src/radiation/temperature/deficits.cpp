@@ -98,22 +98,26 @@ struct ScaleSurpluses {
   }
 };
 
-namespace {
-
-SignedSums sum_over_ranks(State const& state, std::uint32_t count, SumBySign const& kernel) {
-  auto sums = exec::sum<2>("sum_by_sign", count, kernel, state.view().scratch);
+SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts) {
+  auto sums = exec::sum<2>("sum_by_sign", state.view().domain.zone_count * amounts.width,
+                           SumBySign{amounts, 0, 1}, state.view().scratch);
   state.world().sum(sums);
   return {sums[0], sums[1]};
 }
 
-}  // namespace
-
-SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts) {
-  return sum_over_ranks(state, state.view().domain.zone_count * amounts.width, {amounts, 0, 1});
-}
-
-SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts, std::uint32_t component) {
-  return sum_over_ranks(state, state.view().domain.zone_count, {amounts, component, amounts.width});
+std::vector<SignedSums> sum_components_by_sign(State const& state, ZoneAmounts const& amounts) {
+  std::vector<double> sums;
+  for (std::uint32_t component = 0; component < amounts.width; ++component) {
+    auto const own =
+        exec::sum<2>("sum_by_sign", state.view().domain.zone_count,
+                     SumBySign{amounts, component, amounts.width}, state.view().scratch);
+    sums.insert(sums.end(), own.begin(), own.end());
+  }
+  state.world().sum(sums);
+  std::vector<SignedSums> components(amounts.width);
+  for (std::size_t i = 0; i < components.size(); ++i)
+    components[i] = {sums[2 * i], sums[2 * i + 1]};
+  return components;
 }
 
 void fill_from_neighbours(State& state, ZoneAmounts const& amounts) {

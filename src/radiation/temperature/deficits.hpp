@@ -26,9 +26,9 @@ struct SignedSums {
   double net() const { return surplus - deficit; }
 };
 
-/// Over all of each zone's amounts, or one of them. All ranks make these calls together.
+/// Over all of each zone's amounts, or each apart. All ranks make these calls together.
 SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts);
-SignedSums sum_by_sign(State const& state, ZoneAmounts const& amounts, std::uint32_t component);
+std::vector<SignedSums> sum_components_by_sign(State const& state, ZoneAmounts const& amounts);
 
 /// Moves deficits a few zones towards where there is most, and fills them on the way. All zones act
 /// at once, so the result does not depend on their order or on the ranks. Each component keeps its

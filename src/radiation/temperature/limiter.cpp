@@ -151,11 +151,10 @@ double redistribute_radiation(State& state, ZoneAmounts const& amounts, Conserve
   fill_from_neighbours(state, amounts);
 
   // A group that is in deficit as a whole draws on the others.
-  std::vector<SignedSums> groups(amounts.width);
+  std::vector<SignedSums> const groups = sum_components_by_sign(state, amounts);
   SignedSums spectrum;
-  for (std::uint32_t g = 0; g < amounts.width; ++g) {
-    groups[g] = sum_by_sign(state, amounts, g);
-    (groups[g].net() > 0 ? spectrum.surplus : spectrum.deficit) += std::abs(groups[g].net());
+  for (SignedSums const& group : groups) {
+    (group.net() > 0 ? spectrum.surplus : spectrum.deficit) += std::abs(group.net());
   }
   auto const share_left = [](SignedSums const& sums) {
     return sums.net() > 0 ? sums.net() / sums.surplus : 0;

@@ -10,53 +10,83 @@ struct UpdateEmission {
   Span<double> lead;
   double source_per_lead;  ///< the solve starts from the stored flux less part of its lead
 
+  /// A step of Newton's method for a corner's energy balance.
+  struct NewtonStep {
+    double warming = 0;
+    double kept = 1;
+    bool is_last = false;  ///< so short that the emission and the heat are linear along it
+  };
+
+  /// Leaves each group's net emission in `change`, and its slope in temperature in `work`.
+  FLUENCE_FUNCTION NewtonStep linearise(std::uint32_t c, double temperature, bool responds) const {
+    Span<Opacity> const opacity = state.opacities_of(c);
+    double const slope_temperature = max(temperature, least_slope_temperature);
+    double const dimming = square(square(temperature / slope_temperature));
+    PlanckSpectrum spectrum(state.group_cuts, slope_temperature);
+    double const per_slope = 1 / spectrum.whole().slope;
+    double net = 0;
+    double slope = 0;
+    for (std::uint32_t g = 0, at = c * state.groups; g < state.groups; ++g, ++at) {
+      Emission const emission = spectrum.next();
+      net += state.change[at] = opacity[g].absorption * (dimming * emission.flux - state.flux[at]);
+      slope += state.work[at] = opacity[g].absorption * emission.slope;
+      if (state.slope_shares.size == 0) continue;
+      double const share = per_slope * emission.slope;
+      state.slope_shares[at] = static_cast<float>(share > 1e-37 ? share : 0);
+    }
+    if (!responds || !(slope > 0)) return {};
+
+    HeatLaw const& law = state.heat_law_of(c);
+    Heat heat = state.heat(law, slope_temperature);
+    if (temperature < slope_temperature) heat.energy = state.heat(law, temperature).energy;
+    double gained = heat.energy - state.old_energy[c];
+    for (double const gain : state.compton_of(c)) gained += state.step * gain;
+    double const stiffness = heat.capacity + state.step * slope;
+    NewtonStep step{-(gained + state.step * net) / stiffness, heat.capacity / stiffness};
+    if (temperature == slope_temperature && std::abs(step.warming) < 3e-7 * temperature) {
+      double const rise = state.heat(law, temperature + step.warming).energy - heat.energy;
+      step.is_last = std::abs(rise - heat.capacity * step.warming) <= 1e-12 * heat.energy;
+    }
+    return step;
+  }
+
+  /// Between two sweeps a temperature mostly changes so little that a step or two find it. The
+  /// others are found by a search that cannot fail.
+  FLUENCE_FUNCTION NewtonStep find_temperature(std::uint32_t c) const {
+    constexpr int most_steps = 5;
+    Span<Opacity> const opacity = state.opacities_of(c);
+    auto const absorption = [&](std::uint32_t g) { return opacity[g].absorption; };
+    double absorbs = 0;
+    for (std::uint32_t g = 0; g < state.groups; ++g) absorbs += absorption(g);
+    double const target = state.step > 0 ? energy_before_emission(state, c) : -1;
+    double temperature = state.temperature[c];
+    bool is_found = state.step == 0 || !(absorbs > 0);
+    for (int steps = 1;; ++steps) {
+      NewtonStep const step = linearise(c, temperature, target >= 0);
+      if (is_found || step.is_last) {
+        state.temperature[c] = is_found ? temperature : temperature + step.warming;
+        return step;
+      }
+      is_found = steps == most_steps || step.warming == 0 ||
+                 !(std::abs(step.warming) < 0.03 * temperature);
+      temperature =
+          is_found ? solve_temperature(state, state.heat_law_of(c), absorption, target, temperature)
+                   : temperature + step.warming;
+    }
+  }
+
   FLUENCE_FUNCTION void operator()(std::uint32_t c) const {
     Cell const zone = state.domain.zones[state.domain.corners[c].zone];
-    HeatLaw const& law = state.heat_law_of(c);
     Span<Opacity> const opacity = state.opacities_of(c);
     Span<double> const flux = state.flux.subspan(c * state.groups, state.groups);
     Span<double> const change = state.change.subspan(c * state.groups, state.groups);
     Span<double> const work = state.work.subspan(c * state.groups, state.groups);
 
-    bool responds = false;
-    double temperature = state.temperature[c];
-    if (state.step > 0) {
-      double const target = energy_before_emission(state, c);
-      responds = target >= 0;
-      auto const absorption = [&](std::uint32_t g) { return opacity[g].absorption; };
-      double absorbs = 0;
-      for (std::uint32_t g = 0; g < state.groups; ++g) absorbs += absorption(g);
-      if (absorbs > 0) {
-        temperature = solve_temperature(state, law, absorption, target, temperature);
-      }
-      state.temperature[c] = temperature;
-    }
-
-    // For now `change` holds each group's net emission, and `work` its slope in temperature.
-    double const slope_temperature = max(temperature, least_slope_temperature);
-    double const dimming = square(square(temperature / slope_temperature));
-    PlanckSpectrum spectrum(state.group_cuts, slope_temperature);
-    double net = 0;
-    double slope = 0;
-    for (std::uint32_t g = 0; g < state.groups; ++g) {
-      Emission const emission = spectrum.next();
-      net += change[g] = opacity[g].absorption * (dimming * emission.flux - flux[g]);
-      slope += work[g] = opacity[g].absorption * emission.slope;
-    }
-
     // In an opaque corner the net emission is a difference of near equals, and the temperature has
-    // too few digits to fix it. A last Newton step, taken in the emission alone, makes it match
+    // too few digits to fix it. The last Newton step, taken in the emission itself, makes it match
     // what the matter loses.
-    double last_step = 0;
-    state.kept[c] = 1;
-    if (responds && slope > 0) {
-      double const capacity = state.heat(law, slope_temperature).capacity;
-      double gained = state.heat(law, temperature).energy - state.old_energy[c];
-      for (double const gain : state.compton_of(c)) gained += state.step * gain;
-      last_step = -(gained + state.step * net) / (capacity + state.step * slope);
-      state.kept[c] = capacity / (capacity + state.step * slope);
-    }
-
+    NewtonStep const last_step = find_temperature(c);
+    state.kept[c] = last_step.kept;
     for (std::uint32_t g = 0; g < state.groups; ++g) {
       double const total = state.total(opacity[g]);
       double source = state.source[zone.material * state.groups + g];
@@ -65,7 +95,7 @@ struct UpdateEmission {
       }
       if (source_per_lead != 0) source += source_per_lead * lead[c * state.groups + g];
       if (state.compton.size > 0) source += state.compton[c * state.groups + g];
-      double const surplus = (change[g] + work[g] * last_step) + source;
+      double const surplus = (change[g] + work[g] * last_step.warming) + source;
       work[g] = (surplus + (opacity[g].absorption + opacity[g].scattering) * flux[g]) / four_pi;
       change[g] =
           is_thick(zone, total) ? (surplus - state.time_opacity * flux[g]) / total : -flux[g];

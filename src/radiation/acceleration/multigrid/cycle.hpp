@@ -15,17 +15,20 @@ struct CoarsenMatrix {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
     double sum = 0;
+    double strongest = 0;
     for (std::uint32_t e = level.first_edge[i]; e < level.first_edge[i + 1]; ++e) {
       sum += level.conductance[e];
+      strongest = max(strongest, level.conductance[e]);
       if (level.edge_places[e] == nowhere) continue;
       exec::add(&next_conductance[level.edge_places[e]],
                 level.edge_factors[e] * level.conductance[e]);
     }
-    constexpr double damping = 0.8;
-    double const diagonal = level.removal[i] + sum / damping;
+    // That damps by 2/3, 4/5 or 6/7, which is best for even grids of one, two or three dimensions.
+    double const damped = sum + strongest;
+    double const diagonal = level.removal[i] + damped;
     level.weight[i] = diagonal > 0 ? 1 / diagonal : 0;
     if (level.node_places[i] == nowhere) return;
-    exec::add(&next_removal[level.node_places[i]], level.removal[i]);
+    exec::add(&next_removal[level.node_places[i]], level.removal[i] * level.weight[i] * damped);
   }
 };
 
@@ -43,7 +46,8 @@ struct RestrictResidual {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
     std::uint32_t const place = level.node_places[i];
-    if (place != nowhere) exec::add(&next_source[place], level.residual(i));
+    if (place != nowhere)
+      exec::add(&next_source[place], level.interpolation(i) * level.residual(i));
   }
 };
 
@@ -54,7 +58,7 @@ struct AddCorrection {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
     std::uint32_t const place = level.node_places[i];
-    if (place != nowhere) level.guess[i] += next_solution[place];
+    if (place != nowhere) level.guess[i] += level.interpolation(i) * next_solution[place];
     if (i < next_source.size) next_source[i] = 0;
   }
 };

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 
+#include "exec/device.hpp"
 #include "radiation/acceleration/multigrid/aggregation.hpp"
 
 namespace fluence::radiation {
@@ -154,7 +155,7 @@ class HierarchyBuilder {
   }
 
   void merge_ranks() {
-    std::int64_t const span = stride_ * ranks_merged_at_once;
+    std::int64_t const span = stride_ * ranks_merged_at_once(exec::is_gpu());
     int const rank = world_.rank();
     int const first = rank / span * span;
     std::vector<int> peers;

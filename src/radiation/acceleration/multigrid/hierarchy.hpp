@@ -35,7 +35,8 @@ struct HierarchyLevel {
 
 /// Ranks whose parts of a level have become small hand them to the first of every so many, until
 /// one rank has the whole level. So the levels grow with the logarithm of the ranks.
-inline constexpr int ranks_merged_at_once = 8;
+/// A GPU takes less time over many more nodes than it would over the messages of one more level.
+constexpr int ranks_merged_at_once(bool is_gpu) { return is_gpu ? 64 : 16; }
 inline constexpr std::uint32_t largest_merged_part = 512;  ///< in nodes
 
 /// Coarsens the network of a rank's vertices, whose ghosts are those of the shared borders, until

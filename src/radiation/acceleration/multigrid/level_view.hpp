@@ -25,6 +25,13 @@ struct MultigridLevel {
   Span<double> guess;   ///< has ghosts
   Span<double> solution;
 
+  /// The share of its aggregate's correction that a node takes, which is what the smoother leaves
+  /// of a constant error. So the node's removal reaches the aggregate in series with its edges, and
+  /// a node at an open wall or in an absorber does not hold all of the aggregate to zero.
+  FLUENCE_FUNCTION double interpolation(std::uint32_t i) const {
+    return 1 - weight[i] * removal[i];
+  }
+
   FLUENCE_FUNCTION double residual(std::uint32_t i) const {
     double const here = guess[i];
     double rest = source[i] - removal[i] * here;

@@ -41,6 +41,7 @@ struct CycleCoarseLevels {
 namespace {
 
 constexpr std::uint32_t most_nodes_in_a_block = 2048;
+constexpr int at_once = ranks_merged_at_once(exec::launches_on_gpu);
 
 /// Has the interface of an exec::Uploader, but cuts the arrays from one pool. With no pool, it only
 /// counts the numbers that one must have.
@@ -78,7 +79,7 @@ MultigridLevel lay_out_finest(Place& place, Vertices const& vertices) {
 
 /// The nodes that a rank may have after others have merged theirs with its own.
 std::size_t merged_nodes(parallel::World const& world, Vertices const& vertices) {
-  return min<std::size_t>(world.size(), ranks_merged_at_once) *
+  return min<std::size_t>(world.size(), at_once) *
          min(largest_merged_part, 2 * vertices.count + 64);
 }
 
@@ -93,8 +94,8 @@ std::size_t pool_size(parallel::World const& world, Vertices const& vertices) {
   std::size_t const finest = per_node * vertices.count + per_edge * vertices.ends.size();
   if (world.size() == 1) return 2 * finest + for_views;
   std::size_t merges = 0;
-  for (std::int64_t span = 1; span < world.size(); span *= ranks_merged_at_once) {
-    if (world.rank() % (span * ranks_merged_at_once) == 0) ++merges;
+  for (std::int64_t span = 1; span < world.size(); span *= at_once) {
+    if (world.rank() % (span * at_once) == 0) ++merges;
   }
   return 3 * finest + for_views +
          2 * merges * merged_nodes(world, vertices) * (per_node + per_edge * usual_most_edges);

@@ -1,6 +1,6 @@
 #include "radiation/sweep/cell/corner_kernels.hpp"
 
-#include "exec/block.hpp"
+#include "exec/overlap.hpp"
 #include "radiation/sweep/cell/corner_lanes.hpp"
 
 namespace fluence::radiation {
@@ -18,6 +18,7 @@ struct SweepStageByCorner {
     exec::BlockShared<ZoneFlows, zones> all_flows;
     std::uint32_t const team = block.thread() / Solver::threads;
     std::uint32_t const groups = sweep.batch.groups;
+    exec::let_next_start();
     std::uint32_t const wanted = block.index() * zones + team;
     std::uint32_t const task = min(wanted, stage.visits * groups - 1);
     std::uint32_t const number = groups == 1 ? task : task / groups;
@@ -27,14 +28,16 @@ struct SweepStageByCorner {
     ZoneTask<1> zone(sweep, visit, 8, all_flows[team], range.angle, task - number * groups,
                      range.corners_before + visit.corners_before, true);
     Solver solver(zone, all_flows[team], block.thread() % Solver::threads);
+    exec::wait_for_previous();
     solver.solve(task == wanted);
     if (task == wanted) solver.store();
   }
 
   void launch() const {
     constexpr unsigned resident_blocks = IsSecondOrder ? 5 : 6;
-    exec::launch_blocks<threads, resident_blocks>(
-        "sweep_by_corner", (stage.visits * sweep.batch.groups + zones - 1) / zones, *this);
+    exec::chain_blocks<threads, resident_blocks>(
+        "sweep_by_corner", (stage.visits * sweep.batch.groups + zones - 1) / zones, *this,
+        stage.follows_another);
   }
 };
 

@@ -1,5 +1,6 @@
 #include "radiation/sweep/cell/stage.hpp"
 
+#include "exec/overlap.hpp"
 #include "exec/team.hpp"
 #include "radiation/sweep/cell/boundary_inflow.hpp"
 #include "radiation/sweep/cell/corner_balance.hpp"
@@ -35,6 +36,7 @@ struct SweepStage {
   std::uint32_t threads;  ///< for each visit
 
   [[gnu::flatten]] FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
+    exec::let_next_start();
     WorkItem const item = stage.items != nullptr ? stage.items[i / threads] : WorkItem{i / threads};
     AngleRange const range = stage.ranges[item.range()];
     Visit const visit = sweep.schedule.visits[range.first_visit + item.place()];
@@ -56,8 +58,9 @@ struct SweepStage {
                team.size());
     team.sync();
     if (block >= blocks) return;
-    let_in(zone, 0, side_count(corners));
     zone.read_opacity();
+    exec::wait_for_previous();
+    let_in(zone, 0, side_count(corners));
     if constexpr (exec::launches_on_gpu) {
       solve(zone);
     } else {
@@ -136,7 +139,7 @@ void launch_stage(BatchSweep const& sweep, StageView const& stage, std::uint32_t
   if constexpr (exec::launches_on_threads) {
     if (blocks > 0) exec::launch_each("sweep", stage.visits, SweepZones<Stage>{kernel});
   } else {
-    exec::launch_each("sweep", stage.visits * threads, kernel);
+    exec::chain_each("sweep", stage.visits * threads, kernel, stage.follows_another);
   }
   if constexpr (N > 1) {
     launch_stage<N / 2, Known, MayExtrapolate>(sweep, stage, first_group + blocks * N);

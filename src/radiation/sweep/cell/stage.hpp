@@ -9,6 +9,9 @@ struct StageView {
   AngleRange const* ranges = nullptr;  ///< for each of its angles
   WorkItem const* items = nullptr;     ///< none if there is one angle
   std::uint32_t visits = 0;
+
+  /// Whether its launch may overlap those ahead, which are then earlier stages of the same sweep.
+  bool follows_another = false;
 };
 
 /// Queues the solves of a stage's zones.

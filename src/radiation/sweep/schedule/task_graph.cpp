@@ -34,9 +34,9 @@ TaskGraph::Task TaskGraph::task(std::uint32_t angle, std::uint32_t turn) const {
           std::span(links).subspan(first_link[level], first_link[level + 1] - first_link[level])};
 }
 
-std::uint32_t TaskGraph::depth_downwind(std::uint32_t angle) const {
+double TaskGraph::share_downwind(std::uint32_t angle) const {
   if (task_count(angle) == 0) return 0;
-  return pairs_[angle / 2].own.depth - task(angle, task_count(angle) - 1).progress;
+  return 1 - 1.0 * task(angle, task_count(angle) - 1).progress / pairs_[angle / 2].own.depth;
 }
 
 }  // namespace fluence::radiation

@@ -38,8 +38,8 @@ class TaskGraph {
     return pairs_[angle / 2].own.previous[angle % 2];
   }
 
-  /// The hyperplanes that come after this rank's last.
-  std::uint32_t depth_downwind(std::uint32_t angle) const;
+  /// The share of an angle's hyperplanes that come after this rank's last.
+  double share_downwind(std::uint32_t angle) const;
 
   std::vector<int> neighbours;
 

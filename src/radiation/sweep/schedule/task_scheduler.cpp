@@ -1,6 +1,8 @@
 #include "radiation/sweep/schedule/task_scheduler.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace fluence::radiation {
@@ -16,8 +18,8 @@ TaskCosts::TaskCosts(Machine const& machine, std::uint32_t groups)
 
 std::vector<Granularity> granularities(double work, double levels) {
   std::vector<Granularity> all;
-  for (double const stage : {infinity, work / levels / 4, work / levels / 10}) {
-    for (double const rounds : {100, 300}) all.push_back({stage, work / rounds});
+  for (double const stage : {infinity, 1.5 * work / levels, 0.6 * work / levels}) {
+    for (double const rounds : {100, 600}) all.push_back({stage, work / rounds});
   }
   return all;
 }
@@ -32,12 +34,19 @@ TaskScheduler::TaskScheduler(TaskGraph const& graph, std::uint32_t first_angle,
       arrivals_(graph.neighbours.size()),
       order_{first_angle, angles} {
   order_.receipts.resize(graph.neighbours.size() * angles);
-  for (std::uint32_t angle = 0; angle < angles; ++angle) find_ready(angle);
+  for (std::uint32_t angle = 0; angle < angles; ++angle) {
+    find_ready(angle);
+    for (std::uint32_t turn = 0; turn < graph.task_count(first_angle + angle); ++turn) {
+      all_work_ += costs.corner * graph.task(first_angle + angle, turn).corners;
+    }
+  }
   // The angles with furthest to go after this rank come first (Adams et al., J. Comput. Phys. 407
-  // (2020) 109234).
+  // (2020) 109234). Like angles are staggered, in the same way on all ranks, so that a few of each
+  // octant lead the rest and a few trail them. Multiples of the golden ratio spread evenly.
   std::iota(by_priority_.begin(), by_priority_.end(), 0);
   std::ranges::stable_sort(by_priority_, std::greater(), [&](std::uint32_t angle) {
-    return graph.depth_downwind(first_angle + angle);
+    std::uint32_t const pair = (first_angle + angle) / 2;
+    return graph.share_downwind(first_angle + angle) - 0.5 * std::fmod(pair * std::numbers::phi, 1);
   });
 }
 
@@ -75,7 +84,7 @@ void TaskScheduler::receive(std::uint32_t neighbour, MessageNotice const& notice
 
 std::vector<MessageNotice> TaskScheduler::take_turn(double earliest) {
   double const start = next_start();
-  double const round = min(granularity_.round, costs_.round_stages * granularity_.stage);
+  double const round = min(granularity_.round, costs_.round_stages * stage_limit());
   if (start == infinity || start > earliest + costs_.latency + round / 2) return {};
   std::vector<MessageNotice> notices(graph_.neighbours.size());
   faces_out_.assign(notices.size(), 0);
@@ -106,20 +115,28 @@ std::vector<MessageNotice> TaskScheduler::take_turn(double earliest) {
   return notices;
 }
 
+double TaskScheduler::stage_limit() const {
+  if (granularity_.stage == infinity) return infinity;
+  double const done = work_done_ / all_work_;
+  return costs_.stage / 2 + 2 * min(done, 1 - done) * granularity_.stage;
+}
+
 /// Takes the angles whose inflow had come by a time. Returns the seconds of work.
 double TaskScheduler::run_stage(double time, std::vector<MessageNotice>& notices) {
   std::size_t const first = order_.task_angles.size();
+  double const limit = stage_limit();
   double work = 0;
   for (std::uint32_t const angle : by_priority_) {
     if (angles_[angle].ready > time) continue;
     work += run_task(angle, notices);
-    if (work >= granularity_.stage) break;
+    if (work >= limit) break;
   }
   if (work == 0) return 0;
   for (std::uint32_t angle = 0; angle < angles_.size(); ++angle) {
     bool const follows = !graph_.previous(order_.first_angle + angle).needed.empty();
     if (follows && angles_[angle].ready == infinity) find_ready(angle);
   }
+  work_done_ += work;
   std::sort(order_.task_angles.begin() + first, order_.task_angles.end());
   order_.stage_ends.push_back(order_.task_angles.size());
   return work;

@@ -22,9 +22,10 @@ struct TaskCosts {
 };
 
 /// How finely a sweep is pipelined. Small stages and rounds get flux to the ranks downwind sooner,
-/// and large ones take fewer launches and messages.
+/// and large ones take fewer launches and messages. So a rank's stages grow until it has done half
+/// of its work, and then shrink again, as the pipeline fills and drains.
 struct Granularity {
-  double stage = infinity;  ///< the seconds of work at which a stage takes no more angles
+  double stage = infinity;  ///< the seconds of work at which the largest takes no more angles
   double round = infinity;  ///< and at which a round ends
 };
 
@@ -64,6 +65,7 @@ class TaskScheduler {
   };
 
   void find_ready(std::uint32_t angle);
+  double stage_limit() const;
   double run_stage(double time, std::vector<MessageNotice>& notices);
   double run_task(std::uint32_t angle, std::vector<MessageNotice>& notices);
 
@@ -75,6 +77,8 @@ class TaskScheduler {
   std::vector<std::vector<float>> arrivals_;  ///< of each neighbour's messages
   std::vector<std::uint32_t> faces_out_;      ///< to each neighbour, in this round
   std::uint32_t faces_in_ = 0;
+  double all_work_ = 0;  ///< in seconds
+  double work_done_ = 0;
   double clock_ = 0;
   double link_free_ = 0;
   TaskOrder order_;
