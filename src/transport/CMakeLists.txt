@@ -15,7 +15,7 @@ fluence_module(transport
           pulse_height_output.cpp importances.cpp load_balance.cpp model.cpp
           named_output.cpp output.cpp physics_choice.cpp physics_settings.cpp problem.cpp report.cpp
           results.cpp simulation.cpp stored_run.cpp
-          phase_space_files.cpp
+          phase_space_files.cpp woodcock_regions.cpp
   USES fluence_events fluence_gdml fluence_stepping fluence_io fluence_parallel)
 
 add_subdirectory(offload EXCLUDE_FROM_ALL)  # built for what uses it

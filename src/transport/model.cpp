@@ -34,6 +34,21 @@ Model::Model(Problem const& problem)
     }
     volume_media_.push_back(entry->second);
   }
+  if (passes_boundaries()) woodcock_ = WoodcockRegions(problem.detector, view());
+}
+
+/// Whether nothing needs to know which volumes a photon flies through.
+bool Model::passes_boundaries() const {
+  NamedView const named = named_.view();
+  return problem_.importances.volumes.empty() &&
+         named.spectra.size + named.fluences.size + named.phase_spaces.size == 0;
+}
+
+/// Whether nothing needs to tell an electron's only step from the interaction that made it.
+bool Model::stops_short_electrons() const {
+  NamedView const named = named_.view();
+  return problem_.importances.volumes.empty() && named.fluences.size == 0 && !named.needs_time &&
+         !layout_.quenched;
 }
 
 TallyLayout Model::lay_out_tallies() const {

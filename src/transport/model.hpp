@@ -7,6 +7,7 @@
 #include "transport/problem.hpp"
 #include "transport/stepping/params.hpp"
 #include "transport/tally/tallies.hpp"
+#include "transport/woodcock_regions.hpp"
 
 namespace fluence::transport {
 
@@ -34,7 +35,9 @@ class Model {
             layout_,
             named_.view(place),
             problem_.importances.view(place),
-            place(choice_.steps_across_bins)};
+            place(choice_.steps_across_bins),
+            woodcock_.view(place),
+            stops_short_electrons()};
   }
 
   Problem const& problem() const { return problem_; }
@@ -49,6 +52,8 @@ class Model {
   TallyLayout lay_out_tallies() const;
   NamedTallies name_tallies() const;
   NavigationState source_nav() const;
+  bool passes_boundaries() const;
+  bool stops_short_electrons() const;
 
   Problem const& problem_;
   Geometry geometry_;
@@ -57,6 +62,7 @@ class Model {
   std::vector<std::uint32_t> volume_media_;
   TallyLayout layout_;
   NamedTallies named_;
+  WoodcockRegions woodcock_;
   mutable std::mutex masses_lock_;
   mutable std::vector<std::vector<double>> masses_;
 };

@@ -31,25 +31,25 @@ FLUENCE_FUNCTION Flight fly_straight(NavigatorFor<Known> const& navigator, Ray c
 
 /// The longest arcs of a curved path that a straight line may replace, in tests against boundaries.
 struct ArcLimits {
-  double radius;  ///< of curvature
+  float radius = 0;  ///< of curvature
 
   /// An arc that stays within 10 nm of its tangent.
-  FLUENCE_FUNCTION double tangent() const {
-    return min(std::sqrt(2 * 10 * units::nm * radius), 0.01 * radius);
+  FLUENCE_FUNCTION float tangent() const {
+    return min(std::sqrt(float{2 * 10 * units::nm} * radius), 0.01F * radius);
   }
 
   /// An arc that stays within 1 um of its chord, and so cannot bulge past a wire or through a foil.
-  FLUENCE_FUNCTION double close_chord() const { return chord_within(1 * units::um); }
+  FLUENCE_FUNCTION float close_chord() const { return chord_within(1 * units::um); }
 
   /// A longer arc, for a convex volume with no daughters. It stays inside if the middle of its
   /// chord is at least twice the sagitta from the surface.
-  FLUENCE_FUNCTION double loose_chord() const { return chord_within(0.25 * units::mm); }
+  FLUENCE_FUNCTION float loose_chord() const { return chord_within(0.25 * units::mm); }
 
   /// The most that an arc strays from its chord.
-  FLUENCE_FUNCTION double sagitta(double arc) const { return square(arc) / (8 * radius); }
+  FLUENCE_FUNCTION float sagitta(float arc) const { return arc / (8 * radius) * arc; }
 
  private:
-  FLUENCE_FUNCTION double chord_within(double miss) const {
+  FLUENCE_FUNCTION float chord_within(float miss) const {
     return min(std::sqrt(8 * miss * radius), radius);
   }
 };
@@ -66,29 +66,38 @@ FLUENCE_FUNCTION bool is_convex(Hierarchy const& hierarchy, LocalRay const& loca
 /// tangent. So a track always enters a volume heading into it, and never bounces back and forth on
 /// a surface.
 ///
-/// `start` is the propagator's ray in the frame of its volume.
+/// `start` is the propagator's ray in the frame of its volume. If it `seeks_grazes`, it takes no
+/// chords, and so misses no surface, however slightly the path dips into it.
 template <SolidSet Known, class FieldPropagator>
 FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path path,
                                    FieldPropagator propagator, LocalRay const& start, double safety,
-                                   double length) {
+                                   double length, bool seeks_grazes = false) {
   constexpr double most_turn = 8 * 2 * pi;  // in one piece; a flat circle has no other limit
   constexpr int most_tries = 16;
 
   bool const convex = is_convex(navigator, start);
   double flown = 0;
   double trial = infinity;  // the arc to try next
-  bool closing_in = false;  // whether the last chord met a boundary
+  int hits = 0;             // how many chords in a row have met a boundary
   // A try that fails shortens the next. It never pauses before one has succeeded, since the next
   // step would only repeat the same tries.
   for (int tries = 0; tries < most_tries || flown == 0; ++tries) {
     auto const [position, direction] = propagator.ray();
-    ArcLimits const limits{1 / propagator.curvature()};
     double const remaining = length - flown;
-    double const safe_arc = min(propagator.path_within(safety),
-                                max(safety, most_turn / propagator.helix().turn_rate()));
-    double const longest_chord = convex ? limits.loose_chord() : limits.close_chord();
-    double const arc =
-        min(min(remaining, propagator.longest()), max(safe_arc, min(longest_chord, trial)));
+    double arc = min(remaining, propagator.longest());
+    ArcLimits limits;
+    double safe_arc = safety;
+    if (arc > safety) {
+      limits = {1 / propagator.curvature()};
+      safe_arc = propagator.path_within(safety);
+      if (safe_arc > safety) {
+        safe_arc = min(safe_arc, max(safety, most_turn / propagator.helix().turn_rate()));
+      }
+      double const longest_chord = seeks_grazes ? limits.tangent()
+                                   : convex     ? limits.loose_chord()
+                                                : limits.close_chord();
+      arc = min(arc, max(safe_arc, min(longest_chord, trial)));
+    }
     bool const tangent = arc > safe_arc && arc <= limits.tangent();
     Ray piece;
     if (!propagator.try_piece(arc, arc > safe_arc, piece)) continue;
@@ -96,11 +105,11 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
     if (arc > safe_arc) {
       if (tangent) piece.origin = arc * direction;
       double const span = tangent ? arc : norm(piece.origin);
-      Ray const line{position, tangent ? direction : (1 / span) * piece.origin};
+      Ray const line{position, tangent ? direction : exec::quotient(1, span) * piece.origin};
       LocalRay const local = navigator.localise(path, line);
-      bool const bulges =
-          convex && arc > limits.close_chord() &&
-          -navigator.solids().height(local.solid, local.ray.at(span / 2)) < 2 * limits.sagitta(arc);
+      bool const bulges = convex && arc > limits.close_chord() &&
+                          -navigator.solids().height(local.solid, local.ray.at(span / 2)) <
+                              2 * limits.sagitta(static_cast<float>(arc));
       double const hit = navigator.distance(local, span);
       if (hit < span && tangent) {
         return {{line.at(hit), propagator.direction_after(hit)},
@@ -108,16 +117,15 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
                 Flight::End::boundary,
                 propagator.circling(flown, hit)};
       }
-      if (hit < span) {  // aim just short of the boundary, and well short if that has failed
-        double const estimate = arc * hit / span;
-        trial =
-            max(closing_in ? 0.9 * estimate : estimate - limits.tangent() / 2, limits.tangent());
-        closing_in = true;
+      if (hit < span) {  // aim just short of the boundary, and well short if that keeps failing
+        double const estimate = arc * exec::quotient(hit, span);
+        double const shortest = limits.tangent();
+        trial = max(++hits > 2 ? 0.9 * estimate : estimate - shortest / 2, shortest);
         continue;
       }
       if (bulges) {
         trial = arc / 2;
-        closing_in = false;
+        hits = 0;
         continue;
       }
     }
@@ -127,9 +135,10 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
       return {end, length, Flight::End::arrived, propagator.circling(flown, arc)};
     flown += arc;
     propagator.move_to(end, arc);
-    safety = navigator.safety(navigator.localise(path, end));
-    trial = closing_in && !tangent ? limits.tangent() : 16 * arc;
-    closing_in = false;
+    bool const is_close = hits > 0 && !tangent;
+    safety = is_close ? 0 : navigator.safety(navigator.localise(path, end), length - flown);
+    trial = is_close ? limits.tangent() : 16 * arc;
+    hits = 0;
   }
   return {propagator.ray(), flown, Flight::End::paused, propagator.circling(flown, 0)};
 }

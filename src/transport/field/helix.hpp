@@ -37,15 +37,18 @@ class Helix {
   /// The radians it turns about the field's axis in each cm of path.
   FLUENCE_FUNCTION double turn_rate() const { return std::fabs(turn_rate_); }
 
-  FLUENCE_FUNCTION double curvature(Vec3 direction) const {
-    return turn_rate() * norm(cross(axis_, direction));
+  /// It only bounds the lengths of chords, so single precision is enough.
+  FLUENCE_FUNCTION float curvature(Vec3 direction) const {
+    Vec3 const across = cross(axis_, direction);
+    return static_cast<float>(turn_rate()) * std::sqrt(static_cast<float>(dot(across, across)));
   }
 
   /// The longest path that stays within `reach` of its start. A tight spiral goes much further
   /// than `reach`, since it only drifts along the axis.
   FLUENCE_FUNCTION double path_within(double reach, Vec3 direction) const {
-    double const drift = square(dot(axis_, direction));
     Vec3 const across = cross(axis_, direction);  // 1 - drift could round to below zero
+    if (square(reach * turn_rate_) <= 4 * dot(across, across)) return reach;
+    double const drift = square(dot(axis_, direction));
     double const spare = square(reach) - 4 * dot(across, across) / square(turn_rate_);
     return spare > square(reach) * drift ? std::sqrt(spare / drift) : reach;
   }
@@ -53,19 +56,35 @@ class Helix {
   /// The displacement and the new direction after a path of `length`. Both are linear in
   /// `direction`, which need not be of unit length.
   FLUENCE_FUNCTION Ray advance(Vec3 direction, double length) const {
-    if (turn_rate_ == 0) return {length * direction, direction};
-    double const half_angle = 0.5 * turn_rate_ * length;
-    double const half_sine = std::sin(half_angle);
-    double const sine = 2 * half_sine * std::cos(half_angle);
-    double const versine = 2 * square(half_sine);
-    Vec3 const along = dot(axis_, direction) * axis_;
-    Vec3 const across = direction - along;
-    Vec3 const inward = cross(axis_, direction);
-    return {length * along + (1 / turn_rate_) * (sine * across + versine * inward),
-            direction - versine * across + sine * inward};
+    double const angle = turn_rate_ * length;
+    auto const [even, odd] = remainders(angle);
+    Vec3 const inward = cross(angle * axis_, direction);
+    Vec3 const backward = cross(angle * axis_, inward);
+    return {length * multiply_add(odd, backward, multiply_add(even, inward, direction)),
+            multiply_add(even, backward,
+                         multiply_add(multiply_add(-square(angle), odd, 1.0), inward, direction))};
   }
 
  private:
+  struct Remainders {
+    double even;  ///< (1 - cos x) / x^2
+    double odd;   ///< (x - sin x) / x^3
+  };
+
+  /// Nearly all steps turn so little that Taylor's series is exact to rounding.
+  FLUENCE_FUNCTION static Remainders remainders(double x) {
+    if (std::fabs(x) > 0.5) {
+      double const half_sine = std::sin(x / 2);
+      double const sine = 2 * half_sine * std::cos(x / 2);
+      return {2 * square(half_sine / x), (1 - sine / x) / square(x)};
+    }
+    double const y = -square(x);
+    return {polynomial(y, 1 / 2., 1 / 24., 1 / 720., 1 / 40320., 1 / 3628800., 1 / 479001600.,
+                       1 / 87178291200.),
+            polynomial(y, 1 / 6., 1 / 120., 1 / 5040., 1 / 362880., 1 / 39916800., 1 / 6227020800.,
+                       1 / 1307674368000.)};
+  }
+
   Vec3 axis_;
   double turn_rate_;
 };

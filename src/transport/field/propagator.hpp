@@ -24,15 +24,14 @@ struct Circling {
 /// The propagator in a uniform field. Its comments describe the interface of every propagator.
 class HelixPropagator {
  public:
-  FLUENCE_FUNCTION HelixPropagator(Helix const& helix, Ray const& ray)
-      : helix_(helix), ray_(ray), curvature_(helix.curvature(ray.direction)) {}
+  FLUENCE_FUNCTION HelixPropagator(Helix const& helix, Ray const& ray) : helix_(helix), ray_(ray) {}
 
   /// Where the next piece starts, and the helix that it starts on.
   FLUENCE_FUNCTION Ray const& ray() const { return ray_; }
   FLUENCE_FUNCTION Helix const& helix() const { return helix_; }
 
   /// The greatest curvature expected on the next piece, and the longest that the piece may be.
-  FLUENCE_FUNCTION double curvature() const { return curvature_; }
+  FLUENCE_FUNCTION float curvature() const { return helix_.curvature(ray_.direction); }
   FLUENCE_FUNCTION static double longest() { return infinity; }
 
   /// The longest piece that stays within `reach` of its start.
@@ -64,7 +63,6 @@ class HelixPropagator {
  private:
   Helix helix_;
   Ray ray_;
-  double curvature_;
 };
 
 /// The propagator in a field map. Each piece is the helix of the field at its start, corrected for
@@ -81,7 +79,7 @@ class MapPropagator {
 
   FLUENCE_FUNCTION Ray const& ray() const { return ray_; }
   FLUENCE_FUNCTION Helix const& helix() const { return helix_; }
-  FLUENCE_FUNCTION double curvature() const { return curvature_; }
+  FLUENCE_FUNCTION float curvature() const { return static_cast<float>(curvature_); }
   FLUENCE_FUNCTION double longest() const { return longest_; }
 
   /// It uses only half of `reach`, since the true path strays from the helix.

@@ -1,3 +1,3 @@
-fluence_module(geometry SOURCES geometry.cpp overlaps.cpp selection.cpp slice.cpp thickness.cpp
-  trace.cpp
+fluence_module(geometry SOURCES daughter_grid.cpp geometry.cpp overlaps.cpp selection.cpp slice.cpp
+  thickness.cpp trace.cpp
   USES fluence_solid fluence_io)

@@ -10,6 +10,12 @@ struct Float3 {
   float y = 0;
   float z = 0;
 
+  FLUENCE_FUNCTION float along(std::uint32_t axis) const {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
+
+  void set(std::uint32_t axis, float value) { (axis == 0 ? x : axis == 1 ? y : z) = value; }
+
   FLUENCE_FUNCTION static Float3 of(Vec3 v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
   }

@@ -9,16 +9,6 @@ namespace {
 
 constexpr std::uint32_t path_capacity = 8 * sizeof(Path);
 
-/// Whether the box of a later item overlaps this one's, and does not just touch it.
-bool overlaps_later_item(std::vector<BvhNode> const& bvh, Extent const& own, std::uint32_t item) {
-  bool overlaps_later = false;
-  traverse(
-      InPlace{}(bvh), own.high,
-      [&](Extent const& box) { return box.shared_with(own).thickness() > push_at(own.high); },
-      [&](std::uint32_t other) { return overlaps_later = other > item; });
-  return overlaps_later;
-}
-
 }  // namespace
 
 Geometry::Geometry(Detector const& detector) {
@@ -42,7 +32,7 @@ Geometry::Geometry(Detector const& detector) {
                        "remove some levels of the hierarchy");
     }
   }
-  world_solid_ = solids_.add(detector.volumes.back().solid);
+  volumes_.back().solid = solids_.add(detector.volumes.back().solid);
   placed_volumes_ = copies_within.back();
 }
 
@@ -58,19 +48,18 @@ void Geometry::add(Volume const& volume, Detector const& detector) {
   for (Daughter const& daughter : volume.daughters) {
     Solid const& solid = detector.solid_of(daughter);
     Transform const& transform = daughter.transform;
-    placements_.push_back({transform, daughter.volume, solids_.add(solid), transform.turns()});
+    placements_.push_back({daughter.volume, transform.turns(), solids_.add(solid), transform});
+    volumes_[daughter.volume].solid = placements_.back().solid;
     if (!volume.row) extents.push_back(solid.extent().placed(transform).padded());
   }
 
   std::vector<BvhNode> const bvh = build_bvh(extents);
-  for (std::uint32_t i = 0; i < extents.size(); ++i) {
-    placements_[node.first_placement + i].overlaps_later = overlaps_later_item(bvh, extents[i], i);
-  }
   node.first_bvh_node = bvh_nodes_.size();
   node.bvh_size = bvh.size();
   for (auto const& [extent, split, axis, item] : bvh) {
     bvh_nodes_.push_back({DaughterBox::around(extent), static_cast<float>(split), axis, item});
   }
+  node.grid = grids_.add(bvh_nodes_, node.first_bvh_node);
   volumes_.push_back(node);
 }
 

@@ -17,7 +17,7 @@ class Geometry {
   template <class Place = InPlace>
   Navigator view(Place&& place = {}) const {
     return {{place(volumes_), place(placements_), place(rows_), place(bvh_nodes_),
-             place(solids_.lines()), world_solid_}};
+             grids_.view(place), place(solids_.lines()), volumes_.back().solid}};
   }
 
   SolidSet solid_set() const { return solids_.solid_set(); }
@@ -32,8 +32,8 @@ class Geometry {
   std::vector<Hierarchy::Placement> placements_;
   std::vector<Row> rows_;
   std::vector<DaughterNode> bvh_nodes_;
+  DaughterGrids grids_;
   SolidTable solids_;
-  SolidId world_solid_{};
   double placed_volumes_ = 0;
 };
 

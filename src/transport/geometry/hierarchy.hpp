@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/geometry/daughter_box.hpp"
+#include "transport/geometry/daughter_grid.hpp"
 #include "transport/geometry/row.hpp"
 #include "transport/solid/packed.hpp"
 
@@ -10,6 +10,11 @@ namespace fluence::transport {
 /// daughter chosen at each level, from the world down, starting at the low bits. A level takes as
 /// many bits as its mother needs, and holds the daughter's index plus 1, or in a Row the copy's.
 using Path = Uint128;
+
+/// The levels of a path that take its first so many bits.
+FLUENCE_FUNCTION Path first_levels(Path path, std::uint32_t bits) {
+  return bits < 8 * sizeof(Path) ? path & ~(~Path{0} << bits) : path;
+}
 
 /// Where in the detector a point is.
 struct NavigationState {
@@ -36,24 +41,26 @@ struct LocalRay {
 /// daughters.
 struct Hierarchy {
   /// A logical volume.
-  struct Node {
+  struct alignas(32) Node {
     static constexpr std::uint32_t no_row = ~std::uint32_t{0};
 
     std::uint32_t first_placement = 0;  ///< its Volume::daughters follow in order
-    std::uint32_t first_bvh_node = 0;
-    std::uint32_t bvh_size = 0;
     std::uint32_t path_bits = 0;
     std::uint32_t row = no_row;
+    std::uint32_t grid = 0;  ///< its root
+    std::uint32_t first_bvh_node = 0;
+    std::uint32_t bvh_size = 0;
+    SolidId solid{};  ///< of one of its placements
 
     FLUENCE_FUNCTION bool has_row() const { return row != no_row; }
   };
 
-  struct Placement {
-    Transform transform;
-    std::uint32_t volume = 0;
+  /// All but its rotation comes first, where two loads fetch it.
+  struct alignas(16) Placement {
+    std::uint32_t volume : 31 = 0;
+    std::uint32_t rotated : 1 = 0;
     SolidId solid{};
-    bool rotated = false;
-    bool overlaps_later = false;  ///< whether its box overlaps that of a later sibling
+    Transform transform;
 
     FLUENCE_FUNCTION Vec3 point_in(Vec3 point) const {
       return rotated ? transform.point_in(point) : point - transform.origin;
@@ -64,7 +71,8 @@ struct Hierarchy {
     }
 
     FLUENCE_FUNCTION Ray ray_in(Ray const& ray) const {
-      return {point_in(ray.origin), direction_in(ray.direction)};
+      if (!rotated) return {ray.origin - transform.origin, ray.direction};
+      return {transform.point_in(ray.origin), transform.direction_in(ray.direction)};
     }
   };
 
@@ -72,10 +80,19 @@ struct Hierarchy {
   Span<Placement const> placements;
   Span<Row const> rows;
   Span<DaughterNode const> bvh_nodes;
+  GridView grids;
   Span<SolidLine const> solid_lines;
   SolidId world_solid{};
 
   FLUENCE_FUNCTION std::uint32_t world() const { return volumes.size - 1; }
+
+  /// The part of the detector in which a volume is the world.
+  Hierarchy within(std::uint32_t volume) const {
+    Hierarchy part = *this;
+    part.volumes.size = volume + 1;
+    part.world_solid = volumes[volume].solid;
+    return part;
+  }
 
   /// Calls `visit(placement, copy)` for each level of a path, from the top, with an index in
   /// `placements` and the number from 0 of the copy in its row.
@@ -92,15 +109,20 @@ struct Hierarchy {
 
   /// A global ray, in the frame of a placed volume.
   FLUENCE_FUNCTION LocalRay localise(Path path, Ray const& ray) const {
-    LocalRay local{ray, world(), world_solid};
-    while (path != 0) {
-      Node const& mother = volumes[local.volume];
-      std::uint32_t const level = take_level(path, mother);
-      Placement const& placement = placement_of(mother, level);
-      local.ray.origin = shifted(mother, level, local.ray.origin);
-      local = {placement.ray_in(local.ray), placement.volume, placement.solid};
-    }
+    LocalRay local = in_world(ray);
+    while (path != 0) localise_next(path, local);
     return local;
+  }
+
+  FLUENCE_FUNCTION LocalRay in_world(Ray const& ray) const { return {ray, world(), world_solid}; }
+
+  /// Removes the topmost level from a path, and takes a ray down into that daughter.
+  FLUENCE_FUNCTION void localise_next(Path& path, LocalRay& local) const {
+    Node const mother = volumes[local.volume];
+    std::uint32_t const level = take_level(path, mother);
+    Placement const& placement = placement_of(mother, level);
+    local.ray.origin = shifted(mother, level, local.ray.origin);
+    local = {placement.ray_in(local.ray), placement.volume, placement.solid};
   }
 
   FLUENCE_FUNCTION Span<DaughterNode const> bvh_of(Node const& mother) const {

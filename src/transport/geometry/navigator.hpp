@@ -5,6 +5,14 @@
 
 namespace fluence::transport {
 
+/// A volume on the way down from the world.
+struct Descent {
+  Vec3 point;  ///< in its frame
+  std::uint32_t volume = 0;
+  SolidId solid{};
+  std::uint32_t shift = 0;  ///< the bits of the path so far
+};
+
 /// Locates points and finds the distances to boundaries, as G4Navigator does, but with no state. It
 /// is compiled only for the kinds of solid in `Known`.
 ///
@@ -18,26 +26,30 @@ struct NavigatorFor : Hierarchy {
   FLUENCE_FUNCTION NavigationState locate(Vec3 point, Path previous = 0) const {
     Descent at = deepest_simple_container(point, previous);
     if (at.shift == 0 && !(solids().height(world_solid, point) <= 0)) return {};
-    if (volumes[at.volume].path_bits == 0) return {previous, at.volume};
-    Path rest = previous >> at.shift;
-    Path path = previous ^ rest << at.shift;
-    while (true) {
-      Node const& mother = volumes[at.volume];
-      std::uint32_t const former = take_level(rest, mother);
-      std::uint32_t const level = daughter_containing(mother, at.point, former);
-      if (level == 0) return {path, at.volume};
-      if (level != former) rest = 0;
-      path |= Path{level} << at.shift;
-      at = step_down(at, mother, level);
+    Path const rest = at.shift < 8 * sizeof(Path) ? previous >> at.shift : 0;
+    return locate_within(at, first_levels(previous, at.shift), rest);
+  }
+
+  /// Takes a descent from the volume at `path`, which holds its point, to the deepest that does.
+  /// `former` is the rest of a path that it was on, down which no simple solid holds it.
+  FLUENCE_FUNCTION NavigationState locate_within(Descent& at, Path path, Path former = 0) const {
+    for (Node mother = volumes[at.volume]; mother.path_bits > 0; mother = volumes[at.volume]) {
+      std::uint32_t const shift = at.shift;
+      std::uint32_t const first = Known > SolidSet::simple ? take_level(former, mother) : 0;
+      std::uint32_t const level = enter_daughter(at, mother, first);
+      if (level == 0) break;
+      if (level != first) former = 0;
+      path |= Path{level} << shift;
     }
+    return {path, at.volume};
   }
 
   /// The isotropic safety: a lower bound on the distance from the ray's origin to any surface of
-  /// the volume or its daughters.
-  FLUENCE_FUNCTION double safety(LocalRay const& local) const {
+  /// the volume or its daughters. It is quicker to find if a caller needs no more than `limit`.
+  FLUENCE_FUNCTION double safety(LocalRay const& local, double limit = infinity) const {
     Node const& mother = volumes[local.volume];
     Vec3 const point = local.ray.origin;
-    double nearest = -solids().height(local.solid, point);
+    double nearest = min(limit, -solids().height(local.solid, point));
     if (mother.has_row()) nearest = min(nearest, rows[mother.row].height(point));
     Float3 const rough = Float3::of(point);
     float reach = nearest;
@@ -90,55 +102,53 @@ struct NavigatorFor : Hierarchy {
   FLUENCE_FUNCTION SolidsFor<Known> solids() const { return {solid_lines.data}; }
 
  private:
-  /// A volume on the way down from the world.
-  struct Descent {
-    Vec3 point;  ///< in its frame
-    std::uint32_t volume = 0;
-    std::uint32_t shift = 0;  ///< the bits of the path so far
-  };
-
   FLUENCE_FUNCTION Descent step_down(Descent const& from, Node const& mother,
                                      std::uint32_t level) const {
     Placement const& placement = placement_of(mother, level);
     return {placement.point_in(shifted(mother, level, from.point)), placement.volume,
-            from.shift + mother.path_bits};
+            placement.solid, from.shift + mother.path_bits};
   }
 
   /// Where `locate` starts: the deepest volume on a path whose solid is simple and contains the
   /// point, or else the world. That saves testing the complex solids above it, which are mostly
   /// envelopes.
   FLUENCE_FUNCTION Descent deepest_simple_container(Vec3 point, Path path) const {
-    Descent container{point, world()};
+    Descent container{point, world(), world_solid};
     for (Descent at = container; path != 0;) {
-      Node const& mother = volumes[at.volume];
-      std::uint32_t const level = take_level(path, mother);
-      SolidId const solid = placement_of(mother, level).solid;
-      at = step_down(at, mother, level);
-      if (solids().is_simple(solid) && solids().simple_height(solid, at.point) <= 0) container = at;
+      Node const mother = volumes[at.volume];
+      at = step_down(at, mother, take_level(path, mother));
+      if (solids().is_simple(at.solid) && solids().simple_height(at.solid, at.point) <= 0) {
+        container = at;
+      }
     }
     return container;
   }
 
-  /// The index plus 1 (as in a Path) of the daughter that contains a point, or 0. `first`, if it is
-  /// not 0, is tried first.
-  FLUENCE_FUNCTION std::uint32_t daughter_containing(Node const& mother, Vec3 point,
-                                                     std::uint32_t first) const {
-    if (mother.has_row()) return rows[mother.row].level_at(point);
-    auto const holds = [&](std::uint32_t level) {
-      Placement const& placement = placements[mother.first_placement + level - 1];
-      return solids().height(placement.solid, placement.point_in(point)) <= 0;
-    };
-    if (first != 0 && holds(first)) return first;
-    std::uint32_t found = 0;
-    Float3 const rough = Float3::of(point);
-    traverse(
-        bvh_of(mother), rough, [&](DaughterBox const& box) { return box.contains(rough); },
-        [&](std::uint32_t daughter) {
-          if (daughter < found || daughter + 1 == first || !holds(daughter + 1)) return false;
-          found = daughter + 1;
-          return !placements[mother.first_placement + daughter].overlaps_later;
-        });
-    return found;
+  /// Takes a descent into the daughter that holds its point, and returns that level (as in a
+  /// Path), or 0 if there is none. `first`, if it is not 0, is tried first.
+  FLUENCE_FUNCTION std::uint32_t enter_daughter(Descent& at, Node const& mother,
+                                                std::uint32_t first) const {
+    if (mother.has_row()) {
+      std::uint32_t const level = rows[mother.row].level_at(at.point);
+      if (level != 0) at = step_down(at, mother, level);
+      return level;
+    }
+    Float3 const rough = Float3::of(at.point);
+    Span<std::uint32_t const> const candidates = grids.candidates_at(mother.grid, rough);
+    bool const tries_first = first != 0 && !solids().is_simple(placement_of(mother, first).solid);
+    // The threads of a warp all pass over their boxes, and then test their solids together.
+    for (std::uint32_t level = tries_first ? first : 0, next = 0;; level = 0) {
+      for (; level == 0; ++next) {
+        if (next == candidates.size) return 0;
+        DaughterNode const leaf = bvh_nodes[candidates[next]];
+        if (leaf.extent.contains(rough)) level = leaf.item + 1;
+      }
+      Descent const below = step_down(at, mother, level);
+      if (solids().height(below.solid, below.point) <= 0) {
+        at = below;
+        return level;
+      }
+    }
   }
 };
 

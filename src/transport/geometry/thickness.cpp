@@ -17,12 +17,9 @@ Vec3 spread_point(int index, Vec3 steps) {
 Thicknesses::Thicknesses(Detector const& detector, Geometry const& geometry)
     : detector_(detector),
       navigator_(geometry.view()),
-      solids_(detector.volumes.size(), navigator_.world_solid),
       extents_(detector.volumes.size(), detector.volumes.back().solid.extent()) {
-  for (std::uint32_t mother = 0; mother < detector.volumes.size(); ++mother) {
-    std::uint32_t placement = navigator_.volumes[mother].first_placement;
-    for (Daughter const& daughter : detector.volumes[mother].daughters) {
-      solids_[daughter.volume] = navigator_.placements[placement++].solid;
+  for (Volume const& mother : detector.volumes) {
+    for (Daughter const& daughter : mother.daughters) {
       extents_[daughter.volume] = detector.solid_of(daughter).extent();
     }
   }
@@ -35,6 +32,7 @@ double Thicknesses::by_rays(std::uint32_t volume) const {
   // Rays that enter the world would tell only how close to its surface the detector is.
   if (volume + 1 == detector_.volumes.size()) return of_box(volume);
   Extent const& box = extents_[volume];
+  SolidId const solid = navigator_.volumes[volume].solid;
   Vec3 const size = box.size();
   std::vector<double> chords;
   for (int i = 0; i < rays; ++i) {
@@ -44,11 +42,11 @@ double Thicknesses::by_rays(std::uint32_t volume) const {
         unit(spread_point(i + 1, {std::sqrt(7.0), std::sqrt(11.0), std::sqrt(13.0)}) -
              Vec3{0.5, 0.5, 0.5});
     Ray const ray{aim - 1.01 * norm(size) * direction, direction};
-    double const entry = navigator_.solids().distance_in(solids_[volume], ray);
+    double const entry = navigator_.solids().distance_in(solid, ray);
     if (!(entry < infinity)) continue;
     double const push = 10 * push_at(ray.origin);
     double const chord =
-        navigator_.distance({{ray.at(entry + push), direction}, volume, solids_[volume]}, infinity);
+        navigator_.distance({{ray.at(entry + push), direction}, volume, solid}, infinity);
     if (chord > 10 * push) chords.push_back(chord);  // else a daughter is flush with the surface
   }
   if (chords.empty()) return of_box(volume);

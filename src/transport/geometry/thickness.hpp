@@ -20,8 +20,7 @@ class Thicknesses {
  private:
   Detector const& detector_;
   Navigator navigator_;
-  std::vector<SolidId> solids_;  ///< of one placement of each volume
-  std::vector<Extent> extents_;
+  std::vector<Extent> extents_;  ///< of one placement of each volume
 };
 
 }  // namespace fluence::transport

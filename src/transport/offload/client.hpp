@@ -13,6 +13,7 @@ namespace fluence::transport::offload {
 struct Client : PoolView {
   static constexpr bool has_columns = true;
   static constexpr bool has_precise_list = true;
+  static constexpr bool sees_every_step = true;
   using Bins = NoBinSurfaces;
 
   OffloadState offload;

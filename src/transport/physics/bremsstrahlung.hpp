@@ -43,7 +43,7 @@ FLUENCE_FUNCTION double sample_radiation(Spectrum const& spectrum, RadiatingMedi
 
   double const dielectric = medium.dielectric_scale(energy);
   double const base = square(cut) + dielectric;
-  double const log_range = std::log((square(energy) + dielectric) / base);
+  float const log_range = single::log1p(static_cast<float>((energy - cut) * (energy + cut) / base));
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
     // Once the element is found, what is left of `level` is uniform below its bound.
     double level = total * rng.uniform();
@@ -53,8 +53,8 @@ FLUENCE_FUNCTION double sample_radiation(Spectrum const& spectrum, RadiatingMedi
       if (level < weight) break;
       level -= weight;
     }
-    double const k =
-        min(std::sqrt(square(cut) + base * std::expm1(log_range * rng.uniform())), energy);
+    double const excess = base * single::expm1(log_range * rng.fraction());
+    double const k = min(std::sqrt(square(cut) + excess), energy);
     if (level <= radiator->density * spectrum(*radiator, k)) return k;
   }
   return 0;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/single.hpp"
 #include "core/span.hpp"
+#include "exec/hints.hpp"
 #include "transport/physics/lpm.hpp"
 #include "transport/physics/particle.hpp"
 
@@ -49,7 +51,7 @@ class TabulatedSpectrum {
         energy_(energy),
         softest_(softest),
         inverse_beta2_(1 / beta_squared(energy)) {
-    double const x = std::log(energy);
+    double const x = single::log(static_cast<float>(energy));
     Span<double const> const grid = tables.log_energies;
     row_ = last_not_above(x, grid.size - 1, [&](std::uint32_t i) { return grid[i]; });
     part_ = clamp((x - grid[row_]) / (grid[row_ + 1] - grid[row_]), 0.0, 1.0);
@@ -57,10 +59,10 @@ class TabulatedSpectrum {
 
   FLUENCE_FUNCTION double operator()(Radiator const& radiator, double k) const {
     Span<double const> const grid = tables_.fractions;
-    double const x = k / energy_;
+    double const x = exec::quotient(k, energy_);
     std::uint32_t const column =
         last_not_above(x, grid.size - 1, [&](std::uint32_t i) { return grid[i]; });
-    double const part = (x - grid[column]) / (grid[column + 1] - grid[column]);
+    double const part = exec::quotient(x - grid[column], grid[column + 1] - grid[column]);
     auto const along_row = [&](std::uint32_t row) {
       std::uint32_t const index = row * grid.size + column;
       return interpolate(tables_.values[index], tables_.values[index + 1], part);
@@ -85,9 +87,14 @@ class TabulatedSpectrum {
     double const z = radiator.atom.z;
     if (!positron_) return z * z * inverse_beta2_;
     if (k >= energy_) return 0;
-    double const exponent = 2 * pi * fine_structure * z *
-                            (std::sqrt(inverse_beta2_) - 1 / std::sqrt(beta_squared(energy_ - k)));
-    return exponent < -12 ? 0 : z * z * inverse_beta2_ * std::exp(exponent);
+    float const exponent = static_cast<float>(2 * pi * fine_structure * z) *
+                           (inverse_speed(energy_) - inverse_speed(energy_ - k));
+    return exponent < -12 ? 0 : z * z * inverse_beta2_ * single::exp(exponent);
+  }
+
+  FLUENCE_FUNCTION static float inverse_speed(double energy) {
+    auto const tau = static_cast<float>(energy * (1 / electron_mass));
+    return (tau + 1) / std::sqrt(tau * (tau + 2));
   }
 
   SeltzerBergerTables const& tables_;

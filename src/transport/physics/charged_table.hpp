@@ -83,11 +83,13 @@ struct ChargedTable {
   }
 };
 
+/// A particle may go the whole of a range this short in one step.
+inline constexpr float final_range = 1 * units::mm;
+
 /// The longest step that keeps the continuous loss gradual: a fifth of the range at high energies,
-/// growing smoothly to all of the last millimetre.
+/// growing smoothly to all of the final range.
 FLUENCE_FUNCTION float loss_step_limit(float range) {
   constexpr float share = 0.2F;
-  constexpr float final_range = 1 * units::mm;
   if (range <= final_range) return range;
   return min(share * range + final_range * (1 - share) * (2 - final_range / range), range);
 }

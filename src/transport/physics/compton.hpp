@@ -34,19 +34,24 @@ struct FreeScattering {
 /// The fraction f has the density
 /// (1/f + f) (1 - f sin^2(theta) / (1 + f^2)), sampled as by Butcher and Messel (1960).
 FLUENCE_FUNCTION FreeScattering sample_klein_nishina(double energy, Rng& rng) {
-  double const k = energy / electron_mass;
-  double const least = 1 / (1 + 2 * k);
-  double const inverse_weight = std::log(1 + 2 * k);
-  double const linear_weight = 0.5 * (1 - square(least));
-  double f = 1;
-  double versine = 0;
-  do {
-    bool const inverse = rng.uniform() * (inverse_weight + linear_weight) < inverse_weight;
-    double const u = rng.uniform();
-    f = inverse ? std::exp(-inverse_weight * u) : std::sqrt(1 - 2 * linear_weight * u);
-    versine = min((1 - f) / (f * k), 2.0);
-  } while (rng.uniform() * (1 + f * f) < f * versine * (2 - versine));
-  return {f, versine};
+  // It samples the shift 1/f - 1, which single precision resolves at every energy.
+  double const k = energy * (1 / electron_mass);
+  auto const widest = static_cast<float>(2 * k);
+  float const inverse_weight = single::log1p(widest);
+  float const linear_weight = 0.5F * widest / (1 + widest) * (2 + widest) / (1 + widest);
+  while (true) {
+    bool const inverse = rng.fraction() * (inverse_weight + linear_weight) < inverse_weight;
+    float const u = rng.fraction();
+    float const fall = min(2 * linear_weight * u, 1.0F);  // of the square of f
+    float const root = std::sqrt(1 - fall);
+    float const shift =
+        min(inverse ? single::expm1(inverse_weight * u) : fall / (root * (1 + root)), widest);
+    float const f = 1 / (1 + shift);
+    float const versine = min(2 * shift / widest, 2.0F);
+    if (rng.fraction() * (1 + f * f) >= f * versine * (2 - versine)) {
+      return {1 / (1 + k * versine), versine};
+    }
+  }
 }
 
 struct Compton : ProcessDefaults {

@@ -45,9 +45,13 @@ FLUENCE_FUNCTION float sample_ionisations(float mean, float cut, Rng& rng) {
     count = hard;
     lowest *= ratio;
   }
+  // In order of falling energy, the collisions are a Poisson process in 1/E. So one random number
+  // gives each energy, and the last of them gives their count too.
   float const least = lowest / cut;
-  for (int left = rng.poisson(count); left > 0; --left) {
-    loss += lowest / interpolate(least, 1.0F, rng.fraction());
+  float const spacing = (1 - least) / count;
+  for (float place = least + spacing * rng.exponential(); place < 1;
+       place = multiply_add(-spacing, single::log(rng.fraction()), place)) {
+    loss += lowest / place;
   }
   return loss;
 }

@@ -5,9 +5,8 @@
 /// The discrete processes: choosing one, and handing it the data that it needs.
 namespace fluence::transport {
 
-/// `u` is uniform. The first process takes what rounding leaves over.
-FLUENCE_FUNCTION Process choose_process(PhotonCrossSections const& sigma, double u) {
-  double const level = u * sigma.total();
+/// `level` is uniform below the total. The first process takes what rounding leaves over.
+FLUENCE_FUNCTION Process choose_process(PhotonCrossSections const& sigma, double level) {
   double reached = 0;
   for (std::uint32_t i = PhotonProcesses::size - 1; i > 0; --i) {
     reached += sigma.values[i];

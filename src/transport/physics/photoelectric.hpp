@@ -11,15 +11,16 @@ namespace fluence::transport {
 /// 454), sampled as in PENELOPE. In v = 1 - cos(theta), with a = 1/beta - 1, the density is
 /// v (2 - v) / (a + v)^3 * (b + 1 / (a + v)).
 FLUENCE_FUNCTION double sample_sauter_versine(double energy, Rng& rng) {
-  double const tau = max(energy, 1 * units::ev) / electron_mass;
-  double const gamma = 1 + tau;
-  double const beta_gamma = std::sqrt(tau * (tau + 2));
-  double const a = 1 / (beta_gamma * (gamma + beta_gamma));
-  double const b = 0.5 * beta_gamma * tau * (gamma - 2);
+  auto const tau = static_cast<float>(max(energy, 1 * units::ev) * (1 / electron_mass));
+  float const gamma = 1 + tau;
+  float const beta_gamma = std::sqrt(tau * (tau + 2));
+  float const a = 1 / (beta_gamma * (gamma + beta_gamma));
+  float const b = 0.5F * beta_gamma * tau * (gamma - 2);
+  float const peak = 2 * (b + 1 / a);
   while (true) {
-    double const root = std::sqrt(rng.uniform());
-    double const v = 2 * a * root / (a + 2 * (1 - root));
-    if (2 * (b + 1 / a) * rng.uniform() <= (2 - v) * (b + 1 / (a + v))) return v;
+    float const root = std::sqrt(rng.fraction());
+    float const v = 2 * a * root / (a + 2 * (1 - root));
+    if (peak * rng.fraction() <= (2 - v) * (b + 1 / (a + v))) return min(v, 2.0F);
   }
 }
 

@@ -46,12 +46,6 @@ FLUENCE_FUNCTION constexpr Process id_at(ProcessList<Types...> /*list*/, std::ui
   return found;
 }
 
-/// Whether a process ends the incident track.
-template <class... Types>
-FLUENCE_FUNCTION constexpr bool absorbs(ProcessList<Types...> /*list*/, Process process) {
-  return ((Types::absorbs && process == id_of<Types>()) || ...);
-}
-
 /// The process that awaits a stopped particle, if any.
 template <class... Types>
 FLUENCE_FUNCTION constexpr Process process_at_rest(ProcessList<Types...> /*list*/,

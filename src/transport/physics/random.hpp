@@ -70,12 +70,12 @@ class Rng {
     float const level = fraction();
     float tail = -single::expm1(-mean);
     float term = single::exp(-mean);
-    int count = 0;
+    float count = 0;  // which spares a conversion in each turn
     while (level < tail && term > 1e-8F) {
       term *= mean / ++count;
       tail -= term;
     }
-    return count;
+    return static_cast<int>(count);
   }
 
   /// Between -pi and pi.

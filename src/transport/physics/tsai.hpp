@@ -8,11 +8,11 @@ namespace fluence::transport {
 /// a lepton of kinetic `energy`. Urban's fit to Tsai's distribution (Geant4 Physics Reference
 /// Manual): u = gamma theta has the density u (exp(-a u) + 27 exp(-3 a u)), with a = 0.625.
 FLUENCE_FUNCTION double sample_tsai_versine(double energy, Rng& rng) {
-  double const greatest = 2 * (1 + energy / electron_mass);
+  auto const greatest = static_cast<float>(2 + energy * (2 / electron_mass));
   while (true) {
-    double const scale = rng.uniform() < 0.25 ? 1.6 : 1.6 / 3;
-    double const u = -scale * std::log(rng.uniform() * rng.uniform());
-    if (u <= greatest) return 2 * square(u / greatest);
+    float const scale = rng.fraction() < 0.25F ? 1.6F : 1.6F / 3;
+    float const u = scale * (rng.exponential() + rng.exponential());
+    if (u <= greatest) return 2 * square(min(u / greatest, 1.0F));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/units.hpp"
 #include "core/vec3.hpp"
+#include "exec/hints.hpp"
 
 /// A simple solid is a convex hull minus a few convex holes, and a line meets a convex set in one
 /// interval, its chord. Distances to solids are then interval arithmetic on chords, with no
@@ -37,17 +38,20 @@ FLUENCE_FUNCTION Chord operator&(Chord a, Chord b) {
   return {max(a.enter, b.enter), min(a.exit, b.exit)};
 }
 
+/// Whether a rate is so small that it never takes a ray anywhere. Other ones can be divided by.
+FLUENCE_FUNCTION bool is_negligible(double rate) { return std::fabs(rate) < 1e-300; }
+
 /// Where `height + slope * t` is not positive: the chord of a half-space.
 FLUENCE_FUNCTION Chord below_plane(double height, double slope) {
-  if (slope == 0) return height <= 0 ? Chord{} : Chord::none();
-  double const t = -height / slope;
+  if (is_negligible(slope)) return height <= 0 ? Chord{} : Chord::none();
+  double const t = exec::quotient(-height, slope);
   return slope > 0 ? Chord{-infinity, t} : Chord{t, infinity};
 }
 
 /// Where `|position + slope * t|` is at most `half_width`.
 FLUENCE_FUNCTION Chord within_slab(double position, double slope, double half_width) {
-  if (slope == 0) return std::fabs(position) <= half_width ? Chord{} : Chord::none();
-  double const inverse = 1 / slope;
+  if (is_negligible(slope)) return std::fabs(position) <= half_width ? Chord{} : Chord::none();
+  double const inverse = exec::quotient(1, slope);
   double const far_face = std::copysign(half_width, slope);
   return {(-far_face - position) * inverse, (far_face - position) * inverse};
 }
@@ -56,11 +60,11 @@ FLUENCE_FUNCTION Chord within_slab(double position, double slope, double half_wi
 /// negative there are two such intervals, one in each nappe of a cone; `later` picks between them.
 FLUENCE_FUNCTION Chord within_quadric(double a, double b, double c, double discriminant,
                                       bool later = false) {
-  if (a == 0) return below_plane(c, 2 * b);
+  if (is_negligible(a)) return below_plane(c, 2 * b);
   if (a > 0 && discriminant <= 0) return Chord::none();
   double const q = -(b + std::copysign(std::sqrt(max(discriminant, 0.0)), b));
-  double const one = q / a;
-  double const other = discriminant > 0 ? c / q : one;
+  double const one = exec::quotient(q, a);
+  double const other = discriminant > 0 ? exec::quotient(c, q) : one;
   if (a > 0) return {min(one, other), max(one, other)};
   return later ? Chord{max(one, other), infinity} : Chord{-infinity, min(one, other)};
 }

@@ -21,13 +21,16 @@ struct TrackActions : Client {
     if (!Client::before_step(slot, first)) return Queue::vacant;
     Track track = first;
     Rng const rng = next_rng(track);
-    Step step = step_photon<Known>(params, track, rng);
+    Step step = PhotonStep<Known, Client::sees_every_step>(params, track, rng).take();
     if (step.fate == Step::Fate::lost) return end_lost(slot);
     Client::amend_step(slot, track, step);
     if (Client::needs_flight(step)) {
       finish_step<false>(slot, first, track, step);
     } else if (step.fate == Step::Fate::alive) {
       state.slots[slot].store(track);
+    }
+    if (stops_short_electrons() && step.process != Process::none) {
+      state.slots[slot].safety = min<float>(step.safety, Client::safety_in_bins(track));
     }
     return queue_after(slot, track, step);
   }
@@ -58,7 +61,10 @@ struct TrackActions : Client {
     Track track = before;
     track.cause = id_of<Type>();
     Rng rng = next_rng(track);
-    ProductSink<Client> products(*this, slot, track, rng);
+    bool const has_safety =
+        Type::acts_on == species_set(Species::photon) && stops_short_electrons();
+    ProductSink<Client> products(*this, slot, track, rng,
+                                 has_safety ? state.slots[slot].safety : 0);
 
     interact<Type>(params.physics, params.medium_at(track.nav), track.particle, rng, products);
 
@@ -71,20 +77,17 @@ struct TrackActions : Client {
       state.slots[slot].store(track);
     }
     Step const step{.fate = Type::absorbs ? Step::Fate::stopped : Step::Fate::alive,
+                    .length = products.stopped_length(),
                     .deposit = products.deposited()};
     Client::template on_step<false>({slot, before, track, step, extras, extras.time, track.cause});
-    if (queue == Queue::vacant) {
-      Client::on_end(slot, track, extras, step.fate);
-      exec::fetch_add(&state.counters->tracks, ~std::uint64_t{0});  // no product took the slot
-    }
+    if (queue == Queue::vacant) Client::on_end(slot, track, extras, step.fate);
     return queue;
   }
 
   /// The same for a process that is known only at run time.
   template <class... Types>
-  FLUENCE_FUNCTION Queue interact_by(ProcessList<Types...> list, Process process,
+  FLUENCE_FUNCTION Queue interact_by(ProcessList<Types...> /*list*/, Process process,
                                      std::uint32_t slot) const {
-    if (absorbs(list, process)) exec::fetch_add(&state.counters->tracks, std::uint64_t{1});
     Queue queue = Queue::vacant;
     static_cast<void>(
         ((process == id_of<Types>() && (queue = interact_by<Types>(slot), true)) || ...));
@@ -92,6 +95,10 @@ struct TrackActions : Client {
   }
 
  private:
+  FLUENCE_FUNCTION bool stops_short_electrons() const {
+    return !Client::sees_every_step && params.stops_short_electrons;
+  }
+
   FLUENCE_FUNCTION Rng next_rng(Track& track) const {
     return track.next_rng(params.seed, Client::history_of(track));
   }

@@ -5,6 +5,7 @@
 #include "transport/physics/physics_view.hpp"
 #include "transport/source/source_view.hpp"
 #include "transport/stepping/importance_view.hpp"
+#include "transport/stepping/woodcock_view.hpp"
 #include "transport/tally/named_view.hpp"
 
 namespace fluence::transport {
@@ -26,6 +27,8 @@ struct Params {
   NamedView named;
   ImportanceView importances;
   Span<float const> steps_across_bins = {};  ///< see PhysicsChoice
+  WoodcockView woodcock = {};
+  bool stops_short_electrons = false;  ///< see ProductSink
 
   /// Whether any tally has bins in space, which steps must resolve.
   FLUENCE_FUNCTION bool has_bins() const {

@@ -23,6 +23,9 @@ struct NewTrack {
 ///     using Bins = NoBinSurfaces or BinSurfaces;
 ///     Bins bins_for(Track const&) const;
 ///
+///     // If not, Params may have photons pass boundaries, and short electrons take no slot.
+///     static constexpr bool sees_every_step;
+///
 ///     std::uint64_t history_of(Track const&) const;   // RandomKey::primary
 ///     bool before_step(slot, Track const&) const;     // false if the client has ended the track
 ///     bool needs_flight(Step const&) const;           // whether a photon's goes to on_step
@@ -33,7 +36,11 @@ struct PoolView {
   Params params;
   State state;
 
-  /// A client may replace these three. This one can cut a step short, while the slot still holds
+  /// A client may replace these four. This is a lower bound on the distance to another bin of any
+  /// tally.
+  FLUENCE_FUNCTION static double safety_in_bins(Track const&) { return infinity; }
+
+  /// This one can cut a step short, while the slot still holds
   /// the track as it was.
   FLUENCE_FUNCTION static void amend_step(std::uint32_t /*slot*/, Track&, Step&) {}
 

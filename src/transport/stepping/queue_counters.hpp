@@ -31,6 +31,8 @@ struct QueueCounters {
   Counter recorded;  ///< the client's records that the host has yet to take
   Counter failed;    ///< tracks stuck or lost since the host last looked
   Counter repeats;   ///< steps that tracks took after their first in a launch
+  Counter heirs;     ///< products that took the slot of an absorbed track
+  Counter stopped;   ///< products whose only step was taken where they were made
 
   std::uint32_t stack_capacity = 0;
   std::uint32_t record_capacity = 0;  ///< 0 if the client records nothing
@@ -83,12 +85,10 @@ struct QueueCounters {
   FLUENCE_FUNCTION void close_step() {
     std::uint32_t const advanced = take(Queue::photons) + take(Queue::charged);
     visits += advanced;
-    steps += advanced + repeats.value;
-    repeats.value = 0;
-    for (std::uint32_t i = 0; i < process_count; ++i) {
-      std::uint32_t const count = take(static_cast<Queue>(i));
-      if (absorbs(Processes{}, static_cast<Process>(i))) tracks += count;  // a product has the slot
-    }
+    steps += advanced + repeats.value + stopped.value;
+    tracks += heirs.value + stopped.value;
+    repeats.value = heirs.value = stopped.value = 0;
+    for (std::uint32_t i = 0; i < process_count; ++i) take(static_cast<Queue>(i));
     starting = 0;
     advancing = 0;
   }

@@ -53,6 +53,7 @@ template <bool Options>
 struct RunClient : RunView {
   static constexpr bool has_columns = Options;
   static constexpr bool has_precise_list = Options;
+  static constexpr bool sees_every_step = false;
   using Bins = std::conditional_t<Options, BinSurfaces, NoBinSurfaces>;
 
   FLUENCE_FUNCTION Bins bins_for([[maybe_unused]] Track const& track) const {
@@ -62,6 +63,13 @@ struct RunClient : RunView {
     } else {
       return {};
     }
+  }
+
+  FLUENCE_FUNCTION double safety_in_bins([[maybe_unused]] Track const& track) const {
+    if constexpr (Options) {
+      if (params.has_bins()) return bins_for(track).safety(track.position);
+    }
+    return infinity;
   }
 
   FLUENCE_FUNCTION static std::uint64_t history_of(Track const& track) { return track.primary; }

@@ -34,6 +34,7 @@ struct Step {
   bool is_photon_flight = false;  ///< unlike the species, a constant in each kernel
   Limit limit = Limit::loss;
   Vec3 flight_end = {};  ///< exactly on any boundary, beyond which the track is then pushed
+  float safety = 0;      ///< at the end, if that is to go in the Slot
 };
 
 /// A step or an interaction that is over, as the pool's client sees it.

@@ -31,7 +31,9 @@ class ChargedStep {
     NavigatorFor<Known> const navigator = params_.navigator<Known>();
     LocalRay const local =
         navigator.localise(track_.nav.path, {track_.position, track_.particle.direction});
-    double const safety = state_.on_boundary ? 0 : safety_at(navigator, local);
+    // A safety beyond the range would change nothing.
+    double const safety =
+        state_.on_boundary ? 0 : safety_at(navigator, local, 1.01F * start_.range);
 
     // The scattering limit depends on the path proposed, so sampling this afresh would bias it.
     if (state_.free_paths <= 0) state_.free_paths = rng_.exponential();
@@ -48,6 +50,7 @@ class ChargedStep {
 
  private:
   static constexpr float least_length = 0.05 * units::nm;  ///< for scattering, or for a shift
+  static constexpr double drifting_weight = 1.0 / 64;      ///< see is_looping
 
   /// Chooses a length, flies straight, loses energy, and then scatters as the whole path would
   /// have.
@@ -75,14 +78,15 @@ class ChargedStep {
     if (path >= start_.range) return stop(step);
 
     float const mean_loss = table_.mean_loss(energy_, start_, path);
-    float const loss = sample_loss(mean_loss);
     if (params_.msc && path > least_length && mean_loss < energy_ - float{1 * units::ev}) {
       float const azimuth = rng_.angle();
       if (!contained && !state_.on_boundary) {
-        displace(lateral_distance(step.length, flight.length), azimuth, safety - flight.length);
+        displace(navigator, local, flight.length, lateral_distance(step.length, flight.length),
+                 azimuth, safety - flight.length);
       }
       scatter(path, energy_ - mean_loss, azimuth);
     }
+    float const loss = sample_loss(mean_loss);
     return lose_energy(step, loss, flight.circling, arrived && planned == free_path);
   }
 
@@ -176,9 +180,9 @@ class ChargedStep {
   }
 
   /// At the track's position, which is `local` in the frame of its volume.
-  FLUENCE_FUNCTION double safety_at(NavigatorFor<Known> const& navigator,
-                                    LocalRay const& local) const {
-    double safety = navigator.safety(local);
+  FLUENCE_FUNCTION double safety_at(NavigatorFor<Known> const& navigator, LocalRay const& local,
+                                    double limit) const {
+    double safety = navigator.safety(local, limit);
     if constexpr (Bins::exist) {
       if (params_.ends_steps_at_bins(track_.nav.volume))
         safety = min(safety, bins_.safety(track_.position));
@@ -206,8 +210,16 @@ class ChargedStep {
           turn_per_tesla(properties_of(species()).charge, track_.particle.momentum());
       return fly_curved(navigator, track_.nav.path,
                         params_.field.propagator<Kind>(navigator, track_.nav, response, ray), local,
-                        safety, length);
+                        safety, length, may_graze());
     }
+  }
+
+  /// A spiral that leaves a wall at a slight angle dips into it again on every turn, by too little
+  /// for chords to notice, and would drift on for thousands of turns. So the second and third idle
+  /// turns look for that.
+  FLUENCE_FUNCTION bool may_graze() const {
+    constexpr float turn = 2 * pi * drifting_weight;
+    return state_.heading != 0 && state_.idle_turn >= turn && state_.idle_turn < 3 * turn;
   }
 
   FLUENCE_FUNCTION float limit_by_scattering(float path, float safety) {
@@ -224,15 +236,18 @@ class ChargedStep {
                               medium_.mean_excitation, rng_);
   }
 
-  /// Shifts the track sideways, but never out of its volume. `safety` is a bound already known.
-  FLUENCE_FUNCTION void displace(float distance, float azimuth, float safety) {
+  /// Shifts the track sideways, but never out of its volume. It has `flown` from `start`, and
+  /// `safety` is a bound already known.
+  FLUENCE_FUNCTION void displace(NavigatorFor<Known> const& navigator, LocalRay const& start,
+                                 double flown, float distance, float azimuth, float safety) {
     constexpr float margin = 0.99F;
     if (distance <= least_length) return;
     Vec3 const direction = track_.particle.direction;
     if (distance > margin * safety) {
-      NavigatorFor<Known> const navigator = params_.navigator<Known>();
-      LocalRay const local = navigator.localise(track_.nav.path, {track_.position, direction});
-      distance = min(distance, margin * static_cast<float>(safety_at(navigator, local)));
+      LocalRay const end = Kind == FieldKind::none
+                               ? LocalRay{{start.ray.at(flown), {}}, start.volume, start.solid}
+                               : navigator.localise(track_.nav.path, {track_.position, {}});
+      distance = margin * static_cast<float>(safety_at(navigator, end, distance / margin));
     }
     track_.position =
         track_.position + sideways(direction, distance, azimuth + sample_lateral_azimuth(rng_));
@@ -263,7 +278,6 @@ class ChargedStep {
   FLUENCE_FUNCTION bool is_looping(Circling circling, double loss) {
     constexpr double least_loss_per_radian = 1e-6;
     constexpr double most_turns = 256;
-    constexpr double drifting_weight = 1.0 / 64;
     double const idle = min(circling.turn - loss / (least_loss_per_radian * energy_), 2 * pi);
     double const weight = idle > 0 && is_drifting_away(circling) ? drifting_weight : 1;
     state_.idle_turn = max(state_.idle_turn + weight * idle, 0.0);

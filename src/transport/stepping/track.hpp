@@ -92,6 +92,7 @@ struct alignas(32) StoredTrack {
 /// Queues visit slots in no particular order, so all of a slot lies in one cache line.
 struct alignas(128) Slot : StoredTrack {
   ChargedState charged;  ///< left over from an earlier track, until this one has taken a step
+  float safety = 0;  ///< around a photon that is due to interact, if short electrons are stopped
 };
 
 static_assert(sizeof(Slot) == 128);

@@ -17,9 +17,11 @@ class PendingAddition {
     constexpr double high_unit = 0x1p64 * FixedSum::unit;
     is_valid_ = value >= 0 && value < FixedSum::high_limit * high_unit;
     if (!is_valid_ || value == 0) return;
-    double const whole = std::floor(value / high_unit);
-    low_ = static_cast<std::uint64_t>(std::rint((value - whole * high_unit) / FixedSum::unit));
-    high_ = static_cast<std::uint64_t>(whole);
+    if (value >= high_unit) [[unlikely]] {
+      high_ = static_cast<std::uint64_t>(value / high_unit);
+      value -= static_cast<double>(high_) * high_unit;
+    }
+    low_ = static_cast<std::uint64_t>(std::rint(value / FixedSum::unit));
     if (subtract) {
       high_ = ~high_ + (low_ == 0 ? 1 : 0);
       low_ = -low_;

@@ -10,6 +10,7 @@ struct Life {
   Step::Fate fate = Step::Fate::alive;
   int steps = 0;
   double length = 0;
+  double first_hit = infinity;  ///< the length at which it first met a boundary
 };
 
 /// Steps an electron among boxes until it ends, and skips its discrete interactions.
@@ -28,6 +29,7 @@ Life follow(Params const& params, Ray const& start, double energy) {
                   .take();
     life.fate = step.fate;
     life.length += step.length;
+    if (state.on_boundary) life.first_hit = min(life.first_hit, life.length);
   }
   return life;
 }
@@ -86,6 +88,20 @@ TEST_CASE("An electron whose circle pokes 1 nm to 1 um into a wall is not lost")
     CAPTURE(poke);
     CHECK(life.fate != Step::Fate::stuck);
     CHECK(life.steps < 5000);
+  }
+}
+
+TEST_CASE(
+    "A spiral that dips into a wall by less than a chord can tell meets it within a few turns") {
+  Bench bench(make_stack("G4_Pb", 1, 1, 1000));
+  Params const params = bench.with_constant({0, 0, 1});
+  double const pitch = 0.1;
+  double const sine = std::sqrt(1 - square(pitch));
+  double const radius = sine * radius_of(0.1);
+  for (double const dip : {1e-8, 1e-7, 1e-6, 1e-5}) {
+    Life const life = follow(params, {{dip - 2 * radius, 0, 0}, {0, -sine, pitch}}, 0.1);
+    CAPTURE(dip);
+    CHECK(life.first_hit < 5 * 2 * pi * radius_of(0.1));
   }
 }
 

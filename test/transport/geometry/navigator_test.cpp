@@ -86,6 +86,34 @@ TEST_CASE("The bounding-volume hierarchy finds what trying every daughter finds"
   }
 }
 
+TEST_CASE("The grid finds the last daughter that holds a point, among boxes of all sizes") {
+  Rng rng({.seed = 6});
+  auto const random_vector = [&](auto sample) { return Vec3{sample(), sample(), sample()}; };
+  Detector detector;
+  std::vector<Daughter> boxes(GENERATE(3, 40, 600));
+  for (Daughter& box : boxes) {
+    Vec3 const half_size = random_vector([&] { return std::exp(-5 * rng.uniform()); });
+    box.volume = add_volume(detector, "G4_Pb", make_box(half_size));
+    box.transform.origin = random_vector([&] { return 8 * std::pow(rng.uniform(), 3); });
+  }
+  std::uint32_t const world = add_volume(detector, "G4_AIR", make_box({20, 20, 20}), boxes);
+  Geometry const geometry(detector);
+  auto const extent_of = [&](Daughter const& box) {
+    return detector.solid_of(box).extent().placed(box.transform);
+  };
+  for (int i = 0; i < 2000; ++i) {  // beside a corner of one
+    Extent const near = extent_of(boxes[i % boxes.size()]);
+    Vec3 const point = (i % 2 == 0 ? near.low : near.high) + 1e-9 * sample_isotropic(rng);
+    std::uint32_t expected = world;
+    for (Daughter const& box : boxes) {
+      if (Box{0.5 * extent_of(box).size()}.height(point - box.transform.origin) <= 0) {
+        expected = box.volume;
+      }
+    }
+    REQUIRE(geometry.view().locate(point).volume == expected);
+  }
+}
+
 TEST_CASE("Where siblings overlap a track stays in its own, and else takes the one placed last") {
   double const side = GENERATE(-1, 1);
   Detector detector;

@@ -1,4 +1,4 @@
 fluence_test(stepping
   SOURCES binning_test.cpp fluence_test.cpp importance_test.cpp lists_test.cpp load_balance_test.cpp
-          scheduling_test.cpp scoring_test.cpp transport_test.cpp
+          scheduling_test.cpp scoring_test.cpp shortcuts_test.cpp transport_test.cpp
   USES fluence_transport fluence_test_device)
