@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/error.hpp"
 #include "core/text.hpp"
+#include "parallel/all_to_all.hpp"
 #include "parallel/ranks.hpp"
 #include "radiation/mesh/msh_nodes.hpp"
 #include "radiation/mesh/msh_types.hpp"
@@ -32,10 +34,14 @@ struct Run {
 
 class Parser {
  public:
-  explicit Parser(Stream& stream) : in_(stream) {}
+  /// One that goes `by_lines` skips other ranks' elements in MSH 1 and 2 text. It throws InputError
+  /// unless each element has a line to itself.
+  Parser(Stream& stream, bool by_lines) : in_(stream), by_lines_(by_lines) {}
 
   Contents parse() && {
     in_.check_together([&] { read_sections(); });
+    if (by_lines_ && version_ < 3) share_labels();
+    refuse_lone_partition();
     if (highest_dimension_ == 3) {
       contents_.curves = {};
       node_tags_[1] = {};
@@ -61,7 +67,6 @@ class Parser {
         in_.skip_section();
       }
     }
-    refuse_lone_partition();
     if (nodes_passed_ >= no_node)
       in_.refuse_file("the mesh has 2^32 nodes or more", "make it coarser");
   }
@@ -128,15 +133,21 @@ class Parser {
     }
   }
 
-  // Versions 1 to 3 list nodes and elements one by one, in records of no fixed length. So every
-  // rank reads them all, and keeps its own.
+  // Versions 1 to 3 list nodes and elements one by one. Where the length of a record shows only in
+  // the record, every rank reads them all, and keeps its own.
 
   void read_listed_nodes(bool parametric) {
     std::uint64_t const count = count_line(4);
     Run const own = own_run(count);
-    for (std::uint64_t i = 0; i < count; ++i) {
+    Run const read = version_ < 3 && !parametric ? own : Run{0, count};
+    auto const skip_nodes = [&](std::uint64_t nodes) {
+      skip_tags(nodes);
+      in_.skip(3 * nodes, sizeof(double));
+    };
+    skip_nodes(read.first);
+    for (std::uint64_t i = read.first; i < read.end; ++i) {
       std::uint64_t const tag = read_tag();
-      Node const node{tag, read_point(tag), static_cast<std::uint32_t>(nodes_passed_++)};
+      Node const node{tag, read_point(tag), static_cast<std::uint32_t>(nodes_passed_ + i)};
       if (own.has(i)) contents_.nodes.push_back(node);
       if (version_ >= 3) {
         bool const names_entity = in_.integer() != 0;
@@ -149,16 +160,61 @@ class Parser {
         if (dimension == 1 || dimension == 2) skip_reals(dimension);
       }
     }
+    skip_nodes(count - read.end);
+    nodes_passed_ += count;
+  }
+
+  /// If each rank ends where the next begins, they have read what one rank would.
+  void read_elements_2() {
+    std::uint64_t const count = count_line(2);
+    Run const own = own_run(count);
+    if (!by_lines_ || in_.binary()) return read_records_2(count, own);
+    std::size_t const first = in_.find_word();
+    in_.seek_line(first, own.first);
+    read_records_2(own.end - own.first, {0, count});
+    std::size_t const end = in_.find_word();
+    in_.seek_line(first, own.end);
+    if (in_.find_word() != end) in_.refuse("an element is not one line", save_as_4_1);
+    in_.seek_line(first, count);
+  }
+
+  /// Tells each rank of the dimensions, groups and partitions that the others' elements have.
+  void share_labels() {
+    struct Label {
+      std::int64_t dimension = 0;
+      std::int64_t number = 0;
+      std::int64_t is_partition = 0;
+    };
+    parallel::Outbox<Label> labels;
+    for (int rank = 0; rank < in_.world().size(); ++rank) {
+      for (auto const& [key, groups] : contents_.groups) labels.add(rank, {key.first, key.second});
+      for (int dimension = 0; dimension <= 3; ++dimension) {
+        std::set<std::int64_t> const& filled = filled_partitions_[dimension];
+        if (filled.empty()) continue;
+        // It matters only whether there are several.
+        labels.add(rank, {dimension, *filled.begin(), 1});
+        labels.add(rank, {dimension, *filled.rbegin(), 1});
+      }
+    }
+    for (auto const [dimension, number, is_partition] : std::move(labels).send(in_.world())) {
+      if (is_partition != 0) {
+        filled_partitions_[dimension].insert(number);
+      } else {
+        contents_.groups.try_emplace({dimension, number}, 1, number);
+      }
+    }
+    std::array most{1.0 * highest_dimension_, min(1.0 * partitions_, 2.0)};
+    in_.world().largest(most);
+    highest_dimension_ = static_cast<int>(most[0]);
+    partitions_ = static_cast<std::uint64_t>(most[1]);
   }
 
   /// Also those of version 1, which have two labels and then a count of their nodes.
-  void read_elements_2() {
+  void read_records_2(std::uint64_t count, Run own) {
     // A binary file gives the type and the number of labels once for a run of elements.
     std::uint64_t run = 0;
     std::int64_t type_number = 0;
     std::uint64_t labels = 2;
-    std::uint64_t const count = count_line(2);
-    Run const own = own_run(count);
     for (std::uint64_t i = 0; i < count; ++i) {
       while (in_.binary() && run == 0) {
         type_number = in_.integer();
@@ -435,6 +491,7 @@ class Parser {
   }
 
   Stream& in_;
+  bool by_lines_;
   double version_ = 1;
   Contents contents_;
   int highest_dimension_ = 0;       ///< of any rank's elements
@@ -475,6 +532,15 @@ double read_version(Stream& stream) {
   return version;
 }
 
-Contents read_contents(Stream& stream) { return Parser(stream).parse(); }
+Contents read_contents(Stream& stream) {
+  if (stream.world().size() > 1) {
+    try {
+      return Parser(stream, true).parse();
+    } catch (InputError const&) {  // on all ranks; if the file is at fault, it comes again
+      stream.rewind();
+    }
+  }
+  return Parser(stream, false).parse();
+}
 
 }  // namespace fluence::radiation::msh

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/text.hpp"
 #include "parallel/ranks.hpp"
@@ -43,36 +44,56 @@ bool File::map(std::filesystem::path const& path) {
 
 void File::Unmap::operator()(char* memory) const noexcept { munmap(memory, bytes); }
 
-void File::index_words(parallel::World const& world) {
+template <class Visit>
+void File::for_each_start(std::size_t first, Unit unit, Visit const& visit) const {
+  bool is_line_empty = true;
+  // Only the start of the line shows whether `first` is in a comment.
+  for (std::size_t at = bytes_.substr(0, first).rfind('\n') + 1; at < bytes_.size(); ++at) {
+    if (bytes_[at] == '\n') is_line_empty = true;
+    if (is_space(bytes_[at]) || (at > 0 && !is_space(bytes_[at - 1]))) continue;
+    if (is_comment(bytes_.substr(at))) {
+      at = std::min(bytes_.find('\n', at), bytes_.size()) - 1;
+    } else if ((std::exchange(is_line_empty, false) || unit == word) && at >= first && !visit(at)) {
+      return;
+    }
+  }
+}
+
+void File::make_index(parallel::World const& world) {
   if (world.size() == 1) return;
   parallel::Ranks const ranks(world);
   std::size_t const pieces = (bytes_.size() + piece_bytes - 1) / piece_bytes;
   std::size_t const first = ranks.block_start(pieces, ranks.rank()) * piece_bytes;
   std::size_t const end = ranks.block_start(pieces, ranks.rank() + 1) * piece_bytes;
-  std::vector<double> words(pieces + 1);
-  bool has_comment = false;
-  for (std::size_t at = first; at < std::min(end, bytes_.size()); ++at) {
-    if (!starts_word(at)) continue;
-    ++words[at / piece_bytes + 1];
-    has_comment = has_comment || is_comment(bytes_.substr(at));
+  for (Unit const unit : {word, line}) {
+    std::vector<double>& counts = before_[unit];
+    counts.assign(pieces + 1, 0);
+    for_each_start(first, unit, [&](std::size_t at) {
+      if (at < end) ++counts[at / piece_bytes + 1];
+      return at < end;
+    });
+    world.sum(counts);
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
   }
-  if (!world.all(!has_comment)) return;
-  world.sum(words);
-  std::partial_sum(words.begin(), words.end(), words.begin());
-  words_before_ = std::move(words);
 }
 
-File::Shortcut File::shortcut(std::size_t position, std::uint64_t words) const {
-  if (words_before_.empty() || words < piece_bytes) return {position, words};
-  double end = words_before_[position / piece_bytes] + words;
-  for (std::size_t at = position / piece_bytes * piece_bytes; at < position; ++at) {
-    end += starts_word(at) ? 1 : 0;
-  }
-  // The piece in which the last of the words starts, or else the last piece.
-  auto const piece = std::lower_bound(words_before_.begin(), words_before_.end() - 1, end) - 1;
-  std::size_t at = (piece - words_before_.begin()) * piece_bytes;
-  while (at < bytes_.size() && !starts_word(at)) ++at;
-  return {at, static_cast<std::uint64_t>(end - *piece)};
+File::Shortcut File::shortcut(std::size_t position, std::uint64_t count, Unit unit) const {
+  std::vector<double> const& before = before_[unit];
+  std::size_t const own = position / piece_bytes;
+  if (own + 2 >= before.size() || before[own] + count <= before[own + 1]) return {position, count};
+  double end = before[own] + count;
+  for_each_start(own * piece_bytes, unit, [&](std::size_t at) {
+    end += at < position ? 1 : 0;
+    return at < position;
+  });
+  // The piece in which the last of the units starts, or else the last piece.
+  auto const piece = std::lower_bound(before.begin(), before.end() - 1, end) - 1;
+  Shortcut found{bytes_.size(), static_cast<std::uint64_t>(end - *piece)};
+  for_each_start((piece - before.begin()) * piece_bytes, unit, [&](std::size_t at) {
+    found.position = at;
+    return false;
+  });
+  return found;
 }
 
 }  // namespace fluence::radiation::msh

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -26,17 +27,20 @@ class File {
 
   std::string_view bytes() const { return bytes_; }
 
-  /// Each rank counts the words in its part of the file, and tells the others.
-  void index_words(parallel::World const& world);
+  /// Comments count as neither. A line starts at its first word.
+  enum Unit : std::uint8_t { word, line };
 
-  /// A place in the file, and the words that start between it and the end of a run of words.
+  /// Each rank counts the words and lines in its part of the file, and tells the others.
+  void make_index(parallel::World const& world);
+
+  /// A place in the file, and the units that start between it and the end of a run of them.
   struct Shortcut {
     std::size_t position = 0;
-    std::uint64_t words = 0;
+    std::uint64_t count = 0;
   };
 
-  /// Leaves out as much as the index allows of so many words from `position` on.
-  Shortcut shortcut(std::size_t position, std::uint64_t words) const;
+  /// Leaves out as much as the index allows of so many units from `position` on.
+  Shortcut shortcut(std::size_t position, std::uint64_t count, Unit unit) const;
 
  private:
   struct Unmap {
@@ -45,14 +49,16 @@ class File {
   };
 
   bool map(std::filesystem::path const& path);
-  bool starts_word(std::size_t at) const {
-    return !is_space(bytes_[at]) && (at == 0 || is_space(bytes_[at - 1]));
-  }
+
+  /// Calls `visit` with each place, from `first` on, at which a unit starts, until it returns
+  /// false.
+  template <class Visit>
+  void for_each_start(std::size_t first, Unit unit, Visit const& visit) const;
 
   std::string copy_;
   std::unique_ptr<char, Unmap> mapping_;
   std::string_view bytes_;
-  std::vector<double> words_before_;  ///< each piece of the file; none if it has comments
+  std::array<std::vector<double>, 2> before_;  ///< of each unit, before each piece of the file
 };
 
 }  // namespace fluence::radiation::msh

@@ -40,7 +40,7 @@ struct ForwardedError : InputError {
 Stream::Stream(std::filesystem::path const& file, parallel::World const& world)
     : world_(world), file_(file.string()) {
   check_together([&] { source_.emplace(file, world.size() > 1); });
-  source_->index_words(world);
+  source_->make_index(world);
   bytes_ = source_->bytes();
 }
 
@@ -145,9 +145,28 @@ void Stream::skip(std::uint64_t numbers, std::size_t binary_bytes_each) {
     next_ += numbers * binary_bytes_each;
     return;
   }
-  auto const [position, words] = source_->shortcut(next_, numbers);
+  auto const [position, words] = source_->shortcut(next_, numbers, File::word);
   next_ = position;
   for (std::uint64_t i = 0; i < words; ++i) word();
+}
+
+std::size_t Stream::find_word() {
+  word();
+  return next_ = last_;
+}
+
+void Stream::seek_line(std::size_t first, std::uint64_t lines) {
+  auto const [position, rest] = source_->shortcut(first, lines, File::line);
+  next_ = position;
+  for (std::uint64_t i = 0; i < rest; ++i) {
+    word();
+    rest_of_line();
+  }
+}
+
+void Stream::rewind() {
+  next_ = last_ = 0;
+  binary_ = swapped_ = is_converted_ = false;
 }
 
 std::uint64_t Stream::count(std::size_t numbers) {

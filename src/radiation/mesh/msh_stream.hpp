@@ -43,6 +43,14 @@ class Stream {
   void skip(std::uint64_t numbers, std::size_t binary_bytes_each);
   std::size_t size_bytes() const { return size_bytes_; }
 
+  /// Moves to the start of the next word, and returns its place.
+  std::size_t find_word();
+
+  /// Moves to the end of so many lines with words, from that place on, mostly without reading them.
+  void seek_line(std::size_t first, std::uint64_t lines);
+
+  void rewind();
+
   /// A size that counts things of at least `numbers` numbers each, which the file must have room
   /// for.
   std::uint64_t count(std::size_t numbers);

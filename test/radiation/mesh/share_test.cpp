@@ -101,6 +101,24 @@ std::string boxes_text(std::uint32_t n, std::vector<Vec3> const& origins) {
       entities, nodes, elements);
 }
 
+/// As MSH 2, with a group for each layer of a box, and `gap` within each record.
+std::string old_box_text(std::uint32_t n, char const* gap) {
+  Mesh const box = make_box({n, n, n}, {1, 1, 1});
+  std::string text =
+      fmt::format("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n{}\n", box.nodes.size());
+  for (std::size_t k = 0; k < box.nodes.size(); ++k) {
+    Vec3 const node = box.nodes[k];
+    text += fmt::format("{} {}{} {} {} # node 1 2\n", k + 1, gap, node.x, node.y, node.z);
+  }
+  text += fmt::format("$EndNodes\n$Elements\n{}\n", box.zones.size());
+  for (std::size_t z = 0; z < box.zones.size(); ++z) {
+    text += fmt::format("{} 5 2 {} 1{}", z + 1, 1 + z / n / n, gap);
+    for (std::uint32_t const node : box.zones[z].nodes) text += fmt::format(" {}", node + 1);
+    text += z % 7 == 0 ? "\n\n// 1 2 3\n" : "\n";
+  }
+  return text + "$EndElements\n";
+}
+
 /// The ranks together must get the mesh that one gets alone, or its error. Returns that.
 std::string check_file(std::filesystem::path const& file) {
   CAPTURE(file);
@@ -146,6 +164,12 @@ TEST_CASE("Ranks skip each other's text, and find the faults that lie between th
   std::string damaged = large;
   damaged.replace(damaged.rfind("\n7000 "), 7, "\n7000 x");
   CHECK_THAT(fault(damaged), mentions("m.msh:25536: expected a count or a tag"));
+
+  std::string old = old_box_text(13, "");
+  CHECK(fault(old).empty());
+  CHECK(fault(old_box_text(13, "\n")).empty());
+  old.replace(old.rfind("\n2000 5"), 7, "\n2000 x");
+  CHECK_THAT(fault(old), mentions("m.msh:5324: expected an integer"));
 
   // With three ranks, each has one box.
   CHECK(fault(boxes_text(3, {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}})).empty());
