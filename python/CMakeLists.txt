@@ -3,7 +3,7 @@
 
 Python_add_library(fluence_python MODULE WITH_SOABI
   src/module.cpp src/pictures.cpp
-  src/transport.cpp)
+  src/radiation.cpp src/transport.cpp)
 fluence_configure(fluence_python)
 target_link_libraries(fluence_python PRIVATE fluence_shower_picture pybind11::headers)
 target_link_options(fluence_python PRIVATE LINKER:--exclude-libs,ALL)

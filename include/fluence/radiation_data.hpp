@@ -10,7 +10,7 @@ namespace fluence::radiation {
 
 /// The zones that one rank owns, which may be none. Zones and nodes count from 0 on each rank.
 struct LocalMesh {
-  std::vector<double> nodes = {};  ///< x, y and z of each
+  std::vector<double> nodes = {};  ///< x, y and z of each; or r, z and 0; or r, 0 and 0
 
   /// A number for each node that is the same on all ranks that have it. One rank needs none.
   std::vector<std::uint64_t> node_ids = {};
@@ -18,9 +18,9 @@ struct LocalMesh {
   /// The nodes of one zone after another, each in Gmsh's order.
   std::vector<std::uint32_t> zone_nodes = {};
 
-  /// How many nodes each zone has, or one count for all: 4 for a tetrahedron, 5 for a pyramid, 6
-  /// for a prism and 8 for a hexahedron.
-  std::vector<std::uint32_t> node_counts = {8};
+  /// How many nodes each zone has, or one count for all. By default they are hexahedra, or the
+  /// quadrilaterals or shells of the problem's `mesh.geometry`.
+  std::vector<std::uint32_t> node_counts = {};
 
   /// The zones that a [[material]]'s `region` may name.
   std::map<std::string, std::vector<std::uint32_t>> regions = {};

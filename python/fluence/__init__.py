@@ -4,7 +4,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from fluence import _core, transport
+from fluence import _core, radiation, transport
 from fluence._errors import BadInput, Error, FluenceWarning, Interrupted
 from fluence._run import run, validate
 from fluence._scan import Scan, grid, scan
@@ -26,6 +26,7 @@ __all__ = [
     "grid",
     "load",
     "plot",
+    "radiation",
     "run",
     "scan",
     "transport",

@@ -66,6 +66,7 @@ py::bytearray as_bytes_object(std::vector<T> const& values) {
 }
 
 void bind_pictures(py::module_& module);
+void bind_radiation(py::module_& module);
 void bind_transport(py::module_& module);
 
 }  // namespace fluence::python

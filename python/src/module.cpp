@@ -113,6 +113,7 @@ PYBIND11_MODULE(_core, module) {
   });
 
   bind_pictures(module);
+  bind_radiation(module);
   bind_transport(module);
 }
 

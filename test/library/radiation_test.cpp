@@ -289,6 +289,47 @@ TEST_CASE("A mesh that has moved solves as one that was made there", "[host][ran
   CHECK(distance_between(moved, made) < 1e-9);
 }
 
+TEST_CASE("A host's rings and shells solve as those of a box, and move", "[host][ranks]") {
+  Context const context;
+  bool const is_rz = GENERATE(true, false);
+  LocalMesh zones;
+  for (std::uint32_t node = 0; node < (is_rz ? 14 : 7); ++node) {
+    zones.nodes.insert(zones.nodes.end(), {0.1 * (node % 7), node < 7 ? 0 : 0.5, 0});
+    zones.node_ids.push_back(node);
+  }
+  std::vector<std::size_t> numbers;
+  for (std::uint32_t zone = context.rank(); zone < 6; zone += context.size()) {
+    numbers.push_back(zone);
+    zones.zone_nodes.insert(zones.zone_nodes.end(), {zone, zone + 1});
+    if (is_rz) zones.zone_nodes.insert(zones.zone_nodes.end(), {zone + 8, zone + 7});
+  }
+  Problem problem =
+      warm_box({"boundary={}", "material.0.radiation_temperature=0 keV", "output.flux=true"});
+  problem.set("mesh.geometry", is_rz ? "rz" : "spherical");
+  Solver solver(context, problem, zones);
+  for (double& coordinate : zones.nodes) coordinate *= 2;
+  solver.move_nodes(zones.nodes);
+  for (int step = 0; step < 3; ++step) solver.step(0.02);
+  problem.apply(is_rz ? "mesh.box={zones=[6,1],size='1.2 1 cm'}"
+                      : "mesh.box={zones=[6],size='1.2 cm'}");
+  CHECK(relative_distance(solver.get(Field::flux),
+                          picked(run(context, problem)["zones/flux"].numbers(), numbers, 3)) <
+        1e-9);
+
+  double const energy = radiation_in(solver);
+  solver.move_nodes(deformed(solver, 0.2, is_rz ? 0.6 : 0));  // which takes some nodes off the axis
+  CHECK_THAT(radiation_in(solver), WithinRel(energy, 1e-13));
+  CHECK(solver.step(0.02).energy_error < 1e-10);
+  CHECK_THROWS_WITH(solver.move_nodes(deformed(solver, 9, 0)), mentions("radius"));
+
+  // Isotropic radiation presses alike in all directions.
+  fill(solver, Field::radiation_energy, {0});
+  fill(solver, Field::radiation_energy, {3});
+  Numbers const identity{1, 0, 0, 0, 1, 0, 0, 0, 1};
+  CHECK(relative_distance(solver.get(Field::pressure),
+                          picked(identity, std::vector<int>(numbers.size()), 9)) < 1e-6);
+}
+
 TEST_CASE("Radiation keeps its energy and its directions as the nodes move", "[host][ranks]") {
   Context const context;
   Problem const problem = meshed(warm_box(GENERATE(from_range(flux_homes))));

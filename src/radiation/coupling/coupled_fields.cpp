@@ -136,6 +136,7 @@ Span<FluxMoments> CoupledSolver::moments() {
   if (has_moments_) return moments_.span();
   if (stepper_->has_stored_flux()) {
     stepper_->sum_moments(moments_.span());
+    unfold_moments(dimensions_of(problem_.mesh.geometry), moments_.span());
   } else {
     set_isotropic_moments(stepper_->state(), stepper_->device_zones(), moments_.span());
   }

@@ -9,6 +9,7 @@
 #include "radiation/coverage/extension.hpp"
 #include "radiation/model/shared_fault.hpp"
 #include "radiation/model/size_limits.hpp"
+#include "radiation/problem/phase_space.hpp"
 
 namespace fluence::radiation {
 
@@ -50,11 +51,14 @@ Problem CoupledSolver::read(io::Section const& input, LocalMesh const* zones) {
     local_mesh_ = own_part(problem.mesh, problem.share, node_places_);
     return problem;
   }
-  if (!input.section("mesh").keys().empty()) {
-    input.refuse("mesh", "comes with the caller's own zones", "give one of them");
+  io::Section const mesh = input.section("mesh");
+  for (std::string const& key : mesh.keys()) {
+    if (key != "geometry") mesh.refuse(key, "comes with the caller's own zones", "remove it");
   }
+  Geometry const geometry = read_geometry(mesh).value_or(Geometry::xyz);
   local_mesh_ = *zones;
-  return read_problem(input, world_, [&] { return join_meshes(*zones, world_, node_places_); });
+  return read_problem(input, world_,
+                      [&] { return join_meshes(*zones, geometry, world_, node_places_); });
 }
 
 void CoupledSolver::allocate() {
@@ -221,9 +225,24 @@ void CoupledSolver::move_nodes(std::span<double const> coordinates) {
   exec::copy_bytes(given.data(), coordinates.data(), coordinates.size_bytes());
   if (world_.all(given == local_mesh_.nodes)) return;
 
-  std::vector<Vec3> nodes = node_exchange_.gather(given);
+  place_nodes(node_exchange_.gather(given));
+  local_mesh_.nodes = std::move(given);
+
+  Domain const& domain = model_.domain;
+  std::vector<double> compressions(domain.corner_count());
+  for (std::size_t c = 0; c < compressions.size(); ++c) compressions[c] = domain.corners[c].volume;
+  follow_nodes(true);
+  for (std::size_t c = 0; c < compressions.size(); ++c) compressions[c] /= domain.corners[c].volume;
+  FluxChange const change{.corner_factors = changes_.span().subspan(0, compressions.size())};
+  exec::upload(change.corner_factors, compressions);
+  change_flux(change);
+  stepper_->forget_trend();
+  take_changes();
+}
+
+/// Puts them in the problem's mesh, unless it throws.
+void CoupledSolver::place_nodes(std::vector<Vec3> nodes) {
   nodes.swap(problem_.mesh.nodes);
-  std::optional<Domain> moved;
   try {
     check_together(world_, [&] {
       std::optional<std::uint32_t> const zone = first_inverted_zone(problem_.mesh, problem_.share);
@@ -232,56 +251,43 @@ void CoupledSolver::move_nodes(std::span<double const> coordinates) {
                        fmt::format("zone {} would have a corner that is flat or inside out", *zone),
                        "move them less far");
     });
-    moved.emplace(problem_, world_);
-    if (problem_.beam_ordinates > 0 && !world_.all(!moved->mirrors.interpolates)) {
-      throw InputError({"the nodes"}, "a mirror would turn so that a beam has no image in it",
-                       "keep the mirrors' directions");
-    }
   } catch (...) {
     nodes.swap(problem_.mesh.nodes);
     throw;
   }
-  local_mesh_.nodes = std::move(given);
+}
 
-  std::vector<double> compressions(moved->corner_count());
-  for (std::size_t c = 0; c < compressions.size(); ++c) {
-    compressions[c] = model_.domain.corners[c].volume / moved->corners[c].volume;
+void CoupledSolver::follow_nodes(bool keeps_state) {
+  is_sound_ = false;
+  if (stepper_ && remeasure(problem_, world_, model_.domain)) {
+    stepper_->follow_nodes();
+  } else {
+    rebuild(keeps_state);
   }
-  follow_nodes(std::move(*moved), true);
-  FluxChange const change{.corner_factors = changes_.span().subspan(0, compressions.size())};
-  exec::upload(change.corner_factors, compressions);
-  change_flux(change);
-  stepper_->forget_trend();
-  take_changes();
+  if (problem_.beam_ordinates > 0 && !world_.all(!model_.domain.mirrors.interpolates)) {
+    throw InputError({"the nodes"}, "a mirror has turned so that a beam has no image in it",
+                     "keep the mirrors' directions");
+  }
+  if (integrator_->estimator) integrator_->estimator->follow_nodes(model_.domain);
+  is_sound_ = keeps_state;
 }
 
 /// The angular flux is stored in the order of the sweep, so a new schedule needs a new Stepper.
-void CoupledSolver::follow_nodes(Domain moved, bool keeps_state) {
-  if (stepper_ && world_.all(sweeps_alike(model_.domain, moved, problem_.quadrature))) {
-    keep_vertices(model_.domain, moved, problem_.mesh);
-    model_.domain = std::move(moved);
-    stepper_->follow_nodes();
-  } else {
-    is_sound_ = false;
-    std::optional<StateCopy> copy;
-    if (keeps_state) {
-      check_together(world_, [&] { stepper_->transfer(make_copy(copy).saving()); });
-    }
+void CoupledSolver::rebuild(bool keeps_state) {
+  std::optional<StateCopy> copy;
+  try {
+    if (keeps_state) check_together(world_, [&] { stepper_->transfer(make_copy(copy).saving()); });
     stepper_.reset();
-    model_.domain = std::move(moved);
+    model_.domain = Domain(problem_, world_);
     model_.schedule = Schedule(problem_, model_.domain, world_);
     check_together(world_, [&] { check_sizes(problem_, model_.domain, model_.schedule); });
-    try {
-      build_stepper();
-    } catch (...) {
-      stepper_.reset();  // on all ranks alike
-      throw;
-    }
-    if (copy) check_together(world_, [&] { stepper_->transfer(copy->restoring()); });
-    ++schedule_rebuilds_;
-    is_sound_ = keeps_state;
+    build_stepper();
+  } catch (...) {
+    stepper_.reset();  // so that `undo` builds another, on all ranks
+    throw;
   }
-  if (integrator_->estimator) integrator_->estimator->follow_nodes(model_.domain);
+  if (copy) check_together(world_, [&] { stepper_->transfer(copy->restoring()); });
+  ++schedule_rebuilds_;
 }
 
 /// It goes as near to the device as there is room for two, since a move may need one besides that
@@ -328,7 +334,7 @@ void CoupledSolver::undo() {
   if (!world_.all(stepper_ && local_mesh_.nodes == saved_->coordinates)) {
     local_mesh_.nodes = saved_->coordinates;
     problem_.mesh.nodes = saved_->nodes;
-    follow_nodes(Domain(problem_, world_), false);
+    follow_nodes(false);
   }
   give_arrays();
   stepper_->follow_matter();

@@ -69,7 +69,9 @@ class CoupledSolver {
   void add_coverage(double step);
 
   // Moving the nodes, and copies.
-  void follow_nodes(Domain moved, bool keeps_state);
+  void place_nodes(std::vector<Vec3> nodes);
+  void follow_nodes(bool keeps_state);
+  void rebuild(bool keeps_state);
   StateCopy& make_copy(std::optional<StateCopy>& copy) const;
   void transfer(StateCopy& copy);
 

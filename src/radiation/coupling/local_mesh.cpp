@@ -17,8 +17,13 @@ namespace {
 
 class MeshJoiner {
  public:
-  MeshJoiner(LocalMesh const& local, parallel::World const& world, NodePlaces& places)
-      : local_(local), world_(world), places_(places), node_count_(local.nodes.size() / 3) {}
+  MeshJoiner(LocalMesh const& local, Geometry geometry, parallel::World const& world,
+             NodePlaces& places)
+      : local_(local),
+        geometry_(geometry),
+        world_(world),
+        places_(places),
+        node_count_(local.nodes.size() / 3) {}
 
   std::pair<Mesh, Share> join() {
     std::vector<ZoneRecord> zones;
@@ -26,6 +31,7 @@ class MeshJoiner {
     MeshCounts const whole = number(zones);
     std::tie(mesh_, share_) = assemble(with_ghosts(std::move(zones), world_), world_.rank());
     share_.whole = whole;
+    mesh_.geometry = geometry_;
     first_own_ = std::ranges::find(share_.owners, world_.rank()) - share_.owners.begin();
     for (std::uint32_t& place : places_) {
       if (place == no_node) continue;
@@ -59,19 +65,17 @@ class MeshJoiner {
       refuse(fmt::format("there are {} nodes and {} node_ids", node_count_, local_.node_ids.size()),
              "give each a number that is the same on all ranks that have it");
     }
-    std::vector<std::uint32_t> const& counts = local_.node_counts;
+    std::vector<std::uint32_t> counts = local_.node_counts;
+    if (counts.empty()) counts.push_back(1U << dimensions_of(geometry_));
     constexpr char const* counts_remedy = "give node_counts for each zone, or one for all";
     std::vector<ZoneRecord> zones;
     std::size_t first = 0;
     while (counts.size() == 1 ? first < local_.zone_nodes.size() : zones.size() < counts.size()) {
       std::uint32_t const count = counts[counts.size() == 1 ? 0 : zones.size()];
-      if (count < 4 || count == 7 || count > most_corners) {
-        refuse(fmt::format("zone {} has {} nodes", zones.size(), count), "give it 4, 5, 6 or 8");
-      }
       if (first + count > local_.zone_nodes.size()) {
         refuse(fmt::format("zone_nodes ends within zone {}", zones.size()), counts_remedy);
       }
-      zones.push_back(zone_of_nodes(zones.size(), {&local_.zone_nodes[first], count}));
+      zones.push_back(zone_of_nodes(zones.size(), {local_.zone_nodes.data() + first, count}));
       first += count;
     }
     if (first < local_.zone_nodes.size()) {
@@ -80,13 +84,23 @@ class MeshJoiner {
     return zones;
   }
 
+  Shape shape_of(std::uint32_t zone, std::size_t nodes) const {
+    int const dimensions = dimensions_of(geometry_);
+    if (dimensions == 1 && nodes == 2) return Shape::segment;
+    if (dimensions == 2 && nodes == 3) return Shape::triangle;
+    if (dimensions == 2 && nodes == 4) return Shape::quadrilateral;
+    if (dimensions == 3 && nodes >= 4 && nodes <= 8 && nodes != 7) return shape_with_corners(nodes);
+    refuse(fmt::format("zone {} has {} nodes, in {} geometry", zone, nodes, name_of(geometry_)),
+           std::array{"give it 2", "give it 3 or 4", "give it 4, 5, 6 or 8"}[dimensions - 1]);
+  }
+
   ZoneRecord zone_of_nodes(std::uint32_t number, std::span<std::uint32_t const> nodes) const {
-    ZoneRecord zone{number, world_.rank(), shape_with_corners(nodes.size()), {}, {}, {}};
+    ZoneRecord zone{number, world_.rank(), shape_of(number, nodes.size()), {}, {}, {}};
     for (std::size_t c = 0; c < nodes.size(); ++c) {
       if (nodes[c] >= node_count_) check_node(nodes[c], fmt::format("zone {}", number));
       if (std::ranges::count(nodes, nodes[c]) > 1) {
         refuse(fmt::format("zone {} has node {} twice", number, nodes[c]),
-               "give a collapsed zone as a prism, a pyramid or a tetrahedron");
+               "give a collapsed zone as a shape with fewer nodes");
       }
       double const* const point = &local_.nodes[std::size_t{3} * nodes[c]];
       zone.nodes[c] = nodes[c];
@@ -128,7 +142,7 @@ class MeshJoiner {
   void connect_zones() {
     if (std::optional<std::uint32_t> const zone = first_inverted_zone(mesh_, share_)) {
       refuse(fmt::format("zone {} has a corner that is flat or inside out", *zone),
-             "list its nodes in Gmsh's order");
+             "list its nodes in Gmsh's order, which is anticlockwise in a plane");
     }
     std::optional<Clash> const clash = connect(mesh_);
     if (!clash) return;
@@ -214,6 +228,7 @@ class MeshJoiner {
   }
 
   LocalMesh const& local_;
+  Geometry geometry_;
   parallel::World const& world_;
   NodePlaces& places_;
   std::size_t node_count_;
@@ -225,13 +240,13 @@ class MeshJoiner {
 
 }  // namespace
 
-std::pair<Mesh, Share> join_meshes(LocalMesh const& local, parallel::World const& world,
-                                   NodePlaces& places) {
-  return MeshJoiner(local, world, places).join();
+std::pair<Mesh, Share> join_meshes(LocalMesh const& local, Geometry geometry,
+                                   parallel::World const& world, NodePlaces& places) {
+  return MeshJoiner(local, geometry, world, places).join();
 }
 
 LocalMesh own_part(Mesh const& mesh, Share const& share, NodePlaces& places) {
-  LocalMesh local{.node_counts = {}};
+  LocalMesh local;
   for (std::size_t z = 0; z < mesh.zones.size(); ++z) {
     if (!share.owns(z)) continue;
     Zone const& zone = mesh.zones[z];

@@ -11,8 +11,8 @@ using NodePlaces = std::vector<std::uint32_t>;
 
 /// The ranks keep the zones that they give, in that order. They call this together, and all throw
 /// InputError if the zones make no mesh.
-std::pair<Mesh, Share> join_meshes(LocalMesh const& local, parallel::World const& world,
-                                   NodePlaces& places);
+std::pair<Mesh, Share> join_meshes(LocalMesh const& local, Geometry geometry,
+                                   parallel::World const& world, NodePlaces& places);
 
 /// The reverse, for a mesh that Fluence has divided: this rank's own zones, with no named sets.
 LocalMesh own_part(Mesh const& mesh, Share const& share, NodePlaces& places);

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/threads.hpp"
-#include "radiation/mesh/corners.hpp"
+#include "radiation/domain/measures.hpp"
+#include "radiation/domain/symmetry.hpp"
 #include "radiation/mesh/topology.hpp"
 #include "radiation/model/shared_fault.hpp"
 #include "radiation/sweep/schedule/schedule_view.hpp"
@@ -30,7 +31,7 @@ std::vector<int> placing_ranks(Mesh const& mesh, Share const& share,
 /// The first index below `count` for which a test holds, or `count`.
 template <class Test>
 std::size_t find_on_threads(std::size_t count, Test const& test) {
-  constexpr std::size_t block = 4096;
+  constexpr std::size_t block = 1024;
   std::vector<std::size_t> found(count / block + 1, count);
   on_host_threads(found.size(), [&](std::size_t b) {
     for (std::size_t i = b * block; i < min((b + 1) * block, found[b]); ++i) {
@@ -40,14 +41,55 @@ std::size_t find_on_threads(std::size_t count, Test const& test) {
   return std::ranges::min(found);
 }
 
+/// What to do about a node that cannot be there, or null.
+char const* misplacement(Vec3 node, Geometry geometry) {
+  if (!(norm(node) < 1e26)) return "keep it within 1e26 cm of the origin";
+  if (is_curvilinear(geometry) && node.x < 0) return "keep its radius from being negative";
+  int const dimensions = dimensions_of(geometry);
+  bool const is_off = (dimensions < 3 && node.z != 0) || (dimensions < 2 && node.y != 0);
+  return is_off ? "give 0 for the coordinates that this geometry lacks" : nullptr;
+}
+
 bool flows_alike(Vec3 before, Vec3 after, Quadrature const& quadrature) {
-  auto const sign = [](double flow) { return (flow > 0 ? 1 : 0) - (flow < 0 ? 1 : 0); };
   if (before.x == after.x && before.y == after.y && before.z == after.z) return true;
   for (std::size_t angle = 0; angle < quadrature.size(); angle += 2) {
-    Vec3 const direction = quadrature[angle].direction;
-    if (sign(flow_through(direction, before)) != sign(flow_through(direction, after))) return false;
+    double const old = flow_through(quadrature[angle].direction, before);
+    double const now = flow_through(quadrature[angle].direction, after);
+    if (old * now <= 0 && old != now) return false;
   }
   return true;
+}
+
+/// Returns whether the ordinates cross its faces as before.
+bool remeasure_zone(Problem const& problem, std::uint32_t z, Domain& domain) {
+  std::uint32_t const first = domain.corners[domain.zones[z].first_corner].first_side;
+  std::uint32_t const end = domain.corners[domain.zones[z + 1].first_corner].first_side;
+  std::array<Side, std::size_t{3} * most_corners> before;
+  std::copy(&domain.sides[first], &domain.sides[first] + (end - first), before.begin());
+  Mesh const& mesh = problem.mesh;
+  measure_zone(mesh, ordered_geometry_of(mesh, mesh.zones[domain.mesh_zones[z]]), z, domain);
+
+  // A face between two corners has exactly opposite areas in them, so the first speaks for both.
+  for (auto c = domain.zones[z].first_corner; c < domain.zones[z + 1].first_corner; ++c) {
+    for (auto s = domain.corners[c].first_side; s < domain.corners[c + 1].first_side; ++s) {
+      Side const& now = domain.sides[s];
+      Side const& old = before[s - first];
+      if (now.across >= c && !flows_alike(old.outer, now.outer, problem.quadrature)) return false;
+      if (now.mate >= c && !flows_alike(old.inner, now.inner, problem.quadrature)) return false;
+    }
+  }
+  return true;
+}
+
+void move_vertices(Mesh const& mesh, Domain& domain) {
+  Vertices& vertices = domain.vertices;
+  for (std::uint32_t c = 0; c < domain.corner_count(); ++c) {
+    std::uint32_t const z = domain.corners[c].zone;
+    vertices.positions[vertices.of_corner[c]] =
+        mesh.nodes[mesh.zones[domain.mesh_zones[z]].nodes[c - domain.zones[z].first_corner]];
+  }
+  std::ranges::transform(measure_ghosts(mesh, domain), vertices.ghost_volumes.begin(),
+                         &GhostCorner::volume);
 }
 
 }  // namespace
@@ -55,6 +97,7 @@ bool flows_alike(Vec3 before, Vec3 after, Quadrature const& quadrature) {
 NodeExchange::NodeExchange(Mesh const& mesh, Share const& share, NodePlaces places,
                            parallel::World const& world)
     : world_(world),
+      geometry_(mesh.geometry),
       places_(std::move(places)),
       node_count_(mesh.nodes.size()),
       requests_(world, placing_ranks(mesh, share, wanted_)) {
@@ -74,11 +117,11 @@ std::vector<Vec3> NodeExchange::gather(std::vector<double> const& coordinates) c
   check_together(world_, [&] {
     for (std::size_t i = 0; i < places_.size(); ++i) {
       if (places_[i] == no_node) continue;
-      if (!(norm(given(i)) < 1e26)) {
+      if (char const* const remedy = misplacement(given(i), geometry_)) {
         throw InputError(
             {named_on_rank("the nodes", world_)},
             fmt::format("node {} is at {:g} {:g} {:g} cm", i, given(i).x, given(i).y, given(i).z),
-            "keep it within 1e26 cm of the origin");
+            remedy);
       }
       nodes[places_[i]] = given(i);
       reach = max(reach, norm(given(i)));
@@ -116,24 +159,14 @@ std::optional<std::uint32_t> first_inverted_zone(Mesh const& mesh, Share const& 
   return std::count(share.owners.begin(), share.owners.begin() + found, share.rank);
 }
 
-bool sweeps_alike(Domain const& before, Domain const& after, Quadrature const& quadrature) {
-  std::size_t const changed = find_on_threads(before.sides.size(), [&](std::size_t s) {
-    Side const& old = before.sides[s];
-    Side const& now = after.sides[s];
-    return old.across != now.across || !flows_alike(old.outer, now.outer, quadrature) ||
-           !flows_alike(old.inner, now.inner, quadrature);
-  });
-  return changed == before.sides.size();
-}
-
-void keep_vertices(Domain& before, Domain& after, Mesh const& mesh) {
-  before.vertices.ghost_volumes = std::move(after.vertices.ghost_volumes);
-  after.vertices = std::move(before.vertices);
-  for (std::uint32_t c = 0; c < after.corner_count(); ++c) {
-    std::uint32_t const z = after.corners[c].zone;
-    after.vertices.positions[after.vertices.of_corner[c]] =
-        mesh.nodes[mesh.zones[after.mesh_zones[z]].nodes[c - after.zones[z].first_corner]];
-  }
+bool remeasure(Problem const& problem, parallel::World const& world, Domain& domain) {
+  domain.invariant = invariant_axes(problem, world);
+  std::size_t const changed = find_on_threads(
+      domain.zone_count(), [&](std::size_t z) { return !remeasure_zone(problem, z, domain); });
+  if (!world.all(changed == domain.zone_count())) return false;
+  measure_whole(problem, world, domain);
+  move_vertices(problem.mesh, domain);
+  return true;
 }
 
 }  // namespace fluence::radiation

@@ -15,11 +15,12 @@ class NodeExchange {
                parallel::World const& world);
 
   /// Takes x, y and z of the host's nodes, and returns the mesh's. All ranks throw InputError if
-  /// any is not finite, or if two ranks have it in different places.
+  /// any is not in the mesh's space, or if two ranks have it in different places.
   std::vector<Vec3> gather(std::vector<double> const& coordinates) const;
 
  private:
   parallel::World const& world_;
+  Geometry geometry_;
   NodePlaces places_;
   std::size_t node_count_;
   std::vector<std::uint32_t> wanted_;  ///< the nodes that other ranks place
@@ -30,12 +31,9 @@ class NodeExchange {
 /// The first of a rank's own zones, counted among those, that has a corner of no positive volume.
 std::optional<std::uint32_t> first_inverted_zone(Mesh const& mesh, Share const& share);
 
-/// Whether a domain whose nodes have moved has the same borders, and every ordinate crosses each
-/// face of each corner the same way as before. Its schedule then still holds.
-bool sweeps_alike(Domain const& before, Domain const& after, Quadrature const& quadrature);
-
-/// For such a domain: takes over the vertices from before, which multigrid has built on, and moves
-/// them with the nodes.
-void keep_vertices(Domain& before, Domain& after, Mesh const& mesh);
+/// Measures a domain afresh, once the mesh's nodes have moved. Returns whether it keeps its
+/// borders, and every ordinate crosses each face of each corner the same way as before, on all
+/// ranks. Its schedule then still holds; otherwise the domain must be built anew.
+bool remeasure(Problem const& problem, parallel::World const& world, Domain& domain);
 
 }  // namespace fluence::radiation

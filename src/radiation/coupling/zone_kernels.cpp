@@ -149,6 +149,26 @@ void set_isotropic_moments(StateView const& state, Span<ZoneMeans> means,
   exec::launch("isotropic_moments", means.size, SetIsotropicMoments{state.domain, means, moments});
 }
 
+struct UnfoldMoments {
+  int dimensions;
+  Span<FluxMoments> moments;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t z) const {
+    FluxMoments& own = moments[z];
+    for (int k = dimensions; k < 3; ++k) {
+      own.first[k] = own.collided[k] = 0;
+      for (int j = 0; j < k; ++j) own.second[j][k] = 0;
+    }
+    if (dimensions == 1)
+      own.second[1][1] = own.second[2][2] = (own.second[1][1] + own.second[2][2]) / 2;
+  }
+};
+
+void unfold_moments(int dimensions, Span<FluxMoments> moments) {
+  if (dimensions < 3)
+    exec::launch("unfold_moments", moments.size, UnfoldMoments{dimensions, moments});
+}
+
 struct FindFluxes {
   DomainView domain;
   Span<FluxMoments> moments;

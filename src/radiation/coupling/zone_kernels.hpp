@@ -36,6 +36,10 @@ void plan_energies(StateView const& state, Span<double> present, Span<double> wa
 void set_isotropic_moments(StateView const& state, Span<ZoneMeans> means,
                            Span<FluxMoments> moments);
 
+/// In a mesh of fewer dimensions, an ordinate stands for all its images out of the mesh. This gives
+/// the moments that those have together.
+void unfold_moments(int dimensions, Span<FluxMoments> moments);
+
 /// Each zone's mean flux, as 3 numbers, or its pressure, as 9.
 void find_fluxes(StateView const& state, Span<FluxMoments> moments, Span<double> fluxes);
 void find_pressures(StateView const& state, Span<FluxMoments> moments, Span<double> pressures);

@@ -47,6 +47,8 @@ struct Domain {
 
   std::vector<double> zone_volumes() const;
 
+  std::vector<Vec3> invariant;  ///< the axes along which nothing varies; see symmetry.hpp
+
   std::vector<Cell> zones;
   std::vector<Corner> corners;
   std::vector<Side> sides;

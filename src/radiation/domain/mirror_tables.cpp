@@ -16,7 +16,9 @@ std::uint32_t MirrorTables::find(Vec3 normal) {
   return entry->second;
 }
 
-MirrorTables::Tables MirrorTables::build(Problem const& problem) const {
+void MirrorTables::update(Problem const& problem, Tables& tables) const {
+  auto const is_same = [](Vec3 a, Vec3 b) { return norm(a - b) == 0; };
+  if (tables.pairs > 0 && std::ranges::equal(normals_, tables.normals, is_same)) return;
   std::vector<Interpolation> each(normals_.size());
   std::atomic<bool> interpolates = false;
   on_host_threads(each.size(), [&](std::size_t table) {
@@ -29,9 +31,8 @@ MirrorTables::Tables MirrorTables::build(Problem const& problem) const {
     each[table] = reflection(problem.quadrature, normals_[table], problem.polar_axis);
     interpolates = true;
   });
-  Tables tables{{}, problem.quadrature.size() / 2, interpolates};
+  tables = {{}, problem.quadrature.size() / 2, interpolates, normals_};
   for (Interpolation const& table : each) tables.rows.append(table);
-  return tables;
 }
 
 }  // namespace fluence::radiation

@@ -18,12 +18,15 @@ class MirrorTables {
 
     /// Whether any ordinate lacks an image. If none does, each row has one term.
     bool interpolates = false;
+
+    std::vector<Vec3> normals = {};  ///< of each table
   };
 
   /// The number of the table for this unit normal.
   std::uint32_t find(Vec3 normal);
 
-  Tables build(Problem const& problem) const;
+  /// Makes these the tables of the normals that have been found, unless they are already.
+  void update(Problem const& problem, Tables& tables) const;
 
  private:
   std::map<std::array<double, 3>, std::uint32_t> numbers_;
