@@ -1,5 +1,6 @@
 """Loads a result file into NumPy arrays with units."""
 
+import difflib
 import io
 import os
 import re
@@ -66,7 +67,8 @@ class Result:
 
     def __getitem__(self, name: str) -> Quantity:
         if name not in self:
-            raise self.lacks(name)
+            near = difflib.get_close_matches(name, self.datasets, 1, cutoff=0.8)
+            raise self.lacks(name, f"did you mean {near[0]}?" if near else "")
         name = name.lstrip("/")
         if name in self.datasets:
             return self.datasets[name]
@@ -74,7 +76,7 @@ class Result:
             return Quantity(file[name][()], self.event_lists[name][1])
 
     def __repr__(self) -> str:
-        return f"<{self.solver} result {self.path}, with {len(self.datasets)} datasets>"
+        return f"<{self.path}: {len(self.datasets)} datasets of {self.solver}>"
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the HDF5 file, which appears whole or not at all."""

@@ -120,8 +120,8 @@ def scan(
     With a `folder`, each run is kept there. The same scan then skips the points that are finished,
     and continues one that was stopped.
     """
-    if isinstance(points, Mapping):
-        raise BadInput("a scan takes a list of overrides; fluence.grid makes one from a dict")
+    if isinstance(points, Mapping) or not points:
+        raise BadInput("a scan takes a list of one or more overrides; fluence.grid makes one")
     context = make_context(comm, progress)
     done = Scan([dict(point) for point in points], [])
     problems = [as_problem(problem, {**(overrides or {}), **point}) for point in done.points]

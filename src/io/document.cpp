@@ -99,11 +99,11 @@ void merge_into_table(toml::table& change, toml::table& table, Location const& o
   std::string const key(change.begin()->first.str());
   toml::node& value = *change.get(key);
   if (toml::table* const rest = rest_of_key(value)) {
+    // A lone [material] is entry 0, as if it were [[material]].
+    if (index_from(key) == 0 && !table.contains(key)) return merge(*rest, table, origin);
     if (rest->contains(next_entry)) make_list(table, key);
     if (adds_entry(*rest)) table.emplace<toml::table>(key);
     if (has_parts(table.get(key))) return merge(*rest, *table.get(key), origin);
-    // A lone [material] is entry 0, as if it were [[material]].
-    if (index_from(key) == 0 && !table.contains(key)) return merge(*rest, table, origin);
   }
   value.visit([&](auto& given) { table.insert_or_assign(key, std::move(given)); });
 }

@@ -77,4 +77,13 @@ io::Section load_input(Problem const& problem) {
   return io::Section::parse(source.text, source.name, source.overrides);
 }
 
+io::Section load_input(Problem const& problem, std::string_view solver) {
+  io::Section input = load_input(problem);
+  if (!input.is("solver", solver)) {
+    input.refuse("solver", "is not the one that this call needs",
+                 fmt::format("give a problem with solver = \"{}\"", solver));
+  }
+  return input;
+}
+
 }  // namespace fluence

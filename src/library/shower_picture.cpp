@@ -61,15 +61,16 @@ transport::SlicePlan frame(transport::Extent const& tracks, Vec3 start,
   Vec3 const across = axis_vector(request.across);
   Vec3 const up = axis_vector(request.up);
   Vec3 const shift = tracks.centre() - start;
-  Vec3 const size = tracks.high - tracks.low;
-  constexpr double least_width = 1e-3;  // cm
-  double const wanted = max(1.2 * max(dot(size, across), dot(size, up)), least_width);
+  Vec3 const size = 1.2 * (tracks.high - tracks.low);
   transport::SlicePlan plan{request.across,
                             request.up,
                             start + dot(shift, across) * across + dot(shift, up) * up,
-                            request.width.value_or(wanted),
+                            request.width,
                             {}};
-  plan.height = request.width.value_or(max(1.2 * dot(size, up), wanted / 2));
+  double const longer = max(dot(size, across), dot(size, up));
+  if (request.width || longer == 0) return plan;  // with no tracks it shows the whole detector
+  plan.width = longer;
+  plan.height = max(dot(size, up), longer / 2);
   return plan;
 }
 
@@ -115,9 +116,7 @@ ShowerPicture picture_shower(Context const& context, Problem const& problem,
   Call const call(context);
   ShowerPicture picture;
   call.together([&] {
-    io::Section const input = load_input(problem);
-    input.choice<bool>("solver", {{"transport", true}});
-    transport::Problem checked = transport::read_problem(input);
+    transport::Problem checked = transport::read_problem(load_input(problem, "transport"));
     log_warnings(checked.detector.warnings);
     call.take_device();
     picture = follow(std::move(checked), request);

@@ -43,8 +43,7 @@ class Solver::Impl {
       : context_(context), given_(problem) {
     Call const call(context_);
     call.together([&] {
-      io::Section const& input = input_.emplace(load_input(problem));
-      input.choice<bool>("solver", {{"transport", true}});
+      io::Section const& input = input_.emplace(load_input(problem, "transport"));
       read_checkpoint_interval(input);
       keeps_sums_ = input.section("checkpoint").flag("keep", true);
       problem_ = read_problem(input);
