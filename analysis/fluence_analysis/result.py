@@ -62,6 +62,11 @@ class Result:
     def input(self) -> str:
         return str(self["input"].values)
 
+    @property
+    def geometry(self) -> str:
+        """Of a radiation mesh."""
+        return str(self["mesh/geometry"].values) if "mesh/geometry" in self else "xyz"
+
     def __contains__(self, name: str) -> bool:
         return name.lstrip("/") in self.datasets or name.lstrip("/") in self.event_lists
 

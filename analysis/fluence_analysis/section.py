@@ -1,11 +1,13 @@
-"""Cuts a radiation mesh with a plane."""
+"""Cuts a radiation mesh with a plane, or outlines one that is 2D."""
 
 import numpy as np
 
 from fluence_analysis.result import Array, Result
 
-# Each XDMF cell type as a hexahedron, some of whose nodes coincide.
+# Each XDMF cell type as a hexahedron, some of whose nodes coincide. The first two are polygons.
 AS_HEXAHEDRON = {
+    4: (0, 1, 2, 2, 0, 1, 2, 2),
+    5: (0, 1, 2, 3, 0, 1, 2, 3),
     6: (0, 1, 2, 2, 3, 3, 3, 3),
     7: (0, 1, 2, 3, 4, 4, 4, 4),
     9: (0, 1, 2, 3, 4, 5, 6, 7),
@@ -31,6 +33,11 @@ def zone_nodes(result: Result) -> Array:
     if np.any((nodes < 0) | (nodes >= len(result.positions("mesh/nodes")))):
         raise result.damaged("mesh/topology names nodes that do not exist")
     return nodes
+
+
+def polygons(result: Result) -> Array:
+    """The outlines of a 2D mesh's zones (zones x 4 x 2)."""
+    return np.asarray(result.positions("mesh/nodes")[zone_nodes(result)[:, :4], :2])
 
 
 def section(result: Result, normal: int, at: float) -> tuple[Array, Array]:

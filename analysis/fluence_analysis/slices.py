@@ -11,11 +11,16 @@ from fluence_analysis.curves import Curve, indexed, is_steady, step_times
 from fluence_analysis.drawing import colour_scale, new_figure, plain
 from fluence_analysis.lines import draw_curves
 from fluence_analysis.result import AnalysisError, Array, Result
-from fluence_analysis.section import section
+from fluence_analysis.section import polygons, section
 from fluence_analysis.text import with_units, words
 
 AXES = ("x", "y", "z")
+REDUCED_AXES = {"rz": ("r", "z", ""), "spherical": ("r", "", "")}
 FIELDS = ("temperature", "radiation_energy", "radiation_temperature", "heating", "flux")
+
+
+def axis_label(result: Result, axis: int) -> str:
+    return f"{REDUCED_AXES.get(result.geometry, AXES)[axis]} (cm)"
 
 
 def flat_axes(centres: Array) -> list[int]:
@@ -54,12 +59,16 @@ def field_curve(result: Result, field: str, group: str = "zones") -> Curve:
         return curve
     axis = int(np.argmax(np.ptp(centres, axis=0)))
     order = np.argsort(centres[:, axis])
-    x_label = f"{AXES[axis]} (cm)"
+    x_label = axis_label(result, axis)
     return replace(curve, x_label=x_label, x=centres[order, axis], y=curve.y[order], joined=True)
 
 
 def add_outlines(axes: Axes, result: Result, cut: int, at: float) -> tuple[Array, Collection]:
-    zones, outlines = section(result, cut, at)
+    if result.geometry == "xyz":
+        zones, outlines = section(result, cut, at)
+    else:
+        outlines = polygons(result)
+        zones = np.arange(len(outlines))
     # Edges in the colour of the faces close the seams between zones.
     shapes = PolyCollection(list(outlines), edgecolors="face", linewidths=0.3, rasterized=True)
     axes.add_collection(shapes)
@@ -98,6 +107,8 @@ def plot_slice(
         raise result.lacks(f"snapshot {snapshot}", held)
     centres = result.positions("zones/centre")
     flat = flat_axes(centres)
+    if result.geometry != "xyz" and (normal is not None or at is not None):
+        raise AnalysisError(f"{result.path} is in {result.geometry} geometry, so it needs no cut")
     if len(flat) >= 2 and normal is None and at is None:
         shown = list(times) if snapshot is None else [group]
         lines = [replace(field_curve(result, field, g), name=times[g], log_y=log) for g in shown]
@@ -108,7 +119,8 @@ def plot_slice(
     extent = result.positions("mesh/nodes" if has_mesh else "zones/centre")[:, cut]
     if at is None:
         at = round(float(extent.min() + extent.max()) / 2, 12) + 0.0  # adding 0 turns -0 into 0
-    figure = new_figure(f"{result.path.name}: {AXES[cut]} = {at:g} cm, {times[group]}", 6.6, 5.4)
+    plane = f"{AXES[cut]} = {at:g} cm, " if result.geometry == "xyz" else ""
+    figure = new_figure(f"{result.path.name}: {plane}{times[group]}", 6.6, 5.4)
     axes = figure.add_subplot()
     zones, shapes = (add_outlines if has_mesh else add_centres)(axes, result, cut, at)
     if zones.size == 0:
@@ -120,7 +132,7 @@ def plot_slice(
     whole = zone_values(result, field, group)
     shapes.set(array=whole.y[zones], norm=colour_scale(whole.y[zones], log), cmap="inferno")
     figure.colorbar(shapes, ax=axes, label=plain(whole.y_label))
-    across, up = (f"{axis} (cm)" for axis in AXES if axis != AXES[cut])
+    across, up = (axis_label(result, axis) for axis in range(3) if axis != cut)
     is_slender = not 0.2 < axes.get_data_ratio() < 5
     axes.set(xlabel=across, ylabel=up, aspect="auto" if is_slender else "equal")
     return figure

@@ -5,13 +5,14 @@ import argparse
 from benchmarks.radiation.counters import roofline
 from benchmarks.radiation.host import host
 from benchmarks.radiation.memory import capacity, setup
-from benchmarks.radiation.speed import core, phases, ranks, rates
+from benchmarks.radiation.speed import core, geometries, phases, ranks, rates
 from benchmarks.radiation.stiff import stiff
 from benchmarks.radiation.streamed import batches, scaling, streaming
 from validation.arguments import positive
 
 BENCHMARKS = (
     rates,
+    geometries,
     phases,
     stiff,
     streaming,

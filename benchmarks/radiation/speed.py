@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from benchmarks.harness import Harness, Launch, require
+from benchmarks.harness import Harness, Launch, Problem, require
 from benchmarks.radiation import sphere
 from benchmarks.radiation.sphere import RESIDENT, TETRAHEDRA, SphereRun
+from benchmarks.radiation.stiff import INPUTS, box_zones
 from benchmarks.tables import table
 from validation.markdown import Rows, figure
 
@@ -16,6 +17,8 @@ VARIANTS = {
     "Second-order closure": (RESIDENT, "sweep.closure=auto"),
     "Tetrahedra": (RESIDENT, TETRAHEDRA, "sweep.closure=auto"),
 }
+REDUCED = {"RZ": (), "RZ, S16": ("angles.order=16",), "xy": ("mesh.geometry=xy",)}
+CYLINDER_ZONES = (224, 448)
 BETWEEN_SWEEPS = ("temperature", "acceleration", "convergence")
 PHASES = ("sweep", *BETWEEN_SWEEPS, "opacity", "exchange")
 CPU_ZONES = 8000
@@ -39,6 +42,19 @@ def rates(harness: Harness) -> Iterator[str]:
         "Resident",
         {title: rates_of(sphere.run(harness, *each)) for title, each in VARIANTS.items()},
     )
+
+
+def geometries(harness: Harness) -> Iterator[str]:
+    """Starting directions take time, and are not counted among the unknowns."""
+    zones = box_zones(harness, CYLINDER_ZONES)
+    cylinder = Problem("Cylinder", INPUTS / "cylinder.toml", (zones, RESIDENT, "output.xdmf=false"))
+    runs = {"3D": sphere.run(harness, RESIDENT)}
+    runs |= {title: SphereRun.of(harness.run(cylinder, *each)) for title, each in REDUCED.items()}
+    rows = {
+        title: rates_of(run) | {"Against 3D": f"{run.sweep_rate / runs['3D'].sweep_rate:.2f}"}
+        for title, run in runs.items()
+    }
+    yield table("Geometry", rows)
 
 
 def phases(harness: Harness) -> Iterator[str]:

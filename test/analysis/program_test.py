@@ -193,6 +193,28 @@ class Radiation(Case):
             is_hot = np.asarray(shapes.get_array()) > 1.5
             assert_allclose(np.array(centres)[is_hot], np.reshape(hot, (-1, 2)))
 
+    def test_rings_and_shells_are_drawn_against_the_radius(self) -> None:
+        def solve(geometry: str, box: str, start: str, end: str) -> Result:
+            return self.solve(
+                self.folder / "box.toml",
+                f"mesh={{geometry='{geometry}', box={box}}}",
+                f"material.1.region={{min='{start} cm', max='{end} cm'}}",
+                "sweep={}",
+            )
+
+        rings = solve("rz", "{zones=[4, 3], size='4 3 cm'}", "3 0", "4 1")
+        axes = plot_slice(rings, snapshot=0).axes[0]
+        self.assertEqual((axes.get_xlabel(), axes.get_ylabel()), ("r (cm)", "z (cm)"))
+        shapes = axes.collections[0]
+        hottest = shapes.get_paths()[np.argmax(np.asarray(shapes.get_array()))]
+        assert_allclose(hottest.get_extents().get_points(), [(3, 0), (4, 1)])
+        self.assertIn("Temperature", report(rings))
+
+        shells = solve("spherical", "{zones=[4], size='4 cm'}", "3", "4")
+        axes = plot_slice(shells, snapshot=0).axes[0]
+        self.assertEqual(axes.get_xlabel(), "r (cm)")
+        assert_allclose(axes.lines[0].get_xydata(), [(0.5, 1), (1.5, 1), (2.5, 1), (3.5, 2)])
+
     def test_sections_of_a_tetrahedron_and_a_pyramid(self) -> None:
         nodes = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 1)]
         cells = [6, 0, 1, 3, 4, 7, 0, 1, 2, 3, 4]

@@ -103,6 +103,12 @@ class Radiation(Case):
         self.assertTrue(0 < number(differences["Resident, single"]) < 1e-5)
         self.assertEqual(list(ranks), ["1", "2"])
 
+    def test_geometries_are_compared_with_3d(self) -> None:
+        (rows,) = self.tables("radiation", *SMALL_SPHERE, "--only=geometries").values()
+        rates = {title: number(row["Sweeps (G unknowns/s)"]) for title, row in rows.items()}
+        ratio = rates["RZ"] / rates["3D"]
+        self.assertAlmostEqual(number(rows["RZ"]["Against 3D"]), ratio, delta=0.01 + 0.02 * ratio)
+
     def test_a_host_takes_the_sweeps_of_a_run(self) -> None:
         driver = f"--host-driver={Path(OPTIONS.fluence).with_name('host_driver')}"
         (rows,) = self.tables("radiation", *SMALL_SPHERE, "--only=host", driver).values()

@@ -66,6 +66,13 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("mesh.box.x", "meshes.md#box", "mesh={box={}}"),
         ("mesh.box.y", "meshes.md#box", f"mesh={{box={{x={BLOCK}}}}}"),
         ("mesh.box.z", "meshes.md#box", f"mesh={{box={{x={BLOCK}, y={BLOCK}}}}}"),
+        (
+            "mesh.box",
+            "geometries.md meshes.md#box radiation-input.md",
+            "mesh={geometry='rz', box={}}",
+        ),
+        ("mesh.box.r", "meshes.md#box", "mesh={geometry='rz', box={}}"),
+        ("mesh.boundaries.hole", "meshes.md#parts-of-the-boundary"),
         ("mesh.sphere", "radiation-input.md#mesh-angles-and-groups", "mesh={sphere={}}"),
         ("angles", "radiation-input.md#mesh-angles-and-groups"),
         ("groups", "radiation-input.md#mesh-angles-and-groups"),

@@ -38,6 +38,7 @@ RUNS = {
     "transport/shield.toml": ["run.events=2"],
     "transport/gold-foil.toml": ["run.events=2", "stepping.launch=graph"],
     "transport/steel-block.toml": [f"source={{file='{PHASE_SPACE}'}}", "run={}", "tallies={}"],
+    "radiation/hohlraum-rz.toml": ["time.end=0.001 ns", "output={}"],
     "radiation/sphere.toml": [
         "mesh.sphere.zones=1",
         "angles.order=2",

@@ -29,6 +29,7 @@ class Tutorials(unittest.TestCase):
         text = text_at(page)
         commands = PROGRAMS + "".join(blocks(text, "sh"))
         settings = os.environ | {"PYTHON": sys.executable, "PYTHONPATH": str(CHECKOUT / "analysis")}
+        settings["CHECKOUT"] = str(CHECKOUT)
         with tempfile.TemporaryDirectory() as folder:
             for name, contents in FILE.findall(text):
                 Path(folder, name).write_text(contents, encoding="utf-8")
@@ -44,3 +45,6 @@ class Tutorials(unittest.TestCase):
 
     def test_radiation(self) -> None:
         self.follow("tutorial-radiation.md")
+
+    def test_hohlraum(self) -> None:
+        self.follow("tutorial-hohlraum.md")

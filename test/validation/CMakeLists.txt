@@ -16,7 +16,7 @@ foreach(cases d- e- f- al- au-)
 endforeach()
 
 foreach(case relaxation su-olson marshak reed diffusion-limit convergence-slab homogeneous-sphere
-    kobayashi convergence-3d radiating-sphere)
+    kobayashi convergence-3d radiating-sphere curvilinear)
   add_validation(benchmark.${case} radiation --only=${case} --quick)
 endforeach()
 

@@ -1,4 +1,4 @@
-"""Meshes of the unit cube and the unit ball, written as Gmsh files."""
+"""Meshes of the unit cube, ball and cylinder, written as Gmsh files."""
 
 import itertools
 from dataclasses import dataclass
@@ -67,6 +67,14 @@ def cube_of(kind: str, across: int) -> Mesh:
     if kind.endswith("prisms"):
         return Mesh(mesh.nodes, mesh.zones[:, PRISMS].reshape(-1, 6))
     return pyramids(mesh) if kind.endswith("pyramids") else mesh
+
+
+def cylinder(across: int, height: float) -> Mesh:
+    """Of unit radius: a box of hexahedra, with its sides made round."""
+    cube = hexahedra(across, across, across)
+    points = 2 * cube.nodes[:, :2] - 1
+    rounded = points * np.sqrt(1 - 0.5 * points[:, ::-1] ** 2)
+    return Mesh(np.column_stack([rounded, height * cube.nodes[:, 2]]), cube.zones)
 
 
 def ball_of_tetrahedra(across: int) -> Mesh:

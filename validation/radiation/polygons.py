@@ -3,8 +3,8 @@
 import numpy as np
 
 
-def rectangle(count: int, kind: str, start: float = 0, slant: float = 0) -> str:
-    """A unit square, `count` zones across, of "triangles", "quadrilaterals" or "both".
+def rectangle(count: int, kind: str, height: float = 1, start: float = 0, slant: float = 0) -> str:
+    """Of unit width, with `count` zones each way: "triangles", "quadrilaterals" or "both".
 
     The inner nodes are moved at random by up to a quarter of a zone, and half of the zones run
     clockwise. The sides are named, and so is the "lower" half. `slant` widens the top.
@@ -14,6 +14,7 @@ def rectangle(count: int, kind: str, start: float = 0, slant: float = 0) -> str:
     points[1:-1, 1:-1] += random.uniform(-0.25, 0.25, (count - 1, count - 1, 2))
     points = points.reshape(-1, 2) / count
     points[:, 0] = start + points[:, 0] * (1 + slant * points[:, 1])
+    points[:, 1] *= height
     tags = np.arange(1, len(points) + 1).reshape(count + 1, count + 1)
     sides = {"left": tags[:, 0], "right": tags[:, -1], "bottom": tags[0], "top": tags[-1]}
     elements = [

@@ -192,6 +192,7 @@ std::pair<Mesh, Share> read_gmsh(std::filesystem::path const& file, double unit,
   Share const unmerged = counted(held.share, held.mesh, world);
   bool const is_joined = join_touching_zones(zones, held, boundaries, stream);
   held.share = is_joined ? counted(held.share, held.mesh, world) : unmerged;
+  regions = with_those_of_ghosts(std::move(regions), held.share, world);
   held.mesh.regions = name_sets(regions, 3, held.share, contents, world);
   held.mesh.boundaries = name_sets(boundaries, 2, held.share, contents, world);
   if (is_joined) {

@@ -52,6 +52,26 @@ std::vector<Membership> find_surfaces(Piece const& held, Contents const& content
   return std::move(matches).send(world);
 }
 
+std::vector<Membership> with_those_of_ghosts(std::vector<Membership> own, Share const& share,
+                                             parallel::World const& world) {
+  parallel::Outbox<std::uint32_t> ghosts;
+  for (std::size_t z = 0; z < share.owners.size(); ++z) {
+    if (!share.owns(z)) ghosts.add(share.owners[z], share.zone_numbers[z]);
+  }
+  parallel::AllToAll const questions(world, ghosts.destinations);
+  std::vector<std::uint32_t> const asked = questions.send(std::move(ghosts.items));
+  std::vector<int> const askers = questions.sources();
+  std::ranges::sort(own, {}, &Membership::member);
+  parallel::Outbox<Membership> answers;
+  for (std::size_t i = 0; i < asked.size(); ++i) {
+    auto found = std::ranges::lower_bound(own, asked[i], {}, &Membership::member);
+    for (; found != own.end() && found->member == asked[i]; ++found) answers.add(askers[i], *found);
+  }
+  std::vector<Membership> const more = std::move(answers).send(world);
+  own.insert(own.end(), more.begin(), more.end());
+  return own;
+}
+
 std::vector<NamedSet> name_sets(std::vector<Membership> const& memberships, int dimension,
                                 Share const& share, Contents const& contents,
                                 parallel::World const& world) {

@@ -17,6 +17,10 @@ struct Membership {
 std::vector<Membership> find_surfaces(Piece const& held, Contents const& contents,
                                       parallel::World const& world);
 
+/// Adds to the memberships of this rank's own zones those of the other zones that it holds.
+std::vector<Membership> with_those_of_ghosts(std::vector<Membership> own, Share const& share,
+                                             parallel::World const& world);
+
 /// The groups of a dimension that have members on any rank, in order of number, with those of this
 /// rank. Groups with one name are one set.
 std::vector<NamedSet> name_sets(std::vector<Membership> const& memberships, int dimension,

@@ -213,6 +213,8 @@ void write_results(io::ResultFile& file, Problem const& problem, Results const& 
   write_diagnostics(file, problem, results);
   write_ranks(file, results);
   write_counters(file, problem, results);
+  if (problem.mesh.geometry != Geometry::xyz)
+    file.write("/mesh/geometry", name_of(problem.mesh.geometry));
   if (!problem.output.xdmf) return;
   write_nodes(file, problem);
   write_topology(file, problem, zones);

@@ -194,6 +194,10 @@ class MaterialBuilder {
       std::vector<double> opacities(problem_.groups());
       law->fill(material.temperature, material.density, opacities);
     }
+    if (material.absorption_is_total) {
+      recipe[MaterialKey::absorption]->opacity_file->warn_of_substitutions(material.lowest.density,
+                                                                           material.density);
+    }
   }
 
   /// Refuses a material that lacks what a time-dependent problem needs.

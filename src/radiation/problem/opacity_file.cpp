@@ -1,7 +1,10 @@
 #include "radiation/problem/opacity_file.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "core/log.hpp"
 #include "core/text_file.hpp"
 #include "core/units.hpp"
 #include "radiation/material/planck.hpp"
@@ -118,6 +121,21 @@ OpacityLaw OpacityFile::absorption(double column, Problem const& problem) const 
 
 OpacityLaw OpacityFile::scattering(Problem const& problem) const {
   return law([](double planck, double rosseland) { return max(rosseland - planck, 0.0); }, problem);
+}
+
+void OpacityFile::warn_of_substitutions(double lowest, double highest) const {
+  std::vector<PlasmaTable::Substitution> met = table_->substitutions;
+  std::erase_if(met, [&](PlasmaTable::Substitution const& point) {
+    return point.requested > point.used ? highest <= point.used
+                                        : lowest >= point.used || lowest == 0;
+  });
+  if (met.empty()) return;
+  auto const [first, last] = std::ranges::minmax(met, {}, &PlasmaTable::Substitution::temperature);
+  log_warning(fmt::format(
+      "{}: TOPS had no data for {:g} g/cm^3 from {:g} to {:g} keV, and gave the opacities of other "
+      "densities, such as {:g} g/cm^3; do not trust the material at those temperatures",
+      path_.string(), first.requested > first.used ? highest : lowest, first.temperature,
+      last.temperature, first.used));
 }
 
 OpacityLaw OpacityFile::law(Combination const& combine, Problem const& problem) const {

@@ -20,6 +20,10 @@ class OpacityFile {
   /// What the Rosseland mean has over the Planck mean.
   OpacityLaw scattering(Problem const& problem) const;
 
+  /// Warns if a material with densities in this range lies beyond TOPS's own data at any
+  /// temperature.
+  void warn_of_substitutions(double lowest, double highest) const;
+
  private:
   using Combination = std::function<double(double planck, double rosseland)>;
 

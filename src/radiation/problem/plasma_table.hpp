@@ -19,6 +19,14 @@ struct PlasmaTable {
   std::vector<double> rosseland;  ///< of absorption and scattering together
 
   std::vector<double> energies;  ///< GJ/g, by density and temperature; none from TOPS
+
+  /// A point of the grid that lay beyond TOPS's own data, and has the means of another density.
+  struct Substitution {
+    double temperature = 0;
+    double requested = 0;
+    double used = 0;
+  };
+  std::vector<Substitution> substitutions;
 };
 
 bool is_ionmix(std::string_view text);

@@ -39,6 +39,7 @@ class TopsParser {
       : text_(without_markup(page)), rest_(text_), file_(std::move(file)) {}
 
   PlasmaTable parse(bool wants_groups) && {
+    read_substitutions();
     table_.temperatures = read_axis("Temperature grid used the following");
     table_.densities = read_axis("Density grid used the following");
     wants_groups ? read_groups() : read_grey();
@@ -68,6 +69,15 @@ class TopsParser {
   void expect(double value, char const* what) {
     if (std::abs(number() - value) <= 1e-3 * value) return;
     refuse(fmt::format("the {} should be {:g}, as in the grid", what, value));
+  }
+
+  void read_substitutions() {
+    constexpr std::string_view heading = "Den Req Den Used";
+    if (rest_.find(heading) == rest_.npos) return;
+    pass(heading);
+    while (rest_.find_first_not_of(" \n") == rest_.find_first_of("0123456789")) {
+      table_.substitutions.push_back({number(), number(), number()});
+    }
   }
 
   std::vector<double> read_axis(std::string_view heading) {

@@ -37,7 +37,7 @@ class ComptonCorner {
 
     Heat const heat =
         state_.heat(state_.heat_law_of(c_), max(temperature, least_slope_temperature));
-    Emission const emitted = find_reemission(temperature, heat.capacity);
+    Emission const emitted = find_emission(temperature);
     if (state_.step > 0) {
       // A last Newton step makes the gains match what the matter loses, however stiff they are.
       double const slope =
@@ -47,9 +47,12 @@ class ComptonCorner {
       for (std::uint32_t g = 0; g < state_.groups; ++g) gains[g] += slopes[g] * rise;
       state_.temperature[c_] = temperature + rise;
     }
-    PlanckSpectrum spectrum(state_.group_cuts, temperature);
-    for (std::uint32_t g = 0; g < state_.groups; ++g)
-      slopes[g] += opacity_[g].absorption * spectrum.next().slope;
+    double const stiffness = state_.step * emitted.slope;
+    double const reemitted = stiffness > 0 ? state_.step / (heat.capacity + stiffness) : 0;
+    for (std::uint32_t g = 0; g < state_.groups; ++g) {
+      slopes[g] += own(tables_.reemission)[g];
+      own(tables_.reemission)[g] *= reemitted;
+    }
   }
 
   /// A sweep's change is about its residual over the opacity. This solves the corner's equations
@@ -152,8 +155,8 @@ class ComptonCorner {
                                 state_.temperature[c_]);
   }
 
-  /// Returns the emission of all groups.
-  FLUENCE_FUNCTION Emission find_reemission(double temperature, double heat_capacity) const {
+  /// Returns that of all groups, and leaves each one's slope in `reemission`.
+  FLUENCE_FUNCTION Emission find_emission(double temperature) const {
     Span<double> const shares = own(tables_.reemission);
     PlanckSpectrum spectrum(state_.group_cuts, temperature);
     Emission sum;
@@ -161,10 +164,6 @@ class ComptonCorner {
       Emission const emission = spectrum.next();
       sum.flux += opacity_[g].absorption * emission.flux;
       sum.slope += shares[g] = opacity_[g].absorption * emission.slope;
-    }
-    for (double& share : shares) {
-      share *=
-          state_.step * sum.slope > 0 ? state_.step / (heat_capacity + state_.step * sum.slope) : 0;
     }
     return sum;
   }

@@ -128,6 +128,15 @@ class OpacityFiles(Case):
         stiffness = 1 + 4 * A * 1e-4 / (1.5 * found["initial/material_energy"])
         assert_allclose(gap, A * (1e-4 - 0.099**4) * np.exp(-stiffness), 0.01)
 
+    def test_densities_that_tops_replaced_get_a_warning(self) -> None:
+        listed = "Temp  Den Req  Den Used\n1.0E-02 1.0E+02 3.0E+00\n1.0E-01 1.0E+02 5.0E+01\n"
+        self.write("table", tops().replace("Temperature grid", listed + "Temperature grid"))
+        for density, warning in (2, ""), (4, "4 g/cm^3 from 0.01 to 0.01 keV"), (60, "to 0.1 keV"):
+            words = ["check", f"--set=material.density={density}"]
+            status, errors = self.command(SLAB + MATTER, words)
+            self.assertIn(warning, errors)
+            self.assertEqual((status, bool(errors)), (0, bool(warning)))
+
     def test_faults(self) -> None:
         for message, text, *changes in (
             ("neither IONMIX nor TOPS", "T,value\n1,1\n"),

@@ -19,13 +19,16 @@ parallel::World const& all_ranks() {
   return world;
 }
 
-/// The members of a set that are this rank's own, as the whole mesh numbers them.
-std::vector<std::uint32_t> own_members(NamedSet const& set, std::uint32_t per_zone,
-                                       Share const& share, Share const& numbered_by) {
+/// The members of a set that this rank must know, as the whole mesh numbers them: the faces of its
+/// own zones, and all the zones that it holds.
+std::vector<std::uint32_t> known_members(NamedSet const& set, std::uint32_t per_zone,
+                                         Share const& share, Share const& numbered_by) {
   std::vector<std::uint32_t> members;
   for (std::uint32_t const member : set.members) {
     std::uint32_t const zone = numbered_by.zone_numbers[member / per_zone];
-    if (share.owns_number(zone)) members.push_back(zone * per_zone + member % per_zone);
+    bool const is_held = std::ranges::binary_search(share.zone_numbers, zone);
+    if (per_zone == 1 ? is_held : share.owns_number(zone))
+      members.push_back(zone * per_zone + member % per_zone);
   }
   return members;
 }
@@ -64,8 +67,8 @@ void check_part(std::pair<Mesh, Share> const& part, std::pair<Mesh, Share> const
     REQUIRE((mesh.*sets).size() == (whole.*sets).size());
     for (std::size_t i = 0; i < (mesh.*sets).size(); ++i) {
       CHECK((mesh.*sets)[i].name == (whole.*sets)[i].name);
-      CHECK(own_members((mesh.*sets)[i], per_zone, share, share) ==
-            own_members((whole.*sets)[i], per_zone, share, whole_share));
+      CHECK(known_members((mesh.*sets)[i], per_zone, share, share) ==
+            known_members((whole.*sets)[i], per_zone, share, whole_share));
     }
   }
 }

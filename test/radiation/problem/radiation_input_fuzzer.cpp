@@ -31,7 +31,8 @@ bool has_large_mesh(io::Section const& input) {
   if (box.has("zones")) {
     for (double const zones : box.numbers("zones", "")) count *= zones;
   } else {
-    for (char const* axis : {"x", "y", "z"}) {
+    for (char const* axis : {"x", "y", "z", "r"}) {
+      if (!box.has(axis)) continue;
       std::vector<double> const blocks = box.section(axis).numbers("zones", "");
       count *= std::accumulate(blocks.begin(), blocks.end(), 0.0);
     }
