@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exec/overlap.hpp"
 #include "radiation/sweep/cell/boundary_inflow.hpp"
 
 namespace fluence::radiation {
@@ -33,7 +34,10 @@ class ReducedBalance {
                   (zone.group() - sweep.batch.first_group);
   }
 
+  /// The equations are posed while the stage before may still be running.
   FLUENCE_FUNCTION void solve() {
+    if (!term_.finishes) pose();
+    exec::wait_for_previous();
     FLUENCE_UNROLL
     for (int c = 0; c < Corners; ++c) {
       before_[c] = term_.previous != AngularTerm::none ? Real::load(half_angle(c)) : 0;
@@ -43,7 +47,7 @@ class ReducedBalance {
       for (int c = 0; c < Corners; ++c) pass_on(c, before_[c], 0);
       return;
     }
-    pose();
+    add_inflow();
     eliminate();
     FLUENCE_UNROLL
     for (int c = 0; c < Corners; ++c) {
@@ -88,32 +92,27 @@ class ReducedBalance {
     return Real::load(flux);
   }
 
-  /// Sets up the equations for the rest of the flux, above its baseline.
+  FLUENCE_FUNCTION double entering(int c, int k) const {
+    return max(-along(shape_.outer[c][k]), 0.0);
+  }
+
+  /// Sets up the equations for the rest of the flux, above its baseline, with no inflow.
   FLUENCE_FUNCTION void pose() {
     Real isotropic[Corners];
     Real source[Corners];
     zone_.read_sources(
         Corners, [](std::uint32_t c) { return c; }, isotropic, source);
-    Real upwind[Corners][degree];
-    FLUENCE_UNROLL
-    for (int s = 0; s < Corners * degree; ++s) {
-      int const c = s / degree;
-      int const k = s % degree;
-      upwind[c][k] = along(shape_.outer[c][k]) < 0 ? upwind_flux(c, k) : 0;
-    }
 
     // In a void, these give the linear functions their exact mass matrix.
     Real const depth = shape_.longest_edge * zone_.opacity();
     Real const unlumped = (Corners == 3 ? 0.75 : 2.0 / 3) / multiply_add(depth, depth, 1);
     Real const lumped = 1 - unlumped;
     Real mean_source = 0;
-    Real radial_part = 0;  // of what the angular derivative acts on
     FLUENCE_UNROLL
     for (int c = 0; c < Corners; ++c) {
       baseline_[c] = zone_.baseline(isotropic[c]);
       source[c] = zone_.unmatched(isotropic[c], source[c]);
       mean_source = multiply_add(shape_.volume[c], source[c], mean_source);
-      radial_part = multiply_add(shape_.unlumping[c], before_[c] - baseline_[c], radial_part);
     }
     mean_source = shape_.inverse_volume * unlumped * mean_source;
     Real const mixing = shape_.inverse_volume * unlumped * zone_.opacity();
@@ -122,30 +121,48 @@ class ReducedBalance {
     FLUENCE_UNROLL
     for (int c = 0; c < Corners; ++c) {
       double const volume = shape_.volume[c];
-      double loss = term_.coupling * shape_.net_radial_area[c];
-      Real gain = multiply_add(volume, multiply_add(lumped, source[c], mean_source),
-                               loss * (before_[c] - baseline_[c]));
       double const unlumping = -term_.coupling * shape_.unlumping[c];
-      loss += unlumping * shape_.unlumping[c];
-      gain = multiply_add(unlumping, radial_part, gain);
+      double loss = term_.coupling * shape_.net_radial_area[c] + unlumping * shape_.unlumping[c];
       FLUENCE_UNROLL
-      for (int k = 0; k < degree; ++k) {
-        double const entering = max(-along(shape_.outer[c][k]), 0.0);
-        loss += entering;
-        gain = multiply_add(entering, upwind[c][k] - baseline_[c], gain);
-      }
+      for (int k = 0; k < degree; ++k) loss += entering(c, k);
+      rest_[c] = volume * multiply_add(lumped, source[c], mean_source);
       Real const mixed = volume * mixing;
       FLUENCE_UNROLL
       for (int k = 0; k + 1 < Corners; ++k) {
         int const other = (c + 1 + k) % Corners;
         double const streaming = along(shape_.gradient[c][k]);
         loss -= streaming;
-        gain = multiply_add(streaming, baseline_[c] - baseline_[other], gain);
+        rest_[c] = multiply_add(streaming, baseline_[c] - baseline_[other], rest_[c]);
         matrix_[c][other] = multiply_add(shape_.volume[other], mixed,
                                          streaming + unlumping * shape_.unlumping[other]);
       }
       matrix_[c][c] = multiply_add(volume, own_opacity + mixed, loss);
-      rest_[c] = gain;
+    }
+  }
+
+  /// From the zones upwind, and from the ordinate before.
+  FLUENCE_FUNCTION void add_inflow() {
+    Real upwind[Corners][degree];
+    FLUENCE_UNROLL
+    for (int s = 0; s < Corners * degree; ++s) {
+      int const c = s / degree;
+      int const k = s % degree;
+      upwind[c][k] = entering(c, k) > 0 ? upwind_flux(c, k) : 0;
+    }
+    Real radial_part = 0;
+    FLUENCE_UNROLL
+    for (int c = 0; c < Corners; ++c) {
+      radial_part = multiply_add(shape_.unlumping[c], before_[c] - baseline_[c], radial_part);
+    }
+    FLUENCE_UNROLL
+    for (int c = 0; c < Corners; ++c) {
+      Real const turned = multiply_add(shape_.net_radial_area[c], before_[c] - baseline_[c],
+                                       -shape_.unlumping[c] * radial_part);
+      rest_[c] = multiply_add(term_.coupling, turned, rest_[c]);
+      FLUENCE_UNROLL
+      for (int k = 0; k < degree; ++k) {
+        rest_[c] = multiply_add(entering(c, k), upwind[c][k] - baseline_[c], rest_[c]);
+      }
     }
   }
 

@@ -1,6 +1,5 @@
 #include <cstdlib>
 
-#include "exec/block.hpp"
 #include "radiation/sweep/cell/reduced_balance.hpp"
 #include "radiation/sweep/cell/sweep_zones.hpp"
 
@@ -16,12 +15,15 @@ struct SweepReducedStage {
   std::uint32_t blocks;
 
   [[gnu::flatten]] FLUENCE_FUNCTION void operator()(std::uint32_t i) const {
+    exec::let_next_start();
     WorkItem const item = stage.items != nullptr ? stage.items[i / blocks] : WorkItem{i / blocks};
     AngleRange const range = stage.ranges[item.range()];
     AngularTerm const term = sweep.schedule.angular_terms[sweep.batch.first_angle + range.angle];
     Visit const visit = sweep.schedule.visits[range.first_visit + item.place()];
     // Only mirrors have a use for a finishing direction.
-    if (term.finishes && visit.boundary_faces() == 0 && sweep.stored.value_per_flux == 0) return;
+    if (term.finishes && visit.boundary_faces() == 0 && sweep.stored.value_per_flux == 0) {
+      return exec::wait_for_previous();
+    }
     DomainView const& domain = sweep.state.domain;
     ReducedZone const& shape = domain.reduced_zones[visit.zone];
     std::uint32_t const corners =
@@ -50,7 +52,7 @@ void launch_reduced_stage(BatchSweep const& sweep, StageView const& stage,
   if constexpr (exec::launches_on_threads) {
     if (blocks > 0) exec::launch_each("sweep", stage.visits, SweepZones<Stage>{kernel});
   } else {
-    exec::launch_each("sweep", stage.visits * blocks, kernel);
+    exec::chain_each("sweep", stage.visits * blocks, kernel, stage.follows_another);
   }
   if constexpr (N > 1)
     launch_reduced_stage<N == 8 ? 4 : 1, Corners>(sweep, stage, first_group + blocks * N);
@@ -68,9 +70,9 @@ struct SweepReducedBlocks {
   }
 
   static void launch(BatchSweep const& sweep, StageView const& stage) {
-    exec::launch_blocks<threads, Resident>(
+    exec::chain_blocks<threads, Resident>(
         "sweep", (stage.visits * sweep.batch.groups + threads - 1) / threads,
-        SweepReducedBlocks{{sweep, stage, 0, sweep.batch.groups}});
+        SweepReducedBlocks{{sweep, stage, 0, sweep.batch.groups}}, stage.follows_another);
   }
 };
 
