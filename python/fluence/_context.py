@@ -1,6 +1,7 @@
 """Connects the library to Python's communicators, log, warnings and screen."""
 
 import logging
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -21,9 +22,11 @@ Progress = bool | Callable[[float], object] | None
 
 
 def is_shown(progress: Progress) -> bool:
-    if progress is None:
-        return "ipykernel" in sys.modules or (sys.stdout is not None and sys.stdout.isatty())
-    return progress is True
+    if progress is not None:
+        return progress is True
+    if "OMPI_COMM_WORLD_SIZE" in os.environ:  # under mpirun, even a file looks like a terminal
+        return False
+    return "ipykernel" in sys.modules or (sys.stdout is not None and sys.stdout.isatty())
 
 
 def redraw(text: str, fraction: float, is_last: bool) -> None:
