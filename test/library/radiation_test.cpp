@@ -46,7 +46,7 @@ LocalMesh scattered_zones(Context const& context, std::vector<std::size_t>& numb
     int const j = node / 5 % 4;
     int const k = node / 20;
     mesh.nodes.insert(mesh.nodes.end(), {0.25 * i, 0.25 * j, 0.25 * k});
-    mesh.node_ids.push_back(1'000'000'000'000 - 7 * node);
+    mesh.node_ids.push_back(1'000'000'000'000 - 7L * node);
   }
   for (std::uint32_t zone = 24; zone-- > 0;) {
     if (context.rank() != (zone % 2 == 0 ? 0 : context.size() - 1)) continue;

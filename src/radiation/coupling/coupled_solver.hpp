@@ -68,10 +68,12 @@ class CoupledSolver {
   void add_momentum(double step);
   void add_coverage(double step);
 
-  // Moving the nodes, and copies.
+  // Moving the nodes.
   void place_nodes(std::vector<Vec3> nodes);
   void follow_nodes(bool keeps_state);
   void rebuild(bool keeps_state);
+
+  // Copies of the state.
   StateCopy& make_copy(std::optional<StateCopy>& copy) const;
   void transfer(StateCopy& copy);
 
