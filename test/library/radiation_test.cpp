@@ -251,6 +251,16 @@ TEST_CASE("Controlled steps follow the relaxation after each jump in temperature
   CHECK(solver.step(solver.suggested_step()).substeps == 1);
 }
 
+TEST_CASE("The suggested Euler step aims to change a zone by a tenth", "[host]") {
+  // A source alone takes the radiation from 0.8 keV to 1 keV, which is a fifth of that.
+  Context const context;
+  Solver solver(context, meshed(warm_box({"groups={}", "boundary={default='reflecting'}",
+                                          "material=[{temperature='0.8 keV'}]"})));
+  fill(solver, Field::source, {radiation_constant * (1 - std::pow(0.8, 4)) / 0.01});
+  solver.step(0.01);
+  CHECK_THAT(solver.suggested_step(), WithinRel(0.005, 1e-6));
+}
+
 TEST_CASE("A cold wall of matter gets the energy and momentum of the beam that it absorbs",
           "[host]") {
   Context const context;

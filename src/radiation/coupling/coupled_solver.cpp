@@ -68,6 +68,7 @@ void CoupledSolver::allocate() {
   output_ = exec::Array<double>(zones * max(groups, width(Field::pressure)));
   changes_ = exec::Array<double>(max(corners, 2 * zones * groups));
   moments_ = exec::Array<FluxMoments>(zones);
+  start_means_ = exec::Array<ZoneMeans>(zones);
   energy_given_ = exec::Array<double>(zones);
   momentum_given_ = exec::Array<double>(options_.sums_momentum ? 3 * zones : 0);
   forces_ = exec::Array<double>(momentum_given_.size());
@@ -114,9 +115,9 @@ StepReport CoupledSolver::step(double length, std::function<void()> const& pause
   // A streamed flux looks ahead to a like step, unless the host seems likely to spoil that.
   double const end = integrator_->controller.open_row(length, !std::exchange(was_changed_, false));
   integrator_->failures = 0;
-  std::vector<ZoneMeans> before;
-  if (!integrator_->estimator) before = stepper_->zones();
-  pick_means(stepper_->device_zones(), ZoneMean::material_energy, energy_given_.span());
+  Span<ZoneMeans> const before = start_means_.span();
+  Span<ZoneMeans> const means = stepper_->device_zones();
+  exec::Stream().copy(before.data, means.data, means.size);
   exec::clear(momentum_given_.span());
 
   std::uint64_t const earlier_sweeps = stepper_->sweeps();
@@ -131,13 +132,13 @@ StepReport CoupledSolver::step(double length, std::function<void()> const& pause
       add_coverage(substep.step);
     }
   } catch (...) {
-    find_energy_gained(stepper_->state(), stepper_->device_zones(), energy_given_.span());
+    find_energy_gained(stepper_->state(), before, means, energy_given_.span());
     throw;
   }
-  find_energy_gained(stepper_->state(), stepper_->device_zones(), energy_given_.span());
+  find_energy_gained(stepper_->state(), before, means, energy_given_.span());
   if (!integrator_->estimator) {
     euler_step_ =
-        adapted_step(length, largest_change(before, stepper_->zones(), world_),
+        adapted_step(length, find_largest_change(stepper_->state(), before, means, world_),
                      problem_.time->adapts ? problem_.time->max_change : default_max_change);
   }
   return {substeps,

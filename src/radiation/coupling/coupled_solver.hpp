@@ -104,6 +104,7 @@ class CoupledSolver {
   exec::Array<double> output_;   ///< and for any that can be read
   exec::Array<double> changes_;  ///< room for the arrays of a FluxChange
   exec::Array<FluxMoments> moments_;
+  exec::Array<ZoneMeans> start_means_;  ///< before the last step
   exec::Array<double> energy_given_;
   exec::Array<double> momentum_given_;
   exec::Array<double> forces_;       ///< at the end of the last substep

@@ -1,6 +1,7 @@
 #include "radiation/coupling/zone_kernels.hpp"
 
 #include "exec/reduce.hpp"
+#include "radiation/time/zone_change.hpp"
 
 namespace fluence::radiation {
 
@@ -63,16 +64,49 @@ void pick_means(Span<ZoneMeans> means, ZoneMean member, Span<double> values) {
 
 struct FindEnergyGained {
   DomainView domain;
-  Span<ZoneMeans> means;
+  Span<ZoneMeans> before;
+  Span<ZoneMeans> after;
   Span<double> energies;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t z) const {
-    energies[z] = volume_of_zone(domain, z) * (means[z].material_energy - energies[z]);
+    energies[z] =
+        volume_of_zone(domain, z) * (after[z].material_energy - before[z].material_energy);
   }
 };
 
-void find_energy_gained(StateView const& state, Span<ZoneMeans> means, Span<double> energies) {
-  exec::launch("energy_gained", means.size, FindEnergyGained{state.domain, means, energies});
+void find_energy_gained(StateView const& state, Span<ZoneMeans> before, Span<ZoneMeans> after,
+                        Span<double> energies) {
+  exec::launch("energy_gained", after.size,
+               FindEnergyGained{state.domain, before, after, energies});
+}
+
+struct FindHottest {
+  Span<ZoneMeans> means;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t z, double* hottest) const {
+    hottest[0] = max(hottest[0], higher_temperature(means[z]));
+  }
+};
+
+struct FindLargestChange {
+  Span<ZoneMeans> before;
+  Span<ZoneMeans> after;
+  double hottest;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t z, double* largest) const {
+    largest[0] = max(largest[0], relative_change(before[z], after[z], hottest));
+  }
+};
+
+double find_largest_change(StateView const& state, Span<ZoneMeans> before, Span<ZoneMeans> after,
+                           parallel::World const& world) {
+  std::array hottest = exec::largest<1>("hottest", after.size, FindHottest{after}, state.scratch);
+  world.largest(hottest);
+  if (hottest[0] == 0) return 0;
+  std::array change = exec::largest<1>("zone_change", after.size,
+                                       FindLargestChange{before, after, hottest[0]}, state.scratch);
+  world.largest(change);
+  return change[0];
 }
 
 struct MoveTemperatures {

@@ -18,8 +18,13 @@ bool differ(StateView const& state, Span<double> first, Span<double> second);
 enum class ZoneMean { temperature, material_energy, radiation_energy };
 void pick_means(Span<ZoneMeans> means, ZoneMean member, Span<double> values);
 
-/// Turns each zone's earlier energy density of matter into the energy that it has gained since.
-void find_energy_gained(StateView const& state, Span<ZoneMeans> means, Span<double> energies);
+/// The GJ that each zone's matter has gained between two sets of means.
+void find_energy_gained(StateView const& state, Span<ZoneMeans> before, Span<ZoneMeans> after,
+                        Span<double> energies);
+
+/// The largest `relative_change` between them on any rank. All ranks call this together.
+double find_largest_change(StateView const& state, Span<ZoneMeans> before, Span<ZoneMeans> after,
+                           parallel::World const& world);
 
 /// Gives the zones these mean temperatures, and keeps the slopes within them: a rise is added to
 /// every corner, and a fall scales them all.

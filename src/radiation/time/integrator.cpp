@@ -5,8 +5,25 @@
 #include <array>
 
 #include "core/log.hpp"
+#include "radiation/time/zone_change.hpp"
 
 namespace fluence::radiation {
+namespace {
+
+double largest_change(std::vector<ZoneMeans> const& before, std::vector<ZoneMeans> const& after,
+                      parallel::World const& world) {
+  std::array<double, 1> hottest{};
+  for (ZoneMeans const& zone : after) hottest[0] = max(hottest[0], higher_temperature(zone));
+  world.largest(hottest);
+  std::array<double, 1> change{};
+  for (std::size_t z = 0; z < after.size() && hottest[0] > 0; ++z) {
+    change[0] = max(change[0], relative_change(before[z], after[z], hottest[0]));
+  }
+  world.largest(change);
+  return change[0];
+}
+
+}  // namespace
 
 TimeIntegrator::TimeIntegrator(parallel::World const& world, Model const& model, Stepper& stepper,
                                std::vector<double> const& snapshots)
@@ -82,31 +99,6 @@ std::string describe_failure(Stepper::Attempt const& attempt, Convergence const&
 char const* remedy_for(Stepper::Attempt const& failed) {
   return failed.is_finite() ? "raise convergence.max_sweeps or convergence.tolerance"
                             : check_magnitudes;
-}
-
-/// A zone counts as no colder than half the hottest, or else a front would shrink the steps without
-/// end.
-double largest_change(std::vector<ZoneMeans> const& before, std::vector<ZoneMeans> const& after,
-                      parallel::World const& world) {
-  auto const temperatures = [](ZoneMeans const& zone) {
-    return std::array{zone.temperature, radiation_temperature(zone.radiation_energy)};
-  };
-  std::array<double, 1> hottest{};
-  for (ZoneMeans const& zone : after) {
-    for (double const temperature : temperatures(zone)) hottest[0] = max(hottest[0], temperature);
-  }
-  world.largest(hottest);
-
-  std::array<double, 1> change{};
-  for (std::size_t z = 0; z < after.size() && hottest[0] > 0; ++z) {
-    auto const old = temperatures(before[z]);
-    auto const now = temperatures(after[z]);
-    for (std::size_t i = 0; i < now.size(); ++i) {
-      change[0] = max(change[0], std::abs(now[i] - old[i]) / max(now[i], 0.5 * hottest[0]));
-    }
-  }
-  world.largest(change);
-  return change[0];
 }
 
 }  // namespace fluence::radiation

@@ -37,8 +37,4 @@ class TimeIntegrator {
 std::string describe_failure(Stepper::Attempt const& attempt, Convergence const& settings);
 char const* remedy_for(Stepper::Attempt const& failed);
 
-/// The largest relative change in a zone's temperature, or in that of its radiation, on any rank.
-double largest_change(std::vector<ZoneMeans> const& before, std::vector<ZoneMeans> const& after,
-                      parallel::World const& world);
-
 }  // namespace fluence::radiation
