@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from validation.radiation.bench import Array, Bench, Curve, Outcome, Panel, Row, size_of
+from validation.radiation.bench import (
+    Array,
+    Bench,
+    Curve,
+    Outcome,
+    Panel,
+    Row,
+    product_angles,
+    size_of,
+)
 from validation.runner import Result
 
 PROBLEM = "crooked-pipe-rz"
@@ -40,18 +49,21 @@ def finer_zones(factor: int) -> list[str]:
 
 
 def run(bench: Bench) -> Outcome:
-    given = bench.run(PROBLEM)
-    panel = Panel("The crooked pipe's probes", "time (ns)", "T (keV)", log_x=True)
+    """The input has S8, whose rays delay the first light at probe 2. So angles go on from S16."""
+    given, accurate = bench.run(PROBLEM), bench.run(PROBLEM, "angles.order=16")
+    panel = Panel("The crooked pipe's probes, with S16", "time (ns)", "T (keV)", log_x=True)
     for probe, theirs in zip(PROBES, GENTILE, strict=True):
-        panel.curves.append(Curve(f"probe {probe}", history(given, probe), (TIMES, theirs)))
-    apart = np.abs(temperatures(given) - GENTILE).max() / DRIVE
-    outcome = Outcome([Row(given, size_of(given), "T, from Gentile's", apart)], [panel])
-    for label, changes in {
-        "twice the zones each way": finer_zones(2),
-        "S16": ["angles.order=16"],
-        "a tolerance of 0.003 in time": ["time.tolerance=0.003"],
-    }.items():
+        panel.curves.append(Curve(f"probe {probe}", history(accurate, probe), (TIMES, theirs)))
+    outcome = Outcome(panels=[panel])
+    for result in given, accurate:
+        apart = np.abs(temperatures(result) - GENTILE).max() / DRIVE
+        outcome.rows.append(Row(result, size_of(result), "T, from Gentile's", apart))
+    for label, before, changes in (
+        ("twice the zones each way", given, finer_zones(2)),
+        ("a tolerance of 0.003 in time", given, ["time.tolerance=0.003"]),
+        ("more angles than S16", accurate, [product_angles(12, 6)]),
+    ):
         result = bench.run(PROBLEM, *changes)
-        change = np.abs(temperatures(result) - temperatures(given)).max() / DRIVE
+        change = np.abs(temperatures(result) - temperatures(before)).max() / DRIVE
         outcome.rows.append(Row(result, f"{label}: {size_of(result)}", "T, change", change, LIMIT))
     return outcome

@@ -29,7 +29,10 @@ struct alignas(16) ReducedZone {
 
   double inverse_volume = 0;  ///< of the zone
   double longest_edge = 0;
-  alignas(8) std::uint8_t face_nodes[most_corners][most_sides] = {};  ///< FaceNode::number
+  std::uint32_t across[most_corners][most_sides] = {};  ///< as in Side
+
+  /// A bit for each side in turn: the FaceNode::node of its outer face.
+  std::uint32_t at_second_node = 0;
 };
 
 }  // namespace fluence::radiation

@@ -101,7 +101,8 @@ std::vector<ReducedZone> find_reduced_zones(Mesh const& mesh, Domain const& doma
       for (int k = 0; k < corner.degree; ++k) {
         Vec3 const outer = domain.sides[first + k].outer;
         reduced.outer[c][k] = {outer.x, outer.y};
-        reduced.face_nodes[c][k] = domain.face_nodes[first + k].number;
+        reduced.across[c][k] = domain.sides[first + k].across;
+        reduced.at_second_node |= domain.face_nodes[first + k].node() << (c * corner.degree + k);
       }
     }
     if (is_curvilinear(mesh.geometry)) unlump_radially(nodes, corners, reduced);

@@ -1,5 +1,3 @@
-#include <cstdlib>
-
 #include "radiation/sweep/cell/reduced_balance.hpp"
 #include "radiation/sweep/cell/sweep_zones.hpp"
 
@@ -7,7 +5,7 @@ namespace fluence::radiation {
 
 /// One stage, for `blocks` blocks of N groups. Neighbouring threads take the groups of one zone.
 /// Each zone has `Corners`, or with 0, three or four.
-template <int N, int Corners, bool MayExtrapolate = true>
+template <int N, int Corners>
 struct SweepReducedStage {
   BatchSweep sweep;
   StageView stage;
@@ -30,7 +28,7 @@ struct SweepReducedStage {
         Corners > 0 ? Corners : domain.zones[visit.zone + 1].first_corner - visit.first_corner;
     ZoneTask<N, ReducedZone> zone(sweep, visit, corners, shape, range.angle,
                                   first_group + i % blocks * N,
-                                  range.corners_before + visit.corners_before, MayExtrapolate);
+                                  range.corners_before + visit.corners_before, true);
     zone.read_opacity();
     if constexpr (Corners > 0) {
       ReducedBalance<Corners, N>(zone, shape, term).solve();
@@ -42,27 +40,13 @@ struct SweepReducedStage {
   }
 };
 
-/// Takes as many of the batch's groups as it can in blocks of N, and the rest in smaller ones.
-template <int N, int Corners>
-void launch_reduced_stage(BatchSweep const& sweep, StageView const& stage,
-                          std::uint32_t first_group = 0) {
-  std::uint32_t const blocks = (sweep.batch.groups - first_group) / N;
-  using Stage = SweepReducedStage<N, Corners>;
-  Stage const kernel{sweep, stage, first_group, blocks};
-  if constexpr (exec::launches_on_threads) {
-    if (blocks > 0) exec::launch_each("sweep", stage.visits, SweepZones<Stage>{kernel});
-  } else {
-    exec::chain_each("sweep", stage.visits * blocks, kernel, stage.follows_another);
-  }
-  if constexpr (N > 1)
-    launch_reduced_stage<N == 8 ? 4 : 1, Corners>(sweep, stage, first_group + blocks * N);
-}
-
-/// The same in a GPU's blocks, of which `Resident` fit on a multiprocessor.
-template <int Corners, bool MayExtrapolate, unsigned Resident>
+/// The same in a GPU's blocks.
+template <int Corners>
 struct SweepReducedBlocks {
   static constexpr std::uint32_t threads = 128;
-  SweepReducedStage<1, Corners, MayExtrapolate> solve;
+  static constexpr unsigned resident = 4;  ///< on a multiprocessor; more would spill many registers
+
+  SweepReducedStage<1, Corners> solve;
 
   FLUENCE_FUNCTION void operator()(exec::Block const& block) const {
     std::uint32_t const i = block.index() * threads + block.thread();
@@ -70,34 +54,42 @@ struct SweepReducedBlocks {
   }
 
   static void launch(BatchSweep const& sweep, StageView const& stage) {
-    exec::chain_blocks<threads, Resident>(
-        "sweep", (stage.visits * sweep.batch.groups + threads - 1) / threads,
-        SweepReducedBlocks{{sweep, stage, 0, sweep.batch.groups}}, stage.follows_another);
+    std::uint32_t const groups = sweep.batch.groups;
+    exec::chain_blocks<threads, resident>("sweep", (stage.visits * groups + threads - 1) / threads,
+                                          SweepReducedBlocks{{sweep, stage, 0, groups}},
+                                          stage.follows_another);
   }
 };
 
+/// Takes as many of the batch's groups as it can in blocks of N, and the rest in smaller ones.
+template <int N, int Corners>
+void sweep_reduced_on_cpu(BatchSweep const& sweep, StageView const& stage,
+                          std::uint32_t first_group = 0) {
+  std::uint32_t const blocks = (sweep.batch.groups - first_group) / N;
+  using Stage = SweepReducedStage<N, Corners>;
+  Stage const kernel{sweep, stage, first_group, blocks};
+  if constexpr (exec::launches_on_threads) {
+    if (blocks > 0) exec::launch_each("sweep", stage.visits, SweepZones<Stage>{kernel});
+  } else {
+    exec::launch_each("sweep", stage.visits * blocks, kernel);
+  }
+  if constexpr (N > 1) sweep_reduced_on_cpu<1, Corners>(sweep, stage, first_group + blocks * N);
+}
+
 template <bool OnGpu>
 void choose_reduced_kernel(BatchSweep const& sweep, StageView const& stage) {
-  constexpr int lanes = OnGpu ? 1 : 8;
   DomainView const& domain = sweep.state.domain;
-  if (domain.corner_count == 2 * domain.zone_count)
-    return launch_reduced_stage<lanes, 2>(sweep, stage);
-  if constexpr (OnGpu) {
-    if (domain.corner_count == 4 * domain.zone_count && sweep.stored.extrapolation.ratio == 0) {
-      static char const* const setting = std::getenv("FLUENCE_RESIDENT_BLOCKS");
-      switch (setting != nullptr ? *setting : '4') {
-        case '3':
-          return SweepReducedBlocks<4, false, 3>::launch(sweep, stage);
-        case '5':
-          return SweepReducedBlocks<4, false, 5>::launch(sweep, stage);
-        case '6':
-          return SweepReducedBlocks<4, false, 6>::launch(sweep, stage);
-        default:
-          return SweepReducedBlocks<4, false, 4>::launch(sweep, stage);
-      }
-    }
+  bool const has_shells = domain.corner_count == 2 * domain.zone_count;
+  if constexpr (!OnGpu) {
+    has_shells ? sweep_reduced_on_cpu<4, 2>(sweep, stage)
+               : sweep_reduced_on_cpu<4, 0>(sweep, stage);
+  } else if (has_shells) {
+    SweepReducedBlocks<2>::launch(sweep, stage);
+  } else if (domain.corner_count == 4 * domain.zone_count) {
+    SweepReducedBlocks<4>::launch(sweep, stage);
+  } else {
+    SweepReducedBlocks<0>::launch(sweep, stage);
   }
-  launch_reduced_stage<lanes, 0>(sweep, stage);
 }
 
 void sweep_reduced_stage(BatchSweep const& sweep, StageView const& stage) {
