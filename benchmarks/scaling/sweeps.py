@@ -17,6 +17,7 @@ ONE_STEP = replace(SPHERE.problem, changes=("time.end=0.01 ns", "output.xdmf=fal
 CPU_ZONES = 4_000
 SLOW_ZONES = 125  # few, so that the slow networks below decide the time
 SLOW_NETWORKS = {"2e-3,1e9": "2 ms, 1 GB/s", "1e-4,1e7": "0.1 ms, 10 MB/s"}
+LAGGED = "sweep.rank_boundaries=lagged"
 
 GPU_ZONES = 100_000
 FULL_GPU_ZONES = 750_000  # whose flux, tables and messages about fill 80 GB
@@ -50,9 +51,10 @@ def separate_runs(harness: Harness, ranks: int) -> Measurement:
                 return harness.solve(ONE_STEP, [each], ONE_CORE, keep=path) | {"path": str(path)}
 
             runs = pool.map(solve, [folder / f"{copy}.h5" for copy in range(ranks)])
-            median = sorted(runs, key=lambda run: run["timings/solve"])[ranks // 2]
+            in_order = sorted(runs, key=lambda run: run["timings/solve"])
+            median = in_order[ranks // 2]
             step = predict(harness, Path(median.pop("path")), ranks, whole)
-            return median | {"simulated": step}
+            return median | {"simulated": step, "slowest": in_order[-1]["timings/solve"]}
 
     return harness.measure(f"{ranks} separate runs {each}", make, ONE_STEP.path, ONE_CORE)
 
@@ -69,6 +71,9 @@ def radiation(harness: Harness) -> Iterator[str]:
     row = {
         "Sweeps": f"{run['counters/sweeps']:.0f}",
         "In a separate run": f"{alone['counters/sweeps']:.0f}",
+        "Separate runs, median / slowest (s)": " / ".join(
+            figure(alone[key]) for key in ("timings/solve", "slowest")
+        ),
         "Step (s)": figure(run["timings/solve"]),
         "Against separate runs": f"{SPHERE.rate(run) / ranks / SPHERE.rate(alone):.0%}",
     } | against_simulation(run["timings/solve"], alone["simulated"])
@@ -98,18 +103,19 @@ def networks(harness: Harness) -> Iterator[str]:
         expected = require(predictions(harness, ranks, mesh))
         for network, title in SLOW_NETWORKS.items():
             launch = Launch("cpu", ranks, network=network)
-            run, lagged = (
-                require(harness.run(SPHERE.problem, mesh, *changes, launch=launch))
-                for changes in ((), ("sweep.rank_boundaries=lagged",))
-            )
+            run = require(harness.run(SPHERE.problem, mesh, launch=launch))
             seconds = run.series("history/seconds")[-1]
             rows[f"{ranks}, {title}"] = {
                 "Sweeps": f"{run.series('history/iterations')[-1]:.0f}",
                 "Step (s)": figure(seconds),
-                **against_simulation(seconds, expected[f"simulated/{network}"]),
-                "Lagged: sweeps": f"{lagged.series('history/iterations')[-1]:.0f}",
-                "Lagged: step (s)": figure(lagged.series("history/seconds")[-1]),
-            }
+            } | against_simulation(seconds, expected[f"simulated/{network}"])
+        network, title = next(iter(SLOW_NETWORKS.items()))
+        launch = Launch("cpu", ranks, network=network)
+        run = require(harness.run(SPHERE.problem, mesh, LAGGED, launch=launch))
+        rows[f"{ranks}, {title}, lagged"] = {
+            "Sweeps": f"{run.series('history/iterations')[-1]:.0f}",
+            "Step (s)": figure(run.series("history/seconds")[-1]),
+        }
     yield table("Ranks and network", rows)
 
 

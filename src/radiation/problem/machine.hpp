@@ -20,7 +20,7 @@ struct Machine {
   bool is_polled = false;
 
   /// An H100, with 200 Gb/s for each.
-  static Machine gpu() { return {48e9, 8e-6, 3e-6, 1e12, {40e-6, 25e9}}; }
+  static Machine gpu() { return {48e9, 7e-6, 3e-6, 1e12, {40e-6, 25e9}}; }
 
   /// CPU cores that share memory.
   static Machine cpu(int threads) {

@@ -10,8 +10,8 @@ namespace fluence::radiation {
 /// inputs/radiation/sphere.toml on an H100.
 struct StepProfile {
   Machine machine = Machine::gpu();
-  double sweeps = 7.5;
-  double diffusion_iterations = 32;
+  double sweeps = 7.25;
+  double diffusion_iterations = 30;
 
   /// The seconds of all but the sweeps, for each corner and group.
   double rest = 3.2e-9;

@@ -1,5 +1,7 @@
 #include "radiation/sweep/device_sweep_plan.hpp"
 
+#include "exec/device.hpp"
+
 namespace fluence::radiation {
 
 DeviceSweepPlan::DeviceSweepPlan(Domain const& domain, Schedule const& schedule,
@@ -19,6 +21,18 @@ std::size_t DeviceSweepPlan::bytes(Schedule const& schedule, BatchPlan const& pl
   return sizeof(AngleRange) * SweepPlan::count_ranges(schedule) +
          sizeof(WorkItem) * SweepPlan::count_items(schedule, plan) +
          FluxExchange::table_bytes(schedule) + FluxExchange::buffer_bytes(schedule, plan);
+}
+
+/// A CPU takes milliseconds over a stage, so it keeps the messages moving between parts of one.
+void DeviceSweepPlan::sweep_stage(BatchSweep const& sweep, StageView stage) {
+  if (!exec::is_gpu() && exchange_.has_messages() && stage.items != nullptr) {
+    std::uint32_t const part = 128 * exec::threads();
+    for (; stage.visits > part; stage.visits -= part, stage.items += part) {
+      kernels_.sweep_stage(sweep, {stage.ranges, stage.items, part});
+      exchange_.poll();
+    }
+  }
+  kernels_.sweep_stage(sweep, stage);
 }
 
 void DeviceSweepPlan::sweep(SweepPlan::Slice const& slice, std::byte* values,
@@ -42,8 +56,7 @@ void DeviceSweepPlan::sweep(SweepPlan::Slice const& slice, std::byte* values,
     for (BatchSweep each : sweeps) {
       each.batch = slice.batch;
       each.stored.values = values != nullptr ? values + offset : nullptr;
-      kernels_.sweep_stage(
-          each, {ranges_.data() + stage.first_range, items, stage.visits, follows_another});
+      sweep_stage(each, {ranges_.data() + stage.first_range, items, stage.visits, follows_another});
     }
     // A second sweep reads the flux that the first has just stored.
     follows_another = follows_another || (stage.visits > 0 && sweeps.size() == 1);

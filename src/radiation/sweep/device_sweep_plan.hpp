@@ -23,6 +23,8 @@ class DeviceSweepPlan {
              std::initializer_list<BatchSweep> sweeps);
 
  private:
+  void sweep_stage(BatchSweep const& sweep, StageView stage);
+
   std::size_t value_bytes_;
   SweepPlan sweep_plan_;
   exec::Array<AngleRange> ranges_;

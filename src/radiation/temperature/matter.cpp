@@ -17,8 +17,10 @@ struct UpdateEmission {
     bool is_last = false;  ///< so short that the emission and the heat are linear along it
   };
 
-  /// Leaves each group's net emission in `change`, and its slope in temperature in `work`.
-  FLUENCE_FUNCTION NewtonStep linearise(std::uint32_t c, double temperature, bool responds) const {
+  /// If it `stores`, it leaves each group's net emission in `change`, and its slope in temperature
+  /// in `work`.
+  FLUENCE_FUNCTION NewtonStep linearise(std::uint32_t c, double temperature, bool responds,
+                                        bool stores) const {
     Span<Opacity> const opacity = state.opacities_of(c);
     double const slope_temperature = max(temperature, least_slope_temperature);
     double const dimming = square(square(temperature / slope_temperature));
@@ -28,8 +30,13 @@ struct UpdateEmission {
     double slope = 0;
     for (std::uint32_t g = 0, at = c * state.groups; g < state.groups; ++g, ++at) {
       Emission const emission = spectrum.next();
-      net += state.change[at] = opacity[g].absorption * (dimming * emission.flux - state.flux[at]);
-      slope += state.work[at] = opacity[g].absorption * emission.slope;
+      Emission const own{opacity[g].absorption * (dimming * emission.flux - state.flux[at]),
+                         opacity[g].absorption * emission.slope};
+      net += own.flux;
+      slope += own.slope;
+      if (!stores) continue;
+      state.change[at] = own.flux;
+      state.work[at] = own.slope;
       if (state.slope_shares.size == 0) continue;
       double const share = per_slope * emission.slope;
       state.slope_shares[at] = static_cast<float>(share > 1e-37 ? share : 0);
@@ -61,12 +68,15 @@ struct UpdateEmission {
     double const target = state.step > 0 ? energy_before_emission(state, c) : -1;
     double temperature = state.temperature[c];
     bool is_found = state.step == 0 || !(absorbs > 0);
+    // A GPU's scattered stores take longer than a spectrum, so it makes none while far off.
+    bool is_near = !exec::launches_on_gpu || state.groups == 1;
     for (int steps = 1;; ++steps) {
-      NewtonStep const step = linearise(c, temperature, target >= 0);
-      if (is_found || step.is_last) {
+      NewtonStep const step = linearise(c, temperature, target >= 0, is_found || is_near);
+      if (is_found || (is_near && step.is_last)) {
         state.temperature[c] = is_found ? temperature : temperature + step.warming;
         return step;
       }
+      is_near = is_near || std::abs(step.warming) < 3e-4 * temperature;
       is_found = steps == most_steps || step.warming == 0 ||
                  !(std::abs(step.warming) < 0.03 * temperature);
       temperature =

@@ -8,10 +8,10 @@ namespace fluence::radiation {
 ///
 /// The closure of an inner face needs no flux from inside the zone. So all twelve are found first,
 /// and then the corners in turn. Which way each face flows is in coefficients and pointers, not in
-/// branches, and each inner loop takes one vector register of groups through a whole formula.
+/// branches, and each inner loop takes two vector registers of groups through a whole formula.
 template <int N, bool IsSecondOrder>
 class HexahedronByEdges {
-  static constexpr int width = N < widest_register ? N : widest_register;
+  static constexpr int width = N < 2 * widest_register ? N : 2 * widest_register;
   using Real = Lanes<width>;
 
  public:

@@ -118,6 +118,12 @@ class Lanes {
     }
   }
 
+  /// `value` in the lanes where `a` exceeds `b`, and 0 in the others.
+  FLUENCE_FUNCTION friend Lanes where_above(Lanes const& a, double b, Lanes value) {
+    for (int p = 0; p < parts; ++p) value.parts_[p] = a.parts_[p] > b ? value.parts_[p] : Part{};
+    return value;
+  }
+
   FLUENCE_FUNCTION friend Lanes operator-(Lanes a) {
     for (int p = 0; p < parts; ++p) a.parts_[p] = -a.parts_[p];
     return a;

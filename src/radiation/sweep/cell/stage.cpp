@@ -85,9 +85,12 @@ struct SweepStage {
     auto const fetch = [&](std::uint32_t pause) {
       asm volatile("");  // as in ZoneTask::prefetch
       if (pause >= 3) {
-        if (N >= 8) ahead.prefetch(pause - 3, 8);
+        // With few groups, several corners or a face's nodes share a line of the cache.
+        constexpr std::uint32_t sharing = N >= 8 ? 1 : N == 4 ? 2 : 4;
+        if ((pause - 3) % sharing == 0) ahead.prefetch(pause - 3, 8);
       } else if (visit->zone != zone.visit().zone) {
         for (std::uint32_t s = pause; s < 3 * corners; s += 3) exec::prefetch(&ahead.side(s));
+        exec::prefetch(&domain.face_nodes[ahead.side_number(pause * (3 * corners - 1) / 2)]);
         exec::prefetch(&domain.corners[visit->first_corner + pause * (corners - 1) / 2]);
       }
     };
@@ -103,8 +106,9 @@ struct SweepStage {
   }
 
   FLUENCE_FUNCTION void solve(ZoneTask<N> const& zone) const {
-    bool const is_second_order =
-        Known == Solvers::all ? sweep.closure == Closure::second_order : Known != Solvers::upstream;
+    bool const is_second_order = Known == Solvers::all || !exec::launches_on_gpu
+                                     ? sweep.closure == Closure::second_order
+                                     : Known != Solvers::upstream;
     if (exec::launches_on_gpu && Known != Solvers::tetrahedra &&
         (zone.visit().plan & Visit::is_aligned) != 0) {
       solve_aligned_hexahedron(zone, is_second_order);
@@ -142,7 +146,7 @@ void launch_stage(BatchSweep const& sweep, StageView const& stage, std::uint32_t
     exec::chain_each("sweep", stage.visits * threads, kernel, stage.follows_another);
   }
   if constexpr (N > 1) {
-    launch_stage<N / 2, Known, MayExtrapolate>(sweep, stage, first_group + blocks * N);
+    launch_stage<N / 2, Solvers::all, MayExtrapolate>(sweep, stage, first_group + blocks * N);
   }
 }
 
@@ -164,7 +168,10 @@ void choose_solvers(BatchSweep const& sweep, StageView const& stage) {
 template <bool OnGpu>
 void choose_kernel(BatchSweep const& sweep, StageView const& stage) {
   if constexpr (!OnGpu) {
-    launch_stage<16, Solvers::all, true>(sweep, stage);
+    DomainView const& domain = sweep.state.domain;
+    domain.corner_count == 8 * domain.zone_count
+        ? launch_stage<32, Solvers::hexahedra, true>(sweep, stage)
+        : launch_stage<16, Solvers::all, true>(sweep, stage);
   } else if (sweep.stored.extrapolation.ratio != 0) {
     choose_solvers<true>(sweep, stage);
   } else {

@@ -69,10 +69,9 @@ class ZoneTask {
     Cell const zone = domain().zones[visit_.zone];
     Opacity const* const given = &state.opacity[visit_.zone * state.groups + group_];
     opacity_ = Real::of([&](int i) { return state.total(given[i]); });
-    path_ = Real::of([&](int i) {
-      return opacity_[i] * zone.width > 1e-8 ? exec::quotient(1, opacity_[i]) : 0;
-    });
-    thick_ = Real::of([&](int i) { return is_thick(zone, opacity_[i]) ? 1.0 : 0.0; });
+    Real const depth = opacity_ * zone.width;
+    path_ = where_above(depth, 1e-8, 1 / opacity_);
+    thick_ = where_above(depth, 1, 1);  // as `is_thick`
   }
 
   FLUENCE_FUNCTION BatchSweep const& sweep() const { return sweep_; }

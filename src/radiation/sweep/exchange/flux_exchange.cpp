@@ -124,7 +124,6 @@ void FluxExchange::end_batch() {
   messages_.finish();
 }
 
-/// Sends the rounds that the device has finished, and takes the messages that have come.
 void FluxExchange::poll() {
   for (; rounds_sent_ < round_ && sendable_[rounds_sent_ % rounds_ahead].has_happened();
        ++rounds_sent_) {

@@ -33,6 +33,12 @@ class FluxExchange {
   void before_stage(Batch const& batch, std::uint32_t stage, Fronts const& fronts);
   void after_stage(std::uint32_t stage);
 
+  bool has_messages() const { return !plans_.empty(); }
+
+  /// Within a batch: sends the rounds that the device has finished, and takes the messages that
+  /// have come. MPI moves messages only within such calls, and may need several for a long one.
+  void poll();
+
  private:
   /// How many rounds the host may queue before it has sent the first of them.
   static constexpr std::size_t rounds_ahead = 4;
@@ -41,7 +47,6 @@ class FluxExchange {
   void begin_round();
   void end_round();
   void end_batch();
-  void poll();
   void copy_faces(MessagePlan::Copies copies, bool packs) const;
   std::size_t offset(std::uint32_t place) const { return std::size_t{place} * face_size(); }
   std::uint32_t face_size() const { return fronts_.count * width_; }
