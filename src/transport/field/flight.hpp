@@ -56,7 +56,43 @@ struct ArcLimits {
 
 FLUENCE_FUNCTION bool is_convex(Hierarchy const& hierarchy, LocalRay const& local) {
   Hierarchy::Node const& node = hierarchy.volumes[local.volume];
-  return local.solid.kind <= kind_of<Trapezoid> && node.bvh_size == 0 && !node.has_row();
+  return Solids::is_polyhedron(local.solid) && node.bvh_size == 0 && !node.has_row();
+}
+
+/// Whether an arc within a convex solid may stray outside it. `middle` is that of its chord.
+template <SolidSet Known>
+FLUENCE_FUNCTION bool may_bulge(SolidsFor<Known> solids, SolidId solid, Vec3 middle,
+                                ArcLimits limits, double arc) {
+  return arc > limits.close_chord() &&
+         -solids.polyhedron_height(solid, middle) < 2 * limits.sagitta(static_cast<float>(arc));
+}
+
+/// Where a path leaves a volume.
+struct Exit {
+  Vec3 point;
+  double arc = 0;  ///< 0 if it was not found
+};
+
+/// Finds that for a helix in a convex volume by Newton's method, given that it lies about `arc`
+/// ahead, and within `longest`. `start` is the propagator's position in the volume's frame.
+template <SolidSet Known>
+FLUENCE_FUNCTION Exit find_exit(NavigatorFor<Known> const& navigator, Path path,
+                                HelixPropagator const& propagator, Vec3 start, ArcLimits limits,
+                                double arc, double longest) {
+  constexpr int most_iterations = 4;
+  for (int i = 0; i < most_iterations; ++i) {
+    Ray const piece = propagator.helix().advance(propagator.ray().direction, arc);
+    Ray const tangent{propagator.ray().origin + piece.origin, piece.direction};
+    LocalRay const local = navigator.localise(path, tangent);
+    Chord const chord = navigator.solids().polyhedron_chord(local.solid, local.ray);
+    arc += chord.exit;
+    if (!(chord.enter < chord.exit && arc > 0 && arc < longest)) break;
+    if (std::fabs(chord.exit) > limits.tangent()) continue;
+    Vec3 const middle = 0.5 * (start + local.ray.at(chord.exit));
+    if (may_bulge(navigator.solids(), local.solid, middle, limits, arc)) break;
+    return {tangent.at(chord.exit), arc};
+  }
+  return {};
 }
 
 /// Moves along a curved path in pieces, which `propagator` computes (see propagator.hpp). Within
@@ -107,23 +143,28 @@ FLUENCE_FUNCTION Flight fly_curved(NavigatorFor<Known> const& navigator, Path pa
       double const span = tangent ? arc : norm(piece.origin);
       Ray const line{position, tangent ? direction : exec::quotient(1, span) * piece.origin};
       LocalRay const local = navigator.localise(path, line);
-      bool const bulges = convex && arc > limits.close_chord() &&
-                          -navigator.solids().height(local.solid, local.ray.at(span / 2)) <
-                              2 * limits.sagitta(static_cast<float>(arc));
       double const hit = navigator.distance(local, span);
-      if (hit < span && tangent) {
-        return {{line.at(hit), propagator.direction_after(hit)},
-                flown + hit,
-                Flight::End::boundary,
-                propagator.circling(flown, hit)};
-      }
-      if (hit < span) {  // aim just short of the boundary, and well short if that keeps failing
+      if (hit < span) {
         double const estimate = arc * exec::quotient(hit, span);
+        Exit exit = tangent ? Exit{line.at(hit), hit} : Exit{};
+        if constexpr (std::is_same_v<FieldPropagator, HelixPropagator>) {
+          if (convex && !tangent) {
+            exit = find_exit(navigator, path, propagator, local.ray.origin, limits, estimate, arc);
+          }
+        }
+        if (tangent || exit.arc > 0) {
+          return {{exit.point, propagator.direction_after(exit.arc)},
+                  flown + exit.arc,
+                  Flight::End::boundary,
+                  propagator.circling(flown, exit.arc)};
+        }
+        // Aim just short of the boundary, and well short if that keeps failing.
         double const shortest = limits.tangent();
         trial = max(++hits > 2 ? 0.9 * estimate : estimate - shortest / 2, shortest);
         continue;
       }
-      if (bulges) {
+      if (convex &&
+          may_bulge(navigator.solids(), local.solid, local.ray.at(span / 2), limits, arc)) {
         trial = arc / 2;
         hits = 0;
         continue;

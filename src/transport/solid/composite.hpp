@@ -12,12 +12,6 @@ namespace fluence::transport {
 /// which a ray neither enters nor leaves. The ray advances by such distances until it does.
 ///
 /// `Shapes` below gives the `height` and the `run` of a SolidId.
-///
-/// Heights and runs are both negative inside, so for both a union is a minimum, an intersection a
-/// maximum and a complement a change of sign. The result is a distance within which nothing
-/// changes; a ray takes such distances one after another until something does.
-///
-/// `Shapes` below gives the `height` and the `run` of a SolidId.
 struct Composite {
   /// One shape, in its place.
   struct Part {

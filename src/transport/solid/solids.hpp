@@ -40,6 +40,19 @@ struct SolidsFor {
     return with_shape<0, last_simple>(id, [&](auto const& shape) { return shape.height(point); });
   }
 
+  /// Boxes and trapezoids are convex, and have these two queries, which hold no other shape's code.
+  FLUENCE_FUNCTION static bool is_polyhedron(SolidId id) { return id.kind <= kind_of<Trapezoid>; }
+
+  FLUENCE_FUNCTION double polyhedron_height(SolidId id, Vec3 point) const {
+    return with_shape<0, last_polyhedron>(id,
+                                          [&](auto const& shape) { return shape.height(point); });
+  }
+
+  FLUENCE_FUNCTION Chord polyhedron_chord(SolidId id, Ray const& ray) const {
+    return with_shape<0, last_polyhedron>(
+        id, [&](auto const& shape) { return shape.passage(ray).hull; });
+  }
+
   /// How far a ray that starts outside goes before it is inside. A result of `limit` or more may be
   /// too small.
   FLUENCE_FUNCTION double distance_in(SolidId id, Ray const& ray, double limit = infinity) const {
@@ -63,6 +76,7 @@ struct SolidsFor {
   static constexpr auto last_kind = static_cast<std::uint32_t>(Known);
   static constexpr auto last_simple =
       static_cast<std::uint32_t>(Known < SolidSet::simple ? Known : SolidSet::simple);
+  static constexpr std::uint32_t last_polyhedron = min(last_kind, kind_of<Trapezoid>);
 
   /// What a Composite needs of its parts.
   struct Shapes {
@@ -83,7 +97,8 @@ struct SolidsFor {
 
   /// Calls `function` with a shape whose kind is from `First` to `Last`, and is not Composite.
   template <std::uint32_t First, std::uint32_t Last, class Function>
-  FLUENCE_FUNCTION double with_shape(SolidId id, Function const& function) const {
+  FLUENCE_FUNCTION auto with_shape(SolidId id, Function const& function) const
+      -> std::invoke_result_t<Function, Box const&> {
     if constexpr (First < Last) {
       constexpr std::uint32_t next = First + (First + 1 == kind_of<Composite> ? 2 : 1);
       if (id.kind != First) return with_shape<next, Last>(id, function);

@@ -64,7 +64,7 @@ class StepActions {
   /// The more instructions a kernel runs, the more it gains from keeping its warps together.
   static exec::InStep in_step_for(SolidSet solids, FieldKind field, Scope scope) {
     if (scope == Scope::photons) {
-      return solids == SolidSet::all ? exec::InStep::half_multiprocessor : exec::InStep::warp;
+      return solids > SolidSet::simple ? exec::InStep::half_multiprocessor : exec::InStep::warp;
     }
     bool const is_least =
         solids == SolidSet::boxes && field == FieldKind::none && !Client::has_columns;
