@@ -25,21 +25,26 @@ fluence_configure(fluence_test_meshes)
 target_include_directories(fluence_test_meshes PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fluence_test_meshes PUBLIC fluence_mesh)
 
-# add_test_program(NAME SOURCES ... USES ...) builds bin/test_NAME.
+# add_test_program(NAME SOURCES ... USES ... [OPTIMISED]) builds bin/test_NAME. Tests take far longer
+# to optimise than to run, unless they sample or navigate at length through inline functions.
 function(add_test_program name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(ARG "OPTIMISED" "" "SOURCES;USES" ${ARGN})
   add_executable(test_${name} ${ARG_SOURCES})
   fluence_configure(test_${name})
   target_link_libraries(test_${name} PRIVATE fluence_test_support ${ARG_USES})
+  target_compile_options(test_${name} PRIVATE $<IF:$<BOOL:${ARG_OPTIMISED}>,-O1,-O0>)
 endfunction()
 
-# fluence_test(NAME SOURCES ... USES ... [REFERENCE] [FAULTS FILE])
+# fluence_test(NAME SOURCES ... USES ... [OPTIMISED] [REFERENCE] [FAULTS FILE])
 # Builds bin/test_NAME. With REFERENCE, its cases tagged [reference] are a ctest test of their own,
 # NAME.reference, which ctest lists as skipped when the reference data are absent. Likewise the
 # cases in FILE are NAME.faults, which is short enough for CI to run under the sanitizers.
 function(fluence_test name)
-  cmake_parse_arguments(ARG "REFERENCE" "FAULTS" "SOURCES;USES" ${ARGN})
-  add_test_program(${name} SOURCES ${ARG_SOURCES} ${ARG_FAULTS} USES ${ARG_USES})
+  cmake_parse_arguments(ARG "OPTIMISED;REFERENCE" "FAULTS" "SOURCES;USES" ${ARGN})
+  if(ARG_OPTIMISED)
+    set(optimised OPTIMISED)
+  endif()
+  add_test_program(${name} ${optimised} SOURCES ${ARG_SOURCES} ${ARG_FAULTS} USES ${ARG_USES})
   if(ARG_FAULTS)
     cmake_path(GET ARG_FAULTS STEM file)
     add_test(NAME ${name} COMMAND test_${name} --filenames-as-tags "~[#${file}]")

@@ -13,7 +13,6 @@ configure_file(${PROJECT_SOURCE_DIR}/examples/process/giant_resonance.hpp
 
 fluence_test(added_process SOURCES added_process_test.cpp USES fluence_transport fluence_test_device)
 target_include_directories(test_added_process BEFORE PRIVATE ${overlay})
-target_compile_options(test_added_process PRIVATE -O0)
 
 foreach(module physics stepping stepping_kernels transport)
   get_target_property(folder fluence_${module} SOURCE_DIR)

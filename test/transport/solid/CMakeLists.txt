@@ -1,2 +1,2 @@
-fluence_test(solid SOURCES boolean_test.cpp curved_test.cpp faceted_test.cpp simple_test.cpp
+fluence_test(solid OPTIMISED SOURCES boolean_test.cpp curved_test.cpp faceted_test.cpp simple_test.cpp
   USES fluence_solid fluence_physics)
