@@ -9,6 +9,29 @@ namespace {
 
 constexpr std::uint32_t path_capacity = 8 * sizeof(Path);
 
+/// The boxes of a volume's daughters, along the axes of a frame with the same origin.
+std::vector<Extent> boxes_along(Transform axes, Volume const& volume, Detector const& detector) {
+  axes.origin = {};
+  Transform const to_mother = axes.inverse();
+  std::vector<Extent> boxes;
+  boxes.reserve(volume.daughters.size());
+  for (Daughter const& daughter : volume.daughters) {
+    Extent const own = detector.solid_of(daughter).extent();
+    boxes.push_back(own.placed(to_mother.then(daughter.transform)).padded());
+  }
+  return boxes;
+}
+
+/// The chance that a ray meets a box goes with this.
+double total_area(std::vector<Extent> const& boxes) {
+  double area = 0;
+  for (Extent const& box : boxes) {
+    auto const [x, y, z] = box.size();
+    area += x * y + y * z + z * x;
+  }
+  return area;
+}
+
 }  // namespace
 
 Geometry::Geometry(Detector const& detector) {
@@ -44,13 +67,23 @@ void Geometry::add(Volume const& volume, Detector const& detector) {
     node.row = rows_.size();
     rows_.push_back(*volume.row);
   }
-  std::vector<Extent> extents;
   for (Daughter const& daughter : volume.daughters) {
     Solid const& solid = detector.solid_of(daughter);
     Transform const& transform = daughter.transform;
     placements_.push_back({daughter.volume, transform.turns(), solids_.add(solid), transform});
     volumes_[daughter.volume].solid = placements_.back().solid;
-    if (!volume.row) extents.push_back(solid.extent().placed(transform).padded());
+  }
+
+  std::vector<Extent> extents;
+  if (!volume.row) extents = boxes_along({}, volume, detector);
+  // The boxes of slanted wires or strips would all overlap, so they turn with a typical one.
+  if (std::uint32_t const typical = node.first_placement + extents.size() / 2;
+      !extents.empty() && placements_[typical].rotated) {
+    std::vector<Extent> turned = boxes_along(placements_[typical].transform, volume, detector);
+    if (total_area(turned) < 0.5 * total_area(extents)) {
+      extents = std::move(turned);
+      node.box_axes = typical;
+    }
   }
 
   std::vector<BvhNode> const bvh = build_bvh(extents);

@@ -43,6 +43,7 @@ struct Hierarchy {
   /// A logical volume.
   struct alignas(32) Node {
     static constexpr std::uint32_t no_row = ~std::uint32_t{0};
+    static constexpr std::uint32_t own_axes = ~std::uint32_t{0};
 
     std::uint32_t first_placement = 0;  ///< its Volume::daughters follow in order
     std::uint32_t path_bits = 0;
@@ -51,6 +52,9 @@ struct Hierarchy {
     std::uint32_t first_bvh_node = 0;
     std::uint32_t bvh_size = 0;
     SolidId solid{};  ///< of one of its placements
+
+    /// The placement along whose axes the boxes of its BVH and its grid lie.
+    std::uint32_t box_axes = own_axes;
 
     FLUENCE_FUNCTION bool has_row() const { return row != no_row; }
   };
@@ -123,6 +127,12 @@ struct Hierarchy {
     Placement const& placement = placement_of(mother, level);
     local.ray.origin = shifted(mother, level, local.ray.origin);
     local = {placement.ray_in(local.ray), placement.volume, placement.solid};
+  }
+
+  /// A point or a direction in a mother's frame, along the axes of its daughters' boxes.
+  FLUENCE_FUNCTION Vec3 along_boxes(Node const& mother, Vec3 vector) const {
+    if (mother.box_axes == Node::own_axes) return vector;
+    return placements[mother.box_axes].transform.direction_in(vector);
   }
 
   FLUENCE_FUNCTION Span<DaughterNode const> bvh_of(Node const& mother) const {

@@ -51,7 +51,7 @@ struct NavigatorFor : Hierarchy {
     Vec3 const point = local.ray.origin;
     double nearest = min(limit, -solids().height(local.solid, point));
     if (mother.has_row()) nearest = min(nearest, rows[mother.row].height(point));
-    Float3 const rough = Float3::of(point);
+    Float3 const rough = Float3::of(along_boxes(mother, point));
     float reach = nearest;
     traverse(
         bvh_of(mother), rough, [&](DaughterBox const& box) { return box.height(rough) < reach; },
@@ -71,8 +71,8 @@ struct NavigatorFor : Hierarchy {
     double nearest = min(limit, solids().distance_out(local.solid, ray, limit));
     if (mother.has_row()) return min(nearest, rows[mother.row].distance_in(ray));
     if (mother.bvh_size == 0) return nearest;
-    Float3 const origin = Float3::of(ray.origin);
-    Float3 const inverse = Float3::reciprocals_of(ray.direction);
+    Float3 const origin = Float3::of(along_boxes(mother, ray.origin));
+    Float3 const inverse = Float3::reciprocals_of(along_boxes(mother, ray.direction));
     float reach = nearest;
     traverse(
         bvh_of(mother), origin,
@@ -133,7 +133,7 @@ struct NavigatorFor : Hierarchy {
       if (level != 0) at = step_down(at, mother, level);
       return level;
     }
-    Float3 const rough = Float3::of(at.point);
+    Float3 const rough = Float3::of(along_boxes(mother, at.point));
     Span<std::uint32_t const> const candidates = grids.candidates_at(mother.grid, rough);
     bool const tries_first = first != 0 && !solids().is_simple(placement_of(mother, first).solid);
     // The threads of a warp all pass over their boxes, and then test their solids together.

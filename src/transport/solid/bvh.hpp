@@ -27,27 +27,21 @@ FLUENCE_FUNCTION void traverse(Span<Node const> nodes, Point origin, Wanted want
   if (nodes.size == 0) return;
   std::uint32_t number = 1;
   std::uint32_t waiting = 0;  // bit k: the sibling of the k-th ancestor is yet to be seen
-  auto const take_waiting = [&] {
+  while (true) {
+    Node const& node = nodes[number - 1];
+    if (wanted(node.extent)) {
+      if (2 * number < nodes.size) {
+        auto const along = node.axis == 0 ? origin.x : node.axis == 1 ? origin.y : origin.z;
+        number = 2 * number + (along > node.split ? 1 : 0);
+        waiting = 2 * waiting + 1;
+        continue;
+      }
+      if (visit(node.item)) return;
+    }
+    if (waiting == 0) return;
     int const levels = exec::trailing_zeros(waiting);
     number = (number >> levels) ^ 1;
     waiting = (waiting >> levels) ^ 1;
-  };
-  while (true) {
-    // The threads of a warp each find a leaf, and then visit them together.
-    while (true) {
-      Node const& node = nodes[number - 1];
-      if (!wanted(node.extent)) {
-        if (waiting == 0) return;
-        take_waiting();
-        continue;
-      }
-      if (2 * number >= nodes.size) break;
-      auto const along = node.axis == 0 ? origin.x : node.axis == 1 ? origin.y : origin.z;
-      number = 2 * number + (along > node.split ? 1 : 0);
-      waiting = 2 * waiting + 1;
-    }
-    if (visit(nodes[number - 1].item) || waiting == 0) return;
-    take_waiting();
   }
 }
 

@@ -114,6 +114,31 @@ TEST_CASE("The grid finds the last daughter that holds a point, among boxes of a
   }
 }
 
+TEST_CASE("Slanted wires have boxes that turn with them, and a ray meets each where it should") {
+  constexpr int count = 200;
+  constexpr double pitch = 0.5;
+  constexpr double radius = 0.01;
+  Vec3 const along{0.6, 0.8, 0};
+  Vec3 const across{-0.8, 0.6, 0};
+  Detector detector;
+  add_volume(detector, "G4_Cu", make_box({100, radius, radius}));
+  std::vector<Daughter> wires(count);
+  for (int i = 0; i < count; ++i) wires[i].transform = {(i + 1) * pitch * across, along, across};
+  add_volume(detector, "G4_lAr", make_box({300, 300, 1}), wires);
+  Geometry const geometry(detector);
+  Navigator const navigator = geometry.view();
+  CHECK(navigator.volumes[1].box_axes != Hierarchy::Node::own_axes);
+  CHECK_THAT(navigator.safety(navigator.localise(0, {70 * along + 10.2 * across, {}})),
+             WithinAbs(0.2 - radius, 1e-12));
+
+  std::vector<Segment> const segments = trace(navigator, {-40 * along, {0, 1, 0}});
+  REQUIRE(segments.size() == 2 * count + 1);
+  for (std::size_t i = 1; i + 1 < segments.size(); ++i) {
+    CHECK_THAT(segments[i].length,
+               WithinAbs((i % 2 == 1 ? 2 * radius : pitch - 2 * radius) / across.y, 1e-8));
+  }
+}
+
 TEST_CASE("Where siblings overlap a track stays in its own, and else takes the one placed last") {
   double const side = GENERATE(-1, 1);
   Detector detector;
