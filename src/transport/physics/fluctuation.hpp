@@ -49,9 +49,10 @@ FLUENCE_FUNCTION float sample_ionisations(float mean, float cut, Rng& rng) {
   // gives each energy, and the last of them gives their count too.
   float const least = lowest / cut;
   float const spacing = (1 - least) / count;
-  for (float place = least + spacing * rng.exponential(); place < 1;
-       place = multiply_add(-spacing, single::log(rng.fraction()), place)) {
+  float place = least + spacing * rng.exponential();
+  while (place < 1) {
     loss += lowest / place;
+    place = multiply_add(-spacing, single::log(rng.fraction()), place);
   }
   return loss;
 }

@@ -36,7 +36,8 @@ TaskGraph::Task TaskGraph::task(std::uint32_t angle, std::uint32_t turn) const {
 
 double TaskGraph::share_downwind(std::uint32_t angle) const {
   if (task_count(angle) == 0) return 0;
-  return 1 - 1.0 * task(angle, task_count(angle) - 1).progress / pairs_[angle / 2].own.depth;
+  auto const depth = pairs_[angle / 2].own.depth;
+  return 1 - 1.0 * task(angle, task_count(angle) - 1).progress / depth;
 }
 
 }  // namespace fluence::radiation
