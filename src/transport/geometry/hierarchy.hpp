@@ -70,10 +70,6 @@ struct Hierarchy {
       return rotated ? transform.point_in(point) : point - transform.origin;
     }
 
-    FLUENCE_FUNCTION Vec3 direction_in(Vec3 direction) const {
-      return rotated ? transform.direction_in(direction) : direction;
-    }
-
     FLUENCE_FUNCTION Ray ray_in(Ray const& ray) const {
       if (!rotated) return {ray.origin - transform.origin, ray.direction};
       return {transform.point_in(ray.origin), transform.direction_in(ray.direction)};
