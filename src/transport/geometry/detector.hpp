@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "transport/geometry/optical_surface.hpp"
 #include "transport/geometry/row.hpp"
 #include "transport/material/material.hpp"
 #include "transport/solid/solid.hpp"
@@ -46,6 +47,8 @@ struct Volume {
   /// into sectors.
   bool is_variant = false;
 
+  std::optional<std::uint32_t> skin = std::nullopt;  ///< an index in Detector::surfaces
+
   std::uint32_t copies_of_each_daughter() const { return row ? row->count : 1; }
 };
 
@@ -55,6 +58,8 @@ struct Detector {
   std::vector<Volume> volumes;  ///< daughters come before their mothers, and the world is last
   std::vector<std::filesystem::path> files;  ///< that it was read from, the main one first
   std::vector<std::string> warnings;         ///< for the user, each with its file and line
+  std::vector<OpticalSurface> surfaces = {};
+  std::vector<BorderSurface> borders = {};
 
   Solid const& solid_of(Daughter const& daughter) const {
     return daughter.solid ? *daughter.solid : volumes[daughter.volume].solid;

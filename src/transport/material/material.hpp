@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "transport/material/property_table.hpp"
+
 namespace fluence::transport {
 
 /// The heaviest element with physics data.
@@ -52,6 +54,7 @@ struct Material {
   double mean_excitation = 0;             ///< MeV
   DensityEffect density_effect;
   std::string address = {};  ///< the `0x...` suffix that its file adds to the name
+  PropertyTable properties = {};
 
   /// Atoms of one constituent per cm^3.
   double atom_density(Constituent const& constituent) const;
