@@ -31,7 +31,7 @@ if(NOT HepMC3_FOUND OR gdml MATCHES "NOTFOUND")
 endif()
 
 add_executable(calorimeter actions.cpp detector.cpp main.cpp options.cpp output.cpp physics.cpp
-  primaries.cpp)
+  primaries.cpp sensors.cpp)
 target_compile_features(calorimeter PRIVATE cxx_std_20)
 target_include_directories(calorimeter SYSTEM PRIVATE ${HEPMC3_INCLUDE_DIR})
 target_link_libraries(calorimeter PRIVATE fluence::geant4 fluence_geant4_kernel ${gdml} ${hdf5}

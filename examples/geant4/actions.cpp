@@ -1,9 +1,12 @@
 #include "actions.hpp"
 
 #include <G4Event.hh>
+#include <G4EventManager.hh>
+#include <G4OpticalPhoton.hh>
 #include <G4PhysicalConstants.hh>
 #include <G4Positron.hh>
 #include <G4UserEventAction.hh>
+#include <G4UserStackingAction.hh>
 #include <G4VUserPrimaryGeneratorAction.hh>
 #include <Randomize.hh>
 #include <array>
@@ -39,6 +42,10 @@ class Generator : public G4VUserPrimaryGeneratorAction {
     auto* const particle = new G4PrimaryParticle(shot.particle);
     particle->SetKineticEnergy(shot.energy);
     particle->SetMomentumDirection(shot.direction);
+    if (shot.particle->GetParticleName() == "opticalphoton") {
+      particle->SetPolarization(
+          shot.direction.orthogonal().unit().rotate(twopi * G4UniformRand(), shot.direction));
+    }
     auto* const vertex = new G4PrimaryVertex(shot.position, shot.time);
     vertex->SetPrimary(particle);
     return vertex;
@@ -61,6 +68,24 @@ class Recorder : public G4UserEventAction {
     record.returned = fluence.returned;
     record.hits = static_cast<CalorimeterHits*>(event->GetHCofThisEvent()->GetHC(0))->hits;
     for (VolumeHit const& hit : record.hits) record.response += hit.energy_deposit;
+    record.detected =
+        std::move(static_cast<PhotonHits*>(event->GetHCofThisEvent()->GetHC(1))->hits);
+  }
+
+ private:
+  Job& job_;
+};
+
+class PhotonCounter : public G4UserStackingAction {
+ public:
+  explicit PhotonCounter(Job& job) : job_(job) {}
+
+  G4ClassificationOfNewTrack ClassifyNewTrack(G4Track const* track) override {
+    if (track->GetDefinition() == G4OpticalPhoton::Definition()) {
+      G4Event const& event = *G4EventManager::GetEventManager()->GetConstCurrentEvent();
+      ++job_.records[event.GetEventID()].photons;
+    }
+    return fUrgent;
   }
 
  private:
@@ -72,4 +97,5 @@ class Recorder : public G4UserEventAction {
 void Actions::Build() const {
   SetUserAction(new Generator(job_));
   SetUserAction(new Recorder(job_));
+  if (job_.counts_photons) SetUserAction(new PhotonCounter(job_));
 }

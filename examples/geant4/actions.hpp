@@ -5,6 +5,7 @@
 
 #include "detector.hpp"
 #include "primaries.hpp"
+#include "sensors.hpp"
 
 /// What is kept of an event. Energies are kinetic, but a positron's has two rest masses more.
 struct EventRecord {
@@ -16,12 +17,15 @@ struct EventRecord {
   double escaped = 0;
   double killed = 0;
   double returned = 0;
+  double photons = 0;  ///< optical ones, with those that wavelength shifters emit
   std::vector<VolumeHit> hits;
+  std::vector<PhotonHit> detected;
 };
 
 /// A run's input and output. Each event writes its own record, so threads need no lock.
 struct Job {
   int seed = 1;
+  bool counts_photons = false;       ///< those of Geant4, with a stacking action
   std::vector<Primaries> primaries;  ///< which the events take in turn
   std::vector<EventRecord> records;
 };

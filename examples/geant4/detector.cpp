@@ -4,6 +4,7 @@
 #include <G4GDMLParser.hh>
 #include <G4GlobalMagFieldMessenger.hh>
 #include <G4LogicalVolumeStore.hh>
+#include <G4ParticleTable.hh>
 #include <G4SDManager.hh>
 #include <G4VSensitiveDetector.hh>
 #include <regex>
@@ -11,6 +12,8 @@
 #include <xercesc/parsers/SAXParser.hpp>
 #include <xercesc/sax/HandlerBase.hpp>
 #include <xercesc/util/TransService.hpp>
+
+#include "sensors.hpp"
 
 namespace {
 
@@ -23,6 +26,7 @@ class Calorimeter : public G4VSensitiveDetector {
   }
 
   G4bool ProcessHits(G4Step* step, G4TouchableHistory* /*readout*/) override {
+    if (step->GetTrack()->GetDefinition() == photon_) return false;
     G4VPhysicalVolume const* const placement = step->GetPreStepPoint()->GetTouchable()->GetVolume();
     int const volume = placement->GetLogicalVolume()->GetInstanceID();
     VolumeHit& sum = sums_.at(volume);
@@ -43,6 +47,8 @@ class Calorimeter : public G4VSensitiveDetector {
   }
 
  private:
+  G4ParticleDefinition const* photon_ =
+      G4ParticleTable::GetParticleTable()->FindParticle("opticalphoton");
   std::vector<VolumeHit> sums_;
 };
 
@@ -68,6 +74,7 @@ G4VPhysicalVolume* read_world(std::string const& file) {
 }
 
 std::vector<G4LogicalVolume*> volumes_matching(std::string const& pattern) try {
+  if (pattern.empty()) return {};
   std::regex const expression(pattern);
   std::vector<G4LogicalVolume*> volumes;
   for (G4LogicalVolume* volume : *G4LogicalVolumeStore::GetInstance()) {
@@ -79,16 +86,32 @@ std::vector<G4LogicalVolume*> volumes_matching(std::string const& pattern) try {
   throw std::invalid_argument(std::string("--sensitive is no regular expression: ") + error.what());
 }
 
+/// GDML has no place for it.
+void set_birks_constant(double constant) {
+  for (G4Material const* const material : *G4Material::GetMaterialTable()) {
+    G4MaterialPropertiesTable const* const table = material->GetMaterialPropertiesTable();
+    if (table && table->ConstPropertyExists(kSCINTILLATIONYIELD)) {
+      material->GetIonisation()->SetBirksConstant(constant);
+    }
+  }
+}
+
 }  // namespace
 
 Detector::Detector(Options const& options)
     : world_(read_world(options.geometry)),
       sensitive_(volumes_matching(options.sensitive)),
-      field_(options.field) {}
+      field_(options.field) {
+  if (options.optical) sensors_ = Sensors::volumes();
+  if (options.birks > 0) set_birks_constant(options.birks);
+}
 
 void Detector::ConstructSDandField() {
   auto* const calorimeter = new Calorimeter;
   G4SDManager::GetSDMpointer()->AddNewDetector(calorimeter);
   for (G4LogicalVolume* volume : sensitive_) SetSensitiveDetector(volume, calorimeter);
+  auto* const sensors = new Sensors;
+  G4SDManager::GetSDMpointer()->AddNewDetector(sensors);
+  for (G4LogicalVolume* volume : sensors_) SetSensitiveDetector(volume, sensors);
   if (field_.mag2() > 0) G4AutoDelete::Register(new G4GlobalMagFieldMessenger(field_));
 }

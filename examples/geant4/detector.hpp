@@ -13,13 +13,14 @@ struct VolumeHit {
   double track_length = 0;  ///< of charged particles
 };
 
-/// An event's only collection.
+/// An event's first collection.
 struct CalorimeterHits : G4VHitsCollection {
   using G4VHitsCollection::G4VHitsCollection;
   std::vector<VolumeHit> hits;
 };
 
-/// A GDML file, with a calorimeter in the chosen volumes. It knows nothing of Fluence.
+/// A GDML file, with a calorimeter in the chosen volumes, and its optical sensors. It knows nothing
+/// of Fluence.
 class Detector : public G4VUserDetectorConstruction {
  public:
   explicit Detector(Options const& options);
@@ -30,5 +31,6 @@ class Detector : public G4VUserDetectorConstruction {
  private:
   G4VPhysicalVolume* world_;
   std::vector<G4LogicalVolume*> sensitive_;
+  std::vector<G4LogicalVolume*> sensors_;
   G4ThreeVector field_;
 };

@@ -7,6 +7,8 @@
 #include <G4HadronicParameters.hh>
 #include <G4LogicalVolume.hh>
 #include <G4MTRunManager.hh>
+#include <G4OpticalParameters.hh>
+#include <G4OpticalPhysics.hh>
 #include <G4RunManagerFactory.hh>
 #include <G4StateManager.hh>
 #include <G4SystemOfUnits.hh>
@@ -59,6 +61,10 @@ G4VModularPhysicsList* make_physics(Options const& options, G4VPhysicsConstructo
   } else {
     list = new MatchedPhysicsList;
   }
+  if (options.optical) {
+    list->RegisterPhysics(new G4OpticalPhysics(0));
+    G4OpticalParameters::Instance()->SetBoundaryInvokeSD(true);
+  }
   list->RegisterPhysics(offload);
   G4EmParameters::Instance()->SetVerbose(0);
   G4HadronicParameters::Instance()->SetVerboseLevel(0);
@@ -100,13 +106,19 @@ void warm_up(G4RunManager& manager, Job& job, std::vector<Primaries> const& even
 void print_summary(std::vector<EventRecord> const& records, RunSummary const& summary) {
   double primaries = 0;
   double response = 0;
+  double photons = 0;
+  double detected = 0;
   for (EventRecord const& record : records) {
     primaries += record.primaries;
     response += record.response;
+    photons += record.photons;
+    detected += record.detected.size();
   }
   std::cout << records.size() << " events in " << summary.event_seconds << " s, after "
             << summary.setup_seconds << " s of set-up: " << primaries / summary.event_seconds
             << " primaries/s\nMean response: " << response / MeV / records.size() << " MeV\n";
+  if (detected > 0) std::cout << "Mean detected photons: " << detected / records.size() << '\n';
+  if (photons > 0) std::cout << photons / summary.event_seconds << " optical photons/s\n";
 }
 
 void run(Options const& options) {
@@ -116,17 +128,24 @@ void run(Options const& options) {
   };
   check_writable(options.output);
 
-  Job job{options.seed, {}, {}};
+  Job job;
+  job.seed = options.seed;
   std::unique_ptr<G4RunManager> const manager = make_run_manager(options);
   Detector* const detector = make_detector(options);
   manager->SetUserInitialization(detector);
   auto* const offload = new fluence::geant4::OffloadPhysics;
   offload->set("mode", options.mode);
   offload->set("hits", options.hits);
+  // Fluence counts its own, and a stacking action would keep the light with Geant4.
+  job.counts_photons = options.optical && offload->get("mode") == "off";
   manager->SetUserInitialization(make_physics(options, offload));
   manager->SetUserInitialization(new Actions(job));
   if (!options.macro.empty()) run_macro(options.macro);
   manager->Initialize();
+  // From 11.4, Geant4 gives optical photons this process, so that absorbed ones make new light.
+  if (options.optical && G4VERSION_NUMBER >= 1140) {
+    G4UImanager::GetUIpointer()->ApplyCommand("/process/inactivate Scintillation opticalphoton");
+  }
 
   std::vector<Primaries> primaries =
       read_primaries(options, *detector->Construct()->GetLogicalVolume()->GetSolid());

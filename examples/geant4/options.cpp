@@ -41,10 +41,15 @@ Options parse_options(int argc, char** argv) {
   };
 
   app.add_option("geometry", o.geometry, "A GDML file")->required()->check(CLI::ExistingFile);
-  app.add_option("--sensitive", o.sensitive, "A regular expression for the sensitive volumes");
+  auto* const sensitive =
+      app.add_option("--sensitive", o.sensitive, "A regular expression for the sensitive volumes");
   auto* const field = quantity("--field", "A uniform magnetic field", "0 0 0 T");
   app.add_option("--physics", o.physics, "FTFP_BERT with Fluence's electromagnetic models, or not")
       ->transform(CLI::IsMember({"matched", "stock"}, CLI::ignore_case));
+  auto* const optical = app.add_flag("--optical", o.optical, "Make light, and record the sensors");
+  app.add_option("--birks", o.birks, "Birks' constant of every scintillator, in mm/MeV")
+      ->check(CLI::Range(0.0, 1000.0))
+      ->needs(optical);
   app.add_option("--mode", o.mode, "offload, off or speed-of-light");
   app.add_option("--hits", o.hits, "What the sensitive detector gets: steps, deposits or sums");
   app.add_option("--macro", o.macro, "Commands to run before initialisation")
@@ -79,6 +84,8 @@ Options parse_options(int argc, char** argv) {
   } catch (CLI::ParseError const& error) {
     throw std::invalid_argument(error.what() + std::string("; see --help"));
   }
+  if (o.optical && sensitive->empty()) o.sensitive.clear();
+  o.birks *= mm / MeV;
   o.field = parse_quantity<G4ThreeVector>(*field, "Magnetic flux density");
   o.energy = parse_quantity<double>(*energy, "Energy");
   o.position = parse_quantity<G4ThreeVector>(*position, "Length");

@@ -7,9 +7,11 @@
 /// The command line, in Geant4's units.
 struct Options {
   std::string geometry;
-  std::string sensitive = ".*";
+  std::string sensitive = ".*";  ///< or empty for none
   G4ThreeVector field;
   std::string physics = "matched";
+  bool optical = false;
+  double birks = 0;
   std::string mode = "offload";
   std::string hits = "steps";
   std::string macro;

@@ -4,6 +4,7 @@
 
 #include <G4LogicalVolumeStore.hh>
 #include <G4Material.hh>
+#include <G4PhysicalConstants.hh>
 #include <G4SystemOfUnits.hh>
 #include <filesystem>
 #include <fstream>
@@ -42,9 +43,10 @@ class OutputFile {
 
   template <class T>
   void write(char const* path, std::vector<T> const& values, char const* units) {
-    hid_t const type = std::is_same_v<T, double> ? H5T_NATIVE_DOUBLE
-                       : std::is_same_v<T, int>  ? H5T_NATIVE_INT
-                                                 : hid_t{text_};
+    hid_t const type = std::is_same_v<T, double>  ? H5T_NATIVE_DOUBLE
+                       : std::is_same_v<T, float> ? H5T_NATIVE_FLOAT
+                       : std::is_same_v<T, int>   ? H5T_NATIVE_INT
+                                                  : hid_t{text_};
     hsize_t const size = values.size();
     Handle const space(H5Screate_simple(1, &size, nullptr));
     Handle const set(H5Dcreate2(file_, path, type, space, with_groups_, H5P_DEFAULT, H5P_DEFAULT));
@@ -82,6 +84,7 @@ void write_events(OutputFile& file, std::vector<EventRecord> const& records) {
   column("events/returned", &EventRecord::returned, "MeV");
   column("events/offloaded", &EventRecord::offloaded, "MeV");
   column("events/response", &EventRecord::response, "MeV");
+  column("events/photons", &EventRecord::photons, "1");
 }
 
 void write_hits(OutputFile& file, std::vector<EventRecord> const& records) {
@@ -99,6 +102,25 @@ void write_hits(OutputFile& file, std::vector<EventRecord> const& records) {
   file.write("hits/volume", volumes, "1");
   file.write("hits/energy_deposit", deposits, "MeV");
   file.write("hits/track_length", lengths, "cm");
+}
+
+void write_photons(OutputFile& file, std::vector<EventRecord> const& records) {
+  // They may be many, so one column is made at a time.
+  auto const column = [&](char const* path, char const* units, auto value_of) {
+    std::vector<decltype(value_of(0, PhotonHit{}))> values;
+    for (int event = 0; event < std::ssize(records); ++event) {
+      for (PhotonHit const& hit : records[event].detected) values.push_back(value_of(event, hit));
+    }
+    file.write(path, values, units);
+  };
+  static_assert(ns == 1);
+  column("photons/event", "1", [](int event, PhotonHit const&) { return event; });
+  column("photons/volume", "1", [](int, PhotonHit const& hit) { return hit.volume; });
+  column("photons/copy", "1", [](int, PhotonHit const& hit) { return hit.copy; });
+  column("photons/time", "ns", [](int, PhotonHit const& hit) { return hit.time; });
+  column("photons/wavelength", "nm", [](int, PhotonHit const& hit) {
+    return static_cast<float>(h_Planck * c_light / hit.energy / nm);
+  });
 }
 
 void write_volumes(OutputFile& file, std::vector<EventRecord> const& records) {
@@ -137,6 +159,7 @@ void write_output(std::string const& path, RunSummary const& summary,
     file.write("timings/events", std::vector{summary.event_seconds}, "s");
     write_events(file, records);
     write_hits(file, records);
+    write_photons(file, records);
     write_volumes(file, records);
     file.flush();
   }
