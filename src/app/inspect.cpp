@@ -10,7 +10,7 @@
 namespace fluence {
 
 transport::Detector load_detector(std::filesystem::path const& file) {
-  transport::Detector detector = transport::read_gdml(file);
+  transport::Detector detector = transport::read_gdml(file, {}, {}, transport::OpticalData::ignore);
   log_warnings(detector.warnings);
   return detector;
 }

@@ -7,6 +7,7 @@
 
 #include "transport/gdml/gdml.hpp"
 #include "transport/geometry/selection.hpp"
+#include "transport/physics_settings.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -103,7 +104,8 @@ std::vector<gdml::ConstantChange> read_constants(io::Section const& geometry) {
 Detector read_detector(io::Section const& input) {
   io::Section const geometry = input.section("geometry");
   geometry.allow({"file", "constants"});
-  Detector detector = read_gdml(geometry.file("file"), {}, read_constants(geometry));
+  Detector detector = read_gdml(geometry.file("file"), {}, read_constants(geometry),
+                                has_light(input) ? OpticalData::read : OpticalData::ignore);
   for (Volume const& volume : detector.volumes) {
     if (!volume.material) {
       throw InputError(volume.where, fmt::format("volume '{}' has no material", volume.name),

@@ -37,11 +37,14 @@ bool PhysicsSettings::has_region_lists() const {
                              [](RegionPhysics const& own) { return own.list.has_value(); });
 }
 
+bool has_light(io::Section const& input) { return input.section("physics").flag("optical", false); }
+
 PhysicsSettings read_physics_settings(io::Section const& input, Detector const& detector) {
   constexpr double least_step_limit = 1 * units::nm;
   io::Section const physics = input.section("physics");
   PhysicsSettings settings;
   settings.list = physics.enumerator_or_auto<PhysicsList>("list", physics_list_names);
+  settings.optical = has_light(input);
 
   using Volumes = std::vector<std::uint32_t>;
   for_regions_with("list", input, detector, [&](io::Section const& region, Volumes const& volumes) {

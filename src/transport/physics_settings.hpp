@@ -19,6 +19,7 @@ struct RegionPhysics {
 struct PhysicsSettings {
   std::optional<PhysicsList> list = PhysicsList::fast;
   std::optional<bool> rayleigh;
+  bool optical = false;                ///< whether light is made and transported
   std::vector<RegionPhysics> regions;  ///< by volume; none if no region has a list or a step limit
 
   RegionPhysics of(std::uint32_t volume) const {
@@ -28,7 +29,10 @@ struct PhysicsSettings {
   bool has_region_lists() const;
 };
 
-/// Reads physics.list, physics.rayleigh and those keys of each [[region]]. Throws InputError.
+/// Reads physics.optical.
+bool has_light(io::Section const& input);
+
+/// Reads that, physics.list, physics.rayleigh and those keys of each [[region]]. Throws InputError.
 PhysicsSettings read_physics_settings(io::Section const& input, Detector const& detector);
 
 }  // namespace fluence::transport

@@ -106,6 +106,7 @@ class Builder {
   struct Draft {
     Shape shape;
     std::vector<Daughter> daughters = {};
+    std::vector<Provenance> provenances = {};
     std::optional<Row> row = std::nullopt;
   };
 
@@ -133,7 +134,7 @@ class Builder {
       if (definition.slicing) {
         slice(*definition.slicing, definition.parts.front(), drafts_[index]);
       } else {
-        for (Part const& part : definition.parts) place(part, drafts_[index].daughters);
+        for (Part const& part : definition.parts) place(part, drafts_[index]);
       }
     }
   }
@@ -150,18 +151,19 @@ class Builder {
     return *shape;
   }
 
-  void place(Part const& part, std::vector<Daughter>& daughters) {
+  void place(Part const& part, Draft& mother) {
     if (!part.shape && !definitions_[*part.number].shape) {
-      imprint(part, daughters);
+      imprint(part, mother);
       return;
     }
     Shape const& declared = declared_shape(part);
-    daughters.push_back(copy_of(*part.number, part.shape ? *part.shape : declared, part.transform,
-                                part.copy_number));
+    mother.provenances.push_back({&part});
+    mother.daughters.push_back(copy_of(*part.number, part.shape ? *part.shape : declared,
+                                       part.transform, part.copy_number));
   }
 
   /// Places the volumes of an assembly, with the copy numbers that Geant4 gives them.
-  void imprint(Part const& whole, std::vector<Daughter>& daughters) {
+  void imprint(Part const& whole, Draft& mother) {
     struct Level {
       std::vector<Part> const* parts = nullptr;
       Transform transform;
@@ -170,7 +172,10 @@ class Builder {
       std::size_t next = 0;
     };
     std::vector<Level> levels;
+    std::vector<Daughter>& daughters = mother.daughters;
+    std::uint32_t imprints = 0;
     auto const open = [&](Part const& part, Transform const& transform, std::size_t base) {
+      ++imprints;
       levels.push_back({&definitions_[*part.number].parts, transform, base,
                         1 + (base == 0 ? daughters.size() : base)});
     };
@@ -184,6 +189,7 @@ class Builder {
       Part const& part = (*level.parts)[i];
       Transform const transform = level.transform.then(part.transform);
       if (std::optional<Shape> const& shape = definitions_[*part.number].shape) {
+        mother.provenances.push_back({&part, &whole, static_cast<std::uint32_t>(i), imprints});
         daughters.push_back(copy_of(*part.number, *shape, transform,
                                     static_cast<std::int32_t>(level.first_copy + i)));
       } else {
@@ -202,6 +208,7 @@ class Builder {
       for (std::uint32_t copy = 0; copy < copies; ++copy) {
         std::optional const made = slices.make(copy);
         if (!made) continue;
+        mother.provenances.push_back({&part});
         mother.daughters.push_back(
             copy_of(*part.number, made->shape, made->transform, static_cast<std::int32_t>(copy)));
       }
@@ -272,6 +279,7 @@ Assembled assemble(std::vector<Definition> const& definitions, Names const& name
       }
       volume.daughters = std::move(draft.daughters);
       for (Daughter& daughter : volume.daughters) daughter.volume = index_of_draft[daughter.volume];
+      assembled.provenances.push_back(std::move(draft.provenances));
       volume.row = draft.row;
       volume.is_variant = !assembled.indices[number].empty();
       assembled.indices[number].push_back(index_of_draft[draft_number]);

@@ -284,6 +284,14 @@ double Defines::quantity(Node const& node, Dimension dimension) const {
   return to_fluence(scalar.value, dimension);
 }
 
+Matrix Defines::matrix(Node const& property) const {
+  std::string_view const name = property.get("ref");
+  Catalogue<Matrix> const& matrices = matrices_.all();
+  if (auto const own = matrices.names().find(property, name)) return matrices.at(*own);
+  if (auto const own = scalars_.names().find(property, name)) return {1, {scalars_.at(*own).value}};
+  matrices.names().refuse_undefined(property, name);
+}
+
 Vec3 Defines::read_vector(Node const& node, Dimension dimension) const {
   node.allow_attributes({"name", "unit", "type", "x", "y", "z"});
   auto const component = [&](char const* axis) {

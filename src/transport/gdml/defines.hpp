@@ -51,6 +51,10 @@ class Defines {
     return positions_.resolve(node, attribute);
   }
 
+  /// The matrix that a <property> names, in CLHEP's units. Exporters also name constants, each of
+  /// which is a matrix of one value.
+  Matrix matrix(Node const& property) const;
+
   /// Some text with the indices in its brackets evaluated. As in Geant4, they count from 1 and
   /// become suffixes from 0: "m[1,n]" is "m_0_2" if n is 3.
   std::string subscripted(Node const& node, std::string_view text) const;

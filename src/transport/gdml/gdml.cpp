@@ -9,6 +9,7 @@
 #include "transport/gdml/auxiliaries.hpp"
 #include "transport/gdml/loops.hpp"
 #include "transport/gdml/regions.hpp"
+#include "transport/gdml/surfaces.hpp"
 
 namespace fluence::transport {
 namespace gdml {
@@ -63,8 +64,12 @@ bool is_one_of(Words const& tags, Node const& node) {
 /// Reads a main file, and each of its modules once.
 class Reader {
  public:
-  Reader(std::filesystem::path path, Limits const& limits, std::vector<ConstantChange> changes)
-      : main_(std::move(path)), limits_(limits), defines_(std::move(changes)) {}
+  Reader(std::filesystem::path path, Limits const& limits, std::vector<ConstantChange> changes,
+         OpticalData optics)
+      : main_(std::move(path)),
+        limits_(limits),
+        reads_optics_(optics == OpticalData::read),
+        defines_(std::move(changes)) {}
 
   Detector read() {
     Node const reference = find_world(read_file_once(main_).root());
@@ -83,6 +88,7 @@ class Reader {
       volume.solid = cube_around(volume, assembled.detector);
     }
     regions_.assign_cuts(assembled);
+    if (reads_optics_) surfaces_.assign(assembled, structure_.unused_parts());
     assembled.detector.files = files();
     assembled.detector.warnings = warnings_.list();
     return std::move(assembled.detector);
@@ -118,7 +124,6 @@ class Reader {
   void read_section(Node const& section) {
     static Words const sections{"define", "materials", "solids", "structure"};
     static Words const volumes{"volume", "assembly"};
-    static Words const not_read{"setup", "opticalsurface", "skinsurface", "bordersurface"};
     section.for_each_child([&](Node const& node) {
       if (is_one_of(Defines::tags(), node)) {
         defines_.read(node);
@@ -132,7 +137,9 @@ class Reader {
         regions_.read(node, open_.size() > 1);
       } else if (node.tag() == "extension") {
         node.warn("it is ignored", "check that the geometry does not depend on it");
-      } else if (is_one_of(not_read, node)) {
+      } else if (is_one_of(Surfaces::tags(), node)) {
+        if (reads_optics_) surfaces_.read(node);
+      } else if (node.tag() == "setup") {
         return;
       } else if (section.tag() == "solids" || is_one_of(Solids::tags(), node)) {
         solids_.read(node);
@@ -188,6 +195,7 @@ class Reader {
 
   std::filesystem::path main_;
   Limits limits_;
+  bool reads_optics_;
   Warnings warnings_;
   std::deque<Document> documents_;
   std::map<std::filesystem::path, KnownFile> known_;
@@ -195,19 +203,20 @@ class Reader {
   std::vector<Document const*> open_;
   Defines defines_;
   Loops loops_{defines_, limits_.looped_elements};
-  Materials materials_{defines_};
+  Materials materials_{defines_, reads_optics_};
   Solids solids_{defines_, limits_.sides};
   Structure structure_{defines_, materials_, solids_,
                        [this](Node const& file) { return read_module(file); }};
   Regions regions_{defines_};
+  Surfaces surfaces_{defines_};
 };
 
 }  // namespace
 }  // namespace gdml
 
 Detector read_gdml(std::filesystem::path const& path, gdml::Limits const& limits,
-                   std::vector<gdml::ConstantChange> const& changes) {
-  return gdml::Reader(path, limits, changes).read();
+                   std::vector<gdml::ConstantChange> const& changes, OpticalData optics) {
+  return gdml::Reader(path, limits, changes, optics).read();
 }
 
 }  // namespace fluence::transport

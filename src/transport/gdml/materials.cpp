@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "transport/gdml/properties.hpp"
 #include "transport/material/nist.hpp"
 
 namespace fluence::transport::gdml {
@@ -98,6 +99,7 @@ void Materials::read(Node const& node) {
 std::uint32_t Materials::read_material(Node const& node) {
   Entry entry{node, {}, read_properties(node), std::nullopt};
   entry.shares = read_shares(node);  // this may add NIST materials
+  if (reads_optics_) entry.optics = read_property_table(node, defines_);
 
   // Each module defines its materials again, and each material costs tables.
   if (std::optional const earlier = own_materials_.names().find(node, node.get("name"));
@@ -105,7 +107,8 @@ std::uint32_t Materials::read_material(Node const& node) {
     std::uint32_t const number = own_materials_.at(*earlier);
     Entry const& other = entries_[number];
     if (other.shares == entry.shares &&
-        properties_of(other.recipe) == properties_of(entry.recipe)) {
+        properties_of(other.recipe) == properties_of(entry.recipe) &&
+        have_same_values(other.optics, entry.optics)) {
       return number;
     }
   }
@@ -345,6 +348,7 @@ Material Materials::build(std::uint32_t number) const {
   }
   Material material = make_material(recipe);
   material.address = entry.source.get("name").substr(recipe.name.size());
+  material.properties = entry.optics;
   if (!std::isfinite(material.density_effect.c + material.density_effect.a)) {
     entry.source.refuse("its temperature or pressure is out of range", "check their units");
   }

@@ -10,7 +10,8 @@ namespace fluence::transport::gdml {
 /// The isotopes, elements and materials read so far, and the NIST materials.
 class Materials {
  public:
-  explicit Materials(Defines const& defines) : defines_(defines) {}
+  Materials(Defines const& defines, bool reads_optics)
+      : defines_(defines), reads_optics_(reads_optics) {}
 
   static Words const& tags();
 
@@ -50,6 +51,7 @@ class Materials {
     std::vector<Share> shares;     ///< they sum to 1
     MaterialRecipe recipe;         ///< without its constituents
     std::optional<Material> nist;  ///< replaces the recipe
+    PropertyTable optics = {};
   };
 
   std::uint32_t read_material(Node const& node);
@@ -66,6 +68,7 @@ class Materials {
   static Atom usable_atom(Atom atom, Entry const& entry);
 
   Defines const& defines_;
+  bool reads_optics_;
   Catalogue<Atom> isotopes_{"isotope"};
   Catalogue<Atom> elements_{"element"};
   std::map<std::string_view, std::uint32_t> elements_by_formula_;

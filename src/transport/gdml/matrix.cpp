@@ -44,7 +44,7 @@ std::optional<double> Matrices::find_element(Node const& user, std::string_view 
 double Matrices::element(Node const& user, std::uint32_t number,
                          std::vector<double> indices) const {
   Matrix const& matrix = matrices_.at(number);
-  std::size_t const rows = matrix.values.size() / matrix.columns;
+  std::size_t const rows = matrix.rows();
   if (indices.size() == 1 && rows == 1) indices.insert(indices.begin(), 0);
   if (indices.size() == 1 && matrix.columns == 1) indices.push_back(0);
   auto const is_below = [](double index, std::size_t size) {
@@ -54,8 +54,7 @@ double Matrices::element(Node const& user, std::uint32_t number,
     user.refuse(fmt::format("the matrix '{}' has no such element", matrices_.names().name(number)),
                 fmt::format("use indices from [1,1] to [{},{}]", rows, matrix.columns));
   }
-  return matrix.values[static_cast<std::size_t>(indices[0]) * matrix.columns +
-                       static_cast<std::size_t>(indices[1])];
+  return matrix.at(static_cast<std::size_t>(indices[0]), static_cast<std::size_t>(indices[1]));
 }
 
 }  // namespace fluence::transport::gdml

@@ -39,7 +39,7 @@ std::vector<Definition> Structure::finish(std::uint32_t world) {
   is_reached[world] = true;
   for (std::deque waiting{world}; !waiting.empty(); waiting.pop_front()) {
     Definition& definition = used[waiting.front()];
-    definition = std::move(definitions_.at(waiting.front()));
+    definition = std::exchange(definitions_.at(waiting.front()), {});
     for (Part& part : definition.parts) {
       if (!part.number) part.number = names().resolve(part.reference);
       if (!is_reached[*part.number]) waiting.push_back(*part.number);
@@ -47,6 +47,15 @@ std::vector<Definition> Structure::finish(std::uint32_t world) {
     }
   }
   return used;
+}
+
+std::vector<Part> Structure::unused_parts() const {
+  std::vector<Part> parts;
+  for (std::uint32_t number = 0; number < definitions_.size(); ++number) {
+    if (definitions_.is_faulty(number)) continue;
+    std::ranges::copy(definitions_.at(number).parts, std::back_inserter(parts));
+  }
+  return parts;
 }
 
 Definition Structure::read_volume(Node const& node) {

@@ -44,6 +44,9 @@ class Structure {
   /// are left empty, and a fault in any other is refused.
   std::vector<Definition> finish(std::uint32_t world);
 
+  /// After that: the parts of the sound definitions outside the world.
+  std::vector<Part> unused_parts() const;
+
  private:
   Definition read_volume(Node const& node);
   Definition read_assembly(Node const& node);

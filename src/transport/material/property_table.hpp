@@ -13,7 +13,7 @@ namespace fluence::transport {
 struct PropertyTable {
   /// A function of a photon's energy, which is linear between its points.
   struct Curve {
-    std::vector<double> energies;  ///< in the order given, which nothing has checked
+    std::vector<double> energies;  ///< in rising order, though some may be equal
     std::vector<double> values;
     Location where = {};
   };

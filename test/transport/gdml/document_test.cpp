@@ -196,14 +196,13 @@ TEST_CASE("The oddities of ROOT's and DD4hep's materials are accepted") {
   CHECK(sample.read().materials.at(0).constituents.size() == 1);
 }
 
-TEST_CASE("Optical and auxiliary data are ignored") {
+TEST_CASE("Auxiliary data are ignored") {
   Sample const sample{
       .define = "<matrix name='index' coldim='2' values='2*eV 1.33'/>",
       .materials =
           "<material name='m' Z='6'><property name='RINDEX' ref='index'/><D value='2'/>"
           "<atom value='12'/></material>",
       .solids = "<opticalsurface name='mirror' model='glisur' value='1'/>",
-      .volumes = "<skinsurface name='s' surfaceproperty='mirror'/><bordersurface name='b'/>",
       .world = "<materialref ref='m'/><auxiliary auxtype='SensDet' auxvalue='x'/>",
       .userinfo = "<auxiliary auxtype='Author' auxvalue='R&amp;D; others'/>"};
   CHECK(sample.read().materials.at(0).name == "m");

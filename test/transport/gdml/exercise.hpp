@@ -22,6 +22,15 @@ inline void exercise(transport::Detector const& detector) {
                        std::log(material.mean_excitation) + material.density_effect(1);
     if (!std::isfinite(sum)) throw std::logic_error("a material is not finite");
   }
+  for (auto const& [from, to, surface] : detector.borders) {
+    for (auto const& [mother, daughter] : {from, to}) {
+      bool const is_placed = mother == transport::BorderSurface::Placement::no_mother ||
+                             daughter < detector.volumes.at(mother).daughters.size();
+      if (!is_placed || surface >= detector.surfaces.size()) {
+        throw std::logic_error("a border has no placement or no surface");
+      }
+    }
+  }
   transport::Geometry const geometry(detector);
   transport::Navigator const navigator = geometry.view();
   auto const follow = [&](transport::Ray ray) {

@@ -101,6 +101,7 @@ TEST_CASE("Each limit of a region that is not applied is named, with its line") 
 TEST_CASE("An application's settings that would change a shower are named once each") {
   std::string const limit = "<auxiliary auxtype='StepLimit' auxvalue='1'/>";
   Sample const sample{
+      .define = "<constant name='k' value='0.126'/>",
       .materials =
           "<material name='m' Z='6'><property name='BirksConstant' ref='k'/><D "
           "value='1'/></material>",
