@@ -7,6 +7,7 @@ endif()
 option(FLUENCE_TESTS "Build the tests; the default when Catch2 is found" ${Catch2_FOUND})
 option(FLUENCE_INSTALL "Build what is installed and packaged" ${PROJECT_IS_TOP_LEVEL})
 option(FLUENCE_WERROR "Treat compiler warnings as errors" OFF)
+option(FLUENCE_QUICK_BUILD "Compile sooner and run more slowly, for checks" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -28,6 +29,7 @@ include(cmake/Conda.cmake)
 include(cmake/Hdf5.cmake)
 include(cmake/Geant4.cmake)
 
+fluence_precompile(fluence_headers)
 add_subdirectory(src)
 target_link_libraries(fluence_core INTERFACE ${FLUENCE_CONDA_RUNTIME})
 

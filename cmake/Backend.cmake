@@ -140,6 +140,9 @@ endif()
 if(FLUENCE_LAUNCHER STREQUAL kokkos)
   target_compile_definitions(fluence_kernels INTERFACE FLUENCE_KOKKOS)
 endif()
+if(FLUENCE_QUICK_BUILD)
+  target_compile_definitions(fluence_kernels INTERFACE FLUENCE_TWO_SOLID_SETS)
+endif()
 if(FLUENCE_RUNTIME STREQUAL hip)
   # The hardware's atomic addition is unsafe only in the host's memory, where no kernel adds. The
   # project's warning flags were chosen for another compiler.
@@ -155,14 +158,21 @@ add_custom_target(fluence_all_kernels)  # for a check of a back end that compile
 # They are compiled apart, because Kokkos sends every source of a target that uses it through nvcc.
 function(fluence_kernel_sources target)
   get_target_property(dependencies ${target} LINK_LIBRARIES)
-  add_library(${target}_kernels OBJECT ${ARGN})
+  set(sources ${ARGN})
+  if(FLUENCE_QUICK_BUILD AND FLUENCE_LAUNCHER STREQUAL cuda)  # CMake 3.31 is the first to do this
+    list(TRANSFORM sources REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n")
+    list(JOIN sources "" unit)
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels.cpp)
+    file(CONFIGURE OUTPUT ${sources} CONTENT "${unit}")
+  endif()
+  add_library(${target}_kernels OBJECT ${sources})
   fluence_configure(${target}_kernels)
   add_dependencies(fluence_all_kernels ${target}_kernels)
   target_link_libraries(${target}_kernels PRIVATE ${dependencies} fluence_kernels)
   target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_kernels>)
   target_link_libraries(${target} INTERFACE $<LINK_ONLY:fluence_kernels>)
   if(FLUENCE_LAUNCHER STREQUAL cuda)
-    set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)
+    set_source_files_properties(${sources} PROPERTIES LANGUAGE CUDA)
   elseif(FLUENCE_RUNTIME STREQUAL hip)
     # CMake's HIP language refuses hipcc, and does not find Debian 12's ROCm.
     set_target_properties(${target}_kernels PROPERTIES CXX_COMPILER_LAUNCHER

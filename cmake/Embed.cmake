@@ -26,5 +26,7 @@ function(fluence_embed target)
       COMMENT "Embedding ${name}"
       VERBATIM)
     target_sources(${target} PRIVATE ${output})
+    # Else the unit would name its build folder, and ccache could not share it with another.
+    set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   endforeach()
 endfunction()

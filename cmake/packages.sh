@@ -1,5 +1,11 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Installs system packages, for quickstart and CI.
+
+build_packages=(g++ make cmake libopenmpi-dev openmpi-bin libhdf5-dev
+  'libkokkos-dev|libtrilinos-kokkos-dev' libcli11-dev libfmt-dev libicu-dev libmuparser-dev
+  libpng-dev libexpat1-dev libssl-dev libtomlplusplus-dev zlib1g-dev python3-dev python3-venv)
+test_packages=('libcatch2-dev|catch2' libhdf5-openmpi-dev libhepmc3-dev python3-h5py
+  python3-matplotlib python3-mpi4py pybind11-dev)
 
 # install_packages NAME...: installs those that are missing. 'a|b' is either, and a is preferred.
 # Where that cannot be done it names them, and leaves CMake to say which are really absent.

@@ -16,6 +16,8 @@ target_compile_options(fluence_test_support PRIVATE -O0)  # all of Catch2 2 is c
 target_link_libraries(fluence_test_support PUBLIC fluence_test_files Catch2::Catch2)
 target_compile_definitions(fluence_test_support PUBLIC FLUENCE_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 
+fluence_precompile(fluence_test_headers support/catch.hpp USES fluence_test_support)
+
 add_library(fluence_test_device STATIC support/device.cpp)
 fluence_configure(fluence_test_device)
 target_link_libraries(fluence_test_device PUBLIC fluence_test_support fluence_exec)
@@ -32,7 +34,11 @@ function(add_test_program name)
   add_executable(test_${name} ${ARG_SOURCES})
   fluence_configure(test_${name})
   target_link_libraries(test_${name} PRIVATE fluence_test_support ${ARG_USES})
-  target_compile_options(test_${name} PRIVATE $<IF:$<BOOL:${ARG_OPTIMISED}>,-O1,-O0>)
+  if(ARG_OPTIMISED)
+    target_compile_options(test_${name} PRIVATE -O1)
+  else()
+    fluence_unoptimised(test_${name} fluence_test_headers)
+  endif()
 endfunction()
 
 # fluence_test(NAME SOURCES ... USES ... [OPTIMISED] [REFERENCE] [FAULTS FILE])
@@ -60,6 +66,11 @@ function(fluence_test name)
   endif()
 endfunction()
 
+# not_in_quick_build(TARGET...): for what no test uses, or only those labelled long.
+function(not_in_quick_build)
+  set_target_properties(${ARGN} PROPERTIES EXCLUDE_FROM_ALL ${FLUENCE_QUICK_BUILD})
+endfunction()
+
 # fluence_fuzzer(NAME LIBRARY...): NAME_fuzzer.cpp becomes bin/fuzz_NAME, for test/fuzz to run. Without
 # FLUENCE_FUZZ it is only compiled.
 function(fluence_fuzzer name)
@@ -68,6 +79,8 @@ function(fluence_fuzzer name)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()
     add_library(fuzz_${name} OBJECT ${name}_fuzzer.cpp)
+    target_compile_options(fuzz_${name} PRIVATE -O0)
+    not_in_quick_build(fuzz_${name})
   endif()
   fluence_configure(fuzz_${name})
   target_link_libraries(fuzz_${name} PRIVATE fluence_test_files ${ARGN})
@@ -88,6 +101,12 @@ function(own_mpi_folder)
   endforeach()
 endfunction()
 
+# has_ranks(TEST...): ctest leaves them three cores, or all that it has. A rank that waits gives up
+# its core, and beside another busy test may take fifty times as long to get it back.
+function(has_ranks)
+  set_tests_properties(${ARGN} PROPERTIES PROCESSORS 3)
+endfunction()
+
 # add_ranks_test(NAME PROGRAM [VARIABLE=VALUE]...): three ranks run the program together.
 function(add_ranks_test name program)
   add_test(NAME ${name}
@@ -95,6 +114,7 @@ function(add_ranks_test name program)
   set(environment ${allow_anywhere} ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
   own_mpi_folder(${name})
+  has_ranks(${name})
 endfunction()
 
 set(python ${FLUENCE_TEST_PYTHON})

@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
-fluence_module(io
+fluence_module(io COLD
   SOURCES atomic_file.cpp cell_numbers.cpp checkpoint.cpp csv.cpp document.cpp hdf5_file.cpp hdf5_objects.cpp
     heading.cpp input.cpp picture.cpp quantity.cpp result_file.cpp scratch_file.cpp settings.cpp sha256.cpp
     shared_file.cpp toml_text.cpp toml_writer.cpp xml.cpp

@@ -1,4 +1,4 @@
-fluence_module(library
+fluence_module(library COLD
   SOURCES build.cpp call.cpp checkpoints.cpp context.cpp failure.cpp identity.cpp
     merged_provenance.cpp output_files.cpp printing.cpp problem.cpp provenance.cpp restart.cpp
     result.cpp result_in_memory.cpp run.cpp timings.cpp validate.cpp

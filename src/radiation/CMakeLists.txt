@@ -10,7 +10,7 @@ add_subdirectory(sweep)
 add_subdirectory(temperature)
 add_subdirectory(acceleration)
 
-fluence_module(radiation
+fluence_module(radiation COLD
   SOURCES diagnostics/boundary_flows.cpp diagnostics/emitters.cpp diagnostics/ray_segments.cpp
           diagnostics/ray_tracer.cpp diagnostics/recorder.cpp diagnostics/reduced_rays.cpp
           memory_plan.cpp memory_plan_text.cpp model/conditions.cpp model/model.cpp

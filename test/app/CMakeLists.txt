@@ -1,5 +1,6 @@
 add_library(fluence_test_program STATIC program.cpp)
 fluence_configure(fluence_test_program)
+fluence_unoptimised(fluence_test_program fluence_test_headers)
 target_link_libraries(fluence_test_program PUBLIC fluence_test_support PRIVATE fluence_hdf5)
 add_dependencies(fluence_test_program fluence)
 target_compile_definitions(fluence_test_program PRIVATE
@@ -40,3 +41,5 @@ set_tests_properties(merge per_event radiation restart restart.faults PROPERTIES
   "${allow_anywhere};OMPI_MCA_pml=ob1;OMPI_MCA_ess_singleton_isolated=1")
 own_mpi_folder(app app.faults merge per_event radiation restart restart.faults)
 set_tests_properties(app merge per_event radiation restart PROPERTIES LABELS long)
+has_ranks(app merge per_event radiation restart)
+not_in_quick_build(test_merge test_per_event test_radiation)

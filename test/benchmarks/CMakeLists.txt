@@ -4,6 +4,7 @@ foreach(suite Transport Radiation Scaling Offload Harness)
     --mpirun=${MPIEXEC_EXECUTABLE})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${allow_anywhere}")
 endforeach()
+has_ranks(benchmarks.radiation benchmarks.scaling)
 
 add_executable(host_driver ${PROJECT_SOURCE_DIR}/benchmarks/radiation/host_driver.cpp)
 fluence_configure(host_driver)

@@ -8,3 +8,4 @@ set_tests_properties(library library.ranks PROPERTIES TIMEOUT 300 ENVIRONMENT
   "${allow_anywhere};OMPI_MCA_pml=ob1;OMPI_MCA_ess_singleton_isolated=1")
 set_tests_properties(library.ranks PROPERTIES LABELS long)
 own_mpi_folder(library library.ranks)
+has_ranks(library.ranks)

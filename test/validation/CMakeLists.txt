@@ -27,6 +27,7 @@ set_tests_properties(validation.limits validation.dosimetry PROPERTIES LABELS lo
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/hydro hydro)
 fluence_configure(hydro)
+not_in_quick_build(hydro)
 add_test(NAME benchmark.radiative-shocks
   COMMAND ${python} -B -m validation.hydro --quick --hydro=$<TARGET_FILE:hydro>)
 set_tests_properties(benchmark.radiative-shocks PROPERTIES LABELS long

@@ -1,4 +1,4 @@
-fluence_module(coupling
+fluence_module(coupling COLD
   SOURCES coupled_copies.cpp coupled_fields.cpp coupled_moves.cpp coupled_solver.cpp
           local_mesh.cpp mesh_motion.cpp zone_matter.cpp
   USES fluence_radiation)

@@ -1,2 +1,2 @@
-fluence_module(coverage SOURCES drives.cpp extension.cpp gaps.cpp coverage.cpp
+fluence_module(coverage COLD SOURCES drives.cpp extension.cpp gaps.cpp coverage.cpp
   USES fluence_domain)

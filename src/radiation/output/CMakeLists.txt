@@ -1,2 +1,2 @@
-fluence_module(radiation_output SOURCES output.cpp report.cpp xdmf.cpp
+fluence_module(radiation_output COLD SOURCES output.cpp report.cpp xdmf.cpp
   USES fluence_io fluence_matter fluence_mesh fluence_quadrature)

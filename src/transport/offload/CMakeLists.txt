@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-fluence_module(offload
+fluence_module(offload COLD
   SOURCES event.cpp log_reader.cpp result_accumulator.cpp service.cpp settings.cpp stepper.cpp
           work_queue.cpp worker.cpp
   USES fluence_transport HIDES Threads::Threads)

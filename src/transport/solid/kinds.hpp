@@ -63,8 +63,10 @@ template <class Function>
 auto with_solid_set(SolidSet solid_set, Function function) {
   using enum SolidSet;
   if (solid_set == boxes) return function(std::integral_constant<SolidSet, boxes>{});
+#ifndef FLUENCE_TWO_SOLID_SETS  // which halves the time that kernels take to compile
   if (solid_set == simple) return function(std::integral_constant<SolidSet, simple>{});
   if (solid_set == common) return function(std::integral_constant<SolidSet, common>{});
+#endif
   return function(std::integral_constant<SolidSet, all>{});
 }
 

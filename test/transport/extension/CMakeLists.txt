@@ -24,6 +24,7 @@ foreach(module physics stepping stepping_kernels transport)
   target_include_directories(extended_${module} BEFORE PRIVATE ${overlay})
   target_link_libraries(extended_${module} PRIVATE fluence_transport fluence_kernels)
   target_compile_options(extended_${module} PRIVATE -O0)  # in a fifth of the time
+  target_compile_definitions(extended_${module} PRIVATE FLUENCE_TWO_SOLID_SETS)
   set_target_properties(extended_${module} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_sources(test_added_process PRIVATE $<TARGET_OBJECTS:extended_${module}>)
 endforeach()
