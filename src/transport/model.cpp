@@ -7,11 +7,26 @@
 #include "transport/tally/voxel_mass.hpp"
 
 namespace fluence::transport {
+namespace {
+
+Optics make_optics(Problem const& problem) {
+  if (!problem.physics.optical) return {};
+  Optics optics(problem.detector, problem.physics.light);
+  for (std::uint32_t volume = 0; volume < problem.detector.volumes.size(); ++volume) {
+    if (optics.is_transparent(volume) || optics.emits(volume)) return optics;
+  }
+  throw InputError({problem.geometry_file.string()},
+                   "physics.optical is true, and no volume's material has the property RINDEX",
+                   "give it to each material that light goes through, or leave the light out");
+}
+
+}  // namespace
 
 Model::Model(Problem const& problem)
     : problem_(problem),
       geometry_(problem.detector),
-      choice_(choose_physics(problem, geometry_)),
+      optics_(make_optics(problem)),
+      choice_(choose_physics(problem, geometry_, optics_)),
       physics_(choice_.most),
       layout_(lay_out_tallies()),
       named_(name_tallies()) {
@@ -33,6 +48,7 @@ Model::Model(Problem const& problem)
       }
     }
     volume_media_.push_back(entry->second);
+    if (problem.physics.optical) luminous_.push_back(optics_.emits(index) ? 1 : 0);
   }
   if (passes_boundaries()) woodcock_ = WoodcockRegions(problem.detector, view());
 }
@@ -48,7 +64,7 @@ bool Model::passes_boundaries() const {
 bool Model::stops_short_electrons() const {
   NamedView const named = named_.view();
   return problem_.importances.volumes.empty() && named.fluences.size == 0 && !named.needs_time &&
-         !layout_.quenched;
+         !layout_.quenched && !problem_.physics.optical;
 }
 
 TallyLayout Model::lay_out_tallies() const {

@@ -37,11 +37,13 @@ class Model {
             problem_.importances.view(place),
             place(choice_.steps_across_bins),
             woodcock_.view(place),
-            stops_short_electrons()};
+            stops_short_electrons(),
+            place(luminous_)};
   }
 
   Problem const& problem() const { return problem_; }
   Geometry const& geometry() const { return geometry_; }
+  Optics const& optics() const { return optics_; }
   PhysicsChoice const& physics_choice() const { return choice_; }
   NamedTallies const& named_tallies() const { return named_; }
 
@@ -57,9 +59,11 @@ class Model {
 
   Problem const& problem_;
   Geometry geometry_;
+  Optics optics_;
   PhysicsChoice choice_;
   Physics physics_;
   std::vector<std::uint32_t> volume_media_;
+  std::vector<std::uint8_t> luminous_;
   TallyLayout layout_;
   NamedTallies named_;
   WoodcockRegions woodcock_;

@@ -87,7 +87,9 @@ std::string explain(Problem const& problem, double energy, double bin, std::size
 
 double primary_energy(Sources const& sources) {
   double least = infinity;
-  for (Beam const& beam : sources.beams) least = min(least, beam.particle.energy);
+  for (Beam const& beam : sources.beams) {
+    if (!beam.is_optical) least = min(least, beam.particle.energy);
+  }
   EventList const& events = sources.events;
   double greatest = 0;
   for (std::size_t i = 0; i < events.primaries.size(); ++i) {
@@ -97,7 +99,8 @@ double primary_energy(Sources const& sources) {
   return greatest > 0 ? min(least, greatest) : least;
 }
 
-PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry) {
+PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry,
+                             Optics const& optics) {
   Detector const& detector = problem.detector;
   double const energy = primary_energy(problem.sources);
   double const bin = finest_bin(problem);
@@ -139,7 +142,7 @@ PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry) {
     PhysicsOptions const options{list, problem.physics.rayleigh.value_or(!is_fast)};
     choice.volumes.push_back({cut(Species::photon, volume.cuts.photon),
                               cut(Species::electron, volume.cuts.electron), options,
-                              region.step_limit,
+                              min(region.step_limit, optics.step_limit(index)),
                               list == PhysicsList::precise ? rounded_down(thickness) : infinity});
     if (bin < infinity) {
       bool const is_shower = !is_fine && list != PhysicsList::precise;

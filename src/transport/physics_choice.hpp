@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "transport/geometry/geometry.hpp"
+#include "transport/optical/optics.hpp"
 #include "transport/physics/physics.hpp"
 #include "transport/problem.hpp"
 
@@ -20,7 +21,8 @@ struct PhysicsChoice {
   std::string reason;  ///< in words, for the user
 };
 
-PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry);
+PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry,
+                             Optics const& optics = {});
 
 /// Below this energy of the primaries, a result depends on single tracks and atoms.
 inline constexpr double shower_energy = 100 * units::mev;

@@ -30,6 +30,20 @@ void for_regions_with(char const* key, io::Section const& input, Detector const&
   }
 }
 
+OpticalOptions read_light(io::Section const& light) {
+  light.allow({"cherenkov", "scintillation", "rise_times", "shifter_delay", "ignore"});
+  OpticalOptions options;
+  options.cherenkov = light.flag("cherenkov", true);
+  options.scintillation = light.flag("scintillation", true);
+  options.rise_times = light.flag("rise_times", true);
+  light.set_default("shifter_delay", "exponential");
+  options.fixed_shifter_delay =
+      light.choice<bool>("shifter_delay", {{"exponential", false}, {"fixed", true}});
+  if (light.has("ignore"))
+    options.ignored = light.texts("ignore", "give a list of the names of properties");
+  return options;
+}
+
 }  // namespace
 
 bool PhysicsSettings::has_region_lists() const {
@@ -45,6 +59,8 @@ PhysicsSettings read_physics_settings(io::Section const& input, Detector const& 
   PhysicsSettings settings;
   settings.list = physics.enumerator_or_auto<PhysicsList>("list", physics_list_names);
   settings.optical = has_light(input);
+
+  if (settings.optical) settings.light = read_light(input.section("light"));
 
   using Volumes = std::vector<std::uint32_t>;
   for_regions_with("list", input, detector, [&](io::Section const& region, Volumes const& volumes) {

@@ -5,6 +5,7 @@
 
 #include "io/input.hpp"
 #include "transport/geometry/detector.hpp"
+#include "transport/optical/options.hpp"
 #include "transport/physics/physics_list.hpp"
 
 namespace fluence::transport {
@@ -21,6 +22,7 @@ struct PhysicsSettings {
   std::optional<bool> rayleigh;
   bool optical = false;                ///< whether light is made and transported
   std::vector<RegionPhysics> regions;  ///< by volume; none if no region has a list or a step limit
+  OpticalOptions light = {};
 
   RegionPhysics of(std::uint32_t volume) const {
     return regions.empty() ? RegionPhysics{} : regions[volume];
@@ -32,7 +34,8 @@ struct PhysicsSettings {
 /// Reads physics.optical.
 bool has_light(io::Section const& input);
 
-/// Reads that, physics.list, physics.rayleigh and those keys of each [[region]]. Throws InputError.
+/// Reads that, [light], physics.list, physics.rayleigh and those keys of each [[region]]. Throws
+/// InputError.
 PhysicsSettings read_physics_settings(io::Section const& input, Detector const& detector);
 
 }  // namespace fluence::transport

@@ -55,8 +55,8 @@ std::uint64_t Problem::counted_primaries(std::uint64_t started) const {
 }
 
 Problem read_problem(Section const& input) {
-  input.allow({"solver", "geometry", "region", "importance", "physics", "field", "source", "run",
-               "tallies", "stepping", "checkpoint"});
+  input.allow({"solver", "geometry", "region", "importance", "physics", "light", "field", "source",
+               "run", "tallies", "stepping", "checkpoint"});
   Problem problem;
   read_physics(input.section("physics"), problem);
   input.section("run").allow({"events", "primaries_per_event", "seed", "replay"});
@@ -84,6 +84,10 @@ void read_primaries(Section const& input, Problem& problem) {
   Section const run = input.section("run");
   problem.seed = read_seed(input);
   std::tie(problem.sources, problem.primaries) = read_sources(input, problem.detector);
+  if (!problem.physics.optical && problem.sources.has_light()) {
+    throw InputError(input.where("source"), "a source of optical photons needs physics.optical",
+                     "set physics.optical = true");
+  }
   if (problem.sources.has_weights) {
     refuse_analogue_tallies(problem.tallies, "the source's particles have different weights");
   }

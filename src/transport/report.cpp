@@ -15,6 +15,7 @@ std::string energy_text(double energy) {
   if (energy >= units::tev) return fmt::format("{:.5g} TeV", energy / units::tev);
   if (energy >= units::gev) return fmt::format("{:.5g} GeV", energy / units::gev);
   if (energy >= units::mev) return fmt::format("{:.5g} MeV", energy / units::mev);
+  if (energy > 0 && energy < 0.1 * units::kev) return fmt::format("{:.5g} eV", energy / units::ev);
   return fmt::format("{:.5g} keV", energy / units::kev);
 }
 
@@ -162,7 +163,8 @@ std::string describe_primaries(Problem const& problem) {
     return fmt::format("{} primaries of {} beams", problem.primaries, sources.beams.size());
   }
   Beam const& beam = sources.beams[0];
-  return fmt::format("{} {} of {}{}", problem.primaries, name_of(beam.particle.species),
+  return fmt::format("{} {} of {}{}", problem.primaries,
+                     beam.is_optical ? "optical photons" : name_of(beam.particle.species),
                      energy_text(beam.particle.energy),
                      beam.spectrum.count > 0 ? " on average" : "");
 }
@@ -184,6 +186,7 @@ std::string describe_sizes(Model const& model) {
   Detector const& detector = problem.detector;
   ByteCounter tables;
   Params const params = model.view(tables);
+  OpticsView const optics = model.optics().view(tables);
   std::string text =
       fmt::format("Volumes    {} logical, {:.0f} placed", LogicalVolumes(detector).entries.size(),
                   model.geometry().placed_volumes());
@@ -203,13 +206,13 @@ std::string describe_sizes(Model const& model) {
                         name_of(medium.list));
   }
   text += tally_sizes(model);
-  return text +
-         fmt::format(
-             "Memory     {:.1f} MB of tables, and {:.1f} MB for the tallies and {} track "
-             "slots, on each rank\n",
-             1e-6 * tables.bytes,
-             1e-6 * (Stepper::bytes_needed(problem.stepping, params) + event_table_bytes(model)),
-             problem.stepping.track_slots);
+  return text + fmt::format(
+                    "Memory     {:.1f} MB of tables, and {:.1f} MB for the tallies and {} track "
+                    "slots, on each rank\n",
+                    1e-6 * tables.bytes,
+                    1e-6 * (Stepper::bytes_needed(problem.stepping, params, optics) +
+                            event_table_bytes(model)),
+                    problem.stepping.track_slots);
 }
 
 std::string summarise(Model const& model, Results const& results, double seconds) {

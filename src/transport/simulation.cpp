@@ -37,7 +37,8 @@ Simulation::Simulation(parallel::World const& world, Model const& model, exec::P
       profile_(profile),
       params_(model.view(tables_)),
       events_(make_event_collector(world, model, results)),
-      stepper_(params_, problem_.stepping, profile, events_ ? events_->bins() : EventBins{}) {
+      stepper_(params_, model.optics().view(tables_), problem_.stepping, profile,
+               events_ ? events_->bins() : EventBins{}) {
   profile.declare("run");  // this rank may get no primaries
   if (events_) profile.declare("events");
   pool_.push_back(problem_.primary_range());
@@ -212,8 +213,9 @@ Results Simulation::all_results() const {
 }
 
 double Simulation::fraction_done() const {
-  // Weighted energy need not even rise.
-  if (problem_.sources.has_weights || !problem_.sources.events.relative_weights.empty()) {
+  // Weighted energy need not even rise, and that of light is not counted.
+  if (problem_.sources.has_weights || !problem_.sources.events.relative_weights.empty() ||
+      problem_.sources.has_light()) {
     double started = stepper_.counters().primaries;
     world_.sum({&started, 1});
     return started / problem_.primary_range().size();

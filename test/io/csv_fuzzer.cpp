@@ -44,7 +44,7 @@ void fuzz(std::string_view bytes) {
     radiation::read_grid(input.section("opacity"), "T", io::Dimension::opacity, problem);
   });
   for (char const* kind : {"lines", "table", "histogram"}) {
-    attempt([&] { transport::read_spectrum(input.section(kind), problem.files); });
+    attempt([&] { transport::read_spectrum(input.section(kind), {}, problem.files); });
   }
 }
 

@@ -58,6 +58,7 @@ double Material::atom_density(Constituent const& constituent) const {
 Material make_material(MaterialRecipe const& recipe) {
   Material material;
   material.name = recipe.name;
+  material.temperature = recipe.temperature;
   material.density = std::max(recipe.density, lowest_density);
   material.constituents = normalised(recipe.constituents);
   assert(!material.constituents.empty());

@@ -55,6 +55,7 @@ struct Material {
   DensityEffect density_effect;
   std::string address = {};  ///< the `0x...` suffix that its file adds to the name
   PropertyTable properties = {};
+  double temperature = 293.15;  ///< K
 
   /// Atoms of one constituent per cm^3.
   double atom_density(Constituent const& constituent) const;

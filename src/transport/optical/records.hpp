@@ -16,8 +16,8 @@ struct alignas(16) EmittingStep {
   enum class Kind : std::uint8_t { step, photon };
 
   Path path = 0;  ///< where it began
-  Vec3 from;
-  Vec3 to;  ///< or, of a photon, its direction
+  Vec3 from = {};
+  Vec3 to = {};  ///< or, of a photon, its direction
   double start_time = 0;
 
   /// With the seed, these three key the random numbers of its light; see RandomKey.
@@ -34,6 +34,7 @@ struct alignas(16) EmittingStep {
   float visible_energy = 0;  ///< the deposit, after Birks' law
   std::int8_t charge = 0;
   Kind kind = Kind::step;
+  float polarisation[3] = {};  ///< of a photon; zero for a random one
 };
 
 /// What became of photons. Each of those generated has one of the other four fates.

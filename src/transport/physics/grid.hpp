@@ -46,8 +46,8 @@ struct OctaveGrid {
 };
 
 /// The last index below `count` whose `key(index)` is at most `value`, or 0. The keys ascend.
-template <class Key>
-FLUENCE_FUNCTION std::uint32_t last_not_above(double value, std::uint32_t count, Key key) {
+template <class Value, class Key>
+FLUENCE_FUNCTION std::uint32_t last_not_above(Value value, std::uint32_t count, Key key) {
   std::uint32_t index = 0;
   while (count > 1) {
     std::uint32_t const half = count / 2;

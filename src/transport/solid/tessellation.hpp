@@ -24,7 +24,7 @@ struct Tessellation {
 
  private:
   /// The distance to the surface, or at least 80% of it. To be exact at the centre of a ball it
-  /// would have to try every facet.
+  /// would have to try every facet. It is exact within a micron, where its gradient gives normals.
   FLUENCE_FUNCTION double clearance(Vec3 p) const {
     double nearest = infinity;  // both are squares
     double passed_over = infinity;
@@ -34,7 +34,7 @@ struct Tessellation {
           Vec3 const gap{clamp(p.x, box.low.x, box.high.x) - p.x,
                          clamp(p.y, box.low.y, box.high.y) - p.y,
                          clamp(p.z, box.low.z, box.high.z) - p.z};
-          if (dot(gap, gap) < square(0.8) * nearest) return true;
+          if (dot(gap, gap) < max(square(0.8) * nearest, square(units::um))) return true;
           passed_over = min(passed_over, dot(gap, gap));
           return false;
         },

@@ -9,10 +9,14 @@
 
 namespace fluence::transport {
 
+FLUENCE_FUNCTION bool is_within(double energy, double least, double most) {
+  constexpr double rounding = 1 + 1e-12;  // of a change of unit
+  return energy >= least / rounding && energy <= most * rounding;
+}
+
 /// Whether the physics holds at a primary's energy.
 FLUENCE_FUNCTION bool is_transportable(double energy) {
-  constexpr double rounding = 1 + 1e-12;  // of a change of unit
-  return energy >= lowest_energy / rounding && energy <= highest_energy * rounding;
+  return is_within(energy, lowest_energy, highest_energy);
 }
 
 /// Picks an entry at random. Each has `share_before`, the chance of all those before it.
@@ -93,6 +97,9 @@ struct Beam {
   double energy_spread = 0;
   IndexRange spectrum = {};
   double time = 0;
+
+  bool is_optical = false;  ///< whether its photons are light, which never enters the track pool
+  Vec3 polarisation = {};   ///< of those; zero for none
 
   std::uint32_t emissions = 1;  ///< the Beams of its decay, from this one on
   double probability = 1;       ///< that a decay emits it

@@ -10,16 +10,26 @@ namespace fluence::transport {
 namespace {
 
 void read_beam_energy(io::Section const& input, Beam& beam, Sources& sources) {
-  if (input.has("spectrum")) {
+  EnergyRange const range = EnergyRange::of(beam);
+  if (input.has("wavelength")) {
+    if (!beam.is_optical)
+      input.refuse("wavelength", "is only for optical photons", "give an energy");
+    refuse_several(input, {"energy", "spectrum", "wavelength"});
+    beam.particle.energy =
+        2 * pi * hbar_c / input.positive_quantity("wavelength", io::Dimension::length);
+    if (!range.holds(beam.particle.energy)) {
+      input.refuse("wavelength", "is not that of light", "use 1.24 nm to 1.2 mm");
+    }
+  } else if (input.has("spectrum")) {
     if (input.has("energy")) input.refuse("energy", "is given beside a spectrum", "remove one");
     std::vector<SpectrumPiece> const pieces =
-        read_spectrum(input.section("spectrum"), sources.files);
+        read_spectrum(input.section("spectrum"), range, sources.files);
     beam.spectrum = append(sources.spectra, pieces);
     beam.particle.energy = mean_of(pieces, [](SpectrumPiece const& piece) { return piece.mean(); });
   } else {
     beam.particle.energy = input.quantity("energy", io::Dimension::energy);
-    if (!is_transportable(beam.particle.energy)) {
-      input.refuse("energy", "is outside the range of the physics", "use 1 keV to 100 TeV");
+    if (!range.holds(beam.particle.energy)) {
+      input.refuse("energy", "is outside the range of the physics", range.remedy);
     }
   }
   if (!input.has("energy_spread")) return;
@@ -35,7 +45,9 @@ void read_particle(io::Section const& input, Beam& beam, Sources& sources) {
                                                              {"gamma", Species::photon},
                                                              {"electron", Species::electron},
                                                              {"positron", Species::positron},
-                                                             {"photon", Species::photon}});
+                                                             {"photon", Species::photon},
+                                                             {"opticalphoton", Species::photon}});
+  beam.is_optical = input.is("particle", "opticalphoton");
   read_beam_energy(input, beam, sources);
 }
 
@@ -89,10 +101,20 @@ void read_beam_direction(io::Section const& input, Beam& beam) {
   }
 }
 
+void read_polarisation(io::Section const& input, Beam& beam) {
+  if (!input.has("polarisation")) return;
+  if (!beam.is_optical) input.refuse("polarisation", "is only for optical photons", "remove it");
+  beam.polarisation = input.direction("polarisation", "leave it out");
+  bool const is_fixed = !beam.isotropic && beam.along_normal == 0;
+  if (is_fixed && norm(cross(beam.polarisation, beam.particle.direction)) < 1e-5) {
+    input.refuse("polarisation", "lies along the direction", "point it sideways");
+  }
+}
+
 /// A copy of `source` for each particle of its decay.
 std::vector<Beam> read_emissions(io::Section const& input, Beam const& source, Sources& sources) {
   constexpr std::size_t most = 1000;
-  for (char const* key : {"particle", "energy", "spectrum", "energy_spread"}) {
+  for (char const* key : {"particle", "energy", "wavelength", "spectrum", "energy_spread"}) {
     if (input.has(key)) input.refuse(key, "is given beside emissions", "give it in each of them");
   }
   std::vector<io::Section> const entries = input.sections("emissions");
@@ -102,7 +124,7 @@ std::vector<Beam> read_emissions(io::Section const& input, Beam const& source, S
   }
   std::vector<Beam> beams;
   for (io::Section const& entry : entries) {
-    entry.allow({"particle", "energy", "spectrum", "energy_spread", "probability"});
+    entry.allow({"particle", "energy", "wavelength", "spectrum", "energy_spread", "probability"});
     Beam& beam = beams.emplace_back(source);
     read_particle(entry, beam, sources);
     beam.probability = entry.number("probability", 0, 1, 1);
@@ -116,14 +138,16 @@ std::vector<Beam> read_emissions(io::Section const& input, Beam const& source, S
 
 /// One Beam, or one for each particle of a decay.
 std::vector<Beam> read_beam(io::Section const& input, Detector const& detector, Sources& sources) {
-  input.allow({"particle", "energy", "position", "direction", "spectrum", "energy_spread", "spot",
-               "divergence", "across", "cone", "cosine_law", "volume", "surface", "confine",
-               "emissions", "time", "weight", "file"});
+  input.allow({"particle",      "energy", "position",   "direction",  "spectrum",
+               "energy_spread", "spot",   "divergence", "across",     "cone",
+               "cosine_law",    "volume", "surface",    "confine",    "emissions",
+               "time",          "weight", "file",       "wavelength", "polarisation"});
   Beam beam;
   bool const is_decay = input.has("emissions");
   is_decay ? input.set_default("direction", "isotropic") : read_particle(input, beam, sources);
   read_beam_position(input, detector, beam, sources);
   read_beam_direction(input, beam);
+  read_polarisation(input, beam);
   beam.time = read_start_time(input);
   return is_decay ? read_emissions(input, beam, sources) : std::vector{beam};
 }

@@ -30,8 +30,22 @@ IndexRange append(std::vector<Entry>& table, std::vector<Entry> const& entries) 
   return range;
 }
 
+/// The energies that a kind of primary may have.
+struct EnergyRange {
+  double least = lowest_energy;
+  double most = highest_energy;
+  char const* remedy = "use 1 keV to 100 TeV";
+
+  static EnergyRange of(Beam const& beam) {
+    if (!beam.is_optical) return {};
+    return {1e-3 * units::ev, lowest_energy, "use 0.001 eV to 1 keV for optical photons"};
+  }
+
+  bool holds(double energy) const { return is_within(energy, least, most); }
+};
+
 /// Reads a beam's `spectrum`, and adds any file that it names to `files`. Throws InputError.
-std::vector<SpectrumPiece> read_spectrum(io::Section const& input,
+std::vector<SpectrumPiece> read_spectrum(io::Section const& input, EnergyRange range,
                                          std::vector<std::filesystem::path>& files);
 
 /// Sets each entry's `share_before` from their weights. Returns false if those are all zero.

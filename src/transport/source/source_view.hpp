@@ -64,6 +64,14 @@ struct SourceView {
     return find_axis(beams, listed, indices_per_decay, index, seed);
   }
 
+  /// The beam of a primary that is an optical photon, and else null.
+  FLUENCE_FUNCTION Beam const* optical_beam(std::uint64_t index, std::uint64_t seed) const {
+    if (is_given(listed, index)) return nullptr;
+    auto const any_point = [](Beam const&, Rng&, RandomKey const&) { return SourcePoint{}; };
+    Beam const* const beam = start(beams, indices_per_decay, index, seed, any_point).beam;
+    return beam != nullptr && beam->is_optical ? beam : nullptr;
+  }
+
   FLUENCE_FUNCTION std::uint64_t event_of(std::uint64_t index) const {
     if (listed.size > 0) return listed_events[index];
     return primaries_per_event > 1 ? index / primaries_per_event : index;  // division is slow

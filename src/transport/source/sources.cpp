@@ -215,6 +215,8 @@ char const* name_of(Skipped::Reason reason) {
       static_cast<std::size_t>(reason));
 }
 
+bool Sources::has_light() const { return std::ranges::any_of(beams, &Beam::is_optical); }
+
 std::optional<Vec3> Sources::only_position() const {
   if (!events.empty() || beams.empty()) return std::nullopt;
   for (Beam const& beam : beams) {
@@ -225,7 +227,7 @@ std::optional<Vec3> Sources::only_position() const {
 
 std::optional<double> Sources::only_energy() const {
   if (!only_position() || beams.size() > 1 || has_decays || beams[0].spectrum.count > 0 ||
-      beams[0].energy_spread > 0) {
+      beams[0].energy_spread > 0 || beams[0].is_optical) {
     return std::nullopt;
   }
   return beams[0].particle.available_energy();

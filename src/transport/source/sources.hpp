@@ -74,6 +74,9 @@ struct Sources {
             {geometry ? geometry->view(place) : Navigator{}, place(branches), place(confining)}};
   }
 
+  /// Whether any beam is of optical photons.
+  bool has_light() const;
+
   /// The one point from which all primaries start, if there is one.
   std::optional<Vec3> only_position() const;
 

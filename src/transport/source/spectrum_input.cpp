@@ -86,7 +86,8 @@ std::vector<SpectrumRow> rows_in_file(io::Section const& input, SpectrumKind kin
   return rows;
 }
 
-void check_rows(std::vector<SpectrumRow> const& rows, SpectrumKind kind, std::string const& file) {
+void check_rows(std::vector<SpectrumRow> const& rows, SpectrumKind kind, EnergyRange range,
+                std::string const& file) {
   double previous = 0;
   Location where{file};
   for (auto const& [low, high, weight, line] : rows) {
@@ -96,13 +97,13 @@ void check_rows(std::vector<SpectrumRow> const& rows, SpectrumKind kind, std::st
                        fmt::format("use numbers from 0 to {:g}", most_weight));
     }
     // A continuous spectrum may start from zero; what falls below the physics is counted.
-    bool const too_low = kind == SpectrumKind::lines ? low < lowest_energy : low < 0;
-    if (low < 0 || ((too_low || high > highest_energy) && !is_transportable(high))) {
+    bool const too_low = kind == SpectrumKind::lines ? low < range.least : low < 0;
+    if (low < 0 || ((too_low || high > range.most) && !range.holds(high))) {
       throw InputError(
           where,
           fmt::format("the spectrum reaches {:g} MeV, outside the range of the physics",
                       too_low ? low : high),
-          "use 1 keV to 100 TeV");
+          range.remedy);
     }
     if (kind == SpectrumKind::lines) continue;
     if (low < previous || (kind == SpectrumKind::histogram && high <= low)) {
@@ -113,21 +114,21 @@ void check_rows(std::vector<SpectrumRow> const& rows, SpectrumKind kind, std::st
   }
 }
 
-SpectrumPiece read_log_uniform(io::Section const& input) {
+SpectrumPiece read_log_uniform(io::Section const& input, EnergyRange range) {
   input.allow({"kind", "energies"});
   std::vector<double> const ends = input.quantities("energies", io::Dimension::energy, {});
   if (ends.size() != 2 || ends[0] >= ends[1]) {
     input.refuse("energies", "is not a range", "give the lowest energy, and then the highest");
   }
-  if (!is_transportable(ends[0]) || !is_transportable(ends[1])) {
-    input.refuse("energies", "is outside the range of the physics", "use 1 keV to 100 TeV");
+  if (!range.holds(ends[0]) || !range.holds(ends[1])) {
+    input.refuse("energies", "is outside the range of the physics", range.remedy);
   }
   return {.low = ends[0], .high = ends[1], .log_uniform = true};
 }
 
 }  // namespace
 
-std::vector<SpectrumPiece> read_spectrum(io::Section const& input,
+std::vector<SpectrumPiece> read_spectrum(io::Section const& input, EnergyRange range,
                                          std::vector<std::filesystem::path>& files) {
   input.allow({"kind", "energies", "weights", "file", "unit"});
   auto const kind =
@@ -135,11 +136,12 @@ std::vector<SpectrumPiece> read_spectrum(io::Section const& input,
                                           {"histogram", SpectrumKind::histogram},
                                           {"table", SpectrumKind::table},
                                           {"log_uniform", SpectrumKind::log_uniform}});
-  if (kind == SpectrumKind::log_uniform) return {read_log_uniform(input)};
+  if (kind == SpectrumKind::log_uniform) return {read_log_uniform(input, range)};
   std::vector<SpectrumRow> const rows =
       input.has("file") ? rows_in_file(input, kind, files.emplace_back(input.file("file")))
                         : rows_inline(input, kind);
-  check_rows(rows, kind, input.has("file") ? files.back().string() : input.where("energies").file);
+  check_rows(rows, kind, range,
+             input.has("file") ? files.back().string() : input.where("energies").file);
 
   std::vector<SpectrumPiece> pieces;
   std::vector<double> weights;

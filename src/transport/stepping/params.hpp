@@ -28,7 +28,10 @@ struct Params {
   ImportanceView importances;
   Span<float const> steps_across_bins = {};  ///< see PhysicsChoice
   WoodcockView woodcock = {};
-  bool stops_short_electrons = false;  ///< see ProductSink
+  bool stops_short_electrons = false;      ///< see ProductSink
+  Span<std::uint8_t const> luminous = {};  ///< by volume: whether its steps make light
+
+  FLUENCE_FUNCTION bool has_light() const { return luminous.size > 0; }
 
   /// Whether any tally has bins in space, which steps must resolve.
   FLUENCE_FUNCTION bool has_bins() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transport/optical/records.hpp"
 #include "transport/stepping/action_graph.hpp"
 #include "transport/stepping/failed_track.hpp"
 #include "transport/stepping/params.hpp"
@@ -12,13 +13,14 @@ struct RunScores {
   Span<FixedSum> sums;
   Span<FailedTrack> failures;
   EventBins event_bins;
+  Span<EmittingStep> emitting_steps = {};  ///< the pool's records, in a run with light
 };
 
 /// The columns that a run's tracks need.
 inline ColumnChoice columns_for(Params const& params) {
   bool const splits = params.importances.exist();
   // A copy of a primary is told from a secondary by its parent.
-  return {.time = params.named.needs_time,
+  return {.time = params.named.needs_time || params.has_light(),
           .weight = splits || params.source.has_weights,
           .importance = splits,
           .parent = splits && params.tallies.scoring.exit_angle.bins > 0};

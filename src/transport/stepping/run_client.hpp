@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "transport/stepping/emitting_step.hpp"
 #include "transport/stepping/pool_view.hpp"
 #include "transport/stepping/run_actions.hpp"
 #include "transport/stepping/step_scorer.hpp"
@@ -18,6 +19,10 @@ struct RunView : PoolView {
     return {params.tallies, scores.sums, params.source.trial_of(primary),
             params.source.weight_of(primary) * weight};
   }
+
+  FLUENCE_FUNCTION void record(EmittingStep const& step) const {
+    exec::append(scores.emitting_steps, &state.counters->recorded.value) = step;
+  }
 };
 
 /// Unless it `Locates` primaries, they all start at Params::source_nav, and it needs no navigator.
@@ -29,11 +34,15 @@ struct PrimarySource : RunView {
     if constexpr (Locates) track.nav = params.navigator<Known>().locate(track.position);
     Particle& particle = track.particle;
     Scorer const scorer = scorer_for(index, primary.weight);
-    if (track.nav.in_world() && is_transportable(particle.energy)) {
+    Beam const* const light =
+        params.has_light() ? params.source.optical_beam(index, params.seed) : nullptr;
+    if (light == nullptr && track.nav.in_world() && is_transportable(particle.energy)) {
       scorer.add(TallyLayout::source_energy, particle.available_energy());
     } else {
       // The slot is taken already. An electron at rest gives it back in one step.
-      if (primary.exists()) {
+      if (primary.exists() && light != nullptr) {
+        record(source_photon(track, primary, light->polarisation));
+      } else if (primary.exists()) {
         scorer.count(TallyLayout::skipped(particle.species, !track.nav.in_world()),
                      particle.energy);
       }
@@ -99,6 +108,9 @@ struct RunClient : RunView {
            end_time, extras.weight, after.primary, before.nav.volume, after.nav.volume,
            after.particle.species, step.is_photon_flight, after.particle.direction,
            is_interaction});
+      if (params.has_light() && params.luminous[before.nav.volume] && !step.is_photon_flight) {
+        record(emitting_step(params, finished));
+      }
     }
   }
 

@@ -16,10 +16,17 @@ std::uint32_t steps_in_batch(SteppingOptions const& options) {
   return (fewest + options.sort_every - 1) / options.sort_every * options.sort_every;
 }
 
+/// A track records at most its step and its interaction. The third for each slot lets steps gather.
+std::uint32_t emitting_capacity(SteppingOptions const& options, Params const& params) {
+  return params.has_light() ? 3 * options.track_slots : 0;
+}
+
 PoolOptions pool_options(SteppingOptions const& options, Params const& params, bool profiling) {
   PoolOptions pool{options, steps_in_batch(options), columns_for(params)};
   pool.bounds.products = most_stacked_products(params.physics.options);
   if (params.importances.exist()) pool.bounds.copies = ImportanceView::most_splitting - 1;
+  pool.bounds.records = 2;
+  pool.record_capacity = emitting_capacity(options, params);
 
   // Graphs gain nothing on a CPU, and hide the actions from a profiler.
   bool const graphs = exec::is_gpu() && !profiling;
@@ -35,14 +42,19 @@ PoolOptions pool_options(SteppingOptions const& options, Params const& params, b
 
 }  // namespace
 
-Stepper::Stepper(Params const& params, SteppingOptions const& options, exec::Profile& profile,
-                 EventBins event_bins)
+Stepper::Stepper(Params const& params, OpticsView const& optics, SteppingOptions const& options,
+                 exec::Profile& profile, EventBins event_bins)
     : params_(params),
       batch_steps_(steps_in_batch(options)),
       sums_(params.named.end),
       failures_(failure_capacity),
-      scores_{sums_.span(), failures_.span(), event_bins},
+      emitting_steps_(emitting_capacity(options, params)),
+      scores_{sums_.span(), failures_.span(), event_bins, emitting_steps_.span()},
       pool_(pool_options(options, params, profile.annotates()), &profile) {
+  if (params.has_light()) {
+    light_.emplace(optics, params.hierarchy, params.solid_set, params.seed, options.track_slots,
+                   &profile);
+  }
   pool_.set_step(run_actions(params_, pool_.state(), scores_));
   QueueCounters& counters = pool_.counters();
   counters.visits_per_primary = steps_per_mev * params.mean_primary_energy;
@@ -51,8 +63,12 @@ Stepper::Stepper(Params const& params, SteppingOptions const& options, exec::Pro
   pool_.upload_counters();
 }
 
-std::size_t Stepper::bytes_needed(SteppingOptions const& options, Params const& params) {
-  return TrackPool::bytes_needed(pool_options(options, params, false)) +
+std::size_t Stepper::bytes_needed(SteppingOptions const& options, Params const& params,
+                                  OpticsView const& optics) {
+  std::size_t const light =
+      params.has_light() ? LightTransport::bytes_needed(optics, options.track_slots) : 0;
+  return TrackPool::bytes_needed(pool_options(options, params, false)) + light +
+         emitting_capacity(options, params) * sizeof(EmittingStep) +
          params.named.end * sizeof(FixedSum) + failure_capacity * sizeof(FailedTrack);
 }
 
@@ -87,6 +103,22 @@ void Stepper::offer_primaries(PrimaryRange first, PrimaryRange second) {
 void Stepper::catch_up() {
   pool_.finish_batch();
   if (pool_.counters().failed.value > 0) collect_failures();
+  if (is_light_due()) transport_light();
+}
+
+/// Many photons at once keep a GPU busier. An event ends with its last track, so its light cannot
+/// wait.
+bool Stepper::is_light_due() const {
+  return pool_.counters().recorded.value >= pool_.state().slot_count() / 4 || !has_work() ||
+         scores_.event_bins.table != nullptr;
+}
+
+void Stepper::transport_light() {
+  std::uint32_t& recorded = pool_.counters().recorded.value;
+  if (recorded == 0) return;
+  light_->transport({emitting_steps_.data(), recorded}, [&](LightBatch const& /*batch*/) {});
+  recorded = 0;
+  pool_.upload_counters();
 }
 
 bool Stepper::has_work() const {
@@ -122,6 +154,7 @@ SavedTracks Stepper::save_tracks(std::function<void()> const& after_batch) {
     catch_up();
     after_batch();
   }
+  transport_light();
   SavedTracks tracks = restored_.tracks();
   tracks.append(copy_tracks(pool_));
   return tracks;

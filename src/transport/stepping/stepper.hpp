@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
+#include "transport/optical/light_transport.hpp"
 #include "transport/source/primary_queue.hpp"
 #include "transport/stepping/run_actions.hpp"
 #include "transport/stepping/saved_tracks.hpp"
@@ -17,14 +19,15 @@ struct Counters {
 /// A standalone run on one device: it feeds primaries to a TrackPool, and owns the tallies' sums.
 class Stepper {
  public:
-  /// `params` refers to device memory, which must outlive this.
-  Stepper(Params const& params, SteppingOptions const& options, exec::Profile& profile,
-          EventBins event_bins = {});
+  /// `params` and `optics` refer to device memory, which must outlive this.
+  Stepper(Params const& params, OpticsView const& optics, SteppingOptions const& options,
+          exec::Profile& profile, EventBins event_bins = {});
   Stepper(Stepper const&) = delete;
   Stepper& operator=(Stepper const&) = delete;
 
   /// The device memory that it starts with.
-  static std::size_t bytes_needed(SteppingOptions const& options, Params const& params);
+  static std::size_t bytes_needed(SteppingOptions const& options, Params const& params,
+                                  OpticsView const& optics);
 
   /// The actions of a step, in their running order, as text.
   static std::string describe_step(SteppingOptions const& options, Params const& params);
@@ -36,6 +39,7 @@ class Stepper {
   void step();
 
   /// Waits for the batch, and enlarges the stack if that filled it. It must follow each `step`.
+  /// The light of those steps may wait for more, unless the run is over or events are scored.
   void catch_up();
 
   bool has_work() const;
@@ -73,13 +77,17 @@ class Stepper {
  private:
   void offer_primaries(PrimaryRange first, PrimaryRange second);
   void collect_failures();
+  bool is_light_due() const;
+  void transport_light();
 
   Params params_;
   std::uint32_t batch_steps_;
   exec::Array<FixedSum> sums_;
   exec::Array<FailedTrack> failures_;
+  exec::Array<EmittingStep> emitting_steps_;
   RunScores scores_;
   TrackPool pool_;
+  std::optional<LightTransport> light_;
   PrimaryQueue held_;  ///< beyond the two ranges that the device knows of
   RestoredTracks restored_;
   Counters earlier_;  ///< from before a restart

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "transport/optical/boundary.hpp"
+#include "transport/optical/optics_view.hpp"
+
+namespace fluence::transport {
+
+/// One flight of an optical photon, with the interaction or the surface that ends it.
+template <SolidSet Known>
+class OpticalStep {
+ public:
+  using Fate = OpticalOutcome::Fate;
+
+  FLUENCE_FUNCTION OpticalStep(NavigatorFor<Known> const& navigator, OpticsView const& optics,
+                               OpticalPhoton& photon, Rng& rng)
+      : navigator_(navigator), optics_(optics), photon_(photon), rng_(rng) {}
+
+  FLUENCE_FUNCTION OpticalOutcome take() {
+    OpticalMedium const& medium = optics_.medium_of(photon_.nav.volume);
+    OpticalMedium::Row const row = optics_.row_of(medium, photon_.energy);
+    auto const [free_path, process] = sample_interaction(row);
+
+    Ray const ray{photon_.position, photon_.direction};
+    double const length =
+        navigator_.distance(navigator_.localise(photon_.nav.path, ray), free_path);
+    photon_.position = ray.at(length);
+    photon_.time += exec::quotient(length, row.values[OpticalMedium::velocity]);
+    if (!(photon_.time < infinity)) return {Fate::lost};
+    if (length == free_path) return medium.processes.interact(process, photon_, rng_);
+    return {meet_surface(medium, row.values[OpticalMedium::index])};
+  }
+
+  /// Where the sensor is, if the photon has been detected.
+  FLUENCE_FUNCTION NavigationState const& beyond() const { return beyond_; }
+
+ private:
+  struct Interaction {
+    double free_path;
+    int process;
+  };
+
+  FLUENCE_FUNCTION Interaction sample_interaction(OpticalMedium::Row const& row) {
+    constexpr float shortest = 1e-20F;
+    float sums[OpticalProcesses::size];
+    float total = 0;
+    FLUENCE_UNROLL
+    for (int i = 0; i < OpticalProcesses::size; ++i) {
+      sums[i] = total += 1 / max(row.values[OpticalMedium::first_length + i], shortest);
+    }
+    float const level = total * rng_.fraction();
+    int process = 0;
+    FLUENCE_UNROLL
+    for (int i = 0; i + 1 < OpticalProcesses::size; ++i) process += level > sums[i] ? 1 : 0;
+    return {rng_.exponential() / total, process};
+  }
+
+  FLUENCE_FUNCTION Fate meet_surface(OpticalMedium const& medium, float index) {
+    using Result = BoundaryInteraction::Result;
+    NavigationState const before = photon_.nav;
+    Vec3 pushed = photon_.position;
+    beyond_ = navigator_.cross(before, pushed, photon_.direction);
+    if (!beyond_.in_world()) return Fate::escaped;
+    if (beyond_.is(before)) return go_beyond(pushed);
+    if (index == 0) return Fate::absorbed;
+
+    PathEnd const from = PathEnd::of(navigator_, before.path);
+    SurfaceModel const& surface = optics_.surface_between(before.volume, from, beyond_.volume,
+                                                          PathEnd::of(navigator_, beyond_.path));
+    float index_beyond = 0;
+    if (!surface.is_metal && surface.paint == SurfaceModel::Paint::none) {
+      OpticalMedium const& next = optics_.medium_of(beyond_.volume);
+      if (&next == &medium) return go_beyond(pushed);
+      index_beyond = optics_.row_of(next, photon_.energy).values[OpticalMedium::index];
+    }
+    BoundaryInteraction boundary(
+        surface, row_at(optics_.surface_rows, surface.rows, photon_.energy), photon_, rng_);
+    Result const result = boundary.take(index, index_beyond, [&] {
+      return facing_normal(crossed_solid(navigator_, before, from.bits, beyond_.path));
+    });
+    if (result == Result::transmitted) return go_beyond(pushed);
+    if (result != Result::reflected) {
+      return result == Result::detected ? Fate::detected
+                                        : (result == Result::lost ? Fate::lost : Fate::absorbed);
+    }
+    photon_.position = multiply_add(push_at(pushed), boundary.normal(), photon_.position);
+    return Fate::alive;
+  }
+
+  FLUENCE_FUNCTION Fate go_beyond(Vec3 pushed) {
+    photon_.nav = beyond_;
+    photon_.position = pushed;
+    return Fate::alive;
+  }
+
+  FLUENCE_FUNCTION Vec3 facing_normal(Path solid) const {
+    Vec3 const normal = outward_normal(navigator_, solid, photon_.position);
+    double const cosine = dot(normal, photon_.direction);
+    if (cosine < 0) return normal;
+    return cosine > 0 ? -normal : -photon_.direction;  // at a corner, there may be no gradient
+  }
+
+  NavigatorFor<Known> const& navigator_;
+  OpticsView const& optics_;
+  OpticalPhoton& photon_;
+  Rng& rng_;
+  NavigationState beyond_;
+};
+
+}  // namespace fluence::transport
