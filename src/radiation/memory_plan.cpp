@@ -157,7 +157,8 @@ class Planner {
     if (!batches.carries || batches.angles == busy) return;
 
     MemoryPlan const plain = plan_;
-    batches.angles = std::min(batches.angles, (busy + 7) / 8);
+    // Half of those that fit leave room for the tables of the wide batches.
+    batches.angles = std::min((batches.angles + 1) / 2, (busy + 7) / 8);
     raise(plain.batches.angles, busy,
           [](MemoryPlan& plan, std::uint32_t n) { plan.batches.wide_angles = n; });
     if (batches.wide_angles > 0) batches.wide_angles = evened(batches.wide_angles, angles_);

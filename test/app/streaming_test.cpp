@@ -191,11 +191,12 @@ TEST_CASE("What fits of the flux stays on the device") {
 
 TEST_CASE("In a tight budget the iterations sweep more angles at once than the streamed pass") {
   Radiation const program;
-  int const ranks = GENERATE(1, 3);
+  auto const [ranks, angles] = GENERATE(table<int, int>({{1, 20}, {3, 20}, {1, 10}}));
   Settings settings{seven_groups, larsen_opacity, "angles.order=8", "convergence.history=2",
                     R"(boundary={default="vacuum"})"};
   Results resident = program.solve(settings);
-  settings.insert(settings.end(), {"sweep.mode=streamed", "sweep.batch_angles=20"});
+  settings.insert(settings.end(),
+                  {"sweep.mode=streamed", fmt::format("sweep.batch_angles={}", angles)});
   double const budget = largest(program.solve(settings, ranks)["ranks/gpu_peak_bytes"]);
   settings.back() = fmt::format("sweep.gpu_memory={} B", budget);
   CHECK_THAT(program.run_on(ranks, Radiation::command(settings, "check")).out,
