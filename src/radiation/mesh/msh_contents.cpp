@@ -32,15 +32,24 @@ struct Run {
   }
 };
 
+/// A binary MSH 2 file gives the type and the number of labels once for a series of elements.
+struct Series {
+  std::int64_t type_number = 0;
+  std::uint64_t left = 0;  ///< of its elements
+  std::uint64_t labels = 2;
+
+  bool operator==(Series const&) const = default;
+};
+
 class Parser {
  public:
-  /// One that goes `by_lines` skips other ranks' elements in MSH 1 and 2 text. It throws InputError
-  /// unless each element has a line to itself.
-  Parser(Stream& stream, bool by_lines) : in_(stream), by_lines_(by_lines) {}
+  /// One that `skips` passes over other ranks' elements in MSH 1 and 2. It takes each to have a
+  /// line of text to itself, or like binary records to stand together, and else throws InputError.
+  Parser(Stream& stream, bool skips) : in_(stream), skips_(skips) {}
 
   Contents parse() && {
     in_.check_together([&] { read_sections(); });
-    if (by_lines_ && version_ < 3) share_labels();
+    if (skips_ && version_ < 3) share_labels();
     refuse_lone_partition();
     if (highest_dimension_ == 3) {
       contents_.curves = {};
@@ -168,7 +177,11 @@ class Parser {
   void read_elements_2() {
     std::uint64_t const count = count_line(2);
     Run const own = own_run(count);
-    if (!by_lines_ || in_.binary()) return read_records_2(count, own);
+    if (!skips_) {
+      read_records_2(count, own);
+      return;
+    }
+    if (in_.binary()) return read_own_binary_2(count, own);
     std::size_t const first = in_.find_word();
     in_.seek_line(first, own.first);
     read_records_2(own.end - own.first, {0, count});
@@ -176,6 +189,52 @@ class Parser {
     in_.seek_line(first, own.end);
     if (in_.find_word() != end) in_.refuse("an element is not one line", save_as_4_1);
     in_.seek_line(first, count);
+  }
+
+  void read_own_binary_2(std::uint64_t count, Run own) {
+    std::size_t const first = in_.next_position();
+    Series const start = seek_record_2(first, count, own.first);
+    Series const reached = read_records_2(own.end - own.first, {0, count}, start);
+    std::size_t const end = in_.next_position();
+    Series const expected = seek_record_2(first, count, own.end);
+    if (in_.next_position() != end || (reached.left + expected.left > 0 && reached != expected)) {
+      in_.refuse("elements of one type are not together", save_as_4_1);
+    }
+    seek_record_2(first, count, count);
+  }
+
+  /// Moves to the `wanted` one of `count` binary records that begin at `first`. Gmsh makes each a
+  /// series of its own, so this takes all between two series with the same header to have it too.
+  Series seek_record_2(std::size_t first, std::uint64_t count, std::uint64_t wanted) {
+    in_.seek(first);
+    for (std::uint64_t passed = 0; passed < wanted;) {
+      std::size_t const header = in_.next_position();
+      Series series = read_series();
+      std::size_t const header_bytes = in_.next_position() - header;
+      if (series.left == 0) continue;
+      std::optional const type = find_element_type(series.type_number);
+      if (!type) in_.refuse("a type of element is unknown", save_as_4_1);
+      std::uint64_t const numbers = 1 + series.labels + type->nodes;
+      skip_tags(series.left * numbers);
+      std::size_t const stride = in_.next_position() - header;
+      std::uint64_t const most = max<std::uint64_t>((count - passed) / series.left, 1);
+      std::uint64_t const whole = min(in_.count_repeats(header, header_bytes, stride, most),
+                                      (wanted - passed) / series.left);
+      in_.seek(header + whole * stride);
+      if (whole == 0) {
+        read_series();
+        skip_tags((wanted - passed) * numbers);
+        series.left -= wanted - passed;
+        return series;
+      }
+      passed += whole * series.left;
+    }
+    return {};
+  }
+
+  Series read_series() {
+    return {in_.integer(), in_.checked_count(in_.integer(), 2),
+            in_.checked_count(in_.integer(), 1)};
   }
 
   /// Tells each rank of the dimensions, groups and partitions that the others' elements have.
@@ -210,20 +269,13 @@ class Parser {
   }
 
   /// Also those of version 1, which have two labels and then a count of their nodes.
-  void read_records_2(std::uint64_t count, Run own) {
-    // A binary file gives the type and the number of labels once for a run of elements.
-    std::uint64_t run = 0;
-    std::int64_t type_number = 0;
-    std::uint64_t labels = 2;
+  Series read_records_2(std::uint64_t count, Run own, Series series = {}) {
+    auto& [type_number, left, labels] = series;
     for (std::uint64_t i = 0; i < count; ++i) {
-      while (in_.binary() && run == 0) {
-        type_number = in_.integer();
-        run = in_.checked_count(in_.integer(), 2);
-        labels = in_.checked_count(in_.integer(), 1);
-      }
+      while (in_.binary() && left == 0) series = read_series();
       Element element = begin_element();
       if (in_.binary()) {
-        --run;
+        --left;
       } else {
         type_number = in_.integer();
         if (version_ > 1) labels = in_.count(1);
@@ -239,6 +291,7 @@ class Parser {
       }
       own.has(i) ? finish_element(element, type) : skip_tags(type.nodes);
     }
+    return series;
   }
 
   /// A count of an element's partitions, its own, and those that it is a ghost in.
@@ -491,7 +544,7 @@ class Parser {
   }
 
   Stream& in_;
-  bool by_lines_;
+  bool skips_;
   double version_ = 1;
   Contents contents_;
   int highest_dimension_ = 0;       ///< of any rank's elements

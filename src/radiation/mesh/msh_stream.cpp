@@ -164,6 +164,20 @@ void Stream::seek_line(std::size_t first, std::uint64_t lines) {
   }
 }
 
+std::uint64_t Stream::count_repeats(std::size_t first, std::size_t header_bytes, std::size_t stride,
+                                    std::uint64_t most) const {
+  most = std::min<std::uint64_t>(most, (bytes_.size() - first) / stride);
+  auto const reaches = [&](std::uint64_t count) {
+    return count <= most && bytes_.substr(first + (count - 1) * stride, header_bytes) ==
+                                bytes_.substr(first, header_bytes);
+  };
+  std::uint64_t count = 1;
+  std::uint64_t step = 1;
+  for (; reaches(count + step); step *= 2) count += step;
+  for (step /= 2; step > 0; step /= 2) count += reaches(count + step) ? step : 0;
+  return count;
+}
+
 void Stream::rewind() {
   next_ = last_ = 0;
   binary_ = swapped_ = is_converted_ = false;

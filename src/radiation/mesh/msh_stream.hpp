@@ -49,6 +49,15 @@ class Stream {
   /// Moves to the end of so many lines with words, from that place on, mostly without reading them.
   void seek_line(std::size_t first, std::uint64_t lines);
 
+  /// Where the next thing read will begin, in a binary file.
+  std::size_t next_position() const { return next_; }
+  void seek(std::size_t position) { next_ = position; }
+
+  /// Of at most `most` records of `stride` bytes from `first` on, how many begin with the same
+  /// `header_bytes` and lie in the file. It looks at only a few, so may miss others between them.
+  std::uint64_t count_repeats(std::size_t first, std::size_t header_bytes, std::size_t stride,
+                              std::uint64_t most) const;
+
   void rewind();
 
   /// A size that counts things of at least `numbers` numbers each, which the file must have room

@@ -122,6 +122,35 @@ std::string old_box_text(std::uint32_t n, char const* gap) {
   return text + "$EndElements\n";
 }
 
+/// The same in binary, with `series` elements after each header. `labels(z)` is how many the series
+/// that begins with zone z has.
+template <class Labels>
+std::string old_box_bytes(std::uint32_t n, std::size_t series, Labels const& labels) {
+  Mesh const box = make_box({n, n, n}, {1, 1, 1});
+  std::string bytes = "$MeshFormat\n2.2 1 8\n";
+  auto const put = [&](auto value) {
+    bytes.append(reinterpret_cast<char*>(&value), sizeof(value));
+  };
+  auto const put_integers = [&](std::initializer_list<std::size_t> values) {
+    for (std::size_t const value : values) put(static_cast<std::int32_t>(value));
+  };
+  put_integers({1});
+  bytes += fmt::format("\n$EndMeshFormat\n$Nodes\n{}\n", box.nodes.size());
+  for (std::size_t k = 0; k < box.nodes.size(); ++k) {
+    put_integers({k + 1});
+    put(box.nodes[k]);
+  }
+  bytes += fmt::format("\n$EndNodes\n$Elements\n{}\n", box.zones.size());
+  for (std::size_t z = 0; z < box.zones.size(); ++z) {
+    std::size_t const count = labels(z - z % series);
+    if (z % series == 0) put_integers({5, std::min(series, box.zones.size() - z), count});
+    put_integers({z + 1, 1 + z / n / n});
+    for (std::size_t label = 1; label < count; ++label) put_integers({1});
+    for (std::uint32_t const node : box.zones[z].nodes) put_integers({node + 1});
+  }
+  return bytes + "\n$EndElements\n";
+}
+
 /// The ranks together must get the mesh that one gets alone, or its error. Returns that.
 std::string check_file(std::filesystem::path const& file) {
   CAPTURE(file);
@@ -178,6 +207,24 @@ TEST_CASE("Ranks skip each other's text, and find the faults that lie between th
   CHECK(fault(boxes_text(3, {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}})).empty());
   CHECK_THAT(fault(boxes_text(3, {{0, 0, 0}, {2, 0, 0}, {3, 0.1, 0}})),
              mentions("they overlap, or touch"));
+}
+
+TEST_CASE("Ranks skip each other's binary records, however they are grouped") {
+  Scratch const scratch;
+  auto const fault = [&](std::size_t series, auto const& labels, std::size_t cut = 0) {
+    std::string const bytes = old_box_bytes(7, series, labels);
+    return check_file(scratch.write("m.msh", bytes.substr(0, bytes.size() - cut)));
+  };
+  auto const two = [](std::size_t) { return 2; };
+  for (std::size_t const series : {1, 10, 343}) {
+    CAPTURE(series);
+    CHECK(fault(series, two).empty());
+    CHECK(fault(series, [](std::size_t z) { return z < 200 ? 1 : 2; }).empty());
+    CHECK(fault(series, [](std::size_t z) { return 1 + z % 3; }).empty());
+    CHECK_THAT(fault(series, two, 900), mentions("truncated"));
+  }
+  // A long record and a short one leave those after them where they were.
+  CHECK(fault(1, [](std::size_t z) { return z == 100 ? 3 : z == 120 ? 1 : 2; }).empty());
 }
 
 TEST_CASE("Ranks hold their own zones and those around them, and together the whole mesh") {
