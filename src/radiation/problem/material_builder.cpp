@@ -17,7 +17,7 @@ struct StateField {
 
 constexpr std::array state_fields{
     StateField{MaterialKey::temperature, &MatterState::temperature},
-    StateField{MaterialKey::radiation_temperature, &MatterState::radiation_temperature},
+    StateField{MaterialKey::temperature_of_radiation, &MatterState::radiation_temperature},
     StateField{MaterialKey::density, &MatterState::density},
     StateField{MaterialKey::electron_density, &MatterState::electron_density}};
 
@@ -28,7 +28,7 @@ bool has_compton(Recipe const& recipe) {
 /// Null if no entry gives it, or if it is not used.
 ZoneField const* field_of(Recipe const& recipe, MaterialKey::Index key) {
   if (key == MaterialKey::electron_density && !has_compton(recipe)) return nullptr;
-  if (key == MaterialKey::radiation_temperature && recipe[key] == nullptr) {
+  if (key == MaterialKey::temperature_of_radiation && recipe[key] == nullptr) {
     key = MaterialKey::temperature;
   }
   return recipe[key] != nullptr ? &recipe[key]->fields.at(key) : nullptr;

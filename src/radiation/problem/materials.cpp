@@ -48,7 +48,7 @@ MaterialEntry read_entry(Section const& input, Problem& problem) {
     entry.heat_capacity = read_internal_energy(input, problem);
   }
   read_field(Key::temperature, Dimension::temperature, highest_temperature);
-  read_field(Key::radiation_temperature, Dimension::temperature, highest_temperature);
+  read_field(Key::temperature_of_radiation, Dimension::temperature, highest_temperature);
   read_field(Key::density, Dimension::density, 1e20);
   read_field(Key::electron_density, Dimension::number_density, 1e40);
   entry.compton = input.has("compton") && input.flag("compton", false);
@@ -76,7 +76,7 @@ void write_defaults(std::vector<MaterialEntry> const& entries) {
   write(Key::temperature, "0 keV");
 
   // Once any entry gives a radiation temperature, the others' depend on how the regions overlap.
-  auto const gives = [](auto const& entry) { return entry.gives[Key::radiation_temperature]; };
+  auto const gives = [](auto const& entry) { return entry.gives[Key::temperature_of_radiation]; };
   if (std::any_of(entries.begin(), entries.end(), gives)) return;
   for (MaterialEntry const& entry : entries) {
     entry.input.copy_default("radiation_temperature", "temperature");

@@ -15,7 +15,7 @@ struct MaterialKey {
     scattering,
     heat_capacity,
     temperature,
-    radiation_temperature,
+    temperature_of_radiation,
     density,
     source,
     source_window,
