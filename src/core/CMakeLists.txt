@@ -3,8 +3,8 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 fluence_module(core
-  SOURCES control_groups.cpp cpus.cpp error.cpp host_memory.cpp log.cpp progress.cpp text.cpp
-    text_file.cpp threads.cpp unicode.cpp
+  SOURCES control_groups.cpp cpus.cpp error.cpp host_memory.cpp log.cpp pages.cpp progress.cpp
+    text.cpp text_file.cpp threads.cpp unicode.cpp
   USES fmt::fmt HIDES ICU::uc ICU::data Threads::Threads ZLIB::ZLIB)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)

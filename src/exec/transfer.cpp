@@ -2,11 +2,10 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
 #include <new>
 
 #include "core/host_memory.hpp"
-#include "core/threads.hpp"
+#include "core/pages.hpp"
 #include "exec/runtime.hpp"
 
 namespace fluence::exec {
@@ -20,14 +19,7 @@ PinnedBuffer::PinnedBuffer(std::size_t bytes) {
       mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
   memory_ = {memory, Release{bytes}};
-  madvise(memory, bytes, MADV_HUGEPAGE);
-  constexpr std::size_t page = 4096;
-  constexpr std::size_t share = std::size_t{1} << 26;
-  on_host_threads((bytes + share - 1) / share, [&](std::size_t i) {
-    for (std::size_t at = i * share; at < std::min(bytes, (i + 1) * share); at += page) {
-      data()[at] = std::byte{0};
-    }
-  });
+  touch_pages(memory, bytes);
   runtime::pin(memory, bytes);
 }
 

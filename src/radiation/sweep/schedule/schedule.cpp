@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/pages.hpp"
 #include "core/threads.hpp"
 #include "radiation/sweep/schedule/angle_order.hpp"
 #include "radiation/sweep/schedule/pair_schedule.hpp"
@@ -50,7 +51,7 @@ Schedule::Extremes largest_of(Schedule::Extremes own, parallel::World const& wor
 
 Schedule::Schedule(Problem const& problem, Domain const& domain, parallel::World const& world)
     : pairs(problem.quadrature.size() / 2),
-      visits(pairs.size() * domain.zone_count()),
+      visits(large_vector<Visit>(pairs.size() * domain.zone_count())),
       angular_terms(problem.angular_terms) {
   DomainView const mesh = domain.view(InPlace{});
   for (parallel::Neighbour const& neighbour : domain.neighbours)

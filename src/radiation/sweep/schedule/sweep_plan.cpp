@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/pages.hpp"
 #include "core/threads.hpp"
 #include "exec/device.hpp"
 #include "radiation/sweep/schedule/angle_order.hpp"
@@ -82,7 +83,7 @@ SweepPlan::SweepPlan(Schedule const& schedule, std::uint32_t groups, BatchPlan c
 
 std::vector<WorkItem> SweepPlan::list_items(Schedule const& schedule,
                                             DomainView const& domain) const {
-  std::vector<WorkItem> items(2 * schedule.visits.size());
+  std::vector<WorkItem> items = large_vector<WorkItem>(2 * schedule.visits.size());
   bool const by_kind = exec::threads() == 1;  // a CPU's threads need each zone's visits together
   on_host_threads(stages.size(), [&](std::size_t i) {
     Stage const& stage = stages[i];
