@@ -12,7 +12,17 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from fluence_analysis import compare, diagnostics, lines, scaling, slices, summary, timings, voxels
+from fluence_analysis import (
+    compare,
+    diagnostics,
+    light,
+    lines,
+    scaling,
+    slices,
+    summary,
+    timings,
+    voxels,
+)
 from fluence_analysis.drawing import FORMATS, render
 from fluence_analysis.report import report
 from fluence_analysis.result import AnalysisError, load
@@ -104,6 +114,7 @@ def make_parser() -> argparse.ArgumentParser:
     plot("deposits", lines.plot_deposits, "draw the deposits in materials and volumes")
     plot("profiles", lines.plot_profiles, "draw shower profiles, cells and exit angles")
     plot("spectra", lines.plot_spectra, "draw spectrum tallies")
+    plot("light", light.plot_light, "draw the counts, times and wavelengths of detected photons")
 
     add = plot("mesh", voxels.plot_mesh, "draw a layer of a mesh tally, with its errors")
     add("--name", help="the tally; by default the first")

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from fluence_analysis import curves
 from fluence_analysis.curves import Curve
 from fluence_analysis.drawing import panels
+from fluence_analysis.light import sensors
 from fluence_analysis.lines import draw_curve, label_x, label_y
 from fluence_analysis.result import AnalysisError, Array, Quantity, Result, is_numeric
 from fluence_analysis.slices import field_curve
@@ -159,7 +160,7 @@ def comparison_tables(a: Result, b: Result) -> list[Table]:
 def curves_of(result: Result) -> dict[str, Curve]:
     if result.solver == "transport":
         found = [curves.deposits(result, kind) for kind in ("materials", "volumes")]
-        found += curves.profiles(result) + curves.spectra(result)
+        found += curves.profiles(result) + curves.spectra(result) + sensors(result)
     else:
         found = [field_curve(result, field) for field in FIELDS]
         if not curves.is_steady(result):

@@ -11,6 +11,8 @@ import numpy as np
 from fluence_analysis.result import Array, NoDataError, Result, open_result
 
 PRIMARIES = "source/primaries"
+# What each kind of tally lists.
+QUANTITIES = {"cells": "energy_deposit", "meshes": "energy_deposit", "sensors": "detected"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +22,16 @@ class EventBatch:
     shape: tuple[int, ...]  # of the tally
     offsets: Array
     index: Array  # the cell, or the voxel's flat index
-    energy_deposit: Array  # MeV
+    values: Array  # deposits in MeV, or the photons that sensors detected
     primaries: dict[str, Array]  # the datasets of /source/primaries/, with offsets of their own
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    @property
+    def energy_deposit(self) -> Array:
+        """The `values` of cells or a mesh."""
+        return self.values
 
     @property
     def event(self) -> Array:
@@ -32,20 +39,20 @@ class EventBatch:
         return np.repeat(np.arange(len(self)), np.diff(self.offsets))
 
     def totals(self) -> Array:
-        """Each event's deposit, in MeV."""
-        return np.bincount(self.event, self.energy_deposit, len(self))
+        """Each event's deposit in MeV, or its photons."""
+        return np.bincount(self.event, self.values, len(self))
 
     def dense(self) -> Array:
-        """The deposits in MeV, as an array of events x the tally's shape."""
+        """The values as an array of events x the tally's shape."""
         deposits = np.zeros((len(self), int(np.prod(self.shape))))
-        deposits[self.event, self.index] = self.energy_deposit
+        deposits[self.event, self.index] = self.values
         return deposits.reshape(len(self), *self.shape)
 
 
 class Events:
     """The events of a tally with `per_event`, which stay in the file until they are sliced.
 
-    `tally` is its name, or "cells/NAME" or "meshes/NAME". It may be left out if there is only one.
+    `tally` is "NAME", or "cells/NAME" and the like. It may be left out if there is only one.
     """
 
     def __init__(self, path: str | os.PathLike[str] | Result, tally: str | None = None) -> None:
@@ -53,7 +60,8 @@ class Events:
         self.image = path.image if isinstance(path, Result) else None
         with open_result(self.path, self.image) as file:
             self.group = f"tallies/{choose_tally(self.path, file, tally)}"
-            self.shape: tuple[int, ...] = file[f"{self.group}/energy_deposit"].shape
+            self.quantity = QUANTITIES[self.group.split("/")[1]]
+            self.shape: tuple[int, ...] = file[f"{self.group}/{self.quantity}"].shape
             self.count = len(file[f"{self.group}/events/offsets"]) - 1
 
     def __len__(self) -> int:
@@ -70,7 +78,7 @@ class Events:
             lists = read_lists(file[f"{self.group}/events"], chosen)
             primaries = read_lists(file[PRIMARIES], chosen)
             return EventBatch(
-                self.shape, lists["offsets"], lists["index"], lists["energy_deposit"], primaries
+                self.shape, lists["offsets"], lists["index"], lists[self.quantity], primaries
             )
 
     def batches(self, size: int) -> Iterator[EventBatch]:
@@ -82,7 +90,7 @@ class Events:
 def choose_tally(path: Path, file: h5py.File, wanted: str | None) -> str:
     listed = [
         f"{kind}/{name}"
-        for kind in ("cells", "meshes")
+        for kind in QUANTITIES
         for name, group in file.get(f"tallies/{kind}", {}).items()
         if "events" in group
     ]

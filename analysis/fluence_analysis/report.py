@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from fluence_analysis.diagnostics import plot_detector, plot_diagnostics
 from fluence_analysis.drawing import render
+from fluence_analysis.light import plot_light
 from fluence_analysis.lines import plot_deposits, plot_history, plot_profiles, plot_spectra
 from fluence_analysis.result import NoDataError, Result
 from fluence_analysis.slices import plot_slice
@@ -44,6 +45,7 @@ def pictures(result: Result) -> Iterator[tuple[str, Figure]]:
         "Deposits": plot_deposits,
         "Profiles": plot_profiles,
         "Spectra": plot_spectra,
+        "Light": plot_light,
         **{f"Mesh: {n}": partial(plot_mesh, name=n) for n in result.children("tallies/meshes")},
         "Temperature": plot_slice,
         "Radiation energy": partial(plot_slice, field="radiation_energy"),

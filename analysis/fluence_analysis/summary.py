@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 
 from fluence_analysis.curves import ENERGIES, FLOWS, deposits
+from fluence_analysis.light import by_volume
 from fluence_analysis.lines import largest
 from fluence_analysis.result import Result, is_numeric
 from fluence_analysis.text import Table, measured, with_units, words
@@ -72,6 +73,20 @@ def deposit_table(result: Result, kind: str) -> Table:
     some = f": the first {len(kept)} of {len(curve.y)}" if len(kept) < len(curve.y) else ""
     rows = [(curve.ticks[i], measured(curve.y[i], errors[i])) for i in kept]
     return Table(f"{curve.title}, per primary{some}", ("name", curve.y_label), [*rows])
+
+
+def light_table(result: Result) -> Table:
+    """What became of the optical photons, and where they were detected."""
+    table = scalars(result, "tallies/optical", "Optical photons, per primary")
+    for curve in by_volume(result) if table.rows else []:
+        errors = np.full(len(curve.y), np.nan) if curve.error is None else curve.error
+        for name, count, error in zip(curve.ticks, curve.y, errors, strict=True):
+            table.rows.append((f"detected in {name}", measured(count, error)))
+    for name in result.children("tallies/sensors"):
+        path = f"tallies/sensors/{name}/total"
+        total = measured(result.number(path), result.number(f"{path}_error"))
+        table.rows.append((f"sensors: {name}", total))
+    return table
 
 
 def weight_table(result: Result) -> Table:
@@ -175,6 +190,7 @@ def summary(result: Result) -> list[Table]:
         tables.append(scalars(result, "tallies/energy", "Energy balance of the run"))
         tables += [skipped_table(result), weight_table(result)]
         tables += [deposit_table(result, kind) for kind in ("materials", "volumes")]
+        tables.append(light_table(result))
         tables.append(scalars(result, "tallies/exit_angle", "Primaries that leave"))
         for name in result.children("tallies/events"):
             tables.append(scalars(result, f"tallies/events/{name}", f"Events: {name}"))

@@ -13,7 +13,7 @@ add_subdirectory(merge)
 
 fluence_module(transport
   SOURCES detector_input.cpp event_tallies.cpp
-          pulse_height_output.cpp importances.cpp load_balance.cpp model.cpp
+          pulse_height_output.cpp importances.cpp light_output.cpp load_balance.cpp model.cpp
           named_output.cpp output.cpp physics_choice.cpp physics_settings.cpp problem.cpp report.cpp
           results.cpp simulation.cpp stored_run.cpp
           phase_space_files.cpp woodcock_regions.cpp

@@ -10,14 +10,17 @@ std::vector<ListedTally> listed_tallies(Model const& model) {
   NamedView const named = model.named_tallies().view();
   TallyRequests const& requests = model.problem().tallies;
   std::vector<ListedTally> listed;
-  auto const list = [&](auto const& tallies, auto const& asked, std::string const& group) {
+  auto const list = [&](auto const& tallies, auto const& asked, std::string const& group,
+                        char const* quantity = "energy_deposit", char const* unit = "MeV") {
     for (std::uint32_t i = 0; i < tallies.size; ++i) {
       if (tallies[i].per_event == EventBins::no_tally) continue;
-      listed.push_back({group + asked[i].name.text + "/events/", tallies[i].block.bins});
+      listed.push_back(
+          {group + asked[i].name.text + "/events/", tallies[i].block.bins, quantity, unit});
     }
   };
   list(named.cells, requests.cells, "/tallies/cells/");
   list(named.meshes, requests.meshes, "/tallies/meshes/");
+  list(named.light.sensors, requests.sensors, "/tallies/sensors/", "detected", "1");
   return listed;
 }
 

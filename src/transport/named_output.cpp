@@ -56,11 +56,7 @@ struct NamedWriter {
       write_estimates(file, path + energy_names.at(score), energies, {energies.means.size()},
                       "MeV");
     }
-    CellLabels const labels = Cells(detector, request.volumes).labels(kept);
-    std::size_t const count = labels.volumes.size();
-    file.write_array(path + "volume", labels.volumes, {count}, "1");
-    file.write_array(path + "centre", labels.centres, {count, 3}, "cm");
-    file.write_array(path + "copy_numbers", labels.copy_numbers, {count, labels.depth}, "1");
+    write_cell_labels(file, path, Cells(detector, request.volumes), kept);
     write_batches(path, block);
   }
 
@@ -180,6 +176,15 @@ void write_estimates(io::ResultFile& file, std::string const& path, Estimates co
                      std::vector<std::size_t> const& shape, char const* units) {
   file.write_array(path, estimates.means, shape, units);
   file.write_array(path + "_error", estimates.errors, shape, units);
+}
+
+void write_cell_labels(io::ResultFile& file, std::string const& path, Cells const& cells,
+                       std::vector<bool> const& kept) {
+  CellLabels const labels = cells.labels(kept);
+  std::size_t const count = labels.volumes.size();
+  file.write_array(path + "volume", labels.volumes, {count}, "1");
+  file.write_array(path + "centre", labels.centres, {count, 3}, "cm");
+  file.write_array(path + "copy_numbers", labels.copy_numbers, {count, labels.depth}, "1");
 }
 
 void write_named_tallies(io::ResultFile& file, Model const& model, Tallies const& tallies) {

@@ -2,6 +2,7 @@
 
 #include "io/result_file.hpp"
 #include "transport/model.hpp"
+#include "transport/tally/cells.hpp"
 
 namespace fluence::transport {
 
@@ -10,6 +11,10 @@ void write_estimate(io::ResultFile& file, std::string const& path, Estimate esti
                     char const* units);
 void write_estimates(io::ResultFile& file, std::string const& path, Estimates const& estimates,
                      std::vector<std::size_t> const& shape, char const* units);
+
+/// Writes which and where the cells that `kept` marks are. `path` ends in a slash.
+void write_cell_labels(io::ResultFile& file, std::string const& path, Cells const& cells,
+                       std::vector<bool> const& kept);
 
 /// Writes /tallies/cells, events, meshes, spectra, fluences and times.
 void write_named_tallies(io::ResultFile& file, Model const& model, Tallies const& tallies);

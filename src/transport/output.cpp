@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "transport/light_output.hpp"
 #include "transport/named_output.hpp"
 #include "transport/pulse_height_output.hpp"
 #include "transport/report.hpp"
@@ -229,6 +230,7 @@ void write_results(io::ResultFile& file, Model const& model, Results const& resu
   writer.write_exit("/tallies/exit_angle");
   write_named_tallies(file, model, results.tallies);
   write_pulse_heights(file, model, results.tallies);
+  write_light(file, model, results.tallies);
   write_totals(file, problem, results);
   write_physics(file, model.physics_choice(), logical);
   write_source(file, problem, results);

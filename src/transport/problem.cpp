@@ -71,6 +71,12 @@ Problem read_problem(Section const& input) {
     std::tie(problem.scoring, problem.tallies) =
         read_tallies(input.section("tallies"), problem.detector);
   }
+  problem.tallies.light = problem.physics.optical;
+  if (!problem.tallies.light && !problem.tallies.sensors.empty()) {
+    throw InputError(problem.tallies.sensors.front().name.where,
+                     "[[tallies.sensors]] counts optical photons, and the run has none",
+                     "set physics.optical = true, or remove it");
+  }
   problem.importances = read_importances(input, problem.detector, problem.tallies);
   read_primaries(input, problem);
   return problem;

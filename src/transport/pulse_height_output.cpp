@@ -33,14 +33,6 @@ Estimate fraction_of(WeightSums some, WeightSums all, double events) {
   return {fraction, std::sqrt(residuals * events / (events - 1)) / std::fabs(all.weights)};
 }
 
-void write_cell_labels(io::ResultFile& file, std::string const& path, Cells const& cells) {
-  auto const count = static_cast<std::size_t>(cells.count());
-  CellLabels const labels = cells.labels(std::vector<bool>(count, true));
-  file.write_array(path + "volume", labels.volumes, {count}, "1");
-  file.write_array(path + "centre", labels.centres, {count, 3}, "cm");
-  file.write_array(path + "copy_numbers", labels.copy_numbers, {count, labels.depth}, "1");
-}
-
 }  // namespace
 
 void write_pulse_heights(io::ResultFile& file, Model const& model, Tallies const& tallies) {
@@ -69,7 +61,8 @@ void write_pulse_heights(io::ResultFile& file, Model const& model, Tallies const
     std::vector<std::size_t> shape;
     if (request.per_cell) {
       shape.push_back(tally.cells);
-      write_cell_labels(file, path, Cells(problem.detector, request.volumes));
+      write_cell_labels(file, path, Cells(problem.detector, request.volumes),
+                        std::vector(tally.cells, true));
     }
     file.write(path + "edges", request.edges, "MeV");
     write_estimates(file, path + "efficiency", efficiencies, shape, "1");

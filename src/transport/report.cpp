@@ -6,6 +6,7 @@
 #include <set>
 
 #include "transport/event_tallies.hpp"
+#include "transport/light_output.hpp"
 #include "transport/tally/logical_volumes.hpp"
 
 namespace fluence::transport {
@@ -126,6 +127,12 @@ std::string resolutions_text(Model const& model, Tallies const& tallies) {
   return text.empty() ? text : "Per event (MeV)\n" + text;
 }
 
+std::size_t sums_of(auto const& tally) { return tally.block.size(); }
+
+std::size_t sums_of(SensorTally const& tally) {
+  return tally.block.size() + tally.times.block.size() + tally.wavelengths.block.size();
+}
+
 std::string tally_sizes(Model const& model) {
   NamedView const named = model.named_tallies().view();
   TallyRequests const& requests = model.problem().tallies;
@@ -135,7 +142,7 @@ std::string tally_sizes(Model const& model) {
       Block const& block = tallies[i].block;
       text += fmt::format("{:<11}{:<24}{:>14} {:<7}x {:>4} batches{:>9.1f} MB\n",
                           text.empty() ? "Tallies" : "", asked[i].name.text, block.bins, bins,
-                          block.batches, 1e-6 * block.size() * sizeof(FixedSum));
+                          block.batches, 1e-6 * sums_of(tallies[i]) * sizeof(FixedSum));
     }
   };
   list(named.cells, requests.cells, "cells");
@@ -145,6 +152,7 @@ std::string tally_sizes(Model const& model) {
   list(named.fluences, requests.fluences, "bins");
   list(named.times, requests.times, "bins");
   list(named.pulse_heights, requests.pulse_heights, "bins");
+  list(named.light.sensors, requests.sensors, "cells");
   return text;
 }
 
@@ -238,7 +246,8 @@ std::string summarise(Model const& model, Results const& results, double seconds
   }
   text += fmt::format("  {:<24}{:>12.1e}\n", "relative error", energy.relative_error());
   return text + killed_text(problem, results) + skipped_text(results.skipped(problem.sources)) +
-         top_volumes(problem, results.tallies) + resolutions_text(model, results.tallies);
+         top_volumes(problem, results.tallies) + resolutions_text(model, results.tallies) +
+         summarise_light(model, results.tallies, seconds);
 }
 
 }  // namespace fluence::transport

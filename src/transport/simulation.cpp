@@ -38,7 +38,8 @@ Simulation::Simulation(parallel::World const& world, Model const& model, exec::P
       params_(model.view(tables_)),
       events_(make_event_collector(world, model, results)),
       stepper_(params_, model.optics().view(tables_), problem_.stepping, profile,
-               events_ ? events_->bins() : EventBins{}) {
+               events_ ? events_->bins() : EventBins{},
+               [this](std::uint64_t entries) { events_->make_room_for(entries); }) {
   profile.declare("run");  // this rank may get no primaries
   if (events_) profile.declare("events");
   pool_.push_back(problem_.primary_range());

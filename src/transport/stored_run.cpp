@@ -64,6 +64,11 @@ std::vector<SumSegment> stored_segments(Model const& model, std::uint64_t events
   for (FluenceTally const& tally : params.named.fluences) add(tally.block);
   for (TimeTally const& tally : params.named.times) add(tally.block);
   for (PulseHeightTally const& tally : params.named.pulse_heights) add(tally.block);
+  LightTallies const& light = params.named.light;
+  for (Block const& block : {light.fates, light.volumes}) add(block);
+  for (SensorTally const& tally : light.sensors) {
+    for (Block const& block : {tally.block, tally.times.block, tally.wavelengths.block}) add(block);
+  }
   std::ranges::sort(segments, {}, &SumSegment::first);
   return segments;
 }

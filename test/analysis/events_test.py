@@ -5,6 +5,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from fluence_analysis import Events, NoDataError, load
 from fluence_analysis.curves import spectra
+from fluence_analysis.light import by_volume, sensors
+from fluence_analysis.summary import light_table
 from support import INPUTS, Case
 
 
@@ -50,6 +52,24 @@ class EventLists(Case):
         assert_allclose(batch.dense().mean(axis=0), mean, rtol=0, atol=1e-6)
         contained = batch.totals() / batch.primaries["energy"]
         self.assertTrue(np.all((contained > 0.7) & (contained <= 1)), contained)
+
+
+class Sensors(Case):
+    def test_the_light_of_a_tile_is_listed_drawn_and_summed_up(self) -> None:
+        problem = INPUTS / "transport/fibre-tile.toml"
+        result = self.solve(problem, "run.events=2", "tallies.sensors.0.per_cell=true")
+        detected = result["tallies/sensors/fibres/detected"].values
+        assert_allclose(Events(result)[:].dense().mean(axis=0), detected)
+        counts, *others = sensors(result)
+        assert_array_equal(counts.y, detected)
+        green = others[-1]
+        self.assertEqual((len(others), green.name), (12, "cell 5"))
+        self.assertTrue(470 < np.average(green.x, weights=green.y) < 530)
+        self.assertIn(f"detected in sensor  {detected.sum():.6g}", str(light_table(result)))
+        self.command("light", result.path, "-o", self.folder / "light.png")
+
+        self.assertEqual(by_volume(result)[0].ticks, ("sensor",))
+        self.refuses("set physics.optical = true", "light", self.write("dark.h5", {}))
 
 
 class PulseHeights(Case):

@@ -31,6 +31,7 @@ add_dependencies(test_merge fluence_test_cues)
 target_compile_definitions(test_merge PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluence_test_cues>")
 
 fluence_test(per_event SOURCES per_event_test.cpp phase_space_test.cpp pulse_height_test.cpp
+          sensor_test.cpp
   USES fluence_test_program)
 add_dependencies(test_per_event fluence_test_cues)
 target_compile_definitions(test_per_event PRIVATE FLUENCE_CUES="$<TARGET_FILE:fluence_test_cues>")

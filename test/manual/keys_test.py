@@ -57,6 +57,9 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("tallies.times", "tallies.md#times tallies.md#tallies"),
         ("tallies.phase_space", "phase-space.md#keys"),
         ("tallies.pulse_heights", "tallies.md#pulse-heights tallies.md#tallies"),
+        ("tallies.sensors", "tallies.md#sensors tallies.md#tallies"),
+        ("tallies.sensors.time", "tallies.md#sensors", "tallies.sensors.volumes=*"),
+        ("tallies.sensors.wavelength", "tallies.md#sensors", "tallies.sensors.volumes=*"),
         ("tallies.birks", "tallies.md#birks-law"),
     ],
     "radiation": [

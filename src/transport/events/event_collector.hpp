@@ -42,6 +42,9 @@ class EventCollector {
   /// Must follow every batch of steps.
   void make_room();
 
+  /// Must come before any other kernel adds up to so many `entries` to the table.
+  void make_room_for(std::uint64_t entries) { table_.make_room(entries); }
+
   /// `unassigned` are the primaries that no rank has yet.
   EventStatus status(Stepper const& stepper, PrimaryQueue const& unassigned);
 

@@ -177,7 +177,7 @@ EventBins EventTable::view() const {
   return {device_table_.data(), {first_bins_.data(), first_bins_.span().size}};
 }
 
-void EventTable::make_room() {
+void EventTable::make_room(std::uint64_t entries) {
   std::uint32_t const before = table_.used;
   exec::copy_bytes(&table_, device_table_.data(), sizeof table_);
   if (table_.overflows > 0) throw std::runtime_error(EventDeposit::overflow_message);
@@ -187,7 +187,7 @@ void EventTable::make_room() {
         "stepping.steps_per_launch");
   }
   reserve_ = max<std::uint64_t>(reserve_, std::uint64_t{2} * (table_.used - before));
-  reserve(reserve_);
+  reserve(max(reserve_, 2 * entries));
 }
 
 /// Probing is slow in a table that is over half full.

@@ -43,9 +43,9 @@ class EventTable {
   EventBins view() const;
   std::uint32_t used() const { return table_.used; }
 
-  /// Follows every batch, and grows the table if the next might fill it. Throws std::runtime_error
-  /// if a deposit could not be stored.
-  void make_room();
+  /// Follows every batch, and grows the table if the next might fill it, or if so many `entries`
+  /// would. Throws std::runtime_error if a deposit could not be stored.
+  void make_room(std::uint64_t entries = 0);
 
   /// Of all the tracks; primary_limit if there are none.
   std::uint64_t lowest_primary(LiveTracks const& tracks) const;

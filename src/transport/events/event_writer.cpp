@@ -17,7 +17,7 @@ std::vector<io::Column> columns_of(std::vector<ListedTally> const& tallies) {
   for (ListedTally const& tally : tallies) {
     columns.push_back({tally.group + "offsets", io::Element::of<std::int64_t>(), "1"});
     columns.push_back({tally.group + "index", io::Element::of<std::int32_t>(), "1"});
-    columns.push_back({tally.group + "energy_deposit", io::Element::of<double>(), "MeV"});
+    columns.push_back({tally.group + tally.quantity, io::Element::of<double>(), tally.units});
   }
   return columns;
 }

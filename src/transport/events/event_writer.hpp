@@ -15,10 +15,12 @@ namespace fluence::transport {
 struct ListedTally {
   std::string group;  ///< of its lists in the results, with a slash at its end
   std::uint32_t bins = 0;
+  char const* quantity = "energy_deposit";  ///< the name of the list of its values
+  char const* units = "MeV";
 };
 
 /// On the root: turns the deposits of finished events into each tally's `offsets`, `index` and
-/// `energy_deposit`, and keeps those compressed on disk. The bins that follow theirs are the cells
+/// values, and keeps those compressed on disk. The bins that follow theirs are the cells
 /// of the pulse-height spectra.
 class EventWriter {
  public:

@@ -45,8 +45,8 @@ struct Params {
 
   /// Whether there is any tally for a StepScorer, beyond those that every run has.
   bool scores_steps() const {
-    return tallies.scoring.has_profile() || tallies.quenched || named.end > tallies.size() ||
-           named.phase_spaces.size > 0;
+    return tallies.scoring.has_profile() || tallies.quenched ||
+           named.end - named.light.sums > tallies.size() || named.phase_spaces.size > 0;
   }
 
   template <SolidSet Known>

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "exec/device.hpp"
+#include "transport/stepping/light_scorer.hpp"
 
 namespace fluence::transport {
 namespace {
@@ -43,13 +44,14 @@ PoolOptions pool_options(SteppingOptions const& options, Params const& params, b
 }  // namespace
 
 Stepper::Stepper(Params const& params, OpticsView const& optics, SteppingOptions const& options,
-                 exec::Profile& profile, EventBins event_bins)
+                 exec::Profile& profile, EventBins event_bins, MakeRoom make_room)
     : params_(params),
       batch_steps_(steps_in_batch(options)),
       sums_(params.named.end),
       failures_(failure_capacity),
       emitting_steps_(emitting_capacity(options, params)),
       scores_{sums_.span(), failures_.span(), event_bins, emitting_steps_.span()},
+      make_room_(std::move(make_room)),
       pool_(pool_options(options, params, profile.annotates()), &profile) {
   if (params.has_light()) {
     light_.emplace(optics, params.hierarchy, params.solid_set, params.seed, options.track_slots,
@@ -116,9 +118,15 @@ bool Stepper::is_light_due() const {
 void Stepper::transport_light() {
   std::uint32_t& recorded = pool_.counters().recorded.value;
   if (recorded == 0) return;
-  light_->transport({emitting_steps_.data(), recorded}, [&](LightBatch const& /*batch*/) {});
+  light_->transport({emitting_steps_.data(), recorded},
+                    [&](LightBatch const& batch) { score(batch); });
   recorded = 0;
   pool_.upload_counters();
+}
+
+void Stepper::score(LightBatch const& batch) {
+  if (std::uint64_t const entries = most_event_entries(params_, batch)) make_room_(entries);
+  score_light(params_, scores_, batch);
 }
 
 bool Stepper::has_work() const {

@@ -19,9 +19,12 @@ struct Counters {
 /// A standalone run on one device: it feeds primaries to a TrackPool, and owns the tallies' sums.
 class Stepper {
  public:
+  /// Grows the table of the events' deposits, if it lacks room for so many more entries.
+  using MakeRoom = std::function<void(std::uint64_t)>;
+
   /// `params` and `optics` refer to device memory, which must outlive this.
   Stepper(Params const& params, OpticsView const& optics, SteppingOptions const& options,
-          exec::Profile& profile, EventBins event_bins = {});
+          exec::Profile& profile, EventBins event_bins = {}, MakeRoom make_room = {});
   Stepper(Stepper const&) = delete;
   Stepper& operator=(Stepper const&) = delete;
 
@@ -41,6 +44,9 @@ class Stepper {
   /// Waits for the batch, and enlarges the stack if that filled it. It must follow each `step`.
   /// The light of those steps may wait for more, unless the run is over or events are scored.
   void catch_up();
+
+  /// Adds the outcome of some optical photons to the tallies.
+  void score(LightBatch const& batch);
 
   bool has_work() const;
   Counters counters() const;
@@ -86,6 +92,7 @@ class Stepper {
   exec::Array<FailedTrack> failures_;
   exec::Array<EmittingStep> emitting_steps_;
   RunScores scores_;
+  MakeRoom make_room_;
   TrackPool pool_;
   std::optional<LightTransport> light_;
   PrimaryQueue held_;  ///< beyond the two ranges that the device knows of

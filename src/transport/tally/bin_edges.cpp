@@ -31,6 +31,12 @@ bool read_is_logarithmic(io::Section const& input) {
   return input.choice<bool>("scale", {{"linear", false}, {"log", true}});
 }
 
+char const* default_minimum(io::Dimension dimension, bool logarithmic) {
+  if (dimension == io::Dimension::time) return logarithmic ? "1 ps" : "0 ns";
+  if (dimension == io::Dimension::length) return "100 nm";
+  return logarithmic ? "1 keV" : "0 MeV";
+}
+
 RegularBins read_regular_bins(io::Section const& input, io::Dimension dimension, bool logarithmic) {
   double const low = input.quantity("min", dimension);
   double const high = input.quantity("max", dimension);
@@ -70,8 +76,7 @@ std::vector<double> read_histogram_edges(io::Section const& input, io::Dimension
     edges = read_edge_list(input, "edges", dimension);
   } else {
     bool const logarithmic = read_is_logarithmic(input);
-    input.set_default(
-        "min", is_time ? (logarithmic ? "1 ps" : "0 ns") : (logarithmic ? "1 keV" : "0 MeV"));
+    input.set_default("min", default_minimum(dimension, logarithmic));
     if (!is_time) input.positive_quantity("max", dimension);
     edges = read_regular_bins(input, dimension, logarithmic).edges();
   }

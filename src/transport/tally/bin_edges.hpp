@@ -14,8 +14,8 @@ inline constexpr std::int64_t most_axis_bins = 100000;
 std::vector<double> read_edge_list(io::Section const& input, std::string_view key,
                                    io::Dimension dimension);
 
-/// The edges of energies or times, as `edges` or as `min`, `max`, `bins` and `scale`. One more bin
-/// takes all below them, from 0 for energies, and one all above.
+/// The edges of energies, wavelengths or times, as `edges` or as `min`, `max`, `bins` and `scale`.
+/// One more bin takes all below them, from 0 but for times, and one all above.
 std::vector<double> read_histogram_edges(io::Section const& input, io::Dimension dimension);
 
 /// An axis with these edges, which it appends to `table`.

@@ -7,13 +7,15 @@
 
 namespace fluence::transport {
 
-/// What one event has deposited in one bin. The bins of all the tallies are numbered together.
+/// What one event has deposited in one bin; or the photons detected there, each as 1 MeV. The
+/// bins of all the tallies are numbered together.
 struct alignas(16) EventDeposit {
   static constexpr int bin_bits = 30;  ///< the limit on the tallies' memory allows fewer bins
   static constexpr std::uint64_t event_limit = std::uint64_t{1} << (63 - bin_bits);
   static constexpr double unit = 0x1p-32;  ///< MeV
   static constexpr char const* overflow_message =
-      "an event deposited over 4 PeV in one cell or voxel, which is more than can be stored; give "
+      "an event deposited over 4 PeV in one cell or voxel, or 4e9 photons in one sensor, which is "
+      "more than can be stored; give "
       "events fewer primaries";
 
   std::uint64_t key = 0;     ///< never 0, which marks a vacant entry of a table

@@ -2,6 +2,7 @@
 
 #include "transport/field/helix.hpp"
 #include "transport/physics/grid.hpp"
+#include "transport/tally/cell_lookup.hpp"
 #include "transport/tally/event_scorer.hpp"
 #include "transport/tally/named_view.hpp"
 #include "transport/tally/profile.hpp"
@@ -140,8 +141,6 @@ struct NamedScorer {
   }
 
  private:
-  static constexpr std::uint32_t no_cell = ~std::uint32_t{0};
-
   FLUENCE_FUNCTION StepPart part_in(TimeWindow const& window) const {
     return tallies.needs_time ? window.part_of(step.start_time, step.end_time) : StepPart{};
   }
@@ -175,18 +174,9 @@ struct NamedScorer {
     return role(tally, hierarchy.placements[placement].volume).chosen;
   }
 
-  /// The innermost cell that holds the step.
   template <class Tally>
   FLUENCE_FUNCTION std::uint32_t cell_of(Tally const& tally) const {
-    std::uint32_t cell = no_cell;
-    if (role(tally, hierarchy.world()).chosen) cell = 0;
-    std::uint32_t before = 0;
-    hierarchy.descend(step.from_path, [&](std::uint32_t placement, std::uint32_t copy) {
-      CellOffset const offset = tallies.offsets[tally.first_offset + placement];
-      before += offset.first + copy * offset.per_copy;
-      if (is_chosen(tally, placement)) cell = before;
-    });
-    return cell;
+    return cell_at(step.from_path, tally, tallies, hierarchy);
   }
 
   /// Whether the step is in a sensitive volume, within a chosen one.

@@ -52,6 +52,8 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
     phase_spaces_.push_back({surface, first_role});
     needs_time_ = true;
   }
+  if (requests.light) add_light(requests.sensors, detector, hierarchy, layout.batches, per_event);
+  per_event += light_.listed_sensors;
   for (PulseHeightRequest const& request : requests.pulse_heights) {
     Cells const cells(detector, request.volumes);
     double const count = request.per_cell ? cells.count() : 1;
@@ -82,6 +84,34 @@ void NamedTallies::add_fluence(FluenceRequest const& request, Detector const& de
   fluences_.push_back({add_block(request.name, rows * energy_bins, species_count, batches),
                        request.mesh.value_or(FluenceTally::none), first_row,
                        add_edges(request.edges), energy_bins, use(request.window)});
+}
+
+void NamedTallies::add_light(std::vector<SensorRequest> const& requests, Detector const& detector,
+                             Hierarchy const& hierarchy, std::uint32_t batches,
+                             std::uint32_t first_per_event) {
+  LogicalVolumes const logical(detector);
+  TallyName const name{"optical", detector.volumes.back().where};
+  light_.fates = add_block(name, LightTallies::fate_count, 1, batches);
+  light_.volumes = add_block(name, logical.entries.size(), 1, batches);
+  light_.first_row = rows_.size();
+  rows_.insert(rows_.end(), logical.numbers.begin(), logical.numbers.end());
+  for (SensorRequest const& request : requests) {
+    Cells const cells(detector, request.volumes);
+    auto const add_spectrum = [&](std::vector<double> const& edges) {
+      std::uint32_t const bins = edges.empty() ? 0 : edges.size() - 1;
+      double const spectra = request.per_cell ? cells.count() : 1;
+      return SensorTally::Spectrum{add_block(request.name, spectra * bins, 1, batches),
+                                   add_edges(edges), bins};
+    };
+    sensors_.push_back(
+        {add_block(request.name, cells.count(), 1, batches),
+         add_roles(detector, request.volumes, request.sensitive),
+         add_offsets(cells.offsets(hierarchy)),
+         request.per_event ? first_per_event + light_.listed_sensors++ : EventBins::no_tally,
+         request.window, request.per_cell, add_spectrum(request.time_edges),
+         add_spectrum(request.wavelength_edges)});
+  }
+  light_.sums = end_ - light_.fates.first;
 }
 
 std::uint32_t NamedTallies::add_offsets(std::vector<CellOffset> const& offsets) {

@@ -20,14 +20,25 @@ class NamedTallies {
 
   template <class Place = InPlace>
   NamedView view(Place&& place = {}) const {
-    return {place(cells_),         place(events_),
-            place(meshes_),        place(spectra_),
-            place(fluences_),      place(times_),
-            place(pulse_heights_), place(rows_),
-            place(roles_),         place(offsets_),
-            place(edges_),         place(birks_),
-            first_event_,          end_,
-            needs_time_,           place(phase_spaces_)};
+    LightTallies light = light_;
+    light.sensors = place(sensors_);
+    return {place(cells_),
+            place(events_),
+            place(meshes_),
+            place(spectra_),
+            place(fluences_),
+            place(times_),
+            place(pulse_heights_),
+            place(rows_),
+            place(roles_),
+            place(offsets_),
+            place(edges_),
+            place(birks_),
+            first_event_,
+            end_,
+            needs_time_,
+            place(phase_spaces_),
+            light};
   }
 
   /// Turns the device's sums into those that are stored: it adds each EventTally::scattered to its
@@ -36,6 +47,8 @@ class NamedTallies {
 
  private:
   void add_fluence(FluenceRequest const& request, Detector const& detector, std::uint32_t batches);
+  void add_light(std::vector<SensorRequest> const& requests, Detector const& detector,
+                 Hierarchy const& hierarchy, std::uint32_t batches, std::uint32_t first_per_event);
   void add_scattered_blocks();
   std::uint32_t add_offsets(std::vector<CellOffset> const& offsets);
   std::uint32_t add_edges(std::vector<double> const& edges);
@@ -54,6 +67,8 @@ class NamedTallies {
   std::vector<PulseHeightTally> pulse_heights_;
   std::vector<std::uint32_t> rows_;
   std::vector<PhaseSpaceTally> phase_spaces_;
+  std::vector<SensorTally> sensors_;
+  LightTallies light_;  ///< without its sensors
   std::vector<Role> roles_;
   std::vector<CellOffset> offsets_;
   std::vector<double> edges_;

@@ -113,6 +113,46 @@ struct PulseHeightTally {
   TimeWindow window;
 };
 
+/// Its bins are the cells whose sensors detect photons.
+struct SensorTally {
+  /// Its block has the bins of one cell after another, or of all together.
+  struct Spectrum {
+    Block block;
+    std::uint32_t first_edge = 0;
+    std::uint32_t bins = 0;  ///< none turns it off
+  };
+
+  Block block;
+  std::uint32_t first_role = 0;
+  std::uint32_t first_offset = 0;
+  std::uint32_t per_event = EventBins::no_tally;
+  TimeWindow window;
+  bool per_cell = false;  ///< whether each cell has spectra of its own
+  Spectrum times;
+  Spectrum wavelengths;
+};
+
+/// The tallies of optical photons, which kernels of their own add to. Their sums lie together.
+struct LightTallies {
+  /// As in PhotonCounts. The last counts those generated, without their weights.
+  enum Fate : std::uint32_t {
+    generated,
+    absorbed,
+    detected,
+    escaped,
+    lost,
+    unweighted,
+    fate_count
+  };
+
+  Block fates;
+  Block volumes;                ///< the photons that each logical volume detects
+  std::uint32_t first_row = 0;  ///< of those volumes
+  Span<SensorTally const> sensors = {};
+  std::uint32_t listed_sensors = 0;  ///< how many of those have `per_event`
+  std::uint32_t sums = 0;            ///< of all these; none without light
+};
+
 struct NamedView {
   Span<CellTally const> cells;
   Span<EventTally const> events;
@@ -121,7 +161,7 @@ struct NamedView {
   Span<FluenceTally const> fluences;
   Span<TimeTally const> times;
   Span<PulseHeightTally const> pulse_heights;
-  Span<std::uint32_t const> rows;  ///< by fluence tally and volume: its row, or FluenceTally::none
+  Span<std::uint32_t const> rows;  ///< by tally and volume: its row, or FluenceTally::none
   Span<Role const> roles;          ///< by tally and volume
   Span<CellOffset const> offsets;  ///< by tally and placement
   EdgeTable edges;
@@ -130,6 +170,7 @@ struct NamedView {
   std::uint32_t end = 0;  ///< of all the sums on the device, scattered ones included
   bool needs_time = false;
   Span<PhaseSpaceTally const> phase_spaces = {};
+  LightTallies light = {};
 };
 
 /// A step, as the tallies see it. An interaction is a step of no length.

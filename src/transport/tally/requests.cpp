@@ -164,6 +164,22 @@ PhaseSpaceRequest read_surface(Section const& input, TallyName name, Detector co
   return request;
 }
 
+SensorRequest read_sensors(Section const& input, TallyName name, Detector const& detector) {
+  input.allow({"name", "volumes", "sensitive", "per_event", "per_cell", "time", "wavelength",
+               "time_window"});
+  auto const read_edges = [&](char const* key, Dimension dimension) {
+    if (!input.has(key)) return std::vector<double>{};
+    Section const axis = input.section(key);
+    axis.allow({"min", "max", "bins", "scale", "edges"});
+    return read_histogram_edges(axis, dimension);
+  };
+  SensorRequest request{read_deposits(input, std::move(name), detector),
+                        read_edges("time", Dimension::time),
+                        read_edges("wavelength", Dimension::length), input.flag("per_cell", false)};
+  request.per_event = input.flag("per_event", false);
+  return request;
+}
+
 /// Later entries override earlier ones.
 std::vector<double> read_birks(Section const& tallies, Detector const& detector) {
   std::vector<double> constants;
@@ -188,7 +204,7 @@ std::vector<double> read_birks(Section const& tallies, Detector const& detector)
 
 std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector const& detector) {
   input.allow({"depth", "radius", "exit_angle", "cells", "events", "meshes", "spectra", "fluences",
-               "times", "pulse_heights", "phase_space", "birks"});
+               "times", "pulse_heights", "phase_space", "sensors", "birks"});
   TallyRequests requests;
   requests.cells = read_named(input, "cells", [&](Section const& entry, TallyName name) {
     entry.allow({"name", "volumes", "sensitive", "omit_empty", "per_event", "time_window"});
@@ -243,6 +259,9 @@ std::pair<Scoring, TallyRequests> read_tallies(Section const& input, Detector co
                                         entry.flag("per_cell", false), entry.flag("visible", false),
                                         read_broadening(entry)});
       });
+  requests.sensors = read_named(input, "sensors", [&](Section const& entry, TallyName name) {
+    return read_sensors(entry, std::move(name), detector);
+  });
   requests.birks = read_birks(input, detector);
   Scoring const scoring{read_profile(input, "depth", requests.edges),
                         read_profile(input, "radius", requests.edges),
@@ -260,6 +279,9 @@ void refuse_analogue_tallies(TallyRequests const& tallies, std::string_view reas
     refuse(tally.name, "[[tallies.pulse_heights]]");
   }
   for (DepositRequest const& tally : tallies.cells) {
+    if (tally.per_event) refuse(tally.name, "per_event");
+  }
+  for (SensorRequest const& tally : tallies.sensors) {
     if (tally.per_event) refuse(tally.name, "per_event");
   }
   for (MeshRequest const& tally : tallies.meshes) {

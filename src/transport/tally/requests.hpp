@@ -68,6 +68,13 @@ struct PulseHeightRequest : DepositRequest {
   Broadening broadening;
 };
 
+/// The optical photons that `sensitive` volumes detect, by the cell that holds them.
+struct SensorRequest : DepositRequest {
+  std::vector<double> time_edges;        ///< from -infinity to infinity; or none
+  std::vector<double> wavelength_edges;  ///< from 0 to infinity; or none
+  bool per_cell = false;                 ///< whether each cell has those spectra; or else their sum
+};
+
 struct TallyRequests {
   std::vector<DepositRequest> cells;
   std::vector<DepositRequest> events;
@@ -77,6 +84,8 @@ struct TallyRequests {
   std::vector<TimeRequest> times;
   std::vector<PhaseSpaceRequest> phase_spaces;
   std::vector<PulseHeightRequest> pulse_heights;
+  std::vector<SensorRequest> sensors;
+  bool light = false;         ///< whether the run has light, and so the tallies that come with it
   std::vector<double> birks;  ///< the constant of each volume, if any has one
   std::vector<double> edges;  ///< the EdgeTable of the meshes and profiles
 };

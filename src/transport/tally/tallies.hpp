@@ -16,6 +16,8 @@ struct Estimates {
   std::vector<double> means;
   std::vector<double> errors;
 
+  Estimate at(std::size_t index) const { return {means[index], errors[index]}; }
+
   void add(Estimate estimate) {
     means.push_back(estimate.mean);
     errors.push_back(estimate.error);
