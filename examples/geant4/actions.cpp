@@ -66,6 +66,7 @@ class Recorder : public G4UserEventAction {
     record.escaped = fluence.escaped;
     record.killed = fluence.killed;
     record.returned = fluence.returned;
+    record.photons += fluence.optical_photons;
     record.hits = static_cast<CalorimeterHits*>(event->GetHCofThisEvent()->GetHC(0))->hits;
     for (VolumeHit const& hit : record.hits) record.response += hit.energy_deposit;
     record.detected =

@@ -64,6 +64,7 @@ G4VModularPhysicsList* make_physics(Options const& options, G4VPhysicsConstructo
   if (options.optical) {
     list->RegisterPhysics(new G4OpticalPhysics(0));
     G4OpticalParameters::Instance()->SetBoundaryInvokeSD(true);
+    G4OpticalParameters::Instance()->SetWLSTimeProfile("exponential");
   }
   list->RegisterPhysics(offload);
   G4EmParameters::Instance()->SetVerbose(0);

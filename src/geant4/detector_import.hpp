@@ -14,6 +14,8 @@ class G4VPhysicalVolume;
 
 namespace fluence::geant4 {
 
+struct ImportedLight;
+
 /// The Geant4 objects behind one of Fluence's volumes.
 struct Geant4Volume {
   struct Copy {
@@ -26,7 +28,8 @@ struct Geant4Volume {
   G4MaterialCutsCouple const* couple = nullptr;
   bool offloaded = false;
   bool sensitive = false;
-  bool is_watched = false;  ///< by a region's stepping action, or by G4UserSpecialCuts
+  bool is_watched =
+      false;  ///< by a region's stepping action or G4UserSpecialCuts, or for its light
   transport::PhysicsList list = transport::PhysicsList::fast;
   double longest_step = infinity;    ///< that its G4UserLimits allow, in cm
   std::vector<Copy> daughters = {};  ///< indexed like Volume::daughters
@@ -42,9 +45,10 @@ struct ImportedDetector {
 
 /// Reads this thread's geometry, materials, cuts, fields and physics. A volume that Fluence cannot
 /// reproduce is left to Geant4, and added to `differences`. Throws std::invalid_argument for a bad
-/// option.
+/// option. `light` is null if Geant4 keeps that.
 ImportedDetector import_detector(Options const& options, ListedProcesses const& processes,
-                                 Observers const& observers, Differences& differences);
+                                 Observers const& observers, ImportedLight const* light,
+                                 Differences& differences);
 
 /// The regions with some names, or all if there are none. Throws std::invalid_argument, which names
 /// `setting`.

@@ -3,6 +3,7 @@
 #include <G4EventManager.hh>
 #include <G4GammaConversionToMuons.hh>
 #include <G4GammaGeneralProcess.hh>
+#include <G4OpBoundaryProcess.hh>
 #include <G4ParallelWorldProcess.hh>
 #include <G4VEmProcess.hh>
 #include <G4VEnergyLossProcess.hh>
@@ -41,6 +42,7 @@ FLUENCE_ACCESS(DiscreteBiasing, G4EmBiasingManager*, G4VEmProcess, biasManager);
 FLUENCE_ACCESS(LossBiasing, G4EmBiasingManager*, G4VEnergyLossProcess, biasManager);
 FLUENCE_ACCESS(MuonPairs, G4GammaConversionToMuons*, G4GammaGeneralProcess, theConversionMM);
 FLUENCE_ACCESS(World, G4VPhysicalVolume*, G4ParallelWorldProcess, fGhostWorld);
+FLUENCE_ACCESS(BoundaryStatus, G4OpBoundaryProcessStatus, G4OpBoundaryProcess, fStatus);
 #if G4VERSION_NUMBER >= 1120
 using Classes = std::map<G4ParticleDefinition const*,
                          std::pair<G4ClassificationOfNewTrack, G4ExceptionSeverity>>;
@@ -87,6 +89,10 @@ bool has_biasing_manager(G4VProcess const& process) {
 
 G4VProcess* muon_pair_process(G4GammaGeneralProcess const& process) {
   return process.*member(internals::MuonPairs{});
+}
+
+void set_detection_status(G4OpBoundaryProcess& process) {
+  process.*member(internals::BoundaryStatus{}) = Detection;
 }
 
 G4VPhysicalVolume* world_of(G4ParallelWorldProcess const& process) {

@@ -3,6 +3,7 @@
 #include <G4StepStatus.hh>
 
 class G4GammaGeneralProcess;
+class G4OpBoundaryProcess;
 class G4ParallelWorldProcess;
 class G4Track;
 class G4TrajectoryContainer;
@@ -43,6 +44,9 @@ bool has_biasing_manager(G4VProcess const& process);
 
 /// The conversion to muons that it includes, or null.
 G4VProcess* muon_pair_process(G4GammaGeneralProcess const& process);
+
+/// Makes its GetStatus say that it has just detected a photon.
+void set_detection_status(G4OpBoundaryProcess& process);
 
 G4VPhysicalVolume* world_of(G4ParallelWorldProcess const& process);
 

@@ -2,6 +2,7 @@
 
 #include <G4LogicalVolume.hh>
 #include <G4Navigator.hh>
+#include <G4ReplicaNavigation.hh>
 #include <G4Track.hh>
 #include <G4TransportationManager.hh>
 #include <G4VPVParameterisation.hh>
@@ -49,6 +50,16 @@ inline void select_copy(G4VPhysicalVolume& placed, int copy) {
   logical.SetSolid(solid);
   if (G4Material* const material = rule.ComputeMaterial(copy, &placed)) {
     logical.UpdateMaterial(material);
+  }
+}
+
+/// Likewise for any placed volume, which may be a replica.
+inline void enter_copy(G4VPhysicalVolume& placed, int copy) {
+  if (placed.IsParameterised()) {
+    select_copy(placed, copy);
+  } else if (placed.IsReplicated()) {
+    G4ReplicaNavigation().ComputeTransformation(copy, &placed);
+    placed.SetCopyNo(copy);
   }
 }
 

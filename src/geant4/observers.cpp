@@ -3,11 +3,13 @@
 #include <G4EventManager.hh>
 #include <G4MultiFunctionalDetector.hh>
 #include <G4MultiSensitiveDetector.hh>
+#include <G4OpticalPhoton.hh>
 #include <G4PSDoseDeposit3D.hh>
 #include <G4PSEnergyDeposit3D.hh>
 #include <G4PSTrackLength3D.hh>
 #include <G4ParallelWorldProcess.hh>
 #include <G4SDChargedFilter.hh>
+#include <G4SDParticleFilter.hh>
 #include <G4UnitsTable.hh>
 #include <G4UserLimits.hh>
 #include <algorithm>
@@ -53,7 +55,52 @@ bool only_sums(G4VSensitiveDetector const& detector) {
   return true;
 }
 
+/// Only filters that go by the particle alone can be asked beforehand.
+bool rejects_photons(G4VSDFilter const* filter) {
+  if (!filter || !is_exactly<G4SDParticleFilter, G4SDChargedFilter>(*filter)) return false;
+  G4Track photon(new G4DynamicParticle(G4OpticalPhoton::Definition(), {0, 0, 1}, 3 * CLHEP::eV), 0,
+                 {});
+  G4Step step;
+  step.SetTrack(&photon);
+  return !filter->Accept(&step);
+}
+
+bool ignores_photons(G4VSensitiveDetector const& detector) {
+  if (rejects_photons(detector.GetFilter())) return true;
+  if (is_exactly<G4MultiSensitiveDetector>(detector)) {
+    auto const& parts = static_cast<G4MultiSensitiveDetector const&>(detector);
+    return std::all_of(parts.GetBegin(), parts.GetEnd(),
+                       [](G4VSensitiveDetector const* part) { return ignores_photons(*part); });
+  }
+  if (!is_exactly<G4MultiFunctionalDetector>(detector)) return false;
+  auto const& scorers = static_cast<G4MultiFunctionalDetector const&>(detector);
+  for (int i = 0; i < scorers.GetNumberOfPrimitives(); ++i) {
+    if (!rejects_photons(scorers.GetPrimitive(i)->GetFilter())) return false;
+  }
+  return true;
+}
+
 }  // namespace
+
+std::vector<std::string> find_photon_observers(std::vector<G4LogicalVolume const*> const& lit) {
+  std::vector<std::string> found;
+  G4EventManager& events = *G4EventManager::GetEventManager();
+  if (events.GetUserStackingAction()) found.emplace_back("the stacking action");
+  if (has_default_classifications()) found.emplace_back("the stack's default classifications");
+  if (events.GetUserTrackingAction()) found.emplace_back("the tracking action");
+  if (events.GetUserSteppingAction()) found.emplace_back("the stepping action");
+  if (events.GetTrackingManager()->GetStoreTrajectory() != 0) found.emplace_back("trajectories");
+  for (G4LogicalVolume const* const volume : lit) {
+    G4VSensitiveDetector const* const detector = volume->GetSensitiveDetector();
+    if (detector && !ignores_photons(*detector)) {
+      found.push_back("the detector " + detector->GetName() + " in " + volume->GetName());
+    }
+    if (volume->GetRegion() && volume->GetRegion()->GetRegionalSteppingAction()) {
+      found.push_back("the stepping action of " + volume->GetRegion()->GetName());
+    }
+  }
+  return found;
+}
 
 bool has_special_cuts(G4LogicalVolume const& volume, ListedProcesses const& processes) {
   G4UserLimits* const limits = volume.GetUserLimits();

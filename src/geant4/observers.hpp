@@ -22,6 +22,10 @@ struct Observers {
 Observers find_observers(Options const& options, ListedProcesses const& processes,
                          Differences& differences);
 
+/// Names those of this thread's user actions and detectors that would see optical photons in
+/// flight, in the volumes that light can be in.
+std::vector<std::string> find_photon_observers(std::vector<G4LogicalVolume const*> const& lit);
+
 /// Whether G4UserSpecialCuts may stop a track in the volume.
 bool has_special_cuts(G4LogicalVolume const& volume, ListedProcesses const& processes);
 

@@ -65,7 +65,7 @@ class StateObserver : public G4VStateDependent {
     std::shared_ptr const plan = offload.plan();
     if (manager_ && manager_->plan() == plan.get()) return manager_->begin_event();
     manager_.reset();
-    if (!plan->offloaded.empty()) manager_.emplace(plan, current_balance);
+    if (!plan->offloaded.empty() || plan->light) manager_.emplace(plan, current_balance);
   }
 
   std::optional<TrackingManager> manager_;

@@ -51,7 +51,8 @@ struct Balance {
   /// To Geant4: in tracks that left the offloaded volumes, had a nuclear reaction, or were killed,
   /// changed or postponed by the application.
   double returned = 0;
-  std::uint64_t tracks = 0;  ///< that Geant4 handed over
+  std::uint64_t tracks = 0;           ///< that Geant4 handed over
+  std::uint64_t optical_photons = 0;  ///< that Fluence made, with those of wavelength shifters
 };
 
 /// The balance of this thread's current event. It is complete when EndOfEventAction is called.

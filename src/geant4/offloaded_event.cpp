@@ -1,22 +1,12 @@
 #include "geant4/offloaded_event.hpp"
 
 #include <G4VSensitiveDetector.hh>
-#include <Randomize.hh>
 
 #include "geant4/convert.hpp"
 #include "geant4/particles.hpp"
+#include "geant4/random_key.hpp"
 
 namespace fluence::geant4 {
-namespace {
-
-/// A random key from the event's own engine, so that it depends on no other event or thread.
-std::uint64_t draw_key() {
-  auto const half = [] { return static_cast<std::uint64_t>(G4UniformRand() * 0x1p32); };
-  std::uint64_t const high = half();
-  return high << 32 ^ half();
-}
-
-}  // namespace
 
 OffloadedEvent::OffloadedEvent(RunPlan const& plan, HostTracker& tracker, Balance& balance)
     : tracker_(tracker),
@@ -24,6 +14,7 @@ OffloadedEvent::OffloadedEvent(RunPlan const& plan, HostTracker& tracker, Balanc
       steps_(plan, tracker),
       logs_(plan, tracker, steps_, balance, again_) {
   if (plan.offload) event_.emplace(plan.offload->service);
+  if (plan.light) light_.emplace(*plan.light, plan.light_service.get(), balance);
 }
 
 void OffloadedEvent::submit(OffloadedTrack offloaded) {
@@ -53,11 +44,12 @@ void OffloadedEvent::split() {
 
 void OffloadedEvent::flush() {
   reporting_failure([&] {
-    while (has_tracks()) {
+    while (!submitted_.empty()) {
       finish_submitted();
       submitted_.clear();
       for (OffloadedTrack& offloaded : std::exchange(again_, {})) submit(std::move(offloaded));
     }
+    if (light_) light_->flush();
   });
 }
 

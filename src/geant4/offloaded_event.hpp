@@ -3,11 +3,12 @@
 #include <optional>
 
 #include "geant4/log_replay.hpp"
+#include "geant4/offloaded_light.hpp"
 
 namespace fluence::geant4 {
 
-/// The tracks that one thread has offloaded in its current event, and the return of their results
-/// to Geant4.
+/// The tracks and the light that one thread has offloaded in its current event, and the return of
+/// their results to Geant4.
 class OffloadedEvent {
  public:
   /// All must outlive it. If `plan` has no service, it kills the tracks.
@@ -15,7 +16,8 @@ class OffloadedEvent {
 
   void submit(OffloadedTrack offloaded);
 
-  bool has_tracks() const { return !submitted_.empty(); }
+  /// Whether `flush` has anything to do.
+  bool is_pending() const { return !submitted_.empty() || (light_ && light_->has_steps()); }
 
   /// Lets the tracks so far be replayed while the device still works on later ones.
   void split();
@@ -37,6 +39,7 @@ class OffloadedEvent {
   std::vector<OffloadedTrack> again_;  ///< to be submitted when those have ended
   StepReplay steps_;
   LogReplay logs_;
+  std::optional<OffloadedLight> light_;
 };
 
 }  // namespace fluence::geant4

@@ -28,6 +28,10 @@ void read_hits(std::string const& value, Options& options) {
   options.hits = static_cast<Hits>(index_among(value, {"steps", "deposits", "sums"}));
 }
 
+void read_light(std::string const& value, Options& options) {
+  options.light = static_cast<Light>(index_among(value, {"auto", "device", "geant4"}));
+}
+
 void read_regions(std::string const& value, Options& options) {
   if (same_word(value, "all")) return;
   for (std::string_view const name : split(value, ",")) {
@@ -112,6 +116,10 @@ constexpr std::array setting_table{
     Setting{"mode", "offload", "offload, off, or speed-of-light, which kills the tracks",
             read_mode},
     Setting{"hits", "steps", "What sensitive detectors get: steps, deposits or sums", read_hits},
+    Setting{
+        "light", "auto",
+        "Where optical photons go: auto, device (even if the application may watch them) or geant4",
+        read_light},
     Setting{"regions", "all", "The regions to offload, with commas between, or all", read_regions},
     Setting{"field_map", "none", "The spacing at which to sample fields that are not uniform",
             read_field_map},

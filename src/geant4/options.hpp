@@ -15,6 +15,9 @@ enum class Mode { offload, off, speed_of_light };
 /// What a sensitive detector is given.
 enum class Hits { steps, deposits, sums };
 
+/// Where optical photons are made and transported.
+enum class Light { automatic, device, geant4 };
+
 /// One item of the settings time_cut, energy_cut and roulette.
 struct RegionRule {
   std::vector<std::string> regions;  ///< one, or none for all
@@ -27,6 +30,7 @@ struct RegionRule {
 struct Options {
   Mode mode = Mode::offload;
   Hits hits = Hits::steps;
+  Light light = Light::automatic;
   std::vector<std::string> regions;  ///< empty for all
   std::optional<double> field_map;   ///< the spacing of a field map's grid
   std::optional<transport::PhysicsList> physics;

@@ -32,8 +32,9 @@ struct ParticleProcesses {
   std::vector<G4VProcess*> discrete;   ///< any others that act only at the end of a step
   std::vector<G4ParallelWorldProcess*> parallel_worlds;
 
+  bool makes_light = false;  ///< see LightProcesses
+
   // Geant4 keeps the volumes in which these act.
-  bool makes_light = false;
   bool has_fast_simulation = false;
   std::vector<G4VProcess*> unknown;  ///< which act along a step or at rest, anywhere
 

@@ -11,6 +11,8 @@
 #include <G4UIdirectory.hh>
 #include <G4UImessenger.hh>
 
+#include "exec/host_thread.hpp"
+#include "geant4/light_choice.hpp"
 #include "geant4/limits.hpp"
 #include "geant4/offload.hpp"
 
@@ -150,11 +152,17 @@ RunPlan SharedOffload::make_plan() {
   ListedProcesses const processes = listed_processes();
   Observers observers;
   ImportedDetector imported;
+  std::unique_ptr<ImportedLight const> light;
   if (options.mode != Mode::off) {
     observers = find_observers(options, processes, differences);
-    imported = import_detector(options, processes, observers, differences);
-    if (imported.volumes.empty())
-      differences.add("Nothing is offloaded", "Geant4 keeps every volume");
+    light = choose_light(options, differences);
+    // The light of offloaded tracks is made from their replayed steps.
+    if (light && options.hits != Hits::sums) observers.replays = true;
+    imported = import_detector(options, processes, observers, light.get(), differences);
+    if (imported.volumes.empty()) {
+      differences.add(light ? "Only light is offloaded" : "Nothing is offloaded",
+                      "Geant4 keeps every volume");
+    }
   }
   if (options.mode == Mode::speed_of_light) {
     differences.add("The mode is speed-of-light",
@@ -162,7 +170,8 @@ RunPlan SharedOffload::make_plan() {
   }
   report_differences(differences);
 
-  RunPlan plan{options.hits, observers, imported.world, imported.volumes, {}, true, {}};
+  RunPlan plan{
+      options.hits, observers, imported.world, imported.volumes, {}, !imported.volumes.empty(), {}};
   for (Geant4Volume const& g4 : plan.volumes) {
     if (g4.offloaded) plan.offloaded.insert(g4.logical);
   }
@@ -174,7 +183,31 @@ RunPlan SharedOffload::make_plan() {
   if (options.mode == Mode::offload && !plan.offloaded.empty()) {
     plan.offload = service_for(imported, settings_for(imported, options, processes, observers));
   }
+  if (options.mode == Mode::offload && light) plan.light_service = service_for(*light);
+  plan.light = std::move(light);
   return plan;
+}
+
+std::shared_ptr<exec::Device> SharedOffload::device() {
+  if (!device_) {
+    device_ = std::make_shared<exec::Device>(0);
+    std::lock_guard const lock(used_device().mutex);
+    used_device().name = exec::device_name();
+  }
+  return device_;
+}
+
+std::shared_ptr<DeviceLight> SharedOffload::service_for(ImportedLight const& light) {
+  if (light_ && light.geometry.hash == light_hash_) return light_;
+  light_.reset();
+  std::shared_ptr const shared_device = device();
+  exec::adopt_device();
+  light_ = std::make_shared<DeviceLight>(shared_device, light);
+  light_hash_ = light.geometry.hash;
+  G4cout << fmt::format("Fluence makes and transports optical photons, on {} ({})", device_name(),
+                        exec::backend_name())
+         << G4endl;
+  return light_;
 }
 
 std::shared_ptr<DeviceService> SharedOffload::service_for(
@@ -183,12 +216,7 @@ std::shared_ptr<DeviceService> SharedOffload::service_for(
   if (offload_ && imported.hash == hash_) return offload_;
 
   offload_.reset();
-  if (!device_) {
-    device_ = std::make_shared<exec::Device>(0);
-    std::lock_guard const lock(used_device().mutex);
-    used_device().name = exec::device_name();
-  }
-  offload_ = std::make_shared<DeviceService>(device_, std::move(imported.problem), settings);
+  offload_ = std::make_shared<DeviceService>(device(), std::move(imported.problem), settings);
   hash_ = imported.hash;
   earlier_ = {};
   std::set<std::string> lists;

@@ -6,7 +6,8 @@
 #include <unordered_set>
 
 #include "exec/device.hpp"
-#include "geant4/detector_import.hpp"
+#include "geant4/light_import.hpp"
+#include "transport/offload/light_service.hpp"
 #include "transport/offload/service.hpp"
 
 class G4UImessenger;
@@ -23,6 +24,15 @@ struct DeviceService {
   transport::offload::Service service;
 };
 
+/// Likewise for light.
+struct DeviceLight {
+  DeviceLight(std::shared_ptr<exec::Device> shared_device, ImportedLight const& light)
+      : device(std::move(shared_device)), service(light.geometry.problem.detector, light.optics) {}
+
+  std::shared_ptr<exec::Device> device;
+  transport::offload::LightService service;
+};
+
 /// Which tracks the threads offload in one run, and to what. It is fixed for the run.
 struct RunPlan {
   Hits hits = Hits::steps;
@@ -31,7 +41,9 @@ struct RunPlan {
   std::vector<Geant4Volume> volumes;
   std::unordered_set<G4LogicalVolume const*> offloaded;  ///< empty if Fluence takes no part
   bool everywhere = false;
-  std::shared_ptr<DeviceService> offload;  ///< null in the mode speed-of-light
+  std::shared_ptr<DeviceService> offload;           ///< null in the mode speed-of-light
+  std::unique_ptr<ImportedLight const> light = {};  ///< null if Geant4 keeps the light
+  std::shared_ptr<DeviceLight> light_service = {};  ///< null then too, or in that mode
 
   /// Those that Geant4 itself has given to electrons, positrons and photons.
   std::unique_ptr<std::atomic<std::uint64_t>> host_steps =
@@ -58,6 +70,8 @@ class SharedOffload {
   RunPlan make_plan();
   std::shared_ptr<DeviceService> service_for(ImportedDetector& imported,
                                              transport::offload::Settings const& settings);
+  std::shared_ptr<DeviceLight> service_for(ImportedLight const& light);
+  std::shared_ptr<exec::Device> device();
 
   mutable std::mutex mutex_;
   UserSettings settings_;
@@ -66,6 +80,8 @@ class SharedOffload {
   std::shared_ptr<DeviceService> offload_;  ///< reused until `hash_` changes
   ContentHash hash_;
   transport::offload::Statistics earlier_;  ///< of that service, before this run
+  std::shared_ptr<DeviceLight> light_;      ///< reused until `light_hash_` changes
+  ContentHash light_hash_;
   std::shared_ptr<RunPlan const> plan_;
 };
 

@@ -31,7 +31,7 @@ G4ClassificationOfNewTrack StackingOrder::ClassifyNewTrack(G4Track const* track)
 /// Geant4 has just made the waiting tracks urgent.
 void StackingOrder::NewStage() {
   if (!users_) return stackManager->GetNUrgentTrack() > 0 ? event_.split() : event_.flush();
-  if (event_.has_tracks()) {
+  if (event_.is_pending()) {
     shift_stacks(false);
     event_.flush();
     if (stackManager->GetNUrgentTrack() > 0) return;

@@ -13,7 +13,10 @@ class StepWriter {
   using Record = transport::offload::Record;
 
   /// Both must outlive it.
-  StepWriter(RunPlan const& plan, G4Step& step) : touchables_(plan), step_(step) {}
+  StepWriter(RunPlan const& plan, G4Step& step)
+      : touchables_(plan.world, plan.volumes,
+                    [&plan](transport::Path path) { return plan.offload->service.levels(path); }),
+        step_(step) {}
 
   /// A track that has not started, without its ids and weight.
   std::unique_ptr<G4Track> make_track(Record const& birth);

@@ -1,6 +1,5 @@
 #include "geant4/touchable_cache.hpp"
 
-#include <G4ReplicaNavigation.hh>
 #include <G4TouchableHistory.hh>
 
 #include "geant4/navigation.hpp"
@@ -33,8 +32,13 @@ void Cell::select() const {
   }
 }
 
-TouchableCache::TouchableCache(RunPlan const& plan)
-    : plan_(plan), recent_(1 << recent_bits), outside_(cell_of(new G4TouchableHistory)) {}
+TouchableCache::TouchableCache(G4VPhysicalVolume* world, std::vector<Geant4Volume> const& volumes,
+                               FindLevels find_levels)
+    : world_(world),
+      volumes_(volumes),
+      find_levels_(std::move(find_levels)),
+      recent_(1 << recent_bits),
+      outside_(cell_of(new G4TouchableHistory)) {}
 
 Cell const& TouchableCache::find(transport::Path path) {
   Recent& recent = recent_[Hash{}(path)*0x9e3779b97f4a7c15 >> (64 - recent_bits)];
@@ -64,21 +68,16 @@ void TouchableCache::trim() {
 
 Cell TouchableCache::build(transport::Path path) const {
   G4NavigationHistory history;
-  history.SetFirstEntry(plan_.world);
+  history.SetFirstEntry(world_);
   std::vector<Geant4Volume::Copy> copies;
-  Geant4Volume const* volume = &plan_.volumes.back();
-  for (transport::offload::Level const& level : plan_.offload->service.levels(path)) {
+  Geant4Volume const* volume = &volumes_.back();
+  for (transport::offload::Level const& level : find_levels_(path)) {
     auto [placed, number] = volume->daughters[level.daughter];
     number += static_cast<int>(level.copy);
-    if (placed->IsParameterised()) {
-      select_copy(*placed, number);
-    } else if (placed->IsReplicated()) {
-      G4ReplicaNavigation().ComputeTransformation(number, placed);
-      placed->SetCopyNo(number);
-    }
+    enter_copy(*placed, number);
     if (placed->IsReplicated()) copies.push_back({placed, number});
     history.NewLevel(placed, placed->VolumeType(), number);
-    volume = &plan_.volumes[level.volume];
+    volume = &volumes_[level.volume];
   }
   Cell cell = cell_of(new G4TouchableHistory(history));
   cell.couple = volume->couple;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <G4TouchableHandle.hh>
+#include <functional>
 #include <unordered_map>
 #include <utility>
 
@@ -30,8 +31,11 @@ struct Cell {
 /// Builds touchables from Fluence's paths, without navigating, and keeps them for one thread.
 class TouchableCache {
  public:
-  /// `plan` must outlive it.
-  explicit TouchableCache(RunPlan const& plan);
+  using FindLevels = std::function<std::vector<transport::offload::Level>(transport::Path)>;
+
+  /// `volumes` must outlive it.
+  TouchableCache(G4VPhysicalVolume* world, std::vector<Geant4Volume> const& volumes,
+                 FindLevels find_levels);
 
   /// The cell at `path`, which lasts until `trim`.
   Cell const& find(transport::Path path);
@@ -63,7 +67,9 @@ class TouchableCache {
 
   Cell build(transport::Path path) const;
 
-  RunPlan const& plan_;
+  G4VPhysicalVolume* world_;
+  std::vector<Geant4Volume> const& volumes_;
+  FindLevels find_levels_;
   std::unordered_map<transport::Path, Cell, Hash> cells_;
   std::vector<Recent> recent_;
   Cell located_;

@@ -8,6 +8,7 @@
 
 #include "geant4/convert.hpp"
 #include "geant4/fields.hpp"
+#include "geant4/light_import.hpp"
 #include "geant4/navigation.hpp"
 #include "geant4/parallel_worlds.hpp"
 #include "geant4/particles.hpp"
@@ -21,11 +22,6 @@ bool has_known_elements(G4Material const& material) {
   });
 }
 
-bool has_optical_properties(G4Material const& material) {
-  G4MaterialPropertiesTable const* const table = material.GetMaterialPropertiesTable();
-  return table && (table->GetProperty(kRINDEX) || table->GetProperty(kSCINTILLATIONCOMPONENT1));
-}
-
 template <class Member>
 bool any_has(ListedProcesses const& processes, Member member) {
   return std::ranges::any_of(processes,
@@ -35,11 +31,12 @@ bool any_has(ListedProcesses const& processes, Member member) {
 }  // namespace
 
 VolumeChoice::VolumeChoice(Options const& options, ListedProcesses const& processes,
-                           Observers const& observers, PhysicsMatch& physics,
-                           Differences& differences)
+                           Observers const& observers, ImportedLight const* light,
+                           PhysicsMatch& physics, Differences& differences)
     : options_(options),
       processes_(processes),
       observers_(observers),
+      light_(light),
       physics_(physics),
       differences_(differences),
       finest_parallel_(
@@ -49,8 +46,13 @@ std::string VolumeChoice::reason_to_keep(Geant4Volume const& g4) const {
   G4LogicalVolume const& logical = *g4.logical;
   if (!g4.couple) return "without a material";
   if (!has_known_elements(*g4.material)) return "with elements beyond californium";
-  if (any_has(processes_, &ParticleProcesses::makes_light) && has_optical_properties(*g4.material))
+  if (!light_ && any_has(processes_, &ParticleProcesses::makes_light) &&
+      has_optical_properties(*g4.material)) {
     return "that make optical photons";
+  }
+  if (emits_on_device(g4.material) && !observers_.replays) {
+    return "that make optical photons, since hits are sums";
+  }
   if (logical.GetFastSimulationManager()) return "with fast simulation";
   if (any_has(processes_, &ParticleProcesses::has_fast_simulation) &&
       G4TransportationManager::GetTransportationManager()->GetNoWorlds() > 1) {
@@ -66,6 +68,10 @@ std::string VolumeChoice::reason_to_keep(Geant4Volume const& g4) const {
     return fmt::format("whose physics has {}, unless /fluence/physics chooses a list", lacking);
   }
   return reason_in_field(logical);
+}
+
+bool VolumeChoice::emits_on_device(G4Material const* material) const {
+  return light_ && light_->step_limits.contains(material);
 }
 
 std::string VolumeChoice::reason_in_field(G4LogicalVolume const& logical) const {
@@ -96,7 +102,8 @@ Geant4Volume VolumeChoice::describe(G4LogicalVolume& logical) {
   }
   g4.offloaded = true;
   g4.sensitive = logical.GetSensitiveDetector() != nullptr;
-  g4.is_watched = region.GetRegionalSteppingAction() || has_special_cuts(logical, processes_);
+  g4.is_watched = region.GetRegionalSteppingAction() || has_special_cuts(logical, processes_) ||
+                  emits_on_device(g4.material);
   PhysicsMatch::Choice const& choice = physics_.in(*g4.couple);
   g4.list = options_.physics.value_or(choice.list);
   if (!choice.mismatch.empty()) differences_.add("/fluence/physics leaves out", choice.mismatch);
@@ -119,6 +126,7 @@ double VolumeChoice::step_limit_in(Geant4Volume const& g4) const {
   if (!g4.offloaded) return infinity;
   double limit =
       processes_[index_of(transport::Species::electron)].step_limiter ? g4.longest_step : infinity;
+  if (emits_on_device(g4.material)) limit = min(limit, light_->step_limits.at(g4.material));
   if (observers_.splits_steps && finest_parallel_ < 1e6) {
     double const density = g4.material->GetDensity() / (CLHEP::g / CLHEP::cm3);
     limit = min(limit, max(finest_parallel_ / 4, 0.01 * units::cm) / min(density, 1.0));

@@ -10,7 +10,7 @@ class VolumeChoice {
  public:
   /// All must outlive it. It adds its reasons to `differences`.
   VolumeChoice(Options const& options, ListedProcesses const& processes, Observers const& observers,
-               PhysicsMatch& physics, Differences& differences);
+               ImportedLight const* light, PhysicsMatch& physics, Differences& differences);
 
   /// All but its daughters, with the material that it has now.
   Geant4Volume describe(G4LogicalVolume& logical);
@@ -21,11 +21,13 @@ class VolumeChoice {
  private:
   /// Why Geant4 must keep a volume, or an empty string if it can be offloaded.
   std::string reason_to_keep(Geant4Volume const& g4) const;
+  bool emits_on_device(G4Material const* material) const;
   std::string reason_in_field(G4LogicalVolume const& logical) const;
 
   Options const& options_;
   ListedProcesses const& processes_;
   Observers const& observers_;
+  ImportedLight const* light_;
   PhysicsMatch& physics_;
   Differences& differences_;
   double finest_parallel_;  ///< the least thickness of a volume in a parallel world

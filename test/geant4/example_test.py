@@ -100,6 +100,22 @@ class Events(Case):
                 for name, column in self.events(*flags, "--run-manager=serial").items():
                     assert_array_equal(column, events[name], name)
 
+    def test_light_does_not_depend_on_threads(self) -> None:
+        tank = (
+            str(INPUTS / "water-tank.gdml"),
+            "--optical",
+            "--energy=5 MeV",
+            "--primaries=40,0,1,9",
+        )
+        hits = []
+        for flags in (("--run-manager=serial",), ("--run-manager=tasking", "--threads=3")):
+            with h5py.File(self.simulate(*tank, "--events=8", *flags), "r") as file:
+                self.assertEqual(file.attrs["differences"], "")
+                hits.append({name: column[()] for name, column in file["photons"].items()})
+        self.assertGreater(len(hits[0]["time"]), 1000)
+        for name, column in hits[0].items():
+            assert_array_equal(column, hits[1][name], name)
+
     def test_speed_of_light_kills_all(self) -> None:
         events = self.events(*self.beam, "--mode=speed-of-light", "--threads=4")
         assert_allclose(events["killed"], events["source"], rtol=1e-9)

@@ -12,3 +12,8 @@ endforeach()
 add_test_program(geant4_replay SOURCES replay_application.cpp replay_test.cpp USES fluence::geant4)
 add_test(NAME geant4.replay COMMAND test_geant4_replay)
 set_tests_properties(geant4.replay PROPERTIES LABELS geant4 TIMEOUT 300 ENVIRONMENT "${geant4_data}")
+
+# Likewise for the sensors of light.
+add_test_program(geant4_light SOURCES light_test.cpp USES fluence::geant4)
+add_test(NAME geant4.light COMMAND test_geant4_light)
+set_tests_properties(geant4.light PROPERTIES LABELS geant4 TIMEOUT 300 ENVIRONMENT "${geant4_data}")

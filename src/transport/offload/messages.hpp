@@ -112,11 +112,4 @@ struct EventResult {
   std::vector<ReturnedTrack> returned;  ///< in order of ancestor and key, unless logs have them
 };
 
-/// One step down from the world.
-struct Level {
-  std::uint32_t volume = 0;    ///< an index in Detector::volumes
-  std::uint32_t daughter = 0;  ///< an index in its mother's Volume::daughters
-  std::uint32_t copy = 0;      ///< from 0, if the mother has a row
-};
-
 }  // namespace fluence::transport::offload

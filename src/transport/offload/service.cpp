@@ -34,15 +34,7 @@ Service::~Service() {
 }
 
 std::vector<Level> Service::levels(Path path) const {
-  Hierarchy const hierarchy = impl_->model.geometry().view();
-  std::vector<Level> found;
-  std::uint32_t mother = hierarchy.world();
-  hierarchy.descend(path, [&](std::uint32_t placement, std::uint32_t copy) {
-    std::uint32_t const daughter = placement - hierarchy.volumes[mother].first_placement;
-    mother = hierarchy.placements[placement].volume;
-    found.push_back({mother, daughter, copy});
-  });
-  return found;
+  return levels_of(impl_->model.geometry().view(), path);
 }
 
 Statistics Service::statistics() const { return impl_->queue.statistics(); }

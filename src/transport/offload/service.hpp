@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "transport/offload/levels.hpp"
 #include "transport/offload/log_reader.hpp"
 #include "transport/offload/messages.hpp"
 #include "transport/offload/settings.hpp"
@@ -28,7 +29,8 @@ struct Statistics {
 };
 
 /// Transports the tracks of many host threads in one pool, on a thread of its own. An exec::Device
-/// must outlive it, and nothing else may use the device while an event has tracks.
+/// must outlive it, and nothing else may use the device without a DeviceTurn while an event has
+/// tracks.
 class Service {
  public:
   /// Takes the detector, cuts, physics, field and seed of `problem`, which needs no source.
@@ -40,8 +42,7 @@ class Service {
   Service(Service const&) = delete;
   Service& operator=(Service const&) = delete;
 
-  /// The placements from the world down to a placed volume; none for the world itself. Any thread
-  /// may call this, or `statistics`.
+  /// See `levels_of`. Any thread may call this, or `statistics`.
   std::vector<Level> levels(Path path) const;
   Statistics statistics() const;
 

@@ -6,6 +6,7 @@
 
 #include "core/threads.hpp"
 #include "exec/host_thread.hpp"
+#include "transport/offload/device_turn.hpp"
 
 namespace fluence::transport::offload {
 
@@ -13,6 +14,7 @@ void OffloadWorker::run() noexcept {
   try {
     exec::adopt_device();
     for (bool worked = false; queue_.take_tracks(pending_, !worked);) {
+      DeviceTurn const turn;
       return_finished();
       worked = has_work();
       if (worked) run_batch();

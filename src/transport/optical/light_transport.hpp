@@ -27,6 +27,9 @@ class LightTransport {
   /// until that returns.
   void transport(Span<EmittingStep const> steps, Consumer const& take);
 
+  /// The size of a batch follows from those before it. After this, none so far has any say.
+  void reset_batch_size() { detected_share_ = 1; }
+
  private:
   std::uint64_t count_photons(Span<EmittingStep const> steps);
   void transport_counted(Span<EmittingStep const> steps, std::uint32_t photons,
