@@ -49,11 +49,23 @@ FLUENCE_FUNCTION Vec3 outward_normal(NavigatorFor<Known> const& navigator, Path 
   }
   double const step =
       0.1 * units::nm + 1e-9 * (std::fabs(point.x) + std::fabs(point.y) + std::fabs(point.z));
-  double const here = navigator.solids().height(solid, point);
-  auto const rise = [&](Vec3 axis) {
-    return navigator.solids().height(solid, multiply_add(step, axis, point)) - here;
-  };
-  return unit({rise(axes[0]), rise(axes[1]), rise(axes[2])});
+  // One loop takes the point and its three neighbours in turn, so that a kernel has one copy of
+  // every shape's height. Each turn shifts the axes and the heights along by one.
+  Vec3 offset;
+  Vec3 heights;
+  double here = 0;
+#ifdef FLUENCE_ON_GPU
+#pragma unroll 1
+#endif
+  for (int turn = 0; turn < 4; ++turn) {
+    here = heights.x;
+    heights = {heights.y, heights.z,
+               navigator.solids().height(solid, multiply_add(step, offset, point))};
+    offset = axes[0];
+    axes[0] = axes[1];
+    axes[1] = axes[2];
+  }
+  return unit(heights - Vec3{here, here, here});
 }
 
 }  // namespace fluence::transport

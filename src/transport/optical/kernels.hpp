@@ -1,7 +1,6 @@
 #pragma once
 
-#include "exec/launch.hpp"
-#include "exec/vote.hpp"
+#include "exec/launch_persistent.hpp"
 #include "transport/optical/emitter.hpp"
 #include "transport/optical/light_state.hpp"
 #include "transport/optical/photon_step.hpp"
@@ -48,14 +47,19 @@ struct TransportPhotons : LightState {
   std::uint32_t photon_count;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t worker) const {
+    NavigatorFor<Known> const navigator{hierarchy};
     Thread thread{worker};
     bool is_alive = false;
     bool has_numbers = true;
     while (true) {
       if (!is_alive && thread.waiting > 0) is_alive = start_shifted(thread);
       if (!is_alive && has_numbers) is_alive = has_numbers = start_next(thread);
-      if (!exec::any_in_warp(is_alive)) return;
-      if (is_alive) is_alive = advance(thread);
+      exec::rejoin_warp();
+      OpticalStep<Known> step(navigator, optics, thread.photon, thread.rng);
+      if (is_alive) step.fly();
+      // Flights take uneven times in a small loop. Most of the code comes after them.
+      if (!exec::any_in_team(is_alive)) return;
+      if (is_alive) is_alive = finish(thread, step);
     }
   }
 
@@ -93,13 +97,11 @@ struct TransportPhotons : LightState {
   }
 
   /// Returns whether the thread still has a photon.
-  FLUENCE_FUNCTION bool advance(Thread& thread) const {
-    NavigatorFor<Known> const navigator{hierarchy};
-    OpticalStep<Known> step(navigator, optics, thread.photon, thread.rng);
+  FLUENCE_FUNCTION bool finish(Thread& thread, OpticalStep<Known>& step) const {
     OpticalOutcome outcome{Fate::lost};
     if (thread.steps_left > 0) {
       --thread.steps_left;
-      outcome = step.take();
+      outcome = step.finish();
     }
     if (outcome.fate == Fate::alive) return true;
     PhotonCounts& own = counts[thread.step];

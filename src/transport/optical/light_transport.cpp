@@ -10,16 +10,6 @@ namespace {
 
 constexpr std::uint32_t most_photons_in_batch = 1 << (exec::launches_on_gpu ? 27 : 20);
 
-/// As many as the device runs at once, since each goes on until no photon is left.
-std::uint32_t light_workers() {
-#ifdef FLUENCE_GPU_COMPILER
-  constexpr std::uint32_t threads_on_multiprocessor = 512;
-  return exec::gpu::multiprocessors() * threads_on_multiprocessor;
-#else
-  return max<std::uint32_t>(exec::detail::fewest_for_threads, exec::threads());
-#endif
-}
-
 template <class Place>
 void lay_out_light(LightState& state, std::uint32_t most_steps, Place& place) {
   state.totals = place.template zeros<LightTotals>(1).data;
@@ -29,7 +19,7 @@ void lay_out_light(LightState& state, std::uint32_t most_steps, Place& place) {
       most_photons_in_batch / LightState::photons_in_stride + 2);
   state.detected = place.template zeros<DetectedPhoton>(LightTransport::most_detected());
   state.excitations = place.template zeros<Excitation>(
-      state.optics.multiplies_photons ? light_workers() * LightState::most_waiting : 0);
+      state.optics.multiplies_photons ? exec::persistent_threads() * LightState::most_waiting : 0);
 }
 
 }  // namespace
@@ -111,11 +101,11 @@ std::uint32_t LightTransport::follow(std::uint32_t steps, std::uint32_t first_ph
   exec::launch("index_steps", photons / LightState::photons_in_stride + 2,
                IndexSteps{state_, steps, first_photon});
   if (has_simple_solids_) {
-    exec::launch("transport_photons", light_workers(),
-                 TransportPhotons<SolidSet::simple>{state_, first_photon, photons});
+    exec::launch_persistent("transport_photons",
+                            TransportPhotons<SolidSet::simple>{state_, first_photon, photons});
   } else {
-    exec::launch("transport_photons", light_workers(),
-                 TransportPhotons<SolidSet::all>{state_, first_photon, photons});
+    exec::launch_persistent("transport_photons",
+                            TransportPhotons<SolidSet::all>{state_, first_photon, photons});
   }
   return totals().detected;
 }

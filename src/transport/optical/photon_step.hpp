@@ -15,31 +15,38 @@ class OpticalStep {
                                OpticalPhoton& photon, Rng& rng)
       : navigator_(navigator), optics_(optics), photon_(photon), rng_(rng) {}
 
-  FLUENCE_FUNCTION OpticalOutcome take() {
-    OpticalMedium const& medium = optics_.medium_of(photon_.nav.volume);
-    OpticalMedium::Row const row = optics_.row_of(medium, photon_.energy);
-    auto const [free_path, process] = sample_interaction(row);
-
+  /// Moves the photon to its next interaction or surface.
+  FLUENCE_FUNCTION void fly() {
+    OpticalMedium::Row const row = optics_.row_of(medium(), photon_.energy);
+    double const free_path = sample_interaction(row);
+    index_ = row.values[OpticalMedium::index];
     Ray const ray{photon_.position, photon_.direction};
     double const length =
         navigator_.distance(navigator_.localise(photon_.nav.path, ray), free_path);
     photon_.position = ray.at(length);
     photon_.time += exec::quotient(length, row.values[OpticalMedium::velocity]);
+    if (length < free_path) process_ = at_surface;
+  }
+
+  /// Does what happens there.
+  FLUENCE_FUNCTION OpticalOutcome finish() {
     if (!(photon_.time < infinity)) return {Fate::lost};
-    if (length == free_path) return medium.processes.interact(process, photon_, rng_);
-    return {meet_surface(medium, row.values[OpticalMedium::index])};
+    if (process_ == at_surface) return {meet_surface()};
+    return medium().processes.interact(process_, photon_, rng_);
   }
 
   /// Where the sensor is, if the photon has been detected.
   FLUENCE_FUNCTION NavigationState const& beyond() const { return beyond_; }
 
  private:
-  struct Interaction {
-    double free_path;
-    int process;
-  };
+  static constexpr int at_surface = -1;
 
-  FLUENCE_FUNCTION Interaction sample_interaction(OpticalMedium::Row const& row) {
+  FLUENCE_FUNCTION OpticalMedium const& medium() const {
+    return optics_.medium_of(photon_.nav.volume);
+  }
+
+  /// Chooses the process, and returns the free path.
+  FLUENCE_FUNCTION double sample_interaction(OpticalMedium::Row const& row) {
     constexpr float shortest = 1e-20F;
     float sums[OpticalProcesses::size];
     float total = 0;
@@ -48,20 +55,20 @@ class OpticalStep {
       sums[i] = total += 1 / max(row.values[OpticalMedium::first_length + i], shortest);
     }
     float const level = total * rng_.fraction();
-    int process = 0;
+    process_ = 0;
     FLUENCE_UNROLL
-    for (int i = 0; i + 1 < OpticalProcesses::size; ++i) process += level > sums[i] ? 1 : 0;
-    return {rng_.exponential() / total, process};
+    for (int i = 0; i + 1 < OpticalProcesses::size; ++i) process_ += level > sums[i] ? 1 : 0;
+    return rng_.exponential() / total;
   }
 
-  FLUENCE_FUNCTION Fate meet_surface(OpticalMedium const& medium, float index) {
+  FLUENCE_FUNCTION Fate meet_surface() {
     using Result = BoundaryInteraction::Result;
     NavigationState const before = photon_.nav;
     Vec3 pushed = photon_.position;
     beyond_ = navigator_.cross(before, pushed, photon_.direction);
     if (!beyond_.in_world()) return Fate::escaped;
     if (beyond_.is(before)) return go_beyond(pushed);
-    if (index == 0) return Fate::absorbed;
+    if (index_ == 0) return Fate::absorbed;
 
     PathEnd const from = PathEnd::of(navigator_, before.path);
     SurfaceModel const& surface = optics_.surface_between(before.volume, from, beyond_.volume,
@@ -69,12 +76,12 @@ class OpticalStep {
     float index_beyond = 0;
     if (!surface.is_metal && surface.paint == SurfaceModel::Paint::none) {
       OpticalMedium const& next = optics_.medium_of(beyond_.volume);
-      if (&next == &medium) return go_beyond(pushed);
+      if (&next == &medium()) return go_beyond(pushed);
       index_beyond = optics_.row_of(next, photon_.energy).values[OpticalMedium::index];
     }
     BoundaryInteraction boundary(
         surface, row_at(optics_.surface_rows, surface.rows, photon_.energy), photon_, rng_);
-    Result const result = boundary.take(index, index_beyond, [&] {
+    Result const result = boundary.take(index_, index_beyond, [&] {
       return facing_normal(crossed_solid(navigator_, before, from.bits, beyond_.path));
     });
     if (result == Result::transmitted) return go_beyond(pushed);
@@ -104,6 +111,8 @@ class OpticalStep {
   OpticalPhoton& photon_;
   Rng& rng_;
   NavigationState beyond_;
+  float index_ = 0;  ///< of refraction, where it flew
+  int process_ = at_surface;
 };
 
 }  // namespace fluence::transport
