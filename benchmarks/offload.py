@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Harness, Launch, Problem
+from benchmarks.light import light
 from benchmarks.measurement import Measurement, Values
 from benchmarks.tables import table
 from validation import runner
@@ -98,7 +99,7 @@ def core(harness: Harness) -> Iterator[str]:
     yield table("TestEM3 on one core", rows)
 
 
-BENCHMARKS = (electrons, pions, core)
+BENCHMARKS = (electrons, pions, core, light)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -99,7 +99,9 @@ std::uint64_t EventCollector::first_unfinished(Stepper const& stepper,
 
 EventStatus EventCollector::status(Stepper const& stepper, PrimaryQueue const& unassigned) {
   constexpr std::uint64_t batches_between_looks = 4;  // an older answer is only lower
-  if (++statuses_ % batches_between_looks == 0 || !stepper.has_work()) {
+  bool const is_due = ++statuses_ >= batches_between_looks || !stepper.has_work();
+  if (is_due && !stepper.has_waiting_light()) {
+    statuses_ = 0;
     known_unfinished_ = first_unfinished(stepper, unassigned);
   }
   bool const is_writing =

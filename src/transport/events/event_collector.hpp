@@ -80,7 +80,7 @@ class EventCollector {
   std::uint64_t end_event_;
   std::uint64_t next_event_;  ///< the first that has not been drained
   std::uint64_t known_unfinished_ = 0;
-  std::uint64_t statuses_ = 0;      ///< how many this rank has given
+  std::uint64_t statuses_ = 0;      ///< that this rank has given since it last looked
   std::uint32_t drain_events_ = 1;  ///< how many events make a good drain, to judge by the last
   std::uint32_t drain_entries_;
   std::uint64_t full_entries_;

@@ -105,14 +105,9 @@ void Stepper::offer_primaries(PrimaryRange first, PrimaryRange second) {
 void Stepper::catch_up() {
   pool_.finish_batch();
   if (pool_.counters().failed.value > 0) collect_failures();
-  if (is_light_due()) transport_light();
-}
-
-/// Many photons at once keep a GPU busier. An event ends with its last track, so its light cannot
-/// wait.
-bool Stepper::is_light_due() const {
-  return pool_.counters().recorded.value >= pool_.state().slot_count() / 4 || !has_work() ||
-         scores_.event_bins.table != nullptr;
+  // Many photons at once keep a GPU busier.
+  if (pool_.counters().recorded.value >= pool_.state().slot_count() / 4 || !has_work())
+    transport_light();
 }
 
 void Stepper::transport_light() {

@@ -42,8 +42,10 @@ class Stepper {
   void step();
 
   /// Waits for the batch, and enlarges the stack if that filled it. It must follow each `step`.
-  /// The light of those steps may wait for more, unless the run is over or events are scored.
   void catch_up();
+
+  /// The light of some steps may wait for more, while it has work and until `save_tracks`.
+  bool has_waiting_light() const { return pool_.counters().recorded.value > 0; }
 
   /// Adds the outcome of some optical photons to the tallies.
   void score(LightBatch const& batch);
@@ -83,7 +85,6 @@ class Stepper {
  private:
   void offer_primaries(PrimaryRange first, PrimaryRange second);
   void collect_failures();
-  bool is_light_due() const;
   void transport_light();
 
   Params params_;
