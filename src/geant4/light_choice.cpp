@@ -52,14 +52,9 @@ std::vector<std::string> observers_of(ImportedLight const& light, LightProcesses
   for (G4VProcess const* const process : processes.parallel_worlds) {
     found.push_back("the parallel world " + process->GetProcessName());
   }
-  if (any_has_curve(detector.materials, "SCINTILLATIONCOMPONENT1")) {
-    if (processes.photon_scintillation) {
-      found.emplace_back(
-          "their own scintillation (unless /process/inactivate Scintillation opticalphoton)");
-    }
-    if (G4OpticalParameters::Instance()->GetScintTrackInfo()) {
-      found.emplace_back("G4ScintillationTrackInformation");
-    }
+  if (any_has_curve(detector.materials, "SCINTILLATIONCOMPONENT1") &&
+      G4OpticalParameters::Instance()->GetScintTrackInfo()) {
+    found.emplace_back("G4ScintillationTrackInformation");
   }
   return found;
 }

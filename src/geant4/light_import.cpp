@@ -191,8 +191,9 @@ OpticalOptions optical_options(LightProcesses const& processes, ContentHash& has
   options.rise_times = options.scintillation && processes.any.scintillation->GetFiniteRiseTime();
   options.fixed_shifter_delay = G4OpticalParameters::Instance()->GetWLSTimeProfile() == "delta";
   options.derives_rayleigh = false;
+  options.deposits_scintillate = processes.photon_scintillation != nullptr;
   hash.add(options.cherenkov, options.scintillation, options.rise_times,
-           options.fixed_shifter_delay);
+           options.fixed_shifter_delay, options.deposits_scintillate);
   auto const needs = [&](char const* property, G4VProcess const* process) {
     if (!process) hash.add(options.ignored.emplace_back(property));
   };

@@ -11,7 +11,7 @@ struct OpticalAbsorption {
   }
 
   FLUENCE_FUNCTION static OpticalOutcome interact(OpticalPhoton& /*photon*/, Rng& /*rng*/) {
-    return {OpticalOutcome::Fate::absorbed};
+    return {OpticalOutcome::Fate::absorbed, true};
   }
 };
 

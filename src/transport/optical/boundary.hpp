@@ -10,7 +10,7 @@ namespace fluence::transport {
 /// a photon may meet several of them.
 class BoundaryInteraction {
  public:
-  enum class Result : std::uint8_t { reflected, transmitted, absorbed, detected, lost };
+  enum class Result : std::uint8_t { reflected, transmitted, opaque, absorbed, detected, lost };
 
   FLUENCE_FUNCTION BoundaryInteraction(SurfaceModel const& surface, SurfaceModel::Row const& row,
                                        OpticalPhoton& photon, Rng& rng)
@@ -22,7 +22,7 @@ class BoundaryInteraction {
   FLUENCE_FUNCTION Result take(float index_before, float index_beyond, FindNormal find_normal) {
     using Paint = SurfaceModel::Paint;
     Paint const paint = surface_.is_metal ? Paint::none : surface_.paint;
-    if (!surface_.is_metal && paint == Paint::none && index_beyond == 0) return Result::absorbed;
+    if (!surface_.is_metal && paint == Paint::none && index_beyond == 0) return Result::opaque;
     bool const is_screened = paint != Paint::back && !surface_.has_complex_index;
     if (is_screened) {
       if (Result const result = screen(); result != Result::reflected) return result;

@@ -52,7 +52,7 @@ struct TransportPhotons : LightState {
     bool is_alive = false;
     bool has_numbers = true;
     while (true) {
-      if (!is_alive && thread.waiting > 0) is_alive = start_shifted(thread);
+      if (!is_alive && thread.waiting > 0) is_alive = start_waiting(thread);
       if (!is_alive && has_numbers) is_alive = has_numbers = start_next(thread);
       exec::rejoin_warp();
       OpticalStep<Known> step(navigator, optics, thread.photon, thread.rng);
@@ -110,7 +110,8 @@ struct TransportPhotons : LightState {
           : outcome.fate == Fate::escaped  ? own.escaped
                                            : own.lost);
     if (outcome.fate == Fate::detected) record_detection(thread, step.beyond());
-    return outcome.emitted > 0 && shift(thread, outcome);
+    step.add_scintillation(outcome);
+    return outcome.emitted > 0 && emit_again(thread, outcome);
   }
 
   /// The host finds out if there was no room, and does the batch again in parts.
@@ -135,10 +136,12 @@ struct TransportPhotons : LightState {
                        photon.origin};
   }
 
-  /// Starts the first photon that a shifter emits, if it has any of a lower energy. The rest wait.
-  FLUENCE_FUNCTION bool shift(Thread& thread, OpticalOutcome const& outcome) const {
+  /// Starts the first photon that follows the end of one. The rest wait. A shifter emits only what
+  /// has a lower energy.
+  FLUENCE_FUNCTION bool emit_again(Thread& thread, OpticalOutcome const& outcome) const {
     OpticalPhoton& photon = thread.photon;
-    float const share = outcome.light->share_below(optics.spectra, photon.energy);
+    float const share =
+        outcome.deposits ? 1 : outcome.light->share_below(optics.spectra, photon.energy);
     if (share == 0) return false;
     count(counts[thread.step].generated, outcome.emitted);
     if (outcome.emitted > 1 && thread.waiting == most_waiting) {
@@ -151,7 +154,7 @@ struct TransportPhotons : LightState {
     return true;
   }
 
-  FLUENCE_FUNCTION bool start_shifted(Thread& thread) const {
+  FLUENCE_FUNCTION bool start_waiting(Thread& thread) const {
     Excitation& top = excitations[thread.worker * most_waiting + thread.waiting - 1];
     thread.photon.nav = top.nav;
     thread.photon.position = top.position;

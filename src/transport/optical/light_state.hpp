@@ -4,7 +4,7 @@
 
 namespace fluence::transport {
 
-/// A shifter that has absorbed a photon, and has more to emit.
+/// A material that has absorbed a photon, and has more to emit.
 struct Excitation {
   NavigationState nav;
   Vec3 position;

@@ -5,7 +5,8 @@
 
 namespace fluence::transport {
 
-Optics::Optics(Detector const& detector, OpticalOptions const& options) {
+Optics::Optics(Detector const& detector, OpticalOptions const& options)
+    : deposits_scintillate_(options.deposits_scintillate) {
   add_media(detector, options);
   add_surfaces(detector, options);
 }
@@ -17,13 +18,12 @@ void Optics::add_media(Detector const& detector, OpticalOptions const& options) 
     auto const [entry, is_new] = known.try_emplace(volume.material.value(), media_.size());
     volumes_.push_back({entry->second});
     if (!is_new) continue;
-    OpticalProcesses const& processes =
-        media_
-            .emplace_back(
-                read_medium(detector.materials[entry->first], options, medium_rows_, spectra_))
-            .processes;
-    multiplies_photons_ = multiplies_photons_ || processes.WavelengthShifting<1>::mean_count > 0 ||
-                          processes.WavelengthShifting<2>::mean_count > 0;
+    OpticalMedium const& medium = media_.emplace_back(
+        read_medium(detector.materials[entry->first], options, medium_rows_, spectra_));
+    multiplies_photons_ = multiplies_photons_ ||
+                          medium.processes.WavelengthShifting<1>::mean_count > 0 ||
+                          medium.processes.WavelengthShifting<2>::mean_count > 0 ||
+                          (deposits_scintillate_ && medium.scintillation.yield > 0);
   }
 }
 

@@ -16,8 +16,9 @@ class Optics {
 
   template <class Place = InPlace>
   OpticsView view(Place&& place = {}) const {
-    return {place(volumes_),  place(media_),        place(medium_rows_), place(spectra_),
-            place(surfaces_), place(surface_rows_), place(borders_),     multiplies_photons_};
+    return {place(volumes_), place(media_),       place(medium_rows_),
+            place(spectra_), place(surfaces_),    place(surface_rows_),
+            place(borders_), multiplies_photons_, deposits_scintillate_};
   }
 
   bool emits(std::uint32_t volume) const { return view().emits(volume); }
@@ -41,6 +42,7 @@ class Optics {
   std::vector<SurfaceModel::Row> surface_rows_;
   std::vector<OpticsView::Border> borders_;
   bool multiplies_photons_ = false;
+  bool deposits_scintillate_ = false;
 };
 
 }  // namespace fluence::transport

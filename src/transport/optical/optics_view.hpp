@@ -28,8 +28,9 @@ struct OpticsView {
   Span<SpectrumPoint const> spectra;
   Span<SurfaceModel const> surfaces;
   Span<SurfaceModel::Row const> surface_rows;
-  Span<Border const> borders;       ///< a power of two of them, of which at least half are vacant
-  bool multiplies_photons = false;  ///< whether a shifter can emit several for one
+  Span<Border const> borders;         ///< a power of two of them, of which at least half are vacant
+  bool multiplies_photons = false;    ///< whether the end of one can make several
+  bool deposits_scintillate = false;  ///< see OpticalOptions
 
   FLUENCE_FUNCTION OpticalMedium const& medium_of(std::uint32_t volume) const {
     return media[volumes[volume].medium];

@@ -26,13 +26,27 @@ class OpticalStep {
     photon_.position = ray.at(length);
     photon_.time += exec::quotient(length, row.values[OpticalMedium::velocity]);
     if (length < free_path) process_ = at_surface;
+    // What a deposit on a surface makes starts there, and Geant4 lets it through.
+    starts_on_surface_ = optics_.deposits_scintillate && length < 1 * units::nm &&
+                         photon_.origin == DetectedPhoton::Origin::scintillation;
   }
 
   /// Does what happens there.
   FLUENCE_FUNCTION OpticalOutcome finish() {
     if (!(photon_.time < infinity)) return {Fate::lost};
-    if (process_ == at_surface) return {meet_surface()};
+    if (process_ == at_surface) return meet_surface();
     return medium().processes.interact(process_, photon_, rng_);
+  }
+
+  /// Gives an outcome the scintillation of the photon's energy, where that counts.
+  FLUENCE_FUNCTION void add_scintillation(OpticalOutcome& outcome) {
+    if (!optics_.deposits_scintillate || !outcome.deposits) return;
+    Scintillation const& scintillation = medium().scintillation;
+    outcome.emitted = sample_poisson(scintillation.yield * photon_.energy, rng_);
+    if (outcome.emitted == 0) return;
+    outcome.light = &scintillation.sample_component(rng_);
+    photon_.position =
+        multiply_add(-push_at(photon_.position), photon_.direction, photon_.position);
   }
 
   /// Where the sensor is, if the photon has been detected.
@@ -61,14 +75,14 @@ class OpticalStep {
     return rng_.exponential() / total;
   }
 
-  FLUENCE_FUNCTION Fate meet_surface() {
+  FLUENCE_FUNCTION OpticalOutcome meet_surface() {
     using Result = BoundaryInteraction::Result;
     NavigationState const before = photon_.nav;
     Vec3 pushed = photon_.position;
     beyond_ = navigator_.cross(before, pushed, photon_.direction);
-    if (!beyond_.in_world()) return Fate::escaped;
-    if (beyond_.is(before)) return go_beyond(pushed);
-    if (index_ == 0) return Fate::absorbed;
+    if (!beyond_.in_world()) return {Fate::escaped};
+    if (beyond_.is(before) || starts_on_surface_) return go_beyond(pushed);
+    if (index_ == 0) return {Fate::absorbed, true};
 
     PathEnd const from = PathEnd::of(navigator_, before.path);
     SurfaceModel const& surface = optics_.surface_between(before.volume, from, beyond_.volume,
@@ -85,18 +99,17 @@ class OpticalStep {
       return facing_normal(crossed_solid(navigator_, before, from.bits, beyond_.path));
     });
     if (result == Result::transmitted) return go_beyond(pushed);
-    if (result != Result::reflected) {
-      return result == Result::detected ? Fate::detected
-                                        : (result == Result::lost ? Fate::lost : Fate::absorbed);
-    }
+    if (result == Result::detected) return {Fate::detected, true};
+    if (result == Result::lost) return {Fate::lost};
+    if (result != Result::reflected) return {Fate::absorbed, result == Result::opaque};
     photon_.position = multiply_add(push_at(pushed), boundary.normal(), photon_.position);
-    return Fate::alive;
+    return {};
   }
 
-  FLUENCE_FUNCTION Fate go_beyond(Vec3 pushed) {
+  FLUENCE_FUNCTION OpticalOutcome go_beyond(Vec3 pushed) {
     photon_.nav = beyond_;
     photon_.position = pushed;
-    return Fate::alive;
+    return {};
   }
 
   FLUENCE_FUNCTION Vec3 facing_normal(Path solid) const {
@@ -113,6 +126,7 @@ class OpticalStep {
   NavigationState beyond_;
   float index_ = 0;  ///< of refraction, where it flew
   int process_ = at_surface;
+  bool starts_on_surface_ = false;
 };
 
 }  // namespace fluence::transport

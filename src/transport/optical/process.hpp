@@ -28,7 +28,8 @@ struct OpticalOutcome {
   enum class Fate : std::uint8_t { alive, absorbed, detected, escaped, lost };
 
   Fate fate = Fate::alive;
-  std::uint32_t emitted = 0;  ///< photons that follow its absorption, with lower energies
+  bool deposits = false;      ///< whether Geant4 counts its energy as a deposit
+  std::uint32_t emitted = 0;  ///< photons that follow its end
   Luminescence const* light = nullptr;
 };
 

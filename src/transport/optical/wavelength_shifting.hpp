@@ -31,7 +31,7 @@ struct WavelengthShifting {
   FLUENCE_FUNCTION OpticalOutcome interact(OpticalPhoton& /*photon*/, Rng& rng) const {
     if (light.spectrum.count == 0) return {OpticalOutcome::Fate::absorbed};
     double const count = mean_count < 0 ? 1 : sample_poisson(mean_count, rng);
-    return {OpticalOutcome::Fate::absorbed, static_cast<std::uint32_t>(count), &light};
+    return {OpticalOutcome::Fate::absorbed, false, static_cast<std::uint32_t>(count), &light};
   }
 };
 

@@ -97,6 +97,21 @@ TEST_CASE("Scintillation has its yield, its spread, and each component's spectru
   CHECK_THAT(bench.shine(deposit_of(2e-4), 50'000).counts.generated, WithinAbs(1e4, 400));
 }
 
+TEST_CASE("If absorbed photons scintillate, as in Geant4 11.4, the light is a geometric series") {
+  OpticalBench bench = scintillator(1e5);
+  bench.options.deposits_scintillate = true;
+  bench.sample().curves["ABSLENGTH"] = level(1e-3);
+  CHECK_THAT(bench.shine(deposit_of(1), 1).counts.generated, WithinRel(1e5 / (1 - 0.225), 0.015));
+
+  // Half of what a detection makes starts through the surface, and the rest is detected in turn.
+  bench.sample().curves.erase("ABSLENGTH");
+  bench.detector.volumes[0].skin = 0;
+  Light const light = bench.shine(deposit_of(1), 1);
+  auto const is_on_skin = [](DetectedPhoton const& one) { return one.from_volume == 0; };
+  CHECK_THAT(light.share(is_on_skin) * light.counts.generated,
+             WithinRel(1e5 / (1 - 0.225 / 2), 0.015));
+}
+
 TEST_CASE("Light starts within its step's volume, even if the chord leaves that") {
   OpticalBench bench = scintillator(1000);
   bench.wrap("glisur", "polished", "dielectric_metal").properties.curves = {
