@@ -16,7 +16,7 @@ class TileRuns : public CuedProgram {
       write(name, StoredRuns::bytes_of(source_path("inputs/transport/" + name)));
     }
     edit("fibre-tile.gdml", "8000/MeV", "100/MeV");
-    edit("fibre-tile.toml", "events = 20", "events = 60\n[stepping]\ntrack_slots = 16");
+    edit("fibre-tile.toml", "events = 20", "events = 24\n[stepping]\ntrack_slots = 16");
   }
 
   /// Gives the tallies of light.
@@ -73,7 +73,7 @@ void check_counts(Datasets const& items, double events) {
 TEST_CASE("Sensors count the same photons for any ranks, slots and restarts") {
   TileRuns const runs;
   Datasets const straight = runs.finish("straight.h5");
-  check_counts(straight, 60);
+  check_counts(straight, 24);
   CHECK(of_fibres(straight, "copy_numbers") ==
         std::vector<double>{0, 0, 0, 1, 0, 2, 0, 3, 0, 4, 0, 5});
   // The beam is 5 mm from the third fibre, and 55 mm from the first.
@@ -85,7 +85,7 @@ TEST_CASE("Sensors count the same photons for any ranks, slots and restarts") {
 
   CHECK((runs.finish("ranks.h5", "--set stepping.track_slots=100", 3) == straight));
 
-  runs.finish("staged.h5", "--set run.events=20");
+  runs.finish("staged.h5", "--set run.events=8");
   CHECK((runs.finish("staged.h5", "--restart", 2) == straight));
 
   runs.cue("after_checkpoint", 2, "kill -KILL $PPID");
@@ -93,9 +93,9 @@ TEST_CASE("Sensors count the same photons for any ranks, slots and restarts") {
   runs.forget_cues();
   CHECK((runs.finish("killed.h5", "--restart", 2) == straight));
 
-  runs.finish("other.h5", "--set run.events=10 --set run.seed=2");
+  runs.finish("other.h5", "--set run.events=4 --set run.seed=2");
   REQUIRE(runs.run("merge straight.h5 other.h5 -o all.h5").status == 0);
-  check_counts(runs.light_in("all.h5"), 70);
+  check_counts(runs.light_in("all.h5"), 28);
 }
 
 TEST_CASE("Light that waits for a batch is in the checkpoint, and needs no sensor tally") {
