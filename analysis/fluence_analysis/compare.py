@@ -20,7 +20,7 @@ from fluence_analysis.text import Table, measured, with_units
 LABELS = ("edges", "name", "centre", "copy_numbers", "time", "bounds")
 FIELDS = ("temperature", "radiation_energy")
 DIAGNOSTICS = ("spectrum", "flux", "heating", "inflow", "outflow", "image")
-TOTALS = ("source", "deposited", "escaped", "killed")
+TOTALS = ("source", "deposited", "escaped", "killed", "neutrinos", "nuclear")
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from fluence_analysis.result import Array, Result
 from fluence_analysis.text import with_units, words
 
 SPECIES = ("photons", "electrons", "positrons")
+MUONS = ("negative_muons", "positive_muons")
 ENERGIES = ("material_energy", "radiation_energy")
 FLOWS = ("source_energy", "inflow_energy", "outflow_energy", "floor_energy")
 
@@ -90,6 +91,10 @@ def against_time(result: Result, name: str) -> Curve:
     )
 
 
+def species_in(result: Result, group: str) -> tuple[str, ...]:
+    return (*SPECIES, *(name for name in MUONS if f"{group}/{name}" in result))
+
+
 def fluences(result: Result, name: str) -> list[Curve]:
     """The spectra in the first few volumes of a fluence tally; none for a mesh, or for one bin."""
     group = f"tallies/fluences/{name}"
@@ -100,7 +105,7 @@ def fluences(result: Result, name: str) -> list[Curve]:
     x_label = with_units("kinetic energy", result[f"{group}/edges"].units)
     curves = []
     for row, volume in enumerate(volumes[:6]):
-        for species in SPECIES:
+        for species in species_in(result, group):
             path = f"{group}/{species}"
             values, errors = (
                 result.numbers(each, len(volumes), len(edges) - 1)[row]
@@ -146,8 +151,8 @@ def pulse_heights(result: Result, name: str) -> list[Curve]:
 def spectra(result: Result) -> list[Curve]:
     curves = []
     for name in result.children("tallies/spectra"):
-        for species in SPECIES:
-            group, title = f"tallies/spectra/{name}", f"Spectrum: {name}"
+        group, title = f"tallies/spectra/{name}", f"Spectrum: {name}"
+        for species in species_in(result, group):
             curve = histogram(result, group, species, title, "kinetic energy")
             curve = replace(curve, name=species, y_label="particles per bin", log_y=True)
             curves.append(on_own_scale(curve))

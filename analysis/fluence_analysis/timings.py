@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from fluence_analysis.drawing import new_figure, plain
 from fluence_analysis.result import AnalysisError, Array, Result
 
-MOVES = ("plan", "start_tracks", "sort", "advance_photons", "advance_charged")
+MOVES = ("plan", "start_tracks", "sort", "advance_photons", "advance_charged", "advance_muons")
 PHOTON_INTERACTIONS = ("photoelectric", "compton", "pair_production", "rayleigh")
 CHARGED_INTERACTIONS = ("ionisation", "bremsstrahlung", "annihilation")
 PARTS = {

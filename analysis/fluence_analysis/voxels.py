@@ -8,7 +8,7 @@ from fluence_analysis.drawing import colour_scale, new_figure, plain
 from fluence_analysis.result import AnalysisError, Array, Result
 from fluence_analysis.text import with_units, words
 
-FLUENCES = ("electrons", "positrons", "photons")
+FLUENCES = ("electrons", "positrons", "photons", "negative_muons", "positive_muons")
 SCORES = ("energy_deposit", "dose", *FLUENCES)
 
 

@@ -13,8 +13,8 @@
 namespace fluence::transport {
 
 struct PrimaryParticle {
-  std::int32_t pdg_code = 0;          ///< 11 for e-, -11 for e+, 22 for a photon
-  double energy = 0;                  ///< kinetic, in MeV
+  std::int32_t pdg_code = 0;  ///< 11 for e-, -11 for e+, 22 for a photon, 13 for mu-, -13 for mu+
+  double energy = 0;          ///< kinetic, in MeV
   std::array<double, 3> position{};   ///< cm
   std::array<double, 3> direction{};  ///< of any length
   double time = 0;                    ///< ns

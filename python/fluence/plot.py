@@ -36,6 +36,8 @@ TRACKS = (
     ("photons", 22, "green", 0.3),
     ("electrons", 11, "red", 0.7),
     ("positrons", -11, "blue", 0.7),
+    ("mu-", 13, "darkred", 1.5),
+    ("mu+", -13, "navy", 1.5),
 )
 MOST_MATERIALS = 8  # in the legend
 
@@ -74,6 +76,8 @@ def shower(
     axes.imshow(np.frombuffer(pixels, np.uint8).reshape(-1, columns, 3), extent=extent, alpha=0.4)
     for name, code, colour, thickness in TRACKS[0 if photons else 1 :]:
         lines = steps[steps[:, 4] == code, :4].reshape(-1, 2, 2)
+        if abs(code) == 13 and len(lines) == 0:
+            continue
         tracks = LineCollection(list(lines), colors=colour, linewidths=thickness, label=name)
         axes.add_collection(tracks, autolim=False)
     keys = [Patch(color=colour, alpha=0.4, label=plain(name, 24)) for name, colour in materials]

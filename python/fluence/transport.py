@@ -10,7 +10,7 @@ from fluence._problem import Overrides, Problem, as_problem
 from fluence._result import wrap
 from fluence_analysis import Result
 
-PDG_CODES = {"e-": 11, "e+": -11, "gamma": 22}
+PDG_CODES = {"e-": 11, "e+": -11, "gamma": 22, "mu-": 13, "mu+": -13}
 
 
 class Solver:

@@ -17,8 +17,8 @@ namespace fluence::geant4 {
 namespace {
 
 template <class... Types>
-constexpr auto subtypes_of(transport::ProcessList<Types...> /*list*/) {
-  return std::array{Types::geant4_subtype...};
+auto subtypes_of(transport::ProcessList<Types...> /*list*/, transport::Species species) {
+  return std::array{(transport::contains(Types::acts_on, species) ? Types::geant4_subtype : -1)...};
 }
 
 template <class Class>
@@ -28,7 +28,7 @@ bool is_a(G4VProcess const* process) {
 
 }  // namespace
 
-ParticleProcesses::ParticleProcesses(transport::Species species) {
+ParticleProcesses::ParticleProcesses(transport::Species species) : species_(species) {
   G4ProcessManager const& manager = *particle_of(species)->GetProcessManager();
   for (int i = 0; i < manager.GetProcessListLength(); ++i) {
     G4VProcess* const process = (*manager.GetProcessList())[i];
@@ -46,7 +46,7 @@ ParticleProcesses::ParticleProcesses(transport::Species species) {
 
 void ParticleProcesses::add(G4VProcess* process, bool is_discrete) {
   if (!process) return;
-  constexpr std::array subtypes = subtypes_of(transport::Processes{});
+  std::array const subtypes = subtypes_of(transport::Processes{}, species_);
   G4ProcessType const type = process->GetProcessType();
   int const subtype = process->GetProcessSubType();
   auto const* const ours = std::ranges::find(subtypes, subtype);

@@ -44,6 +44,8 @@ struct ParticleProcesses {
 
  private:
   void add(G4VProcess* process, bool is_discrete = true);
+
+  transport::Species species_;
 };
 
 /// Of one of ParticleProcesses::reactions, in 1/mm.
@@ -51,7 +53,7 @@ double cross_section_of(G4VProcess& reaction, G4DynamicParticle const& particle,
                         G4MaterialCutsCouple const& couple);
 
 /// By transport::Species.
-using ListedProcesses = std::array<ParticleProcesses, transport::species_count>;
+using ListedProcesses = std::array<ParticleProcesses, transport::shower_species_count>;
 
 ListedProcesses listed_processes();
 

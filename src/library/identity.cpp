@@ -30,10 +30,9 @@ bool names_a_file(Identity const& identity, std::string const& key, std::filesys
 
 /// A key whose default is "auto", and the value that stands for what format 1 did without it.
 struct OldDefault {
-  std::string_view solver;
   char const* key;
   char const* value;
-  char const* follower;  ///< another key, whose default depends on this one
+  char const* follower;  ///< another key whose default depends on this one, or the same
   bool (*is_used_by)(Identity const&);
 
   bool is_needed(Identity const& now, Identity const& saved, std::string const& given) const {
@@ -42,12 +41,17 @@ struct OldDefault {
 };
 
 constexpr std::array old_defaults{
-    OldDefault{"radiation", "time.method", "euler", "time.max_change",
+    OldDefault{"time.method", "euler", "time.max_change",
                [](Identity const& run) {
                  return !run.setting("time.end").empty() && run.setting("time.method") != "auto";
                }},
-    OldDefault{"transport", "physics.list", "fast", "physics.rayleigh", [](Identity const& run) {
+    OldDefault{"physics.list", "fast", "physics.rayleigh",
+               [](Identity const& run) {
                  return run.setting("solver") == "transport" && run.setting("physics.list").empty();
+               }},
+    OldDefault{"physics.muons", "false", "physics.muons", [](Identity const& run) {
+                 return run.setting("solver") == "transport" &&
+                        run.setting("physics.muons").empty();
                }}};
 
 io::Settings defining_settings(Identity const& identity) {
@@ -172,14 +176,14 @@ std::optional<std::int64_t> Identity::integer(std::string const& key) const {
   return fault == std::errc() && *end == '\0' ? std::optional(value) : std::nullopt;
 }
 
-bool Identity::needs_old_default(Identity const& saved, std::string const& given) const {
-  return std::ranges::any_of(
-      old_defaults, [&](OldDefault const& old) { return old.is_needed(*this, saved, given); });
-}
-
-std::string Identity::old_default(std::string_view solver) {
-  OldDefault const& old = *std::ranges::find(old_defaults, solver, &OldDefault::solver);
-  return fmt::format("{}={}", old.key, old.value);
+std::vector<std::string> Identity::old_defaults_needed(Identity const& saved,
+                                                       std::string const& given) const {
+  std::vector<std::string> needed;
+  for (OldDefault const& old : old_defaults) {
+    if (old.is_needed(*this, saved, given))
+      needed.push_back(fmt::format("{}={}", old.key, old.value));
+  }
+  return needed;
 }
 
 char const* Identity::extent_key() const {

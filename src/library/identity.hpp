@@ -28,12 +28,10 @@ struct Identity {
   std::string setting(std::string const& key) const;
   std::optional<std::int64_t> integer(std::string const& key) const;
 
-  /// Whether a stored run had an old default, where this input leaves the key to the new one. The
-  /// run then goes on as it began.
-  bool needs_old_default(Identity const& saved, std::string const& given) const;
-
-  /// That default of a solver, as KEY=VALUE.
-  static std::string old_default(std::string_view solver);
+  /// The old defaults that a stored run had, as KEY=VALUE, where this input leaves the key to the
+  /// new one. With them the run goes on as it began.
+  std::vector<std::string> old_defaults_needed(Identity const& saved,
+                                               std::string const& given) const;
 
   /// The key that says how far the run goes, and its value in events or ns. A steady solve has 0.
   char const* extent_key() const;

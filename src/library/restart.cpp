@@ -63,7 +63,8 @@ void Restart::check(Identity const& identity, std::string const& given) {
     return;
   }
   if (finished_) check_extensible();
-  if (identity.needs_old_default(stored, given)) return;  // it is checked again with that
+  if (!identity.old_defaults_needed(stored, given).empty())
+    return;  // it is checked again with that
   std::string const writer =
       checkpoint_ ? checkpoint_->read_text("run/commit") : finished_->text_attribute("commit");
   if (writer != commit()) {

@@ -1,9 +1,11 @@
 #include "fluence/run.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <optional>
 
+#include "core/text.hpp"
 #include "exec/device.hpp"
 #include "library/build.hpp"
 #include "library/job.hpp"
@@ -11,6 +13,7 @@
 #include "library/restart.hpp"
 #include "library/result_in_memory.hpp"
 #include "library/timings.hpp"
+#include "parallel/ranks.hpp"
 
 namespace fluence {
 namespace {
@@ -133,10 +136,13 @@ class Run {
   /// A new default must not change the problem of a stored run.
   void keep_old_defaults() {
     if (!restart_) return;
-    bool const is_kept =
-        !world_.is_root() || origin_.identity.needs_old_default(restart_->identity(), task_->given);
-    if (!world_.all(is_kept)) return;
-    problem_.apply(Identity::old_default(task_->job->solver()));
+    std::vector<std::string> needed;
+    if (world_.is_root())
+      needed = origin_.identity.old_defaults_needed(restart_->identity(), task_->given);
+    std::string const all =
+        parallel::Ranks(world_).first_text(fmt::to_string(fmt::join(needed, " ")));
+    if (all.empty()) return;
+    for (std::string_view const setting : split(all, " ")) problem_.apply(std::string(setting));
     read_task();
     if (world_.is_root()) restart_->check(origin_.identity, task_->given);
   }

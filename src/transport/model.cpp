@@ -30,14 +30,22 @@ Model::Model(Problem const& problem)
       physics_(choice_.most),
       layout_(lay_out_tallies()),
       named_(name_tallies()) {
+  tabulate_media();
+  if (passes_boundaries()) woodcock_ = WoodcockRegions(problem.detector, view());
+}
+
+void Model::tabulate_media() {
+  physics_ = Physics(choice_.most);
+  volume_media_.clear();
+  luminous_.clear();
   // No process here has a threshold for making positrons, so their cut does not part media.
   std::map<std::pair<std::uint32_t, MediumSettings>, std::uint32_t> media;
   for (std::size_t index = 0; index < choice_.volumes.size(); ++index) {
-    Volume const& volume = problem.detector.volumes[index];
+    Volume const& volume = problem_.detector.volumes[index];
     MediumSettings const& settings = choice_.volumes[index];
     auto const [entry, is_new] = media.try_emplace({volume.material.value(), settings});
     if (is_new) {
-      Material const& material = problem.detector.materials[*volume.material];
+      Material const& material = problem_.detector.materials[*volume.material];
       try {
         entry->second = physics_.add_medium(material, settings);
       } catch (std::invalid_argument const& fault) {
@@ -48,9 +56,8 @@ Model::Model(Problem const& problem)
       }
     }
     volume_media_.push_back(entry->second);
-    if (problem.physics.optical) luminous_.push_back(optics_.emits(index) ? 1 : 0);
+    if (problem_.physics.optical) luminous_.push_back(optics_.emits(index) ? 1 : 0);
   }
-  if (passes_boundaries()) woodcock_ = WoodcockRegions(problem.detector, view());
 }
 
 /// Whether nothing needs to know which volumes a photon flies through.
@@ -70,7 +77,8 @@ bool Model::stops_short_electrons() const {
 TallyLayout Model::lay_out_tallies() const {
   return make_tally_layout(problem_.detector.volumes.size(), problem_.scoring,
                            problem_.trials().count, !problem_.tallies.birks.empty(),
-                           !problem_.importances.volumes.empty());
+                           !problem_.importances.volumes.empty(),
+                           problem_.sources.may_have_muons());
 }
 
 NamedTallies Model::name_tallies() const {
@@ -78,6 +86,10 @@ NamedTallies Model::name_tallies() const {
 }
 
 void Model::count_primaries() {
+  if (problem_.sources.has_muons() && !choice_.most.muons) {
+    choice_.most.muons = true;
+    tabulate_media();
+  }
   layout_ = lay_out_tallies();
   named_ = name_tallies();
 }

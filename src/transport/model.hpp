@@ -17,7 +17,8 @@ class Model {
   /// `problem` must outlive it. Throws InputError.
   explicit Model(Problem const& problem);
 
-  /// Follows a change of the problem's primaries, which size the tallies. The physics stays.
+  /// Follows a change of the problem's primaries, which size the tallies. The physics stays, but
+  /// for the tables of muons.
   void count_primaries();
 
   template <class Place = InPlace>
@@ -51,6 +52,7 @@ class Model {
   std::vector<std::vector<double>> const& voxel_masses() const;
 
  private:
+  void tabulate_media();
   TallyLayout lay_out_tallies() const;
   NamedTallies name_tallies() const;
   NavigationState source_nav() const;

@@ -12,7 +12,8 @@ namespace {
 /// By Score.
 constexpr std::array energy_names{"energy_deposit", "visible_energy"};
 
-constexpr std::array<char const*, species_count> species_names{"electrons", "positrons", "photons"};
+constexpr std::array<char const*, species_count> species_names{"electrons", "positrons", "photons",
+                                                               "negative_muons", "positive_muons"};
 
 void keep_marked(std::vector<double>& values, std::vector<bool> const& kept) {
   std::size_t size = 0;
@@ -108,7 +109,7 @@ struct NamedWriter {
   void write_spectrum(SpectrumRequest const& request, Block const& block) const {
     std::string const path = "/tallies/spectra/" + request.name.text + "/";
     file.write(path + "edges", request.edges, "MeV");
-    for (std::uint32_t i = 0; i < species_count; ++i) {
+    for (std::uint32_t i = 0; i < tallies.layout().species(); ++i) {
       write_estimates(file, path + species_names.at(i), tallies.per_primary(block, i), {block.bins},
                       "1");
     }
@@ -142,7 +143,7 @@ struct NamedWriter {
 
     std::vector<std::size_t> by_energy = shape;
     by_energy.push_back(tally.energy_bins);
-    for (std::uint32_t i = 0; i < species_count; ++i) {
+    for (std::uint32_t i = 0; i < tallies.layout().species(); ++i) {
       std::string const name = path + species_names.at(i);
       write_estimates(file, name, per_volume(tallies.per_primary(tally.block, i), volumes),
                       by_energy, "1/cm^2");

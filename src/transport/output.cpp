@@ -109,6 +109,10 @@ void write_totals(io::ResultFile& file, Problem const& problem, Results const& r
   file.write("/tallies/energy/deposited", energy.deposited, "MeV");
   file.write("/tallies/energy/escaped", energy.escaped, "MeV");
   file.write("/tallies/energy/killed", energy.killed, "MeV");
+  if (tallies.layout().has_muons) {
+    file.write("/tallies/energy/neutrinos", energy.neutrinos, "MeV");
+    file.write("/tallies/energy/nuclear", energy.nuclear, "MeV");
+  }
   if (tallies.layout().has_roulette) file.write("/tallies/energy/roulette", energy.roulette, "MeV");
   file.write("/tallies/energy/deposited_error",
              tallies.per_primary(tallies.deposits()).error * primaries, "MeV");
@@ -142,6 +146,10 @@ void write_source(io::ResultFile& file, Problem const& problem, Results const& r
   file.write("/source/skipped/pdg", codes, "1");
   file.write("/source/skipped/count", counts, "1");
   file.write("/source/skipped/energy", energies, "MeV");
+
+  if (std::optional const flux = problem.sources.cosmic_flux) {
+    file.write("/source/cosmic_flux", *flux, "1/(cm^2 s)");
+  }
 
   EventList const& events = problem.sources.events;
   if (events.is_phase_space) {

@@ -83,18 +83,23 @@ std::string explain(Problem const& problem, double energy, double bin, std::size
   return problem.physics.has_region_lists() ? text + "; regions have their own" : text;
 }
 
+/// A muon that is slow still gives an electron of up to half its mass.
+double telling_energy(Particle const& particle) {
+  return is_muon(particle.species) ? max(particle.energy, muon_mass / 2) : particle.energy;
+}
+
 }  // namespace
 
 double primary_energy(Sources const& sources) {
   double least = infinity;
   for (Beam const& beam : sources.beams) {
-    if (!beam.is_optical) least = min(least, beam.particle.energy);
+    if (!beam.is_optical) least = min(least, telling_energy(beam.particle));
   }
   EventList const& events = sources.events;
   double greatest = 0;
   for (std::size_t i = 0; i < events.primaries.size(); ++i) {
     if (greatest > 0 && events.primary_events[i] != events.primary_events[i - 1]) break;
-    greatest = max(greatest, events.primaries[i].particle.energy);
+    greatest = max(greatest, telling_energy(events.primaries[i].particle));
   }
   return greatest > 0 ? min(least, greatest) : least;
 }
@@ -151,6 +156,7 @@ PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry,
     }
     choice.most = {max(choice.most.list, list), choice.most.rayleigh || options.rayleigh};
   }
+  choice.most.muons = problem.sources.has_muons();
   choice.reason = explain(problem, energy, bin, thin_volumes);
   return choice;
 }

@@ -11,7 +11,7 @@ using io::Dimension;
 using io::Section;
 
 void read_physics(Section const& physics, Problem& problem) {
-  physics.allow({"list", "range_cut", "msc", "rayleigh", "optical"});
+  physics.allow({"list", "range_cut", "msc", "muons", "rayleigh", "optical"});
   physics.set_default("range_cut", "auto");
   if (!physics.is("range_cut", "auto")) {
     problem.range_cut = physics.positive_quantity("range_cut", Dimension::length);

@@ -167,6 +167,10 @@ std::string describe_primaries(Problem const& problem) {
   }
   if (sources.has_decays)
     return fmt::format("{} decays", problem.primaries / sources.indices_per_decay);
+  if (sources.cosmic_flux) {
+    return fmt::format("{} cosmic muons, of {:.4g} per cm^2 and second,", problem.primaries,
+                       *sources.cosmic_flux);
+  }
   if (sources.beams.size() > 1) {
     return fmt::format("{} primaries of {} beams", problem.primaries, sources.beams.size());
   }
@@ -239,6 +243,11 @@ std::string summarise(Model const& model, Results const& results, double seconds
                                     {"escaped", energy.escaped},
                                     {"killed", energy.killed}}) {
     text += fmt::format("  {:<24}{:>12.6g}\n", name, value / primaries);
+  }
+  if (problem.sources.has_muons()) {
+    text +=
+        fmt::format("  {:<24}{:>12.6g}\n  {:<24}{:>12.6g}\n", "neutrinos",
+                    energy.neutrinos / primaries, "nuclear reactions", energy.nuclear / primaries);
   }
   if (results.tallies.layout().has_roulette) {
     text +=

@@ -35,6 +35,10 @@ EnergyBalance Results::balance() const {
       tallies.weighted_total(tallies.deposits()), tallies.weighted_total({Sum::escaped_energy}),
       tallies.weighted_total({Sum::looping_energy, Sum::stuck_energy, Sum::lost_energy})};
   TallyLayout const& layout = tallies.layout();
+  if (layout.has_muons) {
+    energy.neutrinos = tallies.weighted_total({layout.untracked(Untracked::neutrinos)});
+    energy.nuclear = tallies.weighted_total({layout.untracked(Untracked::nuclear)});
+  }
   if (layout.has_roulette) energy.roulette = tallies.weighted_total({layout.roulette_energy()});
   if (!primary_energy) energy.magnitude = tallies.magnitude({Sum::source_energy});
   return energy;
@@ -42,10 +46,11 @@ EnergyBalance Results::balance() const {
 
 SkippedParticles Results::skipped(Sources const& sources) const {
   SkippedParticles particles = sources.events.skipped;
-  for (Species const species : {Species::electron, Species::positron, Species::photon}) {
+  for (std::uint32_t i = 0; i < tallies.layout().species(); ++i) {
+    auto const species = static_cast<Species>(i);
     for (Skipped::Reason const reason : {Skipped::Reason::position, Skipped::Reason::energy}) {
       std::uint32_t const index =
-          TallyLayout::skipped(species, reason == Skipped::Reason::position);
+          tallies.layout().skipped(species, reason == Skipped::Reason::position);
       auto const count = static_cast<std::uint64_t>(tallies.total({index}));
       if (count == 0) continue;
       Skipped& entry = particles[{reason, pdg_code(species)}];

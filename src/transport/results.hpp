@@ -10,16 +10,18 @@
 
 namespace fluence::transport {
 
-/// Weighted totals in MeV. A positron counts as its kinetic energy and two rest masses.
+/// Weighted totals in MeV. A particle counts as its Particle::available_energy.
 struct EnergyBalance {
   double source = 0;
   double deposited = 0;
   double escaped = 0;
   double killed = 0;
+  double neutrinos = 0;       ///< from the decays of muons
+  double nuclear = 0;         ///< all that the capture of muons by nuclei releases
   double roulette = 0;        ///< see TallyLayout::roulette_energy; its expectation is 0
   double magnitude = source;  ///< of the source, with negative weights taken as positive
 
-  double accounted() const { return deposited + escaped + killed + roulette; }
+  double accounted() const { return deposited + escaped + killed + neutrinos + nuclear + roulette; }
   double relative_error() const {
     return accounted() == source ? 0 : (accounted() - source) / magnitude;
   }

@@ -139,12 +139,12 @@ file = "events"
 [[source]])");
   Exit const exit = program.run("run in.toml -o one.h5");
   REQUIRE(exit.status == 0);
-  CHECK_THAT(exit.out, mentions("Not transported: 3 particles") && mentions("argon (visible)"));
+  CHECK_THAT(exit.out, mentions("Not transported: 1 particles") && mentions("argon (visible)"));
   auto results = read_results(program.path() / "one.h5");
   check_documented(results);
   CHECK(results["counters/events"].numbers.at(0) == 3);
-  CHECK(results["counters/primaries"].numbers.at(0) == 4 + 3 * 2);
-  CHECK(results["source/skipped/pdg"].numbers == std::vector<double>{-13, 13, 211});
+  CHECK(results["counters/primaries"].numbers.at(0) == 6 + 3 * 2);
+  CHECK(results["source/skipped/pdg"].numbers == std::vector<double>{211});
   CHECK(results["tallies/cells/layers/batches"].numbers.at(0) == 4);  // of events
 
   program.write("in.toml", results["input"].texts.at(0));

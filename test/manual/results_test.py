@@ -36,6 +36,7 @@ RUNS = {
         "stepping={sort='energy', launch='streamed'}",
     ],
     "transport/fibre-tile.toml": ["run.events=2"],
+    "transport/cosmic-muons.toml": ["run.events=2"],
     "transport/shield.toml": ["run.events=2"],
     "transport/gold-foil.toml": ["run.events=2", "stepping.launch=graph"],
     "transport/steel-block.toml": [f"source={{file='{PHASE_SPACE}'}}", "run={}", "tallies={}"],

@@ -53,6 +53,7 @@ class Curve:
     measured: Array | None = None
     log: bool = False
     joined: bool = True
+    other: str = "option 4"  # what gave `option4`
 
 
 @dataclass
@@ -135,4 +136,4 @@ def rms_excess(quantity: str, curve: Curve, unit: float, independent: int) -> Ch
     verdict = judge(ours - theirs - limit, error)
     if judge(ours - limit, our_error) is Verdict.AGREES:  # however near option 4 comes
         verdict = Verdict.AGREES
-    return Check(quantity, ours, "option 4", theirs, ours - theirs, error, limit, verdict)
+    return Check(quantity, ours, curve.other, theirs, ours - theirs, error, limit, verdict)

@@ -1,4 +1,4 @@
-"""Draws Fluence's curves with option 4's and the measured ones."""
+"""Draws Fluence's curves with Geant4's and the measured ones."""
 
 from pathlib import Path
 
@@ -14,7 +14,10 @@ def draw_curve(axes: Axes, curve: Curve) -> None:
         axes.plot(
             curve.x, curve.measured, style, color="k", mfc="none", ms=4, lw=0.6, label="measured"
         )
-    for label, values, colour in (("option 4", curve.option4, "C1"), ("Fluence", curve.ours, "C0")):
+    for label, values, colour in (
+        (curve.other, curve.option4, "C1"),
+        ("Fluence", curve.ours, "C0"),
+    ):
         if values is not None:
             style = "-" if curve.joined else "."
             axes.errorbar(
@@ -25,8 +28,8 @@ def draw_curve(axes: Axes, curve: Curve) -> None:
         axes.set_yscale("log", nonpositive="mask")
 
 
-def draw(curves: list[tuple[str, Curve]], folder: Path) -> None:
-    """Makes dosimetry-FIGURE.png for each figure that the curves name."""
+def draw(curves: list[tuple[str, Curve]], folder: Path, suite: str) -> None:
+    """Makes SUITE-FIGURE.png for each figure that the curves name."""
     folder.mkdir(parents=True, exist_ok=True)
     for name in {curve.figure for _, curve in curves}:
         panels = [(title, curve) for title, curve in curves if curve.figure == name]
@@ -36,4 +39,4 @@ def draw(curves: list[tuple[str, Curve]], folder: Path) -> None:
         for i, (title, curve) in enumerate(panels):
             draw_curve(figure.add_subplot(rows, columns, i + 1, title=title), curve)
         figure.axes[0].legend()
-        figure.savefig(folder / f"dosimetry-{name}.png", dpi=80)
+        figure.savefig(folder / f"{suite}-{name}.png", dpi=80)

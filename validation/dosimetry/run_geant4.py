@@ -13,6 +13,7 @@ from validation.dosimetry import results
 from validation.dosimetry.comparisons import all_comparisons
 from validation.dosimetry.results import Result, Values
 from validation.dosimetry.setup import Setup, words
+from validation.muons.comparisons import comparisons as muon_comparisons
 
 
 def job(setup: Setup) -> str:
@@ -91,7 +92,7 @@ def main() -> None:
     add("--seconds", type=arguments.positive, default=60, help="of CPU time for each set-up")
     add("--jobs", type=arguments.count, default=1, help="how many run at once")
     options = parser.parse_args()
-    cases = all_comparisons(options.reference)
+    cases = all_comparisons(options.reference) + muon_comparisons()
     setups = {setup.name: setup for each in cases for setup in each.setups}
     chosen = [s for s in setups.values() if s.geant4_cut and s.name.startswith(tuple(options.only))]
     if not chosen:

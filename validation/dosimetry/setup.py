@@ -84,7 +84,7 @@ class Setup:
     uniform_source: tuple[float, ...] = ()  # in place of the beam, each layer's emission per cm
     geant4_cut: float | None = None  # the range cut of e- and e+; None if Geant4 does not run this
     geant4_splitting: int = 1  # of bremsstrahlung
-    geant4_physics: Literal["option4", "standard"] = "option4"
+    geant4_physics: Literal["option4", "standard", "muons"] = "option4"
     settings: tuple[str, ...] = ()  # Fluence's, as KEY=VALUE
     detector: Path | None = None  # a GDML file, in place of the layers
     start: tuple[float, ...] = (0, 0, -GAP / 2)  # of the beam

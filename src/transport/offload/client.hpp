@@ -110,6 +110,12 @@ struct Client : PoolView {
     exec::fetch_add(&balance_of(parent, slot).alive, std::uint64_t{1});
   }
 
+  FLUENCE_FUNCTION void on_untracked(std::uint32_t slot, Track const& parent, Untracked /*kind*/,
+                                     double energy) const {
+    EventEnergyBalance& balance = balance_of(parent, slot);
+    add(balance, balance.escaped, energy);
+  }
+
   FLUENCE_FUNCTION void on_end(std::uint32_t slot, Track const& track, TrackExtras const& extras,
                                Step::Fate fate) const {
     if (offload.has_logs()) {
@@ -155,5 +161,8 @@ struct Client : PoolView {
     }
   }
 };
+
+/// Launches the kernel of muons; see AdvanceMuons.
+void advance_muons(char const* name, exec::DeviceCount count, Client const& client);
 
 }  // namespace fluence::transport::offload

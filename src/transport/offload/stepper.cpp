@@ -43,6 +43,7 @@ PoolOptions pool_options(Settings const& settings, CellTables const& cells,
   PoolOptions pool{{.track_slots = tuning.slots}, tuning.batch};
   if (tuning.stride > 0) pool.stepping.steps_per_launch = tuning.stride;
   pool.bounds.products = most_stacked_products(physics);
+  pool.has_muons = physics.muons;
   pool.stepping.compact = false;  // each TrackHistory stays with its slot
 
   bool const returns = !settings.return_volumes.empty() || !settings.limits.empty();
@@ -97,7 +98,8 @@ OffloadStepper::OffloadStepper(Model const& model, Settings const& settings,
   }
 
   pool_.set_step(launcher_.split_step());
-  if (launcher_.params.physics.options.list != PhysicsList::precise) {
+  if (PhysicsOptions const& physics = launcher_.params.physics.options;
+      physics.list != PhysicsList::precise && !physics.muons) {
     pool_.set_fused_step(launcher_.fused_step(tuning_.fused_stride), tuning_.fused_batch,
                          tuning_.fused);
   }

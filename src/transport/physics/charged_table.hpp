@@ -16,8 +16,9 @@ using ChargedGrid = OctaveGrid<4, -13, 27>;
 using RangeGrid = OctaveGrid<4, -64, 120>;
 
 using ChargedCrossSections = CrossSections<ChargedProcesses, float>;
+using MuonCrossSections = CrossSections<MuonProcesses, float>;
 
-/// What an electron or positron of some energy needs to plan a step.
+/// What a charged particle of some energy needs to plan a step.
 struct alignas(16) Slowing {
   float range = 0;          ///< under the continuous loss alone
   float inverse_loss = 0;   ///< cm/MeV
@@ -27,7 +28,7 @@ struct alignas(16) Slowing {
 
 struct alignas(32) ChargedRow {
   Slowing slowing;
-  ChargedCrossSections cross_sections;
+  ChargedCrossSections cross_sections;  ///< a muon's has only their total, as the first
 };
 
 /// One species in one medium. Entries are linear in energy within a bin, except that the range is

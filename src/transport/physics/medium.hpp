@@ -19,15 +19,16 @@ struct Medium {
   double electron_density = 0;
   double radiation_length = 0;
   UrbanMedium urban;
-  Slice radiators;  ///< its elements
-  Slice charged_rows[2];
-  Slice first_rows[2];
+  Slice radiators;                    ///< its elements
+  Slice charged_rows[species_count];  ///< this and the next are by species
+  Slice first_rows[species_count];
   Slice photon_knots;
   Slice first_knots;
   Slice shares;
   Slice elastic_rows[2];  ///< for the last bins of ElasticGrid
 
   PhysicsList list = PhysicsList::fast;
+  Slice muon_rows[2];
 };
 
 /// The media and their atoms: the data that any process may read.

@@ -15,10 +15,9 @@ struct Particle {
     return mass == 0 ? energy : std::sqrt(energy * (energy + 2 * mass));
   }
 
-  /// What it can deposit: a positron brings two rest masses as well as its kinetic energy.
+  /// What it counts for in the energy balance; see SpeciesProperties::rest_energy.
   FLUENCE_FUNCTION double available_energy() const {
-    SpeciesProperties const own = properties_of(species);
-    return own.at_rest == AtRest::annihilates ? energy + 2 * own.mass : energy;
+    return energy + properties_of(species).rest_energy;
   }
 
   /// The time that it takes to go a length at its present speed, as a step does in Geant4.
@@ -29,6 +28,9 @@ struct Particle {
     return length / (light_speed * std::sqrt(energy * (energy + 2 * mass) / square(energy + mass)));
   }
 };
+
+/// What takes energy from an interaction, and is not transported.
+enum class Untracked : std::uint8_t { neutrinos, nuclear };
 
 /// The direction that balances momentum when `incident` gives rise to `product`.
 FLUENCE_FUNCTION Vec3 recoil_direction(Particle const& incident, Particle const& product) {

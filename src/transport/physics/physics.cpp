@@ -26,7 +26,7 @@ std::uint32_t Physics::element_index(int z) {
   if (options_.list == PhysicsList::precise) shells_.add_element(z);
   Processes::for_each([&]<class Type>(Type usual) {
     auto const tabulate = [&]<class Model>(Model) {
-      return Type::is_enabled(options_) ? append(element_values_, Model::tabulate_element(z))
+      return is_enabled<Type>(options_) ? append(element_values_, Model::tabulate_element(z))
                                         : Slice{};
     };
     element_tables_.push_back(tabulate(usual));
@@ -44,6 +44,16 @@ std::uint32_t Physics::element_index(int z) {
     peaks_.push_back(*std::max_element(row, row + fractions_.size()));
   }
   return entry->second;
+}
+
+void Physics::add_muons(Material const& material, Medium& medium) {
+  for (Species const species : {Species::negative_muon, Species::positive_muon}) {
+    MuonRows const rows = tabulate_muons(view(), medium, material, species, options_);
+    auto const index = static_cast<std::uint32_t>(species);
+    medium.charged_rows[index] = append(charged_rows_, rows.slowing);
+    medium.first_rows[index] = append(first_rows_, index_ranges(rows.slowing));
+    medium.muon_rows[index - shower_species_count] = append(muon_rows_, rows.cross_sections);
+  }
 }
 
 std::uint32_t Physics::add_medium(Material const& material, MediumSettings const& settings) {
@@ -76,6 +86,7 @@ std::uint32_t Physics::add_medium(Material const& material, MediumSettings const
     medium.charged_rows[static_cast<int>(species)] = append(charged_rows_, rows);
     medium.first_rows[static_cast<int>(species)] = append(first_rows_, index_ranges(rows));
   }
+  if (options_.muons) add_muons(material, medium);
   medium.tracking_cut = tracking_cut(view().charged_table(medium, Species::electron));
   PhotonRows const photons = tabulate_photons(material, options);
   medium.photon_knots = append(photon_knots_, photons.knots);

@@ -45,11 +45,13 @@ class Physics {
             place(shares_),
             place(element_tables_),
             place(element_values_),
-            place(elastic_rows_)};
+            place(elastic_rows_),
+            place(muon_rows_)};
   }
 
  private:
   std::uint32_t element_index(int z);
+  void add_muons(Material const& material, Medium& medium);
 
   PhysicsOptions options_;
   std::map<int, std::uint32_t> element_indices_;
@@ -66,6 +68,7 @@ class Physics {
   std::vector<Slice> element_tables_;
   std::vector<double> element_values_;
   std::vector<ElasticRow> elastic_rows_;
+  std::vector<MuonCrossSections> muon_rows_;
   std::vector<double> log_energies_;  // this and the rest: SeltzerBergerTables
   std::vector<double> fractions_;
   std::vector<double> spectra_;

@@ -23,6 +23,7 @@ inline char const* name_of(PhysicsList list) {
 struct PhysicsOptions {
   PhysicsList list = PhysicsList::fast;
   bool rayleigh = false;
+  bool muons = false;  ///< whether the problem has any; they have the same models in every medium
 
   auto operator<=>(PhysicsOptions const&) const = default;
 };

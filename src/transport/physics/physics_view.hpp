@@ -17,6 +17,7 @@ struct PhysicsView : MatterView {
   Span<Slice const> element_tables;  ///< in `element_values`: [Radiator::table][process][model]
   Span<double const> element_values;
   Span<ElasticRow const> elastic_rows;
+  Span<MuonCrossSections const> muon_rows;  ///< one for each edge of ChargedGrid
 
   FLUENCE_FUNCTION ChargedTable charged_table(Medium const& medium, Species species) const {
     auto const index = static_cast<int>(species);
@@ -34,11 +35,21 @@ struct PhysicsView : MatterView {
     return elastic_rows[rows.first + rows.count + ElasticGrid::bin(energy) - ElasticGrid::bins];
   }
 
-  /// What a model's `tabulate_element` gave.
+  FLUENCE_FUNCTION MuonCrossSections muon_cross_sections(Medium const& medium,
+                                                         Particle const& muon) const {
+    Slice const rows = medium.muon_rows[muon.species == Species::negative_muon ? 0 : 1];
+    auto const energy = static_cast<float>(muon.energy);
+    std::uint32_t const bin = ChargedGrid::bin(energy);
+    return MuonCrossSections::between(
+        muon_rows[rows.first + bin], muon_rows[rows.first + bin + 1],
+        max(energy - ChargedGrid::edge(bin), 0.0F) * ChargedGrid::inverse_width(bin));
+  }
+
   template <class Model>
-  FLUENCE_FUNCTION Span<double const> element_table(Radiator const& element) const {
-    std::uint32_t const process = element.table * process_count + Processes::index_of<Model>();
-    return element_tables[2 * process + (Processes::is_precise<Model> ? 1 : 0)].of(element_values);
+  FLUENCE_FUNCTION ElementTables tables_of() const {
+    std::uint32_t const first =
+        2 * Processes::index_of<Model>() + (Processes::is_precise<Model> ? 1 : 0);
+    return {element_tables.data + first, 2 * process_count, element_values};
   }
 };
 

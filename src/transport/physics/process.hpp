@@ -11,10 +11,22 @@
 /// What a process type is given, and what it must have. processes.hpp lists them all.
 namespace fluence::transport {
 
+/// What one model's `tabulate_element` gave, for any element.
+struct ElementTables {
+  Slice const* of_first = nullptr;
+  std::uint32_t stride = 0;
+  Span<double const> values;
+
+  FLUENCE_FUNCTION Span<double const> operator()(Radiator const& element) const {
+    return of_first[element.table * stride].of(values);
+  }
+};
+
 /// What a particle interacts with.
 struct Target {
   MatterView const& matter;
   Medium const& medium;
+  ElementTables tables_of = {};
 
   /// For a process that `picks_element`: the element that was hit, and its `tabulate_element`.
   Radiator const* element = nullptr;
@@ -52,7 +64,9 @@ using RateFunction = std::function<Rates(double)>;
 ///     FLUENCE_FUNCTION static void interact(Particle&, Target const&, Rng&, Products&);
 ///
 /// `interact` changes the incident particle, and calls `products.emit(particle)` and
-/// `products.deposit(energy)` for the rest of its energy.
+/// `products.deposit(energy)` for the rest of its energy. Or it gives that to
+/// `products.leave_untracked(kind, energy)`. If it absorbs a particle at rest,
+/// `products.wait(time)` delays all that it emits afterwards.
 struct ProcessDefaults {
   using Precise = void;  ///< see WithPrecise
 

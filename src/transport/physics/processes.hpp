@@ -4,6 +4,10 @@
 #include "transport/physics/bound_compton.hpp"
 #include "transport/physics/impact_ionisation.hpp"
 #include "transport/physics/koch_motz.hpp"
+#include "transport/physics/muon_bremsstrahlung.hpp"
+#include "transport/physics/muon_capture.hpp"
+#include "transport/physics/muon_ionisation.hpp"
+#include "transport/physics/muon_pair_production.hpp"
 #include "transport/physics/pair_production.hpp"
 #include "transport/physics/process_list.hpp"
 #include "transport/physics/rayleigh.hpp"
@@ -12,13 +16,25 @@
 namespace fluence::transport {
 
 /// Every discrete process. The tables, queues, kernels, actions and timings all follow from this.
-using Processes = ProcessList<WithPrecise<Photoelectric, ShellPhotoelectric>,       //
-                              WithPrecise<Compton, BoundCompton>,                   //
-                              PairProduction,                                       //
-                              Rayleigh,                                             //
-                              WithPrecise<ElectronIonisation, ImpactIonisation>,    //
-                              WithPrecise<Bremsstrahlung, KochMotzBremsstrahlung>,  //
-                              Annihilation>;
+using AllProcesses = ProcessList<WithPrecise<Photoelectric, ShellPhotoelectric>,       //
+                                 WithPrecise<Compton, BoundCompton>,                   //
+                                 PairProduction,                                       //
+                                 Rayleigh,                                             //
+                                 WithPrecise<ElectronIonisation, ImpactIonisation>,    //
+                                 WithPrecise<Bremsstrahlung, KochMotzBremsstrahlung>,  //
+                                 Annihilation,                                         //
+                                 MuonIonisation,                                       //
+                                 MuonBremsstrahlung,                                   //
+                                 MuonPairProduction,                                   //
+                                 MuonDecay,                                            //
+                                 MuonCapture>;
+
+/// Each process of a shower has a queue and a kernel. Those of muons run in the muons' own kernel,
+/// and are numbered last.
+using ShowerProcesses = ProcessesOf<AllProcesses, ~muon_species>;
+using MuonProcesses = ProcessesOf<AllProcesses, muon_species>;
+using Processes = decltype(ShowerProcesses{} + MuonProcesses{});
+static_assert(Processes::size == AllProcesses::size, "a process for muons must act on them alone");
 
 using PhotonProcesses = ProcessesOf<Processes, species_set(Species::photon)>;
 using ChargedProcesses = ProcessesOf<Processes, species_set(Species::electron, Species::positron)>;
@@ -57,11 +73,19 @@ FLUENCE_FUNCTION constexpr Process process_at_rest(ProcessList<Types...> /*list*
   return found;
 }
 
+template <class Type>
+inline constexpr bool acts_on_muons = (Type::acts_on & muon_species) != 0;
+
+template <class Type>
+bool is_enabled(PhysicsOptions const& options) {
+  return (options.muons || !acts_on_muons<Type>)&&Type::is_enabled(options);
+}
+
 /// Calls `visit(Type{})` for each process that a problem has.
 template <class Visit>
 void for_each_enabled(PhysicsOptions const& options, Visit visit) {
   Processes::for_each([&]<class Type>(Type type) {
-    if (Type::is_enabled(options)) visit(type);
+    if (is_enabled<Type>(options)) visit(type);
   });
 }
 

@@ -8,9 +8,14 @@
 namespace fluence::transport {
 
 /// The kinds of particle that are transported. Checkpoints hold these numbers.
-enum class Species : std::uint8_t { electron, positron, photon };
+enum class Species : std::uint8_t { electron, positron, photon, negative_muon, positive_muon };
 
-inline constexpr std::uint32_t species_count = 3;
+inline constexpr std::uint32_t species_count = 5;
+
+/// The first ones, which make up showers. A run without muons has room for these alone.
+inline constexpr std::uint32_t shower_species_count = 3;
+
+inline constexpr double muon_mass = 105.6583755 * units::mev;
 
 /// The energies over which the physics holds.
 inline constexpr double lowest_energy = 1 * units::kev;
@@ -20,6 +25,8 @@ inline constexpr double highest_energy = 100 * units::tev;
 enum class AtRest : std::uint8_t {
   nothing,
   annihilates,  ///< with an electron, which releases both rest masses
+  decays,
+  is_captured,  ///< by an atom
 };
 
 struct SpeciesProperties {
@@ -28,6 +35,9 @@ struct SpeciesProperties {
   int pdg_code = 0;
   double tracking_cut = 0;  ///< the energy at which it stops; lower in a thin gas (see Medium)
   AtRest at_rest = AtRest::nothing;
+  /// What it brings beyond its kinetic energy. An electron's mass was in the matter already, so a
+  /// positron brings two; and a muon brings its own, less the electron's or with the positron's.
+  double rest_energy = 0;
 };
 
 /// The table of species. It is a function so that a kernel's look-up compiles to a few selections.
@@ -36,7 +46,11 @@ FLUENCE_FUNCTION constexpr SpeciesProperties properties_of(Species species) {
     case Species::electron:
       return {electron_mass, -1, 11, lowest_energy};
     case Species::positron:
-      return {electron_mass, +1, -11, lowest_energy, AtRest::annihilates};
+      return {electron_mass, +1, -11, lowest_energy, AtRest::annihilates, 2 * electron_mass};
+    case Species::negative_muon:
+      return {muon_mass, -1, 13, lowest_energy, AtRest::is_captured, muon_mass - electron_mass};
+    case Species::positive_muon:
+      return {muon_mass, +1, -13, lowest_energy, AtRest::decays, muon_mass + electron_mass};
     default:
       return {0, 0, 22};
   }
@@ -45,6 +59,8 @@ FLUENCE_FUNCTION constexpr SpeciesProperties properties_of(Species species) {
 FLUENCE_FUNCTION constexpr bool is_charged(Species species) {
   return properties_of(species).charge != 0;
 }
+
+FLUENCE_FUNCTION constexpr bool is_muon(Species species) { return species > Species::photon; }
 
 /// Some species, as one bit for each.
 using SpeciesSet = std::uint32_t;
@@ -57,5 +73,8 @@ FLUENCE_FUNCTION constexpr SpeciesSet species_set(Members... members) {
 FLUENCE_FUNCTION constexpr bool contains(SpeciesSet set, Species species) {
   return (set & species_set(species)) != 0;
 }
+
+inline constexpr SpeciesSet muon_species =
+    species_set(Species::negative_muon, Species::positive_muon);
 
 }  // namespace fluence::transport

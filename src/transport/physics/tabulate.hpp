@@ -14,6 +14,14 @@ std::vector<ChargedRow> tabulate_charged(MatterView const& matter, Medium const&
                                          Material const& material, Species species,
                                          PhysicsOptions const& options);
 
+struct MuonRows {
+  std::vector<ChargedRow> slowing;
+  std::vector<MuonCrossSections> cross_sections;
+};
+
+MuonRows tabulate_muons(MatterView const& matter, Medium const& medium, Material const& material,
+                        Species species, PhysicsOptions const& options);
+
 /// The rows for the energies at which a medium uses them. It gives `charged` the transport mean
 /// free path of the same cross section there.
 std::vector<ElasticRow> tabulate_elastic(Material const& material, Medium const& medium,

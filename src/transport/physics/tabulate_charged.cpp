@@ -1,5 +1,6 @@
 #include <stdexcept>
 
+#include "transport/physics/muon_scattering.hpp"
 #include "transport/physics/tabulate.hpp"
 
 namespace fluence::transport {
@@ -35,6 +36,35 @@ void fill_majorants(std::vector<ChargedRow>& rows) {
   }
 }
 
+/// Fills in the loss at each edge of the grid, and returns the cross sections there.
+template <class List>
+std::vector<CrossSections<List, float>> tabulate_rates(SlowingProblem const& problem,
+                                                       PhysicsOptions const& options,
+                                                       std::vector<ChargedRow>& rows) {
+  std::vector<RateFunction> processes;
+  List::for_each([&]<class Type>(Type) {
+    bool const acts = contains(Type::acts_on, problem.species) && is_enabled<Type>(options);
+    processes.push_back(with_model<Type>(options.list, [&]<class Model>(Model) {
+      return acts ? Model::rates(problem) : RateFunction{};
+    }));
+  });
+
+  std::vector<CrossSections<List, float>> sigmas(rows.size());
+  for (std::uint32_t i = 0; i < rows.size(); ++i) {
+    double loss = 0;
+    for (std::size_t j = 0; j < processes.size(); ++j) {
+      Rates const rates = processes[j] ? processes[j](ChargedGrid::edge(i)) : Rates{};
+      sigmas[i].values[j] = rates.cross_section;
+      loss += rates.loss;
+    }
+    float const inverse_loss = rows[i].slowing.inverse_loss = 1 / loss;
+    if (!(inverse_loss > 0 && inverse_loss < 1e28)) {
+      throw std::invalid_argument("it has no stopping power");
+    }
+  }
+  return sigmas;
+}
+
 }  // namespace
 
 double transport_mfp(Material const& material, Species species, double energy) {
@@ -48,32 +78,33 @@ double transport_mfp(Material const& material, Species species, double energy) {
 std::vector<ChargedRow> tabulate_charged(MatterView const& matter, Medium const& medium,
                                          Material const& material, Species species,
                                          PhysicsOptions const& options) {
-  std::vector<RateFunction> processes;
-  ChargedProcesses::for_each([&]<class Type>(Type) {
-    bool const acts = contains(Type::acts_on, species) && Type::is_enabled(options);
-    processes.push_back(with_model<Type>(options.list, [&]<class Model>(Model) {
-      return acts ? Model::rates({matter, medium, material, species}) : RateFunction{};
-    }));
-  });
   std::vector<ChargedRow> rows(ChargedGrid::bins + 1);
+  std::vector const sigmas =
+      tabulate_rates<ChargedProcesses>({matter, medium, material, species}, options, rows);
   for (std::uint32_t i = 0; i < rows.size(); ++i) {
-    double const energy = ChargedGrid::edge(i);
-    auto& [slowing, sigma] = rows[i];
-    double loss = 0;
-    for (std::size_t j = 0; j < processes.size(); ++j) {
-      Rates const rates = processes[j] ? processes[j](energy) : Rates{};
-      sigma.values[j] = rates.cross_section;
-      loss += rates.loss;
-    }
-    slowing.inverse_loss = 1 / loss;
-    if (!(slowing.inverse_loss > 0 && slowing.inverse_loss < 1e28)) {
-      throw std::invalid_argument("it has no stopping power");
-    }
-    slowing.transport_mfp = min(transport_mfp(material, species, energy), 1e36);
+    rows[i].cross_sections = sigmas[i];
+    rows[i].slowing.transport_mfp =
+        min(transport_mfp(material, species, ChargedGrid::edge(i)), 1e36);
   }
   fill_ranges(rows, range_at_foot(material, species, medium.electron_cut));
   fill_majorants(rows);
   return rows;
+}
+
+MuonRows tabulate_muons(MatterView const& matter, Medium const& medium, Material const& material,
+                        Species species, PhysicsOptions const& options) {
+  std::vector<ChargedRow> rows(ChargedGrid::bins + 1);
+  std::vector const sigmas =
+      tabulate_rates<MuonProcesses>({matter, medium, material, species}, options, rows);
+  for (std::uint32_t i = 0; i < rows.size(); ++i) {
+    rows[i].cross_sections.values[0] = sigmas[i].total();
+    rows[i].slowing.transport_mfp =
+        min(MuonScattering(matter, medium, ChargedGrid::edge(i)).transport_mfp(), 1e36);
+  }
+  // Below the grid, the loss goes as the root of the energy.
+  fill_ranges(rows, 2.0 * ChargedGrid::edge(0) * rows[0].slowing.inverse_loss);
+  fill_majorants(rows);
+  return {rows, sigmas};
 }
 
 std::vector<std::uint16_t> index_ranges(std::vector<ChargedRow> const& rows) {

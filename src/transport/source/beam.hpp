@@ -14,9 +14,9 @@ FLUENCE_FUNCTION bool is_within(double energy, double least, double most) {
   return energy >= least / rounding && energy <= most * rounding;
 }
 
-/// Whether the physics holds at a primary's energy.
-FLUENCE_FUNCTION bool is_transportable(double energy) {
-  return is_within(energy, lowest_energy, highest_energy);
+/// Whether the physics holds at a primary's energy. A muon may be at rest.
+FLUENCE_FUNCTION bool is_transportable(double energy, Species species = Species::photon) {
+  return is_within(energy, is_muon(species) ? 0 : lowest_energy, highest_energy);
 }
 
 /// Picks an entry at random. Each has `share_before`, the chance of all those before it.

@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "transport/geometry/across.hpp"
+#include "transport/source/cosmic_muons.hpp"
 
 namespace fluence::transport {
 namespace {
+
+constexpr char const* cosmic_name = "cosmic_muons";
 
 void read_beam_energy(io::Section const& input, Beam& beam, Sources& sources) {
   EnergyRange const range = EnergyRange::of(beam);
@@ -28,7 +32,9 @@ void read_beam_energy(io::Section const& input, Beam& beam, Sources& sources) {
     beam.particle.energy = mean_of(pieces, [](SpectrumPiece const& piece) { return piece.mean(); });
   } else {
     beam.particle.energy = input.quantity("energy", io::Dimension::energy);
-    if (!range.holds(beam.particle.energy)) {
+    bool const is_slow_muon =
+        is_muon(beam.particle.species) && is_within(beam.particle.energy, 0, range.least);
+    if (!range.holds(beam.particle.energy) && !is_slow_muon) {
       input.refuse("energy", "is outside the range of the physics", range.remedy);
     }
   }
@@ -43,32 +49,14 @@ void read_particle(io::Section const& input, Beam& beam, Sources& sources) {
   beam.particle.species = input.choice<Species>("particle", {{"e-", Species::electron},
                                                              {"e+", Species::positron},
                                                              {"gamma", Species::photon},
+                                                             {"mu-", Species::negative_muon},
+                                                             {"mu+", Species::positive_muon},
                                                              {"electron", Species::electron},
                                                              {"positron", Species::positron},
                                                              {"photon", Species::photon},
                                                              {"opticalphoton", Species::photon}});
   beam.is_optical = input.is("particle", "opticalphoton");
   read_beam_energy(input, beam, sources);
-}
-
-DirectionCone read_cone(io::Section const& input, bool cosine_law) {
-  std::vector<double> angles{pi / 2};
-  if (input.has("cone")) angles = input.quantities("cone", io::Dimension::angle, {});
-  if (angles.size() == 1) angles.insert(angles.begin(), 0);
-  if (angles.size() != 2 || angles[0] < 0 || angles[0] > angles[1]) {
-    input.refuse("cone", "is not a range of angles",
-                 "give the half-angle, or an inner one and then an outer one");
-  }
-  if (angles[1] > (cosine_law ? pi / 2 : pi) * (1 + 1e-12)) {
-    input.refuse(
-        "cone",
-        cosine_law ? "is over 90 degrees, where the cosine law ends" : "is over 180 degrees",
-        "give the angle from the axis, and check its unit");
-  }
-  auto const measure = [&](double angle) {
-    return cosine_law ? square(std::sin(angle)) : 2 * square(std::sin(angle / 2));
-  };
-  return {measure(angles[0]), measure(angles[1]), cosine_law};
 }
 
 void read_beam_direction(io::Section const& input, Beam& beam) {
@@ -136,23 +124,60 @@ std::vector<Beam> read_emissions(io::Section const& input, Beam const& source, S
   return beams;
 }
 
-/// One Beam, or one for each particle of a decay.
-std::vector<Beam> read_beam(io::Section const& input, Detector const& detector, Sources& sources) {
-  input.allow({"particle",      "energy", "position",   "direction",  "spectrum",
-               "energy_spread", "spot",   "divergence", "across",     "cone",
-               "cosine_law",    "volume", "surface",    "confine",    "emissions",
-               "time",          "weight", "file",       "wavelength", "polarisation"});
+/// Adds one Beam, or one for each particle of a decay, or those of cosmic muons. Returns how often
+/// each is picked, relative to the others.
+std::vector<double> add_beams(io::Section const& input, Detector const& detector,
+                              Sources& sources) {
+  input.allow({"particle",      "energy", "position",   "direction", "spectrum",
+               "energy_spread", "spot",   "divergence", "across",    "cone",
+               "cosine_law",    "volume", "surface",    "confine",   "emissions",
+               "energy_range",  "time",   "weight",     "file",      "wavelength",
+               "polarisation"});
   Beam beam;
   bool const is_decay = input.has("emissions");
-  is_decay ? input.set_default("direction", "isotropic") : read_particle(input, beam, sources);
+  bool const is_cosmic = !is_decay && input.is("particle", cosmic_name);
+  if (!is_cosmic && input.has("energy_range")) {
+    input.refuse("energy_range", "is only for cosmic muons", "give an energy or a spectrum");
+  }
+  if (is_decay) input.set_default("direction", "isotropic");
+  if (!is_decay && !is_cosmic) read_particle(input, beam, sources);
   read_beam_position(input, detector, beam, sources);
   read_beam_direction(input, beam);
   read_polarisation(input, beam);
   beam.time = read_start_time(input);
-  return is_decay ? read_emissions(input, beam, sources) : std::vector{beam};
+  if (is_cosmic) return add_cosmic_muons(input, beam, sources);
+
+  std::uint32_t const emissions =
+      append(sources.beams, is_decay ? read_emissions(input, beam, sources) : std::vector{beam})
+          .count;
+  sources.indices_per_decay = max(sources.indices_per_decay, emissions);
+  sources.has_decays = sources.has_decays || is_decay;
+  std::vector<double> shares{1};
+  shares.resize(emissions);  // a decay's later particles are never picked
+  return shares;
 }
 
 }  // namespace
+
+DirectionCone read_cone(io::Section const& input, bool cosine_law) {
+  std::vector<double> angles{pi / 2};
+  if (input.has("cone")) angles = input.quantities("cone", io::Dimension::angle, {});
+  if (angles.size() == 1) angles.insert(angles.begin(), 0);
+  if (angles.size() != 2 || angles[0] < 0 || angles[0] > angles[1]) {
+    input.refuse("cone", "is not a range of angles",
+                 "give the half-angle, or an inner one and then an outer one");
+  }
+  if (angles[1] > (cosine_law ? pi / 2 : pi) * (1 + 1e-12)) {
+    input.refuse(
+        "cone",
+        cosine_law ? "is over 90 degrees, where the cosine law ends" : "is over 180 degrees",
+        "give the angle from the axis, and check its unit");
+  }
+  auto const measure = [&](double angle) {
+    return cosine_law ? square(std::sin(angle)) : 2 * square(std::sin(angle / 2));
+  };
+  return {measure(angles[0]), measure(angles[1]), cosine_law};
+}
 
 Widths read_widths(io::Section const& input, std::string_view key, io::Dimension dimension) {
   std::vector<double> const values = input.quantities(key, dimension, {});
@@ -180,12 +205,11 @@ void read_beams(std::vector<io::Section> const& entries, Detector const& detecto
                 Sources& sources) {
   std::vector<double> weights;
   for (io::Section const& entry : entries) {
-    std::uint32_t const emissions =
-        append(sources.beams, read_beam(entry, detector, sources)).count;
-    weights.push_back(entry.number("weight", 0, most_weight, 1));
-    weights.resize(sources.beams.size());  // a decay's later particles are never picked
-    sources.indices_per_decay = max(sources.indices_per_decay, emissions);
-    sources.has_decays = sources.has_decays || entry.has("emissions");
+    std::vector<double> const shares = add_beams(entry, detector, sources);
+    double const total = std::accumulate(shares.begin(), shares.end(), 0.0);
+    double const weight = entry.number("weight", 0, most_weight, 1);
+    for (double const share : shares) weights.push_back(weight * (share / total));
+    if (entries.size() == 1 && entry.is("particle", cosmic_name)) sources.cosmic_flux = total;
   }
   if (!entries.empty() && !share_out(sources.beams, weights)) {
     entries.back().refuse("weight", "leaves no beam with any weight", "use a value above zero");

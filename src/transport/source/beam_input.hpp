@@ -12,6 +12,9 @@ void read_beams(std::vector<io::Section> const& entries, Detector const& detecto
 void read_beam_position(io::Section const& input, Detector const& detector, Beam& beam,
                         Sources& sources);
 
+/// The key `cone`, which is 90 degrees by default.
+DirectionCone read_cone(io::Section const& input, bool cosine_law);
+
 /// One size for both axes, or one for each.
 Widths read_widths(io::Section const& input, std::string_view key, io::Dimension dimension);
 

@@ -13,9 +13,9 @@ Primary checked_primary(GivenPrimary const& given, std::size_t index, HostSolid 
   };
   std::optional const species = species_of(given.code);
   require(species.has_value(), "its particle is not one that Fluence transports",
-          "give the PDG code 11, -11 or 22");
-  require(is_transportable(given.energy), "its energy is outside the range of the physics",
-          "use 1 keV to 100 TeV, in MeV");
+          "give the PDG code 11, -11, 22, 13 or -13");
+  require(is_transportable(given.energy, *species),
+          "its energy is outside the range of the physics", "use 1 keV to 100 TeV, in MeV");
   require(std::isfinite(norm(given.position)) && world.height(given.position) <= 0,
           "its position is outside the world", "give one within it, in cm");
   std::optional<Vec3> direction;

@@ -35,16 +35,18 @@ class HistoryStarts {
 struct FileContents {
   std::int64_t groups = 0;  ///< of particles that belong together
   double largest_weight = 0;
+  bool has_muons = false;
   bool userflags_rise = true;
   std::int64_t last_userflags = -1;
 
-  FileContents(McplReader reader, bool by_userflags) {
+  FileContents(McplReader reader, bool by_userflags, bool skips_muons) {
     HistoryStarts starts(by_userflags);
     while (std::optional const particle = reader.next()) {
       if (starts.is_start(*particle)) ++groups;
       userflags_rise = userflags_rise && particle->userflags >= last_userflags;
       last_userflags = particle->userflags;
-      if (species_of(particle->code)) {
+      if (std::optional const species = species_of(particle->code, skips_muons)) {
+        has_muons = has_muons || is_muon(*species);
         largest_weight = max(largest_weight, std::fabs(particle->weight));
       }
     }
@@ -122,15 +124,19 @@ Transform read_frame(io::Section const& entry) {
 /// Lists the particles that can be transported, and counts the others.
 class ParticleLister {
  public:
-  ParticleLister(io::Section const& entry, Solid const& world, EventList& list)
-      : frame_(read_frame(entry)), delay_(read_start_time(entry)), world_(world), list_(list) {}
+  ParticleLister(io::Section const& entry, Solid const& world, Sources& sources)
+      : frame_(read_frame(entry)),
+        delay_(read_start_time(entry)),
+        world_(world),
+        skips_muons_(sources.skips_muons),
+        list_(sources.events) {}
 
   void add(McplParticle const& given, std::uint32_t history) {
     if (given.weight == 0) return;
     Ray ray{frame_.point_out(given.position), unit(frame_.direction_out(given.direction))};
     // It was probably written on a surface, which may be one of this detector's too.
     ray.origin = ray.at(push_at(ray.origin));
-    std::optional const species = species_of(given.code);
+    std::optional const species = species_of(given.code, skips_muons_);
     auto const skip = [&](Skipped::Reason reason) {
       Skipped& skipped = list_.skipped[{reason, given.code}];
       ++skipped.count;
@@ -138,7 +144,7 @@ class ParticleLister {
     };
     if (!species) return skip(Skipped::Reason::species);
     if (!(world_.height(ray.origin) <= 0)) return skip(Skipped::Reason::position);
-    if (!is_transportable(given.energy)) return skip(Skipped::Reason::energy);
+    if (!is_transportable(given.energy, *species)) return skip(Skipped::Reason::energy);
     list_.primaries.push_back({{ray.direction, given.energy, *species},
                                ray.origin,
                                given.time + delay_,
@@ -150,6 +156,7 @@ class ParticleLister {
   Transform frame_;
   double delay_;
   HostSolid world_;
+  bool skips_muons_;
   EventList& list_;
 };
 
@@ -166,9 +173,10 @@ void read_phase_space(io::Section const& entry, io::Section const& run, Solid co
   McplReader reader(file);
   McplHeader const& header = reader.header();
   EventList& list = sources.events;
-  ParticleLister lister(entry, world, list);
+  ParticleLister lister(entry, world, sources);
   bool const by_userflags = read_userflags(entry, header);
-  FileContents const contents(McplReader(file), by_userflags);
+  FileContents const contents(McplReader(file), by_userflags, sources.skips_muons);
+  sources.files_may_have_muons = contents.has_muons;
   if (contents.groups == 0) entry.refuse("file", "holds no particles", "name another file");
   std::int64_t const histories = read_histories(entry, header, contents.groups, sources.warnings);
   if (contents.groups > histories) {
@@ -202,7 +210,7 @@ void read_phase_space(io::Section const& entry, io::Section const& run, Solid co
   }
   if (list.primaries.empty()) {
     entry.refuse("file", "has no particle that Fluence can transport, in the run's events",
-                 "it needs an e-, e+ or gamma of 1 keV to 100 TeV in the world");
+                 "it needs an e-, e+, gamma or muon of 1 keV to 100 TeV in the world");
   }
   sources.primaries_per_event = 0;
   sources.has_weights = std::ranges::any_of(

@@ -31,7 +31,7 @@ struct SourceView {
   Span<SpectrumPiece const> spectra;
   std::uint64_t primaries_per_event = 1;  ///< the indices that the beams have in each event
 
-  /// With event files, every primary and its event. One with no energy is left to the beams.
+  /// With event files, every primary and its event. A photon with no energy is left to the beams.
   Span<Primary const> listed;
   Span<std::uint32_t const> listed_events;
   Span<double const> event_weights;  ///< EventList::relative_weights
@@ -94,7 +94,8 @@ struct SourceView {
   };
 
   FLUENCE_FUNCTION static bool is_given(Span<Primary const> list, std::uint64_t index) {
-    return list.size > 0 && list[index].particle.energy > 0;
+    return list.size > 0 &&
+           (list[index].particle.energy > 0 || is_muon(list[index].particle.species));
   }
 
   /// The test spares most runs a slow division.

@@ -44,7 +44,7 @@ double mean_weight(EventList const& events) {
 /// The events of the files, as they are read.
 class EventGatherer {
  public:
-  explicit EventGatherer(Solid const& world) : world_(world) {}
+  EventGatherer(Solid const& world, bool skips_muons) : world_(world), skips_muons_(skips_muons) {}
 
   std::size_t size() const { return primaries_.size(); }
 
@@ -90,7 +90,7 @@ class EventGatherer {
     }
     if (list_.primaries.empty()) {
       entry.refuse("file", "has no particle that Fluence can transport",
-                   "it needs a final-state e-, e+ or gamma of 1 keV to 100 TeV in the world");
+                   "it needs a final-state e-, e+, gamma or muon of 1 keV to 100 TeV in the world");
     }
     scale_weights(list_);
     std::vector<double> const& weights = list_.relative_weights;
@@ -116,9 +116,9 @@ class EventGatherer {
   /// The energy follows from the momentum, as in Geant4: a file's own loses digits to the mass.
   void admit(GeneratorParticle const& given, SpaceTime shift, std::vector<Primary>& primaries,
              SkippedParticles& all_skipped) const {
-    std::optional const species = species_of(given.code);
+    std::optional const species = species_of(given.code, skips_muons_);
     double mass = max(given.mass, 0.0);
-    if (species) mass = species == Species::photon ? 0 : electron_mass;
+    if (species) mass = properties_of(*species).mass;
     double const momentum = norm(given.momentum);
     double const energy =
         mass > 0 ? square(momentum) / (std::hypot(momentum, mass) + mass) : momentum;
@@ -131,12 +131,14 @@ class EventGatherer {
     };
     if (!species) return skip(Skipped::Reason::species);
     if (!(world_.height(position) <= 0)) return skip(Skipped::Reason::position);
-    if (!is_transportable(energy)) return skip(Skipped::Reason::energy);
-    primaries.push_back(
-        {{unit(given.momentum), energy, *species}, position, given.time + shift.time});
+    if (!is_transportable(energy, *species)) return skip(Skipped::Reason::energy);
+    primaries.push_back({{energy > 0 ? unit(given.momentum) : Vec3{0, 0, 1}, energy, *species},
+                         position,
+                         given.time + shift.time});
   }
 
   HostSolid world_;
+  bool skips_muons_;
   std::vector<std::vector<Primary>> primaries_;  ///< by event
   std::vector<SkippedEnergy> skipped_;
   EventList list_;
@@ -168,7 +170,9 @@ void read_event_files(std::vector<io::Section> const& entries, io::Section const
     entry.refuse("file", "is a phase-space file, which must be the only source",
                  "run the sources apart, or join MCPL files with mcpltool --merge");
   }
-  EventGatherer gatherer(world);
+  sources.files_may_have_muons = !sources.skips_muons;
+  sources.cosmic_flux.reset();
+  EventGatherer gatherer(world, sources.skips_muons);
   for (io::Section const& entry : entries) read_event_file(entry, run, gatherer, sources);
 
   std::int64_t const room = most_listed - static_cast<std::int64_t>(gatherer.primaries());
@@ -182,6 +186,15 @@ void read_event_files(std::vector<io::Section> const& entries, io::Section const
                "remove it, since the file says what each event holds");
   }
   sources.events = std::move(gatherer).finish(sources.primaries_per_event, entries[0]);
+}
+
+/// Only a stored input with files has the key, so that those of beams stay as they were.
+bool read_skips_muons(io::Section const& physics, bool has_files, Sources const& sources) {
+  if (has_files) physics.set_default("muons", "auto");
+  if (!physics.has("muons") || physics.is("muons", "auto") || physics.flag("muons", true))
+    return false;
+  if (sources.has_muons()) physics.refuse("muons", "is given beside a beam of muons", "remove it");
+  return true;
 }
 
 /// These tallies would need SourceView::axis.
@@ -199,15 +212,16 @@ void check_profiles(io::Section const& input, Sources const& sources) {
 
 std::int32_t pdg_code(Species species) { return properties_of(species).pdg_code; }
 
-std::optional<Species> species_of(std::int32_t code) {
-  for (Species const species : {Species::electron, Species::positron, Species::photon}) {
+std::optional<Species> species_of(std::int32_t code, bool skips_muons) {
+  for (std::uint32_t i = 0; i < (skips_muons ? shower_species_count : species_count); ++i) {
+    auto const species = static_cast<Species>(i);
     if (pdg_code(species) == code) return species;
   }
   return std::nullopt;
 }
 
 char const* name_of(Species species) {
-  return std::array{"e-", "e+", "gamma"}.at(static_cast<std::size_t>(species));
+  return std::array{"e-", "e+", "gamma", "mu-", "mu+"}.at(static_cast<std::size_t>(species));
 }
 
 char const* name_of(Skipped::Reason reason) {
@@ -216,6 +230,12 @@ char const* name_of(Skipped::Reason reason) {
 }
 
 bool Sources::has_light() const { return std::ranges::any_of(beams, &Beam::is_optical); }
+
+bool Sources::has_muons() const {
+  auto const gives_muon = [](auto const& source) { return is_muon(source.particle.species); };
+  return std::ranges::any_of(beams, gives_muon) ||
+         std::ranges::any_of(events.primaries, gives_muon);
+}
 
 std::optional<Vec3> Sources::only_position() const {
   if (!events.empty() || beams.empty()) return std::nullopt;
@@ -258,6 +278,7 @@ std::pair<Sources, std::uint64_t> read_sources(io::Section const& input, Detecto
   Sources sources;
   read_beams(beams, detector, sources);
   check_profiles(input, sources);
+  sources.skips_muons = read_skips_muons(input.section("physics"), !files.empty(), sources);
   io::Section const run = input.section("run");
   std::uint64_t primaries = 0;
   if (files.empty()) {

@@ -21,7 +21,7 @@ struct Skipped {
 using SkippedParticles = std::map<std::pair<Skipped::Reason, std::int32_t>, Skipped>;
 
 std::int32_t pdg_code(Species species);
-std::optional<Species> species_of(std::int32_t code);
+std::optional<Species> species_of(std::int32_t code, bool skips_muons = false);
 char const* name_of(Species species);
 char const* name_of(Skipped::Reason reason);
 
@@ -60,6 +60,9 @@ struct Sources {
   EventList events;
   std::vector<std::filesystem::path> files;
   std::vector<std::string> warnings;
+  bool skips_muons = false;           ///< those in files, with physics.muons = false
+  bool files_may_have_muons = false;  ///< in any event, whether or not this run reads that far
+  std::optional<double> cosmic_flux;  ///< 1/(cm^2 s), if cosmic muons are the only beam
 
   template <class Place = InPlace>
   SourceView view(Place&& place = {}) const {
@@ -76,6 +79,10 @@ struct Sources {
 
   /// Whether any beam is of optical photons.
   bool has_light() const;
+
+  /// Whether any primary is a muon; and whether one could be, if the run had more events.
+  bool has_muons() const;
+  bool may_have_muons() const { return files_may_have_muons || has_muons(); }
 
   /// The one point from which all primaries start, if there is one.
   std::optional<Vec3> only_position() const;

@@ -9,15 +9,18 @@
 /// queue, acts on its track, tells the client, and puts the slot in another queue.
 namespace fluence::transport {
 
+/// The tracks that a kernel may meet.
+enum class Tracks { of_showers, muons };
+
 /// What can happen to the track in a slot. Each function returns the slot's next queue.
-template <class Client>
+template <class Client, Tracks Met = Tracks::of_showers>
 struct TrackActions : Client {
   using Client::params;
   using Client::state;
 
   template <SolidSet Known>
   FLUENCE_FUNCTION Queue advance_photon(std::uint32_t slot) const {
-    Track const first = state.slots[slot].load();
+    Track const first = load(slot);
     if (!Client::before_step(slot, first)) return Queue::vacant;
     Track track = first;
     Rng const rng = next_rng(track);
@@ -37,7 +40,7 @@ struct TrackActions : Client {
 
   template <SolidSet Known, FieldKind Kind, bool Precise>
   FLUENCE_FUNCTION Queue advance_charged(std::uint32_t slot) const {
-    Track const first = state.slots[slot].load();
+    Track const first = load(slot);
     if (!Client::before_step(slot, first)) return Queue::vacant;
     Track track = first;
     ChargedState charged =
@@ -56,7 +59,7 @@ struct TrackActions : Client {
   /// `Type` is one model of a process.
   template <class Type>
   FLUENCE_FUNCTION Queue interact_by(std::uint32_t slot) const {
-    Track const before = state.slots[slot].load();
+    Track const before = load(slot);
     TrackExtras const extras = extras_of(slot);
     Track track = before;
     track.cause = id_of<Type>();
@@ -94,7 +97,14 @@ struct TrackActions : Client {
     return queue;
   }
 
- private:
+ protected:
+  /// The compiler leaves out what only other tracks would need.
+  FLUENCE_FUNCTION Track load(std::uint32_t slot) const {
+    Track const track = state.slots[slot].load();
+    if (is_muon(track.particle.species) != (Met == Tracks::muons)) __builtin_unreachable();
+    return track;
+  }
+
   FLUENCE_FUNCTION bool stops_short_electrons() const {
     return !Client::sees_every_step && params.stops_short_electrons;
   }
@@ -111,7 +121,7 @@ struct TrackActions : Client {
   /// registers to the physics.
   FLUENCE_FUNCTION Track reload(std::uint32_t slot) const {
     exec::forget_loads();
-    return state.slots[slot].load();
+    return load(slot);
   }
 
   /// Nothing in the step of a lost track can be trusted, so it ends where it last was.
@@ -172,8 +182,7 @@ struct StartTracks : Source {
             : Source::make_primary(counters.next_primary - (counters.starting - index));
     state.slots[slot].store(start.track);
     state.columns.store(slot, start.extras);
-    Source::enqueue(is_charged(start.track.particle.species) ? Queue::charged : Queue::photons,
-                    slot);
+    Source::enqueue(first_queue(start.track.particle.species), slot);
   }
 };
 
@@ -198,8 +207,8 @@ struct AdvanceTracks : TrackActions<Client> {
     for (std::uint32_t steps_left = state.counters->steps_per_launch;;) {
       Queue queue = advance(slot, is_photon);
       if constexpr (Compiled == Scope::all) {
-        if (scope == Scope::all && queue < Queue::photons) {
-          queue = this->interact_by(Processes{}, static_cast<Process>(queue), slot);
+        if (scope == Scope::all && queue < Queue::vacant) {
+          queue = this->interact_by(ShowerProcesses{}, static_cast<Process>(queue), slot);
         }
       }
       bool const flies_on = queue == Queue::next_photons || queue == Queue::next_charged;

@@ -31,6 +31,7 @@ struct NewTrack {
 ///     bool needs_flight(Step const&) const;           // whether a photon's goes to on_step
 ///     template <bool Curved> void on_step(FinishedStep const&) const;
 ///     void on_secondary(slot, Track const& parent) const;           // one more track is alive
+///     void on_untracked(slot, Track const& parent, Untracked, double energy) const;
 ///     void on_end(slot, Track const&, TrackExtras const&, Step::Fate) const;
 struct PoolView {
   Params params;

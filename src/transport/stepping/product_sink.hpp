@@ -16,7 +16,7 @@ class ProductSink {
                                Rng& rng, float safety)
       : client_(client), slot_(slot), parent_(parent), rng_(rng), safety_(safety) {}
 
-  /// These two are for the process.
+  /// These four are for the process.
   FLUENCE_FUNCTION void emit(Particle const& product) {
     if (!client_.keeps_product(slot_, parent_, product, rng_, deposited_)) return;
     stack_latest();
@@ -24,6 +24,16 @@ class ProductSink {
     has_latest_ = true;
   }
   FLUENCE_FUNCTION void deposit(double energy) { deposited_ += energy; }
+
+  FLUENCE_FUNCTION void leave_untracked(Untracked kind, double energy) {
+    client_.on_untracked(slot_, parent_, kind, energy);
+  }
+
+  FLUENCE_FUNCTION void wait(double time) {
+    stack_latest();
+    has_latest_ = false;
+    if (double* const times = client_.state.columns.times) times[slot_] += time;
+  }
 
   FLUENCE_FUNCTION double deposited() const { return deposited_; }
   FLUENCE_FUNCTION double stopped_length() const { return stopped_length_; }

@@ -73,7 +73,8 @@ struct QueueCounters {
   /// The tracks in slots and on the stack, between two steps.
   FLUENCE_FUNCTION std::uint64_t alive() const {
     return std::uint64_t{sizes[static_cast<std::uint32_t>(Queue::next_photons)].value} +
-           sizes[static_cast<std::uint32_t>(Queue::next_charged)].value + waiting.value;
+           sizes[static_cast<std::uint32_t>(Queue::next_charged)].value +
+           sizes[static_cast<std::uint32_t>(Queue::next_muons)].value + waiting.value;
   }
 
   /// The part of the vacant slots that primaries may take in a step.
@@ -83,12 +84,12 @@ struct QueueCounters {
 
   /// Adds the last step to the totals, and empties the queues that it has worked through.
   FLUENCE_FUNCTION void close_step() {
-    std::uint32_t const advanced = take(Queue::photons) + take(Queue::charged);
+    std::uint32_t const advanced = take(Queue::photons) + take(Queue::charged) + take(Queue::muons);
     visits += advanced;
     steps += advanced + repeats.value + stopped.value;
     tracks += heirs.value + stopped.value;
     repeats.value = heirs.value = stopped.value = 0;
-    for (std::uint32_t i = 0; i < process_count; ++i) take(static_cast<Queue>(i));
+    for (std::uint32_t i = 0; i < ShowerProcesses::size; ++i) take(static_cast<Queue>(i));
     starting = 0;
     advancing = 0;
   }
@@ -124,7 +125,8 @@ struct QueueCounters {
     tracks += starting;
     size(Queue::photons) = take(Queue::next_photons);
     size(Queue::charged) = take(Queue::next_charged);
-    advancing = starting + size(Queue::photons) + size(Queue::charged);
+    size(Queue::muons) = take(Queue::next_muons);
+    advancing = starting + size(Queue::photons) + size(Queue::charged) + size(Queue::muons);
     steps_per_launch = choose_steps_per_launch(fused_steps, living + admitted < sparse_tracks);
     swapped = !swapped;
     ++iterations;

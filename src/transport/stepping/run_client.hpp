@@ -25,6 +25,9 @@ struct RunView : PoolView {
   }
 };
 
+/// Launches the kernel of muons; see AdvanceMuons.
+void advance_muons(char const* name, exec::DeviceCount count, RunView const& run);
+
 /// Unless it `Locates` primaries, they all start at Params::source_nav, and it needs no navigator.
 template <bool Locates, SolidSet Known = SolidSet::boxes>
 struct PrimarySource : RunView {
@@ -36,14 +39,15 @@ struct PrimarySource : RunView {
     Scorer const scorer = scorer_for(index, primary.weight);
     Beam const* const light =
         params.has_light() ? params.source.optical_beam(index, params.seed) : nullptr;
-    if (light == nullptr && track.nav.in_world() && is_transportable(particle.energy)) {
+    if (light == nullptr && track.nav.in_world() &&
+        is_transportable(particle.energy, particle.species)) {
       scorer.add(TallyLayout::source_energy, particle.available_energy());
     } else {
       // The slot is taken already. An electron at rest gives it back in one step.
       if (primary.exists() && light != nullptr) {
         record(source_photon(track, primary, light->polarisation));
       } else if (primary.exists()) {
-        scorer.count(TallyLayout::skipped(particle.species, !track.nav.in_world()),
+        scorer.count(params.tallies.skipped(particle.species, !track.nav.in_world()),
                      particle.energy);
       }
       particle = {particle.direction, 0, Species::electron};
@@ -115,6 +119,12 @@ struct RunClient : RunView {
   }
 
   FLUENCE_FUNCTION static void on_secondary(std::uint32_t /*slot*/, Track const& /*parent*/) {}
+
+  FLUENCE_FUNCTION void on_untracked(std::uint32_t slot, Track const& parent, Untracked kind,
+                                     double energy) const {
+    scorer_for(parent.primary, state.columns.load(slot).weight)
+        .add(params.tallies.untracked(kind), energy);
+  }
 
   /// Accounts for the energy that a track takes with it.
   FLUENCE_FUNCTION void on_end(std::uint32_t /*slot*/, Track const& track,

@@ -38,7 +38,7 @@ inline constexpr std::uint32_t bin_copies = 32;
 
 /// The others take so many bits, and the queue goes above them.
 inline constexpr int radix_key_bits = 13;
-inline constexpr int queue_bits = std::bit_width(process_count);
+inline constexpr int queue_bits = std::bit_width(ShowerProcesses::size);
 
 FLUENCE_FUNCTION std::uint32_t key_of(State const& state, SortKey key, std::uint32_t slot) {
   if (key == SortKey::shuffle) return Rng({state.counters->iterations, 0, slot}).bits();

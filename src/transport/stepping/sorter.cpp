@@ -11,7 +11,7 @@ bool is_counted(SortKey key) {
 
 bool is_in_stage(Action const& action, std::string const& stage) {
   if (stage == "advance") return action.name.starts_with("advance");
-  if (stage == "interact") return action.tracks.count > 0 && action.tracks.first < Queue::photons;
+  if (stage == "interact") return action.tracks.count > 0 && action.tracks.first < Queue::vacant;
   return action.name == stage;
 }
 

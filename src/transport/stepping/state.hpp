@@ -25,16 +25,21 @@ struct State {
   /// The same by a copy of the counters, which the host can read.
   FLUENCE_FUNCTION Span<std::uint32_t> entries(Queue queue, QueueCounters const& known) const {
     auto row = static_cast<std::uint32_t>(queue);
-    if (queue >= Queue::photons && queue <= Queue::next_charged && known.swapped) {
-      row = queue < Queue::next_photons ? row + 2 : row - 2;
-    }
+    constexpr auto first_pair = static_cast<std::uint32_t>(Queue::photons);
+    if (row >= first_pair && known.swapped) row = first_pair + ((row - first_pair) ^ 1U);
     return queues.subspan(row * slot_count(), slot_count());
   }
 };
 
 /// Where a track waits for the next step.
 FLUENCE_FUNCTION Queue next_queue(Species species) {
-  return is_charged(species) ? Queue::next_charged : Queue::next_photons;
+  if (is_muon(species)) return Queue::next_muons;
+  return species == Species::photon ? Queue::next_photons : Queue::next_charged;
+}
+
+/// Where one that starts in this step does.
+FLUENCE_FUNCTION Queue first_queue(Species species) {
+  return static_cast<Queue>(static_cast<std::uint32_t>(next_queue(species)) - 1);
 }
 
 }  // namespace fluence::transport

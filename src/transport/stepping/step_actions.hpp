@@ -41,7 +41,9 @@ class StepActions {
     std::vector<Action> actions = opening(start, 0);
     actions.push_back(over(Queue::photons, advance_photons, photons, {start_name}));
     actions.push_back(over(Queue::charged, advance_charged, charged, {start_name}));
-    for_each_enabled(current_().params.physics.options, [&]<class Type>(Type) {
+    add_muons(actions);
+    ShowerProcesses::for_each([&]<class Type>(Type) {
+      if (!Type::is_enabled(current_().params.physics.options)) return;
       std::vector<std::string> after;
       if (contains(Type::acts_on, Species::photon)) after.emplace_back(photons);
       if (Type::acts_on != species_set(Species::photon)) after.emplace_back(charged);
@@ -69,6 +71,15 @@ class StepActions {
     bool const is_least =
         solids == SolidSet::boxes && field == FieldKind::none && !Client::has_columns;
     return is_least ? exec::InStep::half_multiprocessor : exec::InStep::multiprocessor;
+  }
+
+  /// Their kernel takes long to compile, so each client has it in a file of its own.
+  void add_muons(std::vector<Action>& actions) const {
+    if (!current_().params.physics.options.muons) return;
+    Launch const launch = [current = current_](char const* name, exec::DeviceCount count) {
+      advance_muons(name, count, current());
+    };
+    actions.push_back(over(Queue::muons, launch, "advance_muons", {start_name}));
   }
 
   template <class Type>

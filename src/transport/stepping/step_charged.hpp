@@ -302,7 +302,7 @@ class ChargedStep {
     step.deposit = track_.particle.energy;
     track_.particle.energy = 0;
     if (step.fate != Step::Fate::alive) return step;
-    step.process = process_at_rest(Processes{}, species());
+    step.process = process_at_rest(ChargedProcesses{}, species());
     if (step.process == Process::none) step.fate = Step::Fate::stopped;
     return step;
   }

@@ -25,6 +25,7 @@ std::uint32_t emitting_capacity(SteppingOptions const& options, Params const& pa
 PoolOptions pool_options(SteppingOptions const& options, Params const& params, bool profiling) {
   PoolOptions pool{options, steps_in_batch(options), columns_for(params)};
   pool.bounds.products = most_stacked_products(params.physics.options);
+  pool.has_muons = params.physics.options.muons;
   if (params.importances.exist()) pool.bounds.copies = ImportanceView::most_splitting - 1;
   pool.bounds.records = 2;
   pool.record_capacity = emitting_capacity(options, params);

@@ -13,13 +13,17 @@ namespace {
 /// The room for secondaries that the stack starts with, for each slot.
 std::uint32_t first_stack_depth(StepBounds bounds) { return 3 + bounds.products + bounds.copies; }
 
+std::size_t stored_queues(PoolOptions const& options) {
+  return options.has_muons ? queue_count : static_cast<std::size_t>(Queue::muons);
+}
+
 }  // namespace
 
 TrackPool::TrackPool(PoolOptions options, exec::Profile* profile)
     : options_(std::move(options)),
       profile_(profile),
       slots_(options_.stepping.track_slots),
-      queues_(queue_count * slots_.size()),
+      queues_(stored_queues(options_) * slots_.size()),
       columns_(options_.columns, slots_.size()),
       stack_columns_(options_.columns, 1),
       state_{counters_.data(), slots_.span(), {}, queues_.span(), columns_.view(), {}},
@@ -42,7 +46,7 @@ TrackPool::TrackPool(PoolOptions options, exec::Profile* profile)
 
 std::size_t TrackPool::bytes_needed(PoolOptions const& options) {
   std::size_t const columns = options.columns.bytes();
-  std::size_t per_slot = sizeof(Slot) + columns + queue_count * sizeof(std::uint32_t) +
+  std::size_t per_slot = sizeof(Slot) + columns + stored_queues(options) * sizeof(std::uint32_t) +
                          first_stack_depth(options.bounds) * (sizeof(StoredTrack) + columns);
   for (ScheduleChoice const& choice : options.when_busy) {
     per_slot += Sorter::bytes_per_slot(choice.sort, options.stepping.compact, options.columns);
@@ -114,10 +118,11 @@ void TrackPool::finish_batch(Wait wait) {
 
 LiveTracks TrackPool::live_tracks() const {
   auto const listed = [&](Queue queue) {
+    if (counters().size(queue) == 0) return Span<std::uint32_t>{};
     return state_.entries(queue, counters()).subspan(0, counters().size(queue));
   };
   return {state_.slots, listed(Queue::next_photons), listed(Queue::next_charged),
-          state_.stack.subspan(0, counters().waiting.value)};
+          listed(Queue::next_muons), state_.stack.subspan(0, counters().waiting.value)};
 }
 
 void TrackPool::update_timings() {

@@ -25,6 +25,7 @@ struct PoolOptions {
   std::uint32_t batch_steps = 8;  ///< between two looks by the host
   ColumnChoice columns = {};
   StepBounds bounds = {};
+  bool has_muons = false;
   std::uint32_t record_capacity = 0;
 
   ScheduleChoice usual = {};

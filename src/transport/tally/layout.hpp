@@ -78,7 +78,7 @@ struct TallyLayout {
     backscattered_energy,
     exit_angle_sum,
     first_skipped,
-    fixed_count = first_skipped + 2 * 2 * species_count,
+    fixed_count = first_skipped + 2 * 2 * shower_species_count,
   };
 
   std::uint32_t batches = 1;  ///< a power of two
@@ -86,10 +86,18 @@ struct TallyLayout {
   Scoring scoring;
   bool quenched = false;      ///< whether volumes have a visible energy
   bool has_roulette = false;  ///< whether they have importances
+  bool has_muons = false;     ///< whether the sources may give any
+
+  /// The species that spectra and fluences tell apart.
+  std::uint32_t species() const { return has_muons ? species_count : shower_species_count; }
 
   /// Counts a beam's primaries that start outside the world, or else the range of energies.
-  FLUENCE_FUNCTION static std::uint32_t skipped(Species species, bool outside_world) {
-    return first_skipped + 2 * (2 * static_cast<std::uint32_t>(species) + (outside_world ? 0 : 1));
+  FLUENCE_FUNCTION std::uint32_t skipped(Species species, bool outside_world) const {
+    auto const index = static_cast<std::uint32_t>(species);
+    std::uint32_t const first =
+        is_muon(species) ? first_of_muons() + untracked_count + 4 * (index - shower_species_count)
+                         : first_skipped + 4 * index;
+    return first + (outside_world ? 0 : 2);
   }
 
   FLUENCE_FUNCTION static std::uint32_t deposit(std::uint32_t volume) {
@@ -109,9 +117,26 @@ struct TallyLayout {
 
   /// What Russian roulette and splitting took out of the tracks, less what they put in.
   FLUENCE_FUNCTION std::uint32_t roulette_energy() const { return visible(quenched ? volumes : 0); }
-  FLUENCE_FUNCTION std::uint32_t per_batch() const {
+  /// With muons there follow the energy of each Untracked, and the skipped primaries of each
+  /// charge.
+  static constexpr std::uint32_t untracked_count = 2;
+
+  FLUENCE_FUNCTION std::uint32_t first_of_muons() const {
     return roulette_energy() + (has_roulette ? 1 : 0);
   }
+
+  FLUENCE_FUNCTION std::uint32_t untracked(Untracked kind) const {
+    return first_of_muons() + static_cast<std::uint32_t>(kind);
+  }
+
+  FLUENCE_FUNCTION std::uint32_t per_batch() const { return sums_per_batch; }
+
+  /// What `sums_per_batch` must be. Every step needs it, so it is found once.
+  std::uint32_t count_sums() const {
+    return first_of_muons() + (has_muons ? untracked_count + 2 * 4 : 0);
+  }
+
+  std::uint32_t sums_per_batch = count_sums();
 
   std::size_t size() const { return std::size_t{batches} * per_batch(); }
 };

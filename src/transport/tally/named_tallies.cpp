@@ -33,12 +33,12 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
                        keeps_events ? per_event++ : EventBins::no_tally, use(window)});
   }
   for (auto const& [name, entering, edges, window] : requests.spectra) {
-    spectra_.push_back({add_block(name, edges.size() - 1, species_count, layout.batches),
+    spectra_.push_back({add_block(name, edges.size() - 1, layout.species(), layout.batches),
                         entering.empty(), add_roles(detector, entering, {}), add_edges(edges),
                         use(window)});
   }
   for (FluenceRequest const& request : requests.fluences) {
-    add_fluence(request, detector, layout.batches);
+    add_fluence(request, detector, layout);
   }
   for (TimeRequest const& request : requests.times) {
     times_.push_back({add_block(request.name, request.edges.size() - 1, energies, layout.batches),
@@ -68,7 +68,7 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
 }
 
 void NamedTallies::add_fluence(FluenceRequest const& request, Detector const& detector,
-                               std::uint32_t batches) {
+                               TallyLayout const& layout) {
   std::uint32_t const first_row = rows_.size();
   double rows = 0;
   if (request.mesh) {
@@ -81,9 +81,10 @@ void NamedTallies::add_fluence(FluenceRequest const& request, Detector const& de
     }
   }
   std::uint32_t const energy_bins = request.edges.size() - 1;
-  fluences_.push_back({add_block(request.name, rows * energy_bins, species_count, batches),
-                       request.mesh.value_or(FluenceTally::none), first_row,
-                       add_edges(request.edges), energy_bins, use(request.window)});
+  fluences_.push_back(
+      {add_block(request.name, rows * energy_bins, layout.species(), layout.batches),
+       request.mesh.value_or(FluenceTally::none), first_row, add_edges(request.edges), energy_bins,
+       use(request.window)});
 }
 
 void NamedTallies::add_light(std::vector<SensorRequest> const& requests, Detector const& detector,

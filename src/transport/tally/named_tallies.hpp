@@ -46,7 +46,8 @@ class NamedTallies {
   std::vector<Uint128> gather(std::vector<Uint128> sums) const;
 
  private:
-  void add_fluence(FluenceRequest const& request, Detector const& detector, std::uint32_t batches);
+  void add_fluence(FluenceRequest const& request, Detector const& detector,
+                   TallyLayout const& layout);
   void add_light(std::vector<SensorRequest> const& requests, Detector const& detector,
                  Hierarchy const& hierarchy, std::uint32_t batches, std::uint32_t first_per_event);
   void add_scattered_blocks();

@@ -17,12 +17,16 @@ double real_value(Uint128 sum) {
 }  // namespace
 
 TallyLayout make_tally_layout(std::uint32_t volumes, Scoring const& scoring, std::uint64_t trials,
-                              bool quenched, bool has_roulette) {
+                              bool quenched, bool has_roulette, bool has_muons) {
   constexpr std::uint64_t most_batches = 1024;
   constexpr std::uint32_t fewest_batches = 32;
   constexpr std::size_t most_bytes = 64 << 20;
-  TallyLayout layout{static_cast<std::uint32_t>(std::bit_ceil(min(trials, most_batches))), volumes,
-                     scoring, quenched, has_roulette};
+  TallyLayout layout{static_cast<std::uint32_t>(std::bit_ceil(min(trials, most_batches))),
+                     volumes,
+                     scoring,
+                     quenched,
+                     has_roulette,
+                     has_muons};
   while (layout.batches > fewest_batches && layout.size() * sizeof(FixedSum) > most_bytes) {
     layout.batches /= 2;
   }

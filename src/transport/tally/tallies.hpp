@@ -9,7 +9,8 @@ namespace fluence::transport {
 
 /// Chooses the batches from the problem alone, so that no way of running it changes the errors.
 TallyLayout make_tally_layout(std::uint32_t volumes, Scoring const& scoring, std::uint64_t trials,
-                              bool quenched = false, bool has_roulette = false);
+                              bool quenched = false, bool has_roulette = false,
+                              bool has_muons = false);
 
 /// Means and their standard errors.
 struct Estimates {

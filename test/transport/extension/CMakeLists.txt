@@ -4,7 +4,7 @@ set(overlay ${CMAKE_CURRENT_BINARY_DIR}/overlay)
 set(list_file ${PROJECT_SOURCE_DIR}/src/transport/physics/processes.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list_file})
 file(READ ${list_file} text)
-string(REPLACE "Annihilation>;" "Annihilation, GiantResonance>;" text "${text}")
+string(REPLACE "MuonCapture>;" "MuonCapture, GiantResonance>;" text "${text}")
 string(REPLACE "#pragma once\n" "#pragma once\n#include \"transport/physics/giant_resonance.hpp\"\n"
   text "${text}")
 file(CONFIGURE OUTPUT ${overlay}/transport/physics/processes.hpp CONTENT "${text}" @ONLY)

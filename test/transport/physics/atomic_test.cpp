@@ -101,7 +101,7 @@ TEST_CASE("A K vacancy gives the compiled yield and lines, or else an Auger elec
   auto const mean_count = [&](Species species, double low, double high) {
     return moments_of([&] {
       Outcome outcome;
-      relax({element.physics, element.medium, &element.physics.radiators[0]}, 0, rng, outcome);
+      relax({element.physics, element.medium, {}, &element.physics.radiators[0]}, 0, rng, outcome);
       return count_in(outcome, species, low, high);
     });
   };

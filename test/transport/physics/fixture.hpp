@@ -29,9 +29,13 @@ inline Rng next_rng(std::uint64_t& count) { return Rng({.seed = 7, .track = coun
 struct Outcome {
   std::vector<Particle> particles;
   double deposited = 0;
+  double untracked = 0;
+  double waited = 0;
 
   void emit(Particle const& product) { particles.push_back(product); }
   void deposit(double energy) { deposited += energy; }
+  void leave_untracked(Untracked /*kind*/, double energy) { untracked += energy; }
+  void wait(double time) { waited += time; }
 };
 
 /// The tables of one NIST material.

@@ -1,4 +1,5 @@
-fluence_test(source OPTIMISED SOURCES shapes_test.cpp source_test.cpp USES fluence_source)
+fluence_test(source OPTIMISED SOURCES muon_source_test.cpp shapes_test.cpp source_test.cpp
+  USES fluence_source)
 fluence_test(event_files SOURCES event_file_test.cpp event_format_test.cpp phase_space_test.cpp
   USES fluence_source)
 fluence_fuzzer(hepmc fluence_source)

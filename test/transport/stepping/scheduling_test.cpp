@@ -86,13 +86,14 @@ TEST_CASE("A sort puts each queue in the order of its key") {
   }
   exec::upload(state.slots, tracks);
   using Words = std::vector<std::uint32_t>;
-  Span const lists = state.queues.subspan(process_count * slots, 2 * slots);
-  exec::upload(lists, Words{4, 1, 0, 0, 0, 0, 2, 5, 0, 0, 0, 0});
+  Span const lists =
+      state.queues.subspan(static_cast<std::uint32_t>(Queue::photons) * slots, 3 * slots);
+  exec::upload(lists, Words{4, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 5, 0, 0, 0, 0});
 
   auto const sorted = [&](SortKey key, bool compact) {
     Sorter(state, {Queue::photons, 2}, key, compact).sort();
     Words const all = exec::download(lists);
-    return Words{all[0], all[1], all[6], all[7], all[8]};
+    return Words{all[0], all[1], all[12], all[13], all[14]};
   };
   CHECK(sorted(SortKey::action, false) == Words{1, 4, 0, 2, 5});
   CHECK(sorted(SortKey::energy, false) == Words{4, 1, 2, 0, 5});

@@ -2,9 +2,11 @@
 ///
 ///   slabs PHYSICS GDML OUTPUT SEED SECONDS < JOB
 ///
-/// PHYSICS is option4 or standard. JOB has Geant4 commands, which start with a slash, a line for
-/// each score, and "isotropic" if the beam is. OUTPUT gets the version, the number of events, and a
-/// line for each score. validation.dosimetry.run_geant4 writes the one and reads the other.
+/// PHYSICS is option4, standard, or muons, which is standard with decays. JOB has Geant4 commands,
+/// which start with a slash, a line for each score, and "isotropic" if the beam is. OUTPUT gets the
+/// version, the number of events, and a line for each score. validation.dosimetry.run_geant4 writes
+/// the one and reads the other.
+#include <G4DecayPhysics.hh>
 #include <G4EmParameters.hh>
 #include <G4EmStandardPhysics.hh>
 #include <G4EmStandardPhysics_option4.hh>
@@ -60,11 +62,12 @@ class Detector : public G4VUserDetectorConstruction {
 class Physics : public G4VModularPhysicsList {
  public:
   explicit Physics(std::string const& name) {
-    if (name == "standard") {
+    if (name == "standard" || name == "muons") {
       RegisterPhysics(new G4EmStandardPhysics(0));
+      if (name == "muons") RegisterPhysics(new G4DecayPhysics(0));
       return;
     }
-    if (name != "option4") throw std::invalid_argument(name + " is not option4 or standard");
+    if (name != "option4") throw std::invalid_argument(name + " is not option4, standard or muons");
     RegisterPhysics(new G4EmStandardPhysics_option4(0));
     auto& parameters = *G4EmParameters::Instance();
     parameters.SetFluo(true);
