@@ -53,6 +53,7 @@ NamedTallies::NamedTallies(TallyRequests const& requests, Detector const& detect
     needs_time_ = true;
   }
   if (requests.light) add_light(requests.sensors, detector, hierarchy, layout.batches, per_event);
+  needs_time_ = needs_time_ || requests.light;  // light starts at the time of its step
   per_event += light_.listed_sensors;
   for (PulseHeightRequest const& request : requests.pulse_heights) {
     Cells const cells(detector, request.volumes);
