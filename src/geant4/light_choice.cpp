@@ -97,6 +97,13 @@ std::unique_ptr<ImportedLight const> choose_light(Options const& options,
                     who);
   }
   if (!is_forced && !observers.empty()) return nullptr;
+  if (processes.photon_scintillation &&
+      any_has_curve(light->geometry.problem.detector.materials, "SCINTILLATIONCOMPONENT1")) {
+    differences.add(
+        "A sensor that touches a scintillator misses the steps of photons that are made on its "
+        "surface, and that Geant4 lets in",
+        "/process/inactivate Scintillation opticalphoton ends them in both");
+  }
   return light;
 }
 

@@ -166,8 +166,9 @@ struct Light {
   std::map<std::string, std::vector<double>> sums;
   double hits = 0;
   double weight = 0;
-  double checksum = 0;     ///< which depends on the order
-  int unsound_hits = 0;    ///< that lack something of what G4OpBoundaryProcess gives
+  double checksum = 0;   ///< which depends on the order
+  int unsound_hits = 0;  ///< that lack something of what G4OpBoundaryProcess gives
+  int steps_in_sensors = 0;
   std::uint64_t made = 0;  ///< by Fluence, in the last event
 };
 
@@ -207,6 +208,10 @@ Light shoot(char const* particle, double energy, int count,
   app.cube->sensors->on_hit = [&](G4Step const& step) {
     G4Track const& track = *step.GetTrack();
     if (track.GetDefinition() != G4OpticalPhoton::Definition()) return;
+    if (step.GetPreStepPoint()->GetSensitiveDetector() == app.cube->sensors) {
+      ++light.steps_in_sensors;
+      return;
+    }
     G4StepPoint const& post = *step.GetPostStepPoint();
     light.weight += track.GetWeight();
     light.checksum += ++light.hits * post.GetGlobalTime();
@@ -261,6 +266,7 @@ TEST_CASE("Sensors get the same light as in Geant4, from offloaded tracks and fr
     Light const found = shoot(particle, energy, count, "hits steps", 100);
     CHECK(geant4::differences().empty());
     CHECK(expected.made == 0);
+    CHECK(expected.steps_in_sensors == 0);
     CHECK(found.made > 0);
     CHECK(geant4::event_balance().returned == 0);
     check_agreement(found, expected);
@@ -271,6 +277,19 @@ TEST_CASE("Sensors get the same light as in Geant4, from offloaded tracks and fr
     CHECK(summed.made > 0);
     check_agreement(summed, expected);
   }
+}
+
+TEST_CASE("Absorbed photons scintillate if they do in Geant4") {
+  G4Material& plastic = *application().cube->plastic;
+  plastic.GetMaterialPropertiesTable()->AddConstProperty("SCINTILLATIONYIELD", 2e5);
+  let_photons_scintillate(true);
+  Light const expected = shoot("e-", 0.005, 1, "mode off", 120);
+  Light const found = shoot("e-", 0.005, 1, "hits steps", 120);
+  let_photons_scintillate(false);
+  plastic.GetMaterialPropertiesTable()->AddConstProperty("SCINTILLATIONYIELD", 1000);
+  CHECK(found.made > 0);
+  check_agreement(found, expected);
+  if (expected.steps_in_sensors > 0) CHECK_THAT(geant4::differences(), mentions("on its surface"));
 }
 
 TEST_CASE("Hits carry their parent's weight") {
@@ -347,13 +366,6 @@ TEST_CASE("Light stays with Geant4 where the application could see a difference"
     check_kept("scintillation by particle type");
     scintillation.SetScintillationByParticleType(false);
     scintillation.AddSaturation(birks);
-  }
-  if (G4ProcessTable::GetProcessTable()->FindProcess("Scintillation", "opticalphoton")) {
-    SECTION("photons that scintillate themselves") {
-      let_photons_scintillate(true);
-      check_kept("their own scintillation");
-      let_photons_scintillate(false);
-    }
   }
   CHECK(shoot("e-", 0.3, 1, "light geant4").made == 0);
   CHECK(shoot("e-", 0.3, 1).made > 0);
