@@ -116,10 +116,8 @@ constexpr std::array setting_table{
     Setting{"mode", "offload", "offload, off, or speed-of-light, which kills the tracks",
             read_mode},
     Setting{"hits", "steps", "What sensitive detectors get: steps, deposits or sums", read_hits},
-    Setting{
-        "light", "auto",
-        "Where optical photons go: auto, device (even if the application may watch them) or geant4",
-        read_light},
+    Setting{"light", "auto", "Where optical photons are transported: auto, device or geant4",
+            read_light},
     Setting{"regions", "all", "The regions to offload, with commas between, or all", read_regions},
     Setting{"field_map", "none", "The spacing at which to sample fields that are not uniform",
             read_field_map},

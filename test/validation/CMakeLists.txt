@@ -15,6 +15,10 @@ foreach(cases d- e- f- al- au-)
   add_validation(geant4.${cases}cases transport --only=${cases})
 endforeach()
 
+# The bar takes too long on a CPU, and the other surfaces are much like these.
+add_validation(geant4.optical optical --scale=0.03 --only tank-electron argon unified-ground
+  unified-groundbackpainted unified-ground-metal glisur-ground)
+
 foreach(case relaxation su-olson marshak reed diffusion-limit convergence-slab homogeneous-sphere
     kobayashi convergence-3d radiating-sphere curvilinear)
   add_validation(benchmark.${case} radiation --only=${case} --quick)
