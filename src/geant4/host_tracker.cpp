@@ -25,6 +25,9 @@ bool HostTracker::can_offload(G4Track const& track) const {
   double const energy = track.GetKineticEnergy();
   if (!(energy > 0 && energy <= (replays ? highest_replayed : transport::highest_energy)))
     return false;
+  G4DynamicParticle const& particle = *track.GetDynamicParticle();
+  if (particle.GetPreAssignedDecayProducts() || particle.GetPreAssignedDecayProperTime() >= 0)
+    return false;
   if (!plan_.offload) return true;
 
   auto const keep = [](char const* why) {

@@ -18,7 +18,7 @@ struct OffloadedTrack {
   std::uint64_t key = 0;  ///< of its random numbers
 };
 
-/// Does for electrons, positrons and photons what G4TrackingManager and G4EventManager do for other
+/// Does for the offloaded species what G4TrackingManager and G4EventManager do for other
 /// particles, but in parts, so that Geant4 can take over a track that the device began. A track
 /// goes through `begin`, any `take_steps`, `end` and `release`.
 class HostTracker {

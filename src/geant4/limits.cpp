@@ -10,8 +10,9 @@ namespace {
 using transport::offload::ReactionGrid;
 using transport::offload::VolumeLimits;
 
-/// Appends the total cross sections of some reactions to `tables`, and returns where they start.
-std::uint32_t tabulate(std::vector<G4VProcess*> const& reactions, transport::Species species,
+/// Appends the total cross sections of a particle's reactions, but for its decay, to `tables`, and
+/// returns where they start.
+std::uint32_t tabulate(ParticleProcesses const& listed, transport::Species species,
                        G4MaterialCutsCouple const& couple, std::vector<float>& tables) {
   auto const first = static_cast<std::uint32_t>(tables.size());
   G4DynamicParticle particle(particle_of(species), {0, 0, 1}, 0);
@@ -19,8 +20,9 @@ std::uint32_t tabulate(std::vector<G4VProcess*> const& reactions, transport::Spe
     particle.SetKineticEnergy(
         std::min<double>(ReactionGrid::edge(edge), transport::highest_energy));
     double total = 0;
-    for (G4VProcess* const reaction : reactions)
-      total += cross_section_of(*reaction, particle, couple);
+    for (G4VProcess* const reaction : listed.reactions) {
+      if (reaction != listed.decay) total += cross_section_of(*reaction, particle, couple);
+    }
     tables.push_back(static_cast<float>(total * CLHEP::cm));
   }
   return first;
@@ -65,22 +67,22 @@ void add_limits(std::vector<Geant4Volume> const& volumes, Options const& options
       any = any || volumes[i].longest_step < infinity;
     }
     hash.add(limits[i].time_cut, limits[i].photon_step);
-    for (transport::Species const species : all_species) {
+    for (transport::Species const species : offloaded_species(settings.muons)) {
       VolumeLimits::OfSpecies& own = limits[i].by_species[index_of(species)];
-      if (auto const& reactions = processes[index_of(species)].reactions; !reactions.empty()) {
+      if (auto const& listed = processes[index_of(species)]; !listed.reactions.empty()) {
         auto const [entry, is_new] = tabulated.try_emplace({volumes[i].couple, species});
         if (is_new) {
-          entry->second =
-              tabulate(reactions, species, *volumes[i].couple, settings.reaction_tables);
+          entry->second = tabulate(listed, species, *volumes[i].couple, settings.reaction_tables);
         }
         own.reactions = entry->second;
-        any = true;
+        any = any || !transport::is_muon(species);
       }
       hash.add(own.energy_cut, own.roulette.energy, own.roulette.factor, own.reactions);
     }
   }
   for (float const value : settings.reaction_tables) hash.add(value);
-  if (any) settings.limits = std::move(limits);
+  if (any || settings.muons) settings.limits = std::move(limits);
+  settings.limits_only_muons = !any;
 }
 
 }  // namespace fluence::geant4

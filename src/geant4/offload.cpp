@@ -95,7 +95,9 @@ void OffloadPhysics::set(std::string const& name, std::string const& value) {
 
 std::string OffloadPhysics::get(std::string const& name) const { return shared_->get(name); }
 
-void OffloadPhysics::ConstructParticle() { offloaded_particles(); }
+void OffloadPhysics::ConstructParticle() {
+  for (transport::Species const species : shower_species) particle_of(species);
+}
 
 void OffloadPhysics::ConstructProcess() {
   observe_this_thread(shared_);

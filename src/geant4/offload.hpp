@@ -5,7 +5,8 @@
 #include <memory>
 #include <string>
 
-/// Transports the electrons, positrons and photons of a Geant4 application. See docs/geant4.md.
+/// Transports the electrons, positrons, photons and muons of a Geant4 application. See
+/// docs/geant4.md.
 namespace fluence::geant4 {
 
 class SharedOffload;
@@ -41,15 +42,16 @@ class OffloadPhysics : public G4VPhysicsConstructor {
 };
 
 /// Where the energy went that an event gave to Fluence, in Geant4's units. A positron counts as its
-/// kinetic energy and two rest masses, and weights do not count. `offloaded` is the sum of the next
-/// four. A stepping action sees the same deposits, so do not add the two.
+/// kinetic energy and two rest masses, a muon with its mass (see docs/muons.md), and weights do not
+/// count. `offloaded` is the sum of the next four. A stepping action sees the same deposits, so do
+/// not add the two.
 struct Balance {
   double offloaded = 0;
   double deposited = 0;  ///< in any volume, sensitive or not
   double escaped = 0;    ///< from the world
   double killed = 0;  ///< by a time cut or a roulette, or looping or stuck; in speed-of-light, all
-  /// To Geant4: in tracks that left the offloaded volumes, had a nuclear reaction, or were killed,
-  /// changed or postponed by the application.
+  /// To Geant4: in tracks that left the offloaded volumes, had a nuclear reaction, were muons that
+  /// decayed or stopped, or were killed, changed or postponed by the application.
   double returned = 0;
   std::uint64_t tracks = 0;           ///< that Geant4 handed over
   std::uint64_t optical_photons = 0;  ///< that Fluence made, with those of wavelength shifters

@@ -32,6 +32,10 @@ void read_light(std::string const& value, Options& options) {
   options.light = static_cast<Light>(index_among(value, {"auto", "device", "geant4"}));
 }
 
+void read_muons(std::string const& value, Options& options) {
+  options.muons = index_among(value, {"auto", "geant4"}) == 0;
+}
+
 void read_regions(std::string const& value, Options& options) {
   if (same_word(value, "all")) return;
   for (std::string_view const name : split(value, ",")) {
@@ -118,6 +122,8 @@ constexpr std::array setting_table{
     Setting{"hits", "steps", "What sensitive detectors get: steps, deposits or sums", read_hits},
     Setting{"light", "auto", "Where optical photons are transported: auto, device or geant4",
             read_light},
+    Setting{"muons", "auto", "auto offloads those with the standard processes; geant4 keeps them",
+            read_muons},
     Setting{"regions", "all", "The regions to offload, with commas between, or all", read_regions},
     Setting{"field_map", "none", "The spacing at which to sample fields that are not uniform",
             read_field_map},

@@ -30,6 +30,7 @@ struct RegionRule {
 struct Options {
   Mode mode = Mode::offload;
   Hits hits = Hits::steps;
+  bool muons = true;  ///< whether the device may take them
   Light light = Light::automatic;
   std::vector<std::string> regions;  ///< empty for all
   std::optional<double> field_map;   ///< the spacing of a field map's grid

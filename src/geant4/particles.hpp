@@ -2,37 +2,62 @@
 
 #include <G4Electron.hh>
 #include <G4Gamma.hh>
+#include <G4MuonMinus.hh>
+#include <G4MuonPlus.hh>
 #include <G4Positron.hh>
 #include <G4Track.hh>
 #include <G4UserSpecialCuts.hh>
 #include <array>
+#include <vector>
 
 #include "transport/physics/particle.hpp"
 
 namespace fluence::geant4 {
 
-inline constexpr std::array all_species{transport::Species::electron, transport::Species::positron,
-                                        transport::Species::photon};
+inline constexpr std::array shower_species{
+    transport::Species::electron, transport::Species::positron, transport::Species::photon};
 
 inline std::size_t index_of(transport::Species species) {
   return static_cast<std::size_t>(species);
 }
 
+/// The first call for a species defines its particle, which must be before Geant4 is initialised.
+inline G4ParticleDefinition* particle_of(transport::Species species) {
+  switch (species) {
+    case transport::Species::electron:
+      return G4Electron::Definition();
+    case transport::Species::positron:
+      return G4Positron::Definition();
+    case transport::Species::negative_muon:
+      return G4MuonMinus::Definition();
+    case transport::Species::positive_muon:
+      return G4MuonPlus::Definition();
+    default:
+      return G4Gamma::Definition();
+  }
+}
+
 /// In the order of transport::Species.
-inline std::array<G4ParticleDefinition*, 3> const& offloaded_particles() {
-  static std::array<G4ParticleDefinition*, 3> const all{
-      G4Electron::Definition(), G4Positron::Definition(), G4Gamma::Definition()};
+inline std::vector<transport::Species> offloaded_species(bool with_muons) {
+  std::vector all(shower_species.begin(), shower_species.end());
+  if (with_muons)
+    all.insert(all.end(), {transport::Species::negative_muon, transport::Species::positive_muon});
   return all;
 }
 
-inline G4ParticleDefinition* particle_of(transport::Species species) {
-  return offloaded_particles()[index_of(species)];
-}
-
 inline transport::Species species_of(G4Track const& track) {
-  double const charge = track.GetParticleDefinition()->GetPDGCharge();
-  if (charge == 0) return transport::Species::photon;
-  return charge < 0 ? transport::Species::electron : transport::Species::positron;
+  switch (track.GetParticleDefinition()->GetPDGEncoding()) {
+    case 11:
+      return transport::Species::electron;
+    case -11:
+      return transport::Species::positron;
+    case 13:
+      return transport::Species::negative_muon;
+    case -13:
+      return transport::Species::positive_muon;
+    default:
+      return transport::Species::photon;
+  }
 }
 
 /// What ends a step at the device's own cuts. The process table owns it.

@@ -46,7 +46,26 @@ std::map<std::string, PhysicsList> const& known_models() {
   return models;
 }
 
-/// Those that a process uses in a couple, at the energies that Fluence has.
+struct StepFunction {
+  double ratio = 0;
+  double final_range = 0;
+};
+
+/// G4EmParameters has no getter for it, so this reads "(0.2, 1 mm)" from the printed listing.
+StepFunction step_function() {
+  std::ostringstream listing;
+  G4EmParameters::Instance()->StreamInfo(listing);
+  std::string const text = listing.str();
+  std::istringstream values(text.substr(text.find('(', text.find("Step function for e+-")) + 1));
+  StepFunction found;
+  char comma = 0;
+  values >> found.ratio >> comma >> found.final_range;
+  found.final_range *= CLHEP::mm;
+  return found;
+}
+
+}  // namespace
+
 std::set<std::string> models_of(G4VProcess* process, std::size_t couple) {
   auto const* const discrete = dynamic_cast<G4VEmProcess const*>(process);
   auto const* const loss = dynamic_cast<G4VEnergyLossProcess const*>(process);
@@ -71,28 +90,8 @@ bool is_biased(G4VProcess const& process) {
          scales(dynamic_cast<G4VEnergyLossProcess const*>(&process));
 }
 
-struct StepFunction {
-  double ratio = 0;
-  double final_range = 0;
-};
-
-/// G4EmParameters has no getter for it, so this reads "(0.2, 1 mm)" from the printed listing.
-StepFunction step_function() {
-  std::ostringstream listing;
-  G4EmParameters::Instance()->StreamInfo(listing);
-  std::string const text = listing.str();
-  std::istringstream values(text.substr(text.find('(', text.find("Step function for e+-")) + 1));
-  StepFunction found;
-  char comma = 0;
-  values >> found.ratio >> comma >> found.final_range;
-  found.final_range *= CLHEP::mm;
-  return found;
-}
-
-}  // namespace
-
 PhysicsMatch::PhysicsMatch(ListedProcesses const& processes) : processes_(processes) {
-  for (Species const species : all_species) match_processes(species);
+  for (Species const species : shower_species) match_processes(species);
   match_parameters();
 }
 

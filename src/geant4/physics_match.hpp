@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "geant4/processes.hpp"
@@ -9,6 +10,11 @@
 class G4MaterialCutsCouple;
 
 namespace fluence::geant4 {
+
+/// The models that a process uses in a couple, at the energies that Fluence has.
+std::set<std::string> models_of(G4VProcess* process, std::size_t couple);
+
+bool is_biased(G4VProcess const& process);
 
 /// Compares this thread's models and G4EmParameters with Fluence's lists.
 class PhysicsMatch {

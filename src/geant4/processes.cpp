@@ -1,5 +1,6 @@
 #include "geant4/processes.hpp"
 
+#include <G4Decay.hh>
 #include <G4EmProcessSubType.hh>
 #include <G4GammaGeneralProcess.hh>
 #include <G4HadronicProcess.hh>
@@ -33,6 +34,9 @@ ParticleProcesses::ParticleProcesses(transport::Species species) : species_(spec
   for (int i = 0; i < manager.GetProcessListLength(); ++i) {
     G4VProcess* const process = (*manager.GetProcessList())[i];
     if (!manager.GetProcessActivation(i)) continue;
+    bool const is_only_at_rest =
+        manager.GetAlongStepIndex(process) < 0 && manager.GetPostStepIndex(process) < 0;
+    if (transport::is_muon(species) && is_only_at_rest) continue;
     auto* const general = dynamic_cast<G4GammaGeneralProcess*>(process);
     if (!general) {
       add(process, manager.GetAlongStepIndex(process) < 0 && manager.GetAtRestIndex(process) < 0);
@@ -65,6 +69,8 @@ void ParticleProcesses::add(G4VProcess* process, bool is_discrete) {
              (is_a<G4VEnergyLossProcess>(process) && subtype == fPairProdByCharged &&
               !has_biasing_manager(*process))) {
     reactions.push_back(process);
+  } else if (transport::is_muon(species_) && typeid(*process) == typeid(G4Decay)) {
+    reactions.push_back(decay = process);
   } else if (type == fGeneral && subtype == STEP_LIMITER) {
     step_limiter = process;
   } else if (type == fGeneral && subtype == USER_SPECIAL_CUTS) {
@@ -83,6 +89,10 @@ void ParticleProcesses::add(G4VProcess* process, bool is_discrete) {
 
 double cross_section_of(G4VProcess& reaction, G4DynamicParticle const& particle,
                         G4MaterialCutsCouple const& couple) {
+  if (is_a<G4Decay>(&reaction)) {
+    double const lifetime = particle.GetDefinition()->GetPDGLifeTime();
+    return particle.GetMass() / (particle.GetTotalMomentum() * CLHEP::c_light * lifetime);
+  }
   if (auto* const nuclear = dynamic_cast<G4HadronicProcess*>(&reaction)) {
     return nuclear->CrossSectionFactor() * nuclear->GetCrossSectionDataStore()->ComputeCrossSection(
                                                &particle, couple.GetMaterial());
@@ -91,10 +101,11 @@ double cross_section_of(G4VProcess& reaction, G4DynamicParticle const& particle,
                                                                 &couple);
 }
 
-ListedProcesses listed_processes() {
-  using transport::Species;
-  return {ParticleProcesses(Species::electron), ParticleProcesses(Species::positron),
-          ParticleProcesses(Species::photon)};
+ListedProcesses listed_processes(bool with_muons) {
+  ListedProcesses listed;
+  for (transport::Species const species : offloaded_species(with_muons))
+    listed.emplace_back(species);
+  return listed;
 }
 
 }  // namespace fluence::geant4

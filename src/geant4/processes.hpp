@@ -24,8 +24,10 @@ struct ParticleProcesses {
   G4VProcess* step_limiter = nullptr;
   std::array<G4VProcess*, transport::process_count> interactions{};  ///< by transport::Process
 
-  /// Nuclear reactions and direct pair production: the device says when, and Geant4 does them.
+  /// Nuclear reactions, an electron's direct pair production and a muon's decay: the device says
+  /// when, and Geant4 does them. It also does all that befalls a muon at rest.
   std::vector<G4VProcess*> reactions;
+  G4VProcess* decay = nullptr;  ///< that one of them, whose rate the device knows itself
 
   // The replay asks these at each step, as Geant4 would.
   G4VProcess* special_cuts = nullptr;  ///< G4UserSpecialCuts
@@ -53,8 +55,8 @@ double cross_section_of(G4VProcess& reaction, G4DynamicParticle const& particle,
                         G4MaterialCutsCouple const& couple);
 
 /// By transport::Species.
-using ListedProcesses = std::array<ParticleProcesses, transport::shower_species_count>;
+using ListedProcesses = std::vector<ParticleProcesses>;
 
-ListedProcesses listed_processes();
+ListedProcesses listed_processes(bool with_muons);
 
 }  // namespace fluence::geant4

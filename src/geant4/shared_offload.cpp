@@ -14,6 +14,7 @@
 #include "exec/host_thread.hpp"
 #include "geant4/light_choice.hpp"
 #include "geant4/limits.hpp"
+#include "geant4/muon_choice.hpp"
 #include "geant4/offload.hpp"
 
 namespace fluence::geant4 {
@@ -24,7 +25,7 @@ namespace {
 class Messenger : public G4UImessenger {
  public:
   explicit Messenger(SharedOffload& shared) : shared_(shared) {
-    directory_.SetGuidance("Offload of electrons, positrons and photons to Fluence");
+    directory_.SetGuidance("Offload of electrons, positrons, photons and muons to Fluence");
     for (Setting const& setting : all_settings()) {
       std::string const path = fmt::format("/fluence/{}", setting.name);
       auto& command = *all_.emplace_back(std::make_unique<G4UIcmdWithAString>(path.c_str(), this));
@@ -68,9 +69,9 @@ UsedDevice& used_device() {
 }
 
 transport::offload::Settings settings_for(ImportedDetector& imported, Options const& options,
-                                          ListedProcesses const& processes,
-                                          Observers const& observers) {
+                                          bool has_muons, Observers const& observers) {
   transport::offload::Settings settings;
+  settings.muons = has_muons;
   settings.events = std::max(G4RunManagerFactory::GetMasterRunManager()->GetNumberOfThreads(), 1);
   settings.logs = observers.replays;
   // A stepping action sees every step, whatever the detectors get.
@@ -89,9 +90,9 @@ transport::offload::Settings settings_for(ImportedDetector& imported, Options co
       settings.step_volumes.push_back(i);
     }
   }
-  add_limits(imported.volumes, options, processes, settings, imported.hash);
+  add_limits(imported.volumes, options, listed_processes(has_muons), settings, imported.hash);
   imported.hash.add(settings.events, settings.logs, settings.empty_steps, settings.weights,
-                    settings.applies_cuts, observers.every_step);
+                    settings.applies_cuts, settings.muons, observers.every_step);
   return settings;
 }
 
@@ -149,7 +150,7 @@ RunPlan SharedOffload::make_plan() {
   for (std::string const& variable : settings_.overruling()) {
     differences.add("The environment overrules the application's settings", variable);
   }
-  ListedProcesses const processes = listed_processes();
+  ListedProcesses const processes = listed_processes(false);
   Observers observers;
   ImportedDetector imported;
   std::unique_ptr<ImportedLight const> light;
@@ -180,8 +181,10 @@ RunPlan SharedOffload::make_plan() {
     plan.offloaded.erase(g4.logical);
     plan.everywhere = false;
   }
+  plan.has_muons = !plan.offloaded.empty() && offloads_muons(options, processes);
   if (options.mode == Mode::offload && !plan.offloaded.empty()) {
-    plan.offload = service_for(imported, settings_for(imported, options, processes, observers));
+    plan.offload =
+        service_for(imported, settings_for(imported, options, plan.has_muons, observers));
   }
   if (options.mode == Mode::offload && light) plan.light_service = service_for(*light);
   plan.light = std::move(light);
@@ -224,8 +227,9 @@ std::shared_ptr<DeviceService> SharedOffload::service_for(
     if (g4.offloaded) lists.insert(transport::name_of(g4.list));
   }
   G4cout << fmt::format(
-                "Fluence transports e-, e+ and gamma in {} volumes, with its {} physics, on {} "
+                "Fluence transports e-, e+{} in {} volumes, with its {} physics, on {} "
                 "({}), and returns {}",
+                settings.muons ? ", gamma and muons" : " and gamma",
                 std::ranges::count(imported.volumes, true, &Geant4Volume::offloaded),
                 fmt::join(lists, " and "), device_name(), exec::backend_name(),
                 settings.logs ? "steps" : "sums")

@@ -45,7 +45,9 @@ struct RunPlan {
   std::unique_ptr<ImportedLight const> light = {};  ///< null if Geant4 keeps the light
   std::shared_ptr<DeviceLight> light_service = {};  ///< null then too, or in that mode
 
-  /// Those that Geant4 itself has given to electrons, positrons and photons.
+  bool has_muons = false;  ///< whether they are offloaded too
+
+  /// Those that Geant4 itself has given to the offloaded species.
   std::unique_ptr<std::atomic<std::uint64_t>> host_steps =
       std::make_unique<std::atomic<std::uint64_t>>();
 };

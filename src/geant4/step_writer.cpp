@@ -18,9 +18,15 @@ using Fate = transport::Step::Fate;
 /// The number by which Geant4 knows the origin of a secondary.
 int creator_model(transport::Process process, Species species) {
   bool const is_photon = species == Species::photon;
-  if (process == id_of<transport::Bremsstrahlung>()) return _Bremsstrahlung;
+  if (process == id_of<transport::Bremsstrahlung>() ||
+      process == id_of<transport::MuonBremsstrahlung>()) {
+    return _Bremsstrahlung;
+  }
   if (process == id_of<transport::Annihilation>()) return _Annihilation;
-  if (process == id_of<transport::PairProduction>()) return _PairProduction;
+  if (process == id_of<transport::PairProduction>() ||
+      process == id_of<transport::MuonPairProduction>()) {
+    return _PairProduction;
+  }
   if (is_photon) return _Fluorescence;
   if (process == id_of<transport::Photoelectric>()) return _PhotoElectron;
   return process == id_of<transport::Compton>() ? _ComptonElectron : _DeltaElectron;
@@ -175,7 +181,9 @@ void StepWriter::set_cause(Record const& record) {
     post_.SetStepStatus(status);
     post_.SetProcessDefinedStep(process ? process : processes_->transportation);
   };
-  G4VProcess const* const ionisation = processes_->of(id_of<transport::ElectronIonisation>());
+  G4VProcess const* const ionisation =
+      processes_->of(transport::is_muon(record.species) ? id_of<transport::MuonIonisation>()
+                                                        : id_of<transport::ElectronIonisation>());
   switch (record.step_end) {
     case StepEnd::boundary:
       return set(record.fate == Fate::escaped ? fWorldBoundary : fGeomBoundary, nullptr);

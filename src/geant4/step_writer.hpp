@@ -16,6 +16,7 @@ class StepWriter {
   StepWriter(RunPlan const& plan, G4Step& step)
       : touchables_(plan.world, plan.volumes,
                     [&plan](transport::Path path) { return plan.offload->service.levels(path); }),
+        listed_(listed_processes(plan.has_muons)),
         step_(step) {}
 
   /// A track that has not started, without its ids and weight.
@@ -54,7 +55,7 @@ class StepWriter {
   void set_volume(Cell const& cell);
 
   TouchableCache touchables_;
-  ListedProcesses listed_ = listed_processes();
+  ListedProcesses listed_;
   G4Step& step_;
   G4StepPoint& pre_ = *step_.GetPreStepPoint();
   G4StepPoint& post_ = *step_.GetPostStepPoint();

@@ -7,19 +7,20 @@ namespace fluence::geant4 {
 
 TrackingManager::TrackingManager(std::shared_ptr<RunPlan const> plan, Balance& balance)
     : plan_(std::move(plan)), event_(*plan_, tracker_, balance) {
-  for (G4ParticleDefinition const* const particle : offloaded_particles()) {
+  for (transport::Species const species : shower_species) {
+    G4ParticleDefinition const* const particle = particle_of(species);
     if (!particle->GetTrackingManager()) continue;
     throw std::invalid_argument(particle->GetParticleName() +
                                 " has a tracking manager already; remove it, or use the mode off");
   }
-  for (G4ParticleDefinition* const particle : offloaded_particles()) {
-    particle->SetTrackingManager(this);
+  for (transport::Species const species : offloaded_species(plan_->has_muons)) {
+    particle_of(species)->SetTrackingManager(this);
   }
 }
 
 TrackingManager::~TrackingManager() {
-  for (G4ParticleDefinition* const particle : offloaded_particles()) {
-    particle->SetTrackingManager(nullptr);
+  for (transport::Species const species : offloaded_species(plan_->has_muons)) {
+    particle_of(species)->SetTrackingManager(nullptr);
   }
 }
 

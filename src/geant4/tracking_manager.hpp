@@ -6,8 +6,9 @@
 
 namespace fluence::geant4 {
 
-/// The tracking manager of one thread's electrons, positrons and photons, for its lifetime. It
-/// offloads those in the plan's volumes, and has Geant4 track the others until they get there.
+/// The tracking manager of one thread's electrons, positrons, photons and perhaps muons, for its
+/// lifetime. It offloads those in the plan's volumes, and has Geant4 track the others until they
+/// get there.
 ///
 /// It exists only during a run, so Geant4 still builds its own tables for these particles.
 class TrackingManager : public G4VTrackingManager {

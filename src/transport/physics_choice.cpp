@@ -156,7 +156,7 @@ PhysicsChoice choose_physics(Problem const& problem, Geometry const& geometry,
     }
     choice.most = {max(choice.most.list, list), choice.most.rayleigh || options.rayleigh};
   }
-  choice.most.muons = problem.sources.has_muons();
+  choice.most.muons = problem.is_given_muons || problem.sources.has_muons();
   choice.reason = explain(problem, energy, bin, thin_volumes);
   return choice;
 }

@@ -26,6 +26,7 @@ struct Problem {
   PhysicsSettings physics;
   Field field;
   Sources sources;
+  bool is_given_muons = false;  ///< by a host, in the offload
   std::uint64_t primaries = 1;
   std::optional<std::uint64_t> replay;  ///< the one primary to transport, if not all
   std::uint64_t seed = 1;

@@ -319,8 +319,8 @@ G4LogicalVolume& volume(std::string const& name) {
 }
 
 std::vector<Scores> run(Study const& study, std::vector<std::string> const& settings) {
-  std::vector<std::string> all{"mode offload",  "hits steps",      "regions all",  "physics auto",
-                               "time_cut none", "energy_cut none", "roulette none"};
+  std::vector<std::string> all{"mode offload", "hits steps",    "regions all",     "physics auto",
+                               "muons auto",   "time_cut none", "energy_cut none", "roulette none"};
   all.insert(all.end(), settings.begin(), settings.end());
   for (std::string const& setting : all) command("/fluence/" + setting);
   current = &study;

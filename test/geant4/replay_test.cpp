@@ -3,6 +3,7 @@
 #include <G4EmSaturation.hh>
 #include <G4HadronicProcess.hh>
 #include <G4LogicalVolume.hh>
+#include <G4MuonMinus.hh>
 #include <G4ProcessManager.hh>
 #include <G4RunManager.hh>
 #include <G4TrajectoryContainer.hh>
@@ -294,6 +295,46 @@ TEST_CASE("User limits, and a process of the application's own, are obeyed") {
   study = {1000, into_slab, Study::Scorers::summing};
   study.absorption_length = 15;
   compare(study, 5);
+}
+
+TEST_CASE("Muons slow down on the device, and Geant4 has them decay and react") {
+  auto& nuclear = dynamic_cast<G4HadronicProcess&>(
+      *G4MuonMinus::Definition()->GetProcessManager()->GetProcess("muonNuclear"));
+  auto const follow = [](G4Step const& step) {
+    G4Track& track = *step.GetTrack();
+    if (track.GetParentID() > 0)
+      return track.SetTrackStatus(fKillTrackAndSecondaries);  // for speed
+    G4StepPoint const& post = *step.GetPostStepPoint();
+    score("deposit", step.GetTotalEnergyDeposit());
+    score("length in " + step.GetPreStepPoint()->GetPhysicalVolume()->GetName(),
+          step.GetStepLength());
+    for (G4Track const* const secondary : *step.GetSecondaryInCurrentStep()) {
+      std::string const cause = name_of(secondary->GetCreatorProcess());
+      if (cause != "muonNuclear") score("makes " + name_of(*secondary) + " by " + cause);
+      if (cause == "Decay") score("time of decay", secondary->GetGlobalTime());
+    }
+    if (name_of(post.GetProcessDefinedStep()) == "muonNuclear") score("nuclear reactions");
+  };
+
+  // One stops in the slab, and the other crosses the lead. Sums see the decay's positron too.
+  Study study{400, {{"mu+", 8}, {"mu-", 1e5, -500}}};
+  study.on_step = follow;
+  nuclear.MultiplyCrossSectionBy(3000);
+  compare(study, 8);
+  nuclear.MultiplyCrossSectionBy(1);
+  compare({400, {{"mu+", 8}}, Study::Scorers::summing}, 1);
+
+  // At 2 keV, one in eight decays on its way through the vacuum.
+  study = {100, std::vector<Shot>(30, {"mu+", 0.002, 250})};
+  study.on_step = follow;
+  compare(study, 1);
+
+  for (char const* const setting : {"muons auto", "muons geant4"}) {
+    study = {1, {{"mu+", 1000, 250}}};
+    study.on_event_end = [](G4Event const&) { score("tracks", geant4::event_balance().tracks); };
+    CHECK(run(study, {setting}).at(0).at("tracks") ==
+          (setting == std::string("muons auto") ? 1 : 0));
+  }
 }
 
 TEST_CASE("Photons and electrons have their nuclear reactions") {

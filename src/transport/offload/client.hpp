@@ -46,7 +46,9 @@ struct Client : PoolView {
     if (offload.has_logs() && track.actions == 0) {
       offload.histories[slot] = {.birth = static_cast<std::uint32_t>(state.columns.parents[slot])};
     }
-    if (!offload.readouts[track.nav.volume].returns) return true;
+    bool const is_stopped_muon =
+        is_muon(track.particle.species) && offload.host_ends_muons && track.particle.energy == 0;
+    if (!offload.readouts[track.nav.volume].returns && !is_stopped_muon) return true;
     on_end(slot, track, state.columns.load(slot), Step::Fate::returned);
     return false;
   }
@@ -57,6 +59,12 @@ struct Client : PoolView {
     Track const before = state.slots[slot].load();
     offload.limits[before.nav.volume].apply(offload.reaction_tables, params.seed, before,
                                             state.columns.times[slot], track, step);
+    if (is_muon(track.particle.species) && offload.host_ends_muons &&
+        absorbs(MuonProcesses{}, step.process)) {
+      step.process = Process::none;
+      if (step.fate == Step::Fate::alive && track.particle.energy > 0)
+        step.fate = Step::Fate::reacts;
+    }
   }
 
   /// A photon's flight deposits nothing, and only records have it, or the time that it takes.

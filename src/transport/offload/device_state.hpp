@@ -107,6 +107,7 @@ struct OffloadState {
   Span<TrackHistory> histories;  ///< by slot, if there are logs
   bool empty_steps = false;
   bool applies_cuts = false;
+  bool host_ends_muons = false;  ///< see Settings::muons
 
   FLUENCE_FUNCTION bool has_logs() const { return histories.size > 0; }
 

@@ -111,6 +111,9 @@ void Event::submit(Handover const& track) {
   if (own.weight != 1 && !impl_->settings.weights) {
     throw std::invalid_argument("the offload service was set up for tracks without weights");
   }
+  if (is_muon(own.species) && !impl_->service.takes_muons()) {
+    throw std::invalid_argument("the offload service was set up without muons");
+  }
   impl_->held.push_back(own);
   impl_->push_held();
   impl_->source += units_of(energy);

@@ -67,13 +67,13 @@ Actions::Launch advance(Actions const& make, Params const& params, Scope scope) 
 }  // namespace
 
 std::vector<Action> Launcher::split_step() const {
-  Actions const make([this] { return client_of(*this); });
+  Actions const make([this] { return client_of(*this); }, &has_muons);
   return make.split_step(make.start<Client>(), advance(make, params, Scope::photons),
                          advance(make, params, Scope::charged));
 }
 
 std::vector<Action> Launcher::fused_step(std::uint32_t steps) const {
-  Actions const make([this] { return client_of(*this); });
+  Actions const make([this] { return client_of(*this); }, &has_muons);
   return make.fused_step(make.start<Client>(), advance(make, params, Scope::all), steps);
 }
 

@@ -12,6 +12,7 @@ struct Launcher {
   Params params;
   State const& state;
   OffloadState offload;
+  bool has_muons = false;  ///< whether their kernel is launched
 
   /// A step with a kernel for each queue.
   std::vector<Action> split_step() const;

@@ -24,6 +24,7 @@ Service::Service(Problem problem, Settings const& settings) {
   Settings all = completed(settings, problem.detector.volumes.size());
   problem.tallies = {};
   problem.scoring = {};
+  problem.is_given_muons = settings.muons;
   exec::adopt_device();
   impl_ = std::make_unique<Impl>(std::move(problem), std::move(all));
 }
@@ -39,6 +40,7 @@ std::vector<Level> Service::levels(Path path) const {
 
 Statistics Service::statistics() const { return impl_->queue.statistics(); }
 
+bool Service::takes_muons() const { return impl_->model.physics_choice().most.muons; }
 WorkQueue& Service::queue() const { return impl_->queue; }
 
 Settings const& Service::settings() const { return impl_->settings; }

@@ -46,6 +46,9 @@ class Service {
   std::vector<Level> levels(Path path) const;
   Statistics statistics() const;
 
+  /// By Settings::muons; or, with their decay and capture, if the problem's sources give any.
+  bool takes_muons() const;
+
   /// With the choices that it has made.
   Settings const& settings() const;
 

@@ -49,6 +49,11 @@ struct Settings {
   std::vector<VolumeLimits> limits;    ///< by volume, or none
   std::vector<float> reaction_tables;  ///< see VolumeLimits::reactions
 
+  /// Whether the host may hand over muons. One that decays in flight comes back as for a reaction,
+  /// and one that stops is returned. They need `limits`, which showers may be spared.
+  bool muons = false;
+  bool limits_only_muons = false;
+
   Tuning tuning;
 };
 

@@ -1,5 +1,6 @@
 #include "transport/offload/stepper.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <stdexcept>
 #include <utility>
@@ -37,6 +38,24 @@ CellTables size_tables(double cells, std::uint32_t most_entries) {
 /// returns.
 std::uint32_t most_records(bool logs, std::uint32_t products) { return logs ? 3 + products : 2; }
 
+/// The most products of one interaction, for the log.
+std::uint32_t most_logged_products(Settings const& settings, PhysicsOptions physics) {
+  std::uint32_t most = 0;
+  if (physics.muons && settings.muons) {  // the host does the rest
+    MuonProcesses::for_each(
+        [&]<class Type>(Type) { most = max(most, Type::absorbs ? 0 : Type::most_products); });
+    physics.muons = false;
+  }
+  return max(most, most_stacked_products(physics) + 1);
+}
+
+/// Until the host hands over a muon, showers pay only for the muons' tables.
+PhysicsOptions first_physics(Model const& model, Settings const& settings) {
+  PhysicsOptions physics = model.physics_choice().most;
+  physics.muons = physics.muons && !settings.muons;
+  return physics;
+}
+
 PoolOptions pool_options(Settings const& settings, CellTables const& cells,
                          PhysicsOptions const& physics) {
   Tuning const& tuning = settings.tuning;
@@ -46,12 +65,13 @@ PoolOptions pool_options(Settings const& settings, CellTables const& cells,
   pool.has_muons = physics.muons;
   pool.stepping.compact = false;  // each TrackHistory stays with its slot
 
-  bool const returns = !settings.return_volumes.empty() || !settings.limits.empty();
+  bool const returns = !settings.return_volumes.empty() ||
+                       (!settings.limits.empty() && (physics.muons || !settings.limits_only_muons));
   pool.columns.parent = settings.logs;
   pool.columns.time = settings.logs || returns;
   pool.columns.weight = settings.weights;
   if (pool.columns.any() || cells.probes < cells.capacity) {
-    pool.bounds.records = most_records(settings.logs, pool.bounds.products + 1);
+    pool.bounds.records = most_records(settings.logs, most_logged_products(settings, physics));
     pool.record_capacity = min<std::uint64_t>(
         std::uint64_t{pool.bounds.records} * tuning.slots + tuning.records, 1U << 31);
   }
@@ -67,11 +87,12 @@ PoolOptions pool_options(Settings const& settings, CellTables const& cells,
 
 OffloadStepper::OffloadStepper(Model const& model, Settings const& settings,
                                std::uint32_t subevents)
-    : tuning_(settings.tuning),
+    : settings_(settings),
+      tuning_(settings.tuning),
       cell_tables_(size_tables(Cells(model.problem().detector, settings.cell_volumes).count(),
                                tuning_.cells)),
-      pool_(pool_options(settings, cell_tables_, model.view().physics.options), nullptr),
-      launcher_{model.view(memory_), pool_.state(), {}},
+      pool_(pool_options(settings, cell_tables_, first_physics(model, settings)), nullptr),
+      launcher_{model.view(memory_), pool_.state(), {}, first_physics(model, settings).muons},
       incoming_(min(tuning_.slots, most_incoming)),
       summed_balances_(subevents),
       cells_(std::size_t{subevents} * cell_tables_.capacity),
@@ -86,25 +107,39 @@ OffloadStepper::OffloadStepper(Model const& model, Settings const& settings,
   offload.cells = cell_tables_;
   offload.empty_steps = settings.empty_steps;
   offload.applies_cuts = settings.applies_cuts;
-  offload.limits = memory_(settings.limits);
+  offload.host_ends_muons = settings.muons;
+  if (!settings.limits_only_muons) offload.limits = memory_(settings.limits);
   offload.reaction_tables = memory_(settings.reaction_tables);
-  std::uint32_t const records = pool_.counters().record_capacity;
-  offload.records = memory_.zeros<StagedRecord>(records);
+  make_room_for_records(pool_.counters().record_capacity);
   if (settings.logs) {
     offload.histories = memory_.zeros<TrackHistory>(tuning_.slots);
     logs_.emplace(subevents, tuning_.subevent);
-  } else {
-    outbox_ = exec::PinnedBuffer(min(records, outbox_records) * sizeof(StagedRecord));
   }
 
   pool_.set_step(launcher_.split_step());
-  if (PhysicsOptions const& physics = launcher_.params.physics.options;
-      physics.list != PhysicsList::precise && !physics.muons) {
+  if (launcher_.params.physics.options.list != PhysicsList::precise) {
     pool_.set_fused_step(launcher_.fused_step(tuning_.fused_stride), tuning_.fused_batch,
                          tuning_.fused);
   }
   // A kernel is loaded when it is first launched, which should not hold up the first event.
   run_batch(0, true);
+}
+
+void OffloadStepper::make_room_for_records(std::uint32_t records) {
+  if (records == records_.size()) return;
+  records_ = exec::Array<StagedRecord>(records);
+  launcher_.offload.records = records_.span();
+  if (!settings_.logs)
+    outbox_ = exec::PinnedBuffer(min(records, outbox_records) * sizeof(StagedRecord));
+}
+
+void OffloadStepper::admit_muons() {
+  PoolOptions const options =
+      pool_options(settings_, cell_tables_, launcher_.params.physics.options);
+  launcher_.has_muons = true;
+  if (settings_.limits_only_muons) launcher_.offload.limits = memory_(settings_.limits);
+  make_room_for_records(options.record_capacity);
+  pool_.admit_muons(options);
 }
 
 double OffloadStepper::energy_per_batch() const {
@@ -113,6 +148,8 @@ double OffloadStepper::energy_per_batch() const {
 }
 
 void OffloadStepper::run_batch(std::uint32_t count, bool may_spin) {
+  auto const is_of_muon = [](IncomingTrack const& each) { return is_muon(each.track.species); };
+  if (!launcher_.has_muons && std::ranges::any_of(inbox().first(count), is_of_muon)) admit_muons();
   pool_.reserve(count);
   exec::Stream().copy(incoming_.data(), inbox_.data<IncomingTrack>(), count);
   launcher_.submit({incoming_.data(), count});

@@ -15,7 +15,7 @@ namespace fluence::transport::offload {
 /// for each sub-event. One thread at a time may use it.
 class OffloadStepper {
  public:
-  /// `settings` have been completed.
+  /// `settings` have been completed, and must outlive it.
   OffloadStepper(Model const& model, Settings const& settings, std::uint32_t subevents);
   OffloadStepper(OffloadStepper const&) = delete;
   OffloadStepper& operator=(OffloadStepper const&) = delete;
@@ -48,12 +48,17 @@ class OffloadStepper {
  private:
   EventEnergyBalance* balances() const { return host_balances_.data<EventEnergyBalance>(); }
 
+  void admit_muons();
+  void make_room_for_records(std::uint32_t records);
+
+  Settings const& settings_;
   Tuning tuning_;
   CellTables cell_tables_;
   TrackPool pool_;
   exec::Uploader memory_;
   Launcher launcher_;
   exec::Array<IncomingTrack> incoming_;
+  exec::Array<StagedRecord> records_;
   exec::Array<EventEnergyBalance> summed_balances_;
   exec::Array<CellEntry> cells_;
   exec::Array<CellEntry> gathered_;

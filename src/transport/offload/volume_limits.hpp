@@ -49,7 +49,7 @@ struct VolumeLimits {
       }
       step.deposit = energy;
       track.particle.energy = 0;
-      step.process = process_at_rest(Processes{}, species);
+      step.process = process_at_rest(ShowerProcesses{}, species);
       if (step.process == Process::none) step.fate = Step::Fate::stopped;
       return;
     }

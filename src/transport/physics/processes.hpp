@@ -37,7 +37,7 @@ using Processes = decltype(ShowerProcesses{} + MuonProcesses{});
 static_assert(Processes::size == AllProcesses::size, "a process for muons must act on them alone");
 
 using PhotonProcesses = ProcessesOf<Processes, species_set(Species::photon)>;
-using ChargedProcesses = ProcessesOf<Processes, species_set(Species::electron, Species::positron)>;
+using ChargedProcesses = ProcessesOf<Processes, electron_species>;
 
 inline constexpr std::uint32_t process_count = Processes::size;
 
@@ -71,6 +71,12 @@ FLUENCE_FUNCTION constexpr Process process_at_rest(ProcessList<Types...> /*list*
   ((found = Types::at_rest != AtRest::nothing && Types::at_rest == fate ? id_of<Types>() : found),
    ...);
   return found;
+}
+
+/// Whether it is one of a list that ends its track.
+template <class... Types>
+FLUENCE_FUNCTION constexpr bool absorbs(ProcessList<Types...> /*list*/, Process process) {
+  return ((Types::absorbs && process == id_of<Types>()) || ...);
 }
 
 template <class Type>

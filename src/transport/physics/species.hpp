@@ -74,6 +74,7 @@ FLUENCE_FUNCTION constexpr bool contains(SpeciesSet set, Species species) {
   return (set & species_set(species)) != 0;
 }
 
+inline constexpr SpeciesSet electron_species = species_set(Species::electron, Species::positron);
 inline constexpr SpeciesSet muon_species =
     species_set(Species::negative_muon, Species::positive_muon);
 

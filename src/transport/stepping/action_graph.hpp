@@ -14,8 +14,13 @@ struct Action {
   std::vector<std::string> after = {};   ///< the actions that it must follow
   std::vector<std::string> before = {};  ///< and those that it must precede
   std::function<void()> launch = {};
-  QueueRange tracks = {};    ///< where those that it concerns are, when it begins
-  std::uint32_t period = 1;  ///< it runs in one step of so many
+  QueueRange tracks = {};           ///< where those that it concerns are, when it begins
+  std::uint32_t period = 1;         ///< it runs in one step of so many
+  bool const* is_wanted = nullptr;  ///< if this is given, it runs only while that is true
+
+  bool runs_in(std::uint32_t step) const {
+    return step % period == 0 && (is_wanted == nullptr || *is_wanted);
+  }
 
   bool follows(Action const& other) const;
 };

@@ -9,26 +9,23 @@
 /// queue, acts on its track, tells the client, and puts the slot in another queue.
 namespace fluence::transport {
 
-/// The tracks that a kernel may meet.
-enum class Tracks { of_showers, muons };
-
 /// What can happen to the track in a slot. Each function returns the slot's next queue.
-template <class Client, Tracks Met = Tracks::of_showers>
+template <class Client>
 struct TrackActions : Client {
   using Client::params;
   using Client::state;
 
   template <SolidSet Known>
   FLUENCE_FUNCTION Queue advance_photon(std::uint32_t slot) const {
-    Track const first = load(slot);
+    Track const first = load<species_set(Species::photon)>(slot);
     if (!Client::before_step(slot, first)) return Queue::vacant;
     Track track = first;
     Rng const rng = next_rng(track);
     Step step = PhotonStep<Known, Client::sees_every_step>(params, track, rng).take();
-    if (step.fate == Step::Fate::lost) return end_lost(slot);
+    if (step.fate == Step::Fate::lost) return end_lost<species_set(Species::photon)>(slot);
     Client::amend_step(slot, track, step);
     if (Client::needs_flight(step)) {
-      finish_step<false>(slot, first, track, step);
+      finish_step<species_set(Species::photon), false>(slot, first, track, step);
     } else if (step.fate == Step::Fate::alive) {
       state.slots[slot].store(track);
     }
@@ -40,7 +37,7 @@ struct TrackActions : Client {
 
   template <SolidSet Known, FieldKind Kind, bool Precise>
   FLUENCE_FUNCTION Queue advance_charged(std::uint32_t slot) const {
-    Track const first = load(slot);
+    Track const first = load<electron_species>(slot);
     if (!Client::before_step(slot, first)) return Queue::vacant;
     Track track = first;
     ChargedState charged =
@@ -49,17 +46,17 @@ struct TrackActions : Client {
     Step step = ChargedStep<Known, Kind, typename Client::Bins, Precise>(
                     params, track, charged, rng, Client::bins_for(track))
                     .take();
-    if (step.fate == Step::Fate::lost) return end_lost(slot);
+    if (step.fate == Step::Fate::lost) return end_lost<electron_species>(slot);
     Client::amend_step(slot, track, step);
     if (step.fate == Step::Fate::alive) state.slots[slot].charged = charged;
-    finish_step<Kind != FieldKind::none>(slot, first, track, step);
+    finish_step<electron_species, Kind != FieldKind::none>(slot, first, track, step);
     return queue_after(slot, track, step);
   }
 
   /// `Type` is one model of a process.
   template <class Type>
   FLUENCE_FUNCTION Queue interact_by(std::uint32_t slot) const {
-    Track const before = load(slot);
+    Track const before = load<Type::acts_on>(slot);
     TrackExtras const extras = extras_of(slot);
     Track track = before;
     track.cause = id_of<Type>();
@@ -98,10 +95,17 @@ struct TrackActions : Client {
   }
 
  protected:
-  /// The compiler leaves out what only other tracks would need.
+  /// A track that is one of the species that a kernel has `Met`. The compiler can tell from this
+  /// that it is no other, and leaves out the code for those.
+  template <SpeciesSet Met>
   FLUENCE_FUNCTION Track load(std::uint32_t slot) const {
-    Track const track = state.slots[slot].load();
-    if (is_muon(track.particle.species) != (Met == Tracks::muons)) __builtin_unreachable();
+    Track track = state.slots[slot].load();
+    Species& species = track.particle.species;
+    if constexpr (Met == species_set(Species::photon)) {
+      species = Species::photon;
+    } else if constexpr ((Met & ~electron_species) == 0) {
+      species = static_cast<Species>(static_cast<int>(species) & 1);
+    }
     return track;
   }
 
@@ -119,24 +123,26 @@ struct TrackActions : Client {
 
   /// The slot holds the track as it was until the step is over. Reading it again leaves the
   /// registers to the physics.
+  template <SpeciesSet Met>
   FLUENCE_FUNCTION Track reload(std::uint32_t slot) const {
     exec::forget_loads();
-    return load(slot);
+    return load<Met>(slot);
   }
 
   /// Nothing in the step of a lost track can be trusted, so it ends where it last was.
+  template <SpeciesSet Met>
   FLUENCE_FUNCTION Queue end_lost(std::uint32_t slot) const {
-    Client::on_end(slot, reload(slot), extras_of(slot), Step::Fate::lost);
+    Client::on_end(slot, reload<Met>(slot), extras_of(slot), Step::Fate::lost);
     return Queue::vacant;
   }
 
   /// Stores the track, advances its time, and tells the client. `Curved` says whether the step may
   /// have been bent by a field.
-  template <bool Curved>
+  template <SpeciesSet Met, bool Curved>
   FLUENCE_FUNCTION void finish_step(std::uint32_t slot, Track const& first, Track const& track,
                                     Step const& step) const {
     // A client without columns needs only the volume, which takes one register.
-    Track const before = Client::has_columns ? reload(slot) : first;
+    Track const before = Client::has_columns ? reload<Met>(slot) : first;
     TrackExtras const extras = extras_of(slot);
     FinishedStep finished{slot, before, track, step, extras, extras.time};
     if (Client::has_columns && state.columns.times != nullptr) {
@@ -164,6 +170,15 @@ struct PlanStep {
 
   FLUENCE_FUNCTION void operator()(std::uint32_t /*index*/) const {
     counters->plan_step(fused_steps);
+  }
+};
+
+/// A fused step's kernel takes all the tracks that are advancing, but for the muons.
+struct LeaveOutMuons {
+  QueueCounters* counters;
+
+  FLUENCE_FUNCTION void operator()(std::uint32_t /*index*/) const {
+    counters->advancing -= counters->size(Queue::muons);
   }
 };
 

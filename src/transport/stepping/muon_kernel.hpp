@@ -9,7 +9,7 @@ namespace fluence::transport {
 /// The one kernel of muons. They are few beside their secondaries, so it takes them through their
 /// interactions too, and those need no queues. A launch gives a track at most one interaction.
 template <class Client>
-struct AdvanceMuons : TrackActions<Client, Tracks::muons> {
+struct AdvanceMuons : TrackActions<Client> {
   using Client::params;
   using Client::state;
 
@@ -28,7 +28,7 @@ struct AdvanceMuons : TrackActions<Client, Tracks::muons> {
 
  private:
   FLUENCE_FUNCTION Queue advance(std::uint32_t slot, Process& due) const {
-    Track const first = this->load(slot);
+    Track const first = state.slots[slot].load();
     if (!Client::before_step(slot, first)) return Queue::vacant;
     Track track = first;
     float& free_paths = state.slots[slot].charged.free_paths;
@@ -37,9 +37,9 @@ struct AdvanceMuons : TrackActions<Client, Tracks::muons> {
     Step step =
         MuonStep<typename Client::Bins>(params, track, free_paths, rng, Client::bins_for(track))
             .take();
-    if (step.fate == Step::Fate::lost) return this->end_lost(slot);
+    if (step.fate == Step::Fate::lost) return this->template end_lost<muon_species>(slot);
     Client::amend_step(slot, track, step);
-    this->template finish_step<true>(slot, first, track, step);
+    this->template finish_step<muon_species, true>(slot, first, track, step);
     if (step.fate != Step::Fate::alive) return this->queue_after(slot, track, step);
     due = step.process;
     return Queue::next_muons;

@@ -56,7 +56,7 @@ void Schedule::run() {
 
 void Schedule::run_step(std::uint32_t step, exec::Profile* profile) const {
   for (Action const& action : actions_) {
-    if (step % action.period != 0) continue;
+    if (!action.runs_in(step)) continue;
     std::optional<exec::DeviceRange> range;
     if (profile != nullptr) range.emplace(*profile, action.name.c_str());
     action.launch();
@@ -90,7 +90,7 @@ void Schedule::record() {
   for (std::uint32_t step = 0; step < steps_; ++step) {
     std::vector<Node> nodes;
     for (Action const& action : actions_) {
-      if (step % action.period != 0) continue;
+      if (!action.runs_in(step)) continue;
       std::vector<std::size_t> after;
       for (Node& earlier : nodes) {
         if (!action.follows(*earlier.action)) continue;

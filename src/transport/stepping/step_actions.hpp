@@ -13,8 +13,10 @@ class StepActions {
  public:
   using Launch = std::function<void(char const* name, exec::DeviceCount count)>;
 
-  /// `current` gives the client as it is at each launch: the stack moves when it grows.
-  explicit StepActions(std::function<Client()> current) : current_(std::move(current)) {}
+  /// `current` gives the client as it is at each launch: the stack moves when it grows. If the
+  /// problem has muons, `has_muons` may put off their actions; see Action::is_wanted.
+  explicit StepActions(std::function<Client()> current, bool const* has_muons = nullptr)
+      : current_(std::move(current)), has_muons_(has_muons) {}
 
   /// `Source` derives from the client, or the client from it.
   template <class Source>
@@ -57,6 +59,16 @@ class StepActions {
                                  std::uint32_t steps) const {
     std::vector<Action> actions = opening(start, steps);
     actions.push_back(over(&QueueCounters::advancing, {}, advance_all, "advance_all", start_name));
+    if (!current_().params.physics.options.muons) return actions;
+    auto const leave_out = [current = current_] {
+      exec::launch("leave_out_muons", 1, LeaveOutMuons{current().state.counters});
+    };
+    actions.push_back({.name = "leave_out_muons",
+                       .after = {start_name},
+                       .before = {"advance_all"},
+                       .launch = leave_out,
+                       .is_wanted = has_muons_});
+    add_muons(actions);
     return actions;
   }
 
@@ -80,6 +92,7 @@ class StepActions {
       advance_muons(name, count, current());
     };
     actions.push_back(over(Queue::muons, launch, "advance_muons", {start_name}));
+    actions.back().is_wanted = has_muons_;
   }
 
   template <class Type>
@@ -124,6 +137,7 @@ class StepActions {
   }
 
   std::function<Client()> current_;
+  bool const* has_muons_;
 };
 
 }  // namespace fluence::transport

@@ -72,6 +72,9 @@ class ColumnStorage {
     if (choice_.parent) parents_.grow(tracks);
   }
 
+  /// From the next `grow` on.
+  void keep_times() { choice_.time = true; }
+
   TrackColumns view() const {
     return {times_.data(), weights_.data(), importances_.data(), parents_.data()};
   }

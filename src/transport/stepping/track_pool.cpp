@@ -78,6 +78,20 @@ Schedule& TrackPool::schedule_for(ScheduleChoice choice, std::vector<Action> act
   return schedules_.emplace_back(actions, choice.launch, options_.batch_steps, profile_);
 }
 
+void TrackPool::admit_muons(PoolOptions const& options) {
+  queues_.grow(stored_queues(options) * slots_.size());
+  if (options.columns.time) {
+    columns_.keep_times();
+    stack_columns_.keep_times();
+    columns_.grow(slots_.size());
+  }
+  state_.queues = queues_.span();
+  state_.columns = columns_.view();
+  counters().bounds = options.bounds;
+  counters().record_capacity = options.record_capacity;
+  resize_stack(stack_.size());
+}
+
 void TrackPool::upload_counters() const {
   exec::copy_bytes(counters_.data(), &counters(), sizeof(QueueCounters));
 }

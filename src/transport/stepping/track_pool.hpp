@@ -54,6 +54,10 @@ class TrackPool {
   void set_fused_step(std::vector<Action> const& actions, std::uint32_t batch_steps,
                       std::uint32_t tracks);
 
+  /// Between two batches: makes room for muons, with the bounds, the records and the times that
+  /// `options` now asks for. Graphs are recorded again, with the actions that are then wanted.
+  void admit_muons(PoolOptions const& options);
+
   State const& state() const { return state_; }
 
   /// The host's copy, from the end of the last batch. Changes take effect with `upload_counters`.
