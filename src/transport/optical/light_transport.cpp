@@ -8,7 +8,7 @@
 namespace fluence::transport {
 namespace {
 
-constexpr std::uint32_t most_photons_in_batch = 1 << (exec::launches_on_gpu ? 27 : 20);
+constexpr std::uint32_t most_photons_in_batch = 1 << (exec::launches_on_gpu ? 27 : 18);
 
 template <class Place>
 void lay_out_light(LightState& state, std::uint32_t most_steps, Place& place) {
@@ -45,19 +45,23 @@ std::size_t LightTransport::bytes_needed(OpticsView const& optics, std::uint32_t
   return measurer.bytes + 2 * sizeof(std::uint32_t) * most_steps;
 }
 
+std::uint32_t LightTransport::most_photons() { return most_photons_in_batch; }
+
 /// It is more than one photon's family can have.
 std::uint32_t LightTransport::most_detected() { return 1 << (exec::launches_on_gpu ? 21 : 17); }
 
-void LightTransport::transport(Span<EmittingStep const> steps, Consumer const& take) {
+std::uint64_t LightTransport::transport(Span<EmittingStep const> steps, Consumer const& take) {
   std::optional<exec::HostRange> range;
   if (profile_ != nullptr) range.emplace(*profile_, "light");
   std::uint32_t most = state_.emitters.size;
+  std::uint64_t all_photons = 0;
   for (std::uint32_t done = 0; done < steps.size;) {
     Span<EmittingStep const> const part = steps.subspan(done, min(most, steps.size - done));
     std::uint64_t const photons = count_photons(part);
     if (static_cast<double>(photons) < LightState::most_photons) {
       transport_counted(part, photons, take);
       done += part.size;
+      all_photons += photons;
     } else if (part.size > 1) {
       most = part.size / 2;
     } else {
@@ -65,6 +69,7 @@ void LightTransport::transport(Span<EmittingStep const> steps, Consumer const& t
           "one step would make over 2^31 photons; check SCINTILLATIONYIELD, which is for each MeV");
     }
   }
+  return all_photons;
 }
 
 std::uint64_t LightTransport::count_photons(Span<EmittingStep const> steps) {

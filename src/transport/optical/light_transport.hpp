@@ -20,12 +20,13 @@ class LightTransport {
 
   static std::size_t bytes_needed(OpticsView const& optics, std::uint32_t most_steps);
 
-  /// The most photons that one batch detects.
+  /// The most photons in one batch, which are about a second's work, and the most that it detects.
+  static std::uint32_t most_photons();
   static std::uint32_t most_detected();
 
   /// Takes any number of steps, in device memory. It calls `take` for each batch, whose arrays last
-  /// until that returns.
-  void transport(Span<EmittingStep const> steps, Consumer const& take);
+  /// until that returns. Returns how many photons it tried to make.
+  std::uint64_t transport(Span<EmittingStep const> steps, Consumer const& take);
 
   /// The size of a batch follows from those before it. After this, none so far has any say.
   void reset_batch_size() { detected_share_ = 1; }

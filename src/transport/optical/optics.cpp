@@ -20,6 +20,7 @@ void Optics::add_media(Detector const& detector, OpticalOptions const& options) 
     if (!is_new) continue;
     OpticalMedium const& medium = media_.emplace_back(
         read_medium(detector.materials[entry->first], options, medium_rows_, spectra_));
+    greatest_yield_ = max(greatest_yield_, medium.scintillation.yield);
     multiplies_photons_ = multiplies_photons_ ||
                           medium.processes.WavelengthShifting<1>::mean_count > 0 ||
                           medium.processes.WavelengthShifting<2>::mean_count > 0 ||

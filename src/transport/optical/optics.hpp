@@ -16,9 +16,9 @@ class Optics {
 
   template <class Place = InPlace>
   OpticsView view(Place&& place = {}) const {
-    return {place(volumes_), place(media_),       place(medium_rows_),
-            place(spectra_), place(surfaces_),    place(surface_rows_),
-            place(borders_), multiplies_photons_, deposits_scintillate_};
+    return {place(volumes_),     place(media_),        place(medium_rows_), place(spectra_),
+            place(surfaces_),    place(surface_rows_), place(borders_),     greatest_yield_,
+            multiplies_photons_, deposits_scintillate_};
   }
 
   bool emits(std::uint32_t volume) const { return view().emits(volume); }
@@ -41,6 +41,7 @@ class Optics {
   std::vector<SurfaceModel> surfaces_;
   std::vector<SurfaceModel::Row> surface_rows_;
   std::vector<OpticsView::Border> borders_;
+  float greatest_yield_ = 0;
   bool multiplies_photons_ = false;
   bool deposits_scintillate_ = false;
 };

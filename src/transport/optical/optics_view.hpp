@@ -29,6 +29,7 @@ struct OpticsView {
   Span<SurfaceModel const> surfaces;
   Span<SurfaceModel::Row const> surface_rows;
   Span<Border const> borders;         ///< a power of two of them, of which at least half are vacant
+  float greatest_yield = 0;           ///< of any scintillator
   bool multiplies_photons = false;    ///< whether the end of one can make several
   bool deposits_scintillate = false;  ///< see OpticalOptions
 

@@ -56,8 +56,9 @@ struct QueueCounters {
   std::uint64_t following_first = 0;  ///< the range after that, so that no step goes without
   std::uint64_t following_end = 0;
   std::uint64_t restored_primaries = 0;  ///< those whose tracks came from a checkpoint
-  double visits_per_primary = 1;  ///< a guess, until `iterations` is large enough to measure it
-  double eagerness = 4;           ///< see admit_primaries
+  double visits_per_primary = 1;         ///< a guess, until `is_steady`
+  double eagerness = 4;                  ///< see admit_primaries
+  double most_admitted = infinity;       ///< primaries in a step, on average
   double admission_credit = 0;
 
   std::uint64_t iterations = 0;
@@ -77,10 +78,13 @@ struct QueueCounters {
            sizes[static_cast<std::uint32_t>(Queue::next_muons)].value + waiting.value;
   }
 
-  /// The part of the vacant slots that primaries may take in a step.
-  FLUENCE_FUNCTION double admission_rate() const {
-    return min(eagerness / visits_per_primary, 1.0);
+  /// The primaries that may start in a step, on average, when so many slots are vacant.
+  FLUENCE_FUNCTION double admission_rate(std::uint32_t room) const {
+    return min(room * min(eagerness / visits_per_primary, 1.0), most_admitted);
   }
+
+  /// Whether the first showers have had time to end, so that means for each primary are known.
+  FLUENCE_FUNCTION bool is_steady() const { return iterations >= 256; }
 
   /// Adds the last step to the totals, and empties the queues that it has worked through.
   FLUENCE_FUNCTION void close_step() {
@@ -161,12 +165,11 @@ struct QueueCounters {
   /// A shower soon fills thousands of slots, so a primary for each vacant one would flood the
   /// stack. They come in at `eagerness` times the rate that would just keep those slots busy.
   FLUENCE_FUNCTION std::uint32_t admit_primaries(std::uint32_t room, bool idle) {
-    constexpr std::uint64_t shower_iterations = 256;
     std::uint64_t const started = primaries + restored_primaries;
-    if (iterations >= shower_iterations && started > 0) {
+    if (is_steady() && started > 0) {
       visits_per_primary = static_cast<double>(visits) / started;
     }
-    admission_credit += room * admission_rate();
+    admission_credit += admission_rate(room);
     double const wanted = max(std::floor(admission_credit), idle ? 1.0 : 0.0);
     admission_credit = max(admission_credit - wanted, 0.0);
     return min<std::uint64_t>(min<double>(wanted, room), end_primary - next_primary);

@@ -63,6 +63,7 @@ Stepper::Stepper(Params const& params, OpticsView const& optics, SteppingOptions
   counters.visits_per_primary = steps_per_mev * params.mean_primary_energy;
   // One thread gains nothing from full slots, and ranks finish closer together with fewer showers.
   if (!exec::is_gpu() && exec::threads() == 1) counters.eagerness = 1;
+  pace_primaries(optics.greatest_yield * params.mean_primary_energy);
   pool_.upload_counters();
 }
 
@@ -106,17 +107,33 @@ void Stepper::offer_primaries(PrimaryRange first, PrimaryRange second) {
 void Stepper::catch_up() {
   pool_.finish_batch();
   if (pool_.counters().failed.value > 0) collect_failures();
-  // Many photons at once keep a GPU busier.
-  if (pool_.counters().recorded.value >= pool_.state().slot_count() / 4 || !has_work())
-    transport_light();
+  if (light_ && is_light_due()) transport_light();
+}
+
+/// Many photons at once keep a GPU busier, so steps wait until they are likely to fill a batch.
+bool Stepper::is_light_due() const {
+  std::uint32_t const recorded = pool_.counters().recorded.value;
+  return recorded >= pool_.state().slot_count() / 4 || !has_work() ||
+         recorded * photons_ >= emitting_steps_taken_ * LightTransport::most_photons();
+}
+
+/// The host hears no signal and shares out no primaries while it transports light. So a batch of
+/// steps starts only the primaries whose light is a batch of photons.
+void Stepper::pace_primaries(double photons_per_primary) {
+  pool_.counters().most_admitted =
+      LightTransport::most_photons() / (photons_per_primary * batch_steps_);
 }
 
 void Stepper::transport_light() {
-  std::uint32_t& recorded = pool_.counters().recorded.value;
+  QueueCounters& counters = pool_.counters();
+  std::uint32_t& recorded = counters.recorded.value;
   if (recorded == 0) return;
-  light_->transport({emitting_steps_.data(), recorded},
-                    [&](LightBatch const& batch) { score(batch); });
+  photons_ += light_->transport({emitting_steps_.data(), recorded},
+                                [&](LightBatch const& batch) { score(batch); });
+  emitting_steps_taken_ += recorded;
   recorded = 0;
+  if (counters.is_steady())
+    pace_primaries(photons_ / max<double>(counters.primaries + counters.restored_primaries, 1));
   pool_.upload_counters();
 }
 
@@ -145,7 +162,7 @@ PrimaryQueue Stepper::unstarted() const {
 }
 
 double Stepper::primaries_per_batch() const {
-  return pool_.counters().admission_rate() * pool_.state().slot_count() * batch_steps_;
+  return pool_.counters().admission_rate(pool_.state().slot_count()) * batch_steps_;
 }
 
 SavedTracks Stepper::save_tracks(std::function<void()> const& after_batch) {

@@ -85,7 +85,9 @@ class Stepper {
  private:
   void offer_primaries(PrimaryRange first, PrimaryRange second);
   void collect_failures();
+  bool is_light_due() const;
   void transport_light();
+  void pace_primaries(double photons_per_primary);
 
   Params params_;
   std::uint32_t batch_steps_;
@@ -96,7 +98,9 @@ class Stepper {
   MakeRoom make_room_;
   TrackPool pool_;
   std::optional<LightTransport> light_;
-  PrimaryQueue held_;  ///< beyond the two ranges that the device knows of
+  double photons_ = 0;               ///< that it has transported
+  double emitting_steps_taken_ = 0;  ///< which made those
+  PrimaryQueue held_;                ///< beyond the two ranges that the device knows of
   RestoredTracks restored_;
   Counters earlier_;  ///< from before a restart
   std::vector<FailedTrack> first_failures_;
