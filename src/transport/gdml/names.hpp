@@ -76,7 +76,7 @@ class Catalogue {
   /// Adds what `read` returns, under the name of `definition`.
   template <class Read>
   void define(Node const& definition, Read read) {
-    T value{};
+    auto value = T();  // with braces, GCC 12 warns falsely of nested strings
     std::exception_ptr const fault = definition.fault_in([&] { value = read(); });
     std::uint32_t const number = names_.add(definition);
     values_.push_back(std::move(value));

@@ -29,7 +29,7 @@ void Optics::add_media(Detector const& detector, OpticalOptions const& options) 
 }
 
 void Optics::add_surfaces(Detector const& detector, OpticalOptions const& options) {
-  surfaces_.push_back(read_surface({}, options, surface_rows_));
+  surfaces_.push_back(read_surface(OpticalSurface(), options, surface_rows_));
   std::map<std::uint32_t, std::uint32_t> known;
   auto const model_of = [&](std::uint32_t surface) {
     auto const [entry, is_new] = known.try_emplace(surface, surfaces_.size());

@@ -160,4 +160,27 @@ TEST_CASE("A step allocates nothing; a full stack grows between steps") {
   CHECK(stepper.pool().counters().stack_capacity > first_capacity);
 }
 
+TEST_CASE("In a bright scintillator, a batch of steps starts no more than a batch of light") {
+  use_device();
+  constexpr double primaries_in_batch = 100;
+  Problem problem = beam_into(make_stack("G4_Si", 1, 1), Species::electron, 1, 4000);
+  problem.physics.optical = problem.tallies.light = true;
+  for (Material& material : problem.detector.materials) {
+    material.properties.curves["SCINTILLATIONCOMPONENT1"] = {{3 * units::ev}, {1}};
+    material.properties.constants["SCINTILLATIONTIMECONSTANT1"] = {1};
+    material.properties.constants["SCINTILLATIONYIELD"] = {LightTransport::most_photons() /
+                                                           primaries_in_batch};
+  }
+  exec::Profile profile;
+  Model const model(problem);
+  Simulation simulation(parallel::World::alone(), model, profile);
+  Stepper& stepper = simulation.stepper();
+  stepper.give(problem.primary_range());
+  for (int batch = 1; batch <= 3; ++batch) {
+    stepper.step();
+    stepper.catch_up();
+    CHECK_THAT(stepper.started(), WithinAbs(batch * primaries_in_batch, 1));
+  }
+}
+
 }  // namespace fluence::test
