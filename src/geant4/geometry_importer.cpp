@@ -61,7 +61,8 @@ std::uint32_t GeometryImporter::volume_for(G4LogicalVolume& logical, Shape const
   std::tuple const key{&logical, logical.GetMaterial(), sliced ? &shape.solid.body() : nullptr};
   if (auto const known = volumes_.find(key); known != volumes_.end()) return known->second;
 
-  Draft draft{{}, describe(logical)};
+  Draft draft;
+  draft.g4 = describe(logical);
   draft.volume.name = logical.GetName();
   draft.volume.where = {"Geant4's geometry"};
   draft.volume.solid = shape.solid;

@@ -39,10 +39,9 @@ inline G4ParticleDefinition* particle_of(transport::Species species) {
 
 /// In the order of transport::Species.
 inline std::vector<transport::Species> offloaded_species(bool with_muons) {
-  std::vector all(shower_species.begin(), shower_species.end());
-  if (with_muons)
-    all.insert(all.end(), {transport::Species::negative_muon, transport::Species::positive_muon});
-  return all;
+  using enum transport::Species;
+  if (with_muons) return {electron, positron, photon, negative_muon, positive_muon};
+  return {electron, positron, photon};
 }
 
 inline transport::Species species_of(G4Track const& track) {
