@@ -34,7 +34,7 @@ def in_geant4(harness: Harness, mode: str, events: int) -> Measurement:
         )
         result = runner.load(output, "timings/events|events/photons")
         return {
-            "seconds": float(result["timings/events"]),
+            "seconds": result["timings/events"].item(),
             "primaries": events,
             "photons": float(result["events/photons"].sum()),
             "threads": threads,

@@ -278,7 +278,7 @@ class Application {
  private:
   static std::vector<G4ProcessManager*> process_managers() {
     std::vector<G4ProcessManager*> all;
-    for (char const* const name : {"e-", "e+", "gamma"}) {
+    for (char const* const name : {"e-", "e+", "gamma", "mu-", "mu+"}) {
       all.push_back(G4ParticleTable::GetParticleTable()->FindParticle(name)->GetProcessManager());
     }
     return all;

@@ -298,6 +298,7 @@ TEST_CASE("User limits, and a process of the application's own, are obeyed") {
 }
 
 TEST_CASE("Muons slow down on the device, and Geant4 has them decay and react") {
+  command("/fluence/muons auto");  // the first command makes the processes
   auto& nuclear = dynamic_cast<G4HadronicProcess&>(
       *G4MuonMinus::Definition()->GetProcessManager()->GetProcess("muonNuclear"));
   auto const follow = [](G4Step const& step) {

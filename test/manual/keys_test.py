@@ -40,7 +40,12 @@ FORMS: dict[str, list[tuple[str, ...]]] = {
         ("field", "fields.md#keys"),
         ("source", "sources.md#event-files", "source={file='decays.hepmc3'}"),
         ("source", "sources.md#phase-space-files", f"source={{file='{PHASE_SPACE}'}}"),
-        ("source", "sources.md#beams sources.md#event-files muons.md#cosmic-muons"),
+        ("light", "light.md#light", "physics.optical=true"),
+        (
+            "source",
+            "sources.md#beams sources.md#event-files sources.md#optical-photons"
+            " muons.md#cosmic-muons",
+        ),
         ("source.spot", "sources.md#beams"),
         ("source.spectrum", "sources.md#spectra", f"source={{{BEAM}}}"),
         ("source.emissions", "sources.md#decays", "source={position='0 0 0 cm'}"),
