@@ -6,6 +6,8 @@
 #include <G4Trajectory.hh>
 #include <G4VSensitiveDetector.hh>
 
+#include "geant4/particles.hpp"
+
 namespace fluence::geant4 {
 namespace {
 
@@ -25,6 +27,9 @@ bool HostTracker::can_offload(G4Track const& track) const {
   double const energy = track.GetKineticEnergy();
   if (!(energy > 0 && energy <= (replays ? highest_replayed : transport::highest_energy)))
     return false;
+  // The device's stopping power is rough under 200 keV, which must be a small part of the range.
+  constexpr double slowest_muon = 1 * CLHEP::MeV;
+  if (energy < slowest_muon && transport::is_muon(species_of(track))) return false;
   G4DynamicParticle const& particle = *track.GetDynamicParticle();
   if (particle.GetPreAssignedDecayProducts() || particle.GetPreAssignedDecayProperTime() >= 0)
     return false;

@@ -21,6 +21,11 @@ bool has_standard_muon_models(G4VProcess* process) {
   return !process || !is_biased(*process);
 }
 
+bool has_true_lifetime(G4ParticleDefinition const& muon) {
+  return !muon.GetPDGStable() &&
+         std::fabs(muon.GetPDGLifeTime() / transport::muon_lifetime - 1) < 1e-3;
+}
+
 bool fits_device(ParticleProcesses const& muon, ParticleProcesses const& electron) {
   bool has_all = muon.decay != nullptr;
   transport::MuonProcesses::for_each([&]<class Type>(Type) {
@@ -50,7 +55,7 @@ bool offloads_muons(Options const& options, ListedProcesses const& shower) {
                G4ParticleDefinition const* const particle =
                    G4ParticleTable::GetParticleTable()->FindParticle(
                        transport::properties_of(species).pdg_code);
-               return particle && particle->GetProcessManager() &&
+               return particle && particle->GetProcessManager() && has_true_lifetime(*particle) &&
                       !particle->GetTrackingManager() &&
                       fits_device(ParticleProcesses(species), shower[index_of(Species::electron)]);
              });

@@ -60,18 +60,15 @@ void Model::tabulate_media() {
   }
 }
 
-/// Whether nothing needs to know which volumes a photon flies through.
+/// Whether photons may fly through some volumes unseen.
 bool Model::passes_boundaries() const {
-  NamedView const named = named_.view();
-  return problem_.importances.volumes.empty() &&
-         named.spectra.size + named.fluences.size + named.phase_spaces.size == 0;
+  return problem_.importances.volumes.empty() && named_.view().phase_spaces.size == 0;
 }
 
 /// Whether nothing needs to tell an electron's only step from the interaction that made it.
 bool Model::stops_short_electrons() const {
   NamedView const named = named_.view();
-  return problem_.importances.volumes.empty() && named.fluences.size == 0 && !named.needs_time &&
-         !layout_.quenched && !problem_.physics.optical;
+  return problem_.importances.volumes.empty() && named.fluences.size == 0 && !named.needs_time;
 }
 
 TallyLayout Model::lay_out_tallies() const {

@@ -102,6 +102,21 @@ std::vector<float> tabulate_majorants(PhysicsView const& physics,
   return majorants;
 }
 
+/// Whether a tally counts the photons that enter a volume.
+bool counts_entries(NamedView const& named, std::uint32_t volume) {
+  return std::ranges::any_of(named.spectra, [&](SpectrumTally const& tally) {
+    return !tally.leaving && named.roles[tally.first_role + volume].chosen;
+  });
+}
+
+/// Whether one sums the lengths of their paths in it.
+bool sums_paths(NamedView const& named, std::uint32_t volume) {
+  return std::ranges::any_of(named.fluences, [&](FluenceTally const& tally) {
+    return tally.mesh == FluenceTally::none &&
+           named.rows[tally.first_row + volume] != FluenceTally::none;
+  });
+}
+
 }  // namespace
 
 WoodcockRegions::WoodcockRegions(Detector const& detector, Params const& params)
@@ -112,15 +127,17 @@ WoodcockRegions::WoodcockRegions(Detector const& detector, Params const& params)
   int surveys_left = 256;  // which bounds the time that this takes
 
   std::vector<double> peaks;    // at that energy, within each volume
-  std::vector<bool> is_barred;  // since it holds a region, or overlaps
+  std::vector<bool> is_barred;  // since it holds a region, overlaps, or what a tally must see
   for (std::uint32_t index = 0; index < detector.volumes.size(); ++index) {
     Volume const& volume = detector.volumes[index];
     PhotonTable const own = params.physics.photon_table(params.medium_at({0, index}));
     peaks.push_back(own.cross_sections(typical_energy).total());
-    is_barred.push_back(false);
+    is_barred.push_back(sums_paths(params.named, index));
     for (Daughter const& daughter : volume.daughters) {
       peaks[index] = max(peaks[index], peaks[daughter.volume]);
-      if (is_barred[daughter.volume]) is_barred[index] = true;
+      if (is_barred[daughter.volume] || counts_entries(params.named, daughter.volume)) {
+        is_barred[index] = true;
+      }
     }
     if (volume.daughters.empty() || is_barred[index]) continue;
     Extent const box = filled_part(detector, volume);

@@ -8,12 +8,12 @@
 namespace fluence::transport {
 
 /// Chooses the volumes and energies at which Woodcock tracking is quicker, and owns their tables.
-/// The choice depends on the detector and its physics alone, and changes no expected result.
+/// The choice depends on the detector, its physics and its tallies, and changes no expected result.
 class WoodcockRegions {
  public:
   WoodcockRegions() = default;
 
-  /// It reads the geometry and the physics of `params`, which must be on the host.
+  /// It reads the geometry, the physics and the tallies of `params`, which must be on the host.
   WoodcockRegions(Detector const& detector, Params const& params);
 
   template <class Place>

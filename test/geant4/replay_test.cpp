@@ -325,17 +325,20 @@ TEST_CASE("Muons slow down on the device, and Geant4 has them decay and react") 
   nuclear.MultiplyCrossSectionBy(1);
   compare({400, {{"mu+", 8}}, Study::Scorers::summing}, 1);
 
-  // At 2 keV, one in eight decays on its way through the vacuum.
-  study = {100, std::vector<Shot>(30, {"mu+", 0.002, 250})};
+  // One in 200 of the slow ones decays on its way through the vacuum.
+  study = {100, std::vector<Shot>(500, {"mu+", 1.2, 250})};
+  study.shots.push_back({"mu-", 100});
   study.on_step = follow;
   compare(study, 1);
 
-  for (char const* const setting : {"muons auto", "muons geant4"}) {
-    study = {1, {{"mu+", 1000, 250}}};
-    study.on_event_end = [](G4Event const&) { score("tracks", geant4::event_balance().tracks); };
-    CHECK(run(study, {setting}).at(0).at("tracks") ==
-          (setting == std::string("muons auto") ? 1 : 0));
-  }
+  auto const offloaded = [](double energy, char const* setting) {
+    Study one{1, {{"mu+", energy, 250}}};
+    one.on_event_end = [](G4Event const&) { score("tracks", geant4::event_balance().tracks); };
+    return run(one, {setting}).at(0).at("tracks");
+  };
+  CHECK(offloaded(1000, "muons auto") == 1);
+  CHECK(offloaded(1000, "muons geant4") == 0);
+  CHECK(offloaded(0.9, "muons auto") == 0);
 }
 
 TEST_CASE("Photons and electrons have their nuclear reactions") {

@@ -30,7 +30,7 @@ struct TrackActions : Client {
       state.slots[slot].store(track);
     }
     if (stops_short_electrons() && step.process != Process::none) {
-      state.slots[slot].safety = min<float>(step.safety, Client::safety_in_bins(track));
+      state.slots[slot].safety = min<float>(step.safety, Client::safety_for_scoring(track));
     }
     return queue_after(slot, track, step);
   }

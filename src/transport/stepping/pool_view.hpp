@@ -37,9 +37,9 @@ struct PoolView {
   Params params;
   State state;
 
-  /// A client may replace these four. This is a lower bound on the distance to another bin of any
-  /// tally.
-  FLUENCE_FUNCTION static double safety_in_bins(Track const&) { return infinity; }
+  /// A client may replace these four. Within this distance of an interaction, the client scores a
+  /// short electron as it does that interaction; see ProductSink.
+  FLUENCE_FUNCTION static double safety_for_scoring(Track const&) { return infinity; }
 
   /// This one can cut a step short, while the slot still holds
   /// the track as it was.

@@ -78,8 +78,10 @@ struct RunClient : RunView {
     }
   }
 
-  FLUENCE_FUNCTION double safety_in_bins([[maybe_unused]] Track const& track) const {
+  FLUENCE_FUNCTION double safety_for_scoring([[maybe_unused]] Track const& track) const {
     if constexpr (Options) {
+      // Birks' law needs each electron's own deposit and length.
+      if (params.tallies.quenched && params.named.birks[track.nav.volume] > 0) return 0;
       if (params.has_bins()) return bins_for(track).safety(track.position);
     }
     return infinity;

@@ -50,6 +50,31 @@ TEST_CASE("A calorimeter scores the same whether or not photons stop at its boun
   }
 }
 
+TEST_CASE("Spectra that leave the world and fluences on a mesh need no stops at boundaries") {
+  Problem problem = beam_into(make_sandwich(0.05, 0.5), Species::photon, 2, 10000);
+  std::string const tallies = R"(
+meshes = [{name = 'm', min = '1 -9 -9 cm', max = '10 9 9 cm', bins = [3, 1, 1]}]
+spectra = [{leaving = 'world', max = '2.1 MeV', bins = 3}]
+fluences = [{mesh = 'm'})";
+  ask_for(problem, tallies + "]");
+  Scored const passing(problem);
+  ask_for(problem, tallies + ", {volumes = 'G4_WATER'}]");
+  Scored const stopping(problem);
+  REQUIRE(passing.model.view().woodcock.regions.size == 1);
+  REQUIRE(stopping.model.view().woodcock.regions.size == 0);
+  auto const compare = [&](Block const& ours, Block const& theirs, std::size_t first) {
+    constexpr auto photon = static_cast<std::uint32_t>(Species::photon);
+    for (std::size_t bin = first; bin < first + 3; ++bin) {
+      Estimate const a = passing.means(ours, photon).at(bin);
+      Estimate const b = stopping.means(theirs, photon).at(bin);
+      CHECK(b.error < 0.1 * b.mean);
+      CHECK_THAT(a.mean, WithinAbs(b.mean, 4 * std::hypot(a.error, b.error)));
+    }
+  };
+  compare(passing.named.fluences[0].block, stopping.named.fluences[0].block, 0);
+  compare(passing.named.spectra[0].block, stopping.named.spectra[0].block, 1);
+}
+
 TEST_CASE("Where volumes overlap, photons stop at every boundary") {
   Problem const problem = beam_into(make_sandwich(0.2, 0.4, 0.01), Species::photon, 1, 1);
   CHECK(Model(problem).view().woodcock.regions.size == 0);
@@ -58,15 +83,19 @@ TEST_CASE("Where volumes overlap, photons stop at every boundary") {
 TEST_CASE("An electron that is stopped where it is made scores what its own step would") {
   Problem problem = beam_into(make_sandwich(0.2, 0.4), Species::photon, 2, 2000);
   problem.physics.list = GENERATE(PhysicsList::fast, PhysicsList::precise);
+  std::string const birks = "birks = [{volumes = 'G4_WATER', constant = '0.1 mm/MeV'}]\n";
+  ask_for(problem, birks);
   Scored const stopped(problem);
-  ask_for(problem, "times = [{volumes = 'G4_Pb', max = '1 ns'}]");
+  ask_for(problem, birks + "times = [{volumes = 'G4_Pb', max = '1 ns'}]");
   Scored const stepped(problem);
   REQUIRE(stopped.model.view().stops_short_electrons);
   REQUIRE(!stepped.model.view().stops_short_electrons);
   CHECK(stopped.results.counters.tracks == stepped.results.counters.tracks);
   CHECK(stopped.results.counters.steps == stepped.results.counters.steps);
-  for (std::uint32_t const index : {TallyLayout::deposit(0), TallyLayout::length(0),
-                                    TallyLayout::deposit(1), TallyLayout::length(1)}) {
+  for (std::uint32_t const index :
+       {TallyLayout::deposit(0), TallyLayout::length(0), TallyLayout::deposit(1),
+        TallyLayout::length(1), stopped.model.view().tallies.visible(0),
+        stopped.model.view().tallies.visible(1)}) {
     CHECK_THAT(stopped.results.tallies.total({index}),
                WithinRel(stepped.results.tallies.total({index}), 1e-12));
   }
