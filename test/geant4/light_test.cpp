@@ -305,12 +305,13 @@ TEST_CASE("Bright or long events get all their hits, in an order that no other e
   Light const usual = shoot("e-", 0.1, 1000);
   table.AddConstProperty("SCINTILLATIONYIELD", 10);
   Light const dim = shoot("e-", 0.1, 100'000);  // with more steps than the device takes at once
-  table.AddConstProperty("SCINTILLATIONYIELD", 1e6);
-  Light const bright = shoot("e-", 0.1, 3);  // with steps whose light takes several batches
-  Light const again = shoot("e-", 0.1, 3);
+  table.AddConstProperty("SCINTILLATIONYIELD", 8e6);
+  Light const bright = shoot("e-", 0.1, 1);  // with more hits than a CPU's thread holds
+  Light const again = shoot("e-", 0.1, 1);
   table.AddConstProperty("SCINTILLATIONYIELD", 1000);
   CHECK_THAT(dim.hits, WithinRel(usual.hits, 0.04));
-  CHECK_THAT(bright.hits, WithinRel(3 * usual.hits, 0.04));
+  CHECK_THAT(bright.hits, WithinRel(8 * usual.hits, 0.04));
+  CHECK(bright.hits > 1 << 17);
   CHECK(again.checksum == bright.checksum);
 }
 

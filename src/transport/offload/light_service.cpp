@@ -6,46 +6,128 @@
 #include "transport/offload/device_turn.hpp"
 
 namespace fluence::transport::offload {
+namespace {
+
+template <class T>
+std::vector<T> on_host(Span<T const> values) {
+  return exec::download(Span<T>{const_cast<T*>(values.data), values.size});
+}
+
+void pass_on(std::vector<DetectedPhoton>& photons, LightService::Receiver const& receive) {
+  std::ranges::sort(photons, {},
+                    [](DetectedPhoton const& one) { return std::pair(one.step, one.id); });
+  if (!photons.empty()) receive(photons);
+}
+
+}  // namespace
+
+struct LightService::Request {
+  std::span<EmittingStep const> steps;
+  std::vector<DetectedPhoton> detected = {};
+  std::uint64_t photons = 0;
+  bool is_served = false;
+  bool is_whole = true;  ///< if not, as when it has too many to hold, its thread does it again
+};
 
 // The steps' own keys are all that decides the random numbers, so the seed is 0.
 LightService::LightService(Detector const& detector, Optics const& optics)
     : geometry_(detector),
       transport_(optics.view(memory_), geometry_.view(memory_), geometry_.solid_set(), 0,
-                 most_steps) {}
+                 most_shared_steps) {}
 
 std::uint64_t LightService::transport(std::span<EmittingStep const> steps,
                                       Receiver const& receive) {
-  // Up to so many wait until the device is free for others. Any more hold it up.
-  constexpr std::size_t most_held = 1 << 20;
-  std::vector<DetectedPhoton> held;
-  auto const pass_on = [&] {
-    std::ranges::sort(held, {},
-                      [](DetectedPhoton const& one) { return std::pair(one.step, one.id); });
-    if (!held.empty()) receive(held);
-    held.clear();
-  };
-
-  std::uint64_t photons = 0;
-  std::vector<PhotonCounts> counts;
-  auto const take = [&](LightBatch const& batch) {
-    counts.resize(batch.counts.size);
-    exec::copy_bytes(counts.data(), batch.counts.data, counts.size() * sizeof(PhotonCounts));
-    for (PhotonCounts const& of_step : counts) photons += of_step.generated;
-    if (held.size() + batch.detected.size > most_held) pass_on();
-    std::size_t const earlier = held.size();
-    held.resize(earlier + batch.detected.size);
-    exec::copy_bytes(held.data() + earlier, batch.detected.data,
-                     batch.detected.size * sizeof(DetectedPhoton));
-  };
-  {
-    DeviceTurn const turn;
-    exec::adopt_device();
-    exec::copy_bytes(steps_.data(), steps.data(), steps.size_bytes());
-    transport_.reset_batch_size();
-    transport_.transport({steps_.data(), static_cast<std::uint32_t>(steps.size())}, take);
+  Request own{steps};
+  wait_until_served(own);
+  if (!own.is_whole) {
+    own.detected = {};
+    return transport_alone(steps, receive);
   }
-  pass_on();
+  pass_on(own.detected, receive);
+  return own.photons;
+}
+
+void LightService::wait_until_served(Request& own) {
+  std::unique_lock lock(lock_);
+  waiting_.push_back(&own);
+  served_.wait(lock, [&] { return own.is_served || (!is_serving_ && waiting_.front() == &own); });
+  if (own.is_served) return;
+  is_serving_ = true;
+  lock.unlock();
+
+  DeviceTurn const turn;
+  std::vector<Request*> const requests = take_waiting();
+  try {
+    serve(requests);
+  } catch (std::exception const&) {  // the thread whose steps caused it will meet it again
+    for (Request* const request : requests) request->is_whole = false;
+  }
+
+  lock.lock();
+  for (Request* const request : requests) request->is_served = true;
+  is_serving_ = false;
+  served_.notify_all();
+}
+
+/// The earliest, as far as their steps fit.
+std::vector<LightService::Request*> LightService::take_waiting() {
+  std::scoped_lock const lock(lock_);
+  std::vector<Request*> taken;
+  for (std::size_t steps = 0; !waiting_.empty(); waiting_.pop_front()) {
+    steps += waiting_.front()->steps.size();
+    if (steps > most_shared_steps) break;
+    taken.push_back(waiting_.front());
+  }
+  return taken;
+}
+
+void LightService::serve(std::vector<Request*> const& requests) {
+  struct Origin {
+    Request* request;
+    std::uint32_t step;
+  };
+  std::vector<EmittingStep> steps;
+  std::vector<Origin> origins;
+  for (Request* const request : requests) {
+    steps.insert(steps.end(), request->steps.begin(), request->steps.end());
+    for (std::uint32_t i = 0; i < request->steps.size(); ++i) origins.push_back({request, i});
+  }
+  follow(steps, [&](std::uint32_t first, auto const& counts, auto const& detected) {
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      origins[first + i].request->photons += counts[i].generated;
+    }
+    for (DetectedPhoton const& photon : detected) {
+      auto const [request, step] = origins[first + photon.step];
+      if (request->detected.size() == LightTransport::most_detected()) {
+        request->is_whole = false;
+      } else {
+        request->detected.emplace_back(photon).step = step;
+      }
+    }
+  });
+}
+
+/// It passes photons on between batches, and holds up the device meanwhile.
+std::uint64_t LightService::transport_alone(std::span<EmittingStep const> steps,
+                                            Receiver const& receive) {
+  DeviceTurn const turn;
+  transport_.reset_batch_size();  // so that the order of the photons depends on no other call
+  std::uint64_t photons = 0;
+  follow(steps, [&](std::uint32_t first, auto const& counts, auto detected) {
+    for (PhotonCounts const& of_step : counts) photons += of_step.generated;
+    for (DetectedPhoton& photon : detected) photon.step += first;
+    pass_on(detected, receive);
+  });
   return photons;
+}
+
+void LightService::follow(std::span<EmittingStep const> steps, Consumer const& take) {
+  exec::adopt_device();
+  exec::copy_bytes(steps_.data(), steps.data(), steps.size_bytes());
+  transport_.transport(
+      {steps_.data(), static_cast<std::uint32_t>(steps.size())}, [&](LightBatch const& batch) {
+        take(batch.steps.data - steps_.data(), on_host(batch.counts), on_host(batch.detected));
+      });
 }
 
 }  // namespace fluence::transport::offload

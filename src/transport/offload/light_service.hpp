@@ -1,6 +1,9 @@
 #pragma once
 
+#include <condition_variable>
+#include <deque>
 #include <functional>
+#include <mutex>
 #include <span>
 
 #include "transport/geometry/geometry.hpp"
@@ -9,8 +12,9 @@
 
 namespace fluence::transport::offload {
 
-/// Makes and transports the light of steps for many host threads, which take turns at the device
-/// with each other and with a Service. An exec::Device must outlive it.
+/// Makes and transports the light of steps for many host threads, in turns with a Service. A launch
+/// lasts as long as its longest photon, however few it has. So one thread transports the light of
+/// all those that are waiting. An exec::Device must outlive it.
 class LightService {
  public:
   static constexpr std::uint32_t most_steps = 1 << 16;  ///< in one call
@@ -29,10 +33,31 @@ class LightService {
   std::uint64_t transport(std::span<EmittingStep const> steps, Receiver const& receive);
 
  private:
+  static constexpr std::uint32_t most_shared_steps = 2 * most_steps;
+
+  struct Request;
+
+  void wait_until_served(Request& own);
+  std::vector<Request*> take_waiting();
+  void serve(std::vector<Request*> const& requests);
+  std::uint64_t transport_alone(std::span<EmittingStep const> steps, Receiver const& receive);
+
+  /// Takes a batch on the host, with the index of the first of its steps.
+  using Consumer =
+      std::function<void(std::uint32_t, std::vector<PhotonCounts>, std::vector<DetectedPhoton>)>;
+
+  /// For the thread whose turn it is.
+  void follow(std::span<EmittingStep const> steps, Consumer const& take);
+
   Geometry geometry_;
   exec::Uploader memory_;
-  exec::Array<EmittingStep> steps_{most_steps};
+  exec::Array<EmittingStep> steps_{most_shared_steps};
   LightTransport transport_;
+
+  std::mutex lock_;  ///< of the rest
+  std::condition_variable served_;
+  std::deque<Request*> waiting_;
+  bool is_serving_ = false;
 };
 
 }  // namespace fluence::transport::offload
