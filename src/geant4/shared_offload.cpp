@@ -68,11 +68,15 @@ UsedDevice& used_device() {
   return only;
 }
 
+int event_threads() {
+  return std::max(G4RunManagerFactory::GetMasterRunManager()->GetNumberOfThreads(), 1);
+}
+
 transport::offload::Settings settings_for(ImportedDetector& imported, Options const& options,
                                           bool has_muons, Observers const& observers) {
   transport::offload::Settings settings;
   settings.muons = has_muons;
-  settings.events = std::max(G4RunManagerFactory::GetMasterRunManager()->GetNumberOfThreads(), 1);
+  settings.events = event_threads();
   settings.logs = observers.replays;
   // A stepping action sees every step, whatever the detectors get.
   settings.empty_steps = options.hits == Hits::steps || observers.every_step ||
@@ -205,7 +209,7 @@ std::shared_ptr<DeviceLight> SharedOffload::service_for(ImportedLight const& lig
   light_.reset();
   std::shared_ptr const shared_device = device();
   exec::adopt_device();
-  light_ = std::make_shared<DeviceLight>(shared_device, light);
+  light_ = std::make_shared<DeviceLight>(shared_device, light, event_threads());
   light_hash_ = light.geometry.hash;
   G4cout << fmt::format("Fluence makes and transports optical photons, on {} ({})", device_name(),
                         exec::backend_name())

@@ -26,8 +26,9 @@ struct DeviceService {
 
 /// Likewise for light.
 struct DeviceLight {
-  DeviceLight(std::shared_ptr<exec::Device> shared_device, ImportedLight const& light)
-      : device(std::move(shared_device)), service(light.geometry.problem.detector, light.optics) {}
+  DeviceLight(std::shared_ptr<exec::Device> shared_device, ImportedLight const& light, int threads)
+      : device(std::move(shared_device)),
+        service(light.geometry.problem.detector, light.optics, threads) {}
 
   std::shared_ptr<exec::Device> device;
   transport::offload::LightService service;

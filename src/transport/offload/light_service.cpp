@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exec/device.hpp"
 #include "exec/host_thread.hpp"
 #include "transport/offload/device_turn.hpp"
 
@@ -30,10 +31,11 @@ struct LightService::Request {
 };
 
 // The steps' own keys are all that decides the random numbers, so the seed is 0.
-LightService::LightService(Detector const& detector, Optics const& optics)
+LightService::LightService(Detector const& detector, Optics const& optics, std::size_t threads)
     : geometry_(detector),
       transport_(optics.view(memory_), geometry_.view(memory_), geometry_.solid_set(), 0,
-                 most_shared_steps) {}
+                 most_shared_steps),
+      threads_(threads) {}
 
 std::uint64_t LightService::transport(std::span<EmittingStep const> steps,
                                       Receiver const& receive) {
@@ -50,12 +52,20 @@ std::uint64_t LightService::transport(std::span<EmittingStep const> steps,
 void LightService::wait_until_served(Request& own) {
   std::unique_lock lock(lock_);
   waiting_.push_back(&own);
+  if (waiting_.size() >= threads_) all_waiting_.notify_one();
   served_.wait(lock, [&] { return own.is_served || (!is_serving_ && waiting_.front() == &own); });
   if (own.is_served) return;
   is_serving_ = true;
+  // Other threads' showers cannot advance during a launch, so it pays to let them end first.
+  constexpr std::chrono::nanoseconds longest_wait = std::chrono::milliseconds(10);
+  if (exec::is_gpu()) {
+    all_waiting_.wait_for(lock, std::min(2 * last_serving_, longest_wait),
+                          [&] { return waiting_.size() >= threads_; });
+  }
   lock.unlock();
 
   DeviceTurn const turn;
+  auto const start = std::chrono::steady_clock::now();
   std::vector<Request*> const requests = take_waiting();
   try {
     serve(requests);
@@ -66,6 +76,7 @@ void LightService::wait_until_served(Request& own) {
   lock.lock();
   for (Request* const request : requests) request->is_served = true;
   is_serving_ = false;
+  last_serving_ = std::chrono::steady_clock::now() - start;
   served_.notify_all();
 }
 

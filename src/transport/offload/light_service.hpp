@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -22,8 +23,8 @@ class LightService {
   /// Gets detected photons, whose `step` is an index in the steps of the call.
   using Receiver = std::function<void(std::span<DetectedPhoton const>)>;
 
-  /// Throws InputError.
-  LightService(Detector const& detector, Optics const& optics);
+  /// For up to so many `threads`. Throws InputError.
+  LightService(Detector const& detector, Optics const& optics, std::size_t threads);
 
   /// On the host.
   Hierarchy hierarchy() const { return geometry_.view(); }
@@ -53,11 +54,14 @@ class LightService {
   exec::Uploader memory_;
   exec::Array<EmittingStep> steps_{most_shared_steps};
   LightTransport transport_;
+  std::size_t threads_;
 
   std::mutex lock_;  ///< of the rest
   std::condition_variable served_;
+  std::condition_variable all_waiting_;
   std::deque<Request*> waiting_;
   bool is_serving_ = false;
+  std::chrono::nanoseconds last_serving_{};  ///< how long it took
 };
 
 }  // namespace fluence::transport::offload
