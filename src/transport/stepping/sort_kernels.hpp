@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bit>
-
 #include "exec/launch.hpp"
 #include "transport/physics/grid.hpp"
 #include "transport/stepping/options.hpp"
@@ -36,10 +34,6 @@ inline constexpr std::uint32_t counted_keys = 32;
 /// Each such bin is split, so that warps do not all add to one counter.
 inline constexpr std::uint32_t bin_copies = 32;
 
-/// The others take so many bits, and the queue goes above them.
-inline constexpr int radix_key_bits = 13;
-inline constexpr int queue_bits = std::bit_width(ShowerProcesses::size);
-
 FLUENCE_FUNCTION std::uint32_t key_of(State const& state, SortKey key, std::uint32_t slot) {
   if (key == SortKey::shuffle) return Rng({state.counters->iterations, 0, slot}).bits();
   if (key == SortKey::volume) return state.slots[slot].volume;
@@ -54,16 +48,16 @@ FLUENCE_FUNCTION std::uint32_t key_of(State const& state, SortKey key, std::uint
 struct MakeRadixKeys {
   QueuedTracks tracks;
   SortKey key;
+  int key_bits;  ///< the queue goes above them
   Span<std::uint32_t> keys;
   Span<std::uint32_t> slots;
 
   FLUENCE_FUNCTION void operator()(std::uint32_t index) const {
     auto const [slot, queue] = tracks[index];
-    keys[index] = ~0U;
+    keys[index] = ~0U;  // the sort is stable, so what is beyond the list stays last
     if (slot == nullptr) return;
     slots[index] = *slot;
-    keys[index] =
-        queue << radix_key_bits | key_of(tracks.state, key, *slot) % (1 << radix_key_bits);
+    keys[index] = queue << key_bits | (key_of(tracks.state, key, *slot) & ((1U << key_bits) - 1));
   }
 };
 

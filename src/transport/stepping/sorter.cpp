@@ -1,5 +1,7 @@
 #include "transport/stepping/sorter.hpp"
 
+#include <bit>
+
 #include "transport/stepping/sort_kernels.hpp"
 
 namespace fluence::transport {
@@ -7,6 +9,14 @@ namespace {
 
 bool is_counted(SortKey key) {
   return key == SortKey::particle || key == SortKey::interaction || key == SortKey::energy;
+}
+
+int bits_of(QueueRange queues) { return std::bit_width(queues.count - 1); }
+
+/// A pass of a GPU's radix sort takes 8 bits. One is enough if at most two volumes share a key.
+int radix_key_bits(SortKey key, QueueRange queues, std::uint32_t volumes) {
+  int const in_one_pass = 8 - bits_of(queues);
+  return key == SortKey::volume && volumes <= 2U << in_one_pass ? in_one_pass : in_one_pass + 8;
 }
 
 bool is_in_stage(Action const& action, std::string const& stage) {
@@ -28,8 +38,9 @@ Action place_sort(std::vector<Action> const& others, SteppingOptions const& opti
   return sort;
 }
 
-Sorter::Sorter(State const& state, QueueRange queues, SortKey key, bool compact)
-    : state_(state), queues_(queues), key_(key) {
+Sorter::Sorter(State const& state, QueueRange queues, SortKey key, bool compact,
+               std::uint32_t volumes)
+    : state_(state), queues_(queues), key_(key), key_bits_(radix_key_bits(key, queues, volumes)) {
   std::uint32_t const slots = state.slot_count();
   if (is_counted(key)) {
     scanner_.emplace(queues.count * counted_keys * bin_copies);
@@ -39,7 +50,7 @@ Sorter::Sorter(State const& state, QueueRange queues, SortKey key, bool compact)
   } else if (key == SortKey::action) {
     selector_.emplace(queues.count * slots, slots);
   } else {
-    radix_.emplace(slots, radix_key_bits + queue_bits);
+    radix_.emplace(slots, key_bits_ + bits_of(queues));
   }
   if (!compact) return;
   spare_ = memory_.zeros<Slot>(slots);
@@ -67,7 +78,7 @@ void Sorter::sort() {
 
 Span<std::uint32_t> Sorter::by_radix() {
   exec::launch("sort_keys", state_.slot_count(),
-               MakeRadixKeys{{state_, queues_}, key_, radix_->keys(), radix_->values()});
+               MakeRadixKeys{{state_, queues_}, key_, key_bits_, radix_->keys(), radix_->values()});
   radix_->sort();
   return radix_->sorted_values();
 }

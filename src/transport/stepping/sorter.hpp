@@ -16,8 +16,8 @@ Action place_sort(std::vector<Action> const& others, SteppingOptions const& opti
 /// move the tracks themselves into that order.
 class Sorter {
  public:
-  /// It refers to `state`, and sees later changes.
-  Sorter(State const& state, QueueRange queues, SortKey key, bool compact);
+  /// It refers to `state`, and sees later changes. The detector has so many logical `volumes`.
+  Sorter(State const& state, QueueRange queues, SortKey key, bool compact, std::uint32_t volumes);
 
   /// A bound on the device memory that it takes for each slot.
   static std::size_t bytes_per_slot(SortKey key, bool compact, ColumnChoice columns);
@@ -34,6 +34,7 @@ class Sorter {
   State const& state_;
   QueueRange queues_;
   SortKey key_;
+  int key_bits_;  ///< that a radix sort looks at
   std::optional<exec::PairSorter> radix_;
   std::optional<exec::Scanner> scanner_;
   std::optional<exec::Selector> selector_;

@@ -27,6 +27,7 @@ PoolOptions pool_options(SteppingOptions const& options, Params const& params, b
   pool.bounds.products = most_stacked_products(params.physics.options);
   pool.has_muons = params.physics.options.muons;
   if (params.importances.exist()) pool.bounds.copies = ImportanceView::most_splitting - 1;
+  pool.volumes = params.volume_media.size;
   pool.bounds.records = 2;
   pool.record_capacity = emitting_capacity(options, params);
 

@@ -70,8 +70,8 @@ void TrackPool::set_fused_step(std::vector<Action> const& actions, std::uint32_t
 Schedule& TrackPool::schedule_for(ScheduleChoice choice, std::vector<Action> actions) {
   if (choice.sort != SortKey::none) {
     Action sort = place_sort(actions, options_.stepping);
-    Sorter& sorter =
-        sorters_.emplace_back(state_, sort.tracks, choice.sort, options_.stepping.compact);
+    Sorter& sorter = sorters_.emplace_back(state_, sort.tracks, choice.sort,
+                                           options_.stepping.compact, options_.volumes);
     sort.launch = [&sorter] { sorter.sort(); };
     actions.push_back(sort);
   }

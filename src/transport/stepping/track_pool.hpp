@@ -27,6 +27,7 @@ struct PoolOptions {
   StepBounds bounds = {};
   bool has_muons = false;
   std::uint32_t record_capacity = 0;
+  std::uint32_t volumes = 0;  ///< logical ones, if it may sort by them
 
   ScheduleChoice usual = {};
   std::vector<ScheduleChoice> when_busy = {};  ///< it times these, and keeps the fastest

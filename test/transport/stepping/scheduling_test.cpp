@@ -80,7 +80,7 @@ TEST_CASE("A sort puts each queue in the order of its key") {
   state.queues = memory.zeros<std::uint32_t>(std::size_t{queue_count} * slots);
   std::vector<Slot> tracks;
   for (auto const& [energy, volume] :
-       {std::pair{9.0, 7}, {3, 300}, {1, 8}, {0, 0}, {0.1, 500}, {30, 1}}) {
+       {std::pair{9.0, 7}, {3, 200}, {1, 8}, {0, 0}, {0.1, 250}, {30, 1}}) {
     tracks.emplace_back().energy = energy;
     tracks.back().volume = volume;
   }
@@ -90,8 +90,9 @@ TEST_CASE("A sort puts each queue in the order of its key") {
       state.queues.subspan(static_cast<std::uint32_t>(Queue::photons) * slots, 3 * slots);
   exec::upload(lists, Words{4, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 5, 0, 0, 0, 0});
 
+  std::uint32_t const volumes = GENERATE(256, 1000);
   auto const sorted = [&](SortKey key, bool compact) {
-    Sorter(state, {Queue::photons, 2}, key, compact).sort();
+    Sorter(state, {Queue::photons, 2}, key, compact, volumes).sort();
     Words const all = exec::download(lists);
     return Words{all[0], all[1], all[12], all[13], all[14]};
   };
