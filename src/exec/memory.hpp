@@ -84,8 +84,8 @@ void upload(Span<T> to, std::vector<T> const& values) {
 }
 
 template <class T>
-std::vector<T> download(Span<T> from) {
-  std::vector<T> values(from.size);
+std::vector<std::remove_const_t<T>> download(Span<T> from) {
+  std::vector<std::remove_const_t<T>> values(from.size);
   copy_bytes(values.data(), from.data, from.size * sizeof(T));
   return values;
 }

@@ -9,11 +9,6 @@
 namespace fluence::transport::offload {
 namespace {
 
-template <class T>
-std::vector<T> on_host(Span<T const> values) {
-  return exec::download(Span<T>{const_cast<T*>(values.data), values.size});
-}
-
 void pass_on(std::vector<DetectedPhoton>& photons, LightService::Receiver const& receive) {
   std::ranges::sort(photons, {},
                     [](DetectedPhoton const& one) { return std::pair(one.step, one.id); });
@@ -135,10 +130,11 @@ std::uint64_t LightService::transport_alone(std::span<EmittingStep const> steps,
 void LightService::follow(std::span<EmittingStep const> steps, Consumer const& take) {
   exec::adopt_device();
   exec::copy_bytes(steps_.data(), steps.data(), steps.size_bytes());
-  transport_.transport(
-      {steps_.data(), static_cast<std::uint32_t>(steps.size())}, [&](LightBatch const& batch) {
-        take(batch.steps.data - steps_.data(), on_host(batch.counts), on_host(batch.detected));
-      });
+  transport_.transport({steps_.data(), static_cast<std::uint32_t>(steps.size())},
+                       [&](LightBatch const& batch) {
+                         take(batch.steps.data - steps_.data(), exec::download(batch.counts),
+                              exec::download(batch.detected));
+                       });
 }
 
 }  // namespace fluence::transport::offload

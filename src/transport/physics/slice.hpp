@@ -6,7 +6,7 @@
 
 namespace fluence::transport {
 
-/// A run of entries in one of the arrays of a PhysicsView.
+/// A run of entries in one of the arrays that kernels read.
 struct Slice {
   std::uint32_t first = 0;
   std::uint32_t count = 0;

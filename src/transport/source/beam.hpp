@@ -4,6 +4,7 @@
 #include "transport/physics/grid.hpp"
 #include "transport/physics/particle.hpp"
 #include "transport/physics/random.hpp"
+#include "transport/physics/slice.hpp"
 #include "transport/solid/chord.hpp"
 #include "transport/source/source_shape.hpp"
 
@@ -56,12 +57,6 @@ struct Widths {
   FLUENCE_FUNCTION bool any() const { return first > 0 || second > 0; }
 };
 
-/// A stretch of one of the sources' tables.
-struct IndexRange {
-  std::uint32_t first = 0;
-  std::uint32_t count = 0;
-};
-
 /// The directions between two angles from an axis. They are uniform in solid angle, and so in the
 /// versine, 1 - cos; or they follow the cosine law, and so are uniform in the square of the sine.
 struct DirectionCone {
@@ -87,15 +82,15 @@ struct Beam {
   Widths spot = {};
   bool flat = false;  ///< whether `spot` has the radii of a disc, or a Gaussian's deviations
   SourceShape shape = {};
-  IndexRange branches = {};   ///< in SourceVolumes, if it fills named volumes
-  IndexRange confining = {};  ///< in SourceVolumes, if its shape is confined to some
+  Slice branches = {};   ///< in SourceVolumes, if it fills named volumes
+  Slice confining = {};  ///< in SourceVolumes, if its shape is confined to some
 
   double along_normal = 0;  ///< 1 if it points out of its surface, and -1 if into it
   DirectionCone cone = {};
   Widths divergence = {};
 
   double energy_spread = 0;
-  IndexRange spectrum = {};
+  Slice spectrum = {};
   double time = 0;
 
   bool is_optical = false;  ///< whether its photons are light, which never enters the track pool
@@ -141,7 +136,7 @@ struct Beam {
   FLUENCE_FUNCTION double sample_energy(Span<SpectrumPiece const> spectra, Rng& rng) const {
     double energy = particle.energy;
     if (spectrum.count > 0) {
-      SpectrumPiece const& piece = pick(spectra.subspan(spectrum.first, spectrum.count), rng);
+      SpectrumPiece const& piece = pick(spectrum.of(spectra), rng);
       energy = piece.sample(rng.uniform());
     }
     return energy_spread > 0 ? max(energy + energy_spread * rng.normal(), 0.0) : energy;

@@ -24,15 +24,6 @@ double read_start_time(io::Section const& input);
 /// Refuses an input that has more than one of these keys.
 void refuse_several(io::Section const& input, std::vector<std::string> const& keys);
 
-/// Adds entries to a table, and returns where they lie.
-template <class Entry>
-IndexRange append(std::vector<Entry>& table, std::vector<Entry> const& entries) {
-  IndexRange const range{static_cast<std::uint32_t>(table.size()),
-                         static_cast<std::uint32_t>(entries.size())};
-  table.insert(table.end(), entries.begin(), entries.end());
-  return range;
-}
-
 /// The energies that a kind of primary may have.
 struct EnergyRange {
   double least = lowest_energy;

@@ -133,14 +133,14 @@ class BranchBuilder {
   }
 
   /// Those that start from outside the world.
-  IndexRange top() const { return contents_.back().branches; }
+  Slice top() const { return contents_.back().branches; }
 
  private:
   static constexpr Row one_copy{{0, 0, 1}, 0, 0, 1};
 
   /// What lies within a volume.
   struct Contents {
-    IndexRange branches;
+    Slice branches;
     double size = 0;  ///< of all the bounding boxes, in cm^3
   };
 

@@ -12,7 +12,7 @@ struct VolumeBranch {
   Row row;                      ///< of one copy, unless the placement is replicated
   std::uint32_t level = 0;      ///< of its first copy, as in a Path; 0 for the world
   std::uint32_t path_bits = 0;  ///< of its mother
-  IndexRange next = {};         ///< the branches within it; none if it is the volume to fill
+  Slice next = {};              ///< the branches within it; none if it is the volume to fill
   Extent box = {};              ///< then, around its solid
   double share_before = 0;
 };
@@ -46,10 +46,10 @@ struct SourceVolumes {
 
  private:
   /// A point in the bounding box of one copy of a wanted volume. It sets `path` to that copy's.
-  FLUENCE_FUNCTION SourcePoint sample_boxes(IndexRange choices, Rng& rng, Path& path) const {
+  FLUENCE_FUNCTION SourcePoint sample_boxes(Slice choices, Rng& rng, Path& path) const {
     Transform frame;
     for (std::uint32_t shift = 0;;) {
-      VolumeBranch const& branch = pick(branches.subspan(choices.first, choices.count), rng);
+      VolumeBranch const& branch = pick(choices.of(branches), rng);
       auto const copy = static_cast<std::uint32_t>(rng.uniform() * branch.row.count);
       path |= Path{branch.level + copy} << shift;
       shift += branch.path_bits;
