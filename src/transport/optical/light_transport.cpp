@@ -8,7 +8,7 @@
 namespace fluence::transport {
 namespace {
 
-constexpr std::uint32_t most_photons_in_batch = 1 << (exec::launches_on_gpu ? 27 : 18);
+constexpr std::uint32_t most_photons_in_batch = 1 << (exec::launches_on_gpu ? 27 : 16);
 
 template <class Place>
 void lay_out_light(LightState& state, std::uint32_t most_steps, Place& place) {
