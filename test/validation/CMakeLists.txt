@@ -18,6 +18,7 @@ endforeach()
 # The bar takes too long on a CPU, and the other surfaces are much like these.
 add_validation(geant4.optical optical --scale=0.03 --only tank-electron argon unified-ground
   unified-groundbackpainted unified-ground-metal glisur-ground)
+add_validation(geant4.back-paint optical --scale=4 --only glisur-groundbackpainted)  # to 0.3%
 
 foreach(case relaxation su-olson marshak reed diffusion-limit convergence-slab homogeneous-sphere
     kobayashi convergence-3d radiating-sphere curvilinear)

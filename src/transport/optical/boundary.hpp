@@ -113,12 +113,23 @@ class BoundaryInteraction {
       if (dot(photon_.direction, normal_) < 0) continue;
       if (!is_beyond) return Result::reflected;
       if (surface_.paint != SurfaceModel::Paint::back) return Result::transmitted;
-      if (Result const result = screen(); result != Result::reflected) return result;
-      normal_ = -normal_;
-      reflect_from_paint();
-      normal_ = -normal_;
+      if (Result const result = screen(); result != Result::reflected) {
+        photon_.polarise(photon_.polarisation, rng_);
+        return result;
+      }
+      reflect_from_back_paint();
     }
     return Result::lost;
+  }
+
+  /// In Geant4 this turns the photon and not its field, which sends more of it out of the gap.
+  /// Reflectivities are fitted with that model, and a wrapped crystal compounds the difference.
+  FLUENCE_FUNCTION void reflect_from_back_paint() {
+    Vec3 const field = photon_.polarisation;
+    normal_ = -normal_;
+    reflect_from_paint();
+    normal_ = -normal_;
+    photon_.polarisation = field;
   }
 
   /// Of the light that a slightly rough surface reflects (Bennett and Porteus, J. Opt. Soc. Am. 51

@@ -17,7 +17,9 @@ struct Incidence {
       : s_axis(cross(photon.direction, normal)), cosine(-dot(photon.direction, normal)) {
     s_axis = dot(s_axis, s_axis) > 1e-18 ? unit(s_axis) : photon.polarisation;
     s = dot(photon.polarisation, s_axis);
-    p = dot(photon.polarisation, cross(photon.direction, s_axis));
+    // All the rest counts as p, even what back paint has left along the photon's direction.
+    p = std::copysign(std::sqrt(max(1 - s * s, 0.0)),
+                      dot(photon.polarisation, cross(photon.direction, s_axis)));
   }
 
   /// The polarisation of the wave that leaves in a direction, given the amplitudes' factors.
