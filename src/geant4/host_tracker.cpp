@@ -27,8 +27,9 @@ bool HostTracker::can_offload(G4Track const& track) const {
   double const energy = track.GetKineticEnergy();
   if (!(energy > 0 && energy <= (replays ? highest_replayed : transport::highest_energy)))
     return false;
-  // The device's stopping power is rough under 200 keV, which must be a small part of the range.
-  constexpr double slowest_muon = 1 * CLHEP::MeV;
+  // A slower one, as from a pion at rest, would come back after a few steps, and its event would
+  // wait for the device twice. The device's stopping power is also rough at the end of a range.
+  constexpr double slowest_muon = 10 * CLHEP::MeV;
   if (energy < slowest_muon && transport::is_muon(species_of(track))) return false;
   G4DynamicParticle const& particle = *track.GetDynamicParticle();
   if (particle.GetPreAssignedDecayProducts() || particle.GetPreAssignedDecayProperTime() >= 0)

@@ -318,15 +318,15 @@ TEST_CASE("Muons slow down on the device, and Geant4 has them decay and react") 
   };
 
   // One stops in the slab, and the other crosses the lead. Sums see the decay's positron too.
-  Study study{400, {{"mu+", 8}, {"mu-", 1e5, -500}}};
+  Study study{400, {{"mu+", 12}, {"mu-", 1e5, -500}}};
   study.on_step = follow;
   nuclear.MultiplyCrossSectionBy(3000);
   compare(study, 8);
   nuclear.MultiplyCrossSectionBy(1);
-  compare({400, {{"mu+", 8}}, Study::Scorers::summing}, 1);
+  compare({400, {{"mu+", 12}}, Study::Scorers::summing}, 1);
 
-  // One in 200 of the slow ones decays on its way through the vacuum.
-  study = {100, std::vector<Shot>(500, {"mu+", 1.2, 250})};
+  // One in 600 of the slow ones decays on its way through the vacuum.
+  study = {100, std::vector<Shot>(1000, {"mu+", 11, 250})};
   study.shots.push_back({"mu-", 100});
   study.on_step = follow;
   compare(study, 1);
@@ -338,7 +338,7 @@ TEST_CASE("Muons slow down on the device, and Geant4 has them decay and react") 
   };
   CHECK(offloaded(1000, "muons auto") == 1);
   CHECK(offloaded(1000, "muons geant4") == 0);
-  CHECK(offloaded(0.9, "muons auto") == 0);
+  CHECK(offloaded(9, "muons auto") == 0);
 }
 
 TEST_CASE("Photons and electrons have their nuclear reactions") {
