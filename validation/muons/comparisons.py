@@ -58,7 +58,7 @@ def setup_of(
 
 
 def centres(score: Score) -> Array:
-    edges = np.array(score.edges)
+    edges: Array = np.array(score.edges)
     return (edges[:-1] + edges[1:]) / 2
 
 
@@ -88,14 +88,17 @@ def slab(material: str, label: str) -> Comparison:
 
     def compare(ours: Runs, geant4: Runs) -> Findings:
         own, theirs = ours[name], geant4.get(name)
-        deposits = own.scores["deposit"], theirs and theirs.scores["deposit"]
+        deposits = own.scores["deposit"], theirs.scores["deposit"] if theirs else None
         checks = [relative("deposit, MeV", *deposits, DEPOSIT_LIMIT, AGAINST)]
         for title, share in (("median angle, deg", 0.5), ("95% angle, deg", 0.95)):
-            angles = quantile(own, angle, share), theirs and quantile(theirs, angle, share)
+            angles = (
+                quantile(own, angle, share),
+                quantile(theirs, angle, share) if theirs else None,
+            )
             checks.append(relative(title, *angles, ANGLE_LIMIT, AGAINST))
         if material != "iron" or label == "10GeV":
             return Findings(checks)
-        shapes = own.scores["angle"], theirs and theirs.scores["angle"]
+        shapes = own.scores["angle"], theirs.scores["angle"] if theirs else None
         labels = ("slabs", "exit angle (deg)", "fraction in each bin")
         return Findings(checks, [Curve(*labels, centres(angle), *shapes, log=True, other=AGAINST)])
 

@@ -14,9 +14,9 @@ struct PathEnd {
   FLUENCE_FUNCTION static PathEnd of(Hierarchy const& hierarchy, Path path) {
     PathEnd end{hierarchy.placements.size};
     std::uint32_t volume = hierarchy.world();
-    hierarchy.descend(path, [&](std::uint32_t placement, std::uint32_t /*copy*/) {
-      end = {placement, volume, end.bits + hierarchy.volumes[volume].path_bits};
-      volume = hierarchy.placements[placement].volume;
+    hierarchy.descend(path, [&](std::uint32_t index, std::uint32_t /*copy*/) {
+      end = {index, volume, end.bits + hierarchy.volumes[volume].path_bits};
+      volume = hierarchy.placements[index].volume;
     });
     return end;
   }
