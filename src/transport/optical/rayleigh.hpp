@@ -11,7 +11,7 @@ struct OpticalRayleigh {
   static std::optional<OpticalCurve> read(MaterialOptics const& source) {
     constexpr double cubic_mm = units::mm * units::mm * units::mm;
     PropertyReader& properties = source.properties;
-    std::optional const given = properties.curve("RAYLEIGH", PropertyReader::length);
+    std::optional given = properties.curve("RAYLEIGH", PropertyReader::length);
     double const scale = properties.constant("RS_SCALE_FACTOR", PropertyReader::amount).value_or(1);
     double compressibility =
         properties.constant("ISOTHERMAL_COMPRESSIBILITY", {.unit = cubic_mm}).value_or(0);

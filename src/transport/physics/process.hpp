@@ -18,7 +18,7 @@ struct ElementTables {
   Span<double const> values;
 
   FLUENCE_FUNCTION Span<double const> operator()(Radiator const& element) const {
-    return of_first[element.table * stride].of(values);
+    return of_first[std::size_t{element.table} * stride].of(values);
   }
 };
 

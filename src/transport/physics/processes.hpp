@@ -34,7 +34,8 @@ using AllProcesses = ProcessList<WithPrecise<Photoelectric, ShellPhotoelectric>,
 using ShowerProcesses = ProcessesOf<AllProcesses, ~muon_species>;
 using MuonProcesses = ProcessesOf<AllProcesses, muon_species>;
 using Processes = decltype(ShowerProcesses{} + MuonProcesses{});
-static_assert(Processes::size == AllProcesses::size, "a process for muons must act on them alone");
+static_assert(ShowerProcesses::size + MuonProcesses::size == AllProcesses::size,
+              "a process for muons must act on them alone");
 
 using PhotonProcesses = ProcessesOf<Processes, species_set(Species::photon)>;
 using ChargedProcesses = ProcessesOf<Processes, electron_species>;
