@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "transport/physics/particle.hpp"
+#include "transport/source/sources.hpp"
 
 namespace fluence::geant4 {
 
@@ -45,18 +46,8 @@ inline std::vector<transport::Species> offloaded_species(bool with_muons) {
 }
 
 inline transport::Species species_of(G4Track const& track) {
-  switch (track.GetParticleDefinition()->GetPDGEncoding()) {
-    case 11:
-      return transport::Species::electron;
-    case -11:
-      return transport::Species::positron;
-    case 13:
-      return transport::Species::negative_muon;
-    case -13:
-      return transport::Species::positive_muon;
-    default:
-      return transport::Species::photon;
-  }
+  return transport::species_of(track.GetParticleDefinition()->GetPDGEncoding())
+      .value_or(transport::Species::photon);
 }
 
 /// What ends a step at the device's own cuts. The process table owns it.
